@@ -1,0 +1,7 @@
+//! The sizes past which input is refused. `docs/limits.md` lists them for users.
+
+pub const INPUT_BYTES: usize = 256 << 20;
+pub const INFLATED_LINK_BYTES: usize = 32 << 20;
+pub const SCALAR_BITS: u32 = 1 << 16;
+pub const LANES: u32 = 1 << 12;
+pub const NESTING: usize = 200;
