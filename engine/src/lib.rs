@@ -1,4 +1,9 @@
 //! LLVM's GlobalISel combiners and AArch64 legalizer, with a trace and a check of every step.
 
+mod config;
 mod diag;
+mod edit;
 mod limits;
+mod mir;
+mod num;
+mod trace;

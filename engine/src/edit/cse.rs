@@ -1,0 +1,155 @@
+//! The table through which the builder finds an equal instruction in the same block.
+//!
+//! As in LLVM, of several equal instructions only the first to be entered is found, and new or
+//! changed ones wait on a list until the next look-up.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+
+use super::{Dst, Worklist};
+use crate::config::CseFlags;
+use crate::mir::{BlockId, Flags, Function, InstId, Name, Opcode, Operand, Ty};
+
+/// Which instructions the builder shares in a pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CseScope {
+    /// None, and it folds no constants either.
+    #[default]
+    Off,
+    /// Constants and undef, as at `-O0`.
+    Constants,
+    Full,
+}
+
+impl CseScope {
+    pub fn covers(self, opcode: Opcode) -> bool {
+        use Opcode::*;
+        match opcode {
+            Constant | Fconstant | ImplicitDef | Poison => self != Self::Off,
+            Add | Sub | Mul | Sdiv | Udiv | Srem | Urem | And | Or | Xor | Shl | Lshr | Ashr
+            | PtrAdd | Select | Anyext | Sext | Zext | Trunc | SextInreg | Extract
+            | UnmergeValues | BuildVector | BuildVectorTrunc | Fadd | Fsub | Fmul | Fdiv | Fabs
+            | Fminnum | Fmaxnum | FminnumIeee | FmaxnumIeee => self == Self::Full,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Table {
+    pub scope: CseScope,
+    flags_matter: bool,
+    entries: HashTable<(InstId, u64)>,
+    /// The hash under which each instruction was entered.
+    hashes: Vec<Option<u64>>,
+    waiting: Worklist,
+}
+
+/// An instruction that may or may not exist yet.
+pub struct Key<'a> {
+    pub block: BlockId,
+    pub opcode: Opcode,
+    pub flags: Flags,
+    pub results: &'a [Dst],
+    pub operands: &'a [Operand],
+}
+
+impl Table {
+    /// The table outlives a pass, as LLVM's does, unless the next one shares other things.
+    pub fn enter_pass(&mut self, function: &Function, scope: CseScope, policy: CseFlags) {
+        if scope != self.scope {
+            *self = Self { scope, flags_matter: policy == CseFlags::Separate, ..Self::default() };
+            if scope != CseScope::Off {
+                function.insts().for_each(|inst| self.enter(function, inst));
+            }
+        }
+    }
+
+    /// Takes note of a new or changed instruction.
+    pub fn note(&mut self, inst: InstId, opcode: Opcode) {
+        self.forget(inst);
+        if self.scope.covers(opcode) {
+            self.waiting.push(inst);
+        }
+    }
+
+    pub fn forget(&mut self, inst: InstId) {
+        self.waiting.remove(inst);
+        if let Some(hash) = self.hashes.get_mut(inst.index()).and_then(Option::take)
+            && let Ok(entry) = self.entries.find_entry(hash, |entry| entry.0 == inst)
+        {
+            entry.remove();
+        }
+    }
+
+    pub fn find(&mut self, function: &Function, key: &Key) -> Option<InstId> {
+        while let Some(inst) = self.waiting.pop() {
+            self.enter(function, inst);
+        }
+        self.find_hashed(function, key, self.hash(function, key))
+    }
+
+    pub fn enter(&mut self, function: &Function, id: InstId) {
+        self.waiting.remove(id);
+        let inst = &function[id];
+        let Some(block) = function.block_of(id).filter(|_| self.scope.covers(inst.opcode)) else {
+            return;
+        };
+        let results: smallvec::SmallVec<[Dst; 2]> = inst.results().map(Dst::Reg).collect();
+        let operands = &inst.operands[results.len()..];
+        let key =
+            Key { block, opcode: inst.opcode, flags: inst.flags, results: &results, operands };
+        let hash = self.hash(function, &key);
+        if self.find_hashed(function, &key, hash).is_none() {
+            self.entries.insert_unique(hash, (id, hash), |entry| entry.1);
+            if self.hashes.len() <= id.index() {
+                self.hashes.resize(id.index() + 1, None);
+            }
+            self.hashes[id.index()] = Some(hash);
+        }
+    }
+
+    fn find_hashed(&self, function: &Function, key: &Key, hash: u64) -> Option<InstId> {
+        let matches = |&(id, entered): &(InstId, u64)| {
+            let (inst, count) = (&function[id], key.results.len());
+            let wanted = key.results.iter().map(|&result| shape(function, result));
+            entered == hash
+                && function.block_of(id) == Some(key.block)
+                && inst.opcode == key.opcode
+                && (inst.flags == key.flags || !self.flags_matter)
+                && inst.results().map(|reg| shape(function, reg.into())).eq(wanted)
+                && inst.operands.len() == count + key.operands.len()
+                && inst.operands[count..].iter().zip(key.operands).all(|(a, b)| same_value(a, b))
+        };
+        self.entries.find(hash, matches).map(|entry| entry.0)
+    }
+
+    fn hash(&self, function: &Function, key: &Key) -> u64 {
+        let mut hasher = FxHasher::default();
+        (key.block, key.opcode).hash(&mut hasher);
+        for &result in key.results {
+            shape(function, result).0.bits().hash(&mut hasher);
+        }
+        for operand in key.operands {
+            match operand.as_reg() {
+                Some(reg) => reg.hash(&mut hasher),
+                None => operand.hash(&mut hasher),
+            }
+        }
+        // The table reads the top bits, which a 32-bit target's hasher leaves empty.
+        hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+}
+
+fn shape(function: &Function, result: Dst) -> (Ty, Option<&Name>) {
+    match result {
+        Dst::Ty(ty) => (ty, None),
+        Dst::Reg(reg) => (function.ty(reg), function.reg(reg).class.as_ref()),
+    }
+}
+
+fn same_value(a: &Operand, b: &Operand) -> bool {
+    a == b || a.as_reg().is_some_and(|reg| b.as_reg() == Some(reg))
+}

@@ -1,0 +1,132 @@
+//! Constant folding, for the builder and for the combines that fold. The checker never uses it.
+
+use crate::mir::{Function, Opcode, Operand, Predicate, Reg, Ty};
+use crate::num::{Float, FloatFormat, Int};
+
+pub enum Folded {
+    Int(Int),
+    Float(Float),
+    Lanes(Vec<Int>),
+}
+
+/// What LLVM's builder makes of an instruction with constant operands and a result of type `ty`.
+pub fn while_building(
+    f: &Function,
+    opcode: Opcode,
+    ty: Ty,
+    operands: &[Operand],
+) -> Option<Folded> {
+    use Opcode::*;
+    match (opcode, operands) {
+        (Icmp, &[Operand::Pred(predicate), Operand::Reg(a, _), Operand::Reg(b, _)]) => {
+            compare(f, predicate, ty, a, b)
+        }
+        (PtrAdd, _) if f.module.is_non_integral(ty.address_space()) => None,
+        (_, &[Operand::Reg(a, _), Operand::Reg(b, _)]) if ty.is_vector() => {
+            let (b, a) = (lanes(f, b)?, lanes(f, a)?);
+            let folded = a.zip(b).map(|(a, b)| int_binary(f, opcode, a, b));
+            folded.collect::<Option<_>>().map(Folded::Lanes)
+        }
+        (_, &[Operand::Reg(a, _), Operand::Reg(b, _)]) => int_binary(f, opcode, a, b)
+            .map(Folded::Int)
+            .or_else(|| float_binary(f, opcode, a, b).map(Folded::Float)),
+        (SextInreg, &[Operand::Reg(source, _), Operand::Imm(bits)]) => Some(Folded::Int(
+            f.direct_constant(source)?.trunc(bits.try_into().ok()?).sext(ty.bits()),
+        )),
+        (Sitofp | Uitofp, &[Operand::Reg(source, _)]) => {
+            let (value, format) = (f.direct_constant(source)?, FloatFormat::of_width(ty.bits())?);
+            Some(Folded::Float(Float::from_int(format, value, opcode == Sitofp)))
+        }
+        (Ctlz | Cttz, &[Operand::Reg(source, _)]) => {
+            let count = |reg| {
+                let value = f.direct_constant(reg)?;
+                let zeros =
+                    if opcode == Ctlz { value.leading_zeros() } else { value.trailing_zeros() };
+                Some(Int::new(ty.element_bits(), zeros.into()))
+            };
+            if ty.is_vector() {
+                lanes(f, source)?.map(count).collect::<Option<_>>().map(Folded::Lanes)
+            } else {
+                count(source).map(Folded::Int)
+            }
+        }
+        _ => None,
+    }
+}
+
+/// An integer operation on two registers that are themselves constants, integer or float.
+pub fn int_binary(f: &Function, opcode: Opcode, a: Reg, b: Reg) -> Option<Int> {
+    use Opcode::*;
+    let bits =
+        |reg| f.direct_constant(reg).cloned().or_else(|| Some(f.direct_float(reg)?.bitcast()));
+    let (b, a) = (bits(b)?, bits(a)?);
+    let amount = || b.at_most(a.width());
+    Some(match opcode {
+        Add => a + b,
+        PtrAdd => &a + b.sext(a.width()),
+        Sub => a - b,
+        Mul => a * b,
+        And => a & b,
+        Or => a | b,
+        Xor => a ^ b,
+        Shl => a.shl(amount()),
+        Lshr => a.lshr(amount()),
+        Ashr => a.ashr(amount()),
+        Udiv => a.udiv(&b)?,
+        Sdiv => a.sdiv(&b)?,
+        Urem => a.urem(&b)?,
+        Srem => a.srem(&b)?,
+        Smin => a.smin(&b),
+        Smax => a.smax(&b),
+        Umin => a.umin(&b),
+        Umax => a.umax(&b),
+        _ => return None,
+    })
+}
+
+/// A float operation on two registers that are themselves float constants.
+pub fn float_binary(f: &Function, opcode: Opcode, a: Reg, b: Reg) -> Option<Float> {
+    use Opcode::*;
+    let (b, a) = (f.direct_float(b)?, f.direct_float(a)?);
+    if opcode == Fcopysign {
+        return Some(a.with_sign_of(b));
+    }
+    if a.format() != b.format() {
+        return None;
+    }
+    Some(match opcode {
+        Fadd => a.plus(b),
+        Fsub => a.minus(b),
+        Fmul => a.times(b),
+        Fdiv => a.over(b),
+        Frem => a.modulo(b),
+        Fminnum | Fmaxnum if a.is_signalling() || b.is_signalling() => return None,
+        Fminnum | Fmaxnum if a.is_nan() => b,
+        Fminnum | Fmaxnum if b.is_nan() => a,
+        Fminimum | Fmaximum if a.is_nan() => a.quieted(),
+        Fminimum | Fmaximum if b.is_nan() => b.quieted(),
+        Fminnum | Fminimum if is_below(b, a) => b,
+        Fmaxnum | Fmaximum if is_below(a, b) => b,
+        Fminnum | Fminimum | Fmaxnum | Fmaximum => a,
+        _ => return None,
+    })
+}
+
+/// Less than, counting -0 as below +0.
+fn is_below(a: Float, b: Float) -> bool {
+    a.compare(b).is_some_and(|order| order.then(b.is_negative().cmp(&a.is_negative())).is_lt())
+}
+
+/// A true scalar is 1, and a true lane is all ones.
+fn compare(f: &Function, predicate: Predicate, ty: Ty, a: Reg, b: Reg) -> Option<Folded> {
+    let holds = |a, b| Some(predicate.holds_for_ints(f.direct_constant(a)?, f.direct_constant(b)?));
+    if !ty.is_vector() {
+        return Some(Folded::Int(Int::new(ty.bits(), holds(a, b)?.into())));
+    }
+    let lane = |(a, b)| Some(Int::signed(ty.element_bits(), -i128::from(holds(a, b)?)));
+    lanes(f, a)?.zip(lanes(f, b)?).map(lane).collect::<Option<_>>().map(Folded::Lanes)
+}
+
+fn lanes(f: &Function, vector: Reg) -> Option<impl Iterator<Item = Reg>> {
+    Some(f[f.origin_with(Opcode::BuildVector, vector)?].sources())
+}

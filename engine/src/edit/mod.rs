@@ -1,0 +1,326 @@
+//! The one way to change a function.
+//!
+//! Use lists, CSE, the passes' worklists and the trace all follow from the changes made here.
+//! [`Editor`] reads like the function that it holds, and also builds: see `builder` and `shapes`.
+
+mod builder;
+mod cse;
+pub mod fold;
+mod recording;
+mod shapes;
+mod worklist;
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+pub use builder::Dst;
+pub use cse::CseScope;
+pub use worklist::Worklist;
+
+use crate::config::Config;
+use crate::mir::{
+    Block, BlockId, Function, Inst, InstId, Name, Opcode, Operand, Position, Properties, Reg,
+    RegData, RegName, StackObject, StackSlot, Ty,
+};
+use crate::trace::{Edit, Erasure, Trace};
+
+pub struct Editor {
+    pub config: Config,
+    function: Function,
+    position: Position,
+    debug_location: Option<Arc<Name>>,
+    cse: cse::Table,
+    events: Vec<Event>,
+    trace: Option<Trace>,
+}
+
+/// What LLVM's change observers hear, in order. A pass drains these after each of its steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Created(InstId, Opcode),
+    Changed(InstId, Opcode),
+    Erased(InstId),
+    /// An instruction that read this register was changed or erased.
+    LostUse(Reg),
+}
+
+impl std::ops::Deref for Editor {
+    type Target = Function;
+
+    fn deref(&self) -> &Function {
+        &self.function
+    }
+}
+
+impl Editor {
+    pub fn new(function: Function, config: Config, tracing: bool) -> Self {
+        let trace = || Trace { input: function.clone(), passes: Vec::new(), steps: Vec::new() };
+        Self {
+            config,
+            trace: tracing.then(trace),
+            function,
+            position: Position::default(),
+            debug_location: None,
+            cse: cse::Table::default(),
+            events: Vec::new(),
+        }
+    }
+
+    pub fn finish(self) -> (Function, Option<Trace>) {
+        (self.function, self.trace)
+    }
+
+    pub fn drain_events(&mut self) -> std::vec::Drain<'_, Event> {
+        self.events.drain(..)
+    }
+
+    pub fn properties_mut(&mut self) -> &mut Properties {
+        &mut self.function.properties
+    }
+}
+
+/// Where new instructions go.
+impl Editor {
+    /// Builds before `inst`, with its debug location.
+    pub fn at(&mut self, inst: InstId) -> &mut Self {
+        self.debug_location = self[inst].debug_location.clone();
+        self.move_to(self.before(inst))
+    }
+
+    /// Builds at `position`, keeping the current debug location.
+    pub fn move_to(&mut self, position: Position) -> &mut Self {
+        self.position = position;
+        self
+    }
+
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    pub fn set_debug_location(&mut self, location: Option<Arc<Name>>) {
+        self.debug_location = location;
+    }
+}
+
+/// Instructions.
+impl Editor {
+    /// Inserts exactly this instruction, with no folding and no CSE.
+    pub fn insert(&mut self, mut inst: Inst) -> InstId {
+        if inst.debug_location.is_none() {
+            inst.debug_location = self.debug_location.clone();
+        }
+        let id = self.function.push_inst(inst);
+        self.function.attach(id, self.position);
+        self.record(|it| Edit::Insert { id, at: it.position, inst: Box::new(it[id].clone()) });
+        self.cse.note(id, self[id].opcode);
+        self.events.push(Event::Created(id, self[id].opcode));
+        id
+    }
+
+    /// Erases an instruction that a rule or action has replaced. Erasing twice does nothing.
+    pub fn erase(&mut self, id: InstId) {
+        self.erase_because(id, Erasure::Replaced);
+    }
+
+    /// Erases an instruction that nothing uses any more.
+    pub fn erase_dead(&mut self, id: InstId) {
+        if self[id].opcode == Opcode::Copy {
+            // Debug information can name the source instead.
+            let [copy, source] = self[id].regs();
+            if self.is_virtual(source) {
+                for user in self.debug_users(copy).collect::<Vec<_>>() {
+                    self.change_quietly(user, |inst| substitute(inst, copy, source));
+                }
+            }
+        }
+        self.erase_because(id, Erasure::Dead);
+    }
+
+    fn erase_because(&mut self, id: InstId, why: Erasure) {
+        if !self.contains(id) {
+            return;
+        }
+        self.step_past(id);
+        self.events.push(Event::Erased(id));
+        self.note_lost_uses(id);
+        self.cse.forget(id);
+        self.record(|it| Edit::Erase { id, from: it.after(id), why });
+        self.function.detach(id);
+    }
+
+    /// Changes an instruction in place.
+    pub fn change(&mut self, id: InstId, change: impl FnOnce(&mut Inst)) {
+        self.note_lost_uses(id);
+        self.change_quietly(id, change);
+        self.touch(id);
+    }
+
+    /// Changes an instruction without an event, for a change in stages that ends with
+    /// [`Self::touch`], and where LLVM tells no observer.
+    pub fn change_quietly(&mut self, id: InstId, change: impl FnOnce(&mut Inst)) {
+        let mut inst = self[id].clone();
+        change(&mut inst);
+        self.overwrite(id, inst);
+    }
+
+    fn overwrite(&mut self, id: InstId, inst: Inst) {
+        if self.contains(id) {
+            let before = self.function.overwrite(id, inst);
+            self.record(|it| Edit::Change {
+                id,
+                before: Box::new(before),
+                after: Box::new(it[id].clone()),
+            });
+        }
+    }
+
+    /// Reports an instruction as changed, so that the pass looks at it again.
+    pub fn touch(&mut self, id: InstId) {
+        if self.contains(id) {
+            self.cse.note(id, self[id].opcode);
+            self.events.push(Event::Changed(id, self[id].opcode));
+        }
+    }
+
+    pub fn set_reg(&mut self, id: InstId, position: usize, reg: Reg) {
+        self.change(id, |inst| inst.set_reg(position, reg));
+    }
+
+    pub fn relocate(&mut self, id: InstId, to: Position) {
+        if self.contains(id) && to.next != Some(id) {
+            self.step_past(id);
+            self.record(|it| Edit::Move { id, from: it.after(id), to });
+            self.function.relocate(id, to);
+        }
+    }
+
+    /// Makes everything that reads `old` read `new`. Types and classes are the caller's concern.
+    pub fn replace_uses(&mut self, old: Reg, new: Reg) {
+        if old == new {
+            return;
+        }
+        let users: SmallVec<[InstId; 4]> = self.users(old).chain(self.debug_users(old)).collect();
+        for user in users {
+            if self[user].sources().any(|source| source == old) {
+                self.change(user, |inst| substitute(inst, old, new));
+            }
+        }
+    }
+
+    /// Replaces the uses of `old`, or where banks or classes clash, defines it as a copy.
+    pub fn replace_reg(&mut self, old: Reg, new: Reg) {
+        let (from, to) = (self.reg(old).clone(), self.reg(new));
+        let types_clash = from.ty.is_some() && to.ty.is_some() && from.ty != to.ty;
+        let classes_clash = from.class.is_some() && to.class.is_some() && from.class != to.class;
+        if types_clash || classes_clash || !self.is_virtual(old) || !self.is_virtual(new) {
+            self.copy(old, new);
+            return;
+        }
+        if from.class.is_some() && to.class.is_none() {
+            self.change_reg(new, |reg| reg.class = from.class);
+        }
+        self.replace_uses(old, new);
+    }
+
+    fn note_lost_uses(&mut self, id: InstId) {
+        let explicit = self.function[id].operands.iter().filter(|it| !it.is_implicit());
+        let read =
+            explicit.filter_map(Operand::as_use).filter(|&reg| self.function.is_virtual(reg));
+        self.events.extend(read.map(Event::LostUse));
+    }
+
+    /// Keeps the building position valid when the instruction after it goes away.
+    fn step_past(&mut self, id: InstId) {
+        if self.position.next == Some(id) {
+            self.position = self.after(id);
+        }
+    }
+}
+
+fn substitute(inst: &mut Inst, old: Reg, new: Reg) {
+    for operand in &mut inst.operands {
+        if let Operand::Reg(reg, state) = operand
+            && *reg == old
+            && !state.is_def()
+        {
+            *reg = new;
+        }
+    }
+}
+
+/// Registers, blocks and the stack.
+impl Editor {
+    pub fn new_reg(&mut self, ty: Ty) -> Reg {
+        self.add_reg(RegData { name: self.fresh_reg_name(), ty, class: None })
+    }
+
+    /// A new register with the type and the bank or class of `model`.
+    pub fn clone_reg(&mut self, model: Reg) -> Reg {
+        self.add_reg(RegData { name: self.fresh_reg_name(), ..self.reg(model).clone() })
+    }
+
+    /// The physical register of this name, given without its `$`.
+    pub fn physical(&mut self, name: &str) -> Reg {
+        self.find_physical(name).unwrap_or_else(|| {
+            self.add_reg(RegData {
+                name: RegName::Physical(name.into()),
+                ty: Ty::NONE,
+                class: None,
+            })
+        })
+    }
+
+    fn add_reg(&mut self, data: RegData) -> Reg {
+        let reg = self.function.push_reg(data);
+        self.record(|it| Edit::Reg { reg, before: None, after: Box::new(it.reg(reg).clone()) });
+        reg
+    }
+
+    /// Changes a register's type, bank or class.
+    pub fn change_reg(&mut self, reg: Reg, change: impl FnOnce(&mut RegData)) {
+        let before = self.is_tracing().then(|| Box::new(self.reg(reg).clone()));
+        change(self.function.reg_mut(reg));
+        self.record(|it| Edit::Reg { reg, before, after: Box::new(it.reg(reg).clone()) });
+    }
+
+    /// Makes a block that has a number but no place yet.
+    pub fn new_block(&mut self, block: Block) -> BlockId {
+        let id = self.function.push_block(block);
+        self.record(|it| Edit::Block { id, before: None, after: Box::new(it.block(id).clone()) });
+        id
+    }
+
+    /// Puts a new block after `previous`, or last.
+    pub fn place_block(&mut self, id: BlockId, previous: Option<BlockId>) {
+        let order = self.function.block_order_mut();
+        let index = previous.and_then(|previous| order.iter().rposition(|&it| it == previous));
+        let index = index.map_or(order.len(), |index| index + 1);
+        order.insert(index, id);
+        self.record(|_| Edit::PlaceBlock { id, index });
+    }
+
+    pub fn change_block(&mut self, id: BlockId, change: impl FnOnce(&mut Block)) {
+        let before = self.is_tracing().then(|| Box::new(self.block(id).clone()));
+        change(self.function.block_mut(id));
+        self.record(|it| Edit::Block { id, before, after: Box::new(it.block(id).clone()) });
+    }
+
+    pub fn new_stack_object(&mut self, object: StackObject, is_fixed: bool) -> StackSlot {
+        let index = self.function.frame.list_mut(is_fixed).len() as u32;
+        let slot = StackSlot { is_fixed, index };
+        self.record(|_| Edit::Stack { slot, before: None, after: Box::new(object.clone()) });
+        self.function.frame.list_mut(is_fixed).push(object);
+        slot
+    }
+
+    pub fn align_stack_object(&mut self, slot: StackSlot, align: u64) {
+        let objects = self.function.frame.list_mut(slot.is_fixed);
+        if let Some(object) = objects.get_mut(slot.index as usize) {
+            let before = Some(Box::new(object.clone()));
+            object.align = align;
+            let after = Box::new(object.clone());
+            self.record(|_| Edit::Stack { slot, before, after });
+        }
+    }
+}

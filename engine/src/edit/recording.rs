@@ -1,0 +1,97 @@
+//! Writing the trace. With tracing off, no closure here is called.
+
+use super::{CseScope, Editor};
+use crate::mir::InstId;
+use crate::trace::{Edit, Fact, PassRecord, Step, StepKind};
+
+impl Editor {
+    pub fn is_tracing(&self) -> bool {
+        self.trace.is_some()
+    }
+
+    pub fn begin_pass(&mut self, name: &'static str, cse: CseScope) {
+        self.events.clear();
+        self.cse.enter_pass(&self.function, cse, self.config.cse_flags);
+        if let Some(trace) = &mut self.trace {
+            let start = trace.steps.len();
+            let properties_after = self.function.properties;
+            trace.passes.push(PassRecord { name, steps: start..start, properties_after });
+        }
+    }
+
+    pub fn end_pass(&mut self) {
+        self.drop_empty_step();
+        if let Some(trace) = &mut self.trace
+            && let Some(pass) = trace.passes.last_mut()
+        {
+            pass.steps.end = trace.steps.len();
+            pass.properties_after = self.function.properties;
+        }
+    }
+
+    /// Opens a step, which takes every edit until the next one opens. Returns its index.
+    /// A step that ends with no edits is dropped, unless it is a failure.
+    pub fn begin_step(
+        &mut self,
+        kind: StepKind,
+        root: Option<InstId>,
+        name: impl FnOnce(&Self) -> String,
+    ) -> Option<usize> {
+        self.trace.as_ref()?;
+        self.drop_empty_step();
+        let name = name(self);
+        let (matched, facts, edits) = Default::default();
+        let steps = &mut self.trace.as_mut()?.steps;
+        steps.push(Step { kind, name, root, matched, parent: None, facts, edits });
+        Some(steps.len() - 1)
+    }
+
+    /// Erases a dead instruction in a step of its own, or with the dead code just before it.
+    pub fn sweep(&mut self, dead: InstId) {
+        if self.open_step().is_none_or(|step| step.kind != StepKind::DeadCode) {
+            self.begin_step(StepKind::DeadCode, Some(dead), |_| "dead code".into());
+        }
+        self.erase_dead(dead);
+    }
+
+    /// The step being written, to fill in what it matched and why. `None` with tracing off.
+    pub fn open_step(&mut self) -> Option<&mut Step> {
+        let trace = self.trace.as_mut()?;
+        let first_of_pass = trace.passes.last().map_or(0, |pass| pass.steps.start);
+        trace.steps[first_of_pass..].last_mut()
+    }
+
+    pub fn note(&mut self, fact: impl FnOnce(&Self) -> Fact) {
+        if self.is_tracing() {
+            let fact = fact(self);
+            if let Some(step) = self.open_step() {
+                step.facts.push(fact);
+            }
+        }
+    }
+
+    pub(super) fn record(&mut self, edit: impl FnOnce(&Self) -> Edit) {
+        if self.is_tracing() {
+            let edit = edit(self);
+            self.push_edit(edit);
+        }
+    }
+
+    fn push_edit(&mut self, edit: Edit) {
+        if self.open_step().is_none() {
+            self.begin_step(StepKind::Combine, None, |_| "preparation".into());
+        }
+        if let Some(step) = self.open_step() {
+            step.edits.push(edit);
+        }
+    }
+
+    fn drop_empty_step(&mut self) {
+        let is_empty = |step: &mut Step| step.edits.is_empty() && step.kind != StepKind::Failure;
+        if self.open_step().is_some_and(is_empty)
+            && let Some(trace) = &mut self.trace
+        {
+            trace.steps.pop();
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Basic blocks, apart from the instructions in them.
+
+use super::{Name, Reg};
+
+/// Its index is the number that `bb.N` prints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockId(pub u32);
+
+impl BlockId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Block {
+    /// What follows `bb.N`, as written: `.entry (align 4)`.
+    pub label: Name,
+    pub successors: Vec<(BlockId, Probability)>,
+    /// Physical registers, each with its lane mask as written, or nothing.
+    pub live_ins: Vec<(Reg, Name)>,
+}
+
+/// A share of 2^31, or `None` for an even share of what is left.
+pub type Probability = Option<u32>;
+
+impl Block {
+    /// Each successor's probability, scaled as LLVM scales them to sum to 2^31.
+    pub fn probabilities(&self) -> Vec<u32> {
+        const WHOLE: u64 = 1 << 31;
+        let given = || self.successors.iter().map(|&(_, probability)| probability);
+        let count = self.successors.len() as u64;
+        let known: u64 = given().flatten().map(u64::from).sum();
+        let unknown = given().filter(Option::is_none).count() as u64;
+        let share = |part: u64, of: u64| ((part * WHOLE + of / 2) / of) as u32;
+        given()
+            .map(|probability| match probability {
+                _ if known == 0 && (unknown == 0 || unknown == count) => share(1, count),
+                Some(part) if unknown == 0 || known > WHOLE => share(part.into(), known),
+                Some(part) => part,
+                None => (WHOLE.saturating_sub(known) / unknown) as u32,
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,349 @@
+//! A machine function: arenas of registers, instructions and blocks, with their order and uses.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::layout::Layout;
+use super::uses::{Role, UseLists};
+use super::{
+    Attributes, Block, BlockId, Frame, Inst, InstId, Module, Name, Operand, Reg, RegData, RegName,
+    Traits, Ty,
+};
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub module: Arc<Module>,
+    pub attributes: Attributes,
+    pub properties: Properties,
+    pub frame: Frame,
+    /// The names that [`super::RegState::sub_register`] refers to.
+    pub sub_registers: Vec<Name>,
+    regs: Vec<RegData>,
+    physical_regs: FxHashMap<Name, Reg>,
+    next_reg_number: u32,
+    insts: Vec<Entry>,
+    blocks: Vec<Block>,
+    layout: Layout,
+    uses: UseLists,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    inst: Inst,
+    first_link: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Properties {
+    pub legalized: bool,
+    pub reg_bank_selected: bool,
+    pub selected: bool,
+    pub failed_isel: bool,
+    pub tracks_liveness: bool,
+}
+
+/// A place between instructions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub block: BlockId,
+    /// The instruction after the place, or `None` at the end of the block.
+    pub next: Option<InstId>,
+}
+
+impl Function {
+    pub fn new(name: Name, module: Arc<Module>) -> Self {
+        let attributes = module.globals.get(&name).map(|global| global.attributes.clone());
+        let mut function = Self {
+            name,
+            attributes: attributes.unwrap_or_default(),
+            module,
+            properties: Properties::default(),
+            frame: Frame::default(),
+            sub_registers: Vec::new(),
+            regs: Vec::new(),
+            physical_regs: FxHashMap::default(),
+            next_reg_number: 0,
+            insts: Vec::new(),
+            blocks: Vec::new(),
+            layout: Layout::default(),
+            uses: UseLists::default(),
+        };
+        let name = RegName::Physical("noreg".into());
+        function.push_reg(RegData { name, ty: Ty::NONE, class: None });
+        function
+    }
+}
+
+/// Registers.
+impl Function {
+    pub fn reg(&self, reg: Reg) -> &RegData {
+        &self.regs[reg.index()]
+    }
+
+    pub fn regs(&self) -> impl ExactSizeIterator<Item = Reg> + use<> {
+        (0..self.regs.len() as u32).map(Reg)
+    }
+
+    pub fn ty(&self, reg: Reg) -> Ty {
+        self.reg(reg).ty
+    }
+
+    pub fn is_virtual(&self, reg: Reg) -> bool {
+        !matches!(self.reg(reg).name, RegName::Physical(_))
+    }
+
+    pub fn find_physical(&self, name: &str) -> Option<Reg> {
+        self.physical_regs.get(name).copied()
+    }
+
+    /// A name that no register of this function has.
+    pub fn fresh_reg_name(&self) -> RegName {
+        RegName::Numbered(self.next_reg_number)
+    }
+
+    /// The instruction that defines `reg`: the newest, while a pass has two for a moment.
+    pub fn def(&self, reg: Reg) -> Option<InstId> {
+        self.defs(reg).next()
+    }
+
+    pub fn defs(&self, reg: Reg) -> impl Iterator<Item = InstId> {
+        self.uses.iter(reg, Role::Def).map(|(inst, _)| inst)
+    }
+
+    /// Each use as an instruction and an operand position, oldest first, without debug uses.
+    pub fn uses(&self, reg: Reg) -> impl Iterator<Item = (InstId, usize)> + Clone {
+        let position = |inst: InstId, link| (link - self.insts[inst.index()].first_link) as usize;
+        self.uses.iter(reg, Role::Use).map(move |(inst, link)| (inst, position(inst, link)))
+    }
+
+    /// The instructions of [`Self::uses`], with neighbouring repeats dropped.
+    pub fn users(&self, reg: Reg) -> impl Iterator<Item = InstId> + Clone {
+        let mut last = None;
+        self.uses(reg).map(|(inst, _)| inst).filter(move |&inst| last.replace(inst) != Some(inst))
+    }
+
+    pub fn debug_users(&self, reg: Reg) -> impl Iterator<Item = InstId> {
+        self.uses.iter(reg, Role::DebugUse).map(|(inst, _)| inst)
+    }
+
+    /// How many operands read `reg`, without debug uses.
+    pub fn use_count(&self, reg: Reg) -> usize {
+        self.uses.len(reg, Role::Use)
+    }
+
+    /// The one instruction that reads `reg`, however many times it does.
+    pub fn only_user(&self, reg: Reg) -> Option<InstId> {
+        let mut users = self.users(reg);
+        users.next().filter(|_| users.next().is_none())
+    }
+
+    /// Whether nothing reads its results and it does nothing else.
+    pub fn is_dead(&self, id: InstId) -> bool {
+        let mut defs =
+            self[id].operands.iter().filter(|it| it.is_def()).filter_map(Operand::as_reg);
+        defs.all(|reg| self.use_count(reg) == 0 && self.is_virtual(reg)) && !self[id].has_effect()
+    }
+
+    /// Whether every use of `old` may read `new`: the types agree, and no bank or class is lost.
+    pub fn can_replace(&self, old: Reg, new: Reg) -> bool {
+        let (from, to) = (self.reg(old), self.reg(new));
+        let bank_covers = |bank: &Name| {
+            matches!(bank.as_str(), "gpr" | "fpr")
+                && to.class.as_ref().is_some_and(|class| class.starts_with(bank.as_str()))
+        };
+        self.is_virtual(old)
+            && self.is_virtual(new)
+            && from.ty == to.ty
+            && (from.class == to.class || from.class.as_ref().is_none_or(bank_covers))
+    }
+}
+
+/// Order.
+impl Function {
+    pub fn blocks(&self) -> &[BlockId] {
+        &self.layout.block_order
+    }
+
+    pub fn block(&self, block: BlockId) -> &Block {
+        &self.blocks[block.index()]
+    }
+
+    /// One more than the largest block index.
+    pub fn block_capacity(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// One more than the largest instruction index, erased ones included.
+    pub fn inst_capacity(&self) -> usize {
+        self.insts.len()
+    }
+
+    pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
+        self.block(block).successors.iter().map(|&(successor, _)| successor)
+    }
+
+    pub fn insts_in(&self, block: BlockId) -> impl Iterator<Item = InstId> + Clone {
+        std::iter::successors(self.layout.first(block), |&inst| self.next(inst))
+    }
+
+    pub fn insts_backwards_in(&self, block: BlockId) -> impl Iterator<Item = InstId> {
+        std::iter::successors(self.layout.last(block), |&inst| self.previous(inst))
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = InstId> {
+        self.blocks().iter().flat_map(|&block| self.insts_in(block))
+    }
+
+    /// `None` once it is erased.
+    pub fn block_of(&self, inst: InstId) -> Option<BlockId> {
+        self.layout.block_of(inst)
+    }
+
+    pub fn contains(&self, inst: InstId) -> bool {
+        self.block_of(inst).is_some()
+    }
+
+    pub fn next(&self, inst: InstId) -> Option<InstId> {
+        self.layout.next(inst)
+    }
+
+    pub fn previous(&self, inst: InstId) -> Option<InstId> {
+        self.layout.previous(inst)
+    }
+
+    /// Whether `a` stands strictly before `b` in the same block.
+    pub fn precedes(&self, a: InstId, b: InstId) -> bool {
+        self.block_of(a) == self.block_of(b) && self.layout.sequence(a) < self.layout.sequence(b)
+    }
+
+    pub fn before(&self, inst: InstId) -> Position {
+        Position { block: self.block_of(inst).unwrap_or_default(), next: Some(inst) }
+    }
+
+    pub fn after(&self, inst: InstId) -> Position {
+        Position { next: self.next(inst), ..self.before(inst) }
+    }
+
+    pub fn after_phis(&self, block: BlockId) -> Position {
+        Position { block, next: self.insts_in(block).find(|&inst| !self[inst].has(Traits::PHI)) }
+    }
+
+    pub fn before_terminators(&self, block: BlockId) -> Position {
+        let tail = self.insts_backwards_in(block);
+        let tail = tail.take_while(|&inst| self[inst].has(Traits::TERMINATOR | Traits::DEBUG));
+        Position { block, next: tail.filter(|&inst| self[inst].has(Traits::TERMINATOR)).last() }
+    }
+}
+
+/// An erased instruction can still be read, as it last was.
+impl std::ops::Index<InstId> for Function {
+    type Output = Inst;
+
+    fn index(&self, id: InstId) -> &Inst {
+        &self.insts[id.index()].inst
+    }
+}
+
+/// Raw changes, for the parser, the editor and replay. Passes go through [`crate::edit::Editor`].
+impl Function {
+    pub fn push_reg(&mut self, data: RegData) -> Reg {
+        let reg = Reg(self.regs.len() as u32);
+        match &data.name {
+            RegName::Numbered(number) => {
+                self.next_reg_number = self.next_reg_number.max(number.saturating_add(1));
+            }
+            RegName::Physical(name) => _ = self.physical_regs.insert(name.clone(), reg),
+            RegName::Named(_) => {}
+        }
+        self.regs.push(data);
+        reg
+    }
+
+    pub fn reg_mut(&mut self, reg: Reg) -> &mut RegData {
+        &mut self.regs[reg.index()]
+    }
+
+    /// Makes a block that is not yet in the order.
+    pub fn push_block(&mut self, block: Block) -> BlockId {
+        self.blocks.push(block);
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+
+    pub fn block_mut(&mut self, block: BlockId) -> &mut Block {
+        &mut self.blocks[block.index()]
+    }
+
+    pub fn block_order_mut(&mut self) -> &mut Vec<BlockId> {
+        &mut self.layout.block_order
+    }
+
+    /// Makes an instruction that is not yet in a block.
+    pub fn push_inst(&mut self, inst: Inst) -> InstId {
+        let id = InstId(self.insts.len() as u32);
+        let first_link = self.uses.allocate(id, inst.operands.len());
+        self.insts.push(Entry { inst, first_link });
+        id
+    }
+
+    pub fn attach(&mut self, id: InstId, at: Position) {
+        self.layout.insert(id, at.block, at.next);
+        for position in 0..self[id].operands.len() {
+            self.relink(id, position, UseLists::add);
+        }
+    }
+
+    pub fn detach(&mut self, id: InstId) {
+        self.layout.remove(id);
+        for position in 0..self[id].operands.len() {
+            self.relink(id, position, UseLists::remove);
+        }
+    }
+
+    pub fn relocate(&mut self, id: InstId, to: Position) {
+        self.layout.remove(id);
+        self.layout.insert(id, to.block, to.next);
+    }
+
+    /// Replaces an attached instruction. Operands that stay keep their places in the use lists.
+    pub fn overwrite(&mut self, id: InstId, new: Inst) -> Inst {
+        let (old_len, new_len) = (self[id].operands.len(), new.operands.len());
+        let fits = new_len <= old_len && new.has(Traits::DEBUG) == self[id].has(Traits::DEBUG);
+        let stays = |old: &Inst, new: &Inst, position| {
+            let key = |inst: &Inst| {
+                inst.operands.get(position).map(|it: &Operand| (it.as_reg(), it.is_def()))
+            };
+            fits && key(old) == key(new)
+        };
+        for position in 0..old_len {
+            if !stays(&self[id], &new, position) {
+                self.relink(id, position, UseLists::remove);
+            }
+        }
+        if !fits {
+            self.insts[id.index()].first_link = self.uses.allocate(id, new_len);
+        }
+        let old = std::mem::replace(&mut self.insts[id.index()].inst, new);
+        for position in 0..new_len {
+            if !stays(&old, &self[id], position) {
+                self.relink(id, position, UseLists::add);
+            }
+        }
+        old
+    }
+
+    fn relink(&mut self, id: InstId, position: usize, change: fn(&mut UseLists, Reg, Role, u32)) {
+        let Entry { inst, first_link } = &self.insts[id.index()];
+        if let Operand::Reg(reg, state) = inst.operands[position]
+            && self.is_virtual(reg)
+        {
+            let role = match () {
+                () if state.is_def() => Role::Def,
+                () if inst.has(Traits::DEBUG) => Role::DebugUse,
+                () => Role::Use,
+            };
+            change(&mut self.uses, reg, role, first_link + position as u32);
+        }
+    }
+}

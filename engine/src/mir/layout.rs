@@ -1,0 +1,127 @@
+//! The order of blocks and of the instructions in them, kept apart from what they are.
+
+use super::{BlockId, InstId};
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub block_order: Vec<BlockId>,
+    ends: Vec<Ends>,
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Ends {
+    first: Option<InstId>,
+    last: Option<InstId>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    block: Option<BlockId>,
+    previous: Option<InstId>,
+    next: Option<InstId>,
+    /// Increases along a block, so that "which comes first" needs no walk.
+    sequence: u64,
+}
+
+const STRIDE: u64 = 1 << 32;
+
+impl Layout {
+    pub fn block_of(&self, inst: InstId) -> Option<BlockId> {
+        self.node(inst).block
+    }
+
+    pub fn first(&self, block: BlockId) -> Option<InstId> {
+        self.ends.get(block.index())?.first
+    }
+
+    pub fn last(&self, block: BlockId) -> Option<InstId> {
+        self.ends.get(block.index())?.last
+    }
+
+    pub fn next(&self, inst: InstId) -> Option<InstId> {
+        self.node(inst).next
+    }
+
+    pub fn previous(&self, inst: InstId) -> Option<InstId> {
+        self.node(inst).previous
+    }
+
+    pub fn sequence(&self, inst: InstId) -> u64 {
+        self.node(inst).sequence
+    }
+
+    fn node(&self, inst: InstId) -> Node {
+        self.nodes.get(inst.index()).copied().unwrap_or_default()
+    }
+
+    /// Puts `inst` before `next`, or at the end of `block`.
+    pub fn insert(&mut self, inst: InstId, block: BlockId, next: Option<InstId>) {
+        if self.nodes.len() <= inst.index() {
+            self.nodes.resize(inst.index() + 1, Node::default());
+        }
+        if self.ends.len() <= block.index() {
+            self.ends.resize(block.index() + 1, Ends::default());
+        }
+        let previous = next.map_or(self.last(block), |next| self.previous(next));
+        self.nodes[inst.index()].block = Some(block);
+        self.join(block, previous, Some(inst));
+        self.join(block, Some(inst), next);
+        self.number_from(inst, previous.map_or(0, |previous| self.sequence(previous)));
+    }
+
+    pub fn remove(&mut self, inst: InstId) {
+        if let Node { block: Some(block), previous, next, .. } = self.node(inst) {
+            self.join(block, previous, next);
+            self.nodes[inst.index()] = Node::default();
+        }
+    }
+
+    fn join(&mut self, block: BlockId, left: Option<InstId>, right: Option<InstId>) {
+        match left {
+            Some(left) => self.nodes[left.index()].next = right,
+            None => self.ends[block.index()].first = right,
+        }
+        match right {
+            Some(right) => self.nodes[right.index()].previous = left,
+            None => self.ends[block.index()].last = left,
+        }
+    }
+
+    /// Numbers `inst`, and as few of its followers as leave a gap larger than their count squared.
+    /// That costs O(log n) on average (Dietz and Sleator), even for insertions at one place.
+    fn number_from(&mut self, inst: InstId, floor: u64) {
+        let (mut count, mut bound) = (1, self.next(inst));
+        while let Some(follower) = bound
+            && self.sequence(follower) - floor <= count * count
+        {
+            count += 1;
+            bound = self.next(follower);
+        }
+        let gap = bound.map_or(STRIDE, |bound| (self.sequence(bound) - floor) / (count + 1));
+        let mut current = inst;
+        for position in 1..=count {
+            self.nodes[current.index()].sequence = floor + position * gap;
+            current = self.next(current).unwrap_or(current);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sequence_numbers_stay_in_order_under_crowding() {
+        let (mut layout, block) = (Layout::default(), BlockId(0));
+        layout.insert(InstId(0), block, None);
+        for id in 1..3000 {
+            let before = [0, id - 1, id / 2][id as usize % 3];
+            layout.insert(InstId(id), block, Some(InstId(before)));
+        }
+        let order = std::iter::successors(layout.first(block), |&inst| layout.next(inst));
+        let numbers: Vec<_> = order.map(|inst| layout.sequence(inst)).collect();
+        assert_eq!(numbers.len(), 3000);
+        assert!(numbers.is_sorted_by(|a, b| a < b));
+    }
+}

@@ -1,0 +1,35 @@
+//! Generic machine IR as data. Only [`crate::edit`] changes a function once it has been read.
+
+mod block;
+mod constants;
+mod flags;
+mod frame;
+mod function;
+mod inst;
+mod layout;
+mod memory;
+mod module;
+mod opcode;
+mod opcode_table;
+mod operand;
+mod predicate;
+mod reg;
+pub mod ty;
+mod uses;
+
+pub use block::{Block, BlockId, Probability};
+pub use flags::Flags;
+pub use frame::{Frame, StackObject, StackSlot};
+pub use function::{Function, Position, Properties};
+pub use inst::{Inst, InstId};
+pub use memory::{Access, AtomicOrdering, MemOperand, Pointee, ValueRange};
+pub use module::{Attributes, DebugLocation, Global, Linkage, Module};
+pub use opcode::{Slot, Traits};
+pub use opcode_table::Opcode;
+pub use operand::{Marks, Operand, RegState, Symbol, SymbolKind};
+pub use predicate::Predicate;
+pub use reg::{Reg, RegData, RegName};
+pub use ty::Ty;
+
+/// Short text that is cheap to clone.
+pub type Name = smol_str::SmolStr;

@@ -1,0 +1,100 @@
+//! What passes need to know of the IR module that functions belong to.
+
+use rustc_hash::FxHashMap;
+
+use super::Name;
+use crate::num::Int;
+
+#[derive(Debug, Default)]
+pub struct Module {
+    pub triple: Option<Name>,
+    pub data_layout: Option<Name>,
+    /// By name as written after the `@`.
+    pub globals: FxHashMap<Name, Global>,
+    /// The metadata nodes that are lists of integers, as `!range` needs, by number.
+    pub integer_lists: FxHashMap<u32, Vec<Int>>,
+    pub locations: FxHashMap<u32, DebugLocation>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Global {
+    pub is_function: bool,
+    pub is_declaration: bool,
+    pub is_constant: bool,
+    pub is_thread_local: bool,
+    /// Marked `dso_local`, or local by its linkage or visibility.
+    pub is_dso_local: bool,
+    pub is_dll_import: bool,
+    pub linkage: Linkage,
+    pub address_space: u32,
+    /// The bytes that its value takes. `None` for a function or an opaque type.
+    pub size: Option<u64>,
+    /// The alignment that its address is known to have.
+    pub align: u64,
+    pub attributes: Attributes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linkage {
+    #[default]
+    External,
+    /// `internal` or `private`.
+    Local,
+    /// `weak`, `linkonce`, `common` and their kin, which the linker may replace.
+    Weak,
+    ExternWeak,
+}
+
+/// A function's attributes as key and value, without quotes. A bare one has an empty value.
+#[derive(Clone, Debug, Default)]
+pub struct Attributes(pub Vec<(Name, Name)>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DebugLocation {
+    pub line: u32,
+    /// The rest as written: `scope: !4, inlinedAt: !9`.
+    pub scope: Name,
+}
+
+impl DebugLocation {
+    /// Reads `!DILocation(line: 3, column: 7, scope: !4)`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let fields = text.split_once("!DILocation(")?.1.trim_end().strip_suffix(')')?;
+        let line =
+            fields.strip_prefix("line: ").and_then(|rest| rest.split(',').next()?.parse().ok());
+        Some(Self { line: line.unwrap_or(0), scope: fields[fields.find("scope:")?..].into() })
+    }
+}
+
+impl Attributes {
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|value| value != "false")
+    }
+
+    /// `optsize` or `minsize`.
+    pub fn optimize_for_size(&self) -> bool {
+        self.has("optsize") || self.has("minsize")
+    }
+}
+
+impl Module {
+    /// The width of pointers in an address space, where the data layout names one.
+    pub fn pointer_bits(&self, address_space: u32) -> Option<u32> {
+        self.data_layout.as_ref()?.split('-').find_map(|spec| {
+            let mut fields = spec.strip_prefix('p')?.split(':');
+            let space = fields.next()?.parse().unwrap_or(0);
+            fields.next()?.parse().ok().filter(|_| space == address_space)
+        })
+    }
+
+    pub fn is_non_integral(&self, address_space: u32) -> bool {
+        let specs = self.data_layout.iter().flat_map(|layout| layout.split('-'));
+        let mut spaces =
+            specs.filter_map(|spec| spec.strip_prefix("ni:")).flat_map(|s| s.split(':'));
+        spaces.any(|space| space.parse() == Ok(address_space))
+    }
+}

@@ -1,0 +1,129 @@
+//! What an instruction's operands can be.
+
+use std::sync::Arc;
+
+use bitflags::bitflags;
+
+use super::{BlockId, Name, Predicate, Reg, StackSlot};
+use crate::num::{Float, Int};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    Reg(Reg, RegState),
+    Imm(i64),
+    Int(Int),
+    Float(Float),
+    Pred(Predicate),
+    Block(BlockId),
+    Stack(StackSlot),
+    Symbol(Arc<Symbol>),
+    /// An intrinsic's name, such as `llvm.aarch64.neon.uaddv`.
+    Intrinsic(Name),
+    /// A shuffle's lanes, with -1 for `undef`.
+    Mask(Arc<[i32]>),
+    /// Text that is carried through: metadata, register masks, jump tables and the like.
+    Verbatim(Name),
+}
+
+/// How a register operand is used, and the marks that it carries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RegState {
+    pub marks: Marks,
+    /// An index into the function's `sub_registers`, plus one. Zero for the whole register.
+    pub sub_register: u8,
+    /// The position of the result that this operand is tied to.
+    pub tied_to: Option<u8>,
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Marks: u16 {
+        const DEF = 1;
+        const IMPLICIT = 1 << 1;
+        const INTERNAL = 1 << 2;
+        const DEAD = 1 << 3;
+        const KILLED = 1 << 4;
+        const UNDEF = 1 << 5;
+        const EARLY_CLOBBER = 1 << 6;
+        const RENAMABLE = 1 << 7;
+        const DEBUG_USE = 1 << 8;
+    }
+}
+
+impl RegState {
+    pub const USE: Self = Self::marked(Marks::empty());
+    pub const DEF: Self = Self::marked(Marks::DEF);
+    pub const IMPLICIT_USE: Self = Self::marked(Marks::IMPLICIT);
+    pub const IMPLICIT_DEF: Self = Self::marked(Marks::IMPLICIT.union(Marks::DEF));
+
+    pub const fn marked(marks: Marks) -> Self {
+        Self { marks, sub_register: 0, tied_to: None }
+    }
+
+    pub fn is_def(self) -> bool {
+        self.marks.contains(Marks::DEF)
+    }
+
+    pub fn is_implicit(self) -> bool {
+        self.marks.contains(Marks::IMPLICIT)
+    }
+}
+
+/// `@global + 8` or `&memcpy`, with the target's flags, such as `aarch64-page`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol {
+    pub kind: SymbolKind,
+    /// As written after the sigil, with any quotes.
+    pub name: Name,
+    pub offset: i64,
+    /// As written inside `target-flags(…)`. Empty for none.
+    pub target_flags: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SymbolKind {
+    Global,
+    External,
+}
+
+impl Operand {
+    pub fn def(reg: Reg) -> Self {
+        Self::Reg(reg, RegState::DEF)
+    }
+
+    pub fn symbol(kind: SymbolKind, name: impl Into<Name>) -> Self {
+        Symbol { kind, name: name.into(), offset: 0, target_flags: Name::default() }.into()
+    }
+
+    pub fn as_reg(&self) -> Option<Reg> {
+        match self {
+            Self::Reg(reg, _) => Some(*reg),
+            _ => None,
+        }
+    }
+
+    pub fn as_use(&self) -> Option<Reg> {
+        self.as_reg().filter(|_| !self.is_def())
+    }
+
+    pub fn is_def(&self) -> bool {
+        matches!(self, Self::Reg(_, state) if state.is_def())
+    }
+
+    pub fn is_implicit(&self) -> bool {
+        matches!(self, Self::Reg(_, state) if state.is_implicit())
+    }
+}
+
+/// A plain use.
+impl From<Reg> for Operand {
+    fn from(reg: Reg) -> Self {
+        Self::Reg(reg, RegState::USE)
+    }
+}
+
+impl From<Symbol> for Operand {
+    fn from(symbol: Symbol) -> Self {
+        Self::Symbol(Arc::new(symbol))
+    }
+}

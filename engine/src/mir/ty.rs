@@ -1,0 +1,156 @@
+//! Low-level types: a size and a shape, with no word on integer or float.
+
+use std::fmt;
+
+/// LLVM's `LLT`: a scalar, a pointer, or a vector of either.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ty {
+    kind: Kind,
+    scalable: bool,
+    /// Zero unless it is a vector.
+    lanes: u32,
+    element_bits: u32,
+    address_space: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Kind {
+    #[default]
+    None,
+    Scalar,
+    Pointer,
+}
+
+pub const S1: Ty = Ty::scalar(1);
+pub const S8: Ty = Ty::scalar(8);
+pub const S16: Ty = Ty::scalar(16);
+pub const S32: Ty = Ty::scalar(32);
+pub const S64: Ty = Ty::scalar(64);
+pub const S128: Ty = Ty::scalar(128);
+pub const P0: Ty = Ty::pointer(0, 64);
+pub const V2S8: Ty = Ty::vector(2, S8);
+pub const V4S8: Ty = Ty::vector(4, S8);
+pub const V8S8: Ty = Ty::vector(8, S8);
+pub const V16S8: Ty = Ty::vector(16, S8);
+pub const V2S16: Ty = Ty::vector(2, S16);
+pub const V4S16: Ty = Ty::vector(4, S16);
+pub const V8S16: Ty = Ty::vector(8, S16);
+pub const V2S32: Ty = Ty::vector(2, S32);
+pub const V4S32: Ty = Ty::vector(4, S32);
+pub const V2S64: Ty = Ty::vector(2, S64);
+pub const V2P0: Ty = Ty::vector(2, P0);
+
+impl Ty {
+    /// The type of a physical register, of a register with only a class, and of an unknown size.
+    pub const NONE: Self =
+        Self { kind: Kind::None, scalable: false, lanes: 0, element_bits: 0, address_space: 0 };
+
+    pub const fn scalar(bits: u32) -> Self {
+        Self { kind: Kind::Scalar, element_bits: bits, ..Self::NONE }
+    }
+
+    pub const fn pointer(address_space: u32, bits: u32) -> Self {
+        Self { kind: Kind::Pointer, element_bits: bits, address_space, ..Self::NONE }
+    }
+
+    /// A fixed vector of `element`'s elements. One lane gives the element itself.
+    pub const fn vector(lanes: u32, element: Self) -> Self {
+        Self { lanes: if lanes == 1 { 0 } else { lanes }, scalable: false, ..element }
+    }
+
+    pub const fn scalable_vector(min_lanes: u32, element: Self) -> Self {
+        Self { lanes: min_lanes, scalable: true, ..element }
+    }
+
+    pub fn is_some(self) -> bool {
+        self.kind != Kind::None
+    }
+
+    pub fn is_scalar(self) -> bool {
+        self.kind == Kind::Scalar && !self.is_vector()
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.kind == Kind::Pointer && !self.is_vector()
+    }
+
+    pub fn is_vector(self) -> bool {
+        self.lanes != 0
+    }
+
+    pub fn is_fixed_vector(self) -> bool {
+        self.is_vector() && !self.scalable
+    }
+
+    pub fn is_scalable(self) -> bool {
+        self.scalable
+    }
+
+    /// Whether it is a pointer or a vector of them.
+    pub fn holds_pointers(self) -> bool {
+        self.kind == Kind::Pointer
+    }
+
+    /// One for a scalar or a pointer, and the least count for a scalable vector.
+    pub fn lanes(self) -> u32 {
+        self.lanes.max(1)
+    }
+
+    /// The type of one lane, or the type itself if it is no vector.
+    pub fn element(self) -> Self {
+        Self::vector(1, self)
+    }
+
+    pub fn element_bits(self) -> u32 {
+        self.element_bits
+    }
+
+    pub fn bits(self) -> u32 {
+        self.element_bits.saturating_mul(self.lanes())
+    }
+
+    /// The size in bytes, rounded up.
+    pub fn bytes(self) -> u32 {
+        self.bits().div_ceil(8)
+    }
+
+    pub fn address_space(self) -> u32 {
+        self.address_space
+    }
+
+    /// The same shape with another element.
+    pub fn with_element(self, element: Self) -> Self {
+        Self { lanes: self.lanes, scalable: self.scalable, ..element }
+    }
+
+    pub fn with_element_bits(self, bits: u32) -> Self {
+        self.with_element(Self::scalar(bits))
+    }
+
+    pub fn with_lanes(self, lanes: u32) -> Self {
+        if self.scalable { Self::scalable_vector(lanes, self) } else { Self::vector(lanes, self) }
+    }
+
+    /// Whether both have the same lanes, or both are not vectors.
+    pub fn same_shape(self, other: Self) -> bool {
+        (self.lanes, self.scalable) == (other.lanes, other.scalable)
+    }
+}
+
+impl fmt::Display for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            _ if self.scalable => write!(f, "<vscale x {} x {}>", self.lanes, self.element()),
+            _ if self.is_vector() => write!(f, "<{} x {}>", self.lanes, self.element()),
+            Kind::Scalar => write!(f, "s{}", self.element_bits),
+            Kind::Pointer => write!(f, "p{}", self.address_space),
+            Kind::None => f.write_str("no type"),
+        }
+    }
+}
+
+impl fmt::Debug for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,305 @@
+//! An IEEE float of a format chosen at run time, computed with LLVM's own arithmetic.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+pub use rustc_apfloat::Round as Rounding;
+use rustc_apfloat::{Float as _, FloatConvert, Status, ieee};
+
+use super::Int;
+
+/// Equality is of the bits: NaN equals itself, and the two zeros differ.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Float {
+    format: FloatFormat,
+    words: [u64; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatFormat {
+    Half,
+    BFloat,
+    Single,
+    Double,
+    Quad,
+}
+
+impl FloatFormat {
+    const ALL: [Self; 5] = [Self::Half, Self::BFloat, Self::Single, Self::Double, Self::Quad];
+
+    /// The format that a scalar of this many bits holds.
+    pub fn of_width(width: u32) -> Option<Self> {
+        Self::ALL.into_iter().find(|format| format.width() == width)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|format| format.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        ["half", "bfloat", "float", "double", "fp128"][self as usize]
+    }
+
+    pub fn width(self) -> u32 {
+        [16, 16, 32, 64, 128][self as usize]
+    }
+
+    /// The stored bits of the significand.
+    pub fn fraction_bits(self) -> u32 {
+        [10, 7, 23, 52, 112][self as usize]
+    }
+
+    fn infinity(self) -> u128 {
+        self.sign_bit() - (1 << self.fraction_bits())
+    }
+
+    fn sign_bit(self) -> u128 {
+        1 << (self.width() - 1)
+    }
+
+    fn quiet_bit(self) -> u128 {
+        1 << (self.fraction_bits() - 1)
+    }
+}
+
+/// Evaluates `$body` with `$ty` naming the `rustc_apfloat` type of `$format`.
+macro_rules! with_format {
+    ($format:expr, $ty:ident => $body:expr) => {
+        with_format!($format, $ty => $body; Half BFloat Single Double Quad)
+    };
+    ($format:expr, $ty:ident => $body:expr; $($name:ident)*) => {
+        match $format {
+            $(FloatFormat::$name => {
+                type $ty = ieee::$name;
+                $body
+            })*
+        }
+    };
+}
+
+/// Defines operations that round to nearest, ties to even.
+macro_rules! arithmetic {
+    ($($(#[$doc:meta])* $name:ident($($other:ident),*) = $method:ident($($extra:expr)?);)*) => {$(
+        $(#[$doc])*
+        pub fn $name(self, $($other: Self),*) -> Self {
+            let bits = with_format!(self.format, F => F::from_bits(self.bits())
+                .$method($(F::from_bits($other.bits()),)* $($extra)?).value.to_bits());
+            Self::from_bits(self.format, bits)
+        }
+    )*};
+}
+
+const NEAREST: Rounding = Rounding::NearestTiesToEven;
+
+impl Float {
+    pub fn from_bits(format: FloatFormat, bits: u128) -> Self {
+        let bits = bits & (u128::MAX >> (128 - format.width()));
+        Self { format, words: [bits as u64, (bits >> 64) as u64] }
+    }
+
+    /// `value`, rounded to `format`.
+    pub fn from_f64(format: FloatFormat, value: f64) -> Self {
+        Self::from_bits(FloatFormat::Double, value.to_bits().into()).convert(format)
+    }
+
+    /// `value`, rounded to `format`.
+    pub fn from_int(format: FloatFormat, value: &Int, signed: bool) -> Self {
+        let negative = signed && value.is_negative();
+        let magnitude = if negative { -value } else { value.clone() };
+        // Bits that do not fit still decide the rounding, so they leave a trace in the lowest.
+        let dropped = magnitude.active_bits().saturating_sub(128);
+        let sticky = dropped > 0 && magnitude.trailing_zeros() < dropped;
+        let top = magnitude.lshr(dropped).low_u128() | u128::from(sticky);
+        let bits =
+            with_format!(format, F => F::from_u128(top).value.scalbn(dropped as i32).to_bits());
+        let float = Self::from_bits(format, bits);
+        if negative { float.negated() } else { float }
+    }
+
+    pub fn infinity(format: FloatFormat) -> Self {
+        Self::from_bits(format, format.infinity())
+    }
+
+    pub fn nan(format: FloatFormat, quiet: bool, payload: u128) -> Self {
+        let fraction = match payload & (format.quiet_bit() - 1) {
+            payload if quiet => payload | format.quiet_bit(),
+            0 => format.quiet_bit() >> 1,
+            payload => payload,
+        };
+        Self::from_bits(format, format.infinity() | fraction)
+    }
+
+    pub fn format(self) -> FloatFormat {
+        self.format
+    }
+
+    pub fn bits(self) -> u128 {
+        u128::from(self.words[1]) << 64 | u128::from(self.words[0])
+    }
+
+    /// The same bits as an integer.
+    pub fn bitcast(self) -> Int {
+        Int::new(self.format.width(), self.bits())
+    }
+
+    pub fn to_f64(self) -> f64 {
+        f64::from_bits(self.convert(FloatFormat::Double).bits() as u64)
+    }
+
+    /// Rounds towards zero. `None` for NaN, for what does not fit, and past 128 bits.
+    pub fn to_int(self, width: u32, signed: bool) -> Option<Int> {
+        let limit = width.clamp(1, 128) as usize;
+        let result = with_format!(self.format, F => {
+            let value = F::from_bits(self.bits());
+            if signed {
+                value.to_i128(limit).map(|int| Int::signed(width, int))
+            } else {
+                value.to_u128(limit).map(|int| Int::new(width, int))
+            }
+        });
+        (!result.status.contains(Status::INVALID_OP)).then_some(result.value)
+    }
+
+    /// Rounds to another format. A signalling NaN comes out quiet.
+    pub fn convert(self, format: FloatFormat) -> Self {
+        if format == self.format {
+            return self;
+        }
+        // Quad holds every other format exactly, so going through it rounds only once.
+        let quad: ieee::Quad =
+            with_format!(self.format, F => F::from_bits(self.bits()).convert(&mut false).value);
+        let bits =
+            with_format!(format, F => FloatConvert::<F>::convert(quad, &mut false).value.to_bits());
+        Self::from_bits(format, bits)
+    }
+
+    /// Converts without losing a bit of the value or of a NaN, if that is possible.
+    pub fn convert_exactly(self, format: FloatFormat) -> Option<Self> {
+        let convert = |float: Self, format: FloatFormat| match float.convert(format) {
+            quiet if float.is_signalling() => {
+                Self::from_bits(format, quiet.bits() & !format.quiet_bit())
+            }
+            converted => converted,
+        };
+        let converted = convert(self, format);
+        (convert(converted, self.format) == self).then_some(converted)
+    }
+
+    pub fn is_nan(self) -> bool {
+        self.abs().bits() > self.format.infinity()
+    }
+
+    pub fn is_signalling(self) -> bool {
+        self.is_nan() && self.bits() & self.format.quiet_bit() == 0
+    }
+
+    pub fn is_infinite(self) -> bool {
+        self.abs().bits() == self.format.infinity()
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.abs().bits() == 0
+    }
+
+    pub fn is_negative(self) -> bool {
+        self.bits() & self.format.sign_bit() != 0
+    }
+
+    /// Whether it has the very bits of `value` in its own format.
+    pub fn is_exactly(self, value: f64) -> bool {
+        self == Self::from_f64(self.format, value)
+    }
+
+    /// IEEE's comparison: `None` if either is NaN.
+    pub fn compare(self, other: Self) -> Option<Ordering> {
+        let rank = |float: Self| {
+            let magnitude = float.abs().bits() as i128;
+            if float.is_negative() { -magnitude } else { magnitude }
+        };
+        (!self.is_nan() && !other.is_nan()).then(|| rank(self).cmp(&rank(other)))
+    }
+
+    pub fn negated(self) -> Self {
+        Self::from_bits(self.format, self.bits() ^ self.format.sign_bit())
+    }
+
+    pub fn abs(self) -> Self {
+        Self::from_bits(self.format, self.bits() & !self.format.sign_bit())
+    }
+
+    pub fn with_sign_of(self, other: Self) -> Self {
+        if self.is_negative() == other.is_negative() { self } else { self.negated() }
+    }
+
+    pub fn quieted(self) -> Self {
+        let quiet = if self.is_nan() { self.format.quiet_bit() } else { 0 };
+        Self::from_bits(self.format, self.bits() | quiet)
+    }
+
+    pub fn round_to_integral(self, rounding: Rounding) -> Self {
+        let bits = with_format!(self.format, F => {
+            F::from_bits(self.bits()).round_to_integral(rounding).value.to_bits()
+        });
+        Self::from_bits(self.format, bits)
+    }
+
+    arithmetic! {
+        plus(other) = add_r(NEAREST);
+        minus(other) = sub_r(NEAREST);
+        times(other) = mul_r(NEAREST);
+        over(other) = div_r(NEAREST);
+        /// C's `fmod`.
+        modulo(other) = c_fmod();
+        mul_add(factor, addend) = mul_add_r(NEAREST);
+    }
+}
+
+/// The literal as LLVM 22 prints it: six digits where they are exact, otherwise hexadecimal.
+impl fmt::Display for Float {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [low, high] = self.words;
+        let double = match self.format {
+            FloatFormat::Half => return write!(f, "0xH{low:04X}"),
+            FloatFormat::BFloat => return write!(f, "0xR{low:04X}"),
+            FloatFormat::Quad => return write!(f, "0xL{low:016X}{high:016X}"),
+            _ => self.convert_exactly(FloatFormat::Double).unwrap_or(*self).to_f64(),
+        };
+        let short = format!("{double:.5e}");
+        if let Some((digits, exponent)) = short.split_once('e')
+            && let Ok(exponent) = exponent.parse::<i32>()
+            && short.parse() == Ok(double)
+        {
+            return write!(f, "{digits}0e{exponent:+03}");
+        }
+        write!(f, "0x{:X}", double.to_bits())
+    }
+}
+
+impl fmt::Debug for Float {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {self}", self.format.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FloatFormat::*;
+    use super::*;
+
+    #[test]
+    fn prints_as_llvm_does() {
+        let text = |format, value| Float::from_f64(format, value).to_string();
+        assert_eq!(text(Single, -0.5), "-5.000000e-01");
+        assert_eq!(text(Single, 0.1), "0x3FB99999A0000000");
+        assert_eq!(text(Double, 1e100), "1.000000e+100");
+        assert_eq!(text(Half, 1.0), "0xH3C00");
+        assert_eq!(Float::nan(Single, false, 0).to_string(), "0x7FF4000000000000");
+    }
+
+    #[test]
+    fn wide_integers_round_once() {
+        let just_past_a_tie = Int::one_bit(200, 180) | Int::one_bit(200, 127) | Int::one(200);
+        let rounded = Float::from_int(Double, &just_past_a_tie, false).to_f64();
+        assert_eq!(rounded, 2f64.powi(180).next_up());
+    }
+}
