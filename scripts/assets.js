@@ -1,0 +1,17 @@
+// Trunk runs this to add what it does not build itself: the editor, the styles and the content.
+
+import { writeFile } from "node:fs/promises";
+import { build } from "esbuild";
+import { readContent } from "./content.js";
+
+const outdir = process.env.TRUNK_STAGING_DIR ?? "dist";
+
+await build({
+  entryPoints: { editor: "web/editor/index.ts", style: "public/styles/index.css" },
+  outdir,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["chrome123", "firefox125", "safari17.5"],
+});
+await writeFile(`${outdir}/content.json`, JSON.stringify(await readContent()));

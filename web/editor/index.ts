@@ -1,0 +1,179 @@
+// A thin adapter over CodeMirror for the page, which declares it in `web/src/editor.rs`.
+// Offsets are in UTF-16 units, and lines count from 1.
+
+import { autocompletion, type Completion, completeFromList } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
+import {
+  Decoration,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { highlighting, type LanguageName, languages } from "./languages.ts";
+
+export { highlight } from "./languages.ts";
+
+const lightLines = StateEffect.define<number[]>();
+const litLine = Decoration.line({ class: "cm-lit" });
+
+const litLines = StateField.define({
+  create: () => Decoration.none,
+  update(lit, { effects, changes, newDoc }) {
+    const lines = effects.find((effect) => effect.is(lightLines))?.value as number[] | undefined;
+    if (!lines) return lit.map(changes);
+    const starts = lines.filter((n) => n <= newDoc.lines).map((n) => newDoc.line(n).from);
+    return Decoration.set(
+      starts.map((start) => litLine.range(start)),
+      true,
+    );
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #language = new Compartment();
+  #completions = completeFromList([]);
+  #problems: Diagnostic[] = [];
+  /** Hears of each edit, and of whether it was a paste. */
+  #onEdit?: (pasted: boolean) => void;
+  #onCursor?: (line: number, text: string) => void;
+
+  constructor(parent: HTMLElement, label: string, language: LanguageName, readOnly: boolean) {
+    const editing = [
+      history(),
+      highlightActiveLine(),
+      highlightActiveLineGutter(),
+      autocompletion({ override: [(context) => this.#completions(context)], icons: false }),
+      // The page opens dropped files itself.
+      EditorView.domEventHandlers({ drop: (event) => !!event.dataTransfer?.files.length }),
+    ];
+    this.#view = new EditorView({
+      parent,
+      extensions: [
+        readOnly ? EditorState.readOnly.of(true) : editing,
+        this.#language.of(languages[language]),
+        highlighting,
+        lineNumbers(),
+        highlightSpecialChars(),
+        bracketMatching(),
+        search({ top: true }),
+        litLines,
+        keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        EditorView.updateListener.of(({ docChanged, selectionSet, transactions, state }) => {
+          if (docChanged && !transactions.some((change) => change.isUserEvent("load"))) {
+            this.#onEdit?.(transactions.some((change) => change.isUserEvent("input.paste")));
+          }
+          if (docChanged || selectionSet) {
+            const line = state.doc.lineAt(state.selection.main.head);
+            this.#onCursor?.(line.number, line.text);
+          }
+        }),
+      ],
+    });
+  }
+
+  onEdit(listener: (pasted: boolean) => void) {
+    this.#onEdit = listener;
+  }
+
+  onCursor(listener: (line: number, text: string) => void) {
+    this.#onCursor = listener;
+  }
+
+  text(): string {
+    return this.#view.state.doc.toString();
+  }
+
+  /** Replaces the text without telling `onEdit`. Undo brings the old text back. */
+  load(text: string) {
+    const { length } = this.#view.state.doc;
+    this.#view.dispatch({
+      changes: { from: 0, to: length, insert: text },
+      selection: { anchor: 0 },
+      annotations: isolateHistory.of("full"),
+      userEvent: "load",
+      scrollIntoView: length > 0,
+    });
+  }
+
+  /** Edits a line as the user would, so that undo takes it back. */
+  replaceLine(number: number, text: string) {
+    const { from, to } = this.#line(number);
+    this.#view.dispatch({
+      changes: { from, to, insert: text },
+      selection: { anchor: from + text.length },
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  append(text: string) {
+    const from = this.#view.state.doc.length;
+    const insert = from > 0 ? `\n${text}` : text;
+    this.#view.dispatch({
+      changes: { from, insert },
+      selection: { anchor: from + insert.length },
+      scrollIntoView: true,
+    });
+  }
+
+  setLanguage(language: LanguageName) {
+    this.#view.dispatch({ effects: this.#language.reconfigure(languages[language]) });
+  }
+
+  setCompletions(labels: string[], details: string[]) {
+    const list: Completion[] = labels.map((label, index) => ({ label, info: details[index] }));
+    this.#completions = completeFromList(list);
+  }
+
+  /** Collects a problem for the next `showProblems`. */
+  addProblem(from: number, to: number, severity: Diagnostic["severity"], message: string) {
+    const end = this.#view.state.doc.length;
+    this.#problems.push({ from: Math.min(from, end), to: Math.min(to, end), severity, message });
+  }
+
+  showProblems() {
+    this.#view.dispatch(setDiagnostics(this.#view.state, this.#problems.splice(0)));
+  }
+
+  /** Lights lines, and scrolls to the last unless the user is typing. */
+  light(lines: Uint32Array) {
+    const effects: StateEffect<unknown>[] = [lightLines.of([...lines])];
+    const last = lines.at(-1);
+    this.#view.dispatch({ effects });
+    if (last && !this.#view.hasFocus) this.#scrollTo(this.#line(last).from);
+  }
+
+  moveTo(number: number, column: number, focus: boolean) {
+    const { from, to } = this.#line(number);
+    const anchor = Math.min(from + column - 1, to);
+    this.#view.dispatch({ selection: { anchor }, scrollIntoView: focus });
+    if (focus) this.#view.focus();
+  }
+
+  destroy() {
+    this.#view.destroy();
+  }
+
+  #line(number: number) {
+    const { doc } = this.#view.state;
+    return doc.line(Math.max(1, Math.min(number, doc.lines)));
+  }
+
+  /** Scrolls the editor alone. CodeMirror's own way would scroll a phone's whole page too. */
+  #scrollTo(offset: number) {
+    const scroller = this.#view.scrollDOM;
+    const { top, bottom } = this.#view.lineBlockAt(offset);
+    if (top < scroller.scrollTop || bottom > scroller.scrollTop + scroller.clientHeight) {
+      scroller.scrollTop = top - scroller.clientHeight / 2;
+    }
+  }
+}

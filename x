@@ -1,0 +1,113 @@
+#!/usr/bin/env bash
+# The one entry point for building, running and testing GISel Playground.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+# shellcheck source=scripts/tools.sh
+source scripts/tools.sh
+
+usage() {
+  cat <<'END'
+usage: ./x COMMAND
+
+  serve [TRUNK OPTIONS]  open the playground, and rebuild it as files change
+  build                  write the static site to dist/
+  cli                    build target/release/gisel
+  package                write the engine's npm package to target/npm/
+  test [PART...]         run every check, or some of: lint engine wasm package browser
+  bench                  measure the command and the page against llc-22
+
+Missing tools are installed under ~/.cache/gisel-playground, without root.
+END
+}
+
+serve() {
+  need_site_tools
+  with_wasm trunk serve --release --open "$@"
+}
+
+build() {
+  need_site_tools
+  with_wasm trunk build --release
+}
+
+cli() {
+  need_cargo
+  cargo build --release --package gisel
+}
+
+package() {
+  need_site_tools
+  local out=target/npm
+  with_wasm cargo rustc --package gisel --lib --crate-type cdylib --no-default-features \
+    --features wasm --target "$WASM" --profile site
+  rm -rf "$out"
+  with_wasm wasm-bindgen --target web --remove-name-section --out-dir "$out" \
+    "${CARGO_TARGET_DIR:-target}/$WASM/site/gisel.wasm"
+  node scripts/package.js "$out"
+}
+
+test_lint() {
+  need_node_packages
+  need_linters
+  cargo fmt --all --check
+  cargo clippy --workspace --all-targets --all-features -- -D warnings
+  shellcheck --external-sources x scripts/*.sh .ci/run
+  find tests -name '*.sh' -exec shellcheck {} +
+  ruff check --no-cache tests
+  ruff format --no-cache --check tests
+  mypy --strict --cache-dir target/mypy tests/tools
+  npx biome ci
+  npx tsc
+}
+
+test_engine() {
+  need_cargo
+  cargo test --package gisel --features page
+}
+
+test_wasm() {
+  need_site_tools
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner \
+    with_wasm cargo test --package gisel --no-default-features --features wasm \
+    --target "$WASM" --test wasm
+}
+
+test_package() {
+  package
+  npx tsc --project tests/package
+  node --test tests/package/*.test.js
+}
+
+test_browser() {
+  build
+  need_browser
+  node --test --test-concurrency=1 tests/browser/*.test.js
+}
+
+run_tests() {
+  (($#)) || set -- lint engine wasm package browser
+  for part; do
+    [[ $(type -t "test_$part") == function ]] || die "there is no test part called $part"
+    say "testing: $part"
+    "test_$part"
+  done
+}
+
+bench() {
+  have llc-22 || die "the benchmarks compare with llc-22. On Debian: apt-get install llvm-22 clang-22"
+  cli
+  build
+  need_browser
+  python3 tests/tools/speed.py
+  node tests/browser/bench.js "$@"
+}
+
+case "${1:-help}" in
+  serve | build | cli | package | bench) "$@" ;;
+  test) run_tests "${@:2}" ;;
+  help | -h | --help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac
