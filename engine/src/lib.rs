@@ -1,5 +1,6 @@
 //! LLVM's GlobalISel combiners and AArch64 legalizer, with a trace and a check of every step.
 
+mod analysis;
 mod config;
 mod diag;
 mod edit;

@@ -1,0 +1,97 @@
+//! What can be said of a register's value without running the code.
+//!
+//! Which rules fire depends on these answers, so each is exactly as strong as LLVM 22's, and no
+//! stronger. AArch64 adds nothing: its own opcodes and intrinsics are opaque to GlobalISel.
+
+mod bits;
+mod classes;
+mod known_bits;
+mod poison;
+mod sign_bits;
+
+use std::cell::Cell;
+
+pub use known_bits::KnownBits;
+
+use crate::config::OptLevel;
+use crate::mir::{Function, Inst, Opcode, Operand, Reg};
+use crate::num::Int;
+
+/// Answers questions about the registers of one function. It keeps nothing between them.
+pub struct Values<'a> {
+    function: &'a Function,
+    max_depth: u32,
+    fuel: Cell<u32>,
+}
+
+/// How many definitions one question may visit. Depth alone does not bound that, since phis and
+/// vectors have any number of operands, and copies do not count as depth.
+const FUEL: u32 = 1 << 16;
+
+/// The lanes that matter, one bit each. A scalar or a scalable vector has a single one.
+type Lanes = Int;
+
+impl<'a> Values<'a> {
+    pub fn new(function: &'a Function, opt_level: OptLevel) -> Self {
+        let max_depth = if opt_level == OptLevel::O0 { 2 } else { 6 };
+        Self { function, max_depth, fuel: Cell::new(FUEL) }
+    }
+
+    /// The bits that every lane of `reg` is known to have.
+    pub fn known_bits(&self, reg: Reg) -> KnownBits {
+        self.fuel.set(FUEL);
+        self.bits(reg, &self.all_lanes(reg), 0)
+    }
+
+    /// How many of the top bits of each lane equal its sign bit, itself included.
+    pub fn sign_bits(&self, reg: Reg) -> u32 {
+        self.fuel.set(FUEL);
+        self.signs(reg, &self.all_lanes(reg), 0)
+    }
+
+    fn all_lanes(&self, reg: Reg) -> Lanes {
+        let ty = self.function.ty(reg);
+        Int::all_ones(if ty.is_fixed_vector() { ty.lanes() } else { 1 })
+    }
+
+    /// The register that `reg` is a plain copy of, and its definition.
+    fn definition(&self, mut reg: Reg) -> Option<(Reg, &'a Inst)> {
+        loop {
+            self.fuel.set(self.fuel.get().checked_sub(1)?);
+            let ty = self.function.ty(reg);
+            let def = self.function.def_inst(reg).filter(|_| ty.is_some())?;
+            match def.operands.get(1) {
+                Some(&Operand::Reg(source, state))
+                    if def.opcode == Opcode::Copy
+                        && state.sub_register == 0
+                        && self.function.ty(source) == ty =>
+                {
+                    reg = source;
+                }
+                _ => return Some((reg, def)),
+            }
+        }
+    }
+
+    /// The operands of a build, concatenation or shuffle that feed `lanes`, with their own lanes.
+    /// `None` if one of `lanes` is undefined.
+    fn feeding(&self, def: &Inst, lanes: &Lanes) -> Option<Vec<(Reg, Lanes)>> {
+        let each = self.function.ty(def.reg(1)).lanes();
+        let mut parts: Vec<_> = def.sources().map(|part| (part, Int::zero(each))).collect();
+        for lane in (0..lanes.width()).filter(|&lane| lanes.bit(lane)) {
+            let from = match def.opcode {
+                Opcode::ShuffleVector => u32::try_from(*def.mask().get(lane as usize)?).ok()?,
+                _ => lane,
+            };
+            let (_, wanted) = parts.get_mut((from / each) as usize)?;
+            *wanted = &*wanted | Int::one_bit(each, from % each);
+        }
+        parts.retain(|(_, wanted)| !wanted.is_zero());
+        Some(parts)
+    }
+}
+
+/// The immediate at `position` as a number of bits.
+fn bit_count(def: &Inst, position: usize) -> u32 {
+    def.imm(position).and_then(|imm| imm.try_into().ok()).unwrap_or(u32::MAX)
+}
