@@ -1,0 +1,5 @@
+//! Everything that is particular to AArch64.
+
+mod legality;
+
+pub use legality::legality;
