@@ -9,4 +9,5 @@ mod legality;
 mod limits;
 mod mir;
 mod num;
+mod text;
 mod trace;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::Layout;
 use super::uses::{Role, UseLists};
@@ -182,6 +182,17 @@ impl Function {
 
     pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
         self.block(block).successors.iter().map(|&(successor, _)| successor)
+    }
+
+    /// The blocks that its branches name, and `next` if control can fall through to it.
+    pub fn evident_successors(&self, block: BlockId, next: Option<BlockId>) -> Vec<BlockId> {
+        let mut code = self.insts_backwards_in(block).map(|inst| &self[inst]);
+        let last = code.find(|inst| !inst.has(Traits::DEBUG));
+        let falls_into = next.filter(|_| last.is_none_or(|last| !last.has(Traits::BARRIER)));
+        let branches = self.insts_in(block).filter(|&inst| !self[inst].has(Traits::PHI));
+        let mut seen = FxHashSet::default();
+        let named = branches.flat_map(|inst| self[inst].blocks());
+        named.chain(falls_into).filter(|&successor| seen.insert(successor)).collect()
     }
 
     pub fn insts_in(&self, block: BlockId) -> impl Iterator<Item = InstId> + Clone {

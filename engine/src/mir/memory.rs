@@ -41,6 +41,18 @@ bitflags! {
     }
 }
 
+impl Access {
+    /// In the order that MIR prints them.
+    pub const NAMES: [(Self, &str); 6] = [
+        (Self::VOLATILE, "volatile"),
+        (Self::NON_TEMPORAL, "non-temporal"),
+        (Self::DEREFERENCEABLE, "dereferenceable"),
+        (Self::INVARIANT, "invariant"),
+        (Self::LOAD, "load"),
+        (Self::STORE, "store"),
+    ];
+}
+
 /// What an address is known to point into.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Pointee {

@@ -28,7 +28,7 @@ pub use opcode::{Slot, Traits};
 pub use opcode_table::Opcode;
 pub use operand::{Marks, Operand, RegState, Symbol, SymbolKind};
 pub use predicate::Predicate;
-pub use reg::{Reg, RegData, RegName};
+pub use reg::{Reg, RegData, RegName, physical_bits};
 pub use ty::Ty;
 
 /// Short text that is cheap to clone.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Name;
+use super::{Name, ValueRange};
 use crate::num::Int;
 
 #[derive(Debug, Default)]
@@ -82,6 +82,14 @@ impl Attributes {
 }
 
 impl Module {
+    /// What the `!range` node written as `!7` says. One that is not known has no intervals.
+    pub fn range(&self, node: &str) -> ValueRange {
+        let number = node.strip_prefix('!').and_then(|digits| digits.parse().ok());
+        let bounds = number.and_then(|it| self.integer_lists.get(&it)).map_or(&[][..], |it| it);
+        let intervals = bounds.as_chunks().0.iter().map(|[low, high]| (low.clone(), high.clone()));
+        ValueRange { node: node.into(), intervals: intervals.collect() }
+    }
+
     /// The width of pointers in an address space, where the data layout names one.
     pub fn pointer_bits(&self, address_space: u32) -> Option<u32> {
         self.data_layout.as_ref()?.split('-').find_map(|spec| {

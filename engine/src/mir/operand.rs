@@ -50,6 +50,18 @@ bitflags! {
     }
 }
 
+impl Marks {
+    /// Those that MIR prints after `implicit` and `def`, in its order.
+    pub const PRINTED: [(Self, &str); 6] = [
+        (Self::INTERNAL, "internal"),
+        (Self::DEAD, "dead"),
+        (Self::KILLED, "killed"),
+        (Self::UNDEF, "undef"),
+        (Self::EARLY_CLOBBER, "early-clobber"),
+        (Self::RENAMABLE, "renamable"),
+    ];
+}
+
 impl RegState {
     pub const USE: Self = Self::marked(Marks::empty());
     pub const DEF: Self = Self::marked(Marks::DEF);

@@ -40,3 +40,24 @@ impl std::fmt::Display for RegName {
         }
     }
 }
+
+/// The width of an AArch64 register, named without its `$`. Zero where the width is not fixed.
+pub fn physical_bits(name: &str) -> Option<u32> {
+    let one = |name: &str| {
+        let (kind, digits) = name.split_at(name.trim_end_matches(char::is_numeric).len());
+        match (kind, digits.parse::<u8>().ok()) {
+            ("x", Some(..=28)) | ("d", Some(..=31)) | ("fp" | "lr" | "sp" | "xzr", None) => {
+                Some(64)
+            }
+            ("w", Some(..=30)) | ("s", Some(..=31)) | ("wsp" | "wzr", None) => Some(32),
+            ("b", Some(..=31)) => Some(8),
+            ("h", Some(..=31)) => Some(16),
+            ("q", Some(..=31)) => Some(128),
+            ("z", Some(..=31)) | ("p" | "pn", Some(..=15)) => Some(0),
+            ("nzcv" | "fpcr" | "fpsr" | "fpmr" | "ffr" | "vg" | "noreg", None) => Some(0),
+            _ => (kind.starts_with("za") || kind == "zt").then_some(0),
+        }
+    };
+    // A tuple joins the names of its parts.
+    name.split('_').map(one).try_fold(0u32, |sum, bits| Some(sum.saturating_add(bits?)))
+}

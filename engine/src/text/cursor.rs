@@ -1,0 +1,264 @@
+//! A place in MIR or IR text. The two share their words, names, numbers and comments.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use crate::diag::{Diagnostic, Span};
+
+/// Boxed, so that the results that parsers pass around stay small.
+pub type Parsed<T> = Result<T, Box<Diagnostic>>;
+
+/// It always stands at the start of a token: taking one also skips the blanks after it.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    /// Ends where the cursor must stop, so that offsets are those of the whole text.
+    text: &'a str,
+    at: usize,
+    token_end: usize,
+    newlines_are_blank: bool,
+}
+
+pub fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'$')
+}
+
+impl<'a> Cursor<'a> {
+    /// For MIR, where a line is an instruction.
+    pub fn by_lines(text: &'a str, range: Range<usize>) -> Self {
+        Self::new(text, range, false)
+    }
+
+    /// For IR, where line ends mean nothing.
+    pub fn free_form(text: &'a str, range: Range<usize>) -> Self {
+        Self::new(text, range, true)
+    }
+
+    fn new(text: &'a str, range: Range<usize>, newlines_are_blank: bool) -> Self {
+        let (text, at) = (&text[..range.end], range.start);
+        let mut cursor = Self { text, at, token_end: at, newlines_are_blank };
+        cursor.advance(0);
+        cursor
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// From `start` to the end of the last token taken.
+    pub fn span_from(&self, start: usize) -> Span {
+        Span::new(start, self.token_end.max(start))
+    }
+
+    pub fn text_from(&self, start: usize) -> &'a str {
+        &self.text[self.span_from(start).range()]
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.at == self.text.len()
+    }
+
+    /// The next byte. The end of the text reads as a line end.
+    pub fn peek(&self) -> u8 {
+        self.byte(self.at)
+    }
+
+    fn byte(&self, at: usize) -> u8 {
+        self.text.as_bytes().get(at).copied().unwrap_or(b'\n')
+    }
+
+    pub fn advance(&mut self, bytes: usize) {
+        self.at = self.text.ceil_char_boundary(self.at + bytes);
+        self.token_end = self.at;
+        loop {
+            match self.byte(self.at) {
+                b' ' | b'\t' => self.at += 1,
+                b'\n' if self.newlines_are_blank && !self.is_done() => self.at += 1,
+                b';' => self.at = self.line_end(),
+                b'/' if self.byte(self.at + 1) == b'*' => {
+                    self.at = self.rest().find("*/").map_or(self.text.len(), |n| self.at + n + 2);
+                }
+                _ => return,
+            }
+        }
+    }
+
+    fn line_end(&self) -> usize {
+        memchr::memchr(b'\n', self.rest().as_bytes()).map_or(self.text.len(), |n| self.at + n)
+    }
+
+    pub fn next_line(&mut self) {
+        self.advance(self.line_end() + 1 - self.at);
+    }
+
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    pub fn eat_str(&mut self, prefix: &str) -> bool {
+        let found = self.rest().starts_with(prefix);
+        if found {
+            self.advance(prefix.len());
+        }
+        found
+    }
+
+    pub fn expect(&mut self, byte: u8) -> Parsed<()> {
+        if self.eat(byte) { Ok(()) } else { self.expected(&format!("'{}'", char::from(byte))) }
+    }
+
+    fn peek_while(&self, wanted: impl Fn(u8) -> bool) -> &'a str {
+        let rest = self.rest();
+        &rest[..rest.bytes().position(|byte| !wanted(byte)).unwrap_or(rest.len())]
+    }
+
+    /// `wanted` must hold for all bytes beyond ASCII, or for none.
+    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
+        let taken = self.peek_while(wanted);
+        if !taken.is_empty() {
+            self.advance(taken.len());
+        }
+        taken
+    }
+
+    pub fn peek_word(&self) -> &'a str {
+        self.peek_while(is_word_byte)
+    }
+
+    /// Empty if no word is next.
+    pub fn word(&mut self) -> &'a str {
+        self.take_while(is_word_byte)
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        !is_word_byte(self.byte(self.at + word.len())) && self.eat_str(word)
+    }
+
+    pub fn expect_word(&mut self, word: &str) -> Parsed<()> {
+        if self.eat_word(word) { Ok(()) } else { self.expected(&format!("'{word}'")) }
+    }
+
+    /// Takes the next word if `known` makes something of it.
+    pub fn keyword<T>(&mut self, known: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+        let word = self.peek_word();
+        known(word).inspect(|_| self.advance(word.len()))
+    }
+
+    /// A decimal number, perhaps negative.
+    pub fn number<T: FromStr>(&mut self) -> Parsed<T> {
+        let sign = usize::from(self.peek() == b'-');
+        let digits = self.rest()[sign..].bytes().take_while(u8::is_ascii_digit).count();
+        match self.rest()[..sign + digits].parse() {
+            Ok(number) => {
+                self.advance(sign + digits);
+                Ok(number)
+            }
+            Err(_) if digits == 0 => self.expected("a number"),
+            Err(_) => self.fail("this number is out of range"),
+        }
+    }
+
+    /// A string, with its quotes.
+    pub fn quoted(&mut self) -> Parsed<&'a str> {
+        if self.peek() != b'"' {
+            return self.expected("a string");
+        }
+        let rest = self.rest();
+        match memchr::memchr2(b'"', b'\n', &rest.as_bytes()[1..]) {
+            Some(length) if rest.as_bytes()[length + 1] == b'"' => {
+                self.advance(length + 2);
+                Ok(&rest[..length + 2])
+            }
+            _ => self.fail("this string has no closing quote"),
+        }
+    }
+
+    /// What follows a sigil, as LLVM would print it: with quotes only where it needs them.
+    pub fn name(&mut self) -> Parsed<&'a str> {
+        if self.peek() == b'"' {
+            let quoted = self.quoted()?;
+            let inside = &quoted[1..quoted.len() - 1];
+            let is_plain = inside.bytes().all(|byte| is_word_byte(byte) && byte != b'$')
+                && inside.starts_with(|first: char| !first.is_ascii_digit());
+            return Ok(if is_plain { inside } else { quoted });
+        }
+        match self.word() {
+            "" => self.expected("a name"),
+            word => Ok(word),
+        }
+    }
+
+    /// Takes one token, or a bracket with all that it holds.
+    pub fn skip_item(&mut self) -> Parsed<()> {
+        let (start, mut depth) = (*self, 0usize);
+        loop {
+            match self.peek() {
+                b'\n' if depth > 0 => return start.fail("this bracket is never closed"),
+                b'\n' => return self.expected("more"),
+                b'"' => _ = self.quoted()?,
+                b'`' => self.advance(self.rest()[1..].find('`').map_or(1, |length| length + 2)),
+                byte if is_word_byte(byte) => _ = self.word(),
+                byte => {
+                    match byte {
+                        b'(' | b'[' | b'{' | b'<' => depth += 1,
+                        b')' | b']' | b'}' | b'>' => depth = depth.saturating_sub(1),
+                        _ => {}
+                    }
+                    self.advance(1);
+                }
+            }
+            if depth == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes items up to one of `stops` or the end of the line, and returns them as written.
+    pub fn verbatim(&mut self, stops: &[u8]) -> Parsed<&'a str> {
+        let start = self.at;
+        while self.peek() != b'\n' && !stops.contains(&self.peek()) {
+            self.skip_item()?;
+        }
+        Ok(self.text_from(start))
+    }
+
+    pub fn next_span(&self) -> Span {
+        let first = self.rest().chars().next().filter(|&first| first != '\n');
+        let length = self.peek_word().len().max(first.map_or(0, char::len_utf8));
+        Span::new(self.at, self.at + length)
+    }
+
+    /// An error at the next token.
+    pub fn fail<T>(&self, message: impl Into<String>) -> Parsed<T> {
+        Err(Diagnostic::error(message).at(self.next_span()).into())
+    }
+
+    pub fn expected<T>(&self, what: &str) -> Parsed<T> {
+        match &self.text[self.next_span().range()] {
+            "" => self.fail(format!("expected {what}, but the line ends")),
+            found => self.fail(format!("expected {what}, found '{}'", clipped(found))),
+        }
+    }
+}
+
+fn clipped(text: &str) -> &str {
+    &text[..text.floor_char_boundary(60)]
+}
+
+/// The lines of a part of `text`, each with its offset and without its line end.
+pub fn lines_of(text: &str, range: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
+    let mut start = range.start;
+    let ends = memchr::memchr_iter(b'\n', text[range.clone()].as_bytes());
+    ends.map(move |end| range.start + end).chain([range.end]).map(move |end| {
+        let line = (start, &text[start..end]);
+        start = end + 1;
+        line
+    })
+}

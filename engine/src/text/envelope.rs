@@ -1,0 +1,156 @@
+//! The YAML fields around a function's body.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::cursor::{Parsed, lines_of};
+use super::parse::BodyParser;
+use super::yaml::Node;
+use crate::diag::{Diagnostic, Span};
+use crate::mir::{Name, Reg, StackObject};
+
+/// What a file says of a function that no pass looks at, kept to be printed again.
+#[derive(Clone, Debug, Default)]
+pub struct Envelope {
+    /// Whole fields, as written.
+    pub carried: String,
+    /// If the input listed its registers: those with more than a class, and the rest as written.
+    pub registers: Option<Vec<(Reg, String)>>,
+}
+
+/// The fields that may come after a body.
+pub const KEYS: [&str; 16] = [
+    "name",
+    "body",
+    "alignment",
+    "legalized",
+    "regBankSelected",
+    "selected",
+    "failedISel",
+    "tracksRegLiveness",
+    "registers",
+    "liveins",
+    "frameInfo",
+    "fixedStack",
+    "stack",
+    "constants",
+    "jumpTable",
+    "machineFunctionInfo",
+];
+
+pub fn read(text: &str, fields: &[Range<usize>], parser: &mut BodyParser) -> Envelope {
+    let mut envelope = Envelope::default();
+    for field in fields {
+        if let Err(error) = read_field(text, field.clone(), parser, &mut envelope) {
+            parser.report(*error);
+        }
+    }
+    envelope.carried = renumbered(&envelope.carried, parser);
+    envelope
+}
+
+fn read_field(
+    text: &str,
+    field: Range<usize>,
+    parser: &mut BodyParser,
+    envelope: &mut Envelope,
+) -> Parsed<()> {
+    let (key, value) = text[field.clone()].split_once(':').unwrap_or_default();
+    let span = Span::new(field.start, field.start + key.len());
+    let is_true = || match value.split(['#', '\n']).next().unwrap_or_default().trim() {
+        "true" | "True" | "TRUE" | "yes" | "on" => Ok(true),
+        "false" | "False" | "FALSE" | "no" | "off" => Ok(false),
+        _ => Err(Box::new(Diagnostic::error(format!("{key} must be true or false")).at(span))),
+    };
+    let properties = &mut parser.function.properties;
+    match key {
+        "legalized" => properties.legalized = is_true()?,
+        "regBankSelected" => properties.reg_bank_selected = is_true()?,
+        "selected" => properties.selected = is_true()?,
+        "failedISel" => properties.failed_isel = is_true()?,
+        "tracksRegLiveness" => properties.tracks_liveness = is_true()?,
+        // llc works these out, and refuses a file where a pass has made them false.
+        "noPhis" | "noVRegs" => {}
+        "registers" => envelope.registers = Some(read_registers(text, field, span, parser)?),
+        "stack" | "fixedStack" if value.trim() == "[]" => {}
+        "stack" | "fixedStack" => {
+            for item in Node::read(text, field)?.items() {
+                let id = number(item, "id", span)?.unwrap_or(0);
+                parser.declare_stack_object(id, stack_object(item, span)?, key == "fixedStack");
+            }
+        }
+        _ => {
+            let lines = text[field].lines().filter(|line| !line.starts_with('#'));
+            for line in lines.filter(|line| !line.trim().is_empty()) {
+                envelope.carried.extend([line, "\n"]);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn read_registers(
+    text: &str,
+    field: Range<usize>,
+    span: Span,
+    parser: &mut BodyParser,
+) -> Parsed<Vec<(Reg, String)>> {
+    // llc lists every register, and before selection these lines say nothing.
+    let says_nothing =
+        |line: &str| line.ends_with("class: _, preferred-register: '', flags: [  ] }");
+    let mut hinted = Vec::new();
+    if lines_of(text, field.clone()).skip(1).all(|(_, line)| line.is_empty() || says_nothing(line))
+    {
+        let first_line = text[field.clone()].lines().next().unwrap_or_default();
+        if !first_line.contains('{') {
+            return Ok(hinted);
+        }
+    }
+    for item in Node::read(text, field)?.items() {
+        let id = number(item, "id", span)?.unwrap_or(0);
+        let reg = parser.declare_register(id, item.get("class").unwrap_or("_"));
+        let mut more = String::new();
+        for (key, value) in item.entries() {
+            let is_empty = value.text().is_empty() && value.items().is_empty();
+            if !is_empty && key != "id" && key != "class" {
+                _ = write!(more, ", {key}: {}", value.to_flow());
+            }
+        }
+        hinted.extend((!more.is_empty()).then_some((reg, more)));
+    }
+    Ok(hinted)
+}
+
+fn stack_object(item: &Node, span: Span) -> Parsed<StackObject> {
+    let is_variable = item.get("type") == Some("variable-sized");
+    let interpreted = ["id", "name", "size", "alignment", "offset"];
+    let carried = item.entries().iter().filter(|(key, _)| !interpreted.contains(&&**key));
+    Ok(StackObject {
+        name: item.get("name").unwrap_or_default().into(),
+        size: Some(number(item, "size", span)?.unwrap_or(0)).filter(|_| !is_variable),
+        align: number(item, "alignment", span)?.unwrap_or(1).max(1),
+        offset: number(item, "offset", span)?.unwrap_or(0),
+        carried: carried.map(|(key, value)| (Name::new(key), value.to_flow().into())).collect(),
+    })
+}
+
+fn number<T: std::str::FromStr>(item: &Node, key: &str, span: Span) -> Parsed<Option<T>> {
+    let error = |text| Diagnostic::error(format!("the {key} '{text}' is not a number")).at(span);
+    item.get(key).map(|text| text.parse().map_err(|_| error(text).into())).transpose()
+}
+
+/// Blocks and stack objects are numbered in order of appearance, so carried text must follow.
+fn renumbered(carried: &str, parser: &BodyParser) -> String {
+    let mut pieces = carried.split('%');
+    let mut result = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (kind, rest) = piece.split_once('.').unwrap_or_default();
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let old = rest[..rest.len() - after.len()].parse().ok();
+        _ = match old.and_then(|old| parser.new_number(kind, old)) {
+            Some(new) => write!(result, "%{kind}.{new}{after}"),
+            None => write!(result, "%{piece}"),
+        };
+    }
+    result
+}

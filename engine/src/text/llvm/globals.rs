@@ -1,0 +1,124 @@
+//! What passes want to know of a module's globals and metadata.
+
+use std::ops::Range;
+
+use super::types::address_space;
+use super::{FunctionItem, Outline, Type};
+use crate::mir::{Attributes, DebugLocation, Global, Linkage, Module, Name};
+use crate::num::Int;
+use crate::text::{Cursor, int_literal};
+
+impl<'a> Outline<'a> {
+    pub fn module(&self) -> Module {
+        let mut module = Module {
+            triple: self.triple.map(Name::new),
+            data_layout: self.data_layout.map(Name::new),
+            ..Module::default()
+        };
+        let functions = self.functions.iter().map(|item| (item.name, self.function_global(item)));
+        let variables = self.variables.iter().map(|(name, rest)| (*name, self.variable(rest)));
+        module.globals.extend(functions.chain(variables).map(|(name, it)| (name.into(), it)));
+        for (&number, node) in &self.metadata {
+            module.locations.extend(DebugLocation::parse(node).map(|it| (number, it)));
+            module.integer_lists.extend(self.integer_list(node).map(|it| (number, it)));
+        }
+        module
+    }
+
+    fn function_global(&self, item: &FunctionItem) -> Global {
+        let is_declaration = item.body.is_none();
+        let mut global =
+            Global { is_function: true, is_declaration, align: 4, ..Global::default() };
+        let mut cursor = self.cursor(&item.prefix);
+        while !cursor.is_done() {
+            qualify(&mut global, cursor.peek_word());
+            if cursor.skip_item().is_err() {
+                break;
+            }
+        }
+        self.add_attributes(self.cursor(&item.attributes), true, &mut global.attributes);
+        global
+    }
+
+    /// Reads words, `"key"="value"` pairs and `#N` groups, and skips everything else.
+    pub fn add_attributes(&self, mut cursor: Cursor, expands_groups: bool, to: &mut Attributes) {
+        cursor.eat(b'{');
+        while !cursor.is_done() {
+            if cursor.eat(b'#') {
+                let group = cursor.number().ok().and_then(|it| self.attribute_groups.get(&it));
+                if let Some(group) = group.filter(|_| expands_groups) {
+                    self.add_attributes(self.cursor(group), false, to);
+                }
+            } else if cursor.peek() == b'"' || cursor.peek().is_ascii_alphabetic() {
+                let Ok(key) = cursor.name() else { return };
+                let value = match cursor.peek() {
+                    b'=' if cursor.eat(b'=') => cursor.name().unwrap_or_default(),
+                    b'(' => {
+                        let start = cursor.offset();
+                        _ = cursor.skip_item();
+                        cursor.text_from(start)
+                    }
+                    _ => "",
+                };
+                to.0.push((key.trim_matches('"').into(), value.trim_matches('"').into()));
+            } else if cursor.skip_item().is_err() {
+                return;
+            }
+        }
+    }
+
+    fn variable(&self, definition: &Range<usize>) -> Global {
+        let mut global = Global { align: 1, ..Global::default() };
+        let mut cursor = self.cursor(definition);
+        while !Self::is_at_type(&cursor) {
+            qualify(&mut global, cursor.peek_word());
+            if cursor.peek_word() == "addrspace" {
+                global.address_space = address_space(&mut cursor).unwrap_or(0);
+            } else if cursor.skip_item().is_err() {
+                return global;
+            }
+        }
+        if let Some(ty) = self.parse_type(&mut cursor).ok().filter(Type::is_sized) {
+            // A large variable defined here gets its preferred alignment.
+            let is_large =
+                ty.size() > 16 && !global.is_declaration && global.linkage != Linkage::Weak;
+            global.align = ty.align().max(if is_large { 16 } else { 1 });
+            global.size = Some(ty.size());
+        }
+        let clauses = cursor.rest().rsplit_once(", align ").filter(|it| !it.1.contains('"'));
+        if let Some(Ok(align)) = clauses.map(|(_, it)| Cursor::free_form(it, 0..it.len()).number())
+        {
+            global.align = align;
+        }
+        global
+    }
+
+    /// `!{i32 0, i32 10}`.
+    fn integer_list(&self, node: &'a str) -> Option<Vec<Int>> {
+        let mut cursor = Cursor::free_form(node, 0..node.len());
+        let mut list = Vec::new();
+        while if list.is_empty() { cursor.eat_str("!{") } else { cursor.eat(b',') } {
+            let width = cursor.word().strip_prefix('i')?.parse().ok();
+            let width = width.filter(|bits| (1..=crate::limits::SCALAR_BITS).contains(bits))?;
+            list.push(int_literal(&mut cursor, width).ok()?);
+        }
+        cursor.eat(b'}').then_some(list)
+    }
+}
+
+fn qualify(global: &mut Global, word: &str) {
+    match word {
+        "private" | "internal" => (global.linkage, global.is_dso_local) = (Linkage::Local, true),
+        "weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common" => {
+            global.linkage = Linkage::Weak
+        }
+        "extern_weak" => (global.linkage, global.is_declaration) = (Linkage::ExternWeak, true),
+        "external" | "available_externally" => global.is_declaration = true,
+        "dso_local" => global.is_dso_local = true,
+        "hidden" | "protected" => global.is_dso_local |= global.linkage != Linkage::ExternWeak,
+        "dllimport" => global.is_dll_import = true,
+        "thread_local" => global.is_thread_local = true,
+        "constant" => global.is_constant = true,
+        _ => {}
+    }
+}

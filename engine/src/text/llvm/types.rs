@@ -1,0 +1,240 @@
+//! IR types, and where AArch64 puts them in memory.
+
+use std::rc::Rc;
+
+use super::Outline;
+use crate::limits;
+use crate::mir::{Name, Ty};
+use crate::num::FloatFormat;
+use crate::text::{Cursor, Parsed};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    Void,
+    Int(u32),
+    Float(FloatFormat),
+    /// With its address space.
+    Pointer(u32),
+    Vector {
+        lanes: u32,
+        is_scalable: bool,
+        element: Rc<Type>,
+    },
+    Array(u64, Rc<Type>),
+    Struct(Rc<Struct>),
+    /// With its result and the number of its fixed parameters, if more may follow.
+    Function(Rc<Type>, Option<usize>),
+    /// `metadata`, `label`, `token`, an opaque struct, or a type of another target.
+    Other(Name),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Struct {
+    /// Each with its offset.
+    pub fields: Vec<(Type, u64)>,
+    size: u64,
+    align: u64,
+}
+
+impl Type {
+    pub fn structure(types: Vec<Type>, is_packed: bool) -> Self {
+        let mut layout = Struct { fields: Vec::new(), size: 0, align: 1 };
+        for field in types {
+            let align = if is_packed { 1 } else { field.align() };
+            let offset = aligned(layout.size, align);
+            layout.size = offset.saturating_add(field.size());
+            layout.align = layout.align.max(align);
+            layout.fields.push((field, offset));
+        }
+        layout.size = aligned(layout.size, layout.align);
+        Self::Struct(Rc::new(layout))
+    }
+
+    /// The type of the one register that holds it, or [`Ty::NONE`].
+    pub fn ty(&self) -> Ty {
+        match self {
+            Self::Int(bits) => Ty::scalar(*bits),
+            Self::Float(format) => Ty::scalar(format.width()),
+            Self::Pointer(space) => {
+                Ty::pointer(*space, if matches!(space, 270 | 271) { 32 } else { 64 })
+            }
+            Self::Vector { lanes, is_scalable: true, element } => {
+                Ty::scalable_vector(*lanes, element.ty())
+            }
+            Self::Vector { lanes, element, .. } => Ty::vector(*lanes, element.ty()),
+            _ => Ty::NONE,
+        }
+    }
+
+    pub fn is_sized(&self) -> bool {
+        !matches!(self, Self::Void | Self::Function(..) | Self::Other(_))
+    }
+
+    /// The bytes from one element of an array of it to the next.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Array(length, element) => length.saturating_mul(element.size()),
+            Self::Struct(layout) => layout.size,
+            _ => aligned(self.ty().bytes().into(), self.align()),
+        }
+    }
+
+    pub fn align(&self) -> u64 {
+        let natural = u64::from(self.ty().bytes()).next_power_of_two();
+        match self {
+            Self::Array(_, element) => element.align(),
+            Self::Struct(layout) => layout.align,
+            Self::Int(_) => natural.min(16),
+            _ => natural,
+        }
+    }
+}
+
+fn aligned(offset: u64, align: u64) -> u64 {
+    offset.checked_next_multiple_of(align).unwrap_or(u64::MAX)
+}
+
+impl<'a> Outline<'a> {
+    pub fn parse_type(&self, cursor: &mut Cursor<'a>) -> Parsed<Type> {
+        self.nested_type(cursor, 0)
+    }
+
+    /// Whether a type starts at the cursor, as opposed to an attribute or a keyword.
+    pub fn is_at_type(cursor: &Cursor) -> bool {
+        let word = cursor.peek_word();
+        matches!(cursor.peek(), b'%' | b'[' | b'{' | b'<')
+            || word == "ptr"
+            || simple_type(word).is_some()
+    }
+
+    fn nested_type(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parsed<Type> {
+        let mut ty = self.base_type(cursor, depth)?;
+        for depth in depth + 1.. {
+            let mut ahead = *cursor;
+            let space = address_space(&mut ahead)?;
+            if ahead.eat(b'*') {
+                // A pointer as written before LLVM 15.
+                (*cursor, ty) = (ahead, Type::Pointer(space));
+            } else if !matches!(ty, Type::Function(..)) && cursor.peek() == b'(' {
+                cursor.advance(1);
+                let (parameters, is_open) = self.type_list(cursor, b')', depth)?;
+                ty = Type::Function(Rc::new(ty), is_open.then_some(parameters.len()));
+            } else {
+                break;
+            }
+        }
+        Ok(ty)
+    }
+
+    fn base_type(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parsed<Type> {
+        let start = *cursor;
+        if depth > limits::NESTING {
+            return start
+                .fail(format!("this type is over the limit of {} levels", limits::NESTING));
+        }
+        if cursor.eat(b'%') {
+            return self.named_type(cursor.name()?, &start, depth);
+        }
+        if cursor.eat(b'{') {
+            return Ok(Type::structure(self.type_list(cursor, b'}', depth)?.0, false));
+        }
+        if cursor.eat(b'[') {
+            let length = cursor.number()?;
+            cursor.expect_word("x")?;
+            let element = Rc::new(self.nested_type(cursor, depth + 1)?);
+            return cursor.expect(b']').map(|()| Type::Array(length, element));
+        }
+        if cursor.eat(b'<') {
+            let ty = if cursor.eat(b'{') {
+                Type::structure(self.type_list(cursor, b'}', depth)?.0, true)
+            } else {
+                self.vector_type(cursor, depth)?
+            };
+            return cursor.expect(b'>').map(|()| ty);
+        }
+        if cursor.eat_word("ptr") {
+            return address_space(cursor).map(Type::Pointer);
+        }
+        match cursor.keyword(simple_type) {
+            Some(Type::Int(bits)) => crate::text::parse::scalar_width(&start, bits).map(Type::Int),
+            Some(Type::Other(name)) if name == "target" => {
+                cursor.skip_item().map(|()| Type::Other(name))
+            }
+            Some(ty) => Ok(ty),
+            None => start.expected("a type"),
+        }
+    }
+
+    fn vector_type(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parsed<Type> {
+        let is_scalable = cursor.eat_word("vscale") && cursor.eat_word("x");
+        let start = *cursor;
+        let lanes = cursor.number()?;
+        if !(1..=limits::LANES).contains(&lanes) {
+            return start.fail(format!("a vector has from 1 lane to a limit of {}", limits::LANES));
+        }
+        cursor.expect_word("x")?;
+        let start = *cursor;
+        match self.nested_type(cursor, depth + 1)? {
+            element @ (Type::Int(_) | Type::Float(_) | Type::Pointer(_)) => {
+                Ok(Type::Vector { lanes, is_scalable, element: Rc::new(element) })
+            }
+            _ => start.expected("an integer, float or pointer type"),
+        }
+    }
+
+    /// The types up to `close`, and whether `...` ends them.
+    fn type_list(
+        &self,
+        cursor: &mut Cursor<'a>,
+        close: u8,
+        depth: usize,
+    ) -> Parsed<(Vec<Type>, bool)> {
+        let (mut types, mut is_open) = (Vec::new(), false);
+        while !cursor.eat(close) {
+            is_open = cursor.eat_str("...");
+            if !is_open {
+                types.push(self.nested_type(cursor, depth + 1)?);
+            }
+            if cursor.peek() != close {
+                cursor.expect(b',')?;
+            }
+        }
+        Ok((types, is_open))
+    }
+
+    fn named_type(&self, name: &'a str, place: &Cursor, depth: usize) -> Parsed<Type> {
+        if let Some(known) = self.types.borrow().get(name) {
+            return Ok(known.clone());
+        }
+        let Some(definition) = self.type_definitions.get(name) else {
+            return place.fail(format!("the type %{name} is not defined"));
+        };
+        // While it is being read, it can mention itself only behind a pointer.
+        self.types.borrow_mut().insert(name, Type::Other("opaque".into()));
+        let ty = self.nested_type(&mut self.cursor(definition), depth + 1)?;
+        self.types.borrow_mut().insert(name, ty.clone());
+        Ok(ty)
+    }
+}
+
+fn simple_type(word: &str) -> Option<Type> {
+    match word {
+        "void" => Some(Type::Void),
+        "metadata" | "label" | "token" | "opaque" | "x86_fp80" | "ppc_fp128" | "target" => {
+            Some(Type::Other(word.into()))
+        }
+        _ => FloatFormat::named(word).map(Type::Float).or_else(|| {
+            let bits: u64 = word.strip_prefix('i')?.parse().ok()?;
+            Some(Type::Int(bits.try_into().unwrap_or(u32::MAX)))
+        }),
+    }
+}
+
+pub fn address_space(cursor: &mut Cursor) -> Parsed<u32> {
+    if !cursor.eat_word("addrspace") {
+        return Ok(0);
+    }
+    cursor.expect(b'(')?;
+    let space = cursor.number()?;
+    cursor.expect(b')').map(|()| space)
+}

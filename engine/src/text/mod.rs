@@ -1,0 +1,24 @@
+//! Reading and printing MIR, and the outline of the IR module that comes with it.
+
+mod cursor;
+mod decode;
+mod dump;
+mod envelope;
+mod file;
+mod literal;
+pub mod llvm;
+mod parse;
+mod print;
+mod tidy;
+mod yaml;
+
+pub use cursor::{Cursor, Parsed};
+pub use decode::decode;
+pub use envelope::Envelope;
+pub use file::{MirFile, parse_function};
+pub use literal::{float_literal, int_literal};
+pub use parse::parse_ty;
+pub use print::{
+    Style, block_header, body_text, inst_text, operand_text, print_function, print_ir,
+};
+pub use tidy::Tidied;

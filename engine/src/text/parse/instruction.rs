@@ -1,0 +1,136 @@
+//! One instruction: `results = flags OPCODE operands, clauses :: memory`.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::BodyParser;
+use crate::diag::Diagnostic;
+use crate::mir::{BlockId, Flags, Inst, Marks, Name, Opcode, Operand, Position, Reg, Slot};
+use crate::text::Parsed;
+
+/// What may follow the operands, besides `debug-location`.
+const CLAUSES: [&str; 8] = [
+    "pre-instr-symbol",
+    "post-instr-symbol",
+    "heap-alloc-marker",
+    "pcsections",
+    "mmra",
+    "cfi-type",
+    "deactivation-symbol",
+    "debug-instr-number",
+];
+
+impl BodyParser<'_> {
+    pub(super) fn instruction(&mut self, block: BlockId) -> Parsed<()> {
+        let start = self.cursor.offset();
+        let mut results = SmallVec::new();
+        if self.is_at_register() {
+            results.push(self.register(Marks::DEF)?);
+            while self.cursor.eat(b',') {
+                results.push(self.register(Marks::DEF)?);
+            }
+            self.cursor.expect(b'=')?;
+        }
+        let mut flags = Flags::NONE;
+        while self.cursor.peek().is_ascii_lowercase()
+            && let Some(flag) = self.cursor.keyword(Flags::from_mir_name)
+        {
+            flags |= flag;
+        }
+        let mut inst = self.opcode()?.with_flags(flags);
+        inst.operands = results;
+        self.operands(&mut inst)?;
+        if self.cursor.eat_str("::") {
+            inst.memory.reserve_exact(1);
+            inst.memory.push(self.memory_operand()?);
+            while self.cursor.eat(b',') {
+                inst.memory.push(self.memory_operand()?);
+            }
+        }
+        if self.cursor.peek() == b'{' {
+            return self.cursor.fail("gisel does not implement instruction bundles");
+        }
+
+        let span = self.cursor.span_from(start);
+        inst.span = Some(self.source.locate(span));
+        let lacks_type = inst.results().any(|reg| self.lacks_type(reg));
+        let id = self.function.push_inst(inst);
+        self.function.attach(id, Position { block, next: None });
+        if lacks_type {
+            self.untyped.push((id, span));
+        }
+        Ok(())
+    }
+
+    fn opcode(&mut self) -> Parsed<Inst> {
+        let start = self.cursor;
+        let word = self.cursor.word();
+        if let Some(opcode) = Opcode::named(word) {
+            return Ok(Inst::new(opcode, []));
+        }
+        if word.is_empty() {
+            return start.expected("an instruction");
+        }
+        if word.starts_with(char::is_uppercase) && !word.starts_with("G_") {
+            return Ok(Inst::target(word, []));
+        }
+        let is_before_opcode = self.cursor.peek_word().starts_with("G_");
+        let kind = if is_before_opcode { "flag" } else { "opcode" };
+        let opcodes = Opcode::ALL.iter().map(|opcode| opcode.name());
+        let known = opcodes.chain(Flags::all().mir_names());
+        let error = Diagnostic::error(format!("unknown {kind} {word}")).at(start.next_span());
+        Err(error.suggesting(word, known).into())
+    }
+
+    fn operands(&mut self, inst: &mut Inst) -> Parsed<()> {
+        if inst.opcode == Opcode::Target && inst.mnemonic() == "CFI_INSTRUCTION" {
+            inst.operands.push(Operand::Verbatim(self.cursor.verbatim(b"")?.into()));
+        }
+        while !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
+            let is_word = self.cursor.peek().is_ascii_lowercase();
+            if is_word && self.cursor.eat_word("debug-location") {
+                inst.debug_location = Some(Arc::new(Name::new(self.cursor.verbatim(b",:")?)));
+            } else if is_word && CLAUSES.contains(&self.cursor.peek_word()) {
+                inst.annotate(self.cursor.verbatim(b",:")?.into());
+            } else {
+                inst.operands.push(self.operand()?);
+            }
+            if !self.cursor.eat(b',') && !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
+                return self.cursor.expected("',' before the next operand");
+            }
+        }
+        if inst.opcode == Opcode::Target && !inst.mnemonic().starts_with("INLINEASM") {
+            inst.operands.sort_by_key(Operand::is_implicit);
+        }
+        Ok(())
+    }
+
+    fn lacks_type(&self, reg: Reg) -> bool {
+        let data = self.function.reg(reg);
+        let has_class =
+            data.class.as_ref().is_some_and(|it| !matches!(&**it, "gpr" | "fpr" | "cc"));
+        !data.ty.is_some() && !has_class && self.function.is_virtual(reg)
+    }
+
+    /// llc prints a type once for all the operands that share it, even among results.
+    pub(super) fn infer_types(&mut self) {
+        for (id, span) in std::mem::take(&mut self.untyped) {
+            let inst = &self.function[id];
+            let regs = inst.operands.iter().map(|operand| operand.as_reg().unwrap_or_default());
+            let slots: Vec<(Slot, Reg)> = inst.opcode.slots().zip(regs).collect();
+            for reg in inst.results().filter(|&reg| self.lacks_type(reg)).collect::<Vec<_>>() {
+                let slot = slots.iter().find(|it| it.1 == reg && it.0.type_index().is_some());
+                let twins = slots.iter().filter(|it| slot.is_some_and(|slot| slot.0 == it.0));
+                match twins.map(|it| self.function.ty(it.1)).find(|ty| ty.is_some()) {
+                    Some(ty) => self.function.reg_mut(reg).ty = ty,
+                    None => {
+                        let name = &self.function.reg(reg).name;
+                        let error = Diagnostic::error(format!("{name} has no type")).at(span);
+                        self.report(error.with_help(format!("write it as in {name}:_(s32)")));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! The parser of a function's body. An error skips its line, so that one run finds several.
+
+mod instruction;
+mod memory;
+mod operand;
+mod ty;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+pub use ty::{parse_ty, scalar_width};
+
+use super::Tidied;
+use super::cursor::{Cursor, Parsed, lines_of};
+use crate::diag::{Diagnostic, Span};
+use crate::limits;
+use crate::mir::{
+    Block, BlockId, Function, InstId, Name, Reg, RegData, RegName, StackObject, StackSlot, Ty,
+};
+
+pub struct BodyParser<'a> {
+    pub function: Function,
+    source: &'a Tidied<'a>,
+    cursor: Cursor<'a>,
+    numbered: FxHashMap<u32, Reg>,
+    named: FxHashMap<&'a str, Reg>,
+    /// By the number in the text.
+    blocks: FxHashMap<u32, BlockId>,
+    stack: FxHashMap<(bool, u32), StackSlot>,
+    block: Option<BlockId>,
+    lists_successors: Vec<bool>,
+    /// Instructions with a result whose type must come from another operand.
+    untyped: Vec<(InstId, Span)>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> BodyParser<'a> {
+    pub fn new(source: &'a Tidied<'a>, body: Range<usize>, function: Function) -> Self {
+        let mut parser = Self {
+            function,
+            source,
+            cursor: Cursor::by_lines(&source.text, body.clone()),
+            numbered: FxHashMap::default(),
+            named: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            stack: FxHashMap::default(),
+            block: None,
+            lists_successors: Vec::new(),
+            untyped: Vec::new(),
+            diagnostics: Vec::new(),
+        };
+        parser.declare_blocks(body);
+        parser
+    }
+
+    pub fn finish(mut self) -> (Function, Vec<Diagnostic>) {
+        while !self.cursor.is_done() && self.diagnostics.len() < limits::MESSAGES {
+            if let Err(error) = self.line() {
+                self.report(*error);
+            }
+            self.cursor.next_line();
+        }
+        if self.diagnostics.iter().all(|diagnostic| !diagnostic.is_error()) {
+            self.infer_types();
+            self.guess_successors();
+        }
+        (self.function, self.diagnostics)
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    pub fn declare_register(&mut self, number: u32, class: &str) -> Reg {
+        let reg = self.numbered_reg(number);
+        self.function.reg_mut(reg).class = (class != "_").then(|| class.into());
+        reg
+    }
+
+    pub fn declare_stack_object(
+        &mut self,
+        id: u32,
+        object: StackObject,
+        is_fixed: bool,
+    ) -> StackSlot {
+        let objects = self.function.frame.list_mut(is_fixed);
+        let slot = StackSlot { is_fixed, index: objects.len() as u32 };
+        objects.push(object);
+        self.stack.insert((is_fixed, id), slot);
+        slot
+    }
+
+    /// The number with which `%kind.old` will be printed.
+    pub fn new_number(&self, kind: &str, old: u32) -> Option<usize> {
+        match kind {
+            "bb" => self.blocks.get(&old).map(|block| block.index()),
+            "stack" | "fixed-stack" => {
+                let slot = self.stack.get(&(kind != "stack", old))?;
+                Some(self.function.frame.printed_id(*slot))
+            }
+            _ => None,
+        }
+    }
+
+    fn numbered_reg(&mut self, number: u32) -> Reg {
+        let data = || RegData { name: RegName::Numbered(number), ty: Ty::NONE, class: None };
+        *self.numbered.entry(number).or_insert_with(|| self.function.push_reg(data()))
+    }
+
+    /// Branches may name a block before its label.
+    fn declare_blocks(&mut self, body: Range<usize>) {
+        for (start, line) in lines_of(&self.source.text, body) {
+            let code = line.trim_ascii_start();
+            if let Some(label) = code.strip_prefix("bb.") {
+                let digits = label.split(|c: char| !c.is_ascii_digit()).next();
+                let Some(number) = digits.and_then(|digits| digits.parse().ok()) else { continue };
+                let block = self.add_block();
+                if self.blocks.insert(number, block).is_some() {
+                    let span = Span::new(start + line.len() - code.len(), start + line.len());
+                    self.report(
+                        Diagnostic::error(format!("bb.{number} is defined twice")).at(span),
+                    );
+                }
+            } else if self.lists_successors.is_empty()
+                && !code.is_empty()
+                && !code.starts_with([';', '#'])
+            {
+                self.block = Some(self.add_block());
+            }
+        }
+    }
+
+    fn add_block(&mut self) -> BlockId {
+        let block = self.function.push_block(Block::default());
+        self.function.block_order_mut().push(block);
+        self.lists_successors.push(false);
+        block
+    }
+
+    fn line(&mut self) -> Parsed<()> {
+        match (self.cursor.peek(), self.block) {
+            (b'\n' | b'#', _) => return Ok(()),
+            (b'b', _) if self.cursor.eat_str("bb.") => self.block_label()?,
+            (b's', Some(block)) if self.cursor.eat_str("successors:") => self.successors(block)?,
+            (b'l', Some(block)) if self.cursor.eat_str("liveins:") => self.live_ins(block)?,
+            (_, Some(block)) => self.instruction(block)?,
+            (_, None) => return self.cursor.expected("a block label such as 'bb.0:'"),
+        }
+        if self.cursor.peek() == b'\n' { Ok(()) } else { self.cursor.expected("the line to end") }
+    }
+
+    fn block_label(&mut self) -> Parsed<()> {
+        let block = self.block_number()?;
+        self.block = Some(block);
+        let label = self.cursor.verbatim(b":")?;
+        let gap = if label.starts_with('(') { " " } else { "" };
+        self.function.block_mut(block).label = [gap, label].into_iter().collect();
+        self.cursor.expect(b':')
+    }
+
+    fn block_number(&mut self) -> Parsed<BlockId> {
+        let start = self.cursor;
+        let number = self.cursor.number()?;
+        match self.blocks.get(&number) {
+            Some(&block) => Ok(block),
+            None => start.fail(format!("there is no block bb.{number}")),
+        }
+    }
+
+    /// What follows `%bb.`, where the name of the IR block may be repeated.
+    fn block_reference(&mut self) -> Parsed<BlockId> {
+        let block = self.block_number()?;
+        if self.cursor.eat(b'.') {
+            self.cursor.name()?;
+        }
+        Ok(block)
+    }
+
+    fn successors(&mut self, block: BlockId) -> Parsed<()> {
+        self.lists_successors[block.index()] = true;
+        while self.cursor.eat_str("%bb.") {
+            let (successor, mut probability) = (self.block_reference()?, None);
+            if self.cursor.eat(b'(') {
+                probability = Some(super::int_literal(&mut self.cursor, 32)?.low_u128() as u32);
+                self.cursor.expect(b')')?;
+            }
+            self.function.block_mut(block).successors.push((successor, probability));
+            self.cursor.eat(b',');
+        }
+        Ok(())
+    }
+
+    fn live_ins(&mut self, block: BlockId) -> Parsed<()> {
+        while self.cursor.peek() == b'$' {
+            let reg = self.physical_reg()?;
+            let lanes = Name::new(self.cursor.verbatim(b",")?);
+            self.function.block_mut(block).live_ins.push((reg, lanes));
+            self.cursor.eat(b',');
+        }
+        Ok(())
+    }
+
+    fn guess_successors(&mut self) {
+        for index in (0..self.lists_successors.len()).filter(|&it| !self.lists_successors[it]) {
+            let block = BlockId(index as u32);
+            let next = self.function.blocks().get(index + 1).copied();
+            let guessed = self.function.evident_successors(block, next);
+            self.function.block_mut(block).successors =
+                guessed.into_iter().map(|successor| (successor, None)).collect();
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Types, as LLVM 22 and later releases write them.
+
+use crate::diag::Diagnostic;
+use crate::limits;
+use crate::mir::{Module, Ty};
+use crate::text::{Cursor, Parsed};
+
+/// Reads a type on its own, such as `<4 x s32>`.
+pub fn parse_ty(text: &str) -> Result<Ty, Diagnostic> {
+    let mut cursor = Cursor::by_lines(text, 0..text.len());
+    let parsed = ty(&mut cursor, &Module::default());
+    parsed
+        .and_then(|ty| if cursor.is_done() { Ok(ty) } else { cursor.expected("the type to end") })
+        .map_err(|error| *error)
+}
+
+pub fn ty(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
+    if !cursor.eat(b'<') {
+        return element(cursor, module);
+    }
+    let is_scalable = cursor.eat_word("vscale");
+    if is_scalable {
+        cursor.expect_word("x")?;
+    }
+    let start = *cursor;
+    let lanes: u64 = cursor.number()?;
+    let lanes = match u32::try_from(lanes) {
+        Ok(0) => return start.fail("a vector needs at least one lane"),
+        Ok(lanes @ ..=limits::LANES) => lanes,
+        _ => return start.fail(format!("{lanes} lanes are over the limit of {}", limits::LANES)),
+    };
+    cursor.expect_word("x")?;
+    let element = element(cursor, module)?;
+    cursor.expect(b'>')?;
+    Ok(if is_scalable { Ty::scalable_vector(lanes, element) } else { Ty::vector(lanes, element) })
+}
+
+fn element(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
+    let start = *cursor;
+    let word = cursor.word();
+    let (kind, digits) = word.split_at(word.bytes().take_while(u8::is_ascii_lowercase).count());
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return start.expected("a type such as s32, p0 or <4 x s32>");
+    }
+    match (kind, digits.parse().unwrap_or(u32::MAX)) {
+        ("p", space @ ..0x100_0000) => {
+            let bits = module.pointer_bits(space).unwrap_or(64);
+            Ok(Ty::pointer(space, bits.clamp(1, limits::SCALAR_BITS)))
+        }
+        ("s" | "i" | "f" | "bf", bits) => Ok(Ty::scalar(scalar_width(&start, bits)?)),
+        _ => start.expected("a type such as s32, p0 or <4 x s32>"),
+    }
+}
+
+pub fn scalar_width(place: &Cursor, bits: u32) -> Parsed<u32> {
+    match bits {
+        0 => place.fail("a scalar needs at least one bit"),
+        ..=limits::SCALAR_BITS => Ok(bits),
+        _ => place.fail(format!("this width is over the limit of {} bits", limits::SCALAR_BITS)),
+    }
+}

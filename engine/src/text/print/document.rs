@@ -1,0 +1,91 @@
+//! The YAML around a body.
+
+use rustc_hash::FxHashMap;
+
+use super::{Printer, Style};
+use crate::mir::{Function, Reg, RegName, StackObject};
+use crate::text::{Envelope, yaml};
+
+/// Prints the document that holds the IR module.
+pub fn print_ir(out: &mut String, ir: &str, is_indented: bool) {
+    out.push_str("--- |\n");
+    if is_indented && !ir.contains("\ndefine ") && !ir.starts_with("define ") {
+        out.extend([ir.trim_end(), "\n"]);
+    } else {
+        out.extend(ir.trim().lines().flat_map(|line| ["  ", line, "\n"]));
+    }
+    out.push_str("...\n");
+}
+
+pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope, style: Style) {
+    let mut printer = Printer { out, function, style };
+    printer.text("---\n").key("name").text(&yaml::scalar(&function.name)).text("\n");
+    let properties = function.properties;
+    for (key, is_set) in [
+        ("legalized", properties.legalized),
+        ("regBankSelected", properties.reg_bank_selected),
+        ("selected", properties.selected),
+        ("failedISel", properties.failed_isel),
+        ("tracksRegLiveness", properties.tracks_liveness),
+    ] {
+        if is_set {
+            printer.key(key).text("true\n");
+        }
+    }
+    if let Some(hinted) = &envelope.registers {
+        printer.registers(hinted);
+    }
+    printer.text(&envelope.carried);
+    printer.stack_objects("fixedStack:\n", function.frame.fixed.iter().rev());
+    printer.stack_objects("stack:\n", function.frame.objects.iter());
+    printer.key("body").text(" |\n").body("  ");
+    printer.text("...\n");
+}
+
+impl Printer<'_> {
+    fn key(&mut self, key: &str) -> &mut Self {
+        const PADDING: &str = "                ";
+        self.text(key).text(":").text(&PADDING[key.len().min(PADDING.len() - 1)..])
+    }
+
+    fn registers(&mut self, hinted: &[(Reg, String)]) {
+        let function = self.function;
+        let hinted: FxHashMap<Reg, &str> =
+            hinted.iter().map(|(reg, more)| (*reg, &**more)).collect();
+        let mut heading = "registers:\n";
+        for reg in function.regs() {
+            let data = function.reg(reg);
+            let is_mentioned = function.def(reg).is_some() || function.use_count(reg) > 0;
+            if let RegName::Numbered(number) = data.name
+                && (is_mentioned || data.class.is_some())
+            {
+                self.text(std::mem::take(&mut heading)).text("  - { id: ").number(number);
+                self.text(", class: ").text(data.class.as_deref().unwrap_or("_"));
+                self.text(hinted.get(&reg).unwrap_or(&"")).text(" }\n");
+            }
+        }
+    }
+
+    fn stack_objects<'a>(&mut self, heading: &str, objects: impl Iterator<Item = &'a StackObject>) {
+        for (id, object) in objects.enumerate() {
+            self.text(if id == 0 { heading } else { "" }).text("  - { id: ").number(id);
+            if !object.name.is_empty() {
+                self.text(", name: ").text(&yaml::scalar(&object.name));
+            }
+            let kind = object.carried.iter().find(|(key, _)| key == "type");
+            let variable = object.size.is_none().then_some("variable-sized");
+            if let Some(kind) = variable.or(kind.map(|(_, kind)| kind.as_str())) {
+                self.text(", type: ").text(kind);
+            }
+            self.text(", offset: ").number(object.offset);
+            if let Some(size) = object.size {
+                self.text(", size: ").number(size);
+            }
+            self.text(", alignment: ").number(object.align);
+            for (key, value) in object.carried.iter().filter(|(key, _)| key != "type") {
+                self.text(", ").text(key).text(": ").text(value);
+            }
+            self.text(" }\n");
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Instructions and their operands.
+
+use super::Printer;
+use crate::mir::{
+    Access, Inst, Marks, MemOperand, Opcode, Operand, Pointee, Reg, RegName, RegState, Slot,
+    StackSlot, SymbolKind, Ty,
+};
+
+impl Printer<'_> {
+    pub(super) fn instruction(&mut self, inst: &Inst) {
+        // Operands that must share a type show it once.
+        let mut slots = inst.opcode.slots().filter(|_| !inst.opcode.is_variadic());
+        let (function, mut shown) = (self.function, [false; 3]);
+        let mut shows_type = |operand: &Operand| match slots.next().and_then(Slot::type_index) {
+            Some(index) => {
+                let has_type = operand.as_reg().is_some_and(|reg| function.ty(reg).is_some());
+                has_type && !std::mem::replace(&mut shown[index], true)
+            }
+            None => true,
+        };
+
+        let (results, operands) = inst.operands.split_at(inst.result_count());
+        self.list(results, |printer, result| {
+            if let Operand::Reg(reg, state) = *result {
+                printer.register(reg, state, true, shows_type(result));
+            }
+        });
+        if !results.is_empty() {
+            self.text(" = ");
+        }
+        if !inst.flags.is_empty() {
+            inst.flags.mir_names().for_each(|flag| _ = self.text(flag).text(" "));
+        }
+        let hides_poison = self.style.for_llc && inst.opcode == Opcode::Poison;
+        self.text(if hides_poison { Opcode::ImplicitDef.name() } else { inst.mnemonic() });
+
+        let mut separator = " ";
+        for operand in operands {
+            self.text(std::mem::replace(&mut separator, ", "))
+                .operand(operand, shows_type(operand));
+        }
+        for annotation in inst.annotations() {
+            self.text(std::mem::replace(&mut separator, ", ")).text(annotation);
+        }
+        if let Some(location) = &inst.debug_location {
+            self.text(separator).text("debug-location ").text(location);
+        }
+        if !inst.memory.is_empty() {
+            self.text(" :: ").list(&inst.memory, Self::memory_operand);
+        }
+    }
+
+    pub(super) fn operand(&mut self, operand: &Operand, shows_type: bool) {
+        match operand {
+            Operand::Reg(reg, state) => self.register(*reg, *state, false, shows_type),
+            Operand::Imm(value) => self.number(*value),
+            Operand::Int(value) if value.width() == 1 => self.text("i1 ").display(value.is_one()),
+            Operand::Int(value) => match value.to_i64() {
+                Some(small) => self.text("i").number(value.width()).text(" ").number(small),
+                None => self.text("i").number(value.width()).text(" ").display(value),
+            },
+            Operand::Float(value) => self.text(value.format().name()).text(" ").display(value),
+            Operand::Pred(predicate) => {
+                let kind = if predicate.is_float() { "floatpred(" } else { "intpred(" };
+                self.text(kind).text(predicate.name()).text(")")
+            }
+            Operand::Block(block) => self.text("%bb.").number(block.0),
+            Operand::Stack(slot) => self.stack_slot(*slot),
+            Operand::Symbol(symbol) => {
+                if !symbol.target_flags.is_empty() {
+                    self.text("target-flags(").text(&symbol.target_flags).text(") ");
+                }
+                let sigil = if symbol.kind == SymbolKind::Global { "@" } else { "&" };
+                self.text(sigil).text(&symbol.name).offset(symbol.offset)
+            }
+            Operand::Intrinsic(name) => self.text("intrinsic(@").text(name).text(")"),
+            Operand::Mask(mask) => {
+                self.text("shufflemask(").list(mask.iter(), |printer, &lane| {
+                    if lane < 0 {
+                        printer.text("undef")
+                    } else {
+                        printer.number(lane)
+                    };
+                });
+                self.text(")")
+            }
+            Operand::Verbatim(text) => self.text(text),
+        };
+    }
+
+    fn register(
+        &mut self,
+        reg: Reg,
+        state: RegState,
+        is_result: bool,
+        shows_type: bool,
+    ) -> &mut Self {
+        let function = self.function;
+        match (state.is_implicit(), state.is_def()) {
+            (true, true) => self.text("implicit-def "),
+            (true, false) => self.text("implicit "),
+            (false, true) if !is_result => self.text("def "),
+            (false, _) => self,
+        };
+        if !(state.marks - Marks::DEF).is_empty() {
+            for (_, name) in Marks::PRINTED.iter().filter(|(mark, _)| state.marks.contains(*mark)) {
+                self.text(name).text(" ");
+            }
+        }
+        self.reg_name(reg);
+        if let Some(index) = state.sub_register.checked_sub(1) {
+            self.text(".").text(&function.sub_registers[usize::from(index)]);
+        }
+        let data = function.reg(reg);
+        if function.is_virtual(reg) && (is_result || function.def(reg).is_none()) {
+            self.text(":").text(data.class.as_deref().unwrap_or("_"));
+        }
+        if let Some(result) = state.tied_to {
+            self.text("(tied-def ").number(result).text(")");
+        }
+        if shows_type && data.ty.is_some() {
+            self.text("(").ty(data.ty).text(")");
+        }
+        self
+    }
+
+    pub(super) fn reg_name(&mut self, reg: Reg) -> &mut Self {
+        let function = self.function;
+        match &function.reg(reg).name {
+            RegName::Numbered(number) => self.text("%").number(*number),
+            RegName::Named(name) => self.text("%").text(name),
+            RegName::Physical(name) => self.text("$").text(name),
+        }
+    }
+
+    fn ty(&mut self, ty: Ty) -> &mut Self {
+        match () {
+            () if ty.is_scalar() => self.text("s").number(ty.bits()),
+            () if ty.is_pointer() => self.text("p").number(ty.address_space()),
+            () => self.display(ty),
+        }
+    }
+
+    fn offset(&mut self, offset: i64) -> &mut Self {
+        match offset {
+            0 => self,
+            _ => self.text(if offset < 0 { " - " } else { " + " }).number(offset.unsigned_abs()),
+        }
+    }
+
+    fn stack_slot(&mut self, slot: StackSlot) -> &mut Self {
+        let frame = &self.function.frame;
+        let kind = if slot.is_fixed { "%fixed-stack." } else { "%stack." };
+        self.text(kind).number(frame.printed_id(slot));
+        match frame.get(slot).filter(|object| !object.name.is_empty()) {
+            Some(object) => self.text(".").text(&object.name),
+            None => self,
+        }
+    }
+
+    fn memory_operand(&mut self, memory: &MemOperand) {
+        self.text("(");
+        let access = Access::NAMES.iter().filter(|(access, _)| memory.access.contains(*access));
+        let mut target_flags = &*memory.target_flags;
+        for &(access, name) in access {
+            if access.intersects(Access::LOAD | Access::STORE) {
+                self.word(std::mem::take(&mut target_flags));
+            }
+            self.word(name);
+        }
+        self.word(&memory.sync_scope);
+        for ordering in [memory.ordering, memory.failure_ordering].into_iter().flatten() {
+            self.word(ordering.name());
+        }
+        if memory.ty.is_some() {
+            self.text("(").ty(memory.ty).text(")");
+        } else {
+            self.text("unknown-size");
+        }
+        self.pointee(memory);
+        if !memory.ty.is_some() || memory.align() != u64::from(memory.ty.bytes()) {
+            self.text(", align ").number(memory.align());
+        }
+        if memory.align() != memory.base_align.max(1) {
+            self.text(", basealign ").number(memory.base_align);
+        }
+        self.text(&memory.aliasing);
+        if let Some(range) = &memory.range {
+            self.text(", !range ").text(&range.node);
+        }
+        if memory.address_space != 0 {
+            self.text(", addrspace ").number(memory.address_space);
+        }
+        self.text(")");
+    }
+
+    fn word(&mut self, word: &str) {
+        if !word.is_empty() {
+            self.text(word).text(" ");
+        }
+    }
+
+    fn pointee(&mut self, memory: &MemOperand) {
+        if memory.base == Pointee::Unknown && memory.offset == 0 {
+            return;
+        }
+        self.text(
+            match (memory.access.contains(Access::LOAD), memory.access.contains(Access::STORE)) {
+                (true, true) => " on ",
+                (true, false) => " from ",
+                (false, _) => " into ",
+            },
+        );
+        match &memory.base {
+            Pointee::Unknown => self.text("unknown-address"),
+            Pointee::Stack(slot) => self.stack_slot(*slot),
+            Pointee::Ir(text) | Pointee::Pseudo(text) => self.text(text),
+        }
+        .offset(memory.offset);
+    }
+}

@@ -1,0 +1,76 @@
+//! Printing MIR as LLVM 22 does. Registers keep the names that the user gave them.
+
+mod body;
+mod document;
+mod instruction;
+
+use std::fmt::{Display, Write};
+
+pub use document::{print_function, print_ir};
+
+use crate::mir::{BlockId, Function, Inst, Operand};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    /// Leaves out the successors that a reader can work out, as `-simplify-mir` does.
+    pub simplify: bool,
+    /// Prints `G_POISON` as `G_IMPLICIT_DEF`.
+    pub for_llc: bool,
+}
+
+/// One line, with no indentation and no line end.
+pub fn inst_text(function: &Function, inst: &Inst) -> String {
+    printed(function, |printer| printer.instruction(inst))
+}
+
+/// A register comes without its type.
+pub fn operand_text(function: &Function, operand: &Operand) -> String {
+    printed(function, |printer| printer.operand(operand, false))
+}
+
+/// The label's line, then those of any successors and live-in registers.
+pub fn block_header(function: &Function, block: BlockId) -> String {
+    printed(function, |printer| _ = printer.block_header(block, None, "")).trim_end().to_owned()
+}
+
+/// The blocks, with their labels in the first column.
+pub fn body_text(function: &Function) -> String {
+    printed(function, |printer| printer.body(""))
+}
+
+fn printed(function: &Function, print: impl FnOnce(&mut Printer)) -> String {
+    let mut out = String::new();
+    print(&mut Printer { out: &mut out, function, style: Style::default() });
+    out
+}
+
+struct Printer<'a> {
+    out: &'a mut String,
+    function: &'a Function,
+    style: Style,
+}
+
+impl Printer<'_> {
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.out.push_str(text);
+        self
+    }
+
+    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(number))
+    }
+
+    fn display(&mut self, value: impl Display) -> &mut Self {
+        _ = write!(self.out, "{value}");
+        self
+    }
+
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(", ");
+            }
+            print(self, item);
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Undoing what editors, mail, reviews and terminals do to pasted text.
+
+use std::borrow::Cow;
+
+use crate::diag::{Diagnostic, Span};
+
+/// Text fit for a parser, which can still say where each byte was in the text as pasted.
+pub struct Tidied<'a> {
+    pub text: Cow<'a, str>,
+    /// Offsets in `text` from which it runs in step with the pasted text again, and where.
+    origins: Vec<(u32, u32)>,
+    undone: Vec<&'static str>,
+}
+
+/// A line, or what is left of one, with its offset in the pasted text.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    start: usize,
+    text: &'a str,
+}
+
+impl<'a> Tidied<'a> {
+    pub fn new(pasted: &'a str) -> Self {
+        let mut tidied = Self { text: pasted.into(), origins: Vec::new(), undone: Vec::new() };
+        if !is_plain(pasted) {
+            let mut lines = split(pasted);
+            tidied.unwrap(&mut lines);
+            tidied.join(&lines);
+        }
+        tidied
+    }
+
+    /// Where a span of the tidied text is in the pasted text.
+    pub fn locate(&self, span: Span) -> Span {
+        if self.origins.is_empty() {
+            return span;
+        }
+        let origin = |offset: u32| {
+            let after = self.origins.partition_point(|&(tidied, _)| tidied <= offset);
+            let (tidied, pasted) = self.origins[after.saturating_sub(1)];
+            pasted + offset.saturating_sub(tidied)
+        };
+        let start = origin(span.start);
+        Span { start, end: if span.end > span.start { origin(span.end - 1) + 1 } else { start } }
+    }
+
+    pub fn relocate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let span = diagnostic.span.map(|span| self.locate(span));
+        diagnostic.at(span)
+    }
+
+    /// Says what was tidied, if anything was.
+    pub fn note(&self) -> Option<Diagnostic> {
+        let list = self.undone.join(", ");
+        (!list.is_empty()).then(|| Diagnostic::note(format!("tidied away: {list}")))
+    }
+
+    fn undid(&mut self, what: &'static str) {
+        if !self.undone.contains(&what) {
+            self.undone.push(what);
+        }
+    }
+
+    /// Wrappers nest in any order, as when a mail quotes a fenced diff.
+    fn unwrap(&mut self, lines: &mut Vec<Line>) {
+        type Unwrap = fn(&mut Vec<Line>) -> bool;
+        const WRAPPERS: [(Unwrap, &str); 3] =
+            [(unquote, "quote marks"), (undiff, "a diff's prefixes"), (unfence, "a code fence")];
+        const DEEPEST: usize = 8;
+        if let Some(first) = lines.first_mut().filter(|line| line.text.starts_with('\u{feff}')) {
+            first.skip('\u{feff}'.len_utf8());
+            self.undid("a byte-order mark");
+        }
+        for _ in 0..DEEPEST {
+            let Some((_, name)) = WRAPPERS.iter().find(|(unwrap, _)| unwrap(lines)) else { break };
+            self.undid(name);
+        }
+        dedent(lines);
+    }
+
+    fn join(&mut self, lines: &[Line]) {
+        if self.text.contains('\r') {
+            self.undid("carriage returns");
+        }
+        let mut text = String::with_capacity(self.text.len());
+        for line in lines {
+            self.origins.push((text.len() as u32, line.start as u32));
+            let indent = line.text.len() - line.text.trim_start().len();
+            let mut done = 0;
+            while let Some(character) = line.text[done..].chars().next() {
+                let Some((length, plain, what)) = odd_character(&line.text[done..], done < indent)
+                else {
+                    text.push(character);
+                    done += character.len_utf8();
+                    continue;
+                };
+                text.push_str(plain);
+                done += length;
+                self.origins.push((text.len() as u32, (line.start + done) as u32));
+                self.undid(what);
+            }
+            text.push('\n');
+        }
+        self.text = text.into();
+    }
+}
+
+/// The common case, told without splitting the text.
+fn is_plain(text: &str) -> bool {
+    let has = |needle: &str| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
+    text.is_ascii()
+        && memchr::memchr3(b'\r', b'\t', 0x1b, text.as_bytes()).is_none()
+        && !text.trim_start_matches('\n').starts_with([' ', '>', '+'])
+        && !["\n>", "\n+", "```", "~~~"].into_iter().any(has)
+}
+
+/// How many bytes at the start of `text` to replace, with what, and what to call them.
+fn odd_character(text: &str, in_indent: bool) -> Option<(usize, &'static str, &'static str)> {
+    let character = text.chars().next()?;
+    let (plain, what) = match character {
+        '\t' if in_indent => ("  ", "tabs"),
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => (" ", "no-break spaces"),
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}' => {
+            ("", "invisible characters")
+        }
+        '“' | '”' => ("\"", "curly quotes"),
+        '‘' | '’' => ("'", "curly quotes"),
+        '−' => ("-", "typeset minus signs"),
+        '\u{1b}' => {
+            let codes = text[1..].trim_start_matches(|c| matches!(c, '[' | ';' | '0'..='9'));
+            return Some((text.len() - codes.strip_prefix('m')?.len(), "", "terminal colours"));
+        }
+        _ => return None,
+    };
+    Some((character.len_utf8(), plain, what))
+}
+
+impl Line<'_> {
+    fn skip(&mut self, bytes: usize) {
+        let bytes = self.text.floor_char_boundary(bytes);
+        *self = Self { start: self.start + bytes, text: &self.text[bytes..] };
+    }
+
+    fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+}
+
+fn split(text: &str) -> Vec<Line<'_>> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    while start < text.len() {
+        let rest = &text[start..];
+        let length = rest.find(['\n', '\r']).unwrap_or(rest.len());
+        lines.push(Line { start, text: &rest[..length] });
+        start += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+    }
+    lines
+}
+
+/// Keeps the quoted lines, if most are.
+fn unquote(lines: &mut Vec<Line>) -> bool {
+    let quoted = lines.iter().filter(|line| line.text.starts_with('>')).count();
+    let is_mail = 2 * quoted > lines.iter().filter(|line| !line.is_blank()).count();
+    if is_mail {
+        lines.retain(|line| line.text.starts_with('>'));
+        lines.iter_mut().for_each(|line| line.skip(1 + usize::from(line.text.starts_with("> "))));
+    }
+    is_mail
+}
+
+/// Keeps the new side of a diff.
+fn undiff(lines: &mut Vec<Line>) -> bool {
+    let is_hunk_header = |line: &Line| line.text.starts_with("@@ ");
+    let has_prefix = |line: &Line| line.is_blank() || line.text.starts_with(['+', '-', ' ']);
+    let header = lines.iter().position(is_hunk_header);
+    let adds = lines.iter().any(|line| line.text.starts_with('+'));
+    let is_diff = adds && (header.is_some() || lines.iter().all(has_prefix));
+    if is_diff {
+        lines.drain(..header.unwrap_or(0));
+        lines.retain(|line| has_prefix(line) && !line.text.starts_with('-'));
+        lines.retain(|line| !line.text.starts_with("+++ "));
+        lines.iter_mut().for_each(|line| line.skip(1));
+    }
+    is_diff
+}
+
+/// Keeps the first fenced block that looks like code, and drops the prose around it.
+fn unfence(lines: &mut Vec<Line>) -> bool {
+    let is_fence = |line: &Line| ["```", "~~~"].iter().any(|it| line.text.trim().starts_with(it));
+    if !lines.iter().any(is_fence) {
+        return false;
+    }
+    let is_code = |line: &Line| [" = ", "define ", "def "].iter().any(|it| line.text.contains(it));
+    let parts: Vec<&[Line]> = lines.split(is_fence).collect();
+    let mut fenced_first = parts.iter().skip(1).step_by(2).chain(&parts);
+    let code = fenced_first.find(|part| part.iter().any(is_code)).unwrap_or(&&parts[1]).to_vec();
+    *lines = code;
+    true
+}
+
+fn dedent(lines: &mut [Line]) {
+    let indent = |line: &Line| line.text.chars().take_while(|c| c.is_whitespace()).count();
+    let common = lines.iter().filter(|line| !line.is_blank()).map(indent).min().unwrap_or(0);
+    for line in lines {
+        line.skip(line.text.chars().take(common).map(char::len_utf8).sum());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CLEAN: &str = "body: |\n  %a = COPY $w0\n";
+
+    #[test]
+    fn undoes_each_kind_of_wrapping() {
+        for pasted in [
+            "\u{feff}body: |\r\n  %a = COPY $w0\r\n",
+            "body: |\r\t%a\u{a0}= \u{1b}[1;32mCOPY\u{1b}[0m $w0",
+            "Try this:\n```mir\nbody: |\n  %a = COPY $w0\n```\nThanks",
+            "Someone wrote:\n> > body: |\n> >   %a = COPY $w0\n",
+            "--- a/t.mir\n+++ b/t.mir\n@@ -1,2 +1,2 @@\n body: |\n-  %a = COPY $w1\n+  %a = COPY $w0\n",
+            "> ```diff\n> +body: |\n> +  %a = COPY $w0\n> ```\n",
+        ] {
+            let tidied = Tidied::new(pasted);
+            assert_eq!(tidied.text, CLEAN, "{pasted:?}");
+            assert!(tidied.note().is_some());
+            let word = CLEAN.find("COPY").unwrap();
+            assert_eq!(&pasted[tidied.locate(Span::new(word, word + 4)).range()], "COPY");
+        }
+    }
+
+    #[test]
+    fn leaves_clean_text_alone() {
+        let tidied = Tidied::new(CLEAN);
+        assert!(matches!(tidied.text, Cow::Borrowed(CLEAN)) && tidied.note().is_none());
+    }
+}
