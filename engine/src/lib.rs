@@ -2,6 +2,7 @@
 
 mod aarch64;
 mod analysis;
+mod api;
 mod config;
 mod diag;
 mod edit;
@@ -11,3 +12,11 @@ mod mir;
 mod num;
 mod text;
 mod trace;
+
+pub use api::{
+    FunctionSteps, Link, Options, Pass, Report, Request, RuleSwitch, StepReport, run, trace,
+};
+pub use config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
+pub use diag::{Diagnostic, Severity, Source, Span};
+pub use limits::INPUT_BYTES as INPUT_LIMIT;
+pub use text::decode;

@@ -1,5 +1,6 @@
 //! The sizes past which input is refused. `docs/limits.md` lists them for users.
 
+/// The most bytes that a request's input may have.
 pub const INPUT_BYTES: usize = 256 << 20;
 pub const INFLATED_LINK_BYTES: usize = 32 << 20;
 pub const SCALAR_BITS: u32 = 1 << 16;

@@ -1,5 +1,9 @@
 //! Facts about a function that are worked out, not stored.
 
+mod cfg;
 mod values;
+mod verify;
 
+pub use cfg::{Dominators, post_order, predecessors, reverse_post_order};
 pub use values::{KnownBits, Values};
+pub use verify::{verify, verify_inst};

@@ -6,6 +6,7 @@
 mod builder;
 mod cse;
 pub mod fold;
+mod merge;
 mod recording;
 mod shapes;
 mod worklist;
@@ -16,6 +17,7 @@ use smallvec::SmallVec;
 
 pub use builder::Dst;
 pub use cse::CseScope;
+pub use merge::merge_equal_instructions;
 pub use worklist::Worklist;
 
 use crate::config::Config;

@@ -229,6 +229,11 @@ impl Function {
         self.block_of(a) == self.block_of(b) && self.layout.sequence(a) < self.layout.sequence(b)
     }
 
+    /// A key that sorts instructions by block number, then by their order in the block.
+    pub fn rank(&self, inst: InstId) -> (Option<BlockId>, u64) {
+        (self.block_of(inst), self.layout.sequence(inst))
+    }
+
     pub fn before(&self, inst: InstId) -> Position {
         Position { block: self.block_of(inst).unwrap_or_default(), next: Some(inst) }
     }

@@ -1,1 +1,25 @@
-fn main() {}
+//! The `gisel` command, which stands in for `llc` on a RUN line.
+
+mod command_line;
+mod commands;
+mod files;
+mod messages;
+
+use std::process::ExitCode;
+
+use command_line::CommandLine;
+
+/// How the command ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    BadInput = 1,
+    BadUsage = 2,
+}
+
+fn main() -> ExitCode {
+    let args: Vec<_> =
+        std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into()).collect();
+    let result = CommandLine::read(&args).and_then(commands::dispatch);
+    ExitCode::from(result.unwrap_or_else(|status| status) as u8)
+}

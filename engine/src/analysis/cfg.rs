@@ -1,0 +1,128 @@
+//! Orders of blocks, and dominance.
+
+use crate::mir::{BlockId, Function, InstId};
+
+/// The blocks that the entry reaches, each after its successors, which are taken in order.
+pub fn post_order(function: &Function) -> Vec<BlockId> {
+    let mut order = Vec::with_capacity(function.blocks().len());
+    let mut seen = vec![false; function.block_capacity()];
+    let mut path = Vec::new();
+    let mut next = function.blocks().first().copied();
+    loop {
+        if let Some(block) = next.filter(|it| !std::mem::replace(&mut seen[it.index()], true)) {
+            path.push((block, function.successors(block)));
+        }
+        let Some((block, successors)) = path.last_mut() else { return order };
+        next = successors.next();
+        if next.is_none() {
+            order.push(*block);
+            path.pop();
+        }
+    }
+}
+
+pub fn reverse_post_order(function: &Function) -> Vec<BlockId> {
+    let mut order = post_order(function);
+    order.reverse();
+    order
+}
+
+/// By block index.
+pub fn predecessors(function: &Function) -> Vec<Vec<BlockId>> {
+    let mut predecessors = vec![Vec::new(); function.block_capacity()];
+    for &block in function.blocks() {
+        function.successors(block).for_each(|it| predecessors[it.index()].push(block));
+    }
+    predecessors
+}
+
+/// Which blocks every path to another must pass. It holds until blocks or edges change.
+pub struct Dominators {
+    /// A block's subtree of the dominator tree, as a range of pre-order numbers. `None` for a block
+    /// that is never reached.
+    subtrees: Vec<Option<(u32, u32)>>,
+}
+
+impl Dominators {
+    pub fn new(function: &Function) -> Self {
+        let order = reverse_post_order(function);
+        let parents = immediate_dominators(function, &order);
+        let mut sizes = vec![1; order.len()];
+        for rank in (1..order.len()).rev() {
+            sizes[parents[rank]] += sizes[rank];
+        }
+        let mut subtrees = vec![None; function.block_capacity()];
+        let mut next_free = vec![0; order.len()];
+        for (rank, block) in order.iter().enumerate() {
+            let start = next_free[parents[rank]];
+            next_free[parents[rank]] += sizes[rank];
+            next_free[rank] = start + 1;
+            subtrees[block.index()] = Some((start, start + sizes[rank]));
+        }
+        Self { subtrees }
+    }
+
+    /// A block dominates itself, and everything dominates a block that is never reached.
+    pub fn block_dominates(&self, a: BlockId, b: BlockId) -> bool {
+        let subtree = |block: BlockId| self.subtrees.get(block.index()).copied().flatten();
+        subtree(b).is_none_or(|(b, _)| subtree(a).is_some_and(|(start, end)| start <= b && b < end))
+    }
+
+    /// An instruction dominates itself.
+    pub fn dominates(&self, function: &Function, a: InstId, b: InstId) -> bool {
+        match (function.block_of(a), function.block_of(b)) {
+            (Some(first), Some(second)) if first != second => self.block_dominates(first, second),
+            _ => a == b || function.precedes(a, b),
+        }
+    }
+}
+
+/// Cooper, Harvey and Kennedy's iteration, on ranks in reverse post-order.
+fn immediate_dominators(function: &Function, order: &[BlockId]) -> Vec<usize> {
+    const UNKNOWN: usize = usize::MAX;
+    let mut ranks = vec![UNKNOWN; function.block_capacity()];
+    order.iter().enumerate().for_each(|(rank, block)| ranks[block.index()] = rank);
+    let mut parents: Vec<_> =
+        (0..order.len()).map(|it| if it == 0 { 0 } else { UNKNOWN }).collect();
+    let predecessors = predecessors(function);
+    let mut is_settled = false;
+    while !std::mem::replace(&mut is_settled, true) {
+        for (rank, block) in order.iter().enumerate().skip(1) {
+            // Latest first, so that a block with many predecessors climbs the tree only once.
+            let sources = predecessors[block.index()].iter().rev().map(|it| ranks[it.index()]);
+            let known = sources.filter(|&it| it != UNKNOWN && parents[it] != UNKNOWN);
+            let common = known.reduce(|mut a, mut b| {
+                while a != b {
+                    (a, b) = (parents[a.max(b)], a.min(b));
+                }
+                a
+            });
+            if let Some(common) = common.filter(|&common| common != parents[rank]) {
+                (parents[rank], is_settled) = (common, false);
+            }
+        }
+    }
+    parents
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::parse_function;
+
+    #[test]
+    fn a_loop_round_a_diamond() {
+        let edges = ["%bb.1", "%bb.2, %bb.3", "%bb.4", "%bb.4", "%bb.1, %bb.5", "", "%bb.5"];
+        let block = |(number, to)| format!("bb.{number}:\n successors: {to}\n");
+        let text: String = edges.iter().enumerate().map(block).collect();
+        let function = parse_function(&text).unwrap();
+        assert_eq!(post_order(&function), [5, 4, 2, 3, 1, 0].map(BlockId));
+
+        let dominators = Dominators::new(&function);
+        let above =
+            |b| (0..7).filter(|&a| dominators.block_dominates(BlockId(a), BlockId(b))).collect();
+        let found: [Vec<u32>; 2] = [above(3), above(5)];
+        assert_eq!(found, [vec![0, 1, 3], vec![0, 1, 4, 5]]);
+        assert_eq!(above(6).len(), 7);
+    }
+}

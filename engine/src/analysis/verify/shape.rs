@@ -1,0 +1,103 @@
+//! What the opcode table alone demands: how many operands, of which kinds, sharing which types.
+
+use crate::diag::Diagnostic;
+use crate::mir::{Function, Inst, Opcode, Operand, Reg, Slot, Traits};
+
+pub fn check(function: &Function, inst: &Inst) -> Result<(), Diagnostic> {
+    let (opcode, info) = (inst.opcode, inst.opcode.info());
+    let explicit = inst.operands.iter().take_while(|operand| !operand.is_implicit()).count();
+    let (results, operands) = inst.operands[..explicit].split_at(inst.result_count());
+    count(opcode, "has", "result", info.results, results.len())?;
+    count(opcode, "takes", "operand", info.operands, operands.len())?;
+
+    let mut first_of_type = [None::<Reg>; 3];
+    for (slot, operand) in
+        slots(info.results).zip(results).chain(slots(info.operands).zip(operands))
+    {
+        kind(function, inst, slot, operand)?;
+        if let (Some(index), Some(reg)) = (slot.type_index(), operand.as_reg()) {
+            let first = *first_of_type[index].get_or_insert(reg);
+            if function.ty(first) != function.ty(reg) && !opcode.has(Traits::AARCH64) {
+                return Err(mismatch(function, opcode, first, reg));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// [`Slot::Rest`] repeats the register before it.
+fn slots(listed: &[Slot]) -> impl Iterator<Item = Slot> {
+    let fixed = listed.strip_suffix(&[Slot::Rest]).unwrap_or(listed);
+    fixed.iter().copied().chain(std::iter::repeat(fixed.last().copied().unwrap_or(Slot::Other)))
+}
+
+fn count(
+    opcode: Opcode,
+    verb: &str,
+    noun: &str,
+    slots: &[Slot],
+    found: usize,
+) -> Result<(), Diagnostic> {
+    let is_open = slots.last() == Some(&Slot::Rest);
+    let wanted = slots.len() - usize::from(is_open);
+    if found == wanted || is_open && found > wanted {
+        return Ok(());
+    }
+    let (least, plural) =
+        (if is_open { "at least " } else { "" }, if wanted == 1 { "" } else { "s" });
+    Err(Diagnostic::error(format!("{opcode} {verb} {least}{wanted} {noun}{plural}, not {found}")))
+}
+
+fn kind(function: &Function, inst: &Inst, slot: Slot, operand: &Operand) -> Result<(), Diagnostic> {
+    let opcode = inst.opcode;
+    let (wanted, help) = match (slot, operand) {
+        (Slot::T0 | Slot::T1 | Slot::T2, &Operand::Reg(reg, _)) => {
+            let name = &function.reg(reg).name;
+            return match () {
+                () if function.ty(reg).is_some() || opcode.has(Traits::AARCH64) => Ok(()),
+                () if function.is_virtual(reg) => {
+                    Err(Diagnostic::error(format!("{name} has no type"))
+                        .with_help(format!("define it first, as in {name}:_(s32) = COPY $w0")))
+                }
+                () => Err(Diagnostic::error(format!(
+                    "{opcode} cannot use the physical register {name}"
+                ))
+                .with_help("COPY it to or from a virtual register")),
+            };
+        }
+        (Slot::Other, Operand::Reg(..)) if opcode == Opcode::Copy => return Ok(()),
+        (Slot::Other, _) if opcode == Opcode::Copy => {
+            ("a register", "build a constant with G_CONSTANT")
+        }
+        (Slot::Imm, Operand::Imm(_))
+        | (Slot::Int, Operand::Int(_))
+        | (Slot::Float, Operand::Float(_) | Operand::Verbatim(_))
+        | (Slot::Pred, Operand::Pred(_))
+        | (Slot::Block, Operand::Block(_))
+        | (Slot::Mask, Operand::Mask(_))
+        | (Slot::Other | Slot::Rest, _) => return Ok(()),
+        (Slot::T0 | Slot::T1 | Slot::T2, _) => ("a register", "build a constant with G_CONSTANT"),
+        (Slot::Imm, _) => ("a plain number", "write it as in 8"),
+        (Slot::Int, _) => ("an integer with its type", "write it as in i32 8"),
+        (Slot::Float, _) => ("a float with its type", "write it as in float 1.0"),
+        (Slot::Pred, _) => ("a predicate", "write it as in intpred(eq) or floatpred(oeq)"),
+        (Slot::Block, _) => ("a block", "write it as in %bb.1"),
+        (Slot::Mask, _) => ("a mask", "write it as in shufflemask(0, 1)"),
+    };
+    let position = inst.operands.iter().position(|it| std::ptr::eq(it, operand)).unwrap_or(0);
+    let number = position + 1 - inst.result_count().min(position);
+    Err(Diagnostic::error(format!("operand {number} of {opcode} must be {wanted}")).with_help(help))
+}
+
+pub fn mismatch(function: &Function, opcode: Opcode, first: Reg, second: Reg) -> Diagnostic {
+    let [a, b] = [first, second].map(|reg| function.reg(reg));
+    let conversion = match b.ty.bits().cmp(&a.ty.bits()) {
+        _ if a.ty.holds_pointers() != b.ty.holds_pointers() => "G_PTRTOINT or G_INTTOPTR",
+        std::cmp::Ordering::Less => "G_ZEXT, G_SEXT or G_ANYEXT",
+        std::cmp::Ordering::Equal => "G_BITCAST",
+        std::cmp::Ordering::Greater => "G_TRUNC",
+    };
+    let found = format!("{} is {} and {} is {}", a.name, a.ty, b.name, b.ty);
+    Diagnostic::error(format!("{opcode} needs one type here, but {found}"))
+        .with_help(format!("change a type, or convert {} with {conversion}", b.name))
+}

@@ -1,0 +1,86 @@
+//! Links: a whole request in a URL's fragment, so that nothing reaches a server.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::{Deserialize, Serialize};
+
+use super::Request;
+use crate::diag::{Diagnostic, Source};
+use crate::limits;
+
+const VERSION: u32 = 1;
+
+/// What `#v1/<base64url of deflated JSON>` holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Link {
+    pub request: Request,
+    /// The function to show, by name. `None` for the first.
+    pub function: Option<String>,
+    /// The number of the step to show, counting from 1.
+    pub step: Option<u32>,
+}
+
+impl Link {
+    pub fn new(request: Request) -> Self {
+        Self { request, ..Self::default() }
+    }
+
+    /// The fragment, with its `#`.
+    ///
+    /// # Errors
+    /// If it would be too large to be opened again.
+    pub fn encode(&self) -> Result<String, Diagnostic> {
+        let json = serde_json::to_vec(self).map_err(|error| problem(error.to_string()))?;
+        if json.len() > limits::INFLATED_LINK_BYTES {
+            return Err(too_large());
+        }
+        // With zlib's checksum, a changed character cannot pass for another program.
+        let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&json, 9);
+        Ok(format!("#v{VERSION}/{}", URL_SAFE_NO_PAD.encode(deflated)))
+    }
+
+    /// Reads a fragment or a whole URL, even one that mail has wrapped or a sentence ends with.
+    ///
+    /// # Errors
+    /// If it is damaged, too large, or from a newer release.
+    pub fn decode(link: &str) -> Result<Self, Diagnostic> {
+        let fragment = link.rsplit('#').next().unwrap_or(link).trim().replace("%2F", "/");
+        let parts = fragment.strip_prefix('v').and_then(|rest| rest.split_once('/'));
+        let Some((Ok(version), payload)) = parts.map(|(version, it)| (version.parse::<u32>(), it))
+        else {
+            return Err(
+                problem("this is not a playground link".into()).with_help("those start with #v1/")
+            );
+        };
+        if version > VERSION {
+            let error = problem(format!("this link is from a newer release (format {version})"));
+            return Err(error.with_help("open it on the site that made it, or update gisel"));
+        }
+        let damaged = || {
+            problem("this link is damaged or cut short".into())
+                .with_help("chat and mail programs often shorten long links; ask for it again")
+        };
+        let payload: String = payload.split_whitespace().collect();
+        let payload = payload.trim_end_matches(['.', ',', ')', '>', '=']);
+        let deflated = URL_SAFE_NO_PAD.decode(payload).map_err(|_| damaged())?;
+        let json = decompress_to_vec_zlib_with_limit(&deflated, limits::INFLATED_LINK_BYTES)
+            .map_err(|it| {
+                if it.status == TINFLStatus::HasMoreOutput { too_large() } else { damaged() }
+            })?;
+        serde_json::from_slice(&json).map_err(|error| {
+            problem(format!("this link holds something that this release does not know: {error}"))
+        })
+    }
+}
+
+fn problem(message: String) -> Diagnostic {
+    Diagnostic::error(message).about(Source::Options)
+}
+
+fn too_large() -> Diagnostic {
+    let limit = limits::INFLATED_LINK_BYTES >> 20;
+    problem(format!("the text is over a link's limit of {limit} MiB"))
+}

@@ -1,0 +1,13 @@
+//! Plain-data requests and replies. The command and the page use nothing else.
+
+mod args;
+mod link;
+mod options;
+mod pipeline;
+mod report;
+mod target;
+
+pub use link::Link;
+pub use options::{Options, Pass, RuleSwitch};
+pub(crate) use pipeline::{Outcome, Session};
+pub use report::{FunctionSteps, Report, Request, StepReport, run, trace};

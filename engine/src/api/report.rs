@@ -1,0 +1,127 @@
+//! A request, and what running it gives.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Options, Session};
+use crate::diag::Diagnostic;
+use crate::mir::{Function, InstId};
+use crate::text::{Tidied, inst_text};
+use crate::trace::{Edit, Fact, Replay, Trace};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Request {
+    /// MIR or LLVM IR, told apart by its content.
+    pub input: String,
+    /// The user's combine rules, in TableGen.
+    pub rules: String,
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The MIR after the last pass. `None` if there was an error.
+    pub output: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Filled in by [`trace`] only.
+    pub functions: Vec<FunctionSteps>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FunctionSteps {
+    pub name: String,
+    pub steps: Vec<StepReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// Counts from 1 in each function.
+    pub number: usize,
+    pub pass: String,
+    /// A rule's name, or an action of the legalizer.
+    pub name: String,
+    pub summary: Option<String>,
+    /// The instructions that it erased or changed, as they were.
+    pub removed: Vec<String>,
+    /// The instructions that it built or changed, as they are afterwards.
+    pub added: Vec<String>,
+}
+
+impl Request {
+    pub fn new(input: impl Into<String>, options: Options) -> Self {
+        Self { input: input.into(), rules: String::new(), options }
+    }
+}
+
+/// Runs the request's passes on each of its functions.
+///
+/// ```
+/// let (options, _) = gisel::Options::from_args(&["-run-pass=cse"])?;
+/// let input = "%a:_(s8) = G_CONSTANT i8 1\n%b:_(s8) = G_CONSTANT i8 1\n$b0 = COPY %b";
+/// let report = gisel::run(&gisel::Request::new(input, options));
+/// assert!(report.output.unwrap().contains("$b0 = COPY %a(s8)"));
+/// # Ok::<(), gisel::Diagnostic>(())
+/// ```
+pub fn run(request: &Request) -> Report {
+    report(request, false)
+}
+
+/// Like [`run`], and also lists the steps.
+pub fn trace(request: &Request) -> Report {
+    report(request, true)
+}
+
+fn report(request: &Request, tracing: bool) -> Report {
+    let (source, mut report) = (Tidied::new(&request.input), Report::default());
+    let Some(session) = Session::open(request, &source, &mut report.diagnostics) else {
+        return report;
+    };
+    let mut output = String::new();
+    session.print_module(&mut output);
+    for (index, name) in session.names().into_iter().enumerate() {
+        if let Some(outcome) = session.run(index, tracing, &mut report.diagnostics) {
+            session.print(&mut output, &outcome.function, &outcome.envelope);
+            let steps = outcome.trace.as_ref().map(step_reports);
+            report.functions.extend(steps.map(|steps| FunctionSteps { name: name.into(), steps }));
+        }
+    }
+    report.output = (!report.diagnostics.iter().any(Diagnostic::is_error)).then_some(output);
+    report
+}
+
+fn step_reports(trace: &Trace) -> Vec<StepReport> {
+    let mut replay = Replay::new(trace);
+    (0..trace.steps.len()).map(|index| step_report(trace, &mut replay, index)).collect()
+}
+
+pub(crate) fn step_report(trace: &Trace, replay: &mut Replay, index: usize) -> StepReport {
+    let step = &trace.steps[index];
+    let changes = step.edits.iter().filter(|edit| !matches!(edit, Edit::Reuse { .. }));
+    let mut touched: Vec<InstId> = changes.filter_map(Edit::inst).collect();
+    touched.sort();
+    touched.dedup();
+    let summary = step.facts.iter().find_map(|fact| match fact {
+        Fact::Summary(summary) => Some(summary.clone()),
+        _ => None,
+    });
+    StepReport {
+        number: index + 1,
+        pass: trace.pass_of(index).map_or("", |pass| pass.name).into(),
+        name: step.name.clone(),
+        summary,
+        removed: lines(replay.seek(trace, index), &touched),
+        added: lines(replay.seek(trace, index + 1), &touched),
+    }
+}
+
+/// Those of `insts` that are in the function, in its order.
+fn lines(function: &Function, insts: &[InstId]) -> Vec<String> {
+    let mut present: Vec<InstId> =
+        insts.iter().copied().filter(|&it| function.contains(it)).collect();
+    present.sort_by_key(|&inst| function.rank(inst));
+    present.into_iter().map(|inst| inst_text(function, &function[inst])).collect()
+}

@@ -1,0 +1,125 @@
+//! What each command does.
+
+use std::fmt::Write;
+use std::io::IsTerminal;
+
+use gisel::{Diagnostic, FunctionSteps, Link, Request};
+
+use crate::command_line::{Command, CommandLine};
+use crate::messages::{self, Names};
+use crate::{Status, files};
+
+/// A request, with where it came from and where its result goes.
+struct Job {
+    line: CommandLine,
+    request: Request,
+}
+
+pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
+    match line.command {
+        Command::Help => files::write(None, include_str!("help.txt")).map(|()| Status::Done),
+        Command::Version => {
+            let version = format!("gisel {}, following LLVM 22\n", env!("CARGO_PKG_VERSION"));
+            files::write(None, &version).map(|()| Status::Done)
+        }
+        Command::Run => Job::from_files(line)?.run(),
+        Command::Replay => Job::from_link(line)?.run(),
+        Command::Link => Job::from_files(line)?.link(),
+        Command::Check | Command::Rules | Command::Export | Command::Reduce => {
+            Err(messages::usage("gisel does not implement this command", None))
+        }
+    }
+}
+
+impl Job {
+    fn from_files(line: CommandLine) -> Result<Self, Status> {
+        if line.operand.is_none() && std::io::stdin().is_terminal() {
+            return Err(messages::usage("no input file", Some("gisel --help shows how to use it")));
+        }
+        if line.values("rules").count() > 1 {
+            return Err(messages::usage("--rules takes one file", Some("join them with cat")));
+        }
+        let input = files::read(line.operand.as_deref().unwrap_or("-"))?;
+        let mut request = Request::new(input, line.options.clone());
+        request.rules = line.flag("rules").map(files::read).transpose()?.unwrap_or_default();
+        Ok(Self { line, request })
+    }
+
+    fn from_link(mut line: CommandLine) -> Result<Self, Status> {
+        let link = match line.operand.replace("<link>".into()) {
+            Some(link) if link != "-" => link,
+            Some(_) => files::read("-")?,
+            None => return Err(messages::usage("replay needs a link", None)),
+        };
+        let link = Link::decode(&link).map_err(refused)?;
+        Ok(Self { line, request: link.request })
+    }
+
+    fn show(&self, diagnostics: &[Diagnostic]) -> Result<(), Status> {
+        let input = self.line.operand.as_deref().unwrap_or("-");
+        let rules = self.line.flag("rules").unwrap_or("<rules>");
+        messages::show(diagnostics, &self.request, &Names { input, rules })
+    }
+
+    fn write(&self, text: &str) -> Result<Status, Status> {
+        files::write(self.line.flag("o"), text).map(|()| Status::Done)
+    }
+
+    fn run(&self) -> Result<Status, Status> {
+        if let Some(format) = self.line.flag("trace") {
+            return self.trace(format);
+        }
+        let report = gisel::run(&self.request);
+        self.show(&report.diagnostics)?;
+        self.write(&report.output.unwrap_or_default())
+    }
+
+    fn trace(&self, format: &str) -> Result<Status, Status> {
+        let report = gisel::trace(&self.request);
+        let text = match format {
+            "" | "text" => steps_as_text(&report.functions),
+            "json" => format!("{:#}\n", serde_json::json!({ "functions": report.functions })),
+            _ => {
+                return Err(messages::usage(
+                    &format!("--trace cannot be '{format}'"),
+                    Some("it can be json"),
+                ));
+            }
+        };
+        let shown = self.show(&report.diagnostics);
+        // The steps up to a failure explain it, but must not replace a file.
+        if shown.is_ok() || self.line.flag("o").is_none_or(|path| path == "-") {
+            self.write(&text)?;
+        }
+        shown.map(|()| Status::Done)
+    }
+
+    fn link(&self) -> Result<Status, Status> {
+        let mut link = Link::new(self.request.clone());
+        link.function = self.line.flag("function").map(str::to_owned);
+        let step = self.line.flag("step").map(str::parse).transpose();
+        link.step = step.map_err(|_| messages::usage("--step needs a number", None))?;
+        let base = self.line.flag("base").and_then(|url| url.split('#').next()).unwrap_or_default();
+        self.write(&format!("{base}{}\n", link.encode().map_err(refused)?))
+    }
+}
+
+fn refused(error: Diagnostic) -> Status {
+    messages::failure("gisel", &error.message, error.help.as_deref())
+}
+
+fn steps_as_text(functions: &[FunctionSteps]) -> String {
+    let mut text = String::new();
+    for function in functions {
+        _ = writeln!(text, "function {}", function.name);
+        for pass in function.steps.chunk_by(|a, b| a.pass == b.pass) {
+            _ = writeln!(text, "  {}", pass[0].pass);
+            for step in pass {
+                _ = writeln!(text, "    step {} {}", step.number, step.name);
+                step.removed.iter().for_each(|line| _ = writeln!(text, "      - {line}"));
+                step.added.iter().for_each(|line| _ = writeln!(text, "      + {line}"));
+            }
+        }
+    }
+    text
+}
