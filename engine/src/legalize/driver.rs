@@ -1,0 +1,190 @@
+//! The two worklists, and the order in which they are drained.
+
+use super::explain::Narrator;
+use super::{Backend, Done, Root, artifacts};
+use crate::analysis::post_order;
+use crate::config::OptLevel;
+use crate::diag::Diagnostic;
+use crate::edit::{CseScope, Editor, Event, Worklist};
+use crate::legality::{Action, Query};
+use crate::mir::{Function, InstId, Opcode};
+
+/// Runs the pass, and marks the function as legalized or as failed.
+pub fn legalize(e: &mut Editor, backend: &Backend) -> Result<(), Diagnostic> {
+    let is_o0 = e.config.target.opt_level == OptLevel::O0;
+    e.begin_pass("legalizer", if is_o0 { CseScope::Constants } else { CseScope::Full });
+    let mut driver = Driver {
+        backend,
+        insts: Worklist::default(),
+        artifacts: Worklist::default(),
+        dead: Worklist::default(),
+        fuel: budget(e),
+        narrator: Narrator::default(),
+    };
+    let result = driver.run(e).map_err(|(id, stop)| driver.narrator.stop(e, backend, id, stop));
+    e.properties_mut().legalized |= result.is_ok();
+    e.properties_mut().failed_isel |= result.is_err();
+    e.end_pass();
+    result
+}
+
+/// Why the pass ended early.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    Unable,
+    Scalable,
+    Budget,
+}
+
+/// A product or a shift takes a number of instructions that is quadratic in its width.
+const WIDEST_PRODUCT: u32 = 1 << 13;
+
+/// How many instructions the pass may look at.
+fn budget(function: &Function) -> u64 {
+    let each = function.regs().map(|reg| {
+        let ty = function.ty(reg);
+        let words = u64::from(ty.element_bits().div_ceil(32));
+        64 * u64::from(ty.lanes()) * (words + 4) * (words.min(256) + 1)
+    });
+    each.sum::<u64>() + 20_000
+}
+
+struct Driver<'a> {
+    backend: &'a Backend,
+    insts: Worklist,
+    artifacts: Worklist,
+    /// What may have lost its last use, while dead code is being erased.
+    dead: Worklist,
+    fuel: u64,
+    narrator: Narrator,
+}
+
+impl Driver<'_> {
+    fn run(&mut self, e: &mut Editor) -> Result<(), (InstId, Stop)> {
+        for block in post_order(e).into_iter().rev() {
+            e.insts_in(block).for_each(|id| self.enqueue(id, e[id].opcode));
+        }
+        loop {
+            // An artifact that no action helps may yet cancel against one that is still to come.
+            let mut retries = Vec::new();
+            while let Some(id) = self.insts.pop() {
+                match self.visit(e, id, Self::legalize_one) {
+                    Err(Stop::Unable) if is_artifact(e[id].opcode) => retries.push(id),
+                    other => other.map_err(|stop| (id, stop))?,
+                }
+            }
+            retries.retain(|&id| e.contains(id));
+            if let Some(&first) = retries.first().filter(|_| self.artifacts.is_empty()) {
+                return Err((first, Stop::Unable));
+            }
+            retries.into_iter().rev().for_each(|id| self.artifacts.push(id));
+            while let Some(id) = self.artifacts.pop() {
+                self.visit(e, id, Self::combine_one).map_err(|stop| (id, stop))?;
+            }
+            if self.insts.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn visit(
+        &mut self,
+        e: &mut Editor,
+        id: InstId,
+        work: fn(&mut Self, &mut Editor, InstId) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Stop::Budget)?;
+        let mut result = Ok(());
+        if e.is_dead(id) {
+            self.erase_with_operands(e, id, Editor::sweep);
+        } else {
+            result = work(self, e, id);
+        }
+        self.absorb_events(e);
+        result
+    }
+
+    fn legalize_one(&mut self, e: &mut Editor, id: InstId) -> Result<(), Stop> {
+        let action = self.backend.action(e, &e[id]);
+        if action == Action::Legal {
+            return Ok(());
+        }
+        let query = Query::about(e, &e[id]);
+        let is_quadratic = matches!(query.opcode, Opcode::Mul | Opcode::Shl | Opcode::Lshr | Opcode::Ashr);
+        match action {
+            Action::Unsupported => return Err(Stop::Unable),
+            _ if query.types.iter().any(|ty| ty.is_scalable()) => return Err(Stop::Scalable),
+            Action::Narrow(0, _) if is_quadratic && query.types[0].bits() > WIDEST_PRODUCT => {
+                return Err(Stop::Budget);
+            }
+            _ => {}
+        }
+        self.narrator.begin_action(e, self.backend, id, action);
+        let mut root = Root { id, draft: e[id].clone() };
+        match self.backend.apply(e.at(id), &mut root, action).ok_or(Stop::Unable)? {
+            Done::Replaced => e.erase(id),
+            Done::Changed => e.change(id, |inst| *inst = root.draft),
+            Done::Committed => {}
+        }
+        Ok(())
+    }
+
+    fn combine_one(&mut self, e: &mut Editor, id: InstId) -> Result<(), Stop> {
+        self.narrator.begin_artifact(e, id);
+        match artifacts::combine(e, &self.backend.table, id) {
+            Some(Done::Replaced) => self.erase_with_operands(e, id, Editor::erase),
+            Some(_) => {}
+            None => {
+                self.absorb_events(e);
+                self.insts.push(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Erases `id` with `erase`, and then whatever only it kept alive.
+    fn erase_with_operands(&mut self, e: &mut Editor, id: InstId, erase: fn(&mut Editor, InstId)) {
+        self.suspect_operands(e, id);
+        erase(e, id);
+        while let Some(next) = self.dead.pop() {
+            if e.contains(next) && e.is_dead(next) {
+                self.suspect_operands(e, next);
+                e.erase_dead(next);
+            }
+        }
+    }
+
+    fn suspect_operands(&mut self, function: &Function, id: InstId) {
+        function[id].sources().filter_map(|reg| function.def(reg)).for_each(|def| self.dead.push(def));
+    }
+
+    fn absorb_events(&mut self, e: &mut Editor) {
+        let cause = self.narrator.cause_of_edits(e);
+        for event in e.drain_events() {
+            match event {
+                Event::Created(id, opcode) | Event::Changed(id, opcode) => {
+                    self.enqueue(id, opcode);
+                    self.narrator.blame(id, cause);
+                }
+                Event::Erased(id) => {
+                    self.insts.remove(id);
+                    self.artifacts.remove(id);
+                }
+                Event::LostUse(_) => {}
+            }
+        }
+    }
+
+    fn enqueue(&mut self, id: InstId, opcode: Opcode) {
+        if is_artifact(opcode) {
+            self.artifacts.push(id);
+        } else if opcode.is_generic() {
+            self.insts.push(id);
+        }
+    }
+}
+
+fn is_artifact(opcode: Opcode) -> bool {
+    use Opcode::*;
+    opcode.is_extend() || opcode.is_merge_like() || matches!(opcode, Trunc | UnmergeValues | Extract | Insert)
+}

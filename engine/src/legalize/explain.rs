@@ -1,0 +1,107 @@
+//! What the trace and the error messages say about the legalizer's steps.
+
+use super::Backend;
+use super::driver::Stop;
+use crate::diag::Diagnostic;
+use crate::edit::Editor;
+use crate::legality::{Action, Query};
+use crate::mir::InstId;
+use crate::trace::{Fact, StepKind};
+
+/// Opens the steps, and remembers which action each artifact comes from.
+#[derive(Default)]
+pub struct Narrator {
+    /// The action that the open step is, or follows from.
+    current: Option<usize>,
+    /// For each instruction, the latest action that built or changed it.
+    causes: Vec<Option<usize>>,
+}
+
+impl Narrator {
+    pub fn begin_action(&mut self, e: &mut Editor, backend: &Backend, id: InstId, action: Action) {
+        self.current = e.begin_step(StepKind::Legalize, Some(id), |e| title(e, id, action));
+        e.note(|_| Fact::Summary(summary(action).into()));
+        note_table(e, backend, id);
+    }
+
+    pub fn begin_artifact(&mut self, e: &mut Editor, id: InstId) {
+        if e.begin_step(StepKind::Artifact, Some(id), |e| format!("look through {}", e[id].opcode)).is_some() {
+            let sources: Vec<_> = e[id].sources().filter_map(|reg| e.origin_def(reg)).collect();
+            let cause = |id: &InstId| self.causes.get(id.index()).copied().flatten();
+            self.current = sources.iter().chain([&id]).filter_map(cause).max();
+            if let Some(step) = e.open_step() {
+                (step.parent, step.matched) = (self.current, sources);
+                step.matched.dedup();
+            }
+        }
+    }
+
+    /// The action that the latest edits follow from. A step without edits is none, being dropped.
+    pub fn cause_of_edits(&self, e: &mut Editor) -> Option<usize> {
+        e.open_step().filter(|step| !step.edits.is_empty()).and(self.current)
+    }
+
+    pub fn blame(&mut self, id: InstId, cause: Option<usize>) {
+        if cause.is_some() {
+            self.causes.resize(self.causes.len().max(id.index() + 1), None);
+            self.causes[id.index()] = cause;
+        }
+    }
+
+    /// Ends the trace with a step that says why, and gives the error.
+    pub fn stop(&self, e: &mut Editor, backend: &Backend, id: InstId, stop: Stop) -> Diagnostic {
+        let query = Query::about(e, &e[id]);
+        let what = match stop {
+            Stop::Unable => "unable to legalize instruction",
+            Stop::Scalable => "gisel does not implement legalizing scalable vectors",
+            Stop::Budget => "the legalizer ran out of its step budget",
+        };
+        let why = match (stop, backend.action(e, &e[id])) {
+            (Stop::Unable, _) if e[id].intrinsic().is_some() => "the target cannot select this intrinsic".into(),
+            (_, Action::Unsupported) => format!("no rule of the legality table covers {query}"),
+            (Stop::Unable, action) => format!("the table answers {query} with \"{action}\", which does not apply here"),
+            (_, action) => format!("the table answers {query} with \"{action}\""),
+        };
+        e.begin_step(StepKind::Failure, Some(id), |_| format!("{what}: {query}"));
+        e.note(|_| Fact::Summary(why.clone()));
+        note_table(e, backend, id);
+        let text = crate::text::print_inst(e, id);
+        Diagnostic::error(format!("{what}: {text} (in function: {})", e.name)).at(e[id].span).with_help(why)
+    }
+}
+
+fn note_table(e: &mut Editor, backend: &Backend, id: InstId) {
+    if e.is_tracing() && e[id].intrinsic().is_none() {
+        let query = Query::about(e, &e[id]);
+        e.note(|_| Fact::Query(query.to_string()));
+        for line in backend.table.explain(&query).1 {
+            e.note(|_| Fact::TableLine { text: line.text, answered: line.answered });
+        }
+    }
+}
+
+/// `widen G_ADD s8 to s32`
+fn title(e: &Editor, id: InstId, action: Action) -> String {
+    let Query { opcode, types, .. } = Query::about(e, &e[id]);
+    let name = action.name();
+    match (e[id].intrinsic(), action.change()) {
+        (Some(intrinsic), _) => format!("{name} {intrinsic}"),
+        (_, Some((index, ty))) => format!("{name} {opcode} {} to {ty}", types[index]),
+        _ if types[0].is_some() => format!("{name} {opcode} {}", types[0]),
+        _ => format!("{name} {opcode}"),
+    }
+}
+
+fn summary(action: Action) -> &'static str {
+    match action {
+        Action::Widen(..) => "Works in a wider type, extending what goes in and truncating what comes out.",
+        Action::Narrow(..) => "Works on narrower parts of the value, and joins the results.",
+        Action::MoreElements(..) => "Pads the vector with more elements, and drops them afterwards.",
+        Action::FewerElements(..) => "Works on shorter pieces of the vector, and joins the results.",
+        Action::Bitcast(..) => "Works on the same bits as another type.",
+        Action::Lower => "Rewrites the operation in terms of simpler ones.",
+        Action::Libcall => "Calls a function of the run-time library.",
+        Action::Custom => "Rewrites it in a way of the target's own.",
+        Action::Legal | Action::Unsupported => "",
+    }
+}
