@@ -96,6 +96,14 @@ impl MemOperand {
         self.ordering.is_some()
     }
 
+    /// One ordering that is as strong as those of both success and failure.
+    pub fn merged_ordering(&self) -> Option<AtomicOrdering> {
+        match (self.ordering?, self.failure_ordering) {
+            (AtomicOrdering::Release, Some(AtomicOrdering::Acquire)) => Some(AtomicOrdering::AcqRel),
+            _ => self.ordering.max(self.failure_ordering),
+        }
+    }
+
     pub fn is_volatile(&self) -> bool {
         self.access.contains(Access::VOLATILE)
     }

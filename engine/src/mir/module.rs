@@ -32,6 +32,17 @@ pub struct Global {
     /// The alignment that its address is known to have.
     pub align: u64,
     pub attributes: Attributes,
+    pub returned: Returned,
+}
+
+/// What a function returns, as far as a tail call depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Returned {
+    /// [`Ty::NONE`] for `void` and for aggregates.
+    pub ty: Ty,
+    pub is_float: bool,
+    /// It is marked with more than `noalias` and `nonnull`.
+    pub has_attributes: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
