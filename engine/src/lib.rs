@@ -7,6 +7,7 @@ mod config;
 mod diag;
 mod edit;
 mod legality;
+mod legalize;
 mod limits;
 mod mir;
 mod num;

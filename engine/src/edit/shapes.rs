@@ -193,7 +193,10 @@ impl Editor {
         if self.dst_ty(dst).bits() == self.ty(source).bits() {
             return self.cast(dst, source);
         }
-        self.op_imm(Opcode::Extract, dst, source, offset.into())
+        // LLVM's builder does not look for a twin of this one.
+        let operands = [source.into(), Operand::Imm(offset.into())];
+        let id = self.build_anew(Opcode::Extract, &[dst], &operands, Flags::NONE);
+        self[id].result()
     }
 
     /// `whole` with `part` written at `offset`, which is a cast if that covers all of it.

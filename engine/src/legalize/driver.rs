@@ -2,7 +2,7 @@
 
 use super::explain::Narrator;
 use super::{Backend, Done, Root, artifacts};
-use crate::analysis::post_order;
+use crate::analysis::reverse_post_order;
 use crate::config::OptLevel;
 use crate::diag::Diagnostic;
 use crate::edit::{CseScope, Editor, Event, Worklist};
@@ -61,7 +61,7 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     fn run(&mut self, e: &mut Editor) -> Result<(), (InstId, Stop)> {
-        for block in post_order(e).into_iter().rev() {
+        for block in reverse_post_order(e) {
             e.insts_in(block).for_each(|id| self.enqueue(id, e[id].opcode));
         }
         loop {

@@ -6,6 +6,7 @@ use crate::diag::Diagnostic;
 use crate::edit::Editor;
 use crate::legality::{Action, Query};
 use crate::mir::InstId;
+use crate::text::inst_text;
 use crate::trace::{Fact, StepKind};
 
 /// Opens the steps, and remembers which action each artifact comes from.
@@ -65,7 +66,7 @@ impl Narrator {
         e.begin_step(StepKind::Failure, Some(id), |_| format!("{what}: {query}"));
         e.note(|_| Fact::Summary(why.clone()));
         note_table(e, backend, id);
-        let text = crate::text::print_inst(e, id);
+        let text = inst_text(e, &e[id]);
         Diagnostic::error(format!("{what}: {text} (in function: {})", e.name)).at(e[id].span).with_help(why)
     }
 }

@@ -7,7 +7,7 @@ use super::{Outcome, Root, require, with_constant};
 use crate::config::Features;
 use crate::edit::Editor;
 use crate::mir::ty::{P0, S64};
-use crate::mir::{Access, MemOperand, Opcode::*, Pointee, Reg, StackObject, Ty};
+use crate::mir::{Access, Flags, MemOperand, Opcode::*, Pointee, Reg, StackObject, Ty};
 
 pub(super) fn narrow(e: &mut Editor, root: &Root, part: Ty) -> Outcome {
     let [value, address] = root.regs();
@@ -96,7 +96,7 @@ fn offset_into_named(e: &mut Editor, address: Reg, offset: u32) -> Reg {
     let pointer = e.ty(address);
     let offset = e.iconst(Ty::scalar(pointer.bits()), offset.into());
     let result = e.new_reg(pointer);
-    e.op_with(PtrAdd, result, &[address, offset], crate::mir::Flags::NUW | crate::mir::Flags::INBOUNDS)
+    e.op_with(PtrAdd, result, &[address, offset], Flags::NUW | Flags::INBOUNDS)
 }
 
 /// The spare bits of the last byte are zero, since that is how they are stored.

@@ -23,6 +23,7 @@ pub use driver::legalize;
 pub use libcall::{Libcall, Passed};
 pub use root::Root;
 
+use crate::config::Target;
 use crate::edit::Editor;
 use crate::legality::{Action, Query, Table};
 use crate::mir::{Function, Inst, Opcode, Reg, Ty};
@@ -32,7 +33,7 @@ use crate::mir::{Function, Inst, Opcode, Reg, Ty};
 pub struct Backend {
     pub table: Table,
     /// Whether the custom action would leave this instruction as it is.
-    pub accepts: fn(&Function, &Table, &Inst) -> bool,
+    pub accepts: fn(&Function, &Target, &Inst) -> bool,
     /// The custom action, which also gets every intrinsic that is not accepted.
     pub custom: fn(&mut Editor, &mut Root) -> Outcome,
     pub call: fn(&mut Editor, &Libcall),
@@ -60,7 +61,7 @@ impl Backend {
             None => self.table.action(&Query::about(function, inst)),
         };
         match action {
-            Action::Custom if (self.accepts)(function, &self.table, inst) => Action::Legal,
+            Action::Custom if (self.accepts)(function, &self.table.target, inst) => Action::Legal,
             action => action,
         }
     }

@@ -130,8 +130,6 @@ pub fn join_covering(e: &mut Editor, result: Reg, parts: &[Reg]) {
     if covering.is_vector() {
         let mut results = vec![result];
         results.resize_with((covering.bits() / ty.bits()) as usize, || e.new_reg(ty));
-        // LLVM builds the merge twice, and with CSE off the first stays in use by nothing.
-        let all = if e.ty(parts[0]).is_vector() { e.merge(covering, parts) } else { all };
         e.unmerge_into(&results, all);
     } else {
         e.trunc(result, all);

@@ -1,7 +1,7 @@
 //! Floating-point operations in terms of integer ones, or of other float ones.
 
 use super::condition;
-use crate::edit::Editor;
+use crate::edit::{Dst, Editor};
 use crate::legalize::{Root, with_constant};
 use crate::mir::{Flags, Opcode::*, Predicate, Reg};
 use crate::num::{Float, FloatFormat, Int};
@@ -74,7 +74,7 @@ pub fn saturating_conversion(e: &mut Editor, root: &Root) -> Option<()> {
         (e.compare_with(predicate, condition(float).into(), [value, limit], flags), limit)
     };
     // Either way NaN becomes the least value, which is right only for the unsigned.
-    let clamped = if is_signed { ty.into() } else { crate::edit::Dst::Reg(result) };
+    let clamped = if is_signed { ty.into() } else { Dst::Reg(result) };
     let clamped = if low_is_exact && high_is_exact {
         let (is_above, low) = test(e, Predicate::FOgt, value, low, Flags::NONE);
         let raised = e.select(float, is_above, value, low);

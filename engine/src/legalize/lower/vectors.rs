@@ -6,7 +6,7 @@ use crate::legalize::memory::{Temporary, anywhere};
 use crate::legalize::parts::split_evenly;
 use crate::legalize::{Outcome, Root, require, unused_lanes};
 use crate::mir::ty::{S1, S32, S64};
-use crate::mir::{Access, MemOperand, Opcode::*, Predicate, Reg, Ty};
+use crate::mir::{Access, Opcode::*, Predicate, Reg, Ty};
 
 /// Casts piece by piece, where a piece is one element of the type that has fewer.
 pub fn bitcast(e: &mut Editor, root: &Root) -> Option<()> {
@@ -111,7 +111,7 @@ pub fn compress(e: &mut Editor, root: &Root) -> Option<()> {
     let (ty, mask_ty) = (e.ty(vector), e.ty(mask));
     let element = ty.element();
     require(element.bits().is_multiple_of(8))?;
-    let access = |access| -> MemOperand { anywhere(access, element) };
+    let access = |access| anywhere(access, element);
     let output = Temporary::new(e, ty);
     let mut position = e.iconst(S32, 0);
 

@@ -1,7 +1,7 @@
 //! Reductions of vectors that are too short or too long.
 
 use crate::edit::Editor;
-use crate::legalize::Done::{Changed, Replaced};
+use crate::legalize::Done::{Changed, Committed, Replaced};
 use crate::legalize::parts::split_evenly;
 use crate::legalize::{Outcome, Root, require, root};
 use crate::mir::ty::S64;
@@ -72,7 +72,7 @@ pub fn split(e: &mut Editor, root: &Root, piece: Ty) -> Outcome {
         let pieces = split_evenly(e, vector, piece);
         let combined = as_tree(e, combine, pieces);
         e.set_reg(root.id, 1, combined);
-        return Some(crate::legalize::Done::Committed);
+        return Some(Committed);
     }
     let (&last, others) = totals.split_last()?;
     let others = in_order(e, others)?;

@@ -30,11 +30,19 @@ impl<'a> Outline<'a> {
         let mut global =
             Global { is_function: true, is_declaration, align: 4, ..Global::default() };
         let mut cursor = self.cursor(&item.prefix);
-        while !cursor.is_done() {
+        while !cursor.is_done() && !Self::is_at_type(&cursor) {
             qualify(&mut global, cursor.peek_word());
+            global.returned.has_attributes |= matches!(
+                cursor.peek_word(),
+                "zeroext" | "signext" | "inreg" | "noundef" | "range" | "nofpclass" | "align"
+                    | "dereferenceable" | "dereferenceable_or_null"
+            );
             if cursor.skip_item().is_err() {
                 break;
             }
+        }
+        if let Ok(ty) = self.parse_type(&mut cursor) {
+            (global.returned.ty, global.returned.is_float) = (ty.ty(), matches!(ty, Type::Float(_)));
         }
         self.add_attributes(self.cursor(&item.attributes), true, &mut global.attributes);
         global
