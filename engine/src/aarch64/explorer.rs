@@ -32,19 +32,38 @@ const S24: Ty = Ty::scalar(24);
 const ELEMENTS: [Ty; 9] = [S1, S8, S16, S24, S32, S64, S128, Ty::scalar(256), P0];
 const LANES: [u32; 7] = [1, 2, 3, 4, 8, 16, 32];
 /// The types on both sides of the grid of a cast.
-const CAST_TYPES: [Ty; 16] =
-    [S1, S8, S16, S24, S32, S64, S128, V2S16, V2S32, V2S64, V4S8, V4S16, V4S32, Ty::vector(4, S64), V8S8, V8S16];
+const CAST_TYPES: [Ty; 16] = [
+    S1,
+    S8,
+    S16,
+    S24,
+    S32,
+    S64,
+    S128,
+    V2S16,
+    V2S32,
+    V2S64,
+    V4S8,
+    V4S16,
+    V4S32,
+    Ty::vector(4, S64),
+    V8S8,
+    V8S16,
+];
 
 /// The opcodes that have rules, and types worth varying.
 pub fn opcodes() -> Vec<Opcode> {
     let table = legality(Target::default());
     let has_rules = |opcode| !table.explain(&Query::new(opcode, &[S32])).1.is_empty();
     let is_drawn = |opcode: Opcode| {
-        let is_plain = |slot: Slot| slot.type_index().is_some() || !matches!(slot, Slot::Other | Slot::Block);
-        let is_indexed = matches!(opcode, IndexedLoad | IndexedSextload | IndexedZextload | IndexedStore);
+        let is_plain =
+            |slot: Slot| slot.type_index().is_some() || !matches!(slot, Slot::Other | Slot::Block);
+        let is_indexed =
+            matches!(opcode, IndexedLoad | IndexedSextload | IndexedZextload | IndexedStore);
         let has_effect = opcode.has(Traits::EFFECT | Traits::TERMINATOR | Traits::PHI);
         let is_call = matches!(opcode, Memcpy | MemcpyInline | Memmove | Memset | Bzero | Vastart);
-        opcode.slots().all(is_plain) && !(is_indexed || has_effect || is_call || opcode == SplatVector)
+        opcode.slots().all(is_plain)
+            && !(is_indexed || has_effect || is_call || opcode == SplatVector)
     };
     Opcode::ALL.iter().copied().filter(|&opcode| is_drawn(opcode) && has_rules(opcode)).collect()
 }
@@ -60,9 +79,16 @@ pub fn grid(opcode: Opcode, target: Target) -> Grid {
         let query = sample(opcode, row, column)?.1;
         let (action, lines) = legality(target).explain(&query);
         let lines = lines.into_iter().map(|line| (line.text, line.answered)).collect();
-        Some(Cell { query: query.to_string(), action: action.name(), detail: action.to_string(), lines })
+        Some(Cell {
+            query: query.to_string(),
+            action: action.name(),
+            detail: action.to_string(),
+            lines,
+        })
     };
-    let cells = (0..rows.len()).map(|row| (0..columns.len()).map(|column| cell(row, column)).collect()).collect();
+    let cells = (0..rows.len())
+        .map(|row| (0..columns.len()).map(|column| cell(row, column)).collect())
+        .collect();
     Grid { row_label, column_label, rows, columns, cells }
 }
 
@@ -73,9 +99,15 @@ pub fn example(opcode: Opcode, row: usize, column: usize) -> Option<String> {
 
 fn is_cast(opcode: Opcode) -> bool {
     opcode.is_extend()
-        || matches!(opcode, Trunc | TruncSsatS | TruncSsatU | TruncUsatU | Bitcast | Extract | Insert)
+        || matches!(
+            opcode,
+            Trunc | TruncSsatS | TruncSsatU | TruncUsatU | Bitcast | Extract | Insert
+        )
         || matches!(opcode, MergeValues | UnmergeValues | ConcatVectors | ExtractSubvector)
-        || matches!(opcode, Fpext | Fptrunc | Fptosi | Fptoui | FptosiSat | FptouiSat | Sitofp | Uitofp)
+        || matches!(
+            opcode,
+            Fpext | Fptrunc | Fptosi | Fptoui | FptosiSat | FptouiSat | Sitofp | Uitofp
+        )
         || matches!(opcode, Lround | Llround | IntrinsicLrint | IntrinsicLlrint)
 }
 
@@ -89,8 +121,12 @@ fn sample(opcode: Opcode, row: usize, column: usize) -> Option<(String, Query)> 
         return None;
     }
     let text = function_text(opcode, types)?;
-    let function = parse_function(&text).ok().filter(|it| !verify(it).iter().any(|it| it.is_error()))?;
-    let inst = function.insts().map(|id| &function[id]).find(|inst| inst.opcode == opcode && is_subject(&function, inst))?;
+    let function =
+        parse_function(&text).ok().filter(|it| !verify(it).iter().any(|it| it.is_error()))?;
+    let inst = function
+        .insts()
+        .map(|id| &function[id])
+        .find(|inst| inst.opcode == opcode && is_subject(&function, inst))?;
     let query = Query::about(&function, inst);
     Some((text, query))
 }
@@ -118,7 +154,10 @@ fn float_index(opcode: Opcode) -> &'static [usize] {
 fn types_around(opcode: Opcode, ty: Ty) -> Option<[Ty; 3]> {
     let (flag, integer) = (ty.with_element(S1), ty.with_element_bits(ty.element_bits()));
     let moves_values = opcode.is_undef_or_poison()
-        || matches!(opcode, Freeze | ConstantFoldBarrier | Constant | Select | Icmp | Load | Store | Vaarg)
+        || matches!(
+            opcode,
+            Freeze | ConstantFoldBarrier | Constant | Select | Icmp | Load | Store | Vaarg
+        )
         || matches!(opcode, BuildVector | InsertVectorElt | ExtractVectorElt | ShuffleVector);
     let needs_pointers = matches!(opcode, PtrAdd | Ptrmask);
     if !moves_values && needs_pointers != ty.holds_pointers() {
@@ -126,9 +165,8 @@ fn types_around(opcode: Opcode, ty: Ty) -> Option<[Ty; 3]> {
     }
     Some(match opcode {
         Icmp | Fcmp | IsFpclass => [flag, ty, Ty::NONE],
-        Select | VectorCompress | Saddo | Ssubo | Uaddo | Usubo | Sadde | Ssube | Uadde | Usube | Smulo | Umulo => {
-            [ty, flag, Ty::NONE]
-        }
+        Select | VectorCompress | Saddo | Ssubo | Uaddo | Usubo | Sadde | Ssube | Uadde | Usube
+        | Smulo | Umulo => [ty, flag, Ty::NONE],
         AtomicCmpxchgWithSuccess => [ty, S1, P0],
         _ if opcode.has(Traits::LOADS | Traits::STORES) => [ty, P0, Ty::NONE],
         Ptrtoint => [ty, ty.with_element(P0), Ty::NONE],
@@ -138,7 +176,9 @@ fn types_around(opcode: Opcode, ty: Ty) -> Option<[Ty; 3]> {
         BuildVectorTrunc => [ty, Ty::scalar(2 * ty.element_bits()), Ty::NONE],
         BuildVector | InsertVectorElt => [ty, ty.element(), S64],
         VecreduceSeqFadd | VecreduceSeqFmul => [ty.element(), ty.element(), ty],
-        _ if opcode == ExtractVectorElt || opcode.name().starts_with("G_VECREDUCE") => [ty.element(), ty, S64],
+        _ if opcode == ExtractVectorElt || opcode.name().starts_with("G_VECREDUCE") => {
+            [ty.element(), ty, S64]
+        }
         ShuffleVector => [ty, ty, Ty::NONE],
         _ => [ty, integer, Ty::NONE],
     })
@@ -147,7 +187,8 @@ fn types_around(opcode: Opcode, ty: Ty) -> Option<[Ty; 3]> {
 fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
     let [first, second, _] = types;
     let info = opcode.info();
-    let repeats = (first.bits().max(second.bits()) / first.bits().min(second.bits()).max(1)) as usize;
+    let repeats =
+        (first.bits().max(second.bits()) / first.bits().min(second.bits()).max(1)) as usize;
     let expand = |slots: &[Slot]| match slots {
         &[slot, Slot::Rest] if opcode == BuildVectorTrunc => vec![slot; first.lanes() as usize],
         &[slot, Slot::Rest] => vec![slot; repeats],
@@ -162,25 +203,39 @@ fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
             Slot::Imm => if opcode == Vaarg { "8" } else { "0" }.into(),
             Slot::Int => format!("i{} 1", first.element_bits()),
             Slot::Float => {
-                let literal = ["half 0xH3C00", "float 1.0", "double 1.0", "fp128 0xL00000000000000003FFF000000000000"];
+                let literal = [
+                    "half 0xH3C00",
+                    "float 1.0",
+                    "double 1.0",
+                    "fp128 0xL00000000000000003FFF000000000000",
+                ];
                 (*literal.get(first.element_bits().ilog2().checked_sub(4)? as usize)?).into()
             }
             Slot::Pred => if opcode == Icmp { "intpred(slt)" } else { "floatpred(olt)" }.into(),
             Slot::Mask => {
-                let lanes: Vec<String> = (0..first.lanes()).map(|lane| (2 * lane).to_string()).collect();
+                let lanes: Vec<String> =
+                    (0..first.lanes()).map(|lane| (2 * lane).to_string()).collect();
                 format!("shufflemask({})", lanes.join(", "))
             }
             _ => body.input(types[slot.type_index()?]),
         });
     }
-    let results: Vec<Ty> = expand(info.results).iter().map(|slot| Some(types[slot.type_index()?])).collect::<Option<_>>()?;
-    let defs: Vec<String> = results.iter().enumerate().map(|(index, ty)| format!("%r{index}:_({ty})")).collect();
+    let results: Vec<Ty> = expand(info.results)
+        .iter()
+        .map(|slot| Some(types[slot.type_index()?]))
+        .collect::<Option<_>>()?;
+    let defs: Vec<String> =
+        results.iter().enumerate().map(|(index, ty)| format!("%r{index}:_({ty})")).collect();
     let memory = match opcode {
         Load => format!(" :: (load ({first}))"),
         Store => format!(" :: (store ({first}))"),
         Sextload | Zextload => format!(" :: (load ({}))", first.with_element(S8)),
-        AtomicCmpxchg | AtomicCmpxchgWithSuccess => format!(" :: (load store seq_cst seq_cst ({first}))"),
-        _ if opcode != Vaarg && opcode.has(Traits::STORES) => format!(" :: (load store seq_cst ({first}))"),
+        AtomicCmpxchg | AtomicCmpxchgWithSuccess => {
+            format!(" :: (load store seq_cst seq_cst ({first}))")
+        }
+        _ if opcode != Vaarg && opcode.has(Traits::STORES) => {
+            format!(" :: (load store seq_cst ({first}))")
+        }
         _ => String::new(),
     };
     let assigned = if defs.is_empty() { String::new() } else { defs.join(", ") + " = " };
@@ -205,7 +260,8 @@ impl Body {
     }
 
     fn input(&mut self, ty: Ty) -> String {
-        let (name, number) = (format!("%{}", char::from(b'a' + (self.inputs % 4) as u8)), self.inputs);
+        let (name, number) =
+            (format!("%{}", char::from(b'a' + (self.inputs % 4) as u8)), self.inputs);
         self.inputs += 1;
         match register_bank(ty) {
             // The operands of a long list repeat.

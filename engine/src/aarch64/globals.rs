@@ -23,7 +23,10 @@ pub fn reference(target: &Target, global: &Global) -> Reference {
         };
     let is_far = target.code_model == CodeModel::Large;
     // A weak symbol may be null, which is out of reach of the code's own address.
-    if !is_local || (is_far && target.os == Os::Darwin) || (!is_far && global.linkage == Linkage::ExternWeak) {
+    if !is_local
+        || (is_far && target.os == Os::Darwin)
+        || (!is_far && global.linkage == Linkage::ExternWeak)
+    {
         Reference::Indirect
     } else if target.has(Features::TAGGED_GLOBALS) && !global.is_function {
         Reference::Tagged

@@ -26,5 +26,10 @@ pub fn is_illegal(function: &Function, target: Target, id: InstId) -> bool {
 }
 
 fn backend(target: Target) -> Backend {
-    Backend { table: legality(target), accepts: custom::accepts, custom: custom::legalize, call: calls::libcall }
+    Backend {
+        table: legality(target),
+        accepts: custom::accepts,
+        custom: custom::legalize,
+        call: calls::libcall,
+    }
 }

@@ -110,6 +110,7 @@ impl<'a> Session<'a> {
 
     fn run_pass(&self, pass: Pass, editor: &mut Editor) -> Result<(), Diagnostic> {
         match pass {
+            Pass::Legalizer => crate::aarch64::legalize(editor)?,
             Pass::Cse => merge_equal_instructions(editor),
             _ => {
                 return Err(Diagnostic::error(format!("gisel does not implement {}", pass.name())));

@@ -20,13 +20,15 @@ pub fn bitcast(e: &mut Editor, root: &mut Root, table: &Table, ty: Ty) -> Outcom
         }
         ConcatVectors => {
             require(table.is_legal(BuildVector, &[ty, ty.element()]))?;
-            let lanes: Vec<Reg> = root.sources().map(|part| as_lane(e, part, ty.element())).collect();
+            let lanes: Vec<Reg> =
+                root.sources().map(|part| as_lane(e, part, ty.element())).collect();
             let vector = e.op(BuildVector, ty, &lanes);
             e.bitcast(root.result(), vector);
             Some(Replaced)
         }
         ShuffleVector => {
-            let [a, b] = [1, 2].map(|at| e.cast(e.ty(root.reg(at)).with_element(ty.element()), root.reg(at)));
+            let [a, b] = [1, 2]
+                .map(|at| e.cast(e.ty(root.reg(at)).with_element(ty.element()), root.reg(at)));
             let shuffled = e.shuffle(ty, a, b, root.mask());
             e.cast(root.result(), shuffled);
             Some(Replaced)

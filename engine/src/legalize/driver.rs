@@ -110,7 +110,8 @@ impl Driver<'_> {
             return Ok(());
         }
         let query = Query::about(e, &e[id]);
-        let is_quadratic = matches!(query.opcode, Opcode::Mul | Opcode::Shl | Opcode::Lshr | Opcode::Ashr);
+        let is_quadratic =
+            matches!(query.opcode, Opcode::Mul | Opcode::Shl | Opcode::Lshr | Opcode::Ashr);
         match action {
             Action::Unsupported => return Err(Stop::Unable),
             _ if query.types.iter().any(|ty| ty.is_scalable()) => return Err(Stop::Scalable),
@@ -155,7 +156,10 @@ impl Driver<'_> {
     }
 
     fn suspect_operands(&mut self, function: &Function, id: InstId) {
-        function[id].sources().filter_map(|reg| function.def(reg)).for_each(|def| self.dead.push(def));
+        function[id]
+            .sources()
+            .filter_map(|reg| function.def(reg))
+            .for_each(|def| self.dead.push(def));
     }
 
     fn absorb_events(&mut self, e: &mut Editor) {
@@ -186,5 +190,7 @@ impl Driver<'_> {
 
 fn is_artifact(opcode: Opcode) -> bool {
     use Opcode::*;
-    opcode.is_extend() || opcode.is_merge_like() || matches!(opcode, Trunc | UnmergeValues | Extract | Insert)
+    opcode.is_extend()
+        || opcode.is_merge_like()
+        || matches!(opcode, Trunc | UnmergeValues | Extract | Insert)
 }

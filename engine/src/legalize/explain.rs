@@ -26,7 +26,9 @@ impl Narrator {
     }
 
     pub fn begin_artifact(&mut self, e: &mut Editor, id: InstId) {
-        if e.begin_step(StepKind::Artifact, Some(id), |e| format!("look through {}", e[id].opcode)).is_some() {
+        if e.begin_step(StepKind::Artifact, Some(id), |e| format!("look through {}", e[id].opcode))
+            .is_some()
+        {
             let sources: Vec<_> = e[id].sources().filter_map(|reg| e.origin_def(reg)).collect();
             let cause = |id: &InstId| self.causes.get(id.index()).copied().flatten();
             self.current = sources.iter().chain([&id]).filter_map(cause).max();
@@ -58,16 +60,22 @@ impl Narrator {
             Stop::Budget => "the legalizer ran out of its step budget",
         };
         let why = match (stop, backend.action(e, &e[id])) {
-            (Stop::Unable, _) if e[id].intrinsic().is_some() => "the target cannot select this intrinsic".into(),
+            (Stop::Unable, _) if e[id].intrinsic().is_some() => {
+                "the target cannot select this intrinsic".into()
+            }
             (_, Action::Unsupported) => format!("no rule of the legality table covers {query}"),
-            (Stop::Unable, action) => format!("the table answers {query} with \"{action}\", which does not apply here"),
+            (Stop::Unable, action) => {
+                format!("the table answers {query} with \"{action}\", which does not apply here")
+            }
             (_, action) => format!("the table answers {query} with \"{action}\""),
         };
         e.begin_step(StepKind::Failure, Some(id), |_| format!("{what}: {query}"));
         e.note(|_| Fact::Summary(why.clone()));
         note_table(e, backend, id);
         let text = inst_text(e, &e[id]);
-        Diagnostic::error(format!("{what}: {text} (in function: {})", e.name)).at(e[id].span).with_help(why)
+        Diagnostic::error(format!("{what}: {text} (in function: {})", e.name))
+            .at(e[id].span)
+            .with_help(why)
     }
 }
 
@@ -95,10 +103,16 @@ fn title(e: &Editor, id: InstId, action: Action) -> String {
 
 fn summary(action: Action) -> &'static str {
     match action {
-        Action::Widen(..) => "Works in a wider type, extending what goes in and truncating what comes out.",
+        Action::Widen(..) => {
+            "Works in a wider type, extending what goes in and truncating what comes out."
+        }
         Action::Narrow(..) => "Works on narrower parts of the value, and joins the results.",
-        Action::MoreElements(..) => "Pads the vector with more elements, and drops them afterwards.",
-        Action::FewerElements(..) => "Works on shorter pieces of the vector, and joins the results.",
+        Action::MoreElements(..) => {
+            "Pads the vector with more elements, and drops them afterwards."
+        }
+        Action::FewerElements(..) => {
+            "Works on shorter pieces of the vector, and joins the results."
+        }
         Action::Bitcast(..) => "Works on the same bits as another type.",
         Action::Lower => "Rewrites the operation in terms of simpler ones.",
         Action::Libcall => "Calls a function of the run-time library.",

@@ -67,7 +67,11 @@ pub(super) fn libcall(e: &mut Editor, root: &Root, backend: &Backend) -> Outcome
             caller.call_last(&name, &[int(source)], Some(float(result)));
         }
         Lround | Llround | IntrinsicLrint | IntrinsicLlrint => {
-            caller.call_last(&float_function(&target, root.opcode, from)?, &[float(source)], Some(int(result)));
+            caller.call_last(
+                &float_function(&target, root.opcode, from)?,
+                &[float(source)],
+                Some(int(result)),
+            );
         }
         Fpowi | Fldexp => {
             let name = float_function(&target, root.opcode, to)?;
@@ -81,11 +85,17 @@ pub(super) fn libcall(e: &mut Editor, root: &Root, backend: &Backend) -> Outcome
         }
         Fcmp => caller.compare()?,
         Memcpy | Memmove | Memset | Bzero => caller.memory()?,
-        GetFpenv | SetFpenv | ResetFpenv | GetFpmode | SetFpmode | ResetFpmode => caller.environment(),
+        GetFpenv | SetFpenv | ResetFpenv | GetFpmode | SetFpmode | ResetFpmode => {
+            caller.environment()
+        }
         opcode if opcode.has(Traits::STORES) => caller.atomic()?,
         opcode => {
             let arguments: Vec<Passed> = root.sources().map(float).collect();
-            caller.call_last(&float_function(&target, opcode, to)?, &arguments, Some(float(result)));
+            caller.call_last(
+                &float_function(&target, opcode, to)?,
+                &arguments,
+                Some(float(result)),
+            );
         }
     }
     Some(Replaced)
@@ -117,7 +127,8 @@ impl Caller<'_> {
             _ => require(self.e.config.target.os == Os::Darwin).map(|()| "bzero")?,
         };
         let arguments: Vec<Passed> = self.root.sources().map(int).collect();
-        let is_tail = self.root.imm(arguments.len())? != 0 && is_in_tail_position(self.e, self.root.id, None);
+        let is_tail =
+            self.root.imm(arguments.len())? != 0 && is_in_tail_position(self.e, self.root.id, None);
         let returns_first = self.root.opcode != Bzero;
         self.emit(&Libcall { name, arguments: &arguments, result: None, returns_first, is_tail });
         Some(())
@@ -127,7 +138,8 @@ impl Caller<'_> {
     fn environment(&mut self) {
         let state = self.root.reg(0);
         let is_mode = matches!(self.root.opcode, GetFpmode | SetFpmode | ResetFpmode);
-        let [get, set] = if is_mode { ["fegetmode", "fesetmode"] } else { ["fegetenv", "fesetenv"] };
+        let [get, set] =
+            if is_mode { ["fegetmode", "fesetmode"] } else { ["fegetenv", "fesetenv"] };
         if matches!(self.root.opcode, ResetFpenv | ResetFpmode) {
             let minus_one = self.e.iconst(S64, -1);
             let default = self.e.inttoptr(P0, minus_one);
@@ -217,8 +229,10 @@ impl Caller<'_> {
 
 /// Whether all that follows `id` is a return, of its first operand if of anything.
 fn is_in_tail_position(function: &Function, id: InstId, result: Option<Passed>) -> bool {
-    let returned = function.module.globals.get(&function.name).map(|it| it.returned).unwrap_or_default();
-    let is_returned = |it: Passed| (function.ty(it.reg), it.is_float) == (returned.ty, returned.is_float);
+    let returned =
+        function.module.globals.get(&function.name).map(|it| it.returned).unwrap_or_default();
+    let is_returned =
+        |it: Passed| (function.ty(it.reg), it.is_float) == (returned.ty, returned.is_float);
     if returned.has_attributes || !result.is_none_or(is_returned) {
         return false;
     }
@@ -263,7 +277,10 @@ fn float_function(target: &Target, opcode: Opcode, ty: Ty) -> Option<String> {
         // The others are named as in C, after `G_F`, `G_INTRINSIC_` or `G_`.
         _ => {
             let name = opcode.name();
-            ["G_INTRINSIC_", "G_F", "G_"].iter().find_map(|it| name.strip_prefix(it))?.to_lowercase()
+            ["G_INTRINSIC_", "G_F", "G_"]
+                .iter()
+                .find_map(|it| name.strip_prefix(it))?
+                .to_lowercase()
         }
     };
     let suffix = match ty.bits() {

@@ -25,7 +25,8 @@ pub(super) fn narrow(e: &mut Editor, root: &Root, part: Ty) -> Outcome {
         }
         opcode => {
             require(size <= part.bits())?;
-            let narrow = e.load(if size == part.bits() { Load } else { opcode }, part, address, memory);
+            let narrow =
+                e.load(if size == part.bits() { Load } else { opcode }, part, address, memory);
             e.op(if opcode == Sextload { Sext } else { Zext }, value, &[narrow]);
         }
     }
@@ -36,7 +37,9 @@ pub(super) fn narrow(e: &mut Editor, root: &Root, part: Ty) -> Outcome {
 pub(super) fn in_parts(e: &mut Editor, root: &Root, part: Ty) -> Outcome {
     let [value, address] = root.regs();
     let (ty, memory) = (e.ty(value), root.memory.first()?);
-    require(part.bits().is_multiple_of(8) && !memory.is_atomic() && ty.bits() == 8 * memory.ty.bytes())?;
+    require(
+        part.bits().is_multiple_of(8) && !memory.is_atomic() && ty.bits() == 8 * memory.ty.bytes(),
+    )?;
     let stored = (root.opcode == Store).then(|| split(e, value, part));
     let mut loaded = Vec::new();
     for (index, piece) in part_types(ty, part).enumerate() {
@@ -110,7 +113,12 @@ fn load_whole_bytes(e: &mut Editor, root: &Root, memory: &MemOperand) -> Outcome
         e.load(Load, wide, address, memory);
     } else {
         let loaded = e.load(Load, e.ty(wide), address, memory);
-        e.op_imm(if root.opcode == Sextload { SextInreg } else { AssertZext }, wide, loaded, bits.into());
+        e.op_imm(
+            if root.opcode == Sextload { SextInreg } else { AssertZext },
+            wide,
+            loaded,
+            bits.into(),
+        );
     }
     if wide != result {
         e.trunc(result, wide);
@@ -130,7 +138,11 @@ pub(super) fn lower_store(e: &mut Editor, root: &Root) -> Outcome {
         return Some(Replaced);
     }
     if memory.ty.is_vector() {
-        return if memory.ty == ty { in_parts(e, root, ty.element()) } else { store_packed(e, root, memory) };
+        return if memory.ty == ty {
+            in_parts(e, root, ty.element())
+        } else {
+            store_packed(e, root, memory)
+        };
     }
     require(!ty.is_vector())?;
     let (low_memory, high_memory) = in_two(e, memory)?;
@@ -165,7 +177,8 @@ fn store_packed(e: &mut Editor, root: &Root, memory: &MemOperand) -> Outcome {
 /// The largest power of two and the rest, or the halves of a power of two that is misaligned.
 fn in_two(e: &Editor, memory: &MemOperand) -> Option<(MemOperand, MemOperand)> {
     let bits = memory.ty.bits();
-    let is_misaligned = e.config.target.has(Features::STRICT_ALIGN) && memory.align() < memory.ty.bytes().into();
+    let is_misaligned =
+        e.config.target.has(Features::STRICT_ALIGN) && memory.align() < memory.ty.bytes().into();
     require(bits > 8 && (is_misaligned || !bits.is_power_of_two()))?;
     let low = bits.next_power_of_two() / 2;
     Some((memory.part(0, Ty::scalar(low)), memory.part((low / 8).into(), Ty::scalar(bits - low))))
@@ -186,11 +199,20 @@ impl Temporary {
     }
 
     pub fn store(&self, e: &mut Editor, value: Reg) {
-        e.store(value, self.address, MemOperand::new(Access::STORE, e.ty(value), self.base.clone(), self.align));
+        e.store(
+            value,
+            self.address,
+            MemOperand::new(Access::STORE, e.ty(value), self.base.clone(), self.align),
+        );
     }
 
     pub fn load(&self, e: &mut Editor, result: Reg) {
-        e.load(Load, result, self.address, MemOperand::new(Access::LOAD, e.ty(result), self.base.clone(), self.align));
+        e.load(
+            Load,
+            result,
+            self.address,
+            MemOperand::new(Access::LOAD, e.ty(result), self.base.clone(), self.align),
+        );
     }
 
     /// The address of a lane of the `vector` in it. An index out of range stays within the object.
@@ -198,7 +220,12 @@ impl Temporary {
         let last = i64::from(vector.lanes()) - 1;
         let index = match e.direct_constant(index).and_then(|it| it.to_i64()) {
             Some(lane) if lane <= last => index,
-            _ => with_constant(e, if vector.lanes().is_power_of_two() { And } else { Umin }, index, last),
+            _ => with_constant(
+                e,
+                if vector.lanes().is_power_of_two() { And } else { Umin },
+                index,
+                last,
+            ),
         };
         let index = if e.ty(index) == S64 { index } else { e.resize(Sext, S64, index) };
         let offset = with_constant(e, Mul, index, vector.element().bytes().into());

@@ -30,7 +30,10 @@ pub fn split(e: &mut Editor, value: Reg, part: Ty) -> Vec<Reg> {
         split_evenly(e, value, part)
     } else if !part.is_vector() {
         let offsets = (0..).step_by(part.bits() as usize);
-        part_types(whole, part).zip(offsets).map(|(ty, offset)| e.extract(ty, value, offset)).collect()
+        part_types(whole, part)
+            .zip(offsets)
+            .map(|(ty, offset)| e.extract(ty, value, offset))
+            .collect()
     } else if left > 1 && part.lanes().is_multiple_of(left) {
         let pieces = split_evenly(e, value, whole.with_lanes(left));
         regroup(e, &pieces, part.lanes() / left)
@@ -110,7 +113,8 @@ pub fn cover(e: &mut Editor, units: &[Reg], whole: Ty, part: Ty, extend: Opcode)
         run.resize(per_part, filler);
         if per_part == 1 { run[0] } else { e.merge(part, &run) }
     };
-    let mut parts: Vec<Reg> = units.chunks(per_part).take(count).map(|run| assemble(e, run)).collect();
+    let mut parts: Vec<Reg> =
+        units.chunks(per_part).take(count).map(|run| assemble(e, run)).collect();
     if parts.len() < count {
         let rest = if extend == Opcode::Sext { assemble(e, &[]) } else { blank(e, part) };
         parts.resize(count, rest);

@@ -55,7 +55,11 @@ impl Root {
 
     /// Calls `each` with the position of each of a phi's values, building where that value leaves
     /// its block.
-    pub fn for_incoming(&mut self, e: &mut Editor, mut each: impl FnMut(&mut Editor, &mut Self, usize)) {
+    pub fn for_incoming(
+        &mut self,
+        e: &mut Editor,
+        mut each: impl FnMut(&mut Editor, &mut Self, usize),
+    ) {
         for (index, block) in self.blocks().collect::<Vec<_>>().into_iter().enumerate() {
             let mut end = e.before_terminators(block);
             // Whatever a landing pad reads must be ready before the call that throws.

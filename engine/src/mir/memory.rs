@@ -99,7 +99,9 @@ impl MemOperand {
     /// One ordering that is as strong as those of both success and failure.
     pub fn merged_ordering(&self) -> Option<AtomicOrdering> {
         match (self.ordering?, self.failure_ordering) {
-            (AtomicOrdering::Release, Some(AtomicOrdering::Acquire)) => Some(AtomicOrdering::AcqRel),
+            (AtomicOrdering::Release, Some(AtomicOrdering::Acquire)) => {
+                Some(AtomicOrdering::AcqRel)
+            }
             _ => self.ordering.max(self.failure_ordering),
         }
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Name, ValueRange, Ty};
+use super::{Name, Ty, ValueRange};
 use crate::num::Int;
 
 #[derive(Debug, Default)]

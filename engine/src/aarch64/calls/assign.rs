@@ -26,7 +26,14 @@ pub struct Argument {
 
 impl Argument {
     pub fn new(reg: Reg, is_float: bool) -> Self {
-        Self { reg, is_float, extend: Opcode::Anyext, is_variadic: false, register: None, members: 1 }
+        Self {
+            reg,
+            is_float,
+            extend: Opcode::Anyext,
+            is_variadic: false,
+            register: None,
+            members: 1,
+        }
     }
 }
 
@@ -53,7 +60,12 @@ pub struct Assignment {
 }
 
 /// Results that are given any stack do not fit in registers, and must be returned through memory.
-pub fn assign(function: &Function, target: &Target, arguments: &[Argument], are_results: bool) -> Assignment {
+pub fn assign(
+    function: &Function,
+    target: &Target,
+    arguments: &[Argument],
+    are_results: bool,
+) -> Assignment {
     let is_apple = target.os == Os::Darwin;
     // The next free general register, and the next free vector register.
     let (mut next, mut stack) = ([0; 2], 0_u32);
@@ -74,7 +86,8 @@ pub fn assign(function: &Function, target: &Target, arguments: &[Argument], are_
         if is_first_member && *free + together > REGISTERS && together > 1 {
             *free = REGISTERS;
         }
-        let is_packed = (is_apple && !argument.is_variadic) || argument.members > 1 || !is_first_member;
+        let is_packed =
+            (is_apple && !argument.is_variadic) || argument.members > 1 || !is_first_member;
         members_left = members_left.saturating_sub(1);
 
         let locate = |index: u32| {
@@ -83,7 +96,10 @@ pub fn assign(function: &Function, target: &Target, arguments: &[Argument], are_
             }
             if *free < REGISTERS && !(is_apple && argument.is_variadic) {
                 *free += 1;
-                return Part { ty: part, location: Location::Register(register_name(part, is_vector, *free - 1)) };
+                return Part {
+                    ty: part,
+                    location: Location::Register(register_name(part, is_vector, *free - 1)),
+                };
             }
             let stored = match () {
                 () if is_apple && argument.is_variadic && part.bits() < 64 => S64,
@@ -114,14 +130,17 @@ fn register_parts(ty: Ty, is_float: bool) -> (Ty, u32) {
             bits => (S64, bits.div_ceil(64)),
         };
     }
-    let (lanes, bits) = (ty.lanes().next_power_of_two(), ty.element_bits().next_power_of_two().max(8));
+    let (lanes, bits) =
+        (ty.lanes().next_power_of_two(), ty.element_bits().next_power_of_two().max(8));
     let element = if bits == ty.element_bits() { ty.element() } else { Ty::scalar(bits) };
     match lanes * bits {
         // A short vector of floats gains lanes, and one of integers gains width.
         ..64 if is_float => (Ty::vector(64 / bits, element), 1),
         ..64 => (Ty::vector(lanes, Ty::scalar(64 / lanes)), 1),
         64 | 128 => (Ty::vector(lanes, element), 1),
-        total if lanes == ty.lanes() && bits <= 64 => (Ty::vector(128 / bits, element), total / 128),
+        total if lanes == ty.lanes() && bits <= 64 => {
+            (Ty::vector(128 / bits, element), total / 128)
+        }
         _ => {
             let (part, count) = register_parts(ty.element(), is_float);
             (part, count * ty.lanes())

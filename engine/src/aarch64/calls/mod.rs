@@ -8,7 +8,9 @@ use crate::config::Os;
 use crate::edit::Editor;
 use crate::legalize::{Libcall, Passed};
 use crate::mir::ty::{P0, S64};
-use crate::mir::{Access, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, SymbolKind, Ty};
+use crate::mir::{
+    Access, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, SymbolKind, Ty,
+};
 
 pub struct Call<'a> {
     /// A symbol, or the register that holds the address.
@@ -28,7 +30,10 @@ pub(super) fn libcall(e: &mut Editor, libcall: &Libcall) {
     let result = libcall.result.as_ref().map(convert);
     let callee = Operand::symbol(SymbolKind::External, libcall.name);
     let Libcall { returns_first, is_tail, .. } = *libcall;
-    call(e, &Call { callee, arguments: &arguments, results: result.as_slice(), returns_first, is_tail });
+    call(
+        e,
+        &Call { callee, arguments: &arguments, results: result.as_slice(), returns_first, is_tail },
+    );
 }
 
 pub fn call(e: &mut Editor, call: &Call) {
@@ -37,7 +42,8 @@ pub fn call(e: &mut Editor, call: &Call) {
     let assignment = assign(e, &target, call.arguments, false);
     let adjust_stack = |e: &mut Editor, mnemonic| {
         let sizes = [assignment.stack_bytes.into(), 0].map(Operand::Imm);
-        let effects = [RegState::IMPLICIT_DEF, RegState::IMPLICIT_USE].map(|it| Operand::Reg(sp, it));
+        let effects =
+            [RegState::IMPLICIT_DEF, RegState::IMPLICIT_USE].map(|it| Operand::Reg(sp, it));
         e.insert(Inst::target(mnemonic, sizes.into_iter().chain(effects)));
     };
     if !call.is_tail {
@@ -114,7 +120,10 @@ fn into_parts(e: &mut Editor, argument: &Argument, part: Ty, count: u32) -> Vec<
     if ty.is_vector() && !part.is_vector() {
         let lanes = e.unmerge(ty.element(), value);
         let each = count / ty.lanes();
-        return lanes.into_iter().flat_map(|reg| into_parts(e, &Argument { reg, ..*argument }, part, each)).collect();
+        return lanes
+            .into_iter()
+            .flat_map(|reg| into_parts(e, &Argument { reg, ..*argument }, part, each))
+            .collect();
     }
     if ty.is_vector() && ty.lanes() < part.lanes() {
         let mut lanes = e.unmerge(ty.element(), value);
@@ -124,7 +133,8 @@ fn into_parts(e: &mut Editor, argument: &Argument, part: Ty, count: u32) -> Vec<
     if count == 1 {
         return vec![value];
     }
-    let whole = if ty.is_vector() { part.with_lanes(ty.lanes()) } else { Ty::scalar(count * part.bits()) };
+    let whole =
+        if ty.is_vector() { part.with_lanes(ty.lanes()) } else { Ty::scalar(count * part.bits()) };
     let value = extended(e, value, argument.extend, whole);
     let parts: Vec<Reg> = (0..count).map(|_| e.new_reg(part)).collect();
     e.unmerge_into(&parts, value);
@@ -167,8 +177,13 @@ pub fn from_parts(e: &mut Editor, argument: &Argument, values: &[Reg]) {
         value = e.merge(joined.with_lanes(ty.lanes()), kept);
     }
     if count == 1 && argument.extend != Opcode::Anyext {
-        let hint = if argument.extend == Opcode::Sext { Opcode::AssertSext } else { Opcode::AssertZext };
+        let hint =
+            if argument.extend == Opcode::Sext { Opcode::AssertSext } else { Opcode::AssertZext };
         value = e.op_imm(hint, e.ty(value), value, ty.element_bits().into());
     }
-    e.op(if joined.bits() == ty.bits() { Opcode::Bitcast } else { Opcode::Trunc }, result, &[value]);
+    e.op(
+        if joined.bits() == ty.bits() { Opcode::Bitcast } else { Opcode::Trunc },
+        result,
+        &[value],
+    );
 }

@@ -7,7 +7,10 @@ use crate::edit::Editor;
 use crate::legalize::Root;
 use crate::legalize::memory::anywhere;
 use crate::mir::ty::{P0, S64};
-use crate::mir::{Access, Flags, Function, Inst, MemOperand, Opcode::*, Operand, Reg, RegState, Symbol, SymbolKind};
+use crate::mir::{
+    Access, Flags, Function, Inst, MemOperand, Opcode::*, Operand, Reg, RegState, Symbol,
+    SymbolKind,
+};
 
 /// How the global is referred to, if that is by its page and its offset in the page.
 pub fn page_relative(function: &Function, target: &Target, inst: &Inst) -> Option<Reference> {
@@ -20,15 +23,23 @@ pub fn page_relative(function: &Function, target: &Target, inst: &Inst) -> Optio
 pub fn global(e: &mut Editor, root: &Root) -> Option<()> {
     let symbol = root.symbol(1)?;
     let is_tagged = page_relative(e, &e.config.target, root)? == Reference::Tagged;
-    let flagged = |flags: &str, offset| Operand::from(Symbol { target_flags: flags.into(), offset, ..symbol.clone() });
+    let flagged = |flags: &str, offset| {
+        Operand::from(Symbol { target_flags: flags.into(), offset, ..symbol.clone() })
+    };
     let selected = |e: &mut Editor, mnemonic, operands: &[Operand]| {
         let result = e.new_reg(P0);
         constrain(e, result, "gpr64");
-        e.insert(Inst::target(mnemonic, [Operand::def(result)].into_iter().chain(operands.iter().cloned())));
+        e.insert(Inst::target(
+            mnemonic,
+            [Operand::def(result)].into_iter().chain(operands.iter().cloned()),
+        ));
         result
     };
     let (page, low) = match is_tagged {
-        true => ("aarch64-page, aarch64-nc, aarch64-tagged", "aarch64-pageoff, aarch64-nc, aarch64-tagged"),
+        true => (
+            "aarch64-page, aarch64-nc, aarch64-tagged",
+            "aarch64-pageoff, aarch64-nc, aarch64-tagged",
+        ),
         false => ("aarch64-page", "aarch64-pageoff, aarch64-nc"),
     };
     let mut page = selected(e, "ADRP", &[flagged(page, symbol.offset)]);
@@ -56,7 +67,11 @@ pub fn allocate(e: &mut Editor, root: &Root) -> Option<()> {
         e.copy(result, new);
         constrain(e, new, "gpr64common");
         let nzcv = e.physical("nzcv");
-        let effects = [(sp, RegState::IMPLICIT_DEF), (nzcv, RegState::IMPLICIT_DEF), (sp, RegState::IMPLICIT_USE)];
+        let effects = [
+            (sp, RegState::IMPLICIT_DEF),
+            (nzcv, RegState::IMPLICIT_DEF),
+            (sp, RegState::IMPLICIT_USE),
+        ];
         let effects = effects.map(|(reg, state)| Operand::Reg(reg, state));
         e.insert(Inst::target("PROBED_STACKALLOC_DYN", [new.into()].into_iter().chain(effects)));
     } else {

@@ -58,8 +58,12 @@ pub fn exchange_pair(e: &mut Editor, root: &Root) -> Option<()> {
     if e.config.target.has(Features::LSE) {
         let [old_pair, expected, new] = [(); 3].map(|()| classed(e, S128, "xseqpairsclass"));
         for (pair, [low, high]) in [expected, new].into_iter().zip(inputs) {
-            let [even, odd] = ["%subreg.sube64", "%subreg.subo64"].map(|it| Operand::Verbatim(it.into()));
-            e.insert(Inst::target("REG_SEQUENCE", [Operand::def(pair), low.into(), even, high.into(), odd]));
+            let [even, odd] =
+                ["%subreg.sube64", "%subreg.subo64"].map(|it| Operand::Verbatim(it.into()));
+            e.insert(Inst::target(
+                "REG_SEQUENCE",
+                [Operand::def(pair), low.into(), even, high.into(), odd],
+            ));
         }
         let operands = [Operand::def(old_pair), expected.into(), new.into(), address.into()];
         e.insert(Inst::target(casp, operands).with_memory(memory));
@@ -68,9 +72,13 @@ pub fn exchange_pair(e: &mut Editor, root: &Root) -> Option<()> {
         constrain_and_revisit(e, address, "gpr64sp");
     } else {
         let status = classed(e, Ty::NONE, "gpr32common");
-        let clobbered = [old[0], old[1], status].map(|it| Operand::Reg(it, RegState::marked(Marks::DEF | Marks::EARLY_CLOBBER)));
+        let clobbered = [old[0], old[1], status]
+            .map(|it| Operand::Reg(it, RegState::marked(Marks::DEF | Marks::EARLY_CLOBBER)));
         let read = [&[address], inputs.as_flattened()].concat();
-        e.insert(Inst::target(pseudo, clobbered.into_iter().chain(read.iter().map(|&it| it.into()))).with_memory(memory));
+        e.insert(
+            Inst::target(pseudo, clobbered.into_iter().chain(read.iter().map(|&it| it.into())))
+                .with_memory(memory),
+        );
         // LLVM makes the status 64 bits wide, and then has to copy the real one to it.
         let wide_status = classed(e, Ty::NONE, "gpr64");
         e.copy(wide_status, status);
@@ -92,6 +100,11 @@ fn constrain_and_revisit(e: &mut Editor, reg: Reg, class: &str) {
     let before = e.reg(reg).class.clone();
     constrain(e, reg, class);
     if e.reg(reg).class != before {
-        e.def(reg).into_iter().chain(e.users(reg)).collect::<Vec<_>>().into_iter().for_each(|id| e.touch(id));
+        e.def(reg)
+            .into_iter()
+            .chain(e.users(reg))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|id| e.touch(id));
     }
 }

@@ -6,7 +6,9 @@ use crate::edit::Editor;
 use crate::legalize::Done::{Committed, Replaced};
 use crate::legalize::{Outcome, Root};
 use crate::mir::ty::{S64, V2S64, V4S32};
-use crate::mir::{Access, Flags, Function, Inst, MemOperand, Opcode, Opcode::*, Operand, Pointee, Reg, Ty};
+use crate::mir::{
+    Access, Flags, Function, Inst, MemOperand, Opcode, Opcode::*, Operand, Pointee, Reg, Ty,
+};
 
 #[derive(Clone, Copy)]
 pub enum Rewrite {
@@ -80,7 +82,9 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Outcome {
             let shifted = e.value(shift, e.ty(second).into(), arguments, Flags::NONE);
             e.op(narrow, result, &[shifted]);
         }
-        Rewrite::ShiftToUnsigned => _ = e.op_imm(SqshluI, result, second, e.constant_or_splat(third)?.to_i64()?),
+        Rewrite::ShiftToUnsigned => {
+            _ = e.op_imm(SqshluI, result, second, e.constant_or_splat(third)?.to_i64()?)
+        }
         Rewrite::ExtendElement(extend) => {
             let (result, element) = root.renew_result(e, 0, e.ty(second).element());
             e.set_reg(root.id, 0, element);
@@ -97,7 +101,9 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Outcome {
         Rewrite::CopyList => copy_list(e, first, second),
         Rewrite::Zero => _ = e.iconst(result, 0),
         Rewrite::TaggedFill => return fill_from_register(e, root, 3),
-        Rewrite::Prefetch => prefetch(e, first, [root.imm(2)?, root.imm(3)?, root.imm(4)?, root.imm(5)?]),
+        Rewrite::Prefetch => {
+            prefetch(e, first, [root.imm(2)?, root.imm(3)?, root.imm(4)?, root.imm(5)?])
+        }
         Rewrite::RangePrefetch => {
             let kind = Operand::Imm(root.imm(3)? << 2 | root.imm(2)?);
             e.insert(Inst::new(Aarch64RangePrefetch, [kind, first.into(), root.reg(4).into()]));
@@ -111,7 +117,8 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Outcome {
 fn copy_list(e: &mut Editor, to: Reg, from: Reg) {
     let target = e.config.target;
     let pointer = if target.ilp32 { 4 } else { 8 };
-    let bytes = if matches!(target.os, Os::Darwin | Os::Windows) { pointer } else { 3 * pointer + 8 };
+    let bytes =
+        if matches!(target.os, Os::Darwin | Os::Windows) { pointer } else { 3 * pointer + 8 };
     let ty = Ty::scalar(8 * bytes);
     let memory = |access| MemOperand::new(access, ty, Pointee::Unknown, pointer.into());
     let list = e.load(Load, ty, from, memory(Access::LOAD));

@@ -17,12 +17,15 @@ use crate::num::Int;
 pub fn accepts(function: &Function, target: &Target, inst: &Inst) -> bool {
     let constant = |position| function.constant(inst.reg(position));
     match inst.opcode {
-        Shl | Lshr | Ashr => constant(2).and_then(|it| it.to_i64()).is_none_or(|amount| amount > 31),
+        Shl | Lshr | Ashr => {
+            constant(2).and_then(|it| it.to_i64()).is_none_or(|amount| amount > 31)
+        }
         Sbfx | Ubfx => constant(2).is_some() && constant(3).is_some(),
         ExtractVectorElt => constant(2).is_some(),
         Fshr => {
             let bits = function.ty(inst.result()).bits();
-            function.ty(inst.reg(3)) == S64 && constant(3).is_some_and(|it| (1..bits).contains(&it.at_most(bits)))
+            function.ty(inst.reg(3)) == S64
+                && constant(3).is_some_and(|it| (1..bits).contains(&it.at_most(bits)))
         }
         Icmp => is_neon_compare(function, inst) && inst.predicate() != Some(Predicate::Ne),
         GlobalValue => addresses::page_relative(function, target, inst).is_none(),
@@ -114,7 +117,8 @@ fn funnel_shift(e: &mut Editor, root: &mut Root) -> Outcome {
 fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
     let (ty, target) = (e.ty(value), e.config.target);
     if ty == S128 && target.has(Features::CSSC) {
-        let counts: Vec<Reg> = e.unmerge(S64, value).into_iter().map(|it| e.op(Ctpop, S64, &[it])).collect();
+        let counts: Vec<Reg> =
+            e.unmerge(S64, value).into_iter().map(|it| e.op(Ctpop, S64, &[it])).collect();
         let total = e.op(Add, S64, &counts);
         e.zext(result, total);
         return Some(());
@@ -132,7 +136,12 @@ fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
         e.value(Intrinsic, sums, &[Operand::Intrinsic(name.into()), counts.into()], Flags::NONE)
     };
     if ty.is_scalar() {
-        let total = sum(e, "llvm.aarch64.neon.uaddlv", if ty == S32 { result.into() } else { S32.into() }, counts);
+        let total = sum(
+            e,
+            "llvm.aarch64.neon.uaddlv",
+            if ty == S32 { result.into() } else { S32.into() },
+            counts,
+        );
         if ty != S32 {
             e.zext(result, total);
         }
@@ -147,8 +156,14 @@ fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
         }
     } else {
         while counts != result {
-            let wider = Ty::vector(e.ty(counts).lanes() / 2, Ty::scalar(2 * e.ty(counts).element_bits()));
-            counts = sum(e, "llvm.aarch64.neon.uaddlp", if wider == ty { result.into() } else { wider.into() }, counts);
+            let wider =
+                Ty::vector(e.ty(counts).lanes() / 2, Ty::scalar(2 * e.ty(counts).element_bits()));
+            counts = sum(
+                e,
+                "llvm.aarch64.neon.uaddlp",
+                if wider == ty { result.into() } else { wider.into() },
+                counts,
+            );
         }
     }
     Some(())
@@ -171,7 +186,8 @@ fn doubles_to_halves(e: &mut Editor, result: Reg, doubles: Reg) {
     let all = if halves.len() == 1 { halves[0] } else { e.merge(e.ty(result), &halves) };
     for user in e.users(result).chain(e.debug_users(result)).collect::<Vec<_>>() {
         e.change_quietly(user, |inst| {
-            let positions = (0..inst.operands.len()).filter(|&at| inst.reg(at) == result).collect::<Vec<_>>();
+            let positions =
+                (0..inst.operands.len()).filter(|&at| inst.reg(at) == result).collect::<Vec<_>>();
             positions.into_iter().for_each(|at| inst.set_reg(at, all));
         });
     }

@@ -37,7 +37,9 @@ impl Combiner<'_> {
             (Zext, Zext) => {
                 self.e.set_reg(self.id, 1, original);
                 self.updated.push(result);
-                return self.folded(inner, "One extension does the work of two.").and(Some(Done::Committed));
+                return self
+                    .folded(inner, "One extension does the work of two.")
+                    .and(Some(Done::Committed));
             }
             (Anyext, Anyext) | (Anyext | Sext, Sext | Zext) => {
                 self.define(inner, result, &[original]);
@@ -76,7 +78,9 @@ impl Combiner<'_> {
     fn clear_high_bits(&mut self, result: Reg, value: Reg, kept: u32) {
         let known = self.values().known_bits(value);
         if known.is_zero_in(&!Int::low_bits(known.width(), kept)) {
-            self.e.note(|e| Fact::Guard(format!("the known bits of {} are {known}", e.reg(value).name)));
+            self.e.note(|e| {
+                Fact::Guard(format!("the known bits of {} are {known}", e.reg(value).name))
+            });
             self.replace(result, value);
         } else {
             self.e.zext_in_reg(result, value, kept);
@@ -117,8 +121,12 @@ impl Combiner<'_> {
                 } else if ty.bits() < part.bits() {
                     self.define(Trunc, result, &[first]);
                 } else {
-                    require(ty.bits().is_multiple_of(part.bits()) && self.table.supports(MergeValues, &[ty, part]))?;
-                    let low: Vec<Reg> = self.e[def].sources().take((ty.bits() / part.bits()) as usize).collect();
+                    require(
+                        ty.bits().is_multiple_of(part.bits())
+                            && self.table.supports(MergeValues, &[ty, part]),
+                    )?;
+                    let low: Vec<Reg> =
+                        self.e[def].sources().take((ty.bits() / part.bits()) as usize).collect();
                     self.define(MergeValues, result, &low);
                 }
                 "Only the low parts are needed."
@@ -145,7 +153,8 @@ impl Combiner<'_> {
             return self.folded(inner, "No bit of the result has a particular value.");
         }
         require(inner.is_merge_like())?;
-        let (each, start) = (self.e.ty(self.e[def].reg(1)).bits(), u32::try_from(self.e[self.id].imm(2)?).ok()?);
+        let (each, start) =
+            (self.e.ty(self.e[def].reg(1)).bits(), u32::try_from(self.e[self.id].imm(2)?).ok()?);
         require(start % each + self.e.ty(result).bits() <= each)?;
         let part = self.e[def].sources().nth((start / each) as usize)?;
         self.e.extract(result, part, start % each);

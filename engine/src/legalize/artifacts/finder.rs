@@ -16,11 +16,16 @@ struct Search {
 impl Combiner<'_> {
     /// Another register with the type and the value of `reg`.
     pub(super) fn find_elsewhere(&mut self, reg: Reg) -> Option<Reg> {
-        self.find(reg, &mut None).filter(|&found| found != reg && self.e.ty(found) == self.e.ty(reg))
+        self.find(reg, &mut None)
+            .filter(|&found| found != reg && self.e.ty(found) == self.e.ty(reg))
     }
 
     /// The unmerge that `reg` comes from, and which of its results it is.
-    pub(super) fn find_unmerge(&mut self, reg: Reg, best: &mut Option<Reg>) -> Option<(InstId, usize)> {
+    pub(super) fn find_unmerge(
+        &mut self,
+        reg: Reg,
+        best: &mut Option<Reg>,
+    ) -> Option<(InstId, usize)> {
         let found = self.find(reg, best)?;
         let def = self.e.def(found).filter(|&def| self.e[def].opcode == UnmergeValues)?;
         Some((def, self.e[def].results().position(|it| it == found)?))
@@ -38,7 +43,9 @@ impl Combiner<'_> {
     fn search(&mut self, search: &mut Search, reg: Reg, start: u32, wanted: Ty) -> Option<Reg> {
         search.depth += 1;
         let reg = self.e.origin(reg);
-        let Some(def) = self.e.def(reg).filter(|_| search.depth < MAX_DEPTH) else { return search.best };
+        let Some(def) = self.e.def(reg).filter(|_| search.depth < MAX_DEPTH) else {
+            return search.best;
+        };
         let (opcode, [_, first, second]) = (self.e[def].opcode, self.e[def].regs());
         let (each, bits) = (self.e.ty(first).bits().max(1), search.bits);
         match opcode {
@@ -49,9 +56,11 @@ impl Combiner<'_> {
                 let earlier = self.search(search, whole, start + index * own, wanted);
                 earlier.or((start == 0 && bits == own).then_some(reg)).or(search.best)
             }
-            ConcatVectors if start % each + bits <= each => {
-                self.search_within(search, self.e[def].reg((1 + start / each) as usize), start % each)
-            }
+            ConcatVectors if start % each + bits <= each => self.search_within(
+                search,
+                self.e[def].reg((1 + start / each) as usize),
+                start % each,
+            ),
             BuildVector if start.is_multiple_of(each) && bits.is_multiple_of(each) => {
                 self.run_of_lanes(def, start / each, bits / each).or(search.best)
             }
@@ -66,7 +75,9 @@ impl Combiner<'_> {
                     None
                 }
             }
-            Trunc if self.e.ty(first).is_scalar() => self.search(search, first, start, self.e.ty(first)),
+            Trunc if self.e.ty(first).is_scalar() => {
+                self.search(search, first, start, self.e.ty(first))
+            }
             Anyext | Sext | Zext if self.e.ty(first).is_scalar() && start + bits <= each => {
                 self.search_within(search, first, start)
             }
@@ -96,6 +107,8 @@ impl Combiner<'_> {
         }
         let ty = self.e.ty(inst.result()).with_lanes(count);
         let lanes: Vec<Reg> = run.iter().filter_map(|lane| lane.as_reg()).collect();
-        self.table.is_legal(BuildVector, &[ty, ty.element()]).then(|| self.e.at(vector).op(BuildVector, ty, &lanes))
+        self.table
+            .is_legal(BuildVector, &[ty, ty.element()])
+            .then(|| self.e.at(vector).op(BuildVector, ty, &lanes))
     }
 }

@@ -13,7 +13,8 @@ impl Combiner<'_> {
         let (origin, def) = (self.e.origin(source), self.e.origin_def(source)?);
         let inner = self.e[def].opcode;
         if self.forward_results() {
-            return self.folded(inner, "Each part that is used is already in a register of its own.");
+            return self
+                .folded(inner, "Each part that is used is already in a register of its own.");
         }
         let results: Vec<Reg> = self.e[self.id].results().collect();
         let (part, whole) = (self.e.ty(results[0]), self.e.ty(source));
@@ -23,7 +24,9 @@ impl Combiner<'_> {
         }
         let cast = Some(inner).filter(|&it| it == Trunc || it.is_extend());
         let merge = if cast.is_some() { self.e.origin_def(self.e[def].reg(1)) } else { Some(def) };
-        if let Some(merge) = merge.filter(|&it| can_see_through(self.e[it].opcode, cast, whole, part)) {
+        if let Some(merge) =
+            merge.filter(|&it| can_see_through(self.e[it].opcode, cast, whole, part))
+        {
             self.regroup(&results, merge, cast, whole)?;
             return self.folded(inner, "The parts are taken straight from those that were joined.");
         }
@@ -58,29 +61,44 @@ impl Combiner<'_> {
 
     fn unmerge_at_once(&mut self, results: &[Reg], middle: Reg, outer: InstId) -> Option<()> {
         let original = self.e[outer].sources().next()?;
-        let (part, middle_ty, whole) = (self.e.ty(results[0]), self.e.ty(middle), self.e.ty(original));
+        let (part, middle_ty, whole) =
+            (self.e.ty(results[0]), self.e.ty(middle), self.e.ty(original));
         // Legalizing the new unmerge must not bring these two back.
         require(match self.table.action_for(UnmergeValues, &[middle_ty, whole]) {
-            Action::Legal => middle_ty.is_vector() && self.table.is_legal(UnmergeValues, &[part, whole]),
-            Action::Lower | Action::Unsupported | Action::Narrow(0, _) | Action::FewerElements(0, _) => true,
+            Action::Legal => {
+                middle_ty.is_vector() && self.table.is_legal(UnmergeValues, &[part, whole])
+            }
+            Action::Lower
+            | Action::Unsupported
+            | Action::Narrow(0, _)
+            | Action::FewerElements(0, _) => true,
             _ => false,
         })?;
         let skipped = self.e[outer].results().position(|it| it == middle)? * results.len();
-        for (&result, new) in results.iter().zip(self.e.unmerge(part, original).into_iter().skip(skipped)) {
+        for (&result, new) in
+            results.iter().zip(self.e.unmerge(part, original).into_iter().skip(skipped))
+        {
             self.replace(result, new);
         }
         Some(())
     }
 
     /// Defines `results` from the operands of `merge`, which `cast` may have made into `whole`.
-    fn regroup(&mut self, results: &[Reg], merge: InstId, cast: Option<Opcode>, whole: Ty) -> Option<()> {
+    fn regroup(
+        &mut self,
+        results: &[Reg],
+        merge: InstId,
+        cast: Option<Opcode>,
+        whole: Ty,
+    ) -> Option<()> {
         let parts: Vec<Reg> = self.e[merge].sources().collect();
         self.e.move_to(self.e.before(self.id));
         if parts.len() < results.len() {
             require(results.len().is_multiple_of(parts.len()))?;
             for (&part, results) in parts.iter().zip(results.chunks(results.len() / parts.len())) {
                 let part = cast.map_or(part, |cast| {
-                    let piece = self.e.new_reg(whole.with_lanes(whole.lanes() / parts.len() as u32));
+                    let piece =
+                        self.e.new_reg(whole.with_lanes(whole.lanes() / parts.len() as u32));
                     self.e.op(cast, piece, &[part])
                 });
                 self.e.unmerge_into(results, part);
@@ -114,12 +132,20 @@ impl Combiner<'_> {
         self.e.use_count(reg) > 0 || self.e.debug_users(reg).next().is_some()
     }
 
-    fn unmerge_before_truncating(&mut self, results: &[Reg], whole: Ty, original: Reg) -> Option<()> {
+    fn unmerge_before_truncating(
+        &mut self,
+        results: &[Reg],
+        whole: Ty,
+        original: Reg,
+    ) -> Option<()> {
         let (part, wide) = (self.e.ty(results[0]), self.e.ty(original));
         self.e.move_to(self.e.before(self.id));
         if whole.is_vector() {
             let wide_part = wide.with_lanes(part.lanes());
-            let would_be_padded = matches!(self.table.action_for(Trunc, &[part, wide_part]), Action::MoreElements(..));
+            let would_be_padded = matches!(
+                self.table.action_for(Trunc, &[part, wide_part]),
+                Action::MoreElements(..)
+            );
             require(whole.element() == part.element() && !would_be_padded)?;
             require(self.table.supports(UnmergeValues, &[wide_part, wide]))?;
             for (&result, wide_part) in results.iter().zip(self.e.unmerge(wide_part, original)) {
@@ -139,7 +165,7 @@ impl Combiner<'_> {
     pub(super) fn merge(&mut self) -> Outcome {
         let result = self.e[self.id].result();
         let mut best = None;
-        let (unmerge, first) = self.find_unmerge(self.e[self.id].sources().next()?, &mut best)?;
+        let (unmerge, first) = self.find_unmerge(self.e[self.id].reg(1), &mut best)?;
         let parts: Vec<Reg> = self.e[self.id].sources().collect();
         let original = self.e[unmerge].sources().next()?;
         let (ty, whole) = (self.e.ty(result), self.e.ty(original));
@@ -178,7 +204,13 @@ impl Combiner<'_> {
     }
 
     /// Whether `parts` are consecutive results of an unmerge, from `first` on.
-    fn is_run(&mut self, parts: &[Reg], (unmerge, first): (InstId, usize), allow_undef: bool, best: &mut Option<Reg>) -> bool {
+    fn is_run(
+        &mut self,
+        parts: &[Reg],
+        (unmerge, first): (InstId, usize),
+        allow_undef: bool,
+        best: &mut Option<Reg>,
+    ) -> bool {
         parts.iter().enumerate().all(|(index, &part)| match self.find_unmerge(part, best) {
             Some((found, position)) if found == unmerge => position == first + index,
             _ => allow_undef && self.may_hold_padding(part),

@@ -43,7 +43,11 @@ impl Combiner<'_> {
             UnmergeValues => self.unmerge(),
             Extract => self.extraction(),
             MergeValues | BuildVector | ConcatVectors => {
-                if self.e.users(result).any(|user| matches!(self.e[user].opcode, UnmergeValues | Trunc)) {
+                if self
+                    .e
+                    .users(result)
+                    .any(|user| matches!(self.e[user].opcode, UnmergeValues | Trunc))
+                {
                     self.updated.push(result);
                 }
                 self.merge()
@@ -58,7 +62,9 @@ impl Combiner<'_> {
             let users: SmallVec<[InstId; 8]> = self.e.users(reg).collect();
             for user in users {
                 let opcode = self.e[user].opcode;
-                if opcode.is_extend() || matches!(opcode, Trunc | UnmergeValues | Extract | BuildVector) {
+                if opcode.is_extend()
+                    || matches!(opcode, Trunc | UnmergeValues | Extract | BuildVector)
+                {
                     self.e.touch(user);
                 } else if (opcode == Copy || opcode.has(Traits::HINT)) && copies < COPIES_FOLLOWED {
                     copies += 1;

@@ -56,7 +56,10 @@ fn always_moves(function: &Function, amount: Reg, bits: u32) -> bool {
         function.origin_def(reg).map(|def| &function[def]).is_some_and(|def| match def.int() {
             Some(value) if def.opcode == Constant => {
                 let width = value.width().max(32);
-                value.zext(width).urem(&Int::new(width, bits.into())).is_some_and(|it| !it.is_zero())
+                value
+                    .zext(width)
+                    .urem(&Int::new(width, bits.into()))
+                    .is_some_and(|it| !it.is_zero())
             }
             _ => def.opcode.is_undef_or_poison(),
         })

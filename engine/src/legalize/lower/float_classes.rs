@@ -55,7 +55,8 @@ pub fn test(e: &mut Editor, root: &Root) -> Option<()> {
         None => {}
     }
     if let Some(sides) = tests.take(SUBNORMAL) {
-        let less_one = with_constant(tests.e, Sub, if sides == Sides::Positive { bits } else { magnitude }, 1);
+        let less_one =
+            with_constant(tests.e, Sub, if sides == Sides::Positive { bits } else { magnitude }, 1);
         let fraction = tests.constant(Int::low_bits(width, fraction_bits));
         tests.add_on(sides, Ult, less_one, fraction);
     }

@@ -19,7 +19,8 @@ pub fn change_sign(e: &mut Editor, root: &Root) {
 pub fn copy_sign(e: &mut Editor, root: &Root) {
     let [result, value, signed] = root.regs();
     let (ty, signed_ty) = (e.ty(value), e.ty(signed));
-    let [sign_mask, rest_mask] = [Int::signed_min, Int::signed_max].map(|it| e.int(ty, it(ty.element_bits())));
+    let [sign_mask, rest_mask] =
+        [Int::signed_min, Int::signed_max].map(|it| e.int(ty, it(ty.element_bits())));
     let magnitude = e.and(ty, value, rest_mask);
     let aligned = match i64::from(ty.element_bits()) - i64::from(signed_ty.element_bits()) {
         0 => signed,
@@ -63,12 +64,14 @@ pub fn long_to_half(e: &mut Editor, root: &Root) {
 pub fn saturating_conversion(e: &mut Editor, root: &Root) -> Option<()> {
     let [result, value] = root.regs();
     let (ty, float) = (e.ty(result), e.ty(value));
-    let (bits, is_signed, format) = (ty.element_bits(), root.opcode == FptosiSat, e.float_format(value)?);
+    let (bits, is_signed, format) =
+        (ty.element_bits(), root.opcode == FptosiSat, e.float_format(value)?);
     let (convert, least, most) = match is_signed {
         true => (Fptosi, Int::signed_min(bits), Int::signed_max(bits)),
         false => (Fptoui, Int::zero(bits), Int::all_ones(bits)),
     };
-    let [(low, low_is_exact), (high, high_is_exact)] = [&least, &most].map(|it| towards_zero(format, it, is_signed));
+    let [(low, low_is_exact), (high, high_is_exact)] =
+        [&least, &most].map(|it| towards_zero(format, it, is_signed));
     let test = |e: &mut Editor, predicate, value, limit, flags| -> (Reg, Reg) {
         let limit = e.float_constant(float, limit);
         (e.compare_with(predicate, condition(float).into(), [value, limit], flags), limit)
@@ -83,9 +86,11 @@ pub fn saturating_conversion(e: &mut Editor, root: &Root) -> Option<()> {
         e.op(convert, clamped, &[capped])
     } else {
         let converted = e.op(convert, ty, &[value]);
-        let (is_below, least) = (test(e, Predicate::FUlt, value, low, Flags::NONE).0, e.int(ty, least));
+        let (is_below, least) =
+            (test(e, Predicate::FUlt, value, low, Flags::NONE).0, e.int(ty, least));
         let raised = e.select(ty, is_below, least, converted);
-        let (is_above, most) = (test(e, Predicate::FOgt, value, high, Flags::NONE).0, e.int(ty, most));
+        let (is_above, most) =
+            (test(e, Predicate::FOgt, value, high, Flags::NONE).0, e.int(ty, most));
         e.select(clamped, is_above, most, raised)
     };
     if is_signed {

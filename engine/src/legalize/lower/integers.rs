@@ -46,7 +46,8 @@ pub fn product_with_overflow(e: &mut Editor, root: &Root) -> Outcome {
     let high = e.op(if is_signed { Smulh } else { Umulh }, ty, &[a, b]);
     let zero = e.iconst(ty, 0);
     e.move_to(e.after(root.id));
-    let extension = if is_signed { with_constant(e, Ashr, low, i64::from(ty.bits()) - 1) } else { zero };
+    let extension =
+        if is_signed { with_constant(e, Ashr, low, i64::from(ty.bits()) - 1) } else { zero };
     e.compare(Predicate::Ne, overflow, high, extension);
     Some(Done::Committed)
 }
@@ -68,7 +69,8 @@ pub fn three_way(e: &mut Editor, root: &Root) {
     let ty = e.ty(result);
     let greater = if root.opcode == Scmp { Predicate::Sgt } else { Predicate::Ugt };
     let zero = e.iconst(ty, 0);
-    let [is_greater, is_less] = [greater, greater.swapped()].map(|it| e.compare(it, condition(ty), a, b));
+    let [is_greater, is_less] =
+        [greater, greater.swapped()].map(|it| e.compare(it, condition(ty), a, b));
     if ty.is_vector() {
         let [less, greater] = [is_less, is_greater].map(|it| e.sext(ty, it));
         e.sub(result, less, greater);
@@ -98,7 +100,8 @@ fn saturate_by_clamping(e: &mut Editor, root: &Root) {
         let room = if adds { e.not(ty, a) } else { a };
         e.op(Umin, ty, &[room, b])
     } else {
-        let limits = [Int::signed_max, Int::signed_min].map(|limit| e.int(ty, limit(ty.element_bits())));
+        let limits =
+            [Int::signed_max, Int::signed_min].map(|limit| e.int(ty, limit(ty.element_bits())));
         let pivot = e.iconst(ty, if adds { 0 } else { -1 });
         let [from_max, from_min] = [(Smax, limits[0]), (Smin, limits[1])].map(|(side, limit)| {
             let near = e.op(side, ty, &[a, pivot]);

@@ -64,7 +64,8 @@ pub fn extend_in_halves(e: &mut Editor, root: &Root) -> Option<()> {
     let doubled = from.with_element_bits(2 * from.element_bits());
     let middle = e.op(root.opcode, doubled, &[source]);
     let halves = e.unmerge(half_of(doubled), middle);
-    let halves: Vec<Reg> = halves.into_iter().map(|it| e.op(root.opcode, half_of(to), &[it])).collect();
+    let halves: Vec<Reg> =
+        halves.into_iter().map(|it| e.op(root.opcode, half_of(to), &[it])).collect();
     e.merge(result, &halves);
     Some(())
 }

@@ -21,7 +21,8 @@ pub fn sum(e: &mut Editor, root: &Root, word: Ty) -> Vec<Reg> {
     let mut words = Vec::new();
     for (index, (&x, &y)) in a.iter().zip(&b).enumerate() {
         let is_last = index + 1 == a.len();
-        let results = [e.ty(x).into(), if is_last && at == 2 { root.reg(1).into() } else { S1.into() }];
+        let results =
+            [e.ty(x).into(), if is_last && at == 2 { root.reg(1).into() } else { S1.into() }];
         let [word, carry_out] = match carry {
             None => e.op2(first, results, &[x, y]),
             Some(carry) => e.op2(if is_last { last } else { middle }, results, &[x, y, carry]),

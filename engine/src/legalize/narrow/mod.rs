@@ -5,7 +5,9 @@ mod fields;
 mod shifts;
 
 use super::Done::{Changed, Replaced};
-use super::parts::{common_part, cover, cut_to, join, join_covering, part_types, split, split_evenly};
+use super::parts::{
+    common_part, cover, cut_to, join, join_covering, part_types, split, split_evenly,
+};
 use super::{Outcome, Root, memory, require, vector};
 use crate::edit::Editor;
 use crate::mir::{Opcode::*, Reg, Ty};
@@ -35,7 +37,9 @@ pub fn narrow(e: &mut Editor, root: &mut Root, index: usize, part: Ty) -> Outcom
 
     let divides = ty.bits().is_multiple_of(part.bits());
     let parts: Vec<Reg> = match root.opcode {
-        Add | Sub | Saddo | Ssubo | Uaddo | Usubo | Sadde | Ssube | Uadde | Usube => arithmetic::sum(e, root, part),
+        Add | Sub | Saddo | Ssubo | Uaddo | Usubo | Sadde | Ssube | Uadde | Usube => {
+            arithmetic::sum(e, root, part)
+        }
         Mul if divides => arithmetic::product(e, root, part),
         Shl | Lshr | Ashr => shifts::shift(e, root, part)?,
         SextInreg => return fields::sign_extend_in_place(e, root, part),
@@ -48,14 +52,19 @@ pub fn narrow(e: &mut Editor, root: &mut Root, index: usize, part: Ty) -> Outcom
         }
         Constant => {
             let (value, offsets) = (root.int()?, (0..).step_by(part.bits() as usize));
-            part_types(ty, part).zip(offsets).map(|(ty, at)| e.int(ty, value.extract(at, ty.bits()))).collect()
+            part_types(ty, part)
+                .zip(offsets)
+                .map(|(ty, at)| e.int(ty, value.extract(at, ty.bits())))
+                .collect()
         }
         opcode @ (Freeze | ConstantFoldBarrier) if divides => {
             e.unmerge(part, root.reg(1)).into_iter().map(|it| e.op(opcode, part, &[it])).collect()
         }
-        opcode @ (Bswap | Bitreverse) if divides => {
-            split_evenly(e, root.reg(1), part).into_iter().rev().map(|it| e.op(opcode, part, &[it])).collect()
-        }
+        opcode @ (Bswap | Bitreverse) if divides => split_evenly(e, root.reg(1), part)
+            .into_iter()
+            .rev()
+            .map(|it| e.op(opcode, part, &[it]))
+            .collect(),
         opcode @ (And | Or | Xor) => {
             let [a, b] = [1, 2].map(|at| split(e, root.reg(at), part));
             a.into_iter().zip(b).map(|(a, b)| e.op(opcode, e.ty(a), &[a, b])).collect()

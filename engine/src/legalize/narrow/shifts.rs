@@ -64,7 +64,9 @@ impl Shift {
     fn halves_by_constant(self, e: &mut Editor, by: u32) -> [Reg; 2] {
         let halves = split_evenly(e, self.value, self.part);
         let (low, high, half) = (halves[0], halves[1], self.part.bits());
-        let moved = |e: &mut Editor, part| if by == half { part } else { self.by(e, self.opcode, part, by - half) };
+        let moved = |e: &mut Editor, part| {
+            if by == half { part } else { self.by(e, self.opcode, part, by - half) }
+        };
         match self.opcode {
             _ if by == 0 => [low, high],
             _ if by > 2 * half => [self.fill(e, high); 2],
@@ -77,7 +79,8 @@ impl Shift {
             }
             _ => {
                 let amount = self.constant(e, by);
-                let (own, carried) = (e.lshr(self.part, low, amount), self.by(e, Shl, high, half - by));
+                let (own, carried) =
+                    (e.lshr(self.part, low, amount), self.by(e, Shl, high, half - by));
                 [e.or(self.part, own, carried), e.op(self.opcode, self.part, &[high, amount])]
             }
         }
@@ -108,7 +111,11 @@ impl Shift {
             let shifted = e.select(part, is_short, short_taking, long_taking);
             e.select(part, is_zero, taking, shifted)
         };
-        if opcode == Shl { [pick_giving(e), pick_taking(e)] } else { [pick_taking(e), pick_giving(e)] }
+        if opcode == Shl {
+            [pick_giving(e), pick_taking(e)]
+        } else {
+            [pick_taking(e), pick_giving(e)]
+        }
     }
 
     fn words_by_constant(self, e: &mut Editor, by: u32) -> Vec<Reg> {
@@ -117,7 +124,8 @@ impl Shift {
             return words;
         }
         let (steps, bits) = (by / self.part.bits(), by % self.part.bits());
-        let [_, forth, back] = [steps, bits, self.part.bits() - bits].map(|it| self.constant(e, it));
+        let [_, forth, back] =
+            [steps, bits, self.part.bits() - bits].map(|it| self.constant(e, it));
         e.iconst(self.part, 0);
         let top = words.len() - 1;
         let fill = self.fill(e, words[top]);
@@ -128,7 +136,8 @@ impl Shift {
             if bits == 0 {
                 return word;
             }
-            let own = e.op(if from == top { self.opcode } else { own_way }, self.part, &[word, forth]);
+            let own =
+                e.op(if from == top { self.opcode } else { own_way }, self.part, &[word, forth]);
             let neighbour = words.get(self.origin(from, 1)).copied();
             neighbour.or((self.opcode == Ashr).then_some(fill)).map_or(own, |neighbour| {
                 let carried = e.op(other_way, self.part, &[neighbour, back]);

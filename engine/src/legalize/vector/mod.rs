@@ -4,7 +4,9 @@ mod reductions;
 mod shuffles;
 
 use super::Done::{Changed, Replaced};
-use super::parts::{common_part, cover, cut_to, join, join_covering, part_types, regroup, split_evenly, split_lanes};
+use super::parts::{
+    common_part, cover, cut_to, join, join_covering, part_types, regroup, split_evenly, split_lanes,
+};
 use super::root::drop_padding;
 use super::{Outcome, Root, lower, memory, require, unused_lanes};
 use crate::edit::{Dst, Editor};
@@ -15,12 +17,12 @@ pub fn more_elements(e: &mut Editor, root: &mut Root, index: usize, padded: Ty) 
     let sources: &[usize] = match root.opcode {
         opcode if opcode.is_undef_or_poison() => &[],
         Freeze | InsertVectorElt | SextInreg | Abs | Bswap | Bitreverse | Ctlz | Ctpop => &[1],
-        Fneg | Fabs | Fsqrt | Fceil | Ffloor | Frint | Fnearbyint | IntrinsicTrunc | IntrinsicRound
-        | IntrinsicRoundeven => &[1],
-        Sext | Zext | Anyext | Trunc | Fpext | Fptrunc | Fptosi | Fptoui | FptosiSat | FptouiSat
-        | Sitofp | Uitofp => &[1],
-        Add | Sub | Mul | And | Or | Xor | Shl | Lshr | Ashr | Smin | Smax | Umin | Umax | Saddsat
-        | Ssubsat | Uaddsat | Usubsat => &[1, 2],
+        Fneg | Fabs | Fsqrt | Fceil | Ffloor | Frint | Fnearbyint | IntrinsicTrunc
+        | IntrinsicRound | IntrinsicRoundeven => &[1],
+        Sext | Zext | Anyext | Trunc | Fpext | Fptrunc | Fptosi | Fptoui | FptosiSat
+        | FptouiSat | Sitofp | Uitofp => &[1],
+        Add | Sub | Mul | And | Or | Xor | Shl | Lshr | Ashr | Smin | Smax | Umin | Umax
+        | Saddsat | Ssubsat | Uaddsat | Usubsat => &[1, 2],
         Fadd | Fsub | Fmul | Fdiv | Fcopysign | Fminnum | Fmaxnum | Fminimum | Fmaximum => &[1, 2],
         Fma => &[1, 2, 3],
         Icmp | Fcmp => &[2, 3],
@@ -63,7 +65,9 @@ pub fn fewer_elements(e: &mut Editor, root: &Root, piece: Ty) -> Outcome {
         Load | Store => return memory::in_parts(e, root, piece),
         ExtractVectorElt | InsertVectorElt => return one_lane(e, root, piece),
         ShuffleVector => return shuffles::halve(e, root),
-        opcode if reductions::combining(opcode).is_some() => return reductions::split(e, root, piece),
+        opcode if reductions::combining(opcode).is_some() => {
+            return reductions::split(e, root, piece);
+        }
         ConstantFoldBarrier => return None,
         Phi => {
             let pieces = split_phi(e, root, piece);
@@ -78,7 +82,11 @@ pub fn fewer_elements(e: &mut Editor, root: &Root, piece: Ty) -> Outcome {
             let source = e.ty(root.reg(1));
             require(piece.bits().is_multiple_of(source.element_bits()))?;
             let part = source.with_lanes(piece.bits() / source.element_bits());
-            let unit = if part.is_vector() { common_part(common_part(source, part), e.ty(result)) } else { part };
+            let unit = if part.is_vector() {
+                common_part(common_part(source, part), e.ty(result))
+            } else {
+                part
+            };
             let parts = cut_to(e, root.reg(1), unit);
             require(unit == part)?;
             let pieces: Vec<Reg> = parts.into_iter().map(|it| e.bitcast(piece, it)).collect();
@@ -100,7 +108,8 @@ fn lane_wise(e: &mut Editor, root: &Root, lanes: u32) -> Option<()> {
     let cut: Vec<Option<Vec<Reg>>> = operands.iter().map(cut).collect();
     let mut built = Vec::new();
     for (index, piece) in part_types(ty, ty.with_lanes(lanes)).enumerate() {
-        let results: Vec<Dst> = root.results().map(|it| e.ty(it).with_lanes(piece.lanes()).into()).collect();
+        let results: Vec<Dst> =
+            root.results().map(|it| e.ty(it).with_lanes(piece.lanes()).into()).collect();
         let pick = |(whole, cut): (&Operand, &Option<Vec<Reg>>)| match cut {
             Some(pieces) => pieces.get(index).map(|&piece| piece.into()),
             None => Some(whole.clone()),
@@ -128,7 +137,8 @@ pub fn split_phi(e: &mut Editor, root: &Root, part: Ty) -> Vec<Reg> {
     e.move_to(e.before(root.id));
     let phi = |(index, ty): (usize, Ty)| {
         let pairs = incoming.iter().zip(root.blocks());
-        let operands: Vec<_> = pairs.flat_map(|(parts, block)| [parts[index].into(), Operand::Block(block)]).collect();
+        let operands: Vec<_> =
+            pairs.flat_map(|(parts, block)| [parts[index].into(), Operand::Block(block)]).collect();
         e.value(Phi, ty.into(), &operands, Flags::NONE)
     };
     let phis = part_types(ty, part).enumerate().map(phi).collect();

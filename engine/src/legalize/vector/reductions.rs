@@ -51,15 +51,20 @@ pub fn pad(e: &mut Editor, root: &mut Root, padded: Ty) -> Outcome {
 }
 
 pub fn split(e: &mut Editor, root: &Root, piece: Ty) -> Outcome {
-    let (result, vector, combine) = (root.result(), root.sources().last()?, combining(root.opcode)?);
+    let (result, vector, combine) =
+        (root.result(), root.sources().last()?, combining(root.opcode)?);
     let (ty, lanes) = (e.ty(result), e.ty(vector).lanes());
     require(lanes.is_multiple_of(piece.lanes()))?;
     let pieces = split_evenly(e, vector, piece);
-    let in_order = |e: &mut Editor, values: &[Reg]| values.iter().copied().reduce(|a, b| e.op(combine, ty, &[a, b]));
+    let in_order = |e: &mut Editor, values: &[Reg]| {
+        values.iter().copied().reduce(|a, b| e.op(combine, ty, &[a, b]))
+    };
     if !piece.is_vector() {
         require(piece == ty)?;
         let total = match root.opcode {
-            VecreduceSeqFadd | VecreduceSeqFmul => in_order(e, &[&[root.reg(1)], &pieces[..]].concat())?,
+            VecreduceSeqFadd | VecreduceSeqFmul => {
+                in_order(e, &[&[root.reg(1)], &pieces[..]].concat())?
+            }
             _ if lanes.is_power_of_two() => as_tree(e, combine, pieces),
             _ => in_order(e, &pieces)?,
         };

@@ -40,7 +40,8 @@ fn lengthen_sources(e: &mut Editor, root: &Root, ty: Ty, source: Ty) -> Outcome 
         e.shuffle(result, a, b, &mask);
     } else {
         let shuffled = e.shuffle(padded, a, b, &mask);
-        let kept: Vec<Reg> = (0..ty.lanes()).map(|lane| e.extract_lane(ty.element(), shuffled, lane)).collect();
+        let kept: Vec<Reg> =
+            (0..ty.lanes()).map(|lane| e.extract_lane(ty.element(), shuffled, lane)).collect();
         e.op(BuildVector, result, &kept);
     }
     Some(Replaced)
@@ -48,7 +49,8 @@ fn lengthen_sources(e: &mut Editor, root: &Root, ty: Ty, source: Ty) -> Outcome 
 
 /// The mask once the result has `after` lanes, and so has each source, in place of `before`.
 fn padded_mask(mask: &[i32], before: u32, after: u32) -> Vec<i32> {
-    let moved = |&lane: &i32| if lane < before as i32 { lane } else { lane + (after - before) as i32 };
+    let moved =
+        |&lane: &i32| if lane < before as i32 { lane } else { lane + (after - before) as i32 };
     mask.iter().map(moved).chain(std::iter::repeat(-1)).take(after as usize).collect()
 }
 
@@ -58,7 +60,11 @@ pub fn halve(e: &mut Editor, root: &Root) -> Outcome {
     require(ty == e.ty(a) && ty.lanes().is_power_of_two())?;
     let half = ty.with_lanes(ty.lanes() / 2);
     let inputs = [a, b].map(|source| split_evenly(e, source, half)).concat();
-    let halves: Vec<Reg> = root.mask().chunks(half.lanes() as usize).map(|mask| pick(e, half, &inputs, mask)).collect();
+    let halves: Vec<Reg> = root
+        .mask()
+        .chunks(half.lanes() as usize)
+        .map(|mask| pick(e, half, &inputs, mask))
+        .collect();
     e.merge(result, &halves);
     Some(Replaced)
 }
@@ -81,8 +87,10 @@ fn pick(e: &mut Editor, ty: Ty, inputs: &[Reg], mask: &[i32]) -> Reg {
         [only] if lanes == 1 => e.copy(ty, only),
         [first] | [first, _] => {
             let second = used.get(1).copied().unwrap_or_else(|| unused_lanes(e, ty));
-            let renumber = |(input, lane)| (if input == first { lane } else { lanes + lane }) as i32;
-            let mask: Vec<i32> = mask.iter().map(|lane| locate(lane).map_or(-1, renumber)).collect();
+            let renumber =
+                |(input, lane)| (if input == first { lane } else { lanes + lane }) as i32;
+            let mask: Vec<i32> =
+                mask.iter().map(|lane| locate(lane).map_or(-1, renumber)).collect();
             e.shuffle(ty, first, second, &mask)
         }
         _ => {

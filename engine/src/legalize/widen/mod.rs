@@ -12,7 +12,9 @@ pub fn widen(e: &mut Editor, root: &mut Root, index: usize, wide: Ty) -> Outcome
     let ty = e.ty(root.reg(0));
     // Most opcodes need only a way to extend some operands, and a way to narrow the result again.
     let (extend, sources, narrow): (Opcode, &[usize], Option<Opcode>) = match (root.opcode, index) {
-        (opcode, _) if opcode.is_undef_or_poison() || opcode.is_load() => (Anyext, &[], Some(Trunc)),
+        (opcode, _) if opcode.is_undef_or_poison() || opcode.is_load() => {
+            (Anyext, &[], Some(Trunc))
+        }
         (Add | Sub | Mul | And | Or | Xor | ShuffleVector, _) => (Anyext, &[1, 2], Some(Trunc)),
         (Sdiv | Srem | Smin | Smax, _) => (Sext, &[1, 2], Some(Trunc)),
         (Udiv | Urem | Umin | Umax, _) => (Zext, &[1, 2], Some(Trunc)),
@@ -24,8 +26,13 @@ pub fn widen(e: &mut Editor, root: &mut Root, index: usize, wide: Ty) -> Outcome
         (Select | AtomicCmpxchg, 0) => (Anyext, &[2, 3], Some(Trunc)),
         (Select, _) => (boolean_extension(e.ty(root.reg(1))), &[1], None),
         (Brcond, _) => (Zext, &[0], None),
-        (AtomicrmwXchg | AtomicrmwAdd | AtomicrmwSub | AtomicrmwAnd | AtomicrmwOr | AtomicrmwXor, _)
-        | (AtomicrmwMin | AtomicrmwMax | AtomicrmwUmin | AtomicrmwUmax, _) => (Anyext, &[2], Some(Trunc)),
+        (
+            AtomicrmwXchg | AtomicrmwAdd | AtomicrmwSub | AtomicrmwAnd | AtomicrmwOr | AtomicrmwXor,
+            _,
+        )
+        | (AtomicrmwMin | AtomicrmwMax | AtomicrmwUmin | AtomicrmwUmax, _) => {
+            (Anyext, &[2], Some(Trunc))
+        }
 
         (Icmp | Fcmp | Ctlz | Cttz | Ctpop | Ptrtoint | Fptosi | Fptoui, 0)
         | (Lround | Llround | IntrinsicLrint | IntrinsicLlrint, 0) => (Anyext, &[], Some(Trunc)),
@@ -37,12 +44,20 @@ pub fn widen(e: &mut Editor, root: &mut Root, index: usize, wide: Ty) -> Outcome
         (Sitofp, _) => (Sext, &[1], None),
         (Uitofp, _) => (Zext, &[1], None),
         (Fma, _) => (Fpext, &[1, 2, 3], Some(Fptrunc)),
-        (Fadd | Fsub | Fmul | Fdiv | Frem | Fpow | Fatan2 | Fminnum | Fmaxnum | Fminimum | Fmaximum, _) => {
-            (Fpext, &[1, 2], Some(Fptrunc))
-        }
-        (Fceil | Ffloor | Frint | Fnearbyint | IntrinsicTrunc | IntrinsicRound | IntrinsicRoundeven, _)
+        (
+            Fadd | Fsub | Fmul | Fdiv | Frem | Fpow | Fatan2 | Fminnum | Fmaxnum | Fminimum
+            | Fmaximum,
+            _,
+        ) => (Fpext, &[1, 2], Some(Fptrunc)),
+        (
+            Fceil | Ffloor | Frint | Fnearbyint | IntrinsicTrunc | IntrinsicRound
+            | IntrinsicRoundeven,
+            _,
+        )
         | (Fcos | Fsin | Ftan | Facos | Fasin | Fatan | Fcosh | Fsinh | Ftanh | Fsqrt, _)
-        | (Flog | Flog2 | Flog10 | Fexp | Fexp2 | Fexp10 | Fpowi | Fldexp, _) => (Fpext, &[1], Some(Fptrunc)),
+        | (Flog | Flog2 | Flog10 | Fexp | Fexp2 | Fexp10 | Fpowi | Fldexp, _) => {
+            (Fpext, &[1], Some(Fptrunc))
+        }
 
         (Extract, 1) if e.ty(root.reg(1)).is_scalar() => (Anyext, &[1], None),
         (Store, _) => {
@@ -53,7 +68,8 @@ pub fn widen(e: &mut Editor, root: &mut Root, index: usize, wide: Ty) -> Outcome
         }
         (Constant, _) => {
             let (value, bits) = (root.int()?, wide.bits());
-            let value = if ty.bits().is_multiple_of(8) { value.sext(bits) } else { value.zext(bits) };
+            let value =
+                if ty.bits().is_multiple_of(8) { value.sext(bits) } else { value.zext(bits) };
             root.draft.operands[1] = Operand::Int(value);
             (Anyext, &[], Some(Trunc))
         }
@@ -103,7 +119,11 @@ fn irregular(e: &mut Editor, root: &mut Root, index: usize, wide: Ty) -> Outcome
             root.cast_source(e, 1, Anyext, vector);
             root.cast_result(e, 0, Trunc, wide.element());
         }
-        (VecreduceFadd | VecreduceFmul | VecreduceFmin | VecreduceFmax | VecreduceFminimum | VecreduceFmaximum, 0) => {
+        (
+            VecreduceFadd | VecreduceFmul | VecreduceFmin | VecreduceFmax | VecreduceFminimum
+            | VecreduceFmaximum,
+            0,
+        ) => {
             root.cast_source(e, 1, Fpext, vector);
             root.cast_result(e, 0, Fptrunc, wide);
         }

@@ -64,12 +64,14 @@ pub fn unmerge(e: &mut Editor, root: &Root, wide: Ty) -> Outcome {
     if unit == part {
         let mut results = results.into_iter().map(Dst::Reg).chain(std::iter::repeat(part.into()));
         for word in words {
-            let results: Vec<Dst> = results.by_ref().take((wide.bits() / part.bits()) as usize).collect();
+            let results: Vec<Dst> =
+                results.by_ref().take((wide.bits() / part.bits()) as usize).collect();
             e.build_anew(UnmergeValues, &results, &[word.into()], Flags::NONE);
         }
     } else {
         let units: Vec<Reg> = words.into_iter().flat_map(|word| cut_to(e, word, unit)).collect();
-        for (&result, run) in results.iter().zip(units.chunks((part.bits() / unit.bits()) as usize)) {
+        for (&result, run) in results.iter().zip(units.chunks((part.bits() / unit.bits()) as usize))
+        {
             e.merge(result, run);
         }
     }

@@ -34,15 +34,23 @@ impl<'a> Outline<'a> {
             qualify(&mut global, cursor.peek_word());
             global.returned.has_attributes |= matches!(
                 cursor.peek_word(),
-                "zeroext" | "signext" | "inreg" | "noundef" | "range" | "nofpclass" | "align"
-                    | "dereferenceable" | "dereferenceable_or_null"
+                "zeroext"
+                    | "signext"
+                    | "inreg"
+                    | "noundef"
+                    | "range"
+                    | "nofpclass"
+                    | "align"
+                    | "dereferenceable"
+                    | "dereferenceable_or_null"
             );
             if cursor.skip_item().is_err() {
                 break;
             }
         }
         if let Ok(ty) = self.parse_type(&mut cursor) {
-            (global.returned.ty, global.returned.is_float) = (ty.ty(), matches!(ty, Type::Float(_)));
+            (global.returned.ty, global.returned.is_float) =
+                (ty.ty(), matches!(ty, Type::Float(_)));
         }
         self.add_attributes(self.cursor(&item.attributes), true, &mut global.attributes);
         global
