@@ -3,6 +3,7 @@
 mod aarch64;
 mod analysis;
 mod api;
+mod check;
 mod config;
 mod diag;
 mod edit;
@@ -12,6 +13,7 @@ mod limits;
 mod mir;
 mod num;
 mod text;
+mod semantics;
 mod trace;
 
 pub use api::{

@@ -29,10 +29,6 @@ pub enum FloatFn {
 }
 
 impl FloatFn {
-    pub fn is_exact(self) -> bool {
-        !matches!(self, Self::Library(_))
-    }
-
     pub fn commutes(self) -> bool {
         matches!(self, Self::Add | Self::Mul)
     }

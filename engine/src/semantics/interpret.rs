@@ -12,7 +12,7 @@ use super::value::Lane;
 use super::walk::{Cut, Path, live_in_copies, walk};
 use super::world::{Mode, World};
 use crate::config::Target;
-use crate::mir::{Function, Opcode, Reg};
+use crate::mir::{Function, InstId, Reg};
 
 /// One run of a function. Where the code has a choice, it chose zero unless an input said otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,7 +75,7 @@ fn register_values(path: &Path) -> Vec<RegisterValue> {
     let poisoned = path.machine.hazards.iter().filter(|it| it.kind == HazardKind::Poison);
     let reasons: rustc_hash::FxHashMap<_, _> = poisoned.map(|it| (it.inst, it.why)).collect();
     let results = function.insts().flat_map(|id| function[id].results().map(move |reg| (id, reg)));
-    let row = |(id, reg): (crate::mir::InstId, Reg)| {
+    let row = |(id, reg): (InstId, Reg)| {
         let value = path.values.get(&reg)?;
         let is_poison = value.iter().any(|lane| lane.poison.is_always());
         Some(RegisterValue {
@@ -107,17 +107,11 @@ fn outcome(path: &Path) -> String {
         (None, Some(event)) if event.what == RETURN => {
             let returned = event.args.iter().map(|(reg, value)| {
                 let name = if *reg == Reg::NONE { "the result".into() } else { machine.name(*reg) };
-                format!(" {name} = {}", describe(value, returns_float(function, *reg)))
+                format!(" {name} = {}", describe(value, machine.float_registers.contains(reg)))
             });
             format!("returns{}", returned.collect::<Vec<_>>().join(","))
         }
         (None, Some(event)) if event.what == "G_TRAP" => "traps".into(),
         (None, _) => "reaches the end".into(),
     }
-}
-
-/// Whether the physical register `reg` is given a float.
-pub fn returns_float(function: &Function, reg: Reg) -> bool {
-    let mut copies = function.insts().map(|id| &function[id]).filter(|inst| inst.opcode == Opcode::Copy);
-    copies.any(|copy| copy.result() == reg && holds_float(function, copy.reg(1)))
 }

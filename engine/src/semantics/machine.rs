@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memory::Memory;
 use super::ops::Operation;
 use super::term::{Taint, Term, Terms, Var};
 use super::value::{Lane, Value};
-use super::world::{Choice, Mode, World, key_of};
+use super::world::{Mode, World, key_of};
 use crate::mir::{Flags, Function, InstId, Opcode, Reg, RegName, Ty};
 
 /// Why code cannot be run, as a sentence without its full stop.
@@ -33,14 +33,16 @@ pub struct Machine<'t> {
     pub shares_freezes: bool,
     /// By family.
     pub physical: FxHashMap<String, (Reg, Value<'t>)>,
+    /// The physical registers that were given floats, so that they are shown as such.
+    pub float_registers: FxHashSet<Reg>,
     /// What was written since the last event.
     pub memory: Memory<'t>,
     pub events: Vec<Event<'t>>,
     pub hazards: Vec<Hazard<'t>>,
     /// The block that control goes to, or all ones while it falls through.
     pub destination: Term<'t>,
-    /// Whether it has used a flag that allows a different value, such as `reassoc`.
-    pub licence: Flags,
+    /// Why a different value may be right too: a flag such as `reassoc`, or an inexact function.
+    pub licence: Option<&'static str>,
     /// The first instruction without a meaning.
     pub opaque: Option<String>,
     site: Option<Site>,
@@ -97,11 +99,12 @@ impl<'t> Machine<'t> {
             first_private_object: 0,
             shares_freezes: false,
             physical: FxHashMap::default(),
+            float_registers: FxHashSet::default(),
             memory: Memory::default(),
             events: Vec::new(),
             hazards: Vec::new(),
             destination: terms.int(32, -1),
-            licence: Flags::NONE,
+            licence: None,
             opaque: None,
             site: None,
         }
@@ -217,7 +220,7 @@ impl<'t> Machine<'t> {
         }
         let side = if self.side == Side::Old { Taint::OLD_CHOICE } else { Taint::NEW_CHOICE };
         let var = Var { key: key_of((inst, visit, choices)), taint: taint | side };
-        self.world.choose(var, width, Choice { inst, opcode, name })
+        self.world.choose(var, width, name)
     }
 
     fn next_site(&mut self) -> Option<Site> {

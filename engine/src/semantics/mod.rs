@@ -13,11 +13,11 @@ mod value;
 mod walk;
 mod world;
 
-pub use interpret::{Execution, InputField, RegisterValue, START, interpret, returns_float};
+pub use interpret::{Execution, InputField, RegisterValue, START, interpret};
 pub use machine::{Event, Hazard, HazardKind, Machine, Refusal, Side, check_type, register_family};
 pub use memory::Memory;
 pub use notation::NamedValue;
-pub use ops::RETURN;
+pub use ops::{RETURN, is_private};
 pub use value::{Lane, Value, recut, total_bits};
 pub use walk::{Cut, Path, live_in_copies, walk};
 pub use world::{Mode, World, byte_name, key_of};

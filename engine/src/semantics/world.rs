@@ -11,7 +11,7 @@ use super::memory::Memory;
 use super::notation::{self, Literal, NamedValue};
 use super::term::{Taint, Term, Terms, Var};
 use super::value::{Lane, Value};
-use crate::mir::{Function, InstId, Opcode, Ty, ty};
+use crate::mir::{Function, InstId, Ty, ty};
 
 pub struct World<'t> {
     pub terms: &'t Terms,
@@ -40,7 +40,8 @@ struct State<'t> {
     /// The bytes read so far from memory as it was after each number of calls.
     found: FxHashMap<usize, Memory<'t>>,
     reads: Vec<(usize, Term<'t>, Term<'t>)>,
-    choices: FxHashMap<Term<'t>, Choice>,
+    /// The name under which the interpreter can be told how each choice falls.
+    choices: FxHashMap<Term<'t>, String>,
 }
 
 #[derive(Clone)]
@@ -53,15 +54,6 @@ pub struct Input<'t> {
     pub undef: Vec<Term<'t>>,
     /// Why what was typed for it could not be read.
     pub error: Option<String>,
-}
-
-/// Where a choice was made.
-#[derive(Clone)]
-pub struct Choice {
-    pub inst: InstId,
-    pub opcode: Opcode,
-    /// The name under which the interpreter can be told how it falls.
-    pub name: String,
 }
 
 /// A key for a variable, the same on every run and platform.
@@ -217,20 +209,20 @@ impl<'t> World<'t> {
         self.state.borrow().reads.clone()
     }
 
-    pub fn choose(&self, var: Var, width: u32, choice: Choice) -> Term<'t> {
+    pub fn choose(&self, var: Var, width: u32, name: String) -> Term<'t> {
         if self.mode == Mode::Concrete {
-            let given = self.given(&choice.name).unwrap_or_default();
+            let given = self.given(&name).unwrap_or_default();
             return match notation::parse(given, Ty::scalar(width)).as_deref() {
                 Ok([Literal::Bits(bits)]) => self.terms.constant(bits.clone()),
                 _ => self.terms.int(width, 0),
             };
         }
         let term = self.terms.var(var, width);
-        self.state.borrow_mut().choices.insert(term, choice);
+        self.state.borrow_mut().choices.insert(term, name);
         term
     }
 
-    pub fn choice(&self, var: Term<'t>) -> Option<Choice> {
+    pub fn choice(&self, var: Term<'t>) -> Option<String> {
         self.state.borrow().choices.get(&var).cloned()
     }
 }

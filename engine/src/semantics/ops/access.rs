@@ -93,9 +93,8 @@ impl<'t> Machine<'t> {
         let address = pointer.bits.zext(64);
         self.undefined_if(pointer.poison, "it dereferences poison");
         self.hazard(HazardKind::Effect, self.terms.truth(volatile), "made a volatile access");
-        let has_private = self.function.frame.objects.len() > self.first_private_object as usize;
         let is_symbolic = matches!(self.world.mode, Mode::Symbolic { .. });
-        if is_symbolic && !address.has(Taint::PRIVATE) && (has_private || self.first_private_object > 0) {
+        if is_symbolic && !address.has(Taint::PRIVATE) {
             let region = address.extract(48, 16);
             let intrudes = region.equals(region.like(PRIVATE_REGION));
             self.hazard(HazardKind::Impossible, intrudes, "a pointer reaches a private object");
@@ -134,14 +133,7 @@ impl<'t> Machine<'t> {
         let padded = padded.unwrap_or(self.terms.truth(false));
         let padded = self.poison_if(padded, "the memory does not hold a value of that type");
         let extend = |lane: Lane<'t>| {
-            let outside = memory.range.iter().map(|range| {
-                !self.terms.any(range.intervals.iter().map(|(low, high)| {
-                    let [low, size] = [low.clone(), high - low].map(|it| self.terms.constant(it));
-                    let fits = low.width() == lane.bits.width();
-                    self.terms.truth(!fits) | (lane.bits - low).less(size, false)
-                }))
-            });
-            let outside = self.terms.any(outside);
+            let outside = Self::outside_range(memory, lane.bits);
             let poison = padded | self.poison_if(outside, "the value is outside its !range");
             lane.poisoned_if(poison).map(|bits| match opcode {
                 Load | IndexedLoad => self.any_extend(bits, ty.element_bits()),
@@ -149,6 +141,16 @@ impl<'t> Machine<'t> {
             })
         };
         Some(lanes.into_iter().map(extend).collect())
+    }
+
+    /// Whether `bits` is not among the values that `!range` promises a load gives.
+    pub fn outside_range(memory: &MemOperand, bits: Term<'t>) -> Term<'t> {
+        let terms = bits.terms;
+        let intervals = memory.range.iter().flat_map(|range| &range.intervals);
+        let within = intervals.filter(|(low, _)| low.width() == bits.width()).map(|(low, high)| {
+            (bits - terms.constant(low.clone())).less(terms.constant(high - low), false)
+        });
+        within.reduce(|a, b| a | b).map_or(terms.truth(false), |within| !within)
     }
 
     pub(super) fn store(&mut self, value: &[Lane<'t>], pointer: Lane<'t>, memory: &MemOperand) -> Option<()> {
@@ -226,6 +228,12 @@ impl<'t> Machine<'t> {
         self.store(&[new], pointer, memory)?;
         Some(results)
     }
+}
+
+/// Whether `address` is in a stack object that dies unseen.
+pub fn is_private(address: Term) -> bool {
+    let region = address.extract(48, 16);
+    address.has(Taint::PRIVATE) || region == region.like(PRIVATE_REGION)
 }
 
 /// What is in memory, cut into as many lanes as the register has.

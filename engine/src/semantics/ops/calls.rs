@@ -15,7 +15,10 @@ impl<'t> Machine<'t> {
         let (inst, [to, from]) = (operation.inst, operation.inst.regs());
         match (operation.opcode, &operation.args[..], &operation.types[..]) {
             (Copy, [value], &[ty]) => return Some(vec![self.resize(value.clone(), ty)?]),
-            (Copy, [value], []) => self.set_physical(to, value.clone()),
+            (Copy, [value], []) => {
+                self.float_registers.extend(holds_float(self.function, from).then_some(to));
+                self.set_physical(to, value.clone());
+            }
             (Copy, [], &[ty]) => return Some(vec![self.get_physical(from, ty, to)?]),
             (Copy, [], []) => {
                 let value = self.held(from)?;

@@ -7,8 +7,15 @@ use crate::mir::Opcode::{self, *};
 use crate::mir::{Flags, Predicate, Traits};
 use crate::num::{FloatFormat, Int};
 use crate::semantics::ieee::FloatFn;
-use crate::semantics::machine::{HazardKind, Machine};
+use crate::semantics::machine::{HazardKind, Machine, Side};
 use crate::semantics::term::{Op, Term};
+
+const LICENCES: [(Flags, &str); 4] = [
+    (Flags::REASSOC, "reassoc allows the value to change"),
+    (Flags::ARCP, "arcp allows the value to change"),
+    (Flags::CONTRACT, "contract allows the value to change"),
+    (Flags::AFN, "afn allows the value to change"),
+];
 
 /// Bits read as a float.
 #[derive(Clone, Copy)]
@@ -29,7 +36,8 @@ impl<'t> Machine<'t> {
             _ => return None,
         };
         let floats: Vec<_> = floats.iter().map(|&bits| Ieee::new(bits)).collect::<Option<_>>()?;
-        self.licence |= slice.operation.flags & (Flags::REASSOC | Flags::ARCP | Flags::CONTRACT | Flags::AFN);
+        let licence = LICENCES.iter().find(|(flag, _)| slice.operation.flags.contains(*flag));
+        self.licence = self.licence.or(licence.map(|&(_, why)| why));
         if let Some(result) = self.inspect(slice, opcode, &floats) {
             floats.iter().for_each(|&float| self.keep_promises(slice, float));
             return Some(smallvec![result]);
@@ -90,13 +98,13 @@ impl<'t> Machine<'t> {
                 return Some(smallvec![significand, a.is_special().pick(any, exponent)]);
             }
             (Fsincos, &[a]) => {
-                let both = [Fsin, Fcos].map(|opcode| library(opcode, &[a.bits]));
+                let both = [Fsin, Fcos].map(|opcode| self.library(opcode, &[a.bits]));
                 return both.into_iter().map(|part| self.with_any_nan(part, args)).collect();
             }
-            (Fpowi, &[a]) => library(opcode, &[a.bits, slice.args.get(1)?.extend(64, true)]),
-            (Fpow | Fatan2, &[a, b]) => library(opcode, &[a.bits, b.bits]),
+            (Fpowi, &[a]) => self.library(opcode, &[a.bits, slice.args.get(1)?.extend(64, true)]),
+            (Fpow | Fatan2, &[a, b]) => self.library(opcode, &[a.bits, b.bits]),
             (Fexp | Fexp2 | Fexp10 | Flog | Flog2 | Flog10 | Fsin | Fcos | Ftan, &[a])
-            | (Fasin | Facos | Fatan | Fsinh | Fcosh | Ftanh, &[a]) => library(opcode, &[a.bits]),
+            | (Fasin | Facos | Fatan | Fsinh | Fcosh | Ftanh, &[a]) => self.library(opcode, &[a.bits]),
             _ => return None,
         };
         Some(smallvec![self.with_any_nan(result, args)?])
@@ -141,6 +149,18 @@ impl<'t> Machine<'t> {
             self.raise(slice, !to_int(float, int.width()).equals(wide));
         }
         Some(smallvec![float])
+    }
+
+    /// No C library has functions on halves, so those mean the function on floats.
+    fn library(&mut self, opcode: Opcode, args: &[Term<'t>]) -> Term<'t> {
+        self.licence = Some("the last bits of a library function's result are not specified");
+        let (terms, width) = (self.terms, args[0].width());
+        let convert = |bits: Term<'t>, width| match bits.width() == width {
+            true => bits,
+            false => terms.apply(Op::Float(FloatFn::Convert), &[bits], width),
+        };
+        let widened: Vec<_> = args.iter().map(|&arg| convert(arg, arg.width().max(32))).collect();
+        convert(terms.apply(Op::Float(FloatFn::Library(opcode)), &widened, width.max(32)), width)
     }
 
     fn extreme(&mut self, opcode: Opcode, a: Ieee<'t>, b: Ieee<'t>) -> Term<'t> {
@@ -194,7 +214,7 @@ impl<'t> Machine<'t> {
     fn raise(&mut self, slice: &Slice<'_, 't>, when: Term<'t>) {
         let strict = slice.opcode.has(Traits::STRICT) && !slice.operation.flags.contains(Flags::NOFPEXCEPT);
         // A library function raises its exceptions whether or not anyone asked.
-        if strict || slice.operation.inst.has(Traits::CALL) && self.side == crate::semantics::Side::New {
+        if strict || slice.operation.inst.has(Traits::CALL) && self.side == Side::New {
             self.hazard(HazardKind::Effect, when, "raised a floating-point exception");
         }
     }
@@ -219,17 +239,6 @@ fn exact_width(width: u32) -> u32 {
 
 fn to_int(float: Term<'_>, width: u32) -> Term<'_> {
     float.terms.apply(Op::Float(FloatFn::ToInt), &[float], exact_width(width))
-}
-
-/// No C library has functions on halves, so those mean the function on floats.
-fn library<'t>(opcode: Opcode, args: &[Term<'t>]) -> Term<'t> {
-    let (terms, width) = (args[0].terms, args[0].width());
-    let convert = |bits: Term<'t>, width| match bits.width() == width {
-        true => bits,
-        false => terms.apply(Op::Float(FloatFn::Convert), &[bits], width),
-    };
-    let widened: Vec<_> = args.iter().map(|&arg| convert(arg, arg.width().max(32))).collect();
-    convert(terms.apply(Op::Float(FloatFn::Library(opcode)), &widened, width.max(32)), width)
 }
 
 /// Of the two floats around an inexact value, the one whose last bit is set.

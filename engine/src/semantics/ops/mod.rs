@@ -9,6 +9,7 @@ mod integer;
 mod libcalls;
 mod shape;
 
+pub use access::is_private;
 pub use calls::RETURN;
 
 use super::machine::Machine;
@@ -103,11 +104,11 @@ impl<'t> Machine<'t> {
         let lanes = operation.args.iter().flatten();
         let args: Vec<_> = lanes.flat_map(|lane| [lane.bits, lane.poison]).collect();
         let result = |(position, ty): (usize, &Ty)| {
-            let part = |lane, width| {
+            let part = |lane: u32, width: u32| {
                 let key = key_of((&what, operation.inst.flags, position, lane, width));
                 self.terms.apply(Op::Opaque(key), &args, width)
             };
-            let lane = |lane| Lane { bits: part(lane, ty.element_bits()), poison: part(!lane, 1) };
+            let lane = |lane: u32| Lane { bits: part(lane, ty.element_bits()), poison: part(!lane, 1) };
             (0..ty.lanes()).map(lane).collect()
         };
         Some(operation.types.iter().enumerate().map(result).collect())

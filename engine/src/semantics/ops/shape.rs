@@ -128,7 +128,7 @@ impl<'t> Machine<'t> {
 
     fn reduce(&mut self, operation: &Operation<'t>, opcode: Opcode) -> Option<Lane<'t>> {
         if matches!(operation.opcode, VecreduceFadd | VecreduceFmul) {
-            self.licence |= Flags::REASSOC;
+            self.licence = Some("a float reduction may take its lanes in any order");
         }
         let lanes = operation.args.concat();
         let types = vec![Ty::scalar(lanes.first()?.bits.width())];

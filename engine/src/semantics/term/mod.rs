@@ -95,9 +95,7 @@ bitflags! {
         /// The address of a stack object that no other pointer reaches.
         const PRIVATE = 1 << 5;
         const FLOAT = 1 << 6;
-        /// A function such as sine, whose last bits depend on the library.
-        const INEXACT = 1 << 7;
-        const OPAQUE = 1 << 8;
+        const OPAQUE = 1 << 7;
     }
 }
 
@@ -203,8 +201,7 @@ impl Terms {
         let mut nodes = self.nodes.borrow_mut();
         let own = match &node.op {
             Op::Var(var) => var.taint,
-            Op::Float(function) if function.is_exact() => Taint::FLOAT,
-            Op::Float(_) => Taint::FLOAT | Taint::INEXACT,
+            Op::Float(_) => Taint::FLOAT,
             Op::Opaque(_) => Taint::OPAQUE,
             _ => Taint::empty(),
         };

@@ -1,0 +1,131 @@
+//! Saying what went wrong, from a run on the inputs of a counterexample.
+
+use super::Counterexample;
+use super::claim::{Claim, Duty, Problem, Role, Shown, Subject};
+use super::solve::{self, Answer, Assignment};
+use crate::semantics::notation::{Literal, holds_float, show};
+use crate::semantics::term::{Taint, Term};
+use crate::semantics::{Hazard, HazardKind, Lane, NamedValue, Side};
+
+/// A claim whose inputs are constants, and which fails.
+pub struct Witnessed<'a, 't, P> {
+    pub problem: &'a P,
+    pub claim: &'a Claim<'t>,
+    /// Fills in the choices that the new code made.
+    pub fill: &'a dyn Fn(Term<'t>) -> Term<'t>,
+}
+
+/// The sentence names no more inputs than this.
+const NAMED_INPUTS: usize = 6;
+
+impl<'t, P: Problem> Witnessed<'_, 't, P> {
+    pub fn explanation(&self, inputs: &[NamedValue]) -> Option<String> {
+        let duties = || self.claim.duties.iter();
+        let cannot_hold = |duty: &&Duty<'t>| matches!(solve::find((self.fill)(duty.holds())), Answer::Impossible);
+        let fails = |duty: &&Duty<'t>| self.settled(duty.holds()).is_never();
+        let duty = duties().filter(fails).take(16).find(cannot_hold).or_else(|| duties().find(fails))?;
+        let named = inputs.iter().take(NAMED_INPUTS).map(|it| format!("{} = {}", it.name, it.value));
+        let mut named: Vec<_> = named.collect();
+        if inputs.len() > NAMED_INPUTS {
+            named.push(format!("{} more", inputs.len() - NAMED_INPUTS));
+        }
+        let opening = match named.split_last() {
+            None => String::new(),
+            Some((only, [])) => format!("with {only}, "),
+            Some((last, others)) => format!("with {} and {last}, ", others.join(", ")),
+        };
+        Some(opening + &self.breach(duty, inputs))
+    }
+
+    /// A register that stands for a load has only the bits that the load can give.
+    pub fn correct_inputs(&self, inputs: &mut [NamedValue]) {
+        for shown in self.claim.shown.iter().filter(|it| it.role == Role::Input) {
+            let actual = self.row(shown);
+            inputs.iter_mut().filter(|it| it.name == actual.name).for_each(|it| *it = actual.clone());
+        }
+    }
+
+    pub fn counterexample(&self, explanation: String, inputs: Vec<NamedValue>) -> Counterexample {
+        let rows = |wanted: &dyn Fn(&Shown) -> bool| -> Vec<_> {
+            self.claim.shown.iter().filter(|it| wanted(it)).map(|it| self.row(it)).collect()
+        };
+        let is_input = |row: &NamedValue| inputs.iter().any(|input| input.name == row.name);
+        let [mut before, mut after] =
+            [Side::Old, Side::New].map(|side| rows(&|it| it.side == side && it.role != Role::Input));
+        let mut pinned = rows(&|it| it.side == Side::New && it.role != Role::Computed);
+        for rows in [&mut before, &mut after, &mut pinned] {
+            rows.retain(|row| !is_input(row));
+        }
+        let replay = [&inputs[..], &pinned, &self.claim.directions].concat();
+        Counterexample { explanation, inputs, before, after, replay }
+    }
+
+    fn breach(&self, duty: &Duty<'t>, inputs: &[NamedValue]) -> String {
+        let (name, is_float) = match &duty.subject {
+            Subject::Register { name, is_float } => (name.clone(), *is_float),
+            Subject::Byte(address) => {
+                let address = self.settled(*address).as_int().and_then(|it| it.to_u64());
+                (format!("the byte at 0x{:X}", address.unwrap_or(0)), false)
+            }
+            Subject::NextBlock => ("the number of the next block".into(), false),
+            Subject::Effect(what) => return format!("the code {what} and no longer does"),
+            Subject::Defined => {
+                let cause = self.cause(HazardKind::Undefined).map(|hazard| {
+                    let mnemonic = self.problem.function(Side::New)[hazard.inst].mnemonic();
+                    format!(" at {mnemonic}, because {}", hazard.why)
+                });
+                return format!("the behaviour is now undefined{}", cause.unwrap_or_default());
+            }
+        };
+        let (old, new) = (self.text(&duty.old, is_float), self.text(&duty.new, is_float));
+        let varies = |lanes: &[Lane<'t>], taint| lanes.iter().any(|it| it.bits.has(taint) || it.poison.has(taint));
+        let now = if varies(&duty.new, Taint::NEW_CHOICE) { "can now be" } else { "is now" };
+        let is_undef = duty.old.iter().all(|lane| lane.bits.as_var().is_some() && lane.bits.has(Taint::UNDEF));
+        let change = match varies(&duty.old, Taint::OLD_CHOICE) {
+            true if is_undef => format!("{name} was undef and {now} {new}"),
+            true => format!("{name} {now} {new}, which it could not be before"),
+            false => format!("{name} was {old} and {now} {new}"),
+        };
+        let gains_poison = |(old, new): (&Lane<'t>, &Lane<'t>)| self.settled(new.poison & !old.poison).is_always();
+        if !duty.old.iter().zip(&duty.new).any(gains_poison) {
+            let rereads = varies(&duty.new, Taint::UNDEF);
+            return change + if rereads { ", because each read of undef may differ" } else { "" };
+        }
+        let spread = || {
+            let source = inputs.iter().find(|input| input.value.contains("poison"));
+            format!("the poison{} now reaches it", source.map_or(String::new(), |it| format!(" in {}", it.name)))
+        };
+        format!("{change}, because {}", self.cause(HazardKind::Poison).map_or_else(spread, |it| it.why.into()))
+    }
+
+    /// The first hazard that comes about in the new code, preferring one that the old code lacks.
+    fn cause(&self, kind: HazardKind) -> Option<Hazard<'t>> {
+        let met = |side: Side| {
+            let hazards = self.claim.hazards.iter().filter(move |it| it.0 == side && it.1.kind == kind);
+            hazards.map(|it| it.1).filter(|hazard| self.settled(hazard.when).is_always())
+        };
+        let old: Vec<_> = met(Side::Old).map(|hazard| (hazard.inst, hazard.why)).collect();
+        met(Side::New).find(|it| !old.contains(&(it.inst, it.why))).or_else(|| met(Side::New).next())
+    }
+
+    /// The value of `term` when the old code, and anything still undef, chooses zero.
+    fn settled(&self, term: Term<'t>) -> Term<'t> {
+        Assignment::default().apply((self.fill)(term), Taint::OLD_CHOICE | Taint::UNDEF)
+    }
+
+    fn text(&self, lanes: &[Lane<'t>], is_float: bool) -> String {
+        let settle = |lane: &Lane<'t>| Lane { bits: self.settled(lane.bits), poison: self.settled(lane.poison) };
+        show(lanes.iter().map(settle).map(Literal::of), is_float)
+    }
+
+    fn row(&self, shown: &Shown<'t>) -> NamedValue {
+        let function = self.problem.function(shown.side);
+        let literal = |lane: &Lane<'t>| {
+            let is_undef = lane.bits.has(Taint::UNDEF) && !lane.bits.has(Taint::OLD_CHOICE | Taint::NEW_CHOICE);
+            let bits = if is_undef { lane.bits } else { self.settled(lane.bits) };
+            Literal::of(Lane { bits, poison: self.settled(lane.poison) })
+        };
+        let value = show(shown.value.iter().map(literal), holds_float(function, shown.reg));
+        NamedValue { name: function.reg(shown.reg).name.to_string(), value }
+    }
+}

@@ -1,0 +1,169 @@
+//! Looking for an input on which a claim fails, or a proof that there is none.
+
+use super::claim::Claim;
+use super::guess::guesses;
+use super::solve::{self, Answer, Assignment, Sampler};
+use crate::num::Int;
+use crate::semantics::term::{Program, Taint, Term};
+
+/// A multiplier on the solver's budget.
+#[derive(Clone, Copy)]
+pub struct Effort(u32);
+
+impl Effort {
+    /// For one step of many.
+    pub const QUICK: Self = Self(1);
+    /// For a question that someone asked by itself.
+    pub const THOROUGH: Self = Self(16);
+}
+
+pub enum Finding<'t> {
+    Proved,
+    Held(u32),
+    /// On these inputs and new choices, no choice of the old code serves.
+    Refuted(Assignment<'t>),
+    Undecided,
+}
+
+pub struct Search<'t> {
+    holds: Term<'t>,
+    /// True wherever the claim fails, and also where the guesses do.
+    suspect: Term<'t>,
+    unfollowed: Term<'t>,
+    effort: Effort,
+    sampler: Sampler,
+    held: u32,
+    /// How many more suspect inputs may be looked into.
+    inquiries: u32,
+    is_unsure: bool,
+}
+
+const FIRST_SAMPLES: usize = 24;
+const ALL_SAMPLES: usize = 1000;
+/// The most operations to spend on sampling, and on shrinking.
+const WORK: usize = 600_000;
+const SOLVER_ROUNDS: usize = 6;
+
+impl<'t> Search<'t> {
+    pub fn new(claim: &Claim<'t>, effort: Effort) -> Self {
+        let holds = claim.holds();
+        let suspect = !claim.terms.any(guesses(claim, holds));
+        let (unfollowed, sampler) = (claim.unfollowed, Sampler::default());
+        Self { holds, suspect, unfollowed, effort, sampler, held: 0, inquiries: 48, is_unsure: false }
+    }
+
+    pub fn run(&mut self) -> Finding<'t> {
+        if self.suspect.is_never() && self.unfollowed.is_never() {
+            return Finding::Proved;
+        }
+        let program = Program::new(&[self.suspect, self.unfollowed]);
+        let affordable = (WORK / program.cost()).clamp(4, ALL_SAMPLES);
+        let first = FIRST_SAMPLES.min(affordable);
+        let finding = self.sample(&program, first).or_else(|| self.prove());
+        finding.or_else(|| self.sample(&program, affordable - first)).unwrap_or(match self.held {
+            1.. if !self.is_unsure => Finding::Held(self.held),
+            _ => Finding::Undecided,
+        })
+    }
+
+    fn sample(&mut self, program: &Program<'t>, count: usize) -> Option<Finding<'t>> {
+        let constants = solve::constants(program);
+        for _ in 0..count {
+            let inputs = self.sampler.next(program, &constants);
+            let [suspect, unfollowed] = &program.run(&inputs)[..] else { continue };
+            if suspect.is_zero() {
+                self.held += u32::from(unfollowed.is_zero());
+                continue;
+            }
+            let assignment = Assignment::new(program, inputs);
+            match self.inquire(&assignment) {
+                Some(Answer::Impossible) => return Some(Finding::Refuted(assignment)),
+                Some(Answer::Found(_)) => self.held += 1,
+                Some(Answer::Unsure) => self.is_unsure = true,
+                None => {}
+            }
+        }
+        None
+    }
+
+    fn prove(&mut self) -> Option<Finding<'t>> {
+        let mut suspect = self.suspect;
+        for _ in 0..SOLVER_ROUNDS {
+            let assignment = match solve::satisfy(suspect, self.effort.0) {
+                Answer::Impossible => {
+                    let followed = matches!(solve::satisfy(self.unfollowed, 1), Answer::Impossible);
+                    return followed.then_some(Finding::Proved);
+                }
+                Answer::Found(assignment) => assignment,
+                Answer::Unsure => return None,
+            };
+            self.inquiries += 1;
+            match self.inquire(&assignment)? {
+                Answer::Impossible => return Some(Finding::Refuted(assignment)),
+                Answer::Found(choices) => suspect = suspect & !choices.apply(self.holds, Taint::OLD_CHOICE),
+                Answer::Unsure => {
+                    self.is_unsure = true;
+                    return None;
+                }
+            }
+        }
+        None
+    }
+
+    /// Looks for choices that serve the old code on a suspect input. `None` when out of budget.
+    fn inquire(&mut self, assignment: &Assignment<'t>) -> Option<Answer<'t>> {
+        if !self.holds.has(Taint::OLD_CHOICE) {
+            return Some(Answer::Impossible);
+        }
+        self.inquiries = self.inquiries.checked_sub(1).filter(|_| !self.holds.terms.is_full())?;
+        Some(solve::find(assignment.apply(self.holds, Taint::INPUT | Taint::NEW_CHOICE)))
+    }
+
+    /// Makes each value of a refutation as plain as it can be.
+    pub fn shrink(&mut self, found: &Assignment<'t>) -> Assignment<'t> {
+        let program = Program::new(&[self.suspect]);
+        let mut values = found.values_for(&program);
+        let mut tries = (WORK / program.cost()).max(16);
+        self.inquiries = 200;
+        let mut order: Vec<_> = (0..values.len()).collect();
+        order.sort_by_key(|&index| !program.variables[index].has(Taint::DEFECT));
+        let mut attempt = |values: &mut Vec<Int>, changes: &[(usize, Int)]| {
+            let Some(left) = tries.checked_sub(1) else { return false };
+            let mut changed = values.clone();
+            changes.iter().for_each(|(index, value)| changed[*index] = value.clone());
+            tries = left;
+            let fails = program.run(&changed)[0].is_one()
+                && matches!(self.inquire(&Assignment::new(&program, changed.clone())), Some(Answer::Impossible));
+            if fails {
+                *values = changed;
+            }
+            fails
+        };
+        for &index in order.iter().chain(&order) {
+            let width = values[index].width();
+            let plain = [0, 1, -1, 2].map(|value| Int::signed(width, value));
+            for value in plain.into_iter().chain([Int::signed_min(width), Int::signed_max(width)]) {
+                // Inputs that are equal may have to stay so.
+                let alike = (0..values.len()).filter(|&other| values[other] == values[index]);
+                let together: Vec<_> = alike.map(|other| (other, value.clone())).collect();
+                if value == values[index]
+                    || attempt(&mut values, &[(index, value)])
+                    || together.len() > 1 && attempt(&mut values, &together)
+                {
+                    break;
+                }
+            }
+        }
+        for index in order {
+            let width = values[index].width();
+            let is_plain = |value: &Int| value.significant_bits() <= 3 || (!value).count_ones() == 1;
+            for bit in (0..width.min(256)).rev() {
+                if values[index].bit(bit) && !is_plain(&values[index]) {
+                    let cleared = &values[index] ^ Int::one_bit(width, bit);
+                    attempt(&mut values, &[(index, cleared)]);
+                }
+            }
+        }
+        Assignment::new(&program, values)
+    }
+}
