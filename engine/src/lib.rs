@@ -12,14 +12,17 @@ mod legalize;
 mod limits;
 mod mir;
 mod num;
-mod text;
 mod semantics;
+mod text;
 mod trace;
 
 pub use api::{
-    FunctionSteps, Link, Options, Pass, Report, Request, RuleSwitch, StepReport, run, trace,
+    CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleSwitch, StepReport,
+    check, check_steps, interpret, run, trace,
 };
+pub use check::{Counterexample, Verdict};
 pub use config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
 pub use diag::{Diagnostic, Severity, Source, Span};
 pub use limits::INPUT_BYTES as INPUT_LIMIT;
+pub use semantics::{Execution, InputField, NamedValue, RegisterValue};
 pub use text::decode;

@@ -1,12 +1,14 @@
 //! Plain-data requests and replies. The command and the page use nothing else.
 
 mod args;
+mod check;
 mod link;
 mod options;
 mod pipeline;
 mod report;
 mod target;
 
+pub use check::{CheckedStep, check, check_steps, interpret};
 pub use link::Link;
 pub use options::{Options, Pass, RuleSwitch};
 pub(crate) use pipeline::{Outcome, Session};

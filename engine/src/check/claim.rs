@@ -107,7 +107,13 @@ impl<'t> Claim<'t> {
     }
 
     /// `new` is cut to the lanes of `old`, since a physical register has no type.
-    pub fn require(&mut self, subject: Subject<'t>, guard: Term<'t>, old: Value<'t>, new: &[Lane<'t>]) {
+    pub fn require(
+        &mut self,
+        subject: Subject<'t>,
+        guard: Term<'t>,
+        old: Value<'t>,
+        new: &[Lane<'t>],
+    ) {
         let recut = recut(new, 0, old.len() as u32, old[0].bits.width());
         match recut.filter(|_| total_bits(new) == total_bits(&old)) {
             Some(new) => self.duties.push(Duty { subject, guard, old, new }),
@@ -123,7 +129,8 @@ impl<'t> Claim<'t> {
         if before != after {
             let first = (0..).find(|&index| before.get(index) != after.get(index)).unwrap_or(0);
             let what = before.get(first).or(after.get(first)).and_then(|it| it.split(' ').next());
-            let reason = format!("gisel does not implement the effect of {}", what.unwrap_or_default());
+            let reason =
+                format!("gisel does not implement the effect of {}", what.unwrap_or_default());
             return self.gaps.push((guard, reason));
         }
         for (calls, (ours, theirs)) in old.events.iter().zip(&new.events).enumerate() {
@@ -157,7 +164,9 @@ impl<'t> Claim<'t> {
         written.sort_by(|a, b| a.0.cmp(&b.0));
         for (family, (reg, before)) in written {
             match new.physical.get(&family).cloned() {
-                Some((_, after)) => self.require(physical(old, reg), guard, old.read(before), &new.read(after)),
+                Some((_, after)) => {
+                    self.require(physical(old, reg), guard, old.read(before), &new.read(after))
+                }
                 None => self.gaps.push((guard, format!("{} is no longer written", old.name(reg)))),
             }
         }
@@ -176,7 +185,8 @@ impl<'t> Claim<'t> {
             if is_private(address) && is_last || !seen.insert(address) || self.terms.is_full() {
                 continue;
             }
-            let [old, new] = sides.map(|memory| memory.read(address, || world.found_byte(calls, address)));
+            let [old, new] =
+                sides.map(|memory| memory.read(address, || world.found_byte(calls, address)));
             if is_private(address) && old != new {
                 self.doubt.get_or_insert("a call may or may not see the stack".into());
             }

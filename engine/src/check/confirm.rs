@@ -20,7 +20,8 @@ pub fn judge(problem: &impl Problem, settings: Settings, effort: Effort) -> Verd
 
 /// The verdict if it is `proved` or `tested`, with no time spent on a counterexample.
 pub fn acquit(problem: &impl Problem, settings: Settings, effort: Effort) -> Option<Verdict> {
-    Some(verdict(problem, settings, effort, false)).filter(|it| !matches!(it, Verdict::Unknown { .. }))
+    Some(verdict(problem, settings, effort, false))
+        .filter(|it| !matches!(it, Verdict::Unknown { .. }))
 }
 
 fn verdict(problem: &impl Problem, settings: Settings, effort: Effort, is_final: bool) -> Verdict {
@@ -28,7 +29,9 @@ fn verdict(problem: &impl Problem, settings: Settings, effort: Effort, is_final:
     let mode = Mode::Symbolic { undef_inputs: settings.undef_inputs };
     let world = Rc::new(World::new(&terms, mode, settings.target.big_endian, &[]));
     let claim = match problem.claim(&world) {
-        Ok(_) if terms.is_full() => return Verdict::unknown("the code is too large for the budget"),
+        Ok(_) if terms.is_full() => {
+            return Verdict::unknown("the code is too large for the budget");
+        }
         Ok(claim) => claim,
         Err(reason) => return Verdict::Unknown { reason },
     };
@@ -43,14 +46,20 @@ fn verdict(problem: &impl Problem, settings: Settings, effort: Effort, is_final:
         (Finding::Refuted(_), _) if !is_final || claim.doubt.is_some() => {
             Verdict::unknown(claim.doubt.clone().unwrap_or_default())
         }
-        (Finding::Refuted(found), _) => match confirm(problem, &world, &claim, &search.shrink(&found)) {
-            Some(counterexample) => Verdict::Counterexample(Box::new(counterexample)),
-            None => Verdict::unknown("the interpreter did not confirm a difference that the search found"),
-        },
+        (Finding::Refuted(found), _) => {
+            match confirm(problem, &world, &claim, &search.shrink(&found)) {
+                Some(counterexample) => Verdict::Counterexample(Box::new(counterexample)),
+                None => Verdict::unknown(
+                    "the interpreter did not confirm a difference that the search found",
+                ),
+            }
+        }
         _ if let Some((_, reason)) = claim.gaps.iter().find(is_open) => Verdict::unknown(reason),
         (Finding::Proved, _) => Verdict::Proved,
         (Finding::Held(inputs), _) => Verdict::Tested { inputs },
-        (Finding::Undecided, _) => Verdict::unknown("the search of the old code's choices ran out of budget"),
+        (Finding::Undecided, _) => {
+            Verdict::unknown("the search of the old code's choices ran out of budget")
+        }
     }
 }
 
@@ -65,7 +74,8 @@ fn confirm<'t>(
     let choices = relevant.into_iter().filter(|variable| variable.has(Taint::NEW_CHOICE));
     let choices: Vec<_> = choices.map(|variable| (variable, found.get(variable))).collect();
     let key = |variable: Term| (variable.as_var(), variable.width());
-    let chosen: FxHashMap<_, _> = choices.iter().map(|(variable, value)| (key(*variable), value)).collect();
+    let chosen: FxHashMap<_, _> =
+        choices.iter().map(|(variable, value)| (key(*variable), value)).collect();
 
     let terms = Terms::default();
     let world = Rc::new(World::new(&terms, Mode::Confirming, symbolic.big_endian, &inputs));
@@ -80,9 +90,10 @@ fn confirm<'t>(
     if terms.is_full() || !matches!(solve::find(fill(rerun.holds())), Answer::Impossible) {
         return None;
     }
-    let named = choices.iter().filter(|(_, value)| !value.is_zero()).filter_map(|(variable, value)| {
-        Some(NamedValue { name: symbolic.choice(*variable)?, value: show_int(value) })
-    });
+    let named =
+        choices.iter().filter(|(_, value)| !value.is_zero()).filter_map(|(variable, value)| {
+            Some(NamedValue { name: symbolic.choice(*variable)?, value: show_int(value) })
+        });
     let choices: Vec<_> = named.collect();
     let witnessed = Witnessed { problem, claim: &rerun, fill: &fill };
     witnessed.correct_inputs(&mut inputs);
@@ -92,20 +103,28 @@ fn confirm<'t>(
 }
 
 /// The inputs that the claim depends on, and the bytes of memory that are not zero.
-fn write_inputs<'t>(world: &World<'t>, found: &Assignment<'t>, relevant: &FxHashSet<Term<'t>>) -> Vec<NamedValue> {
+fn write_inputs<'t>(
+    world: &World<'t>,
+    found: &Assignment<'t>,
+    relevant: &FxHashSet<Term<'t>>,
+) -> Vec<NamedValue> {
     let mut written = Vec::new();
     for input in world.inputs() {
         let lanes = input.value.iter().zip(&input.undef);
-        let roots: Vec<_> = lanes.flat_map(|(lane, &undef)| [lane.bits, lane.poison, undef]).collect();
+        let roots: Vec<_> =
+            lanes.flat_map(|(lane, &undef)| [lane.bits, lane.poison, undef]).collect();
         let values = found.evaluate(&roots);
-        let is_relevant = world.terms.variables(&roots, Taint::INPUT).iter().any(|it| relevant.contains(it));
+        let is_relevant =
+            world.terms.variables(&roots, Taint::INPUT).iter().any(|it| relevant.contains(it));
         let literals = values.chunks(3).map(|lane| match (lane[1].is_one(), lane[2].is_one()) {
             (true, _) => Literal::Poison,
             (_, true) => Literal::Undef,
             _ => Literal::Bits(lane[0].clone()),
         });
         // Where an object lies or which way a phi was reached is worth saying only if it is odd.
-        if is_relevant && (input.name.starts_with(['%', '$']) || !values.iter().all(|it| it.is_zero())) {
+        if is_relevant
+            && (input.name.starts_with(['%', '$']) || !values.iter().all(|it| it.is_zero()))
+        {
             written.push(NamedValue { name: input.name, value: show(literals, input.is_float) });
         }
     }

@@ -21,10 +21,13 @@ const NAMED_INPUTS: usize = 6;
 impl<'t, P: Problem> Witnessed<'_, 't, P> {
     pub fn explanation(&self, inputs: &[NamedValue]) -> Option<String> {
         let duties = || self.claim.duties.iter();
-        let cannot_hold = |duty: &&Duty<'t>| matches!(solve::find((self.fill)(duty.holds())), Answer::Impossible);
+        let cannot_hold =
+            |duty: &&Duty<'t>| matches!(solve::find((self.fill)(duty.holds())), Answer::Impossible);
         let fails = |duty: &&Duty<'t>| self.settled(duty.holds()).is_never();
-        let duty = duties().filter(fails).take(16).find(cannot_hold).or_else(|| duties().find(fails))?;
-        let named = inputs.iter().take(NAMED_INPUTS).map(|it| format!("{} = {}", it.name, it.value));
+        let duty =
+            duties().filter(fails).take(16).find(cannot_hold).or_else(|| duties().find(fails))?;
+        let named =
+            inputs.iter().take(NAMED_INPUTS).map(|it| format!("{} = {}", it.name, it.value));
         let mut named: Vec<_> = named.collect();
         if inputs.len() > NAMED_INPUTS {
             named.push(format!("{} more", inputs.len() - NAMED_INPUTS));
@@ -41,7 +44,10 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
     pub fn correct_inputs(&self, inputs: &mut [NamedValue]) {
         for shown in self.claim.shown.iter().filter(|it| it.role == Role::Input) {
             let actual = self.row(shown);
-            inputs.iter_mut().filter(|it| it.name == actual.name).for_each(|it| *it = actual.clone());
+            inputs
+                .iter_mut()
+                .filter(|it| it.name == actual.name)
+                .for_each(|it| *it = actual.clone());
         }
     }
 
@@ -50,8 +56,8 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
             self.claim.shown.iter().filter(|it| wanted(it)).map(|it| self.row(it)).collect()
         };
         let is_input = |row: &NamedValue| inputs.iter().any(|input| input.name == row.name);
-        let [mut before, mut after] =
-            [Side::Old, Side::New].map(|side| rows(&|it| it.side == side && it.role != Role::Input));
+        let [mut before, mut after] = [Side::Old, Side::New]
+            .map(|side| rows(&|it| it.side == side && it.role != Role::Input));
         let mut pinned = rows(&|it| it.side == Side::New && it.role != Role::Computed);
         for rows in [&mut before, &mut after, &mut pinned] {
             rows.retain(|row| !is_input(row));
@@ -78,34 +84,47 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
             }
         };
         let (old, new) = (self.text(&duty.old, is_float), self.text(&duty.new, is_float));
-        let varies = |lanes: &[Lane<'t>], taint| lanes.iter().any(|it| it.bits.has(taint) || it.poison.has(taint));
+        let varies = |lanes: &[Lane<'t>], taint| {
+            lanes.iter().any(|it| it.bits.has(taint) || it.poison.has(taint))
+        };
         let now = if varies(&duty.new, Taint::NEW_CHOICE) { "can now be" } else { "is now" };
-        let is_undef = duty.old.iter().all(|lane| lane.bits.as_var().is_some() && lane.bits.has(Taint::UNDEF));
+        let is_undef =
+            duty.old.iter().all(|lane| lane.bits.as_var().is_some() && lane.bits.has(Taint::UNDEF));
         let change = match varies(&duty.old, Taint::OLD_CHOICE) {
             true if is_undef => format!("{name} was undef and {now} {new}"),
-            true => format!("{name} {now} {new}, which it could not be before"),
+            true => format!("{name} could be {old} but never {new}, and {now} that"),
             false => format!("{name} was {old} and {now} {new}"),
         };
-        let gains_poison = |(old, new): (&Lane<'t>, &Lane<'t>)| self.settled(new.poison & !old.poison).is_always();
+        let gains_poison =
+            |(old, new): (&Lane<'t>, &Lane<'t>)| self.settled(new.poison & !old.poison).is_always();
         if !duty.old.iter().zip(&duty.new).any(gains_poison) {
             let rereads = varies(&duty.new, Taint::UNDEF);
             return change + if rereads { ", because each read of undef may differ" } else { "" };
         }
         let spread = || {
             let source = inputs.iter().find(|input| input.value.contains("poison"));
-            format!("the poison{} now reaches it", source.map_or(String::new(), |it| format!(" in {}", it.name)))
+            format!(
+                "the poison{} now reaches it",
+                source.map_or(String::new(), |it| format!(" in {}", it.name))
+            )
         };
-        format!("{change}, because {}", self.cause(HazardKind::Poison).map_or_else(spread, |it| it.why.into()))
+        format!(
+            "{change}, because {}",
+            self.cause(HazardKind::Poison).map_or_else(spread, |it| it.why.into())
+        )
     }
 
     /// The first hazard that comes about in the new code, preferring one that the old code lacks.
     fn cause(&self, kind: HazardKind) -> Option<Hazard<'t>> {
         let met = |side: Side| {
-            let hazards = self.claim.hazards.iter().filter(move |it| it.0 == side && it.1.kind == kind);
+            let hazards =
+                self.claim.hazards.iter().filter(move |it| it.0 == side && it.1.kind == kind);
             hazards.map(|it| it.1).filter(|hazard| self.settled(hazard.when).is_always())
         };
         let old: Vec<_> = met(Side::Old).map(|hazard| (hazard.inst, hazard.why)).collect();
-        met(Side::New).find(|it| !old.contains(&(it.inst, it.why))).or_else(|| met(Side::New).next())
+        met(Side::New)
+            .find(|it| !old.contains(&(it.inst, it.why)))
+            .or_else(|| met(Side::New).next())
     }
 
     /// The value of `term` when the old code, and anything still undef, chooses zero.
@@ -114,14 +133,18 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
     }
 
     fn text(&self, lanes: &[Lane<'t>], is_float: bool) -> String {
-        let settle = |lane: &Lane<'t>| Lane { bits: self.settled(lane.bits), poison: self.settled(lane.poison) };
+        let settle = |lane: &Lane<'t>| Lane {
+            bits: self.settled(lane.bits),
+            poison: self.settled(lane.poison),
+        };
         show(lanes.iter().map(settle).map(Literal::of), is_float)
     }
 
     fn row(&self, shown: &Shown<'t>) -> NamedValue {
         let function = self.problem.function(shown.side);
         let literal = |lane: &Lane<'t>| {
-            let is_undef = lane.bits.has(Taint::UNDEF) && !lane.bits.has(Taint::OLD_CHOICE | Taint::NEW_CHOICE);
+            let is_undef = lane.bits.has(Taint::UNDEF)
+                && !lane.bits.has(Taint::OLD_CHOICE | Taint::NEW_CHOICE);
             let bits = if is_undef { lane.bits } else { self.settled(lane.bits) };
             Literal::of(Lane { bits, poison: self.settled(lane.poison) })
         };

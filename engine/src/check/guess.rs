@@ -26,7 +26,9 @@ pub fn guesses<'t>(claim: &Claim<'t>, holds: Term<'t>) -> Vec<Term<'t>> {
         }
         aim
     };
-    let under = |guess: &dyn Fn(Term<'t>, Var) -> Term<'t>| terms.substitute(&[holds], Taint::OLD_CHOICE, guess)[0];
+    let under = |guess: &dyn Fn(Term<'t>, Var) -> Term<'t>| {
+        terms.substitute(&[holds], Taint::OLD_CHOICE, guess)[0]
+    };
     let (by_shape, by_value) = (aimed(true), aimed(false));
     let or_twin = |ours: Term<'t>, var| twin(ours, var).unwrap_or(ours.like(0));
     let all: [&dyn Fn(Term<'t>, Var) -> Term<'t>; 5] = [
@@ -66,15 +68,25 @@ impl<'t> Aim<'t> {
     }
 
     /// What to want of the operands of `term`, so that its bits from `offset` up are `wanted`.
-    fn push_down(&mut self, term: Term<'t>, offset: u32, wanted: Term<'t>) -> Vec<(Term<'t>, u32, Term<'t>)> {
+    fn push_down(
+        &mut self,
+        term: Term<'t>,
+        offset: u32,
+        wanted: Term<'t>,
+    ) -> Vec<(Term<'t>, u32, Term<'t>)> {
         let (op, args, width) = (term.op(), term.args(), wanted.width());
         let is_free = |term: Term| term.has(Taint::OLD_CHOICE);
         let part = |term: Term<'t>| term.extract(offset, width);
         let widths = |term: Term| term.args().iter().map(|arg| arg.width()).collect::<Vec<_>>();
-        if self.by_shape && width == term.width() && op == wanted.op() && widths(term) == widths(wanted) {
+        if self.by_shape
+            && width == term.width()
+            && op == wanted.op()
+            && widths(term) == widths(wanted)
+        {
             let mut theirs = wanted.args();
-            if op.commutes() && likeness(args[0], theirs[1]) + likeness(args[1], theirs[0])
-                > likeness(args[0], theirs[0]) + likeness(args[1], theirs[1])
+            if op.commutes()
+                && likeness(args[0], theirs[1]) + likeness(args[1], theirs[0])
+                    > likeness(args[0], theirs[0]) + likeness(args[1], theirs[1])
             {
                 theirs.reverse();
             }
@@ -88,8 +100,10 @@ impl<'t> Aim<'t> {
             (Op::Extract(start), &[whole]) => vec![(whole, start + offset, wanted)],
             (Op::Concat | Op::Sext, parts) => {
                 let overlap = |(part, start): (Term<'t>, u32)| {
-                    let (from, to) = (start.max(offset), (start + part.width()).min(offset + width));
-                    (from < to).then(|| (part, from - start, wanted.extract(from - offset, to - from)))
+                    let (from, to) =
+                        (start.max(offset), (start + part.width()).min(offset + width));
+                    (from < to)
+                        .then(|| (part, from - start, wanted.extract(from - offset, to - from)))
                 };
                 parts.iter().copied().zip([0, parts[0].width()]).filter_map(overlap).collect()
             }
@@ -97,7 +111,10 @@ impl<'t> Aim<'t> {
             (Op::And | Op::Or, &[a, b]) | (Op::Ite, &[_, a, b]) => {
                 vec![(a, offset, wanted), (b, offset, wanted)]
             }
-            (Op::Xor | Op::Add | Op::Sub | Op::Mul | Op::Udiv | Op::Shl | Op::Lshr | Op::Ashr, &[a, b]) => {
+            (
+                Op::Xor | Op::Add | Op::Sub | Op::Mul | Op::Udiv | Op::Shl | Op::Lshr | Op::Ashr,
+                &[a, b],
+            ) => {
                 let neutral = b.like(matches!(op, Op::Mul | Op::Udiv).into());
                 let (free, fixed) = if is_free(a) { (a, b) } else { (b, a) };
                 match op {
@@ -120,11 +137,16 @@ impl<'t> Aim<'t> {
         usable.fold(otherwise, |whole, &(offset, part)| {
             let end = offset + part.width();
             let low = if offset == 0 { part } else { whole.extract(0, offset).concat(part) };
-            if end == whole.width() { low } else { low.concat(whole.extract(end, whole.width() - end)) }
+            if end == whole.width() {
+                low
+            } else {
+                low.concat(whole.extract(end, whole.width() - end))
+            }
         })
     }
 }
 
 fn likeness(a: Term, b: Term) -> u8 {
-    2 * u8::from(a == b) + u8::from(std::mem::discriminant(&a.op()) == std::mem::discriminant(&b.op()))
+    2 * u8::from(a == b)
+        + u8::from(std::mem::discriminant(&a.op()) == std::mem::discriminant(&b.op()))
 }

@@ -49,7 +49,16 @@ impl<'t> Search<'t> {
         let holds = claim.holds();
         let suspect = !claim.terms.any(guesses(claim, holds));
         let (unfollowed, sampler) = (claim.unfollowed, Sampler::default());
-        Self { holds, suspect, unfollowed, effort, sampler, held: 0, inquiries: 48, is_unsure: false }
+        Self {
+            holds,
+            suspect,
+            unfollowed,
+            effort,
+            sampler,
+            held: 0,
+            inquiries: 48,
+            is_unsure: false,
+        }
     }
 
     pub fn run(&mut self) -> Finding<'t> {
@@ -100,7 +109,9 @@ impl<'t> Search<'t> {
             self.inquiries += 1;
             match self.inquire(&assignment)? {
                 Answer::Impossible => return Some(Finding::Refuted(assignment)),
-                Answer::Found(choices) => suspect = suspect & !choices.apply(self.holds, Taint::OLD_CHOICE),
+                Answer::Found(choices) => {
+                    suspect = suspect & !choices.apply(self.holds, Taint::OLD_CHOICE)
+                }
                 Answer::Unsure => {
                     self.is_unsure = true;
                     return None;
@@ -133,7 +144,10 @@ impl<'t> Search<'t> {
             changes.iter().for_each(|(index, value)| changed[*index] = value.clone());
             tries = left;
             let fails = program.run(&changed)[0].is_one()
-                && matches!(self.inquire(&Assignment::new(&program, changed.clone())), Some(Answer::Impossible));
+                && matches!(
+                    self.inquire(&Assignment::new(&program, changed.clone())),
+                    Some(Answer::Impossible)
+                );
             if fails {
                 *values = changed;
             }
@@ -156,7 +170,8 @@ impl<'t> Search<'t> {
         }
         for index in order {
             let width = values[index].width();
-            let is_plain = |value: &Int| value.significant_bits() <= 3 || (!value).count_ones() == 1;
+            let is_plain =
+                |value: &Int| value.significant_bits() <= 3 || (!value).count_ones() == 1;
             for bit in (0..width.min(256)).rev() {
                 if values[index].bit(bit) && !is_plain(&values[index]) {
                     let cleared = &values[index] ^ Int::one_bit(width, bit);

@@ -127,7 +127,9 @@ fn compose(format: FloatFormat, significand: u128, exponent: i32) -> Float {
     let dropped = field - bias - fraction_bits - exponent;
     let kept = match dropped {
         ..=0 => significand << -dropped,
-        1..127 => (significand + (1 << (dropped - 1)) - 1 + (significand >> dropped & 1)) >> dropped,
+        1..127 => {
+            (significand + (1 << (dropped - 1)) - 1 + (significand >> dropped & 1)) >> dropped
+        }
         _ => 0,
     };
     Float::from_bits(format, ((field as u128 - 1) << fraction_bits) + kept)

@@ -16,6 +16,7 @@ use crate::mir::{Function, InstId, Reg};
 
 /// One run of a function. Where the code has a choice, it chose zero unless an input said otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Execution {
     /// What the run read: registers, bytes of memory and the results of calls.
     pub inputs: Vec<InputField>,
@@ -26,6 +27,7 @@ pub struct Execution {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct InputField {
     pub name: String,
     pub ty: String,
@@ -35,6 +37,7 @@ pub struct InputField {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct RegisterValue {
     /// The index of the instruction that defines it.
     pub inst: u32,
@@ -61,12 +64,18 @@ pub fn interpret(function: &Function, inputs: &[NamedValue], target: &Target) ->
         return Execution { outcome: "the function has no code".into(), ..Execution::default() };
     };
     let inputs = world.inputs().into_iter().map(|input| InputField {
-        value: world.given(&input.name).map_or_else(|| describe(&input.value, input.is_float), Into::into),
+        value: world
+            .given(&input.name)
+            .map_or_else(|| describe(&input.value, input.is_float), Into::into),
         name: input.name,
         ty: input.ty.to_string(),
         error: input.error,
     });
-    let outcome = if paths.len() == 1 { outcome(path) } else { "a branch depends on an unknown value".into() };
+    let outcome = if paths.len() == 1 {
+        outcome(path)
+    } else {
+        "a branch depends on an unknown value".into()
+    };
     Execution { inputs: inputs.collect(), values: register_values(path), outcome }
 }
 
@@ -97,9 +106,14 @@ fn describe(value: &[Lane], as_float: bool) -> String {
 
 fn outcome(path: &Path) -> String {
     let (machine, function) = (&path.machine, path.machine.function);
-    let undefined = machine.hazards.iter().find(|it| it.kind == HazardKind::Undefined && it.when.is_always());
+    let undefined =
+        machine.hazards.iter().find(|it| it.kind == HazardKind::Undefined && it.when.is_always());
     if let Some(hazard) = undefined {
-        return format!("undefined behaviour at {}: {}", function[hazard.inst].mnemonic(), hazard.why);
+        return format!(
+            "undefined behaviour at {}: {}",
+            function[hazard.inst].mnemonic(),
+            hazard.why
+        );
     }
     match (&path.cut, machine.events.last()) {
         (Some(Cut::OutOfFuel), _) => "stopped at the budget for one run".into(),

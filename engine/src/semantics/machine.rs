@@ -146,7 +146,8 @@ impl<'t> Machine<'t> {
 
     /// A copy into a register that has only a class takes the size of its source.
     fn result_type(&self, reg: Reg, args: &[Value]) -> Ty {
-        let is_copy = self.function.def(reg).is_some_and(|def| self.function[def].opcode == Opcode::Copy);
+        let is_copy =
+            self.function.def(reg).is_some_and(|def| self.function[def].opcode == Opcode::Copy);
         match (self.function.ty(reg), args) {
             (Ty::NONE, [value]) if is_copy => {
                 Ty::vector(value.len() as u32, Ty::scalar(value[0].bits.width()))
@@ -165,7 +166,8 @@ impl<'t> Machine<'t> {
             ("no-signed-zeros-fp-math", Flags::NSZ),
             ("unsafe-fp-math", loose),
         ];
-        let is_arithmetic = !matches!(inst.opcode, Opcode::Select | Opcode::Phi | Opcode::Fconstant);
+        let is_arithmetic =
+            !matches!(inst.opcode, Opcode::Select | Opcode::Phi | Opcode::Fconstant);
         let promised = promises.into_iter().filter(|(key, _)| self.function.attributes.has(key));
         let promised: Flags = promised.filter(|_| is_arithmetic).map(|(_, flags)| flags).collect();
         (inst.flags | promised) & inst.opcode.info().flags

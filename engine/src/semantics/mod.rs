@@ -20,4 +20,4 @@ pub use notation::NamedValue;
 pub use ops::{RETURN, is_private};
 pub use value::{Lane, Value, recut, total_bits};
 pub use walk::{Cut, Path, live_in_copies, walk};
-pub use world::{Mode, World, byte_name, key_of};
+pub use world::{Mode, World, byte_name};

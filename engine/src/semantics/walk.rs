@@ -66,7 +66,8 @@ pub fn live_in_copies(function: &Function) -> Vec<(&Function, InstId)> {
         }
         if !function.is_virtual(to) {
             written.insert(register_family(function, to));
-        } else if !function.is_virtual(from) && !written.contains(&register_family(function, from)) {
+        } else if !function.is_virtual(from) && !written.contains(&register_family(function, from))
+        {
             copies.push((function, id));
         }
     }
@@ -74,7 +75,12 @@ pub fn live_in_copies(function: &Function) -> Vec<(&Function, InstId)> {
 }
 
 impl<'t> Path<'t> {
-    fn run_block(&mut self, from: Option<BlockId>, block: BlockId, fuel: &mut u32) -> Result<(), Cut> {
+    fn run_block(
+        &mut self,
+        from: Option<BlockId>,
+        block: BlockId,
+        fuel: &mut u32,
+    ) -> Result<(), Cut> {
         let function = self.machine.function;
         self.machine.destination = self.machine.destination.like(-1);
         // Phis all read their operands before any of them writes.
@@ -88,7 +94,11 @@ impl<'t> Path<'t> {
             }
             let seen = self.machine.hazards.len();
             let results = self.run(id, from).map_err(Cut::Refused)?;
-            if is_phi { entering.extend(results) } else { self.values.extend(results) }
+            if is_phi {
+                entering.extend(results)
+            } else {
+                self.values.extend(results)
+            }
             let new = &self.machine.hazards[seen..];
             if new.iter().any(|it| it.kind == HazardKind::Undefined && it.when.is_always()) {
                 self.machine.record(RETURN.into(), Vec::new());
@@ -148,7 +158,8 @@ impl<'t> Path<'t> {
                 Opcode::Br | Opcode::Brcond => targets.extend(inst.blocks()),
                 _ if inst.has(Traits::DEBUG) || inst.opcode == Opcode::InvokeRegionStart => {}
                 _ => {
-                    let refusal = format!("gisel does not implement the meaning of {}", inst.mnemonic());
+                    let refusal =
+                        format!("gisel does not implement the meaning of {}", inst.mnemonic());
                     self.cut = Some(Cut::Refused(refusal));
                     return Vec::new();
                 }
@@ -158,7 +169,9 @@ impl<'t> Path<'t> {
         targets.sort_unstable();
         targets.dedup();
         let destination = self.machine.next_block(block);
-        let exit = |target: BlockId| (self.taken & destination.equals(destination.like(target.0.into())), target);
+        let exit = |target: BlockId| {
+            (self.taken & destination.equals(destination.like(target.0.into())), target)
+        };
         targets.into_iter().map(exit).filter(|(taken, _)| !taken.is_never()).collect()
     }
 }
@@ -185,7 +198,8 @@ impl<'t> Machine<'t> {
         self.begin(id, visit);
         let inst = &self.function[id];
         let (types, args) = Default::default();
-        let phi = super::ops::Operation { opcode: Opcode::Phi, flags: inst.flags, inst, types, args };
+        let phi =
+            super::ops::Operation { opcode: Opcode::Phi, flags: inst.flags, inst, types, args };
         value.into_iter().map(|lane| self.pass_on(&phi, lane)).collect()
     }
 }

@@ -36,7 +36,7 @@ const COMMANDS: [(&str, Command); 7] = [
 ];
 
 /// Each flag, whether it needs a value, and the commands that take it. None listed means all.
-const FLAGS: [(&str, bool, &[Command]); 10] = {
+const FLAGS: [(&str, bool, &[Command]); 11] = {
     use Command::*;
     [
         ("o", true, &[]),
@@ -45,6 +45,7 @@ const FLAGS: [(&str, bool, &[Command]); 10] = {
         ("trace", false, &[Run, Replay]),
         ("explain", true, &[Run, Replay]),
         ("check", false, &[Run, Replay, Reduce]),
+        ("interpret", false, &[Run, Replay]),
         ("base", true, &[Link]),
         ("step", true, &[Link]),
         ("function", true, &[Link, Reduce]),

@@ -7,7 +7,7 @@ use gisel::{Diagnostic, FunctionSteps, Link, Request};
 
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
-use crate::{Status, files};
+use crate::{Status, files, verdicts};
 
 /// A request, with where it came from and where its result goes.
 struct Job {
@@ -24,8 +24,9 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
         }
         Command::Run => Job::from_files(line)?.run(),
         Command::Replay => Job::from_link(line)?.run(),
+        Command::Check => Job::from_files(line)?.check_functions(),
         Command::Link => Job::from_files(line)?.link(),
-        Command::Check | Command::Rules | Command::Export | Command::Reduce => {
+        Command::Rules | Command::Export | Command::Reduce => {
             Err(messages::usage("gisel does not implement this command", None))
         }
     }
@@ -66,6 +67,12 @@ impl Job {
     }
 
     fn run(&self) -> Result<Status, Status> {
+        if self.line.flag("check").is_some() {
+            return self.check_steps();
+        }
+        if self.line.flag("interpret").is_some() {
+            return self.interpret();
+        }
         if let Some(format) = self.line.flag("trace") {
             return self.trace(format);
         }
@@ -92,6 +99,36 @@ impl Job {
             self.write(&text)?;
         }
         shown.map(|()| Status::Done)
+    }
+
+    fn check_steps(&self) -> Result<Status, Status> {
+        let is_streaming = self.line.flag("o").is_none_or(|path| path == "-");
+        let (mut unwritten, mut written, mut is_wrong) = (String::new(), Ok(()), false);
+        let diagnostics = gisel::check_steps(&self.request, |step| {
+            is_wrong |= step.verdict.is_wrong();
+            unwritten += &verdicts::step_as_text(&step);
+            if is_streaming && written.is_ok() {
+                written = files::write(None, &std::mem::take(&mut unwritten));
+            }
+        });
+        written.and(self.show(&diagnostics))?;
+        self.write(&unwritten).map(|done| if is_wrong { Status::Counterexample } else { done })
+    }
+
+    fn check_functions(&self) -> Result<Status, Status> {
+        let (verdict, diagnostics) = gisel::check(&self.request);
+        self.show(&diagnostics)?;
+        let verdict = verdict.ok_or(Status::BadInput)?;
+        let done = self.write(&verdicts::verdict_as_text(&verdict))?;
+        Ok(if verdict.is_wrong() { Status::Counterexample } else { done })
+    }
+
+    fn interpret(&self) -> Result<Status, Status> {
+        let inputs = self.line.values("interpret").filter(|it| !it.is_empty());
+        let inputs: Vec<_> = inputs.map(verdicts::read_input).collect::<Result<_, _>>()?;
+        let (runs, diagnostics) = gisel::interpret(&self.request, &inputs);
+        self.show(&diagnostics)?;
+        self.write(&verdicts::runs_as_text(&runs, &inputs)?)
     }
 
     fn link(&self) -> Result<Status, Status> {

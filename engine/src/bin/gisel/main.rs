@@ -4,6 +4,7 @@ mod command_line;
 mod commands;
 mod files;
 mod messages;
+mod verdicts;
 
 use std::process::ExitCode;
 
@@ -15,6 +16,7 @@ enum Status {
     Done = 0,
     BadInput = 1,
     BadUsage = 2,
+    Counterexample = 3,
 }
 
 fn main() -> ExitCode {

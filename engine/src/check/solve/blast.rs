@@ -20,7 +20,8 @@ pub fn solve(program: &Program, effort: u32) -> Option<Option<Vec<Int>>> {
     if program.nodes.iter().map(|node| node.width as usize).sum::<usize>() > WIRES * scale {
         return None;
     }
-    let mut blaster = Blaster { circuit: Circuit::new(), most: GATES * scale, calls: Vec::new(), facts: TRUE };
+    let mut blaster =
+        Blaster { circuit: Circuit::new(), most: GATES * scale, calls: Vec::new(), facts: TRUE };
     let mut words: Vec<Word> = Vec::with_capacity(program.nodes.len());
     for node in &program.nodes {
         let args: Vec<_> = node.args.iter().map(|&arg| &words[arg as usize][..]).collect();
@@ -52,7 +53,9 @@ impl Blaster {
         let width = node.width as usize;
         self.has_room()?;
         Some(match (&node.op, args) {
-            (Op::Const(value), _) => (0..node.width).map(|bit| if value.bit(bit) { TRUE } else { FALSE }).collect(),
+            (Op::Const(value), _) => {
+                (0..node.width).map(|bit| if value.bit(bit) { TRUE } else { FALSE }).collect()
+            }
             (Op::Var(_), _) => self.inputs(width),
             (Op::Not, [a]) => negated(a),
             (Op::And, [a, b]) => self.zip(a, b, Circuit::and),
@@ -118,7 +121,8 @@ impl Blaster {
         let mut product = vec![FALSE; a.len()];
         for (shift, &bit) in rows.iter().enumerate().filter(|&(_, &bit)| bit != FALSE) {
             self.has_room()?;
-            let row: Word = factor[..a.len() - shift].iter().map(|&it| self.circuit.and(it, bit)).collect();
+            let row: Word =
+                factor[..a.len() - shift].iter().map(|&it| self.circuit.and(it, bit)).collect();
             let (sum, _) = self.add(&product[shift..], &row, FALSE);
             product[shift..].copy_from_slice(&sum);
         }
@@ -145,7 +149,8 @@ impl Blaster {
         for (stage, &bit) in by.iter().enumerate().filter(|&(_, &bit)| bit != FALSE) {
             self.has_room()?;
             let distance = 1 << stage.min(30);
-            let moved = (0..word.len()).map(|index| word.get(index + distance).copied().unwrap_or(fill));
+            let moved =
+                (0..word.len()).map(|index| word.get(index + distance).copied().unwrap_or(fill));
             word = self.choose(bit, &moved.collect::<Word>(), &word);
         }
         Some(word)
@@ -158,12 +163,15 @@ impl Blaster {
         }
         let args = args.concat();
         let calls = std::mem::take(&mut self.calls);
-        let earlier = calls.iter().filter(|call| call.0 == *op && call.1.len() == args.len() && call.2.len() == width);
+        let earlier = calls
+            .iter()
+            .filter(|call| call.0 == *op && call.1.len() == args.len() && call.2.len() == width);
         let same = earlier.clone().find(|call| call.1 == args).map(|call| call.2.clone());
         let result = same.unwrap_or_else(|| {
             let result = self.inputs(width);
             for (_, other_args, other_result) in earlier.rev().take(CONGRUENCES) {
-                let (same_args, same_result) = (self.equal(&args, other_args), self.equal(&result, other_result));
+                let (same_args, same_result) =
+                    (self.equal(&args, other_args), self.equal(&result, other_result));
                 let agrees = self.circuit.or(!same_args, same_result);
                 self.facts = self.circuit.and(self.facts, agrees);
             }

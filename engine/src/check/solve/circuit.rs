@@ -117,7 +117,8 @@ impl Circuit {
         let mut solver = Solver::new(SolverOpts::default(), budget);
         let variable = |&needed: &bool| needed.then(|| solver.new_var_default());
         let variables: Vec<_> = needed.iter().map(variable).collect();
-        let literal = |wire: Wire| variables[wire.gate()].map(|it| Lit::new(it, !wire.is_negated()));
+        let literal =
+            |wire: Wire| variables[wire.gate()].map(|it| Lit::new(it, !wire.is_negated()));
         let mut clause = Vec::new();
         let mut add = |clauses: &[&[Wire]]| {
             for wires in clauses {
@@ -132,7 +133,9 @@ impl Circuit {
             match gate {
                 Gate::Input => {}
                 Gate::And(a, b) => add(&[&[!out, a], &[!out, b], &[out, !a, !b]]),
-                Gate::Xor(a, b) => add(&[&[!out, a, b], &[!out, !a, !b], &[out, !a, b], &[out, a, !b]]),
+                Gate::Xor(a, b) => {
+                    add(&[&[!out, a, b], &[!out, !a, !b], &[out, !a, b], &[out, a, !b]])
+                }
                 Gate::Mux(c, a, b) => {
                     add(&[&[!c, !a, out], &[!c, a, !out], &[c, !b, out], &[c, b, !out]]);
                     add(&[&[!a, !b, out], &[a, b, !out]]);
@@ -140,8 +143,10 @@ impl Circuit {
             }
         }
         let answer = solver.solve_limited(&[]);
-        let value = |&wire: &Wire| literal(wire).is_some_and(|it| solver.value_lit(it) == lbool::TRUE);
-        (answer != lbool::UNDEF).then(|| (answer == lbool::TRUE).then(|| inputs.iter().map(value).collect()))
+        let value =
+            |&wire: &Wire| literal(wire).is_some_and(|it| solver.value_lit(it) == lbool::TRUE);
+        (answer != lbool::UNDEF)
+            .then(|| (answer == lbool::TRUE).then(|| inputs.iter().map(value).collect()))
     }
 
     /// Which gates `goal` depends on.

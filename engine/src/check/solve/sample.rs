@@ -52,11 +52,15 @@ impl Sampler {
         let nudge = Int::signed(width, [0, 0, 1, -1][self.below(4)]);
         match (self.below(12), FloatFormat::of_width(width)) {
             (0 | 1, _) => self.edge(width),
-            (2, _) if !constants.is_empty() => constants[self.below(constants.len())].sext(width) + nudge,
-            (3, _) => match earlier.iter().rev().filter(|it| it.width() == width).nth(self.below(3)) {
-                Some(other) => other + nudge,
-                None => self.edge(width),
-            },
+            (2, _) if !constants.is_empty() => {
+                constants[self.below(constants.len())].sext(width) + nudge
+            }
+            (3, _) => {
+                match earlier.iter().rev().filter(|it| it.width() == width).nth(self.below(3)) {
+                    Some(other) => other + nudge,
+                    None => self.edge(width),
+                }
+            }
             (4, _) => Int::one_bit(width, self.below(width as usize) as u32) + nudge,
             (5, _) => Int::new(width, self.below(width as usize + 2) as u128),
             (6 | 7, Some(format)) => self.float(format).bitcast(),

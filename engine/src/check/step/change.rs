@@ -43,10 +43,15 @@ impl<'a> Change<'a> {
         let mut observed = FxHashSet::default();
         for id in step.edits.iter().filter_map(Edit::inst).filter(|&id| seen.insert(id)) {
             let [before, after] = [old, new].map(|side| side.contains(id).then(|| &side[id]));
-            let Some(inst) = after.or(before).filter(|inst| !inst.has(Traits::DEBUG)) else { continue };
-            let rewiring = before.zip(after).and_then(|(before, after)| change.rewiring(id, before, after));
+            let Some(inst) = after.or(before).filter(|inst| !inst.has(Traits::DEBUG)) else {
+                continue;
+            };
+            let rewiring =
+                before.zip(after).and_then(|(before, after)| change.rewiring(id, before, after));
             if let Some(pairs) = rewiring {
-                change.outputs.extend(pairs.into_iter().filter(|it| observed.insert((it.old, it.new))));
+                change
+                    .outputs
+                    .extend(pairs.into_iter().filter(|it| observed.insert((it.old, it.new))));
                 continue;
             }
             redefined.extend(before.into_iter().flat_map(Inst::results).map(|reg| (id, reg)));
@@ -59,9 +64,12 @@ impl<'a> Change<'a> {
         }
         for (def, reg) in redefined.into_iter().filter(|&(_, reg)| old.is_virtual(reg)) {
             let kept_reading = |&user: &InstId| {
-                !change.is_touched(user) && old.contains(user) && old[user].sources().any(|it| it == reg)
+                !change.is_touched(user)
+                    && old.contains(user)
+                    && old[user].sources().any(|it| it == reg)
             };
-            let is_unread = step.root == Some(def) && new.def(reg).is_some() && old.use_count(reg) == 0;
+            let is_unread =
+                step.root == Some(def) && new.def(reg).is_some() && old.use_count(reg) == 0;
             let reader = new.users(reg).find(kept_reading).or(is_unread.then_some(def));
             change.outputs.extend(reader.map(|reader| Output { old: reg, new: reg, reader }));
         }
@@ -81,7 +89,11 @@ impl<'a> Change<'a> {
             let (old, new) = (a.as_use()?, b.as_use()?);
             let was_replaced = self.new.use_count(old) == 0 || is_ordered(self.new, after);
             let comparable = self.old.is_virtual(old) && self.old.ty(old) == self.new.ty(new);
-            (comparable && was_replaced && self.step.root != Some(id)).then_some(Output { old, new, reader: id })
+            (comparable && was_replaced && self.step.root != Some(id)).then_some(Output {
+                old,
+                new,
+                reader: id,
+            })
         });
         pairs.collect()
     }
@@ -107,8 +119,12 @@ impl<'a> Change<'a> {
 
 /// Whether it matters where the instruction stands among others of its kind.
 pub fn is_ordered(function: &Function, inst: &Inst) -> bool {
-    let copies_physical = inst.opcode == Opcode::Copy && inst.regs::<2>().iter().any(|&reg| !function.is_virtual(reg));
-    copies_physical || inst.has(Traits::LOADS | Traits::STORES | Traits::EFFECT | Traits::CALL | Traits::TERMINATOR)
+    let copies_physical = inst.opcode == Opcode::Copy
+        && inst.regs::<2>().iter().any(|&reg| !function.is_virtual(reg));
+    copies_physical
+        || inst.has(
+            Traits::LOADS | Traits::STORES | Traits::EFFECT | Traits::CALL | Traits::TERMINATOR,
+        )
 }
 
 /// Whether it does more than give its results.

@@ -34,7 +34,9 @@ impl StepChecker {
     }
 
     pub fn verdict(&mut self, trace: &Trace, index: usize) -> Verdict {
-        let Some(step) = trace.steps.get(index) else { return Verdict::unknown("there is no such step") };
+        let Some(step) = trace.steps.get(index) else {
+            return Verdict::unknown("there is no such step");
+        };
         if step.kind == StepKind::Translate {
             return Verdict::unknown("gisel does not implement the meaning of LLVM IR");
         }
@@ -42,7 +44,9 @@ impl StepChecker {
         if step.edits.iter().any(|edit| matches!(edit, Edit::PlaceBlock { .. })) {
             return match new.insts().nth(WHOLE_FUNCTION) {
                 None => check_functions(old, new, self.settings),
-                Some(_) => Verdict::unknown("the step adds a block to a function too large for the budget"),
+                Some(_) => {
+                    Verdict::unknown("the step adds a block to a function too large for the budget")
+                }
             };
         }
         let change = Change::new(old, new, step);
@@ -63,7 +67,8 @@ impl StepChecker {
 
     /// The first step with a counterexample, of those whose names contain `rule` if it is given.
     pub fn first_wrong(&mut self, trace: &Trace, rule: Option<&str>) -> Option<usize> {
-        let wanted = |&index: &usize| rule.is_none_or(|rule| trace.steps[index].name.contains(rule));
+        let wanted =
+            |&index: &usize| rule.is_none_or(|rule| trace.steps[index].name.contains(rule));
         (0..trace.steps.len()).filter(wanted).find(|&index| self.verdict(trace, index).is_wrong())
     }
 }

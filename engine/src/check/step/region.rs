@@ -47,16 +47,32 @@ impl<'a> Region<'a> {
         if change.touched.len() > TOUCHED {
             return Err("the step is too large for the budget".into());
         }
-        let (windows_, insts, computed, scopes, live_ins, included, seen, waiting, loads) = Default::default();
+        let (windows_, insts, computed, scopes, live_ins, included, seen, waiting, loads) =
+            Default::default();
         let mut region = Self {
-            change, windows: windows_, insts, computed, scopes, live_ins, can_grow: false, doubt: None,
-            depth, included, seen, waiting, loads, context_left: CONTEXT,
+            change,
+            windows: windows_,
+            insts,
+            computed,
+            scopes,
+            live_ins,
+            can_grow: false,
+            doubt: None,
+            depth,
+            included,
+            seen,
+            waiting,
+            loads,
+            context_left: CONTEXT,
         };
         change.touched.iter().for_each(|&id| region.include(0, id, 0));
-        region.waiting.extend(change.outputs.iter().flat_map(|it| [(0, it.old, 0), (0, it.new, 0)]));
+        region
+            .waiting
+            .extend(change.outputs.iter().flat_map(|it| [(0, it.old, 0), (0, it.new, 0)]));
         region.explore();
         region.windows = windows(change, &region.loads_nearby())?;
-        let ordered: Vec<_> = region.windows.iter().flat_map(|window| window.insts.concat()).collect();
+        let ordered: Vec<_> =
+            region.windows.iter().flat_map(|window| window.insts.concat()).collect();
         ordered.into_iter().for_each(|id| region.include(0, id, 0));
         region.explore();
         region.note_doubts(target);
@@ -88,7 +104,8 @@ impl<'a> Region<'a> {
     fn explore(&mut self) {
         let change = self.change;
         while let Some((scope, reg, depth)) = self.waiting.pop_front() {
-            let defs = [change.old, change.new].map(|function| Some((function, function.def(reg)?)));
+            let defs =
+                [change.old, change.new].map(|function| Some((function, function.def(reg)?)));
             let Some((function, id)) = defs[0].or(defs[1]) else { continue };
             let is_redefined = defs.iter().flatten().any(|&(_, id)| change.is_touched(id));
             // On an earlier trip, the two sides already agreed on what both define.
@@ -102,7 +119,8 @@ impl<'a> Region<'a> {
                 continue;
             }
             let is_near = scope == 0 && change.near.contains(&id) || is_redefined;
-            let is_free = is_near && !(scope > 0 && inst.has(Traits::PHI)) || is_literal(function, id, 3);
+            let is_free =
+                is_near && !(scope > 0 && inst.has(Traits::PHI)) || is_literal(function, id, 3);
             let cost = u32::from(!is_free && inst.opcode != Opcode::Copy);
             if depth + cost > self.depth {
                 self.can_grow = true;
@@ -133,7 +151,9 @@ impl<'a> Region<'a> {
     /// A step that builds a load may have made it from loads that it left alone.
     fn loads_nearby(&mut self) -> Vec<InstId> {
         let Change { old, new, touched, near, .. } = self.change;
-        let Some(&built) = touched.iter().find(|&&id| new.contains(id) && new[id].has(Traits::LOADS)) else {
+        let Some(&built) =
+            touched.iter().find(|&&id| new.contains(id) && new[id].has(Traits::LOADS))
+        else {
             return Vec::new();
         };
         let around = |step: fn(&Function, InstId) -> Option<InstId>| {
@@ -154,9 +174,14 @@ impl<'a> Region<'a> {
     fn note_doubts(&mut self, target: Target) {
         let change = self.change;
         let touches = |wanted: fn(Opcode) -> bool| {
-            change.touched.iter().any(|&id| change.sides_with(id).any(|side| wanted(side[id].opcode)))
+            change
+                .touched
+                .iter()
+                .any(|&id| change.sides_with(id).any(|side| wanted(side[id].opcode)))
         };
-        if target.fp_contract == FpContract::Fast && touches(|it| matches!(it, Opcode::Fma | Opcode::Fmad)) {
+        if target.fp_contract == FpContract::Fast
+            && touches(|it| matches!(it, Opcode::Fma | Opcode::Fmad))
+        {
             self.doubt = Some("-fp-contract=fast allows the value to change");
         } else if touches(|it| it == Opcode::Phi) {
             self.doubt = Some("the step changes a phi, and may rely on how its values are related");
@@ -172,9 +197,9 @@ fn is_literal(function: &Function, id: InstId, depth: u32) -> bool {
     let inst = &function[id];
     match inst.opcode {
         Constant | Fconstant | ImplicitDef | Poison | FrameIndex | GlobalValue => true,
-        Copy | Trunc | Zext | Sext | Anyext | BuildVector | Dup | Inttoptr if depth > 0 => {
-            inst.sources().all(|reg| function.def(reg).is_some_and(|def| is_literal(function, def, depth - 1)))
-        }
+        Copy | Trunc | Zext | Sext | Anyext | BuildVector | Dup | Inttoptr if depth > 0 => inst
+            .sources()
+            .all(|reg| function.def(reg).is_some_and(|def| is_literal(function, def, depth - 1))),
         _ => false,
     }
 }
@@ -183,8 +208,10 @@ fn is_literal(function: &Function, id: InstId, depth: u32) -> bool {
 fn reads_live_in(function: &Function, copy: InstId) -> bool {
     let earlier = std::iter::successors(function.previous(copy), |&id| function.previous(id));
     let is_harmless = |(distance, id): (usize, InstId)| {
-        let mut written = function[id].operands.iter().filter(|it| it.is_def()).filter_map(|it| it.as_reg());
+        let mut written =
+            function[id].operands.iter().filter(|it| it.is_def()).filter_map(|it| it.as_reg());
         distance < 64 && written.all(|reg| function.is_virtual(reg))
     };
-    function.block_of(copy) == function.blocks().first().copied() && earlier.enumerate().all(is_harmless)
+    function.block_of(copy) == function.blocks().first().copied()
+        && earlier.enumerate().all(is_harmless)
 }

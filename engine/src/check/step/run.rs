@@ -21,15 +21,22 @@ impl Problem for Region<'_> {
 
     fn claim<'t>(&'t self, world: &Rc<World<'t>>) -> Result<Claim<'t>, Refusal> {
         let (change, always) = (self.change, world.terms.truth(true));
-        let mut live_ins: Vec<_> = self.live_ins.iter().filter_map(|&id| Some((change.sides_with(id).next()?, id))).collect();
+        let mut live_ins: Vec<_> = self
+            .live_ins
+            .iter()
+            .filter_map(|&id| Some((change.sides_with(id).next()?, id)))
+            .collect();
         live_ins.sort_by_key(|&(_, id)| id);
         world.declare_live_ins(live_ins);
         let mut claim = Claim::new(world.terms);
-        let (mut old, mut new) = (Run::new(self, world, Side::Old), Run::new(self, world, Side::New));
+        let (mut old, mut new) =
+            (Run::new(self, world, Side::Old), Run::new(self, world, Side::New));
         for window in &self.windows {
             let [before, after] = [&mut old, &mut new].map(|run| -> Result<_, Refusal> {
                 run.machine.destination = run.machine.destination.like(-1);
-                window.insts[run.machine.side as usize].iter().try_for_each(|&id| run.demand(0, id))?;
+                window.insts[run.machine.side as usize]
+                    .iter()
+                    .try_for_each(|&id| run.demand(0, id))?;
                 Ok(vec![Lane::defined(run.machine.next_block(window.block))])
             });
             let (before, after) = (before?, after?);
@@ -39,19 +46,27 @@ impl Problem for Region<'_> {
         }
         for run in [&mut old, &mut new] {
             let function = run.machine.function;
-            let mut present = self.insts.iter().filter(|&&(scope, id)| scope == 0 && function.contains(id));
+            let mut present =
+                self.insts.iter().filter(|&&(scope, id)| scope == 0 && function.contains(id));
             present.try_for_each(|&(_, id)| run.demand(0, id))?;
         }
         for (number, output) in (OBSERVATIONS..).zip(&change.outputs) {
             if change.new.def(output.new).is_none() && change.old.def(output.old).is_some() {
-                return Err(format!("the step leaves {} without a definition", new.machine.name(output.new)));
+                return Err(format!(
+                    "the step leaves {} without a definition",
+                    new.machine.name(output.new)
+                ));
             }
             // A second look tells a value that was frozen from one that is still undef.
-            let was_frozen = change.old.def(output.old).is_some_and(|def| change.old[def].opcode == Opcode::Freeze);
+            let was_frozen = change
+                .old
+                .def(output.old)
+                .is_some_and(|def| change.old[def].opcode == Opcode::Freeze);
             for look in 0..=u64::from(was_frozen) {
                 let before = old.observe(output.old, output.reader, 2 * number + look)?;
                 let after = new.observe(output.new, output.reader, 2 * number + look)?;
-                let (name, is_float) = (old.machine.name(output.old), holds_float(change.old, output.old));
+                let (name, is_float) =
+                    (old.machine.name(output.old), holds_float(change.old, output.old));
                 claim.require(Subject::Register { name, is_float }, always, before, &after);
             }
         }
@@ -62,7 +77,9 @@ impl Problem for Region<'_> {
             claim.shown.extend(run.shown);
         }
         let start = self.home().filter(|block| change.old.blocks().first() != Some(block));
-        claim.directions.extend(start.map(|it| NamedValue { name: START.into(), value: format!("bb.{}", it.0) }));
+        claim.directions.extend(
+            start.map(|it| NamedValue { name: START.into(), value: format!("bb.{}", it.0) }),
+        );
         Ok(claim)
     }
 }
@@ -99,7 +116,10 @@ impl<'t> Run<'t> {
         let value = self.value(0, reg)?;
         let function = self.machine.function;
         self.machine.shares_freezes = false;
-        self.machine.begin(function.def(reg).filter(|_| !function.contains(reader)).unwrap_or(reader), number);
+        self.machine.begin(
+            function.def(reg).filter(|_| !function.contains(reader)).unwrap_or(reader),
+            number,
+        );
         Ok(self.machine.read(value))
     }
 
@@ -111,7 +131,9 @@ impl<'t> Run<'t> {
                 stack.pop();
             } else if self.started.insert((scope, id)) {
                 let inner = self.operand_scope(scope, id);
-                let computed = function[id].sources().filter(|&reg| self.region.computed.contains(&(inner, reg)));
+                let computed = function[id]
+                    .sources()
+                    .filter(|&reg| self.region.computed.contains(&(inner, reg)));
                 for def in computed.rev().filter_map(|reg| function.def(reg)) {
                     if self.started.contains(&(inner, def)) && !self.done.contains(&(inner, def)) {
                         return Err("a register is defined by itself".into());
@@ -129,7 +151,9 @@ impl<'t> Run<'t> {
     fn operand_scope(&self, scope: Scope, id: InstId) -> Scope {
         let function = self.machine.function;
         let block = function.block_of(id).filter(|_| function[id].has(Traits::PHI));
-        block.and_then(|block| self.region.scopes.get(&(scope, block))).map_or(scope, |&inner| inner)
+        block
+            .and_then(|block| self.region.scopes.get(&(scope, block)))
+            .map_or(scope, |&inner| inner)
     }
 
     fn execute(&mut self, scope: Scope, id: InstId) -> Result<(), Refusal> {
@@ -159,12 +183,24 @@ impl<'t> Run<'t> {
         Ok(())
     }
 
-    fn phi(&mut self, scope: Scope, id: InstId, operands: &FxHashMap<Reg, Value<'t>>) -> Result<Value<'t>, Refusal> {
+    fn phi(
+        &mut self,
+        scope: Scope,
+        id: InstId,
+        operands: &FxHashMap<Reg, Value<'t>>,
+    ) -> Result<Value<'t>, Refusal> {
         let function = self.machine.function;
         let mut incoming: Vec<_> = function[id].incoming().collect();
         incoming.sort_by_key(|&(_, block)| block);
-        let name = scoped(format!("the way into bb.{}", function.block_of(id).unwrap_or_default().0), scope);
-        let way = self.machine.world.plain_input(&name, incoming.len().max(1).ilog2() + 1, Taint::empty());
+        let name = scoped(
+            format!("the way into bb.{}", function.block_of(id).unwrap_or_default().0),
+            scope,
+        );
+        let way = self.machine.world.plain_input(
+            &name,
+            incoming.len().max(1).ilog2() + 1,
+            Taint::empty(),
+        );
         let values = incoming.iter().filter_map(|(reg, _)| operands.get(reg).cloned()).zip(0..);
         let picked = values.reduce(|(others, _), (value, number)| {
             let pick = |(&lane, other)| Lane::pick(way.equals(way.like(number)), lane, other);
@@ -188,14 +224,20 @@ impl<'t> Run<'t> {
         let (ty, id) = (function.ty(reg), function.def(reg));
         check_type(ty)?;
         let live_in = id.filter(|id| scope == 0 && self.region.live_ins.contains(id));
-        let live_in = live_in.and_then(|id| world.live_in(&register_family(function, function[id].reg(1))));
-        if let Some(value) = live_in.and_then(|value| recut(&value, 0, ty.lanes(), ty.element_bits())) {
+        let live_in =
+            live_in.and_then(|id| world.live_in(&register_family(function, function[id].reg(1))));
+        if let Some(value) =
+            live_in.and_then(|value| recut(&value, 0, ty.lanes(), ty.element_bits()))
+        {
             return Ok(value);
         }
-        let value = world.input(&scoped(self.machine.name(reg), scope), ty, holds_float(function, reg));
+        let value =
+            world.input(&scoped(self.machine.name(reg), scope), ty, holds_float(function, reg));
         // What is known of a load must be known on both sides alike.
-        let load = id.filter(|&id| function[id].opcode.is_load() && !self.region.change.is_touched(id));
-        let Some((id, memory)) = load.and_then(|id| Some((id, function[id].memory.first()?))) else {
+        let load =
+            id.filter(|&id| function[id].opcode.is_load() && !self.region.change.is_touched(id));
+        let Some((id, memory)) = load.and_then(|id| Some((id, function[id].memory.first()?)))
+        else {
             return Ok(value);
         };
         self.machine.begin(id, scope.into());
@@ -203,7 +245,9 @@ impl<'t> Run<'t> {
         let constrain = |lane: Lane<'t>| {
             let outside = Machine::outside_range(memory, lane.bits.zext(stored));
             self.machine.hazard(HazardKind::Impossible, outside, "the value is outside its !range");
-            let extend = |bits: crate::semantics::term::Term<'t>| bits.zext(stored).extend(ty.element_bits(), opcode == Opcode::Sextload);
+            let extend = |bits: crate::semantics::term::Term<'t>| {
+                bits.zext(stored).extend(ty.element_bits(), opcode == Opcode::Sextload)
+            };
             if opcode == Opcode::Load { lane } else { lane.map(extend) }
         };
         Ok(value.into_iter().map(constrain).collect())

@@ -23,7 +23,8 @@ pub const SPAN: usize = 600;
 pub fn windows(change: &Change, loads: &[InstId]) -> Result<Vec<Window>, Refusal> {
     let mut members: BTreeMap<BlockId, FxHashSet<InstId>> = BTreeMap::new();
     for &id in change.touched.iter().chain(loads) {
-        for function in change.sides_with(id).filter(|function| is_ordered(function, &function[id])) {
+        for function in change.sides_with(id).filter(|function| is_ordered(function, &function[id]))
+        {
             let Some(block) = function.block_of(id) else { continue };
             let members = members.entry(block).or_default();
             members.insert(id);
@@ -40,16 +41,21 @@ fn window(change: &Change, block: BlockId, members: &FxHashSet<InstId>) -> Resul
     // The landmark before each member, where `None` is the start of the block.
     let mut landmarks = Vec::new();
     for &id in members {
-        for function in change.sides_with(id).filter(|function| function.block_of(id) == Some(block)) {
-            let mut earlier = std::iter::successors(function.previous(id), |&id| function.previous(id));
+        for function in
+            change.sides_with(id).filter(|function| function.block_of(id) == Some(block))
+        {
+            let mut earlier =
+                std::iter::successors(function.previous(id), |&id| function.previous(id));
             landmarks.push(earlier.find(|&id| change.is_landmark(id)));
         }
     }
     let precedes = |a: Option<InstId>, b: Option<InstId>| {
         b.is_some_and(|b| a.is_none_or(|a| change.old.precedes(a, b)))
     };
-    let first = landmarks.iter().copied().reduce(|a, b| if precedes(a, b) { a } else { b }).flatten();
-    let last = landmarks.iter().copied().reduce(|a, b| if precedes(a, b) { b } else { a }).flatten();
+    let first =
+        landmarks.iter().copied().reduce(|a, b| if precedes(a, b) { a } else { b }).flatten();
+    let last =
+        landmarks.iter().copied().reduce(|a, b| if precedes(a, b) { b } else { a }).flatten();
     let stretch = |function: &Function| {
         let start = first.map_or(function.insts_in(block).next(), |first| function.next(first));
         let (mut insts, mut spanned) = (Vec::new(), 0);
@@ -61,17 +67,23 @@ fn window(change: &Change, block: BlockId, members: &FxHashSet<InstId>) -> Resul
                 spanned += 1;
             }
             if spanned > SPAN {
-                return Err("the step's memory accesses lie too far apart for the budget".to_string());
+                return Err(
+                    "the step's memory accesses lie too far apart for the budget".to_string()
+                );
             }
             let inst = &function[id];
-            let writes_physical = inst.opcode == Opcode::Copy && !function.is_virtual(inst.result());
-            if members.contains(&id) || is_ordered(function, inst) && (has_effect(inst) || writes_physical) {
+            let writes_physical =
+                inst.opcode == Opcode::Copy && !function.is_virtual(inst.result());
+            if members.contains(&id)
+                || is_ordered(function, inst) && (has_effect(inst) || writes_physical)
+            {
                 insts.push(id);
             }
         }
         Ok(insts)
     };
     let insts = [stretch(change.old)?, stretch(change.new)?];
-    let has_branches = insts[0].iter().any(|&id| matches!(change.old[id].opcode, Opcode::Br | Opcode::Brcond));
+    let has_branches =
+        insts[0].iter().any(|&id| matches!(change.old[id].opcode, Opcode::Br | Opcode::Brcond));
     Ok(Window { block, insts, has_branches })
 }

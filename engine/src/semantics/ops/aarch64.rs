@@ -39,17 +39,21 @@ impl<'t> Machine<'t> {
             (Duplane8 | Duplane16 | Duplane32 | Duplane64, [vector, index]) => {
                 vec![lane_at(vector, index[0].bits)?; lanes]
             }
-            (Ext, [low, high, ..]) => recut(&[&low[..], high].concat(), 8 * amount()?, ty.lanes(), width)?,
+            (Ext, [low, high, ..]) => {
+                recut(&[&low[..], high].concat(), 8 * amount()?, ty.lanes(), width)?
+            }
             (Rev16 | Rev32 | Rev64, _) if ty.is_vector() => {
                 let group: u32 = opcode.name().strip_prefix("G_REV")?.parse().ok()?;
                 let last = (group / width).checked_sub(1)? as usize;
                 gather(&|lane| lane ^ last)?
             }
-            (Trn1 | Trn2, _) => gather(&|lane| lane % 2 * lanes + lane / 2 * 2 + usize::from(opcode == Trn2))?,
-            (Uzp1 | Uzp2, _) => gather(&|lane| 2 * lane + usize::from(opcode == Uzp2))?,
-            (Zip1 | Zip2, _) => {
-                gather(&|lane| lane % 2 * lanes + lane / 2 + usize::from(opcode == Zip2) * lanes / 2)?
+            (Trn1 | Trn2, _) => {
+                gather(&|lane| lane % 2 * lanes + lane / 2 * 2 + usize::from(opcode == Trn2))?
             }
+            (Uzp1 | Uzp2, _) => gather(&|lane| 2 * lane + usize::from(opcode == Uzp2))?,
+            (Zip1 | Zip2, _) => gather(&|lane| {
+                lane % 2 * lanes + lane / 2 + usize::from(opcode == Zip2) * lanes / 2
+            })?,
             (Saddlp | Uaddlp, [vector]) => {
                 vector.chunks(2).map(|pair| sum(pair.iter().map(widen))).collect::<Option<_>>()?
             }
@@ -69,9 +73,9 @@ impl<'t> Machine<'t> {
                 let lane = |(&start, four): (_, &[_])| sum(four.iter().copied().chain([start]));
                 start.iter().zip(products.chunks(4)).map(lane).collect::<Option<_>>()?
             }
-            (Smull | Umull, _) => {
-                each(&|it| Some(it.first()?.extend(width, signed) * it.get(1)?.extend(width, signed)))?
-            }
+            (Smull | Umull, _) => each(&|it| {
+                Some(it.first()?.extend(width, signed) * it.get(1)?.extend(width, signed))
+            })?,
             (Bsp, _) => each(&|it| Some(*it.first()? & *it.get(1)? | !it[0] & *it.get(2)?))?,
             (Vashr | Vlshr | Sli | Sri | SrshrI | UrshrI | SqshluI, _) => {
                 let amount = amount().filter(|&amount| amount <= width)?;
@@ -82,7 +86,8 @@ impl<'t> Machine<'t> {
                 vec![page[0].map(|page| page + address.zext(12))]
             }
             (Target, []) if operation.inst.mnemonic() == "ADRP" => {
-                let symbol = operation.inst.symbol(1).filter(|it| !it.target_flags.contains("got"))?;
+                let symbol =
+                    operation.inst.symbol(1).filter(|it| !it.target_flags.contains("got"))?;
                 let address = self.symbol_address(symbol, width);
                 vec![Lane::defined(address & address.like(-4096))]
             }

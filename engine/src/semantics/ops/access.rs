@@ -22,7 +22,8 @@ impl<'t> Machine<'t> {
         let (opcode, inst) = (operation.opcode, operation.inst);
         let (ty, memory) = (operation.types.first().copied(), inst.memory.first());
         let updated = |base: Lane<'t>, offset: Lane<'t>| {
-            let next = base.map(|it| it + offset.bits.extend(it.width(), true)).poisoned_if(offset.poison);
+            let next =
+                base.map(|it| it + offset.bits.extend(it.width(), true)).poisoned_if(offset.poison);
             (if operation.imm() == Some(0) { base } else { next }, vec![next])
         };
         Some(match (opcode, &operation.args[..]) {
@@ -30,8 +31,12 @@ impl<'t> Machine<'t> {
                 let Operand::Stack(slot) = inst.operands.get(1)? else { return None };
                 vec![vec![Lane::defined(self.stack_address(*slot)?.zext(ty?.bits()))]]
             }
-            (GlobalValue, _) => vec![vec![Lane::defined(self.symbol_address(inst.symbol(1)?, ty?.bits()))]],
-            (Load | Sextload | Zextload, [pointer]) => vec![self.load(opcode, pointer[0], memory?, ty?)?],
+            (GlobalValue, _) => {
+                vec![vec![Lane::defined(self.symbol_address(inst.symbol(1)?, ty?.bits()))]]
+            }
+            (Load | Sextload | Zextload, [pointer]) => {
+                vec![self.load(opcode, pointer[0], memory?, ty?)?]
+            }
             (IndexedLoad | IndexedSextload | IndexedZextload, [base, offset]) => {
                 let (pointer, next) = updated(base[0], offset[0]);
                 vec![self.load(opcode, pointer, memory?, ty?)?, next]
@@ -78,9 +83,18 @@ impl<'t> Machine<'t> {
     }
 
     /// Objects lie far apart, each anywhere in a range of its own that its alignment allows.
-    fn object_address(&mut self, name: &str, region: i128, number: u32, align: u64, taint: Taint) -> Term<'t> {
+    fn object_address(
+        &mut self,
+        name: &str,
+        region: i128,
+        number: u32,
+        align: u64,
+        taint: Taint,
+    ) -> Term<'t> {
         let place = match self.world.mode {
-            Mode::Concrete if self.world.given(&format!("place of {name}")).is_none() => self.terms.int(16, 0),
+            Mode::Concrete if self.world.given(&format!("place of {name}")).is_none() => {
+                self.terms.int(16, 0)
+            }
             _ => self.world.plain_input(&format!("place of {name}"), 16, taint),
         };
         let aligned = (place & place.like(-i128::from(align.max(1)))).zext(28);
@@ -116,7 +130,13 @@ impl<'t> Machine<'t> {
         }
     }
 
-    fn load(&mut self, opcode: Opcode, pointer: Lane<'t>, memory: &MemOperand, ty: Ty) -> Option<Value<'t>> {
+    fn load(
+        &mut self,
+        opcode: Opcode,
+        pointer: Lane<'t>,
+        memory: &MemOperand,
+        ty: Ty,
+    ) -> Option<Value<'t>> {
         let stored = stored_type(memory, ty.lanes())?;
         let address = self.dereference(pointer, memory.is_volatile());
         let mut bytes = self.read_bytes(address, stored.bytes());
@@ -153,7 +173,12 @@ impl<'t> Machine<'t> {
         within.reduce(|a, b| a | b).map_or(terms.truth(false), |within| !within)
     }
 
-    pub(super) fn store(&mut self, value: &[Lane<'t>], pointer: Lane<'t>, memory: &MemOperand) -> Option<()> {
+    pub(super) fn store(
+        &mut self,
+        value: &[Lane<'t>],
+        pointer: Lane<'t>,
+        memory: &MemOperand,
+    ) -> Option<()> {
         let stored = stored_type(memory, value.len() as u32)?;
         let address = self.dereference(pointer, memory.is_volatile());
         let mut lanes = self.settle(value.to_vec());
@@ -171,8 +196,18 @@ impl<'t> Machine<'t> {
     }
 
     /// Copies or sets a known number of bytes.
-    pub(super) fn fill(&mut self, opcode: Opcode, to: Lane<'t>, from: Lane<'t>, size: Lane<'t>) -> Option<()> {
-        let most = if self.world.mode == Mode::Concrete { CONCRETE_BLOCK_BYTES } else { SYMBOLIC_BLOCK_BYTES };
+    pub(super) fn fill(
+        &mut self,
+        opcode: Opcode,
+        to: Lane<'t>,
+        from: Lane<'t>,
+        size: Lane<'t>,
+    ) -> Option<()> {
+        let most = if self.world.mode == Mode::Concrete {
+            CONCRETE_BLOCK_BYTES
+        } else {
+            SYMBOLIC_BLOCK_BYTES
+        };
         let count = size.bits.as_int()?.to_u64().filter(|&count| count <= most)? as u32;
         self.undefined_if(size.poison, "the size is poison");
         if count == 0 {
@@ -184,7 +219,8 @@ impl<'t> Machine<'t> {
         } else {
             let from = self.dereference(from, false);
             if opcode != Memmove {
-                let overlap = ((to - from).below(count) | (from - to).below(count)) & !to.equals(from);
+                let overlap =
+                    ((to - from).below(count) | (from - to).below(count)) & !to.equals(from);
                 self.undefined_if(overlap, "the two ranges overlap");
             }
             self.read_bytes(from, count)
@@ -194,7 +230,8 @@ impl<'t> Machine<'t> {
     }
 
     fn exchange(&mut self, operation: &Operation<'t>, memory: &MemOperand) -> Results<'t> {
-        let scalars = operation.args.iter().map(|arg| if let [lane] = arg[..] { Some(lane) } else { None });
+        let scalars =
+            operation.args.iter().map(|arg| if let [lane] = arg[..] { Some(lane) } else { None });
         let (&pointer, operands) = (operation.args.first()?.first()?, scalars.skip(1));
         let narrow = |lane: Lane<'t>| lane.map(|bits| bits.zext(memory.ty.bits().max(1)));
         let operands: Vec<_> = operands.map(|lane| lane.map(narrow)).collect::<Option<_>>()?;
@@ -212,7 +249,10 @@ impl<'t> Machine<'t> {
         let (old, mut results) = (narrow(loaded[0]), vec![loaded]);
         let new = match (combine, &operands[..]) {
             (None, &[expected, new]) => {
-                let equal = Lane { bits: old.bits.equals(expected.bits), poison: old.poison | expected.poison };
+                let equal = Lane {
+                    bits: old.bits.equals(expected.bits),
+                    poison: old.poison | expected.poison,
+                };
                 let flag = operation.types.get(1).map(|ty| equal.map(|bits| bits.zext(ty.bits())));
                 results.extend(flag.map(|flag| vec![flag]));
                 Lane::pick(equal.bits, new, old).poisoned_if(equal.poison)

@@ -27,7 +27,8 @@ impl<'t> Machine<'t> {
             (Br, ..) => self.branch(operation, Lane::defined(self.terms.truth(true)))?,
             (Brcond, [condition], _) => self.branch(operation, condition[0])?,
             (InvokeRegionStart, ..) => {}
-            (Target, ..) if inst.has(Traits::DEBUG) || inst.mnemonic().starts_with("ADJCALLSTACK") => {}
+            (Target, ..)
+                if inst.has(Traits::DEBUG) || inst.mnemonic().starts_with("ADJCALLSTACK") => {}
             (Target, ..) if inst.mnemonic().starts_with("RET") => {
                 let args = self.physical_args(operation);
                 self.record(RETURN.into(), args);
@@ -110,7 +111,11 @@ impl<'t> Machine<'t> {
     }
 
     /// A copy or fill too long to follow, which is the same event as an opcode or as a call.
-    pub(super) fn block_event(&mut self, opcode: crate::mir::Opcode, mut args: Vec<(Reg, Value<'t>)>) -> Option<()> {
+    pub(super) fn block_event(
+        &mut self,
+        opcode: crate::mir::Opcode,
+        mut args: Vec<(Reg, Value<'t>)>,
+    ) -> Option<()> {
         if opcode == Bzero {
             args.insert(1.min(args.len()), (Reg::NONE, vec![Lane::defined(self.terms.int(8, 0))]));
         }

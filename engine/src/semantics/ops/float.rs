@@ -30,8 +30,8 @@ impl<'t> Machine<'t> {
         let floats = match opcode {
             Sitofp | Uitofp => return self.int_to_float(slice, opcode == Sitofp),
             Fpowi | Fldexp => slice.args.get(..1)?,
-            Fptosi | Fptoui | FptosiSat | FptouiSat | IsFpclass | Fcmeq | Fcmge | Fcmgt | Lround
-            | Llround | IntrinsicLrint | IntrinsicLlrint | FptruncOdd => slice.args,
+            Fptosi | Fptoui | FptosiSat | FptouiSat | IsFpclass | Fcmeq | Fcmge | Fcmgt
+            | Lround | Llround | IntrinsicLrint | IntrinsicLlrint | FptruncOdd => slice.args,
             _ if opcode.info().flags.contains(Flags::FAST_MATH) => slice.args,
             _ => return None,
         };
@@ -54,7 +54,12 @@ impl<'t> Machine<'t> {
     }
 
     /// The operations whose results are floats.
-    fn compute(&mut self, slice: &Slice<'_, 't>, opcode: Opcode, args: &[Ieee<'t>]) -> Option<Bits<'t>> {
+    fn compute(
+        &mut self,
+        slice: &Slice<'_, 't>,
+        opcode: Opcode,
+        args: &[Ieee<'t>],
+    ) -> Option<Bits<'t>> {
         let (terms, width) = (self.terms, slice.width);
         let call = |function, args: &[Term<'t>]| terms.apply(Op::Float(function), args, width);
         FloatFormat::of_width(width)?;
@@ -83,17 +88,21 @@ impl<'t> Machine<'t> {
                 return Some(smallvec![a.is_nan().pick(nan.quieted(), a.bits)]);
             }
             (Fminnum | Fmaxnum | FminnumIeee | FmaxnumIeee, &[a, b]) => self.extreme(opcode, a, b),
-            (Fminimum | Fmaximum | Fminimumnum | Fmaximumnum, &[a, b]) => self.extreme(opcode, a, b),
+            (Fminimum | Fmaximum | Fminimumnum | Fmaximumnum, &[a, b]) => {
+                self.extreme(opcode, a, b)
+            }
             (Fmodf, &[a]) => {
                 let whole = a.rounded(IntrinsicTrunc);
-                let rest = call(FloatFn::Add, &[a.bits, Ieee::new(whole)?.with_sign(!whole.sign())]);
+                let rest =
+                    call(FloatFn::Add, &[a.bits, Ieee::new(whole)?.with_sign(!whole.sign())]);
                 let rest = Ieee::new(a.is_infinite().pick(rest.like(0), rest))?;
                 let parts = [rest.with_sign(a.bits.sign()), whole];
                 return parts.into_iter().map(|part| self.with_any_nan(part, args)).collect();
             }
             (Ffrexp, &[a]) => {
                 let exponent = terms.apply(Op::Float(FloatFn::Exponent), &[a.bits], 128);
-                let significand = self.with_any_nan(call(FloatFn::Scale, &[a.bits, -exponent]), args)?;
+                let significand =
+                    self.with_any_nan(call(FloatFn::Scale, &[a.bits, -exponent]), args)?;
                 let any = self.choose(slice.operation.types.get(1)?.element_bits());
                 return Some(smallvec![significand, a.is_special().pick(any, exponent)]);
             }
@@ -104,18 +113,26 @@ impl<'t> Machine<'t> {
             (Fpowi, &[a]) => self.library(opcode, &[a.bits, slice.args.get(1)?.extend(64, true)]),
             (Fpow | Fatan2, &[a, b]) => self.library(opcode, &[a.bits, b.bits]),
             (Fexp | Fexp2 | Fexp10 | Flog | Flog2 | Flog10 | Fsin | Fcos | Ftan, &[a])
-            | (Fasin | Facos | Fatan | Fsinh | Fcosh | Ftanh, &[a]) => self.library(opcode, &[a.bits]),
+            | (Fasin | Facos | Fatan | Fsinh | Fcosh | Ftanh, &[a]) => {
+                self.library(opcode, &[a.bits])
+            }
             _ => return None,
         };
         Some(smallvec![self.with_any_nan(result, args)?])
     }
 
     /// The operations that make an integer or a condition of floats.
-    fn inspect(&mut self, slice: &mut Slice<'_, 't>, opcode: Opcode, args: &[Ieee<'t>]) -> Option<Term<'t>> {
+    fn inspect(
+        &mut self,
+        slice: &mut Slice<'_, 't>,
+        opcode: Opcode,
+        args: &[Ieee<'t>],
+    ) -> Option<Term<'t>> {
         let width = slice.width;
         Some(match (opcode, args) {
             (Fcmp, &[a, b]) => {
-                let loud = if slice.opcode == StrictFcmps { Ieee::is_nan } else { Ieee::is_signalling };
+                let loud =
+                    if slice.opcode == StrictFcmps { Ieee::is_nan } else { Ieee::is_signalling };
                 self.raise(slice, loud(a) | loud(b));
                 slice.boolean(0, a.compare(slice.operation.inst.predicate()?, b))?
             }
@@ -130,9 +147,12 @@ impl<'t> Machine<'t> {
                 slice.poison = self.poison_if(fails, "the float does not fit the integer");
                 exact.zext(width)
             }
-            (FptosiSat | FptouiSat, &[a]) => to_int(a.bits, width).saturate(width, opcode == FptosiSat),
+            (FptosiSat | FptouiSat, &[a]) => {
+                to_int(a.bits, width).saturate(width, opcode == FptosiSat)
+            }
             (Lround | Llround | IntrinsicLrint | IntrinsicLlrint, &[a]) => {
-                let rounding = if matches!(opcode, Lround | Llround) { IntrinsicRound } else { Frint };
+                let rounding =
+                    if matches!(opcode, Lround | Llround) { IntrinsicRound } else { Frint };
                 let exact = to_int(a.rounded(rounding), width);
                 (a.is_nan() | !exact.fits(width, true)).pick(self.choose(width), exact)
             }
@@ -141,7 +161,9 @@ impl<'t> Machine<'t> {
     }
 
     fn int_to_float(&mut self, slice: &mut Slice<'_, 't>, signed: bool) -> Option<Bits<'t>> {
-        let (&[int], Some(_)) = (slice.args, FloatFormat::of_width(slice.width)) else { return None };
+        let (&[int], Some(_)) = (slice.args, FloatFormat::of_width(slice.width)) else {
+            return None;
+        };
         self.promise(slice, Flags::NNEG, || int.sign());
         let wide = int.extend(exact_width(int.width()), signed);
         let float = self.terms.apply(Op::Float(FloatFn::FromInt), &[wide], slice.width);
@@ -185,11 +207,16 @@ impl<'t> Machine<'t> {
     /// A NaN of either sign, whose payload is the default or an operand's, quieted or not.
     fn any_nan(&mut self, width: u32, args: &[Ieee<'t>]) -> Option<Term<'t>> {
         let chosen = Ieee::new(self.choose(width))?;
-        let (fraction, quiet) = (chosen.fraction(), chosen.default_nan().zext(chosen.fraction_bits));
+        let (fraction, quiet) =
+            (chosen.fraction(), chosen.default_nan().zext(chosen.fraction_bits));
         let inherited = args.iter().map(|arg| {
             let payload = match chosen.fraction_bits.checked_sub(arg.fraction_bits) {
-                Some(more) => arg.fraction().zext(chosen.fraction_bits) << fraction.like(more.into()),
-                None => arg.bits.extract(arg.fraction_bits - chosen.fraction_bits, chosen.fraction_bits),
+                Some(more) => {
+                    arg.fraction().zext(chosen.fraction_bits) << fraction.like(more.into())
+                }
+                None => {
+                    arg.bits.extract(arg.fraction_bits - chosen.fraction_bits, chosen.fraction_bits)
+                }
             };
             arg.is_nan() & (fraction.equals(payload) | fraction.equals(payload | quiet))
         });
@@ -212,7 +239,8 @@ impl<'t> Machine<'t> {
     }
 
     fn raise(&mut self, slice: &Slice<'_, 't>, when: Term<'t>) {
-        let strict = slice.opcode.has(Traits::STRICT) && !slice.operation.flags.contains(Flags::NOFPEXCEPT);
+        let strict =
+            slice.opcode.has(Traits::STRICT) && !slice.operation.flags.contains(Flags::NOFPEXCEPT);
         // A library function raises its exceptions whether or not anyone asked.
         if strict || slice.operation.inst.has(Traits::CALL) && self.side == Side::New {
             self.hazard(HazardKind::Effect, when, "raised a floating-point exception");

@@ -11,16 +11,24 @@ use crate::semantics::term::Term;
 use crate::semantics::value::Lane;
 
 impl<'t> Machine<'t> {
-    pub(super) fn integer(&mut self, slice: &mut Slice<'_, 't>, lanes: &[Lane<'t>]) -> Option<Bits<'t>> {
+    pub(super) fn integer(
+        &mut self,
+        slice: &mut Slice<'_, 't>,
+        lanes: &[Lane<'t>],
+    ) -> Option<Bits<'t>> {
         Some(match (slice.opcode, slice.args) {
             (Sdiv | Udiv | Srem | Urem | Sdivrem | Udivrem, _) => self.divide(slice, lanes)?,
             (Uaddo | Saddo | Usubo | Ssubo | Uadde | Sadde | Usube | Ssube | Umulo | Smulo, _) => {
                 with_overflow(slice)?
             }
-            (Shl | Lshr | Ashr | Ushlsat | Sshlsat, &[a, by]) => smallvec![self.shift(slice, a, by)],
+            (Shl | Lshr | Ashr | Ushlsat | Sshlsat, &[a, by]) => {
+                smallvec![self.shift(slice, a, by)]
+            }
             (_, &[a]) => smallvec![self.unary(slice, a)?],
             (_, &[a, b]) => smallvec![self.binary(slice, a, b)?],
-            (Fshl | Fshr, &[high, low, by]) => smallvec![funnel(slice.opcode == Fshl, high, low, by)],
+            (Fshl | Fshr, &[high, low, by]) => {
+                smallvec![funnel(slice.opcode == Fshl, high, low, by)]
+            }
             (Sbfx | Ubfx, &[a, start, size]) => smallvec![self.bit_field(slice, a, start, size)],
             _ => return None,
         })
@@ -169,7 +177,13 @@ impl<'t> Machine<'t> {
         }
     }
 
-    fn bit_field(&mut self, slice: &mut Slice<'_, 't>, a: Term<'t>, start: Term<'t>, size: Term<'t>) -> Term<'t> {
+    fn bit_field(
+        &mut self,
+        slice: &mut Slice<'_, 't>,
+        a: Term<'t>,
+        start: Term<'t>,
+        size: Term<'t>,
+    ) -> Term<'t> {
         let end = start.zext(start.width() + 1) + size;
         slice.poison = self.poison_if(!end.below(slice.width + 1), "the bit field does not fit");
         let whole = a.like(slice.width.into());

@@ -31,7 +31,8 @@ impl<'t> Machine<'t> {
         if !is_tail_call && call.inst.mnemonic() != "BL" {
             return None;
         }
-        let in_bank = |bank: char, reg: &Reg| register_family(self.function, *reg).starts_with(bank);
+        let in_bank =
+            |bank: char, reg: &Reg| register_family(self.function, *reg).starts_with(bank);
         let held = |bank| {
             let regs = call.inst.sources().filter(|reg| in_bank(bank, reg));
             regs.map(|reg| Some((reg, self.held(reg)?))).collect::<Option<Vec<_>>>()
@@ -44,7 +45,8 @@ impl<'t> Machine<'t> {
             name => self.compute_call(name, call, ints, floats)?,
         };
         let returned = returned.into_iter().map(|(name, value)| {
-            let defined = call.inst.operands.iter().filter(|it| it.is_def()).filter_map(|it| it.as_reg());
+            let defined =
+                call.inst.operands.iter().filter(|it| it.is_def()).filter_map(|it| it.as_reg());
             let reg = defined.into_iter().find(|&reg| register_family(self.function, reg) == name);
             (name, (reg.unwrap_or(Reg::NONE), value))
         });
@@ -57,10 +59,16 @@ impl<'t> Machine<'t> {
         Some(())
     }
 
-    fn block_call(&mut self, opcode: Opcode, args: Vec<(Reg, Value<'t>)>) -> Option<Vec<(String, Value<'t>)>> {
+    fn block_call(
+        &mut self,
+        opcode: Opcode,
+        args: Vec<(Reg, Value<'t>)>,
+    ) -> Option<Vec<(String, Value<'t>)>> {
         let lanes: Vec<_> = args.iter().map(|(_, value)| self.read(value.clone())[0]).collect();
         let followed = match lanes[..] {
-            [to, size] if opcode == Bzero => self.fill(Memset, to, Lane::defined(self.terms.int(8, 0)), size),
+            [to, size] if opcode == Bzero => {
+                self.fill(Memset, to, Lane::defined(self.terms.int(8, 0)), size)
+            }
             [to, from, size] => self.fill(opcode, to, from, size),
             _ => return None,
         };
@@ -82,7 +90,8 @@ impl<'t> Machine<'t> {
                 Kind::Int(bits) => (&mut ints, bits.div_ceil(64)),
                 Kind::Float(_) => (&mut floats, 1),
             };
-            let lanes: Value = registers.take(count as usize).flat_map(|(_, value)| value).collect();
+            let lanes: Value =
+                registers.take(count as usize).flat_map(|(_, value)| value).collect();
             recut(&lanes, 0, 1, kind.bits())
         };
         let args: Vec<_> = args.into_iter().map(&mut take).collect::<Option<_>>()?;
@@ -97,7 +106,11 @@ impl<'t> Machine<'t> {
         };
         for (value, pointer) in values[returned..].iter().zip(pointers) {
             let ty = Ty::scalar(value[0].bits.width());
-            self.store(value, pointer[0], &MemOperand::new(Access::STORE, ty, Pointee::Unknown, 1))?;
+            self.store(
+                value,
+                pointer[0],
+                &MemOperand::new(Access::STORE, ty, Pointee::Unknown, 1),
+            )?;
         }
         Some(match results[..returned] {
             [Kind::Int(128)] => {
@@ -151,7 +164,9 @@ fn math_signature(name: &str, bits: u32) -> Option<Signature> {
         "fmax" => Fmaxnum,
         "fminimum_num" => Fminimumnum,
         "fmaximum_num" => Fmaximumnum,
-        "fma" | "fminimum" | "fmaximum" | "lround" | "llround" => Opcode::named(&format!("G_{}", name.to_uppercase()))?,
+        "fma" | "fminimum" | "fmaximum" | "lround" | "llround" => {
+            Opcode::named(&format!("G_{}", name.to_uppercase()))?
+        }
         "trunc" | "round" | "roundeven" | "lrint" | "llrint" => {
             Opcode::named(&format!("G_INTRINSIC_{}", name.to_uppercase()))?
         }
@@ -160,7 +175,9 @@ fn math_signature(name: &str, bits: u32) -> Option<Signature> {
     };
     let (float, int) = (Kind::Float(bits), Kind::Int(32));
     let (args, results, returned) = match opcode {
-        Lround | Llround | IntrinsicLrint | IntrinsicLlrint => (vec![float], vec![Kind::Int(64)], 1),
+        Lround | Llround | IntrinsicLrint | IntrinsicLlrint => {
+            (vec![float], vec![Kind::Int(64)], 1)
+        }
         Fldexp => (vec![float, int], vec![float], 1),
         Ffrexp => (vec![float], vec![float, int], 1),
         Fmodf => (vec![float], vec![float, float], 1),

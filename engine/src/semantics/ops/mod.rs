@@ -48,7 +48,8 @@ struct Slice<'a, 't> {
 
 impl<'t> Machine<'t> {
     pub(super) fn perform(&mut self, operation: &Operation<'t>) -> Results<'t> {
-        let families = [Self::transfer, Self::rearrange, Self::access, Self::aarch64, Self::by_lane];
+        let families =
+            [Self::transfer, Self::rearrange, Self::access, Self::aarch64, Self::by_lane];
         families.into_iter().find_map(|family| family(self, operation)).or_else(|| {
             let acts = Traits::LOADS | Traits::STORES | Traits::EFFECT | Traits::CALL;
             match operation.inst.has(acts | Traits::TERMINATOR) {
@@ -65,7 +66,9 @@ impl<'t> Machine<'t> {
             // A scalar operand of a vector operation serves every lane.
             let lanes = operation.args.iter().map(|arg| arg.get(index.min(arg.len() - 1)).copied());
             let lanes: Vec<_> = lanes.collect::<Option<_>>()?;
-            for (result, lane) in results.iter_mut().zip(self.one_lane(operation, operation.opcode, &lanes)?) {
+            for (result, lane) in
+                results.iter_mut().zip(self.one_lane(operation, operation.opcode, &lanes)?)
+            {
                 result.push(lane);
             }
             if self.terms.is_full() {
@@ -91,7 +94,12 @@ impl<'t> Machine<'t> {
     }
 
     /// Makes the results poison if the operation has `flag` and its promise is `broken`.
-    fn promise(&mut self, slice: &mut Slice<'_, 't>, flag: Flags, broken: impl FnOnce() -> Term<'t>) {
+    fn promise(
+        &mut self,
+        slice: &mut Slice<'_, 't>,
+        flag: Flags,
+        broken: impl FnOnce() -> Term<'t>,
+    ) {
         if slice.operation.flags.intersects(flag) {
             slice.poison = slice.poison | self.poison_if(broken(), broken_promise(flag));
         }
@@ -108,7 +116,8 @@ impl<'t> Machine<'t> {
                 let key = key_of((&what, operation.inst.flags, position, lane, width));
                 self.terms.apply(Op::Opaque(key), &args, width)
             };
-            let lane = |lane: u32| Lane { bits: part(lane, ty.element_bits()), poison: part(!lane, 1) };
+            let lane =
+                |lane: u32| Lane { bits: part(lane, ty.element_bits()), poison: part(!lane, 1) };
             (0..ty.lanes()).map(lane).collect()
         };
         Some(operation.types.iter().enumerate().map(result).collect())

@@ -23,7 +23,9 @@ impl<'t> Machine<'t> {
             }
             (Vscale, _) => {
                 let scale = self.world.plain_input("vscale - 1", 4, Taint::empty()).zext(width);
-                vec![Lane::defined((scale + scale.like(1)) * terms.constant(inst.int()?.sext(width)))]
+                vec![Lane::defined(
+                    (scale + scale.like(1)) * terms.constant(inst.int()?.sext(width)),
+                )]
             }
             (Freeze, [value]) => {
                 let value = self.settle(value.clone());
@@ -33,7 +35,9 @@ impl<'t> Machine<'t> {
             (Select, [condition, yes, no]) => self.select(operation, condition, yes, no)?,
             (Bitcast, [value]) => self.bitcast(value, ty)?,
             (MergeValues | BuildVector | ConcatVectors, _) => reshape(&all(), ty)?,
-            (BuildVectorTrunc, _) => all().into_iter().map(|it| it.map(|it| it.zext(width))).collect(),
+            (BuildVectorTrunc, _) => {
+                all().into_iter().map(|it| it.map(|it| it.zext(width))).collect()
+            }
             (SplatVector | Dup, [value]) => vec![value[0].map(|bits| bits.zext(width)); lanes],
             (UnmergeValues, [value]) => {
                 let parts = recut(value, 0, ty.lanes() * operation.types.len() as u32, width)?;
@@ -93,7 +97,11 @@ impl<'t> Machine<'t> {
     }
 
     /// The lane that a select or a phi picked, under its fast-math flags.
-    pub(in crate::semantics) fn pass_on(&mut self, operation: &Operation<'t>, lane: Lane<'t>) -> Lane<'t> {
+    pub(in crate::semantics) fn pass_on(
+        &mut self,
+        operation: &Operation<'t>,
+        lane: Lane<'t>,
+    ) -> Lane<'t> {
         let float = Ieee::new(lane.bits).filter(|_| operation.flags.intersects(Flags::FAST_MATH));
         let Some(float) = float else { return lane };
         let (opcode, width) = (operation.opcode, lane.bits.width());

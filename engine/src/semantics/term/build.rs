@@ -105,7 +105,8 @@ impl Term<'_> {
         }
         let ((low, high), width) = (self.halves(1), self.count_width());
         let (near, far) = if leading { (high, low) } else { (low, high) };
-        let through = far.count_zeros(leading).zext(width) + self.terms.int(32, near.width().into());
+        let through =
+            far.count_zeros(leading).zext(width) + self.terms.int(32, near.width().into());
         near.is_zero().pick(through, near.count_zeros(leading))
     }
 

@@ -218,7 +218,9 @@ impl Op {
     pub fn commutes(&self) -> bool {
         match self {
             Self::Float(function) => function.commutes(),
-            _ => matches!(self, Self::And | Self::Or | Self::Xor | Self::Add | Self::Mul | Self::Eq),
+            _ => {
+                matches!(self, Self::And | Self::Or | Self::Xor | Self::Add | Self::Mul | Self::Eq)
+            }
         }
     }
 }

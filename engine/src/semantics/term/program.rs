@@ -89,6 +89,8 @@ pub fn evaluate<'a>(
         Op::Extract(offset) => arg(0).extract(*offset, width),
         Op::Concat => arg(0).zext(width) | arg(1).zext(width).shl(arg(0).width()),
         Op::Sext => arg(0).sext(width),
-        Op::Float(function) => function.evaluate(&(0..count).map(arg).collect::<Vec<_>>(), width)?,
+        Op::Float(function) => {
+            function.evaluate(&(0..count).map(arg).collect::<Vec<_>>(), width)?
+        }
     })
 }

@@ -1,0 +1,76 @@
+//! Asking the checker about the steps of a run, or about two functions.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Request, Session};
+use crate::check::{Settings, StepChecker, Verdict, check_functions};
+use crate::diag::Diagnostic;
+use crate::semantics::{self, Execution, NamedValue};
+use crate::text::Tidied;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CheckedStep {
+    pub function: String,
+    /// Counts from 1 in each function, as [`super::StepReport::number`] does.
+    pub number: usize,
+    pub name: String,
+    pub verdict: Verdict,
+}
+
+/// Runs the request's passes, and hands over each step's verdict as soon as it is reached.
+pub fn check_steps(request: &Request, mut visit: impl FnMut(CheckedStep)) -> Vec<Diagnostic> {
+    Session::each(request, true, |_, _, outcome| {
+        let Some(trace) = &outcome.trace else { return };
+        let settings =
+            Settings { undef_inputs: request.options.undef_inputs, target: outcome.config.target };
+        let mut checker = StepChecker::new(trace, settings);
+        for (index, step) in trace.steps.iter().enumerate() {
+            let (function, name) = (outcome.function.name.to_string(), step.name.clone());
+            visit(CheckedStep {
+                function,
+                number: index + 1,
+                name,
+                verdict: checker.verdict(trace, index),
+            });
+        }
+    })
+}
+
+/// Whether the input's function `tgt` refines its function `src`. There is no verdict if one of
+/// the diagnostics is an error.
+pub fn check(request: &Request) -> (Option<Verdict>, Vec<Diagnostic>) {
+    let mut request = request.clone();
+    request.options.passes.clear();
+    let request = &request;
+    let (source, mut found) = (Tidied::new(&request.input), Vec::new());
+    let verdict = Session::open(request, &source, &mut found).and_then(|session| {
+        let names = session.names();
+        let [old, new] = ["src", "tgt"].map(|wanted| {
+            let index = names.iter().position(|name| name == wanted).or_else(|| {
+                let error = Diagnostic::error(format!("there is no function called {wanted}"));
+                found.push(error.with_help("the old code goes in src and the new code in tgt"));
+                None
+            });
+            session.run(index?, false, &mut found)
+        });
+        let (old, new) = (old?, new?);
+        let settings =
+            Settings { undef_inputs: request.options.undef_inputs, target: old.config.target };
+        Some(check_functions(&old.function, &new.function, settings))
+    });
+    (verdict.filter(|_| !found.iter().any(Diagnostic::is_error)), found)
+}
+
+/// Runs the request's passes, and then interprets each function on `inputs`.
+pub fn interpret(
+    request: &Request,
+    inputs: &[NamedValue],
+) -> (Vec<(String, Execution)>, Vec<Diagnostic>) {
+    let mut runs = Vec::new();
+    let found = Session::each(request, false, |_, _, outcome| {
+        let run = semantics::interpret(&outcome.function, inputs, &outcome.config.target);
+        runs.push((outcome.function.name.to_string(), run));
+    });
+    (runs, found)
+}
