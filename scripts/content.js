@@ -11,7 +11,7 @@ import { marked } from "marked";
  */
 
 const SETTINGS = ["flags", "step", "half", "view", "tab", "line"];
-const CHECKS = ["fires", "never", "has", "lacks", "at", "verdict", "keeps"];
+const CHECKS = ["fires", "never", "has", "lacks", "verdict", "keeps"];
 const TEXTS = new Map([
   ["mir", "input"],
   ["llvm", "input"],

@@ -6,7 +6,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
+import { type ChangeSet, Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -37,16 +37,24 @@ const litLines = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+function insertedLength(changes: ChangeSet) {
+  let length = 0;
+  changes.iterChangedRanges((_fromA, _toA, from, to) => {
+    length += to - from;
+  });
+  return length;
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #language = new Compartment();
   #completions = completeFromList([]);
   #problems: Diagnostic[] = [];
-  /** Hears of each edit, and of whether it was a paste. */
+  /** Hears of each edit, and of whether it was a paste that makes up most of the text. */
   #onEdit?: (pasted: boolean) => void;
   #onCursor?: (line: number, text: string) => void;
 
-  constructor(parent: HTMLElement, label: string, language: LanguageName, readOnly: boolean) {
+  constructor(label: string, language: LanguageName, readOnly: boolean) {
     const editing = [
       history(),
       highlightActiveLine(),
@@ -56,7 +64,6 @@ export class Editor {
       EditorView.domEventHandlers({ drop: (event) => !!event.dataTransfer?.files.length }),
     ];
     this.#view = new EditorView({
-      parent,
       extensions: [
         readOnly ? EditorState.readOnly.of(true) : editing,
         this.#language.of(languages[language]),
@@ -68,9 +75,10 @@ export class Editor {
         litLines,
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.updateListener.of(({ docChanged, selectionSet, transactions, state }) => {
+        EditorView.updateListener.of(({ docChanged, selectionSet, transactions, changes, state }) => {
           if (docChanged && !transactions.some((change) => change.isUserEvent("load"))) {
-            this.#onEdit?.(transactions.some((change) => change.isUserEvent("input.paste")));
+            const pasted = transactions.some((change) => change.isUserEvent("input.paste"));
+            this.#onEdit?.(pasted && insertedLength(changes) > state.doc.length / 2);
           }
           if (docChanged || selectionSet) {
             const line = state.doc.lineAt(state.selection.main.head);
@@ -79,6 +87,10 @@ export class Editor {
         }),
       ],
     });
+  }
+
+  mount(parent: HTMLElement) {
+    parent.append(this.#view.dom);
   }
 
   onEdit(listener: (pasted: boolean) => void) {

@@ -1,1 +1,29 @@
-fn main() {}
+//! The playground's page. It draws what the workers answer, and runs none of the engine itself.
+
+mod app;
+mod browser;
+mod client;
+mod content;
+mod drafts;
+mod editor;
+mod files;
+mod history;
+mod protocol;
+mod sync;
+mod views;
+
+use leptos::prelude::*;
+
+fn main() {
+    wasm_bindgen_futures::spawn_local(async {
+        let content = browser::fetch_json("content.json").await;
+        let content = content.and_then(|json| serde_wasm_bindgen::from_value(json).ok());
+        document().get_element_by_id("loading").inspect(|notice| notice.remove());
+        mount_to_body(|| {
+            let app = app::State::create(content.unwrap_or_default());
+            sync::start(app);
+            history::start(app);
+            views::page(app)
+        });
+    });
+}

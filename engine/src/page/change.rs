@@ -1,0 +1,111 @@
+//! One step's before and after, lined up. The step's edits say what changed, so no text is compared.
+
+use rustc_hash::FxHashMap;
+
+use super::{Half, Mark};
+use crate::mir::{BlockId, Function, InstId};
+use crate::trace::{Edit, Erasure, Step};
+
+pub struct Change<'a> {
+    pub before: &'a Function,
+    pub after: &'a Function,
+    /// `None` for the input, which is the same on both sides.
+    pub step: Option<&'a Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    Header(BlockId),
+    Inst(InstId),
+}
+
+/// An item, with its mark on each side where it stands.
+#[derive(Clone, Copy)]
+pub struct Aligned {
+    pub item: Item,
+    pub before: Option<Mark>,
+    pub after: Option<Mark>,
+}
+
+impl Aligned {
+    pub fn is_plain(&self) -> bool {
+        [self.before, self.after].iter().flatten().all(|&mark| mark == Mark::Same)
+    }
+}
+
+impl Change<'_> {
+    pub fn aligned(&self, half: Half) -> Vec<Aligned> {
+        if half == Half::Apply {
+            return self.applied();
+        }
+        let matched = self.matched();
+        let mark = |item| match item {
+            Item::Inst(id) => matched.get(&id).copied().unwrap_or_default(),
+            Item::Header(_) => Mark::Same,
+        };
+        items(self.before).map(|item| Aligned { item, before: Some(mark(item)), after: None }).collect()
+    }
+
+    pub fn matched(&self) -> FxHashMap<InstId, Mark> {
+        let Some(step) = self.step else { return FxHashMap::default() };
+        let dead = step.edits.iter().filter_map(|edit| match edit {
+            Edit::Erase { id, .. } if step.kind == crate::trace::StepKind::DeadCode => Some(id),
+            _ => None,
+        });
+        let others = step.matched.iter().chain(dead).map(|&id| (id, Mark::Matched));
+        others.chain(step.root.map(|root| (root, Mark::Root))).collect()
+    }
+
+    fn applied(&self) -> Vec<Aligned> {
+        let edited = self.edited();
+        let marks = |item| match item {
+            Item::Inst(id) => edited.get(&id).copied().unwrap_or_default(),
+            Item::Header(id) if !self.before.blocks().contains(&id) => (Mark::Same, Mark::Built),
+            Item::Header(_) => Default::default(),
+        };
+        let (mut old, mut new) = (items(self.before).peekable(), items(self.after).peekable());
+        let mut aligned = Vec::new();
+        loop {
+            let leaves = |&it: &Item| matches!(marks(it).0, Mark::Erased | Mark::Dead | Mark::MovedFrom);
+            let arrives = |&it: &Item| matches!(marks(it).1, Mark::Built | Mark::MovedTo);
+            aligned.push(if let Some(item) = old.next_if(leaves) {
+                Aligned { item, before: Some(marks(item).0), after: None }
+            } else if let Some(item) = new.next_if(arrives) {
+                Aligned { item, before: None, after: Some(marks(item).1) }
+            } else if let Some(item) = old.next() {
+                let (before, after) = marks(item);
+                Aligned { item, before: Some(before), after: new.next_if_eq(&item).map(|_| after) }
+            } else if let Some(item) = new.next() {
+                Aligned { item, before: None, after: Some(Mark::MovedTo) }
+            } else {
+                return aligned;
+            });
+        }
+    }
+
+    /// The marks of each edited instruction, before and after.
+    fn edited(&self) -> FxHashMap<InstId, (Mark, Mark)> {
+        let mut marks = FxHashMap::default();
+        for edit in self.step.iter().flat_map(|step| &step.edits) {
+            let Some(id) = edit.inst() else { continue };
+            let so_far: &mut (Mark, Mark) = marks.entry(id).or_default();
+            *so_far = match edit {
+                Edit::Insert { .. } => (Mark::Same, Mark::Built),
+                Edit::Erase { why: Erasure::Dead, .. } => (Mark::Dead, Mark::Same),
+                Edit::Erase { .. } => (Mark::Erased, Mark::Same),
+                _ if matches!(so_far.1, Mark::Built | Mark::MovedTo) => continue,
+                Edit::Move { .. } => (Mark::MovedFrom, Mark::MovedTo),
+                Edit::Change { .. } if self.before[id] != self.after[id] => (Mark::Old, Mark::New),
+                Edit::Reuse { .. } => (so_far.0, Mark::Reused),
+                _ => continue,
+            };
+        }
+        marks
+    }
+}
+
+fn items(function: &Function) -> impl Iterator<Item = Item> {
+    function.blocks().iter().flat_map(|&block| {
+        std::iter::once(Item::Header(block)).chain(function.insts_in(block).map(Item::Inst))
+    })
+}

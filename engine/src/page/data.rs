@@ -1,0 +1,281 @@
+//! What the worker sends to the page. Steps count from 1 here, and step 0 is the input.
+
+use serde::{Deserialize, Serialize};
+
+use crate::diag::{Severity, Source};
+
+macro_rules! data {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        $item
+    )*};
+}
+
+data! {
+    pub struct Outcome {
+        pub problems: Vec<Problem>,
+        pub is_ir: bool,
+        /// `None` if nothing could run. The session then keeps the last run.
+        pub timeline: Option<Timeline>,
+    }
+
+    pub struct Problem {
+        pub severity: Severity,
+        pub source: Source,
+        pub message: String,
+        pub help: Option<String>,
+        pub place: Option<Place>,
+    }
+
+    /// A range of text in the editor's terms: UTF-16 offsets, and a line and column from 1.
+    #[derive(Copy)]
+    pub struct Place {
+        pub from: u32,
+        pub to: u32,
+        pub line: u32,
+        pub column: u32,
+    }
+
+    #[derive(Default)]
+    pub struct Timeline {
+        pub functions: Vec<String>,
+        /// The one that ran.
+        pub function: String,
+        pub has_branches: bool,
+        /// Each pass that ran, by llc's name, with how many steps it took.
+        pub passes: Vec<(String, usize)>,
+        pub steps: Vec<StepRow>,
+        pub own_rules: Vec<RuleEntry>,
+        pub disabled_rules: Vec<String>,
+    }
+
+    pub struct StepRow {
+        pub name: String,
+        pub role: Role,
+        /// The step that it is folded under.
+        pub parent: Option<usize>,
+    }
+
+    #[derive(Copy)]
+    pub enum Role {
+        Rule,
+        Action,
+        Tidying,
+        Failure,
+    }
+
+    /// Which step to show, and how.
+    pub struct Focus {
+        pub step: usize,
+        pub half: Half,
+        /// How many times the user has asked for more lines.
+        pub reach: u32,
+        /// Values for the function's inputs by name, to run it on.
+        pub inputs: Option<Vec<(String, String)>>,
+    }
+
+    #[derive(Copy, Default)]
+    pub enum Half {
+        Match,
+        #[default]
+        Apply,
+    }
+
+    #[derive(Default)]
+    pub struct StepView {
+        pub step: usize,
+        /// Whether the rows have a side for after.
+        pub two_sided: bool,
+        pub rows: Vec<Row>,
+        pub facts: Facts,
+        /// The lines of the input that the step is about.
+        pub source_lines: Vec<u32>,
+        /// How many instructions are illegal before and after, while the legalizer runs.
+        pub illegal: Option<(usize, usize)>,
+        pub evaluation: Option<Evaluation>,
+    }
+
+    pub enum Row {
+        Lines(Option<Line>, Option<Line>),
+        /// This many lines are left out.
+        Fold(usize),
+    }
+
+    #[derive(Default)]
+    pub struct Line {
+        pub text: String,
+        /// The instruction's index. A block's header has none.
+        pub inst: Option<usize>,
+        pub mark: Mark,
+        pub is_illegal: bool,
+        pub values: Vec<String>,
+    }
+
+    #[derive(Copy, Default)]
+    pub enum Mark {
+        #[default]
+        Same,
+        Root,
+        Matched,
+        Erased,
+        Dead,
+        /// A line that changes, as it was.
+        Old,
+        /// A line that changed, as it is.
+        New,
+        Built,
+        Reused,
+        MovedFrom,
+        MovedTo,
+    }
+
+    #[derive(Default)]
+    pub struct Facts {
+        pub summary: Vec<String>,
+        pub bindings: Vec<(String, String)>,
+        pub guards: Vec<String>,
+        /// Some flags, and what became of them.
+        pub flags: Vec<(String, String)>,
+        pub query: Option<String>,
+        /// The lines of the legality table, and whether each is the one that answered.
+        pub table: Vec<(String, bool)>,
+        pub ir: Option<String>,
+    }
+
+    #[derive(Default)]
+    pub struct Evaluation {
+        /// Each input's name and type, with the value that it had.
+        pub inputs: Vec<(String, String, String)>,
+        /// How the run ended, before the step and after it.
+        pub endings: Vec<String>,
+        pub error: Option<String>,
+    }
+
+    #[derive(Default)]
+    pub struct Graph {
+        pub width: i32,
+        pub height: i32,
+        pub nodes: Vec<Node>,
+        pub edges: Vec<Edge>,
+        /// How many nodes did not fit.
+        pub left_out: usize,
+    }
+
+    pub struct Node {
+        /// The middle of its top side.
+        pub x: i32,
+        pub y: i32,
+        pub width: i32,
+        pub title: String,
+        pub subtitle: String,
+        pub mark: Mark,
+    }
+
+    pub struct Edge {
+        /// SVG path data.
+        pub path: String,
+        pub mark: Mark,
+    }
+
+    /// What to say about a word under the pointer.
+    pub struct Hover {
+        pub title: String,
+        pub details: Vec<(String, String)>,
+    }
+
+    #[derive(Copy)]
+    pub enum Pick {
+        SourceLine(u32),
+        Inst(usize),
+    }
+
+    /// A rule that was tried on an instruction.
+    pub struct Attempt {
+        pub rule: String,
+        pub inst: String,
+        /// The first test that failed, or else the step at which it fired.
+        pub result: Result<usize, String>,
+    }
+
+    pub struct RuleEntry {
+        pub name: String,
+        pub group: String,
+        pub summary: String,
+        pub source: String,
+        /// Whether its source is all of it, so that a copy can be edited.
+        pub is_pattern: bool,
+        pub is_proposal: bool,
+        pub has_example: bool,
+        /// What LLVM 22 gets wrong with it.
+        pub warning: Option<String>,
+    }
+
+    #[derive(Default)]
+    pub struct Reference {
+        pub rules: Vec<RuleEntry>,
+        /// Words with their meanings, for completion.
+        pub opcodes: Vec<(String, String)>,
+        pub rule_words: Vec<(String, String)>,
+        /// The opcodes that the legality explorer can show.
+        pub explorable: Vec<String>,
+    }
+
+    pub struct Judgement {
+        pub verdict: Verdict,
+        pub explanation: String,
+        /// A counterexample's inputs, for [`Focus::inputs`].
+        pub inputs: Vec<(String, String)>,
+    }
+
+    #[derive(Copy)]
+    pub enum Verdict {
+        Proved,
+        Tested,
+        Counterexample,
+        Unknown,
+    }
+
+    #[derive(Default)]
+    pub struct Grid {
+        pub caption: String,
+        pub columns: Vec<String>,
+        pub rows: Vec<(String, Vec<Option<Cell>>)>,
+    }
+
+    pub struct Cell {
+        /// The action in a word.
+        pub action: String,
+        pub description: String,
+        /// Its row and column, by which its example is asked for.
+        pub at: (usize, usize),
+    }
+
+    /// What must stay true while a function is reduced, of the step with this name.
+    pub enum Goal {
+        Fires(String),
+        Wrong(String),
+    }
+
+    #[derive(Copy)]
+    pub enum Takeaway {
+        LitTest,
+        Markdown,
+    }
+
+    /// Text to take away, with what its reader should know.
+    pub struct Document {
+        pub text: String,
+        pub notes: Vec<String>,
+    }
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Tested => "tested",
+            Self::Counterexample => "counterexample",
+            Self::Unknown => "unknown",
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Everything that the playground's page asks of the engine, as plain data.
+//!
+//! This is not part of the promised API. A worker holds one [`Session`], and the page draws its
+//! answers.
+
+mod change;
+mod chips;
+mod data;
+mod graphs;
+mod hover;
+mod layers;
+mod places;
+mod rows;
+mod session;
+mod setup;
+mod step;
+
+pub use chips::FlagLine;
+pub use data::*;
+pub use layers::NODE_HEIGHT;
+pub use session::Session;
+pub use setup::{Args, PASSES, Setup};
+
+/// The most input that the page takes.
+pub const INPUT_BYTES: usize = 32 << 20;

@@ -1,0 +1,90 @@
+//! One step as the page shows it: its lines, and the facts about it.
+
+use super::change::{Aligned, Change, Item};
+use super::{Facts, Half, Line, Mark, Row, rows};
+use crate::diag::Span;
+use crate::mir::{Flags, Function, InstId};
+use crate::text::{block_header, inst_text};
+use crate::trace::{Fact, Step, StepKind};
+
+/// What to write beside an instruction, on the side before the step or after it.
+pub trait Margin {
+    fn annotate(&self, line: &mut Line, function: &Function, id: InstId, is_after: bool);
+}
+
+pub fn rows(change: &Change, half: Half, reach: u32, margin: &impl Margin) -> Vec<Row> {
+    let line = |item, mark: Mark, is_after| {
+        let function = if is_after { change.after } else { change.before };
+        let mut line = Line { mark, ..Line::default() };
+        match item {
+            Item::Header(block) => {
+                line.text = block_header(function, block).lines().next().unwrap_or_default().into();
+            }
+            Item::Inst(id) => {
+                (line.text, line.inst) = (inst_text(function, &function[id]), Some(id.index()));
+                margin.annotate(&mut line, function, id, is_after);
+            }
+        }
+        line
+    };
+    rows::fold(&change.aligned(half), reach, Aligned::is_plain, |entry| {
+        let side = |mark: Option<Mark>, is_after| mark.map(|mark| line(entry.item, mark, is_after));
+        (side(entry.before, false), side(entry.after, true))
+    })
+}
+
+pub fn facts(step: &Step, after: &Function, input: &str) -> Facts {
+    let mut facts = Facts::default();
+    let named = |flags: Flags| if flags.is_empty() { "no flags".into() } else { flags.to_string() };
+    let subject = |id: InstId| match after[id].results().next() {
+        Some(result) => after.reg(result).name.to_string(),
+        None => after[id].mnemonic().into(),
+    };
+    for fact in &step.facts {
+        match fact {
+            Fact::Summary(text) => facts.summary.push(text.clone()),
+            Fact::Binding { name, value, .. } => {
+                facts.bindings.push((format!("${}", name.trim_start_matches('$')), value.clone()));
+            }
+            Fact::Guard(text) => facts.guards.push(text.clone()),
+            Fact::FlagOrigin { inst, flags, origin } => {
+                facts.flags.push((format!("{flags} on {}", subject(*inst)), origin.clone()));
+            }
+            Fact::FlagsLost(flags) => {
+                facts.flags.push((flags.to_string(), "lost: no new instruction has it".into()));
+            }
+            &Fact::FlagsMerged { inst, existing, incoming, result } => facts.flags.extend([
+                (format!("{} had", subject(inst)), named(existing)),
+                ("its twin had".into(), named(incoming)),
+                ("merged, it has".into(), named(result)),
+            ]),
+            Fact::Query(text) => facts.query = Some(text.clone()),
+            Fact::TableLine { text, answered } => facts.table.push((text.clone(), *answered)),
+            Fact::Source(span) => facts.ir = input.get(span.range()).map(|text| text.trim().into()),
+        }
+    }
+    if facts.summary.is_empty() {
+        facts.summary.extend(general_summary(step.kind).map(String::from));
+    }
+    facts
+}
+
+fn general_summary(kind: StepKind) -> Option<&'static str> {
+    Some(match kind {
+        StepKind::DeadCode => "Nothing reads these results, so their instructions are erased.",
+        StepKind::Translate => "The IR translator writes the generic instructions for this IR.",
+        StepKind::Artifact => "The artifact combiner cancels casts that legalization left behind.",
+        StepKind::Cse => "Two instructions compute the same value, so one serves for both.",
+        StepKind::Combine | StepKind::Legalize | StepKind::Failure => return None,
+    })
+}
+
+/// The places in the input that a step is about, with its root's last.
+pub fn spans(step: &Step, after: &Function) -> Vec<Span> {
+    let translated = step.facts.iter().filter_map(|fact| match fact {
+        Fact::Source(span) => Some(*span),
+        _ => None,
+    });
+    let matched = step.matched.iter().chain(&step.root).filter_map(|&id| after[id].span);
+    matched.chain(translated).collect()
+}

@@ -1,0 +1,172 @@
+// Serves the built site under a sub-path on loopback, and drives it in Chromium.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname } from "node:path";
+import { chromium } from "playwright-core";
+
+/** @import { AddressInfo } from "node:net" */
+/** @import { BrowserContext, BrowserContextOptions, Locator, Page } from "playwright-core" */
+
+export const SITE = process.env.GISEL_SITE ?? "dist";
+export const PRELEGALIZER = "-run-pass=aarch64-prelegalizer-combiner";
+const SUB_PATH = "/some/where/";
+const TYPES = new Map([
+  [".html", "text/html"],
+  [".css", "text/css"],
+  [".js", "text/javascript"],
+  [".json", "application/json"],
+  [".svg", "image/svg+xml"],
+  [".wasm", "application/wasm"],
+]);
+
+/** @param {(path: string) => Promise<string | Buffer>} read */
+export async function serve(read) {
+  const server = createServer(async (request, response) => {
+    const path = (request.url ?? "/").replace(/\?.*/, "").replace(/\/$/, "/index.html");
+    const body = await read(path).catch(() => undefined);
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES.get(extname(path)) ?? "" });
+    response.end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
+  server.unref();
+  return `http://127.0.0.1:${/** @type {AddressInfo} */ (server.address()).port}`;
+}
+
+export async function launch() {
+  const origin = await serve(async (path) => {
+    assert(path.startsWith(SUB_PATH) && !path.includes(".."));
+    return readFile(`${SITE}/${path.slice(SUB_PATH.length)}`);
+  });
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  const url = origin + SUB_PATH;
+  const origins = [origin];
+  /** @type {string[]} Console errors, and requests to other origins. */
+  const complaints = [];
+
+  /** A visitor with storage of their own. @param {BrowserContextOptions} options */
+  async function visitor(options = {}) {
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      permissions: ["clipboard-read", "clipboard-write"],
+      ...options,
+    });
+    context.setDefaultTimeout(30_000);
+    context.on("weberror", (error) => complaints.push(String(error.error())));
+    context.on("console", (line) => line.type() === "error" && complaints.push(line.text()));
+    context.on("request", (request) => {
+      if (!origins.includes(new URL(request.url()).origin)) complaints.push(request.url());
+    });
+    return context;
+  }
+
+  /** @type {(address?: string, context?: BrowserContext) => Promise<Playground>} */
+  async function open(address = "", context = undefined) {
+    const playground = new Playground(await (context ?? (await visitor())).newPage());
+    await playground.page.goto(new URL(address, url).href);
+    await playground.settled();
+    return playground;
+  }
+
+  /** Ends every visit, and fails if any of them went wrong. */
+  async function reset() {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    assert.deepEqual(complaints.splice(0), []);
+  }
+
+  return { url, origins, complaints, visitor, open, reset, close: () => browser.close() };
+}
+
+/** One tab, in the words of its user. */
+export class Playground {
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+    this.title = page.locator(".detail .heading");
+    this.diff = page.locator(".diff");
+    this.steps = page.getByRole("listbox", { name: "Steps" });
+    this.facts = page.locator(".facts");
+    this.input = page.getByRole("textbox", { name: "Input", exact: true });
+    this.rules = page.getByRole("textbox", { name: "Rules", exact: true });
+    this.sheet = page.getByRole("dialog");
+  }
+
+  /** @param {string | RegExp} name */
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** @param {(string | RegExp)[]} names */
+  async press(...names) {
+    for (const name of names) await this.button(name).first().click();
+  }
+
+  settled() {
+    return this.page.locator("main:not([aria-busy=true])").waitFor();
+  }
+
+  async judged() {
+    await this.settled();
+    await this.page.locator(".tally", { hasNotText: "to check" }).waitFor();
+  }
+
+  /** Replaces an editor's text through the clipboard. @param {string} text */
+  async paste(text, editor = this.input) {
+    await editor.focus();
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.press("ControlOrMeta+v");
+    await this.settled();
+  }
+
+  /** @type {(name: string, content: string | Buffer) => Promise<void>} */
+  async openFile(name, content) {
+    const file = { name, mimeType: "text/plain", buffer: Buffer.from(content) };
+    await this.page.locator("input[type=file]").setInputFiles(file);
+  }
+
+  /** @param {string} text */
+  clickLine(text) {
+    return this.input.locator(".cm-line", { hasText: text }).first().click();
+  }
+
+  /** @param {string} name */
+  async goTo(name) {
+    await this.steps.getByRole("option", { name }).first().click();
+    await shows(this.title, name);
+  }
+
+  /** The text in the dialog, which is then closed. */
+  async take() {
+    const text = await this.sheet.getByRole("textbox").inputValue();
+    await this.page.keyboard.press("Escape");
+    return text;
+  }
+}
+
+/** @type {(locator: Locator, text: string | RegExp) => Promise<void>} */
+export const shows = (locator, text) => locator.filter({ hasText: text }).first().waitFor();
+
+/** @type {(locator: Locator, text: string | RegExp) => Promise<void>} */
+export const lacks = (locator, text) => locator.filter({ hasNotText: text }).first().waitFor();
+
+/** A function with these instructions. @type {(name: string, lines: string[]) => string} */
+export const mir = (name, lines) =>
+  `---\nname: ${name}\nbody: |\n  bb.0:\n${lines.map((line) => `    ${line}\n`).join("")}...\n`;
+
+export const NEGATE = mir("negate", [
+  "%x:_(s32) = COPY $w0",
+  "%m:_(s32) = G_CONSTANT i32 -1",
+  "%r:_(s32) = nuw G_MUL %x, %m",
+  "$w0 = COPY %r(s32)",
+]);
+
+/** Launches for one file of tests, and checks after each that nothing went wrong. */
+export async function suite() {
+  const { after, afterEach } = await import("node:test");
+  const site = await launch();
+  afterEach(site.reset);
+  after(site.close);
+  return site;
+}

@@ -1,0 +1,157 @@
+// Nothing loses the user's text: reloads, links, other tabs, storage that fails, a worker that dies.
+
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { mir, NEGATE, shows, suite } from "./harness.js";
+
+const site = await suite();
+
+/** @param {string} name */
+const sample = (name) => readFile(new URL(`samples/${name}`, import.meta.url), "utf8");
+const SAMPLE_LINK = (await sample("v1.gisel")).trim().replace(/.*#/, "#");
+
+/** @type {(tab: import("./harness.js").Playground, comment: string) => Promise<void>} */
+async function addComment(tab, comment) {
+  await tab.input.focus();
+  await tab.page.keyboard.press("ControlOrMeta+Home");
+  await tab.page.keyboard.insertText(`# ${comment}\n`);
+}
+
+test("a draft survives a reload and a new visit", async () => {
+  const visitor = await site.visitor();
+  const tab = await site.open("", visitor);
+  await addComment(tab, "my work");
+  await tab.page.reload();
+  await shows(tab.input, "my work");
+  await shows((await site.open("", visitor)).input, "my work");
+});
+
+test("the first formats of link and draft still open", async () => {
+  const tab = await site.open(SAMPLE_LINK);
+  await shows(tab.title, "add_self_to_shl");
+  const localStorage = JSON.parse(await sample("v1-storage.json"));
+  const storageState = { cookies: [], origins: [{ origin: site.origins[0], localStorage }] };
+  const returning = await site.open("", await site.visitor({ storageState }));
+  await shows(returning.title, "add_self_to_shl");
+});
+
+test("a link overwrites no draft, even when edited, and back and forward work", async () => {
+  const tab = await site.open();
+  await tab.paste(NEGATE);
+  await tab.page.goto(site.url + SAMPLE_LINK);
+  await shows(tab.title, "add_self_to_shl");
+  await addComment(tab, "an edit of the link");
+  await tab.page.goBack();
+  await tab.page.goBack();
+  await shows(tab.input, "name: negate");
+  await tab.page.goForward();
+  await tab.page.goForward();
+  await shows(tab.input, "an edit of the link");
+  await tab.page.reload();
+  await tab.press("Drafts", /^negate/);
+  await shows(tab.input, "name: negate");
+});
+
+test("two tabs that edit one draft keep both texts", async () => {
+  const visitor = await site.visitor();
+  const first = await site.open("", visitor);
+  await first.paste(NEGATE);
+  await first.page.reload();
+  const second = await site.open("", visitor);
+  await addComment(first, "from the first");
+  await addComment(second, "from the second");
+  await first.page.reload();
+  await second.page.reload();
+  await shows(first.input, "from the first");
+  await shows(second.input, "from the second");
+});
+
+for (const [fault, script] of Object.entries({
+  blocked: `Object.defineProperty(window, "localStorage", { get() { throw new Error("no"); } })`,
+  full: `Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }`,
+})) {
+  test(`with ${fault} storage the page says so, and offers a file that opens again`, async () => {
+    const visitor = await site.visitor();
+    await visitor.addInitScript(script);
+    const tab = await site.open("", visitor);
+    await tab.paste(NEGATE);
+    await shows(tab.page.getByRole("alert"), "not saved");
+    const download = tab.page.waitForEvent("download");
+    await tab.press("Save as a file");
+    const other = await site.open();
+    await other.openFile("saved.gisel", await readFile(await (await download).path()));
+    await shows(other.input, "name: negate");
+
+    await tab.press("Examples", "Division by a constant");
+    await shows(tab.input, "G_UDIV");
+    await tab.page.goBack();
+    await shows(tab.input, "name: negate");
+  });
+}
+
+test("a damaged link and a newer one say so, and leave the text alone", async () => {
+  const tab = await site.open();
+  await tab.paste(NEGATE);
+  await tab.page.goto(site.url + SAMPLE_LINK.slice(0, 60));
+  await shows(tab.page.getByRole("alert"), /cut|damaged/);
+  await tab.page.goto(site.url + SAMPLE_LINK.replace("v1", "v999"));
+  await shows(tab.page.getByRole("alert"), "newer");
+  await shows(tab.input, "name: negate");
+});
+
+for (const [fault, script] of Object.entries({
+  dies: `self.onmessage = () => { throw new Error("a planted crash"); }; 0`,
+  hangs: "self.onmessage = () => {}; 0",
+})) {
+  test(`when the worker ${fault}, the page says so and starts another`, async () => {
+    const visitor = await site.visitor();
+    await visitor.clock.install();
+    const tab = await site.open("", visitor);
+    await tab.judged();
+    await tab.page.workers()[0].evaluate(script);
+    await addComment(tab, "still here");
+    if (fault === "hangs") await visitor.clock.fastForward(60_000);
+    await shows(tab.page.getByRole("alert"), "The engine stopped");
+    await tab.press("Run again", "Go to the input");
+    await shows(tab.facts, "as it was read");
+    await shows(tab.input, "still here");
+    site.complaints.length = 0;
+  });
+}
+
+test("a link too long for chat says so", async () => {
+  const tab = await site.open();
+  await tab.paste(`# ${randomBytes(3000).toString("hex")}\n${NEGATE}`);
+  await tab.press("Share");
+  await shows(tab.sheet, /too long.*Reduce.*Save as a file/s);
+});
+
+test("files in UTF-16 open, and binary ones are refused by name", async () => {
+  const tab = await site.open();
+  await tab.openFile("a.mir", Buffer.from(`\ufeff${NEGATE.replaceAll("\n", "\r\n")}`, "utf16le"));
+  await shows(tab.steps, "mul_by_neg_one");
+  await tab.openFile("a.o", Buffer.from([0x7f, 0x45, 0x4c, 0x46, 2, 1, 0, 0]));
+  await shows(tab.page.getByRole("alert"), /a\.o.*binary/);
+  await shows(tab.input, "name: negate");
+});
+
+test("markup in names, comments, rules and links stays text", async () => {
+  const markup = "<b id=planted>bold</b>";
+  const tab = await site.open();
+  const lines = [`%x:_(p0) = G_GLOBAL_VALUE &"${markup}" ; ${markup}`, "$x0 = COPY %x"];
+  await tab.paste(mir(`'${markup}'`, lines));
+  await shows(tab.page.getByRole("combobox", { name: "Function" }), markup);
+  await shows(tab.diff, markup);
+  await tab.press("Graph", "Output", "Drafts");
+  await shows(tab.page.locator(".draft"), markup);
+  await tab.press("Share");
+  const other = await site.open(await tab.take());
+  await shows(other.diff, markup);
+  await other.paste(mir("f", [`%${markup}:_(s32) = COPY $w0`]));
+  await shows(other.page.locator(".problems"), "error");
+  await other.page.goto(`${site.url}#${markup}`);
+  await shows(other.page.getByRole("alert"), "could not be opened");
+  for (const { page } of [tab, other]) assert.equal(await page.locator("#planted").count(), 0);
+});

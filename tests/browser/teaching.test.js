@@ -1,0 +1,74 @@
+// Every example, every page of every lesson, and the embed.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { readContent } from "../../scripts/content.js";
+import { serve, shows, suite } from "./harness.js";
+
+const site = await suite();
+const { examples, lessons } = await readContent();
+/** These show what a failure looks like. */
+const FAILING = ["A rule that never settles", "Unable to legalize"];
+
+for (const [kind, chapters] of Object.entries({ example: examples, lesson: lessons })) {
+  for (const { name, pages } of chapters) {
+    test(`each page of the ${kind} ${name} shows what it says`, async () => {
+      const tab = await site.open();
+      for (const [index, { title, scene, task }] of pages.entries()) {
+        await tab.page.goto(`${site.url}#${kind}/${name}/${index + 1}`);
+        await shows(tab.page.locator(".guide h2"), title);
+        await tab.settled();
+        const errors = await tab.page.locator(".problems .is-error").allTextContents();
+        assert.equal(errors.length > 0, FAILING.includes(title), `${title}: ${errors}`);
+        if (/^(?!last)\D/.test(scene.step ?? "")) await shows(tab.title, scene.step);
+        if (name === "faults") await shows(tab.facts, "Counterexample");
+        if (task.length) {
+          await tab.judged();
+          await shows(tab.page.locator(".task"), "Not done yet");
+          await tab.press("Show a solution");
+          await shows(tab.page.locator(".task"), "✓ Done");
+        }
+      }
+    });
+  }
+}
+
+test("a lesson can be completed by keyboard alone", async () => {
+  const tab = await site.open();
+  const { keyboard } = tab.page;
+  /** @param {import("playwright-core").Locator} control */
+  async function tabToAndPress(control) {
+    await control.waitFor();
+    for (let tabs = 0; await control.evaluate((it) => it !== document.activeElement); tabs++) {
+      assert(tabs < 80, "the control cannot be reached");
+      await keyboard.press("Tab");
+    }
+    await keyboard.press("Enter");
+  }
+  await tabToAndPress(tab.button("Lessons"));
+  await tabToAndPress(tab.button(/Reading generic MIR/));
+  for (const { title } of lessons[0].pages.slice(1)) {
+    await tabToAndPress(tab.button("Continue"));
+    await shows(tab.page.locator(".guide h2"), title);
+  }
+  await shows(tab.page.locator(".task"), "Not done yet");
+  await tabToAndPress(tab.button("nuw"));
+  await shows(tab.page.locator(".task"), "✓ Done");
+});
+
+test("the embed works in a page of another origin", async () => {
+  const tab = await site.open();
+  await tab.press("Export", /^Copy embed code/);
+  const code = await tab.take();
+  const blog = await serve(async () => `<!doctype html><title>A blog</title>${code}`);
+  site.origins.push(blog);
+  const page = await (await site.visitor()).newPage();
+  await page.goto(blog);
+  const frame = page.frameLocator("iframe");
+  await shows(frame.locator(".heading"), "hoist_logic_op");
+  await frame.getByRole("button", { name: "Go to the input" }).click();
+  await shows(frame.locator(".heading"), "The input");
+  const opened = page.waitForEvent("popup");
+  await frame.getByRole("link", { name: "Open in the playground" }).click();
+  await shows((await opened).locator(".source"), "first_look");
+});

@@ -1,0 +1,178 @@
+//! The page's end of a worker. It sends one call at a time, and replaces a worker that dies or hangs.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use futures_channel::oneshot;
+use gisel::page::*;
+use js_sys::{Array, Date, Uint8Array};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, MessageEvent, Worker};
+
+use crate::protocol::{Call, with_calls};
+
+const PATIENCE: Duration = Duration::from_secs(30);
+/// Starting includes the download.
+const PATIENCE_AT_START: Duration = Duration::from_secs(180);
+
+#[derive(Clone, Copy)]
+pub struct Client {
+    state: StoredValue<State, LocalStorage>,
+    /// Why the last worker was ended, unless that was asked for.
+    pub fault: RwSignal<Option<String>>,
+}
+
+#[derive(Default)]
+struct State {
+    worker: Option<Worker>,
+    is_ready: bool,
+    /// When the first call of the queue was sent, if it has been.
+    busy_since: Option<f64>,
+    queue: VecDeque<(Vec<u8>, oneshot::Sender<Vec<u8>>)>,
+    watchdog: Option<TimeoutHandle>,
+}
+
+macro_rules! define_methods {
+    ($($variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
+        /// Each gives `None` if the worker ended first.
+        impl Client {
+            $(pub async fn $method(self, $($argument: $ty),*) -> Option<$answer> {
+                postcard::from_bytes(&self.send(Call::$variant { $($argument),* }).await.ok()?).ok()
+            })*
+        }
+    };
+}
+with_calls!(define_methods);
+
+impl Client {
+    /// The worker starts with the first call.
+    pub fn new() -> Self {
+        Self { state: StoredValue::new_local(State::default()), fault: RwSignal::new(None) }
+    }
+
+    /// Ends the worker if it has been at one call for this long.
+    pub fn abandon_after(self, time: Duration) {
+        let since = self.state.read_value().busy_since;
+        if since.is_some_and(|since| Date::now() - since > time.as_millis() as f64) {
+            self.stop();
+        }
+    }
+
+    fn send(self, call: Call) -> oneshot::Receiver<Vec<u8>> {
+        let (sender, receiver) = oneshot::channel();
+        if let Ok(bytes) = postcard::to_allocvec(&call) {
+            self.state.write_value().queue.push_back((bytes, sender));
+            self.advance();
+        }
+        receiver
+    }
+
+    fn advance(self) {
+        if self.state.read_value().worker.is_none() {
+            return self.start();
+        }
+        let state = &mut *self.state.write_value();
+        if let (Some(worker), true, None) = (&state.worker, state.is_ready, state.busy_since)
+            && let Some((bytes, _)) = state.queue.front_mut()
+        {
+            let message = Uint8Array::from(std::mem::take(bytes).as_slice());
+            _ = worker.post_message_with_transfer(&message, &Array::of1(&message.buffer()));
+            state.busy_since = Some(Date::now());
+            state.watchdog = self.watch(PATIENCE);
+        }
+    }
+
+    fn start(self) {
+        let Ok(worker) = Worker::new("./engine_loader.js") else {
+            return self.fail("the browser would not start it".into());
+        };
+        let on_message = move |message: MessageEvent| self.receive(message.data());
+        let on_error = move |error: Event| {
+            error.prevent_default();
+            self.fail("it crashed, or could not be loaded".into());
+        };
+        worker.set_onmessage(Some(Closure::<dyn Fn(_)>::new(on_message).into_js_value().unchecked_ref()));
+        worker.set_onerror(Some(Closure::<dyn Fn(_)>::new(on_error).into_js_value().unchecked_ref()));
+        let state = &mut *self.state.write_value();
+        state.worker = Some(worker);
+        state.watchdog = self.watch(PATIENCE_AT_START);
+    }
+
+    fn receive(self, message: JsValue) {
+        if let Some(panic) = message.as_string() {
+            return self.fail(panic);
+        }
+        self.state.update_value(|state| {
+            state.watchdog.take().inspect(|watchdog| watchdog.clear());
+            state.is_ready = true;
+            if state.busy_since.take().is_some()
+                && let Some((_, sender)) = state.queue.pop_front()
+            {
+                _ = sender.send(Uint8Array::new(&message).to_vec());
+            }
+        });
+        self.advance();
+    }
+
+    fn watch(self, patience: Duration) -> Option<TimeoutHandle> {
+        let reason = format!("it ran past the limit of {} seconds", patience.as_secs());
+        set_timeout_with_handle(move || self.fail(reason), patience).ok()
+    }
+
+    fn fail(self, reason: String) {
+        self.stop();
+        self.fault.set(Some(reason));
+    }
+
+    fn stop(self) {
+        let State { worker, watchdog, .. } = std::mem::take(&mut *self.state.write_value());
+        watchdog.inspect(|watchdog| watchdog.clear());
+        if let Some(worker) = worker {
+            worker.set_onmessage(None);
+            worker.set_onerror(None);
+            worker.terminate();
+        }
+    }
+}
+
+/// Does `work` for each question, one at a time. Questions that are overtaken are never asked.
+pub fn follow<Question: 'static, Work: Future<Output = ()>>(
+    question: impl Fn() -> Option<Question> + 'static,
+    work: impl Fn(Question) -> Work + Copy + 'static,
+) {
+    let next = StoredValue::new_local(None);
+    let is_working = StoredValue::new(false);
+    Effect::new(move || {
+        next.set_value(question());
+        if !is_working.get_value() {
+            is_working.set_value(true);
+            spawn_local(async move {
+                while let Some(question) = next.try_update_value(Option::take).flatten() {
+                    work(question).await;
+                }
+                is_working.try_set_value(false);
+            });
+        }
+    });
+}
+
+/// The answer to the latest question that has one. It stays on show while the next is on its way.
+pub fn answers<Question: 'static, Answer: Default + PartialEq + Send + Sync + 'static, Work>(
+    question: impl Fn() -> Option<Question> + 'static,
+    ask: impl Fn(Question) -> Work + Copy + 'static,
+) -> RwSignal<Answer>
+where
+    Work: Future<Output = Option<Answer>>,
+{
+    let latest = RwSignal::new(Answer::default());
+    follow(question, move |question| async move {
+        if let Some(answer) = ask(question).await
+            && latest.try_with_untracked(|latest| *latest != answer) == Some(true)
+        {
+            latest.set(answer);
+        }
+    });
+    latest
+}

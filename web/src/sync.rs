@@ -1,0 +1,167 @@
+//! Keeps the editors, the state and the workers in step with each other.
+
+use std::time::Duration;
+
+use gisel::page::{Focus, Judgement, Outcome, Setup, Verdict};
+use gisel::{Severity, Source};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::closure::Closure;
+
+use crate::app::{App, Stage};
+use crate::browser;
+use crate::client::follow;
+
+/// An edit ends a run that has taken this long, since its result is no longer wanted.
+const OBSOLETE_AFTER: Duration = Duration::from_secs(4);
+const PAUSE_BEFORE_CHECKING: Duration = Duration::from_millis(150);
+const STEPS_PER_CHECK: usize = 8;
+
+pub fn start(app: App) {
+    listen_to_editors(app);
+    let setup = move || {
+        app.engine.abandon_after(OBSOLETE_AFTER);
+        Some(app.setup.get())
+    };
+    follow(setup, move |setup| run(app, setup));
+    follow(move || focus(app), move |focus| show(app, focus));
+    follow(move || app.ran.get(), move |setup| judge(app, setup));
+    Effect::new(move || {
+        app.input_editor.read_value().set_language(if app.is_ir.get() { "ir" } else { "mir" });
+    });
+}
+
+fn listen_to_editors(app: App) {
+    let on_input = move |is_new_file: bool| {
+        let input = app.input_editor.read_value().text();
+        if is_new_file {
+            app.leave();
+            app.guide.update(|guide| *guide = guide.filter(|at| at.is_lesson));
+            app.wanted_step.set(1);
+            spawn_local(follow_run_line(app, input.clone()));
+        }
+        app.edit(|setup| setup.input = input);
+    };
+    let on_rules = move |_: bool| app.edit(|setup| setup.rules = app.rules_editor.read_value().text());
+    let on_cursor = move |line: u32, text: String| app.cursor.set((line, text));
+    let (input, rules) = (app.input_editor.get_value(), app.rules_editor.get_value());
+    input.on_edit(Closure::<dyn Fn(bool)>::new(on_input).into_js_value());
+    input.on_cursor(Closure::<dyn Fn(u32, String)>::new(on_cursor).into_js_value());
+    rules.on_edit(Closure::<dyn Fn(bool)>::new(on_rules).into_js_value());
+}
+
+pub async fn follow_run_line(app: App, input: String) {
+    if let Some(args) = app.engine.read_run_line(input).await.flatten() {
+        app.say(format!("The RUN line set the options: {}", args.line()));
+        app.edit(|setup| setup.args = args);
+    }
+}
+
+async fn run(app: App, setup: Setup) {
+    app.is_running.set(true);
+    let outcome = app.engine.run(setup.clone()).await;
+    let is_latest = setup == *app.setup.read_untracked();
+    app.is_running.set(!is_latest);
+    let Some(Outcome { problems, is_ir, timeline }) = outcome else {
+        return app.is_stale.set(true);
+    };
+    app.engine.fault.set(None);
+    app.is_stale.set(timeline.is_none());
+    if app.is_ir.get_untracked() != is_ir {
+        app.is_ir.set(is_ir);
+    }
+    if is_latest {
+        app.problems.set(problems);
+        mark_problems(app);
+    }
+    if let Some(timeline) = timeline {
+        if is_latest && let Some(name) = app.sought_step.write_value().take() {
+            let found = timeline.steps.iter().position(|step| step.name.contains(&name));
+            app.wanted_step.set(found.map_or(timeline.steps.len(), |index| index + 1));
+        }
+        app.judgements.set(vec![None; timeline.steps.len()]);
+        app.picked.set(None);
+        app.timeline.set(timeline);
+        app.ran.set(Some(setup));
+    }
+    if app.reference.read_untracked().opcodes.is_empty() {
+        spawn_local(load_reference(app));
+    }
+}
+
+fn mark_problems(app: App) {
+    for (editor, source) in [(app.input_editor, Source::Input), (app.rules_editor, Source::Rules)] {
+        let editor = editor.get_value();
+        for problem in app.problems.read_untracked().iter().filter(|it| it.source == source) {
+            let Some(place) = problem.place else { continue };
+            let severity = match problem.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                Severity::Note => "info",
+            };
+            let help = problem.help.as_deref().unwrap_or_default();
+            editor.add_problem(place.from, place.to, severity, format!("{}\n{help}", problem.message).trim_end());
+        }
+        editor.show_problems();
+    }
+}
+
+async fn load_reference(app: App) {
+    let Some(reference) = app.engine.reference().await else { return };
+    let (labels, details) = reference.opcodes.iter().cloned().unzip();
+    app.input_editor.read_value().set_completions(labels, details);
+    let (labels, details) = reference.opcodes.iter().chain(&reference.rule_words).cloned().unzip();
+    app.rules_editor.read_value().set_completions(labels, details);
+    app.reference.set(reference);
+}
+
+fn focus(app: App) -> Option<Focus> {
+    app.ran.read().as_ref()?;
+    let inputs = (app.view.get() == Stage::Values).then(|| app.values.get());
+    Some(Focus { step: app.step.get(), half: app.half.get(), reach: app.reach.get(), inputs })
+}
+
+async fn show(app: App, focus: Focus) {
+    if let Some(view) = app.engine.show(focus).await.flatten() {
+        let lines = if app.is_stale.get_untracked() { &[][..] } else { &view.source_lines };
+        app.input_editor.read_value().light(lines);
+        app.shown.set(view);
+    }
+}
+
+/// Judges every step, starting each batch from the one on show, until the run is replaced.
+async fn judge(app: App, setup: Setup) {
+    let is_current = || app.ran.read_untracked().as_ref() == Some(&setup);
+    browser::sleep(PAUSE_BEFORE_CHECKING).await;
+    let mut has_run = false;
+    while is_current() {
+        let steps = unjudged(app);
+        if steps.is_empty() {
+            return;
+        }
+        has_run = has_run || app.checker.run(setup.clone()).await.is_some();
+        let judged = if has_run { app.checker.judge(steps.clone()).await } else { None };
+        if !is_current() {
+            return;
+        }
+        let mut judgements = app.judgements.write();
+        match judged {
+            Some(judged) => steps.iter().zip(judged).for_each(|(step, it)| judgements[step - 1] = Some(it)),
+            None if has_run => steps.iter().for_each(|step| judgements[step - 1] = Some(lost(app))),
+            None => judgements.iter_mut().for_each(|it| _ = it.get_or_insert_with(|| lost(app))),
+        }
+        has_run &= app.checker.fault.get_untracked().is_none();
+        app.checker.fault.set(None);
+    }
+}
+
+fn unjudged(app: App) -> Vec<usize> {
+    let (judgements, current) = (app.judgements.read_untracked(), app.step.get_untracked().max(1));
+    let order = (current..=judgements.len()).chain(1..current);
+    order.filter(|step| matches!(judgements.get(step - 1), Some(None))).take(STEPS_PER_CHECK).collect()
+}
+
+pub fn lost(app: App) -> Judgement {
+    let reason = app.checker.fault.get_untracked().unwrap_or_default();
+    Judgement { verdict: Verdict::Unknown, explanation: format!("The checker stopped: {reason}."), inputs: Vec::new() }
+}

@@ -1,0 +1,70 @@
+//! Lines of MIR, marked and side by side.
+
+use gisel::page::{Line, Mark, Row};
+use leptos::prelude::*;
+
+use super::parts::{counted, tag};
+use crate::app::App;
+use crate::editor::highlight;
+
+pub fn of_step(app: App) -> AnyView {
+    let heads = Signal::derive(move || app.shown.read().two_sided.then_some(["Before", "After"]));
+    table(app, Signal::derive(move || app.shown.read().rows.clone()), heads, true)
+}
+
+/// Without `heads` there is one column. In a step's own table, lines can be pointed at and picked.
+pub fn table(app: App, rows: Signal<Vec<Row>>, heads: Signal<Option<[&'static str; 2]>>, is_of_step: bool) -> AnyView {
+    let row = move |row| match row {
+        Row::Fold(count) => view! {
+            <button class="fold" on:click=move |_| app.reach.update(|reach| *reach += 1)>{format!("⋯ {} more", counted(count, "line"))}</button>
+        }
+        .into_any(),
+        Row::Lines(before, after) => {
+            let is_same = before == after;
+            view! { <div class="hunk" class:same=is_same>{side(app, before, "before")}{side(app, after, "after")}</div> }.into_any()
+        }
+    };
+    let headings = move || heads.get().map(|[left, right]| view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> });
+    view! {
+        <div class="diff" class:single=move || heads.get().is_none() class:live=is_of_step tabindex="0" role="group" aria-label="Code">
+            {headings}
+            {move || rows.get().into_iter().map(row).collect_view()}
+        </div>
+    }
+    .into_any()
+}
+
+/// A mark's class, what a screen reader hears of it, and the word on its tag.
+pub fn appearance(mark: Mark) -> (&'static str, &'static str, &'static str) {
+    match mark {
+        Mark::Same => ("", "", ""),
+        Mark::Root => ("matched", "matched: ", "root"),
+        Mark::Matched => ("matched", "matched: ", ""),
+        Mark::Erased => ("removed", "erased: ", ""),
+        Mark::Dead => ("removed dead", "erased: ", "dead"),
+        Mark::Old => ("removed", "was: ", ""),
+        Mark::New => ("added", "now: ", ""),
+        Mark::Built => ("added", "built: ", ""),
+        Mark::Reused => ("reused", "", "reused by CSE"),
+        Mark::MovedFrom => ("removed", "", "moved"),
+        Mark::MovedTo => ("added", "", "moved"),
+    }
+}
+
+fn side(app: App, line: Option<Line>, side: &'static str) -> impl IntoView + use<> {
+    let is_absent = line.is_none();
+    let Line { text, inst, mark, is_illegal, values } = line.unwrap_or_default();
+    let (class, spoken, label) = appearance(mark);
+    let mut tags = Vec::new();
+    tags.extend((!label.is_empty()).then(|| tag("", label)));
+    tags.extend(is_illegal.then(|| tag("warn", "illegal")));
+    tags.extend(values.into_iter().map(|value| tag(if value.contains("poison") { "value poison" } else { "value" }, value)));
+    let kind = if is_absent { "absent" } else if inst.is_none() { "header" } else { "" };
+    view! {
+        <div class=format!("line {side} {class} {kind}") on:dblclick=move |_| app.picked.set(inst)>
+            <span class="unseen">{spoken}</span>
+            <code inner_html=highlight(&text, "mir") />
+            {tags}
+        </div>
+    }
+}
