@@ -74,6 +74,9 @@ test_wasm() {
 
 test_package() {
   package
+  npm pack --silent --pack-destination target ./target/npm
+  rm -rf tests/package/node_modules
+  npm install --silent --offline --no-save --no-package-lock --prefix tests/package target/gisel-*.tgz
   npx tsc --project tests/package
   node --test tests/package/*.test.js
 }

@@ -12,9 +12,15 @@ mod legalize;
 mod limits;
 mod mir;
 mod num;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod page;
 mod semantics;
 mod text;
 mod trace;
+#[cfg(feature = "wasm")]
+#[doc(hidden)]
+pub mod wasm;
 
 pub use api::{
     CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleSwitch, StepReport,

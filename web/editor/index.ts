@@ -6,7 +6,13 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { type ChangeSet, Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
+import {
+  type ChangeSet,
+  Compartment,
+  EditorState,
+  StateEffect,
+  StateField,
+} from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -75,16 +81,18 @@ export class Editor {
         litLines,
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.updateListener.of(({ docChanged, selectionSet, transactions, changes, state }) => {
-          if (docChanged && !transactions.some((change) => change.isUserEvent("load"))) {
-            const pasted = transactions.some((change) => change.isUserEvent("input.paste"));
-            this.#onEdit?.(pasted && insertedLength(changes) > state.doc.length / 2);
-          }
-          if (docChanged || selectionSet) {
-            const line = state.doc.lineAt(state.selection.main.head);
-            this.#onCursor?.(line.number, line.text);
-          }
-        }),
+        EditorView.updateListener.of(
+          ({ docChanged, selectionSet, transactions, changes, state }) => {
+            if (docChanged && !transactions.some((change) => change.isUserEvent("load"))) {
+              const pasted = transactions.some((change) => change.isUserEvent("input.paste"));
+              this.#onEdit?.(pasted && insertedLength(changes) > state.doc.length / 2);
+            }
+            if (docChanged || selectionSet) {
+              const line = state.doc.lineAt(state.selection.main.head);
+              this.#onCursor?.(line.number, line.text);
+            }
+          },
+        ),
       ],
     });
   }

@@ -45,6 +45,8 @@ pub struct State {
     // What the workers answered.
     pub reference: RwSignal<Reference>,
     pub problems: RwSignal<Vec<Problem>>,
+    pub functions: RwSignal<Vec<String>>,
+    pub function: RwSignal<String>,
     pub is_ir: RwSignal<bool>,
     pub is_running: RwSignal<bool>,
     /// Whether what is on show belongs to an earlier text.
@@ -105,6 +107,8 @@ impl State {
             guide: RwSignal::default(),
             reference: RwSignal::default(),
             problems: RwSignal::default(),
+            functions: RwSignal::default(),
+            function: RwSignal::default(),
             is_ir: RwSignal::default(),
             is_running: RwSignal::new(true),
             is_stale: RwSignal::default(),
@@ -146,11 +150,13 @@ impl State {
 
     /// Shows other work. The caller says where it belongs in the history.
     pub fn load(&self, setup: Setup, step: usize) {
-        for (editor, text) in [(self.input_editor, &setup.input), (self.rules_editor, &setup.rules)] {
+        for (editor, text) in [(self.input_editor, &setup.input), (self.rules_editor, &setup.rules)]
+        {
             editor.get_value().load(text);
         }
         // The editors' line ends are the ones that the engine's offsets must refer to.
-        let (input, rules) = (self.input_editor.read_value().text(), self.rules_editor.read_value().text());
+        let (input, rules) =
+            (self.input_editor.read_value().text(), self.rules_editor.read_value().text());
         self.setup.set(Setup { input, rules, ..setup });
         self.wanted_step.set(step);
         self.sought_step.set_value(None);
@@ -170,7 +176,11 @@ impl State {
         };
         self.load(Setup { input, rules, args, function: None }, number.unwrap_or(1));
         self.sought_step.set_value(scene.step.clone().filter(|_| number.is_none()));
-        self.half.set(if scene.half.as_deref() == Some("match") { Half::Match } else { Half::Apply });
+        self.half.set(if scene.half.as_deref() == Some("match") {
+            Half::Match
+        } else {
+            Half::Apply
+        });
         self.view.set(match scene.view.as_deref() {
             Some("graph") => Stage::Graph,
             Some("blocks") => Stage::Blocks,
@@ -186,7 +196,9 @@ impl State {
             _ => Tab::Input,
         });
         let input = self.setup.read_untracked().input.clone();
-        if let Some(index) = scene.line.as_ref().and_then(|text| input.lines().position(|it| it.contains(text))) {
+        if let Some(index) =
+            scene.line.as_ref().and_then(|text| input.lines().position(|it| it.contains(text)))
+        {
             self.input_editor.get_value().move_to(index as u32 + 1, 1, false);
         }
     }

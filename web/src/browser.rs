@@ -31,7 +31,8 @@ pub async fn fetch_json(path: &str) -> Option<JsValue> {
 }
 
 pub async fn sleep(time: Duration) {
-    let timer = Promise::new(&mut |wake, _| set_timeout(move || _ = wake.call0(&JsValue::NULL), time));
+    let timer =
+        Promise::new(&mut |wake, _| set_timeout(move || _ = wake.call0(&JsValue::NULL), time));
     _ = JsFuture::from(timer).await;
 }
 

@@ -93,8 +93,11 @@ impl Client {
             error.prevent_default();
             self.fail("it crashed, or could not be loaded".into());
         };
-        worker.set_onmessage(Some(Closure::<dyn Fn(_)>::new(on_message).into_js_value().unchecked_ref()));
-        worker.set_onerror(Some(Closure::<dyn Fn(_)>::new(on_error).into_js_value().unchecked_ref()));
+        worker.set_onmessage(Some(
+            Closure::<dyn Fn(_)>::new(on_message).into_js_value().unchecked_ref(),
+        ));
+        worker
+            .set_onerror(Some(Closure::<dyn Fn(_)>::new(on_error).into_js_value().unchecked_ref()));
         let state = &mut *self.state.write_value();
         state.worker = Some(worker);
         state.watchdog = self.watch(PATIENCE_AT_START);

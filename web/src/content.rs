@@ -69,7 +69,8 @@ impl Content {
 
     pub fn find(&self, fragment: &str) -> Option<Bookmark> {
         let mut parts = fragment.split('/');
-        let is_lesson = ["#example", "#lesson"].iter().position(|&kind| fragment.starts_with(kind))? == 1;
+        let is_lesson =
+            ["#example", "#lesson"].iter().position(|&kind| fragment.starts_with(kind))? == 1;
         let name = parts.nth(1)?;
         let chapter = self.chapters(is_lesson).iter().position(|chapter| chapter.name == name)?;
         let page = parts.next().unwrap_or("1").parse::<usize>().ok()?.checked_sub(1)?;

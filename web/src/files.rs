@@ -15,7 +15,9 @@ pub fn open(app: App, files: Option<FileList>) {
     spawn_local(async move {
         match read(app, &file).await {
             Ok(text) => place(app, &file.name(), text).await,
-            Err(reason) => app.alert.set(Some(format!("{} could not be opened: {reason}", file.name()))),
+            Err(reason) => {
+                app.alert.set(Some(format!("{} could not be opened: {reason}", file.name())))
+            }
         }
     });
 }
@@ -24,14 +26,16 @@ async fn read(app: App, file: &File) -> Result<String, String> {
     if file.size() > INPUT_BYTES as f64 {
         return Err(format!("it is over the page's limit of {} MiB.", INPUT_BYTES >> 20));
     }
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "the browser could not read it.")?;
+    let buffer =
+        JsFuture::from(file.array_buffer()).await.map_err(|_| "the browser could not read it.")?;
     app.engine.read_file(Uint8Array::new(&buffer).to_vec()).await.ok_or("the engine stopped.")?
 }
 
 async fn place(app: App, name: &str, text: String) {
     app.alert.set(None);
     if name.ends_with(".gisel") {
-        return app.open_fragment(&format!("#{}", text.trim().rsplit('#').next().unwrap_or_default()));
+        return app
+            .open_fragment(&format!("#{}", text.trim().rsplit('#').next().unwrap_or_default()));
     }
     let setup = app.setup.get_untracked();
     if name.ends_with(".td") {

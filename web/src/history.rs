@@ -131,7 +131,8 @@ impl State {
 
     /// A new visit resumes the latest draft. Going back to the start shows the first example again.
     fn show_home(&'static self, is_first: bool) {
-        let drafts = (is_first && !browser::is_embedded()).then(|| self.keeper.drafts.read_value().list());
+        let drafts =
+            (is_first && !browser::is_embedded()).then(|| self.keeper.drafts.read_value().list());
         match drafts.into_iter().flatten().next() {
             Some((key, _)) if self.restore(key.clone()) => replace_key(&key),
             _ => self.show_page(Bookmark::default()),
@@ -153,7 +154,8 @@ impl State {
     }
 
     fn save_soon(&'static self) {
-        if self.keeper.key.read_value().is_some() && self.keeper.pending_save.read_value().is_none() {
+        if self.keeper.key.read_value().is_some() && self.keeper.pending_save.read_value().is_none()
+        {
             let timer = set_timeout_with_handle(move || self.save_now(), SAVE_DELAY);
             self.keeper.pending_save.set_value(timer.ok());
         }
@@ -180,7 +182,9 @@ fn entry_key() -> Option<String> {
 
 fn push(key: Option<&str>, fragment: &str) {
     let url = format!("{}{fragment}", browser::base_url());
-    _ = window().history().and_then(|it| it.push_state_with_url(&JsValue::from(key), "", Some(&url)));
+    _ = window()
+        .history()
+        .and_then(|it| it.push_state_with_url(&JsValue::from(key), "", Some(&url)));
 }
 
 fn replace_key(key: &str) {

@@ -29,7 +29,7 @@ macro_rules! with_calls {
             Grid grid(opcode: String, args: Args) -> Grid;
             CellExample cell_example(opcode: String, at: (usize, usize)) -> Option<String>;
             ReadArgs read_args(line: String) -> Result<Args, String>;
-            ReadRunLine read_run_line(input: String) -> Option<Args>;
+            ReadRunLine read_run_line(input: String) -> Option<(Option<Args>, String)>;
             ReadFile read_file(bytes: Vec<u8>) -> Result<String, String>;
             WriteLink write_link(setup: Setup, step: usize) -> Result<String, String>;
             ReadLink read_link(link: String) -> Result<(Setup, usize), String>;

@@ -42,7 +42,8 @@ fn listen_to_editors(app: App) {
         }
         app.edit(|setup| setup.input = input);
     };
-    let on_rules = move |_: bool| app.edit(|setup| setup.rules = app.rules_editor.read_value().text());
+    let on_rules =
+        move |_: bool| app.edit(|setup| setup.rules = app.rules_editor.read_value().text());
     let on_cursor = move |line: u32, text: String| app.cursor.set((line, text));
     let (input, rules) = (app.input_editor.get_value(), app.rules_editor.get_value());
     input.on_edit(Closure::<dyn Fn(bool)>::new(on_input).into_js_value());
@@ -51,8 +52,9 @@ fn listen_to_editors(app: App) {
 }
 
 pub async fn follow_run_line(app: App, input: String) {
-    if let Some(args) = app.engine.read_run_line(input).await.flatten() {
-        app.say(format!("The RUN line set the options: {}", args.line()));
+    let Some((args, note)) = app.engine.read_run_line(input).await.flatten() else { return };
+    app.say(note);
+    if let Some(args) = args {
         app.edit(|setup| setup.args = args);
     }
 }
@@ -62,13 +64,17 @@ async fn run(app: App, setup: Setup) {
     let outcome = app.engine.run(setup.clone()).await;
     let is_latest = setup == *app.setup.read_untracked();
     app.is_running.set(!is_latest);
-    let Some(Outcome { problems, is_ir, timeline }) = outcome else {
+    let Some(Outcome { functions, function, problems, is_ir, timeline }) = outcome else {
         return app.is_stale.set(true);
     };
     app.engine.fault.set(None);
     app.is_stale.set(timeline.is_none());
     if app.is_ir.get_untracked() != is_ir {
         app.is_ir.set(is_ir);
+    }
+    if !functions.is_empty() {
+        app.functions.set(functions);
+        app.function.set(function);
     }
     if is_latest {
         app.problems.set(problems);
@@ -100,7 +106,12 @@ fn mark_problems(app: App) {
                 Severity::Note => "info",
             };
             let help = problem.help.as_deref().unwrap_or_default();
-            editor.add_problem(place.from, place.to, severity, format!("{}\n{help}", problem.message).trim_end());
+            editor.add_problem(
+                place.from,
+                place.to,
+                severity,
+                format!("{}\n{help}", problem.message).trim_end(),
+            );
         }
         editor.show_problems();
     }
@@ -146,7 +157,9 @@ async fn judge(app: App, setup: Setup) {
         }
         let mut judgements = app.judgements.write();
         match judged {
-            Some(judged) => steps.iter().zip(judged).for_each(|(step, it)| judgements[step - 1] = Some(it)),
+            Some(judged) => {
+                steps.iter().zip(judged).for_each(|(step, it)| judgements[step - 1] = Some(it))
+            }
             None if has_run => steps.iter().for_each(|step| judgements[step - 1] = Some(lost(app))),
             None => judgements.iter_mut().for_each(|it| _ = it.get_or_insert_with(|| lost(app))),
         }
@@ -158,10 +171,17 @@ async fn judge(app: App, setup: Setup) {
 fn unjudged(app: App) -> Vec<usize> {
     let (judgements, current) = (app.judgements.read_untracked(), app.step.get_untracked().max(1));
     let order = (current..=judgements.len()).chain(1..current);
-    order.filter(|step| matches!(judgements.get(step - 1), Some(None))).take(STEPS_PER_CHECK).collect()
+    order
+        .filter(|step| matches!(judgements.get(step - 1), Some(None)))
+        .take(STEPS_PER_CHECK)
+        .collect()
 }
 
 pub fn lost(app: App) -> Judgement {
     let reason = app.checker.fault.get_untracked().unwrap_or_default();
-    Judgement { verdict: Verdict::Unknown, explanation: format!("The checker stopped: {reason}."), inputs: Vec::new() }
+    Judgement {
+        verdict: Verdict::Unknown,
+        explanation: format!("The checker stopped: {reason}."),
+        inputs: Vec::new(),
+    }
 }

@@ -43,7 +43,9 @@ impl Change<'_> {
             Item::Inst(id) => matched.get(&id).copied().unwrap_or_default(),
             Item::Header(_) => Mark::Same,
         };
-        items(self.before).map(|item| Aligned { item, before: Some(mark(item)), after: None }).collect()
+        items(self.before)
+            .map(|item| Aligned { item, before: Some(mark(item)), after: None })
+            .collect()
     }
 
     pub fn matched(&self) -> FxHashMap<InstId, Mark> {
@@ -66,7 +68,8 @@ impl Change<'_> {
         let (mut old, mut new) = (items(self.before).peekable(), items(self.after).peekable());
         let mut aligned = Vec::new();
         loop {
-            let leaves = |&it: &Item| matches!(marks(it).0, Mark::Erased | Mark::Dead | Mark::MovedFrom);
+            let leaves =
+                |&it: &Item| matches!(marks(it).0, Mark::Erased | Mark::Dead | Mark::MovedFrom);
             let arrives = |&it: &Item| matches!(marks(it).1, Mark::Built | Mark::MovedTo);
             aligned.push(if let Some(item) = old.next_if(leaves) {
                 Aligned { item, before: Some(marks(item).0), after: None }

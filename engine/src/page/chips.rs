@@ -60,7 +60,8 @@ fn ir_opcode(word: &str) -> Option<Opcode> {
 }
 
 fn read_flags(code: &str, mut at: usize) -> (Flags, usize) {
-    let flag = |word| if word == "fast" { Some(Flags::FAST_MATH) } else { Flags::from_mir_name(word) };
+    let flag =
+        |word| if word == "fast" { Some(Flags::FAST_MATH) } else { Flags::from_mir_name(word) };
     let mut flags = Flags::NONE;
     while let Some(found) = flag(first_word(&code[at..])) {
         flags |= found;

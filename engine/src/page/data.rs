@@ -12,7 +12,11 @@ macro_rules! data {
 }
 
 data! {
+    #[derive(Default)]
     pub struct Outcome {
+        pub functions: Vec<String>,
+        /// The one that was chosen.
+        pub function: String,
         pub problems: Vec<Problem>,
         pub is_ir: bool,
         /// `None` if nothing could run. The session then keeps the last run.
@@ -38,10 +42,9 @@ data! {
 
     #[derive(Default)]
     pub struct Timeline {
-        pub functions: Vec<String>,
-        /// The one that ran.
-        pub function: String,
         pub has_branches: bool,
+        /// The passes that were asked for. Those after a failure do not run.
+        pub planned: Vec<String>,
         /// Each pass that ran, by llc's name, with how many steps it took.
         pub passes: Vec<(String, usize)>,
         pub steps: Vec<StepRow>,

@@ -20,7 +20,7 @@ pub fn data_flow(change: &Change, half: Half) -> Graph {
     members.truncate(MOST_NODES);
     let index_of = |id| members.iter().position(|&(member, _)| member == id);
     let flows = |function: &Function| {
-        let readers = members.iter().enumerate().filter(|(_, (id, _))| holds(function, *id));
+        let readers = members.iter().enumerate().filter(|(_, (id, _))| function.contains(*id));
         let flows = readers.flat_map(|(to, &(id, _))| {
             function[id].sources().filter_map(move |reg| Some((index_of(function.def(reg)?)?, to)))
         });
@@ -37,7 +37,7 @@ pub fn data_flow(change: &Change, half: Half) -> Graph {
         (_, false, _) => Some(Mark::Built),
     };
     let shapes = members.iter().map(|&(id, marks)| {
-        let side = |function| holds(function, id).then(|| inst_label(function, id));
+        let side = |function: &Function| function.contains(id).then(|| inst_label(function, id));
         let (before, after) = (side(change.before), side(change.after));
         let width = before.iter().chain(&after).map(width).max().unwrap_or(0);
         let shown = match half {
@@ -51,8 +51,12 @@ pub fn data_flow(change: &Change, half: Half) -> Graph {
 
 pub fn control_flow(change: &Change, half: Half) -> Graph {
     let function = if half == Half::Match { change.before } else { change.after };
-    let touched = change.step.iter().flat_map(|step| step.edits.iter().filter_map(|it| it.inst()).chain(step.root));
-    let touched = touched.filter(|&id| holds(function, id)).filter_map(|id| function.block_of(id));
+    let touched = change
+        .step
+        .iter()
+        .flat_map(|step| step.edits.iter().filter_map(|it| it.inst()).chain(step.root));
+    let touched =
+        touched.filter(|&id| function.contains(id)).filter_map(|id| function.block_of(id));
     let touched: FxHashSet<BlockId> = touched.collect();
     let all = function.blocks();
     let centre = all.iter().position(|block| touched.contains(block)).unwrap_or(0);
@@ -74,7 +78,12 @@ pub fn control_flow(change: &Change, half: Half) -> Graph {
         };
         Shape { width: width(&label), shown: Some((label, mark)) }
     });
-    draw(shapes.collect(), &edges.collect::<Vec<_>>(), |_| Some(Mark::Same), all.len() - blocks.len())
+    draw(
+        shapes.collect(),
+        &edges.collect::<Vec<_>>(),
+        |_| Some(Mark::Same),
+        all.len() - blocks.len(),
+    )
 }
 
 type Label = (String, String);
@@ -92,11 +101,21 @@ fn draw(
     left_out: usize,
 ) -> Graph {
     let layout = lay_out(&shapes.iter().map(|shape| shape.width).collect::<Vec<_>>(), edges);
-    let nodes = shapes.into_iter().zip(layout.nodes).filter_map(|(Shape { width, shown }, (x, y))| {
-        shown.map(|((title, subtitle), mark)| Node { x, y, width, title, subtitle, mark })
-    });
-    let edges = edges.iter().zip(layout.paths).filter_map(|(edge, path)| Some(Edge { path, mark: edge_mark(edge)? }));
-    Graph { width: layout.width, height: layout.height, nodes: nodes.collect(), edges: edges.collect(), left_out }
+    let nodes =
+        shapes.into_iter().zip(layout.nodes).filter_map(|(Shape { width, shown }, (x, y))| {
+            shown.map(|((title, subtitle), mark)| Node { x, y, width, title, subtitle, mark })
+        });
+    let edges = edges
+        .iter()
+        .zip(layout.paths)
+        .filter_map(|(edge, path)| Some(Edge { path, mark: edge_mark(edge)? }));
+    Graph {
+        width: layout.width,
+        height: layout.height,
+        nodes: nodes.collect(),
+        edges: edges.collect(),
+        left_out,
+    }
 }
 
 /// What the step matched or edited and their neighbours, in program order.
@@ -110,7 +129,7 @@ fn members(change: &Change) -> Vec<(InstId, Aligned)> {
     let core: Vec<InstId> = edited.chain(change.matched().into_keys()).collect();
     let mut wanted: FxHashSet<InstId> = core.iter().copied().collect();
     for function in [change.before, change.after] {
-        for inst in core.iter().filter(|&&id| holds(function, id)).map(|&id| &function[id]) {
+        for inst in core.iter().filter(|&&id| function.contains(id)).map(|&id| &function[id]) {
             wanted.extend(inst.sources().filter_map(|reg| function.def(reg)));
             wanted.extend(inst.results().flat_map(|reg| function.users(reg).take(MOST_USERS)));
         }
@@ -119,11 +138,9 @@ fn members(change: &Change) -> Vec<(InstId, Aligned)> {
         let mut regs = change.after[id].operands.iter().filter_map(Operand::as_reg);
         regs.any(|reg| change.after.is_virtual(reg))
     };
-    all.into_iter().filter(|&(id, _)| if core.is_empty() { computes(id) } else { wanted.contains(&id) }).collect()
-}
-
-pub fn holds(function: &Function, id: InstId) -> bool {
-    id.index() < function.inst_capacity() && function.contains(id)
+    all.into_iter()
+        .filter(|&(id, _)| if core.is_empty() { computes(id) } else { wanted.contains(&id) })
+        .collect()
 }
 
 fn inst_label(function: &Function, id: InstId) -> Label {
@@ -134,7 +151,9 @@ fn inst_label(function: &Function, id: InstId) -> Label {
         Operand::Int(_) | Operand::Float(_) => {
             crate::text::inst_text(function, inst).rsplit(' ').next().map(String::from)
         }
-        Operand::Reg(reg, _) if !function.is_virtual(*reg) => Some(function.reg(*reg).name.to_string()),
+        Operand::Reg(reg, _) if !function.is_virtual(*reg) => {
+            Some(function.reg(*reg).name.to_string())
+        }
         _ => None,
     });
     let title = format!("{} {} {}", inst.flags, inst.mnemonic(), detail.unwrap_or_default());

@@ -23,7 +23,9 @@ pub fn opcode(word: &str) -> Option<Hover> {
 }
 
 pub fn register(function: &Function, word: &str, opt_level: OptLevel) -> Option<Hover> {
-    let reg = function.regs().find(|&reg| function.def(reg).is_some() && function.reg(reg).name.to_string() == word)?;
+    let reg = function
+        .regs()
+        .find(|&reg| function.def(reg).is_some() && function.reg(reg).name.to_string() == word)?;
     let text = |id| inst_text(function, &function[id]);
     let mut users: Vec<String> = function.users(reg).take(MOST_USERS).map(text).collect();
     users.extend(function.users(reg).nth(MOST_USERS).map(|_| "…".into()));
@@ -45,12 +47,18 @@ pub fn register(function: &Function, word: &str, opt_level: OptLevel) -> Option<
 /// Highest first, in bytes.
 fn known_bits(values: &Values, reg: Reg, width: u32) -> String {
     let known = values.known_bits(reg);
-    if known.zeros.is_zero() && known.ones.is_zero() {
+    if known.zero.is_zero() && known.one.is_zero() {
         return "none".into();
     }
     let mut text = String::from(if width > MOST_BITS { "… " } else { "" });
     for bit in (0..width.min(MOST_BITS)).rev() {
-        text.push(if known.ones.bit(bit) { '1' } else if known.zeros.bit(bit) { '0' } else { '?' });
+        text.push(if known.one.bit(bit) {
+            '1'
+        } else if known.zero.bit(bit) {
+            '0'
+        } else {
+            '?'
+        });
         text.extend((bit % 8 == 0 && bit > 0).then_some(' '));
     }
     text

@@ -36,9 +36,11 @@ impl Spot {
 }
 
 pub fn lay_out(widths: &[i32], edges: &[(usize, usize)]) -> Layout {
-    let mut spots: Vec<Spot> = widths.iter().map(|&width| Spot { width, ..Spot::default() }).collect();
+    let mut spots: Vec<Spot> =
+        widths.iter().map(|&width| Spot { width, ..Spot::default() }).collect();
     assign_layers(&mut spots, edges);
-    let chains: Vec<_> = edges.iter().map(|&(a, b)| chain(&mut spots, a.min(b), a.max(b))).collect();
+    let chains: Vec<_> =
+        edges.iter().map(|&(a, b)| chain(&mut spots, a.min(b), a.max(b))).collect();
     for sweep in 0..SWEEPS {
         straighten(&mut spots, sweep % 2 == 0);
     }
@@ -48,7 +50,11 @@ pub fn lay_out(widths: &[i32], edges: &[(usize, usize)]) -> Layout {
         width: spots.iter().map(|spot| spot.x + spot.width / 2 + MARGIN).max().unwrap_or(0),
         height: spots.iter().map(|spot| spot.top() + NODE_HEIGHT + 2).max().unwrap_or(0),
         nodes: spots[..widths.len()].iter().map(|spot| (spot.x, spot.top())).collect(),
-        paths: edges.iter().zip(&chains).map(|(&(a, b), chain)| path(&spots, chain, a > b)).collect(),
+        paths: edges
+            .iter()
+            .zip(&chains)
+            .map(|(&(a, b), chain)| path(&spots, chain, a > b))
+            .collect(),
     }
 }
 
@@ -92,7 +98,8 @@ fn straighten(spots: &mut [Spot], downwards: bool) {
             sum.checked_div(neighbours.len() as i32).unwrap_or(spot.x)
         };
         let members = (0..spots.len()).filter(|&index| spots[index].layer == layer);
-        let mut wishes: Vec<(i32, usize)> = members.map(|index| (wish(&spots[index]), index)).collect();
+        let mut wishes: Vec<(i32, usize)> =
+            members.map(|index| (wish(&spots[index]), index)).collect();
         wishes.sort_unstable();
         let (mut free_from, mut pushed) = (i32::MIN / 2, 0);
         for &(wish, index) in &wishes {

@@ -6,14 +6,20 @@
 mod change;
 mod chips;
 mod data;
+mod explorer;
 mod graphs;
 mod hover;
 mod layers;
+mod margin;
+mod pending;
 mod places;
 mod rows;
+mod run;
 mod session;
 mod setup;
+mod sharing;
 mod step;
+mod versus;
 
 pub use chips::FlagLine;
 pub use data::*;

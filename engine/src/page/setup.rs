@@ -29,7 +29,11 @@ pub const PASSES: [Pass; 6] = [
     Pass { name: "aarch64-O0-prelegalizer-combiner", title: "O0 combiner", chip: "O0" },
     Pass { name: "aarch64-prelegalizer-combiner", title: "Prelegalizer combiner", chip: "Combine" },
     Pass { name: "legalizer", title: "Legalizer", chip: "Legalize" },
-    Pass { name: "aarch64-postlegalizer-combiner", title: "Postlegalizer combiner", chip: "Post-combine" },
+    Pass {
+        name: "aarch64-postlegalizer-combiner",
+        title: "Postlegalizer combiner",
+        chip: "Post-combine",
+    },
 ];
 
 impl Args {

@@ -1,18 +1,14 @@
 //! One step as the page shows it: its lines, and the facts about it.
 
 use super::change::{Aligned, Change, Item};
+use super::margin::Margin;
 use super::{Facts, Half, Line, Mark, Row, rows};
 use crate::diag::Span;
 use crate::mir::{Flags, Function, InstId};
 use crate::text::{block_header, inst_text};
 use crate::trace::{Fact, Step, StepKind};
 
-/// What to write beside an instruction, on the side before the step or after it.
-pub trait Margin {
-    fn annotate(&self, line: &mut Line, function: &Function, id: InstId, is_after: bool);
-}
-
-pub fn rows(change: &Change, half: Half, reach: u32, margin: &impl Margin) -> Vec<Row> {
+pub fn rows(change: &Change, half: Half, reach: u32, margin: &Margin) -> Vec<Row> {
     let line = |item, mark: Mark, is_after| {
         let function = if is_after { change.after } else { change.before };
         let mut line = Line { mark, ..Line::default() };

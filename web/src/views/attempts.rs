@@ -14,30 +14,43 @@ pub fn tried_on(app: App, pick: Signal<Option<Pick>>, starts_open: bool) -> AnyV
         app.ran.track();
         pick.get().filter(|_| is_open.get())
     };
-    let attempts = answers(question, move |pick| async move { app.engine.attempts(pick).await.map(Some) });
-    let list = move || attempts.get().map(|attempts: Vec<Attempt>| match attempts.is_empty() {
-        true => paragraph("quiet", "No combiner tried a rule on this instruction."),
-        false => {
-            let rows = attempts.into_iter().map(|it| view! { <li><code>{it.rule}</code>{result(app, it.result)}</li> });
-            view! { <ul class="attempts">{rows.collect_view()}</ul> }.into_any()
-        }
-    });
-    let on_toggle = move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
+    let attempts =
+        answers(question, move |pick| async move { app.engine.attempts(pick).await.map(Some) });
+    let list = move || {
+        attempts.get().map(|attempts: Vec<Attempt>| match attempts.is_empty() {
+            true => paragraph("quiet", "No combiner tried a rule on this instruction."),
+            false => {
+                let rows = attempts
+                    .into_iter()
+                    .map(|it| view! { <li><code>{it.rule}</code>{result(app, it.result)}</li> });
+                view! { <ul class="attempts">{rows.collect_view()}</ul> }.into_any()
+            }
+        })
+    };
+    let on_toggle =
+        move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
     view! { <details open=starts_open on:toggle=on_toggle><summary>"Rules tried on this instruction"</summary>{list}</details> }.into_any()
 }
 
 /// The instructions that one rule was tried on.
 pub fn of_rule(app: App, attempts: Vec<Attempt>) -> AnyView {
     if attempts.is_empty() {
-        return paragraph("quiet", "Never tried: no instruction with its root's opcode reached a combiner that has it switched on.");
+        return paragraph(
+            "quiet",
+            "Never tried: no instruction with its root's opcode reached a combiner that has it switched on.",
+        );
     }
-    let rows = attempts.into_iter().map(|it| view! { <li>{code(&it.inst, "mir")}{result(app, it.result)}</li> });
+    let rows = attempts
+        .into_iter()
+        .map(|it| view! { <li>{code(&it.inst, "mir")}{result(app, it.result)}</li> });
     view! { <ul class="attempts">{rows.collect_view()}</ul> }.into_any()
 }
 
 fn result(app: App, result: Result<usize, String>) -> AnyView {
     match result {
-        Ok(step) => button("small fired", format!("✓ fired at step {step}"), move || app.go_to(step)),
+        Ok(step) => {
+            button("small fired", format!("✓ fired at step {step}"), move || app.go_to(step))
+        }
         Err(reason) => view! { <span class="miss">{reason}</span> }.into_any(),
     }
 }

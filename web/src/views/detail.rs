@@ -19,9 +19,14 @@ pub fn pane(app: App) -> impl IntoView {
         (_, Some(row)) => row.name,
         (_, None) => "The input".into(),
     };
-    let count = move || (is_of_step() && app.step.get() > 0).then(|| format!("{} of {}", app.step.get(), app.step_count()));
-    let halves = vec![choice(app.half, Half::Match, "Match"), choice(app.half, Half::Apply, "Apply")];
-    let blocks = choice(app.view, Stage::Blocks, "Blocks").attr("hidden", move || !app.timeline.read().has_branches);
+    let count = move || {
+        (is_of_step() && app.step.get() > 0)
+            .then(|| format!("{} of {}", app.step.get(), app.step_count()))
+    };
+    let halves =
+        vec![choice(app.half, Half::Match, "Match"), choice(app.half, Half::Apply, "Apply")];
+    let blocks = choice(app.view, Stage::Blocks, "Blocks")
+        .attr("hidden", move || !app.timeline.read().has_branches);
     let mut stages = vec![
         choice(app.view, Stage::Diff, "Diff"),
         choice(app.view, Stage::Graph, "Graph"),
@@ -29,7 +34,9 @@ pub fn pane(app: App) -> impl IntoView {
         choice(app.view, Stage::Values, "Values"),
         choice(app.view, Stage::Output, "Output"),
     ];
-    stages.extend((!browser::is_embedded()).then(|| choice(app.view, Stage::Switches, "Versus defaults")));
+    stages.extend(
+        (!browser::is_embedded()).then(|| choice(app.view, Stage::Switches, "Versus defaults")),
+    );
     let body = move || match stage.get() {
         Stage::Diff => diff::of_step(app),
         Stage::Graph => graph::graph(app, false),
@@ -55,14 +62,29 @@ pub fn pane(app: App) -> impl IntoView {
 /// The interpreter's inputs.
 fn inputs(app: App) -> impl IntoView {
     let evaluation = Memo::new(move |_| app.shown.read().evaluation.clone().unwrap_or_default());
-    let fields = Memo::new(move |_| evaluation.read().inputs.iter().map(|(name, ty, _)| (name.clone(), ty.clone())).collect::<Vec<_>>());
+    let fields = Memo::new(move |_| {
+        evaluation
+            .read()
+            .inputs
+            .iter()
+            .map(|(name, ty, _)| (name.clone(), ty.clone()))
+            .collect::<Vec<_>>()
+    });
     let field = move |(name, ty): (String, String)| {
         let key = StoredValue::new(name.clone());
-        let typed = move || app.values.read().iter().find(|(name, _)| *name == *key.read_value()).map(|(_, value)| value.clone());
-        let on_input = move |event| app.values.update(|values| {
-            values.retain(|(name, _)| *name != *key.read_value());
-            values.push((key.get_value(), event_target_value(&event)));
-        });
+        let typed = move || {
+            app.values
+                .read()
+                .iter()
+                .find(|(name, _)| *name == *key.read_value())
+                .map(|(_, value)| value.clone())
+        };
+        let on_input = move |event| {
+            app.values.update(|values| {
+                values.retain(|(name, _)| *name != *key.read_value());
+                values.push((key.get_value(), event_target_value(&event)));
+            })
+        };
         view! {
             <label>
                 <code class="tok-register">{name}</code><code class="tok-type">{ty}</code>
@@ -105,10 +127,14 @@ fn output(app: App) -> AnyView {
 
 fn versus_defaults(app: App) -> AnyView {
     let question = move || app.ran.read().as_ref().map(|_| app.reach.get());
-    let rows = answers(question, move |reach| async move { app.engine.compare_with_defaults(reach).await.map(Some) });
-    let body = move || rows.get().map(|rows| match rows.is_empty() {
+    let rows = answers(question, move |reach| async move {
+        app.engine.compare_with_defaults(reach).await.map(Some)
+    });
+    let body = move || {
+        rows.get().map(|rows| match rows.is_empty() {
         true => paragraph("empty", "The output is the same as with LLVM 22's defaults. Switch a rule off, write one, or choose Proposals, and the difference shows here."),
         false => diff::table(app, rows.into(), Some(["With LLVM 22's defaults", "With your options and rules"]).into(), false),
-    });
+    })
+    };
     body.into_any()
 }

@@ -13,8 +13,14 @@ pub fn of_step(app: App) -> AnyView {
 }
 
 /// Without `heads` there is one column. In a step's own table, lines can be pointed at and picked.
-pub fn table(app: App, rows: Signal<Vec<Row>>, heads: Signal<Option<[&'static str; 2]>>, is_of_step: bool) -> AnyView {
-    let row = move |row| match row {
+pub fn table(
+    app: App,
+    rows: Signal<Vec<Row>>,
+    heads: Signal<Option<[&'static str; 2]>>,
+    is_of_step: bool,
+) -> AnyView {
+    let row = move |row| {
+        match row {
         Row::Fold(count) => view! {
             <button class="fold" on:click=move |_| app.reach.update(|reach| *reach += 1)>{format!("⋯ {} more", counted(count, "line"))}</button>
         }
@@ -23,8 +29,13 @@ pub fn table(app: App, rows: Signal<Vec<Row>>, heads: Signal<Option<[&'static st
             let is_same = before == after;
             view! { <div class="hunk" class:same=is_same>{side(app, before, "before")}{side(app, after, "after")}</div> }.into_any()
         }
+    }
     };
-    let headings = move || heads.get().map(|[left, right]| view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> });
+    let headings = move || {
+        heads.get().map(
+            |[left, right]| view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> },
+        )
+    };
     view! {
         <div class="diff" class:single=move || heads.get().is_none() class:live=is_of_step tabindex="0" role="group" aria-label="Code">
             {headings}
@@ -58,8 +69,18 @@ fn side(app: App, line: Option<Line>, side: &'static str) -> impl IntoView + use
     let mut tags = Vec::new();
     tags.extend((!label.is_empty()).then(|| tag("", label)));
     tags.extend(is_illegal.then(|| tag("warn", "illegal")));
-    tags.extend(values.into_iter().map(|value| tag(if value.contains("poison") { "value poison" } else { "value" }, value)));
-    let kind = if is_absent { "absent" } else if inst.is_none() { "header" } else { "" };
+    tags.extend(
+        values.into_iter().map(|value| {
+            tag(if value.contains("poison") { "value poison" } else { "value" }, value)
+        }),
+    );
+    let kind = if is_absent {
+        "absent"
+    } else if inst.is_none() {
+        "header"
+    } else {
+        ""
+    };
     view! {
         <div class=format!("line {side} {class} {kind}") on:dblclick=move |_| app.picked.set(inst)>
             <span class="unseen">{spoken}</span>

@@ -15,13 +15,19 @@ pub fn facts(app: App) -> impl IntoView {
     let summary = move || match step.get() {
         0 if app.ran.read().is_none() => "Nothing has run yet.".into(),
         0 if app.step_count() == 0 => "These passes change nothing in this function.".into(),
-        0 => format!("This is the function as it was read. {} to come: press → or choose one.", counted(app.step_count(), "step")),
+        0 => format!(
+            "This is the function as it was read. {} to come: press → or choose one.",
+            counted(app.step_count(), "step")
+        ),
         _ => app.shown.read().facts.summary.join("\n"),
     };
-    let illegal = move || app.shown.read().illegal.map(|(before, after)| {
-        let change = if before == after { before.to_string() } else { format!("{before} → {after}") };
-        tag(if after == 0 { "good" } else { "warn" }, format!("illegal instructions: {change}"))
-    });
+    let illegal = move || {
+        app.shown.read().illegal.map(|(before, after)| {
+            let change =
+                if before == after { before.to_string() } else { format!("{before} → {after}") };
+            tag(if after == 0 { "good" } else { "warn" }, format!("illegal instructions: {change}"))
+        })
+    };
     let picked = Signal::derive(move || app.picked.get().map(Pick::Inst));
     view! {
         <div class="facts stack" tabindex="0" role="group" aria-label="About this step">
@@ -42,21 +48,37 @@ fn reasons(facts: Facts, half: Half) -> Vec<AnyView> {
         sections.push(section("Flags", pairs(flags)));
     }
     if half == Half::Match && !bindings.is_empty() {
-        sections.push(section("Bindings", view! { <div class="mono">{pairs(bindings)}</div> }.into_any()));
+        sections.push(section(
+            "Bindings",
+            view! { <div class="mono">{pairs(bindings)}</div> }.into_any(),
+        ));
     }
     if half == Half::Match && !guards.is_empty() {
         let guards = guards.into_iter().map(|guard| view! { <li>{guard}</li> }).collect_view();
-        sections.push(section("Guards that passed", view! { <ul class="guards">{guards}</ul> }.into_any()));
+        sections.push(section(
+            "Guards that passed",
+            view! { <ul class="guards">{guards}</ul> }.into_any(),
+        ));
     }
     if let Some(query) = query {
         let answer = table.iter().position(|&(_, answered)| answered).unwrap_or(table.len());
         // The whole table is part of the match. The other half keeps to what led to the answer.
-        let shown = if half == Half::Match { 0..table.len() } else { answer.saturating_sub(2)..answer + 1 };
-        let lines = table.into_iter().enumerate().filter(|(index, _)| shown.contains(index)).map(|(index, (text, answered))| {
-            let class = if answered { "answered" } else if index < answer { "passed" } else { "" };
-            view! { <li class=class><span class="number">{index + 1}</span>{text}</li> }
-        });
-        let body = view! { {code(&query, "mir")}<ol class="table-lines">{lines.collect_view()}</ol> };
+        let shown =
+            if half == Half::Match { 0..table.len() } else { answer.saturating_sub(2)..answer + 1 };
+        let lines = table.into_iter().enumerate().filter(|(index, _)| shown.contains(index)).map(
+            |(index, (text, answered))| {
+                let class = if answered {
+                    "answered"
+                } else if index < answer {
+                    "passed"
+                } else {
+                    ""
+                };
+                view! { <li class=class><span class="number">{index + 1}</span>{text}</li> }
+            },
+        );
+        let body =
+            view! { {code(&query, "mir")}<ol class="table-lines">{lines.collect_view()}</ol> };
         sections.push(section("The query, and the legality table", body.into_any()));
     }
     sections
@@ -78,26 +100,37 @@ pub fn verdict(app: App, judgement: Option<Judgement>, step: Option<usize>) -> A
         app.half.set(Half::Apply);
         app.view.set(Stage::Values);
     };
-    let offer = (verdict == Verdict::Counterexample && step.is_some()).then(|| small_button("Run it with these values", load));
+    let offer = (verdict == Verdict::Counterexample && step.is_some())
+        .then(|| small_button("Run it with these values", load));
     view! { <div class=format!("verdict note {tone}")><p><b>{verdict_sign(verdict)}" "{title}"."</b>" "{explanation}</p>{offer}</div> }.into_any()
 }
 
 fn actions(app: App) -> impl IntoView {
-    let is_built_in = Memo::new(move |_| app.current_row().is_some_and(|row| {
-        row.role == Role::Rule && app.reference.read().rules.iter().any(|rule| rule.name == row.name)
-    }));
+    let is_built_in = Memo::new(move |_| {
+        app.current_row().is_some_and(|row| {
+            row.role == Role::Rule
+                && app.reference.read().rules.iter().any(|rule| rule.name == row.name)
+        })
+    });
     let show_rule = move || {
         app.rule_search.set(untrack(|| app.current_row()).map(|row| row.name).unwrap_or_default());
         app.tab.set(Tab::RuleList);
     };
-    let carry_on = move || spawn_local(async move {
-        if let Some(setup) = app.engine.continue_from(app.step.get_untracked()).await.flatten() {
-            app.open_new(setup);
-            app.tab.set(Tab::Input);
-            app.say("The editor now holds the MIR after that step. Back returns to what it held.");
-        }
+    let carry_on = move || {
+        spawn_local(async move {
+            if let Some(setup) = app.engine.continue_from(app.step.get_untracked()).await.flatten()
+            {
+                app.open_new(setup);
+                app.tab.set(Tab::Input);
+                app.say(
+                    "The editor now holds the MIR after that step. Back returns to what it held.",
+                );
+            }
+        })
+    };
+    let is_wrong = Memo::new(move |_| {
+        app.judgement(app.step.get()).is_some_and(|it| it.verdict == Verdict::Counterexample)
     });
-    let is_wrong = Memo::new(move |_| app.judgement(app.step.get()).is_some_and(|it| it.verdict == Verdict::Counterexample));
     view! {
         <div class="row" hidden=move || app.step.get() == 0>
             {move || is_built_in.get().then(|| small_button("Show the rule", show_rule))}

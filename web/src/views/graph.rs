@@ -10,7 +10,9 @@ use crate::client::answers;
 
 pub fn graph(app: App, of_blocks: bool) -> AnyView {
     let question = move || app.ran.read().as_ref().map(|_| (app.step.get(), app.half.get()));
-    let graph = answers(question, move |(step, half)| async move { app.engine.draw(step, half, of_blocks).await.flatten() });
+    let graph = answers(question, move |(step, half)| async move {
+        app.engine.draw(step, half, of_blocks).await.flatten()
+    });
     let label = if of_blocks { "Control-flow graph" } else { "Data-flow graph" };
     let picture = move || {
         let Graph { width, height, nodes, edges, left_out } = graph.get();
@@ -26,7 +28,8 @@ pub fn graph(app: App, of_blocks: bool) -> AnyView {
             {(left_out > 0).then(|| paragraph("empty", format!("{} not drawn.", counted(left_out, "node"))))}
         }
     };
-    view! { <div class="graph" tabindex="0" role="group" aria-label="Graph">{picture}</div> }.into_any()
+    view! { <div class="graph" tabindex="0" role="group" aria-label="Graph">{picture}</div> }
+        .into_any()
 }
 
 fn edge(Edge { path, mark }: Edge) -> impl IntoView {

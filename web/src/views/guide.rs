@@ -15,7 +15,8 @@ pub fn guide(app: App) -> impl IntoView {
     let heading = move || {
         let (at, page) = (at.get()?, page()?);
         let chapter = app.content.chapter(at).filter(|_| at.is_lesson);
-        let place = chapter.map(|it| format!("{}, {} of {} · ", it.title, at.page + 1, it.pages.len()));
+        let place =
+            chapter.map(|it| format!("{}, {} of {} · ", it.title, at.page + 1, it.pages.len()));
         Some(view! { <span class="quiet">{place}</span>{page.title.clone()} })
     };
     view! {
@@ -35,10 +36,14 @@ pub fn guide(app: App) -> impl IntoView {
 
 /// The same two buttons serve the whole course, so the keyboard's focus stays on them.
 fn turners(app: App, at: Memo<Option<Bookmark>>) -> impl IntoView {
-    let previous = move || at.get().and_then(|at| Some(Bookmark { page: at.page.checked_sub(1)?, ..at }));
+    let previous =
+        move || at.get().and_then(|at| Some(Bookmark { page: at.page.checked_sub(1)?, ..at }));
     let next = move || {
         let at = at.get()?;
-        let candidates = [Bookmark { page: at.page + 1, ..at }, Bookmark { chapter: at.chapter + 1, page: 0, ..at }];
+        let candidates = [
+            Bookmark { page: at.page + 1, ..at },
+            Bookmark { chapter: at.chapter + 1, page: 0, ..at },
+        ];
         candidates.into_iter().find(|&next| app.content.page(next).is_some())
     };
     let label = move || match next() {
@@ -58,11 +63,17 @@ fn turners(app: App, at: Memo<Option<Bookmark>>) -> impl IntoView {
 }
 
 fn task(app: App, page: &'static Page) -> impl IntoView {
-    let output = answers(move || app.ran.get(), move |setup| async move { Some(Some((setup, app.engine.mir(usize::MAX).await?))) });
+    let output = answers(
+        move || app.ran.get(),
+        move |setup| async move { Some(Some((setup, app.engine.mir(usize::MAX).await?))) },
+    );
     let is_done = Memo::new(move |_| {
         let output = output.read();
-        let current = output.as_ref().filter(|(setup, _)| *setup == *app.setup.read() && !app.is_stale.get());
-        current.is_some_and(|(_, output)| page.task.iter().all(|(kind, text)| holds(app, kind, text, output)))
+        let current =
+            output.as_ref().filter(|(setup, _)| *setup == *app.setup.read() && !app.is_stale.get());
+        current.is_some_and(|(_, output)| {
+            page.task.iter().all(|(kind, text)| holds(app, kind, text, output))
+        })
     });
     let solve = move || {
         app.stage(&page.solution, app.setup.get_untracked());
@@ -80,15 +91,23 @@ fn task(app: App, page: &'static Page) -> impl IntoView {
 /// One of the conditions that `docs/lessons.md` lists.
 fn holds(app: App, kind: &str, text: &str, output: &str) -> bool {
     let timeline = app.timeline.read();
-    let fires = || timeline.steps.iter().any(|step| step.role != Role::Failure && step.name.contains(text));
-    let verdicts = || app.judgements.read().iter().map(|it| Some(it.as_ref()?.verdict)).collect::<Option<Vec<_>>>();
+    let fires =
+        || timeline.steps.iter().any(|step| step.role != Role::Failure && step.name.contains(text));
+    let verdicts = || {
+        app.judgements
+            .read()
+            .iter()
+            .map(|it| Some(it.as_ref()?.verdict))
+            .collect::<Option<Vec<_>>>()
+    };
     match kind {
         "fires" => fires(),
         "never" => !fires(),
         "has" => output.contains(text),
         "lacks" => !output.contains(text),
         "keeps" => app.setup.read().input.contains(text),
-        "verdict" => verdicts().is_some_and(|all| all.contains(&Verdict::Counterexample) == (text == "wrong")),
+        "verdict" => verdicts()
+            .is_some_and(|all| all.contains(&Verdict::Counterexample) == (text == "wrong")),
         _ => false,
     }
 }

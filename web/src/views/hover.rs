@@ -24,19 +24,27 @@ pub fn card(app: App) -> impl IntoView {
         point(closest(&event, WORDS).map(|word| {
             let step = app.shown.read_untracked().step;
             let sides = [(".after", step), (".before", step.saturating_sub(1))];
-            let steps_done = sides.into_iter().find(|(side, _)| closest(&event, side).is_some()).map_or(0, |(_, done)| done);
+            let steps_done = sides
+                .into_iter()
+                .find(|(side, _)| closest(&event, side).is_some())
+                .map_or(0, |(_, done)| done);
             (word.text_content().unwrap_or_default(), steps_done, anchored_below(&word))
         }));
     });
     window_event_listener(ev::keydown, move |_| point(None));
     window_event_listener(ev::wheel, move |_| point(None));
-    follow(move || pointed.get(), move |asked| async move {
-        let hover = app.engine.explain(asked.0.clone(), asked.1).await.flatten();
-        if pointed.read_untracked().as_ref() == Some(&asked) {
-            card.set(hover.map(|hover| (hover, asked.2)));
-        }
-    });
-    move || card.get().map(|(Hover { title, details }, place)| view! {
+    follow(
+        move || pointed.get(),
+        move |asked| async move {
+            let hover = app.engine.explain(asked.0.clone(), asked.1).await.flatten();
+            if pointed.read_untracked().as_ref() == Some(&asked) {
+                card.set(hover.map(|hover| (hover, asked.2)));
+            }
+        },
+    );
+    move || {
+        card.get().map(|(Hover { title, details }, place)| view! {
         <div class="hover stack" role="tooltip" style=place><b class="mono">{title}</b>{pairs(details)}</div>
     })
+    }
 }

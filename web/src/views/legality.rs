@@ -13,7 +13,10 @@ const HINT: &str = "Each cell is the first action that the legalizer takes. Choo
 pub fn panel(app: App) -> AnyView {
     let (opcode, described) = (RwSignal::new("G_ADD".to_string()), RwSignal::new(HINT.to_string()));
     let args = Memo::new(move |_| app.setup.read().args.clone());
-    let grid = answers(move || Some((opcode.get(), args.get())), move |(opcode, args)| app.engine.grid(opcode, args));
+    let grid = answers(
+        move || Some((opcode.get(), args.get())),
+        move |(opcode, args)| app.engine.grid(opcode, args),
+    );
     let opcodes = move || {
         let names = app.reference.read().explorable.clone().into_iter();
         names.map(|name| view! { <option selected=name == *opcode.read_untracked()>{name.clone()}</option> }).collect_view()
@@ -36,8 +39,10 @@ pub fn panel(app: App) -> AnyView {
         }
     };
     let table = move |Grid { caption, columns, rows }| {
-        let row = |(head, cells): (String, Vec<Option<Cell>>)| view! {
-            <tr><th scope="row">{head}</th>{cells.into_iter().map(|it| view! { <td>{it.map(cell)}</td> }).collect_view()}</tr>
+        let row = |(head, cells): (String, Vec<Option<Cell>>)| {
+            view! {
+                <tr><th scope="row">{head}</th>{cells.into_iter().map(|it| view! { <td>{it.map(cell)}</td> }).collect_view()}</tr>
+            }
         };
         view! {
             <table>
@@ -53,7 +58,7 @@ pub fn panel(app: App) -> AnyView {
             {options::features(app)}
         </div>
         <div class="scroll legality stack">{move || table(grid.get())}</div>
-        <p class="drawer described">{described}</p>
+        <p class="drawer described" tabindex="0">{described}</p>
     }
     .into_any()
 }

@@ -29,7 +29,9 @@ pub fn masthead(app: App) -> impl IntoView {
 fn examples(app: App) -> AnyView {
     let topics = app.content.examples.iter().enumerate().map(|(chapter, topic)| {
         let items = topic.pages.iter().enumerate().map(|(page, example)| {
-            menu_item(&example.title, "", move || app.open_page(Bookmark { is_lesson: false, chapter, page }))
+            menu_item(&example.title, "", move || {
+                app.open_page(Bookmark { is_lesson: false, chapter, page })
+            })
         });
         section(&topic.title, items.collect_view().into_any())
     });
@@ -65,17 +67,21 @@ fn drafts(app: App) -> AnyView {
         app.tab.set(Tab::Input);
     };
     let rows = move || match list.get() {
-        list if list.is_empty() => paragraph("empty", "Whatever you edit is kept here, in this browser."),
+        list if list.is_empty() => {
+            paragraph("empty", "Whatever you edit is kept here, in this browser.")
+        }
         list => list.into_iter().map(row).collect_view().into_any(),
     };
-    (menu_item("New draft", "An empty editor, with the default options", start_empty), rows).into_any()
+    (menu_item("New draft", "An empty editor, with the default options", start_empty), rows)
+        .into_any()
 }
 
 /// The first function's name, or else the first line.
 fn title(setup: &Setup) -> String {
     let mut lines = setup.input.lines().map(str::trim).filter(|line| !line.is_empty());
     let name = lines.clone().find_map(|line| {
-        line.strip_prefix("name:").or_else(|| line.strip_prefix("define ")?.split(['@', '(']).nth(1))
+        line.strip_prefix("name:")
+            .or_else(|| line.strip_prefix("define ")?.split(['@', '(']).nth(1))
     });
     let title = setup.function.as_deref().or(name).or(lines.next()).unwrap_or("Empty");
     title.trim().chars().take(60).collect()

@@ -31,7 +31,8 @@ pub use sheet::Sheet;
 
 pub fn page(app: App) -> impl IntoView {
     window_event_listener(ev::keydown, move |event| on_key(app, &event));
-    let body = if browser::is_embedded() { embed(app).into_any() } else { playground(app).into_any() };
+    let body =
+        if browser::is_embedded() { embed(app).into_any() } else { playground(app).into_any() };
     view! {
         {body}
         {hover::card(app)}
@@ -88,27 +89,37 @@ fn embed(app: App) -> impl IntoView {
 }
 
 fn alerts(app: App) -> impl IntoView {
-    let alert = |message: String, action: AnyView| view! {
-        <div class="alert note bad" role="alert"><span class="grow">{message}</span>{action}</div>
+    let alert = |message: String, action: AnyView| {
+        view! {
+            <div class="alert note bad" role="alert"><span class="grow">{message}</span>{action}</div>
+        }
     };
-    let general = move || app.alert.get().map(|message| {
-        alert(message, parts::small_button("Dismiss", move || app.alert.set(None)))
-    });
-    let engine = move || app.engine.fault.get().map(|reason| {
+    let general = move || {
+        app.alert.get().map(|message| {
+            alert(message, parts::small_button("Dismiss", move || app.alert.set(None)))
+        })
+    };
+    let engine = move || {
+        app.engine.fault.get().map(|reason| {
         let message = format!("The engine stopped: {reason}. Your text is kept, and the next run starts a new engine.");
         alert(message, parts::small_button("Run again", move || app.setup.notify()))
-    });
-    let storage = move || app.keeper.is_unsaved.get().then(|| {
+    })
+    };
+    let storage = move || {
+        app.keeper.is_unsaved.get().then(|| {
         let message = "This draft is not saved: the browser's storage is blocked or has no room for it. It lasts until you close or reload the tab.";
         alert(message.into(), parts::small_button("Save as a file", move || takeaway::save_file(app)))
-    });
+    })
+    };
     (general, engine, storage)
 }
 
 fn on_key(app: App, event: &KeyboardEvent) {
-    const HAS_OWN_KEYS: &str = "input:not([type=checkbox]), select, textarea, .cm-editor, dialog, [popover]";
+    const HAS_OWN_KEYS: &str =
+        "input:not([type=checkbox]), select, textarea, .cm-editor, dialog, [popover]";
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    let is_inside = |selector| target.as_ref().is_some_and(|it| matches!(it.closest(selector), Ok(Some(_))));
+    let is_inside =
+        |selector| target.as_ref().is_some_and(|it| matches!(it.closest(selector), Ok(Some(_))));
     if event.ctrl_key() || event.meta_key() || event.alt_key() || is_inside(HAS_OWN_KEYS) {
         return;
     }

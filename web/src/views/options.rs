@@ -36,7 +36,10 @@ const PROPOSALS: [Setting; 4] = [
     Setting {
         option: "--padding=",
         title: "Lanes that the legalizer adds",
-        values: &[("undef", "G_IMPLICIT_DEF, as in LLVM 22."), ("poison", "G_POISON, wherever that is sound.")],
+        values: &[
+            ("undef", "G_IMPLICIT_DEF, as in LLVM 22."),
+            ("poison", "G_POISON, wherever that is sound."),
+        ],
     },
     Setting {
         option: "--ir-poison=",
@@ -56,7 +59,10 @@ const TRIPLES: [(&str, &str); 4] = [
 impl Setting {
     fn chosen(&self, app: App) -> usize {
         let setup = app.setup.read();
-        self.values.iter().position(|(word, _)| setup.args.get(self.option) == Some(word)).unwrap_or(0)
+        self.values
+            .iter()
+            .position(|(word, _)| setup.args.get(self.option) == Some(word))
+            .unwrap_or(0)
     }
 
     fn word(&self, index: usize) -> &'static str {
@@ -66,10 +72,18 @@ impl Setting {
 
 pub fn presets(app: App) -> AnyView {
     let preset = |(index, label): (usize, &'static str)| {
-        let choose = move || app.edit(|setup| PROPOSALS.iter().for_each(|it| setup.args.set(it.option, it.word(index))));
+        let choose = move || {
+            app.edit(|setup| {
+                PROPOSALS.iter().for_each(|it| setup.args.set(it.option, it.word(index)))
+            })
+        };
         toggle("", label, move || PROPOSALS.iter().all(|it| it.chosen(app) == index), choose)
     };
-    group("segments", "Preset", ["LLVM 22", "Proposals"].into_iter().enumerate().map(preset).collect())
+    group(
+        "segments",
+        "Preset",
+        ["LLVM 22", "Proposals"].into_iter().enumerate().map(preset).collect(),
+    )
 }
 
 pub fn form(app: App) -> AnyView {
@@ -89,7 +103,12 @@ pub fn form(app: App) -> AnyView {
 
 fn setting(app: App, setting: &'static Setting) -> AnyView {
     let values = setting.values.iter().enumerate().map(|(index, &(word, _))| {
-        toggle("", word, move || setting.chosen(app) == index, move || app.set_option(setting.option, setting.word(index)))
+        toggle(
+            "",
+            word,
+            move || setting.chosen(app) == index,
+            move || app.set_option(setting.option, setting.word(index)),
+        )
     });
     let body = view! {
         <div class="row">

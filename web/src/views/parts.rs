@@ -16,10 +16,15 @@ pub const LAST: &str = "M4 3l5 5-5 5M12 3v10";
 pub const CLOSE: &str = "M4 4l8 8M12 4l-8 8";
 
 pub fn icon(path: &'static str) -> AnyView {
-    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=path /></svg> }.into_any()
+    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=path /></svg> }
+        .into_any()
 }
 
-pub fn button(class: &'static str, label: impl Into<String>, action: impl Fn() + 'static) -> AnyView {
+pub fn button(
+    class: &'static str,
+    label: impl Into<String>,
+    action: impl Fn() + 'static,
+) -> AnyView {
     fn build(class: &'static str, label: String, action: Box<dyn Fn()>) -> AnyView {
         view! { <button class=class on:click=move |_| action()>{label}</button> }.into_any()
     }
@@ -31,7 +36,12 @@ pub fn small_button(label: impl Into<String>, action: impl Fn() + 'static) -> An
 }
 
 /// It stays in the tab order when it has nothing to do, so that the focus is not lost at an end.
-pub fn icon_button(label: &'static str, path: &'static str, is_idle: Signal<bool>, action: impl Fn() + 'static) -> AnyView {
+pub fn icon_button(
+    label: &'static str,
+    path: &'static str,
+    is_idle: Signal<bool>,
+    action: impl Fn() + 'static,
+) -> AnyView {
     let action: Box<dyn Fn()> = Box::new(action);
     let on_click = move |_| {
         if !is_idle.get_untracked() {
@@ -53,14 +63,23 @@ pub fn toggle(
     is_on: impl Fn() -> bool + Send + Sync + 'static,
     action: impl Fn() + 'static,
 ) -> AnyView {
-    fn build(class: &'static str, label: Signal<String>, is_on: Signal<bool>, action: Box<dyn Fn()>) -> AnyView {
+    fn build(
+        class: &'static str,
+        label: Signal<String>,
+        is_on: Signal<bool>,
+        action: Box<dyn Fn()>,
+    ) -> AnyView {
         view! { <button class=class aria-pressed=move || truth(is_on.get()) on:click=move |_| action()>{label}</button> }.into_any()
     }
     build(class, label.into(), Signal::derive(is_on), Box::new(action))
 }
 
 /// One of several buttons that set `signal`.
-pub fn choice<T: Copy + PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T, label: impl Into<Signal<String>>) -> AnyView {
+pub fn choice<T: Copy + PartialEq + Send + Sync + 'static>(
+    signal: RwSignal<T>,
+    value: T,
+    label: impl Into<Signal<String>>,
+) -> AnyView {
     toggle("", label, move || signal.get() == value, move || signal.set(value))
 }
 
@@ -71,7 +90,8 @@ pub fn group(class: &'static str, label: &'static str, members: Vec<AnyView>) ->
 /// A button that opens a popover, whose body exists only while it is open.
 pub fn menu(label: &'static str, body: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     fn build(label: &'static str, body: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
-        let (id, popover, is_open) = (format!("{label}-menu"), NodeRef::<Div>::new(), RwSignal::new(false));
+        let (id, popover, is_open) =
+            (format!("{label}-menu"), NodeRef::<Div>::new(), RwSignal::new(false));
         let anchor = RwSignal::new(String::new());
         let on_open = move |event: MouseEvent| {
             if let Some(button) = closest(&event, "button") {
@@ -79,7 +99,11 @@ pub fn menu(label: &'static str, body: impl Fn() -> AnyView + Send + 'static) ->
                 is_open.set(true);
             }
         };
-        let on_toggle = move |_| is_open.set(popover.get_untracked().is_some_and(|it| it.matches(":popover-open") == Ok(true)));
+        let on_toggle = move |_| {
+            is_open.set(
+                popover.get_untracked().is_some_and(|it| it.matches(":popover-open") == Ok(true)),
+            )
+        };
         let close_after_choice = move |event: MouseEvent| {
             if closest(&event, ".item").is_some() {
                 popover.get_untracked().map(|popover| HtmlElement::hide_popover(&popover));
@@ -97,7 +121,11 @@ pub fn menu(label: &'static str, body: impl Fn() -> AnyView + Send + 'static) ->
     build(label, Box::new(body))
 }
 
-pub fn menu_item(title: impl Into<String>, detail: impl Into<String>, action: impl Fn() + 'static) -> AnyView {
+pub fn menu_item(
+    title: impl Into<String>,
+    detail: impl Into<String>,
+    action: impl Fn() + 'static,
+) -> AnyView {
     fn build(title: String, detail: String, action: Box<dyn Fn()>) -> AnyView {
         view! { <button class="item" on:click=move |_| action()>{title}<small>{detail}</small></button> }.into_any()
     }

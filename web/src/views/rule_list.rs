@@ -25,14 +25,22 @@ pub fn panel(app: App) -> AnyView {
         }
         hits
     });
-    let list = List { app, hits, disabled: Memo::new(move |_| app.timeline.read().disabled_rules.clone()) };
+    let list = List {
+        app,
+        hits,
+        disabled: Memo::new(move |_| app.timeline.read().disabled_rules.clone()),
+    };
     let (search, only_used) = (app.rule_search, RwSignal::new(false));
     let found = Memo::new(move |_| {
         let words = search.read().to_ascii_lowercase();
         let matches = |rule: &&RuleEntry| {
-            let text = format!("{} {} {} {}", rule.name, rule.group, rule.summary, rule.source).to_ascii_lowercase();
-            let is_used = || hits.read().contains_key(&rule.name) || list.disabled.read().contains(&rule.name);
-            words.split_whitespace().all(|word| text.contains(word)) && (!only_used.get() || is_used())
+            let text = format!("{} {} {} {}", rule.name, rule.group, rule.summary, rule.source)
+                .to_ascii_lowercase();
+            let is_used = || {
+                hits.read().contains_key(&rule.name) || list.disabled.read().contains(&rule.name)
+            };
+            words.split_whitespace().all(|word| text.contains(word))
+                && (!only_used.get() || is_used())
         };
         let mut groups: Vec<Vec<RuleEntry>> = Vec::new();
         for rule in app.reference.read().rules.iter().filter(matches) {
@@ -51,7 +59,8 @@ pub fn panel(app: App) -> AnyView {
             _ => groups.into_iter().map(|rules| list.group(rules, count)).collect_view().into_any(),
         }
     };
-    let all_names = move || app.reference.read_untracked().rules.iter().map(|rule| rule.name.clone()).collect();
+    let all_names =
+        move || app.reference.read_untracked().rules.iter().map(|rule| rule.name.clone()).collect();
     view! {
         <div class="bar wraps">
             <input type="search" class="grow" aria-label="Search the rules" placeholder="Name, opcode or words"
@@ -69,10 +78,17 @@ impl List {
     /// `listed` is how many rules the whole list has. The fewer, the more is open.
     fn group(self, rules: Vec<RuleEntry>, listed: usize) -> AnyView {
         let (title, size) = (rules[0].group.clone(), rules.len());
-        let names = StoredValue::new(rules.iter().map(|rule| rule.name.clone()).collect::<Vec<_>>());
-        let hits = Signal::derive(move || names.read_value().iter().filter_map(|name| self.hits.read().get(name).copied()).sum());
+        let names =
+            StoredValue::new(rules.iter().map(|rule| rule.name.clone()).collect::<Vec<_>>());
+        let hits = Signal::derive(move || {
+            names.read_value().iter().filter_map(|name| self.hits.read().get(name).copied()).sum()
+        });
         let chosen = RwSignal::new(None);
-        let is_open = Memo::new(move |was_open| chosen.get().unwrap_or_else(|| was_open == Some(&true) || listed <= 30 || hits.get() > 0));
+        let is_open = Memo::new(move |was_open| {
+            chosen
+                .get()
+                .unwrap_or_else(|| was_open == Some(&true) || listed <= 30 || hits.get() > 0)
+        });
         view! {
             <div class="group">
                 {self.checkbox(format!("All of {title}"), names)}
@@ -109,7 +125,9 @@ impl List {
     }
 
     fn checkbox(self, label: String, names: StoredValue<Vec<String>>) -> AnyView {
-        let off = move || names.read_value().iter().filter(|name| self.disabled.read().contains(name)).count();
+        let off = move || {
+            names.read_value().iter().filter(|name| self.disabled.read().contains(name)).count()
+        };
         view! {
             <input type="checkbox" aria-label=label prop:checked=move || off() == 0
                 prop:indeterminate=move || (1..names.read_value().len()).contains(&off())
@@ -120,7 +138,11 @@ impl List {
 
     fn switch(self, names: Vec<String>, on: bool) {
         let app = self.app;
-        let setup = app.setup.with_untracked(|it| Setup { rules: it.rules.clone(), args: it.args.clone(), ..Setup::default() });
+        let setup = app.setup.with_untracked(|it| Setup {
+            rules: it.rules.clone(),
+            args: it.args.clone(),
+            ..Setup::default()
+        });
         spawn_local(async move {
             if let Some(args) = app.engine.switch_rules(setup, names, on).await {
                 app.edit(|setup| setup.args = args);
@@ -145,7 +167,12 @@ fn details(app: App, rule: RuleEntry) -> AnyView {
         });
     };
     let edit_copy = move || {
-        let is_copied = app.timeline.read_untracked().own_rules.iter().any(|own| own.name == *name.read_value());
+        let is_copied = app
+            .timeline
+            .read_untracked()
+            .own_rules
+            .iter()
+            .any(|own| own.name == *name.read_value());
         if !is_copied {
             app.rules_editor.get_value().append(&source);
         }

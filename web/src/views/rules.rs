@@ -19,13 +19,20 @@ def add_self_to_shl : GICombineRule<
 ";
 
 pub fn panel(app: App) -> AnyView {
-    let question = move || (app.tab.get() == Tab::Rules && !app.ran.read().as_ref()?.rules.is_empty()).then_some(());
+    let question = move || {
+        (app.tab.get() == Tab::Rules && !app.ran.read().as_ref()?.rules.is_empty()).then_some(())
+    };
     let tried = answers(question, move |()| app.engine.own_attempts());
-    let rules = Memo::new(move |_| app.timeline.read().own_rules.iter().take(40).cloned().collect::<Vec<_>>());
+    let rules = Memo::new(move |_| {
+        app.timeline.read().own_rules.iter().take(40).cloned().collect::<Vec<_>>()
+    });
     let report = move |RuleEntry { name, .. }| {
         let name = StoredValue::new(name);
         let attempts = move || {
-            attempts::of_rule(app, tried.read().iter().filter(|it| it.rule == *name.read_value()).cloned().collect())
+            attempts::of_rule(
+                app,
+                tried.read().iter().filter(|it| it.rule == *name.read_value()).cloned().collect(),
+            )
         };
         let (check, verdict) = checker(app, name);
         view! {
@@ -36,13 +43,15 @@ pub fn panel(app: App) -> AnyView {
             </section>
         }
     };
-    let body = move || match rules.get() {
+    let body = move || {
+        match rules.get() {
         rules if rules.is_empty() => view! {
             <p class="quiet">"Write a GICombineRule in TableGen, and it fires as you type, ahead of the built-in rules. Or choose \"Edit a copy\" in the rule list."</p>
             <div>{small_button("Start from a small rule", move || app.rules_editor.get_value().append(STARTER))}</div>
         }
         .into_any(),
         rules => rules.into_iter().map(report).collect_view().into_any(),
+    }
     };
     view! {
         {editor_host(app.rules_editor)}
@@ -55,16 +64,22 @@ pub fn panel(app: App) -> AnyView {
 pub fn checker(app: App, name: StoredValue<String>) -> (AnyView, AnyView) {
     // The inner `None` is a check on its way.
     let verdict = RwSignal::new(None::<Option<Judgement>>);
-    let subject = Memo::new(move |_| app.setup.with(|setup| (setup.rules.clone(), setup.args.clone())));
+    let subject =
+        Memo::new(move |_| app.setup.with(|setup| (setup.rules.clone(), setup.args.clone())));
     Effect::watch(move || subject.track(), move |_, _, _| verdict.set(None), false);
     let check = move || {
         verdict.set(Some(None));
         let (setup, name) = (app.setup.get_untracked(), name.get_value());
         spawn_local(async move {
-            let judgement = app.checker.judge_rule(setup, name).await.unwrap_or_else(|| sync::lost(app));
-            verdict.try_update(|verdict| verdict.as_mut().map(|awaited| *awaited = Some(judgement)));
+            let judgement =
+                app.checker.judge_rule(setup, name).await.unwrap_or_else(|| sync::lost(app));
+            verdict
+                .try_update(|verdict| verdict.as_mut().map(|awaited| *awaited = Some(judgement)));
         });
     };
     let shown = move || verdict.get().map(|judgement| facts::verdict(app, judgement, None));
-    (small_button("Check this rule", check), view! { <div aria-live="polite">{shown}</div> }.into_any())
+    (
+        small_button("Check this rule", check),
+        view! { <div aria-live="polite">{shown}</div> }.into_any(),
+    )
 }

@@ -30,7 +30,9 @@ pub fn dialog(app: App) -> impl IntoView {
     });
     let body = move |Sheet { title, notes, text, file, actions }| {
         let shown = match text.floor_char_boundary(MOST_SHOWN) {
-            end if end < text.len() => format!("{}\n… Copy or download it to have it all.", &text[..end]),
+            end if end < text.len() => {
+                format!("{}\n… Copy or download it to have it all.", &text[..end])
+            }
             _ => text.clone(),
         };
         let (rows, text) = (shown.lines().count().clamp(4, 20), StoredValue::new(text));

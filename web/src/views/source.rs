@@ -11,7 +11,8 @@ use crate::app::{App, Tab};
 use crate::files;
 
 pub fn pane(app: App) -> impl IntoView {
-    let input_label = Signal::derive(move || if app.is_ir.get() { "IR" } else { "MIR" }.to_string());
+    let input_label =
+        Signal::derive(move || if app.is_ir.get() { "IR" } else { "MIR" }.to_string());
     let rules_label = Signal::derive(move || match app.timeline.read().own_rules.len() {
         0 => "Rules".to_string(),
         count => format!("Rules ({count})"),
@@ -56,20 +57,27 @@ fn drawer(app: App) -> impl IntoView {
     let number = Memo::new(move |_| app.cursor.read().0);
     let line = Memo::new(move |_| FlagLine::read(&app.cursor.read().1));
     // Chips are rebuilt only when their names change, so that a pressed one keeps the focus.
-    let outline = Memo::new(move |_| line.get().map(|line| {
-        (line.opcode(), line.chips().into_iter().map(|(name, _)| name).collect::<Vec<_>>())
-    }));
+    let outline = Memo::new(move |_| {
+        line.get().map(|line| {
+            (line.opcode(), line.chips().into_iter().map(|(name, _)| name).collect::<Vec<_>>())
+        })
+    });
     let chip = move |name: &'static str| {
         let is_on = move || line.get().is_some_and(|line| line.chips().contains(&(name, true)));
         let switch = move || {
             if let Some(line) = line.get_untracked() {
-                app.input_editor.get_value().replace_line(number.get_untracked(), &line.toggled(name));
+                app.input_editor
+                    .get_value()
+                    .replace_line(number.get_untracked(), &line.toggled(name));
             }
         };
         toggle("chip", name, is_on, switch)
     };
     let about = move || match outline.get() {
-        None => paragraph("quiet", "Put the cursor on an instruction to set its flags and see which rules were tried on it. Paste or drop a .mir or .ll file to start from your own code."),
+        None => paragraph(
+            "quiet",
+            "Put the cursor on an instruction to set its flags and see which rules were tried on it. Paste or drop a .mir or .ll file to start from your own code.",
+        ),
         Some(((name, summary), flags)) => view! {
             <p><b class="mono">{name}</b>" "<span class="quiet">{summary}</span></p>
             {(!flags.is_empty()).then(|| view! {
@@ -81,7 +89,8 @@ fn drawer(app: App) -> impl IntoView {
         }
         .into_any(),
     };
-    let pick = Signal::derive(move || line.read().is_some().then(|| Pick::SourceLine(number.get())));
+    let pick =
+        Signal::derive(move || line.read().is_some().then(|| Pick::SourceLine(number.get())));
     view! {
         <div class="drawer stack" tabindex="0" role="group" aria-label="About this line">
             {about}
@@ -99,7 +108,9 @@ pub fn problems(app: App) -> impl IntoView {
         let reveal = move |_| {
             if let Some(place) = place {
                 app.tab.set(tab);
-                request_animation_frame(move || editor.get_value().move_to(place.line, place.column, true));
+                request_animation_frame(move || {
+                    editor.get_value().move_to(place.line, place.column, true)
+                });
             }
         };
         let kind = match severity {
@@ -107,7 +118,9 @@ pub fn problems(app: App) -> impl IntoView {
             Severity::Warning => "warning",
             Severity::Note => "note",
         };
-        let at = place.map(|place| format!("{prefix}{}:{}: ", place.line, place.column)).unwrap_or_default();
+        let at = place
+            .map(|place| format!("{prefix}{}:{}: ", place.line, place.column))
+            .unwrap_or_default();
         view! { <button class=format!("is-{kind}") on:click=reveal><b>{at}{kind}": "</b>{message}<small>{help}</small></button> }
     };
     view! { <div class="problems" aria-live="polite">{move || app.problems.get().into_iter().map(row).collect_view()}</div> }

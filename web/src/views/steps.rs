@@ -4,7 +4,9 @@ use gisel::page::{PASSES, Role, Timeline, Verdict};
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::parts::{FIRST, LAST, LEFT, RIGHT, button, counted, group, icon_button, toggle, truth, verdict_sign};
+use super::parts::{
+    FIRST, LAST, LEFT, RIGHT, button, counted, group, icon_button, toggle, truth, verdict_sign,
+};
 use crate::app::App;
 
 /// `.step` in `public/styles/steps.css` must agree.
@@ -32,8 +34,8 @@ pub fn pane(app: App) -> impl IntoView {
 }
 
 fn functions(app: App) -> impl IntoView {
-    let names = Memo::new(move |_| app.timeline.read().functions.clone());
-    let current = Memo::new(move |_| app.timeline.read().function.clone());
+    let names = Memo::new(move |_| app.functions.get());
+    let current = Memo::new(move |_| app.function.get());
     let choose = move |event| {
         app.edit(|setup| setup.function = Some(event_target_value(&event)));
         app.wanted_step.set(1);
@@ -46,15 +48,20 @@ fn functions(app: App) -> impl IntoView {
 }
 
 fn passes(app: App) -> AnyView {
-    let planned = Memo::new(move |_| app.timeline.read().passes.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
+    let planned = Memo::new(move |_| app.timeline.read().planned.clone());
     let is_on = move |name: &str| planned.read().iter().any(|other| other == name);
     let chips = PASSES.iter().filter(|pass| !pass.chip.is_empty()).map(|pass| {
         let switch = move || {
-            let wanted = PASSES.iter().map(|other| other.name).filter(|&name| untrack(|| is_on(name)) != (name == pass.name));
+            let wanted = PASSES
+                .iter()
+                .map(|other| other.name)
+                .filter(|&name| untrack(|| is_on(name)) != (name == pass.name));
             let wanted: Vec<_> = wanted.collect();
             app.edit(|setup| setup.args.choose_passes(&wanted));
         };
-        toggle("chip", pass.chip, move || is_on(pass.name), switch).attr("title", pass.name).into_any()
+        toggle("chip", pass.chip, move || is_on(pass.name), switch)
+            .attr("title", pass.name)
+            .into_any()
     });
     group("passes row", "Passes", chips.collect())
 }
@@ -64,20 +71,31 @@ fn list(app: App) -> impl IntoView {
     let (scroller, scrolled) = (NodeRef::<Div>::new(), RwSignal::new(0));
     let opened = RwSignal::new(Vec::new());
     let family = Memo::new(move |_| app.current_row().and_then(|row| row.parent));
-    let rows = Memo::new(move |_| rows(&app.timeline.read(), |step| family.get() == Some(step) || opened.read().contains(&step)));
+    let rows = Memo::new(move |_| {
+        rows(&app.timeline.read(), |step| {
+            family.get() == Some(step) || opened.read().contains(&step)
+        })
+    });
     Effect::new(move || {
         let current = app.step.get();
-        let index = rows.with_untracked(|rows| rows.iter().position(|row| matches!(row, Row::Step { step, .. } if *step == current)));
+        let index = rows.with_untracked(|rows| {
+            rows.iter().position(|row| matches!(row, Row::Step { step, .. } if *step == current))
+        });
         app.timeline.track();
         if let (Some(index), Some(scroller)) = (index, scroller.get()) {
             let (top, height) = ((index * ROW_HEIGHT) as i32, ROW_HEIGHT as i32);
-            let wanted = scroller.scroll_top().max(top + 2 * height - scroller.client_height()).min(top - height).max(0);
+            let wanted = scroller
+                .scroll_top()
+                .max(top + 2 * height - scroller.client_height())
+                .min(top - height)
+                .max(0);
             scroller.set_scroll_top(wanted);
             scrolled.set(wanted as usize);
         }
     });
     let window = Memo::new(move |_| {
-        let height = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(1000.0);
+        let height =
+            window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(1000.0);
         let first = (scrolled.get() / ROW_HEIGHT).saturating_sub(SPARE_ROWS);
         (first, height as usize / ROW_HEIGHT + SPARE_ROWS)
     });
@@ -85,8 +103,16 @@ fn list(app: App) -> impl IntoView {
         let (first, count) = window.get();
         rows.read().iter().skip(first).take(count).map(|&row| draw(app, row, opened)).collect_view()
     };
-    let extent = move || format!("height:{}px;padding-top:{}px", rows.read().len() * ROW_HEIGHT, window.get().0 * ROW_HEIGHT);
-    let on_scroll = move |_| scrolled.set(scroller.get_untracked().map_or(0, |it| it.scroll_top().max(0) as usize));
+    let extent = move || {
+        format!(
+            "height:{}px;padding-top:{}px",
+            rows.read().len() * ROW_HEIGHT,
+            window.get().0 * ROW_HEIGHT
+        )
+    };
+    let on_scroll = move |_| {
+        scrolled.set(scroller.get_untracked().map_or(0, |it| it.scroll_top().max(0) as usize))
+    };
     view! {
         <div class="virtual" role="listbox" tabindex="0" aria-label="Steps" node_ref=scroller on:scroll=on_scroll
             aria-activedescendant=move || format!("step-{}", app.step.get())>
@@ -119,7 +145,8 @@ fn draw(app: App, row: Row, opened: RwSignal<Vec<usize>>) -> AnyView {
         Row::Step { step, folded, is_open } => (step, folded, is_open),
         Row::Pass(index) => {
             let (name, count) = timeline.passes.get(index).cloned().unwrap_or_default();
-            let title = PASSES.iter().find(|pass| pass.name == name).map_or(name, |pass| pass.title.into());
+            let title =
+                PASSES.iter().find(|pass| pass.name == name).map_or(name, |pass| pass.title.into());
             let count = if count == 0 { "no steps".into() } else { count.to_string() };
             return view! { <div class="pass" aria-hidden="true"><span class="grow">{title}</span>{count}</div> }.into_any();
         }
@@ -134,7 +161,9 @@ fn draw(app: App, row: Row, opened: RwSignal<Vec<usize>>) -> AnyView {
     let name = own.map_or("input".into(), |own| own.name.clone());
     let fold = move |event: web_sys::MouseEvent| {
         event.stop_propagation();
-        opened.update(|opened| if is_open { opened.retain(|&it| it != step) } else { opened.push(step) });
+        opened.update(
+            |opened| if is_open { opened.retain(|&it| it != step) } else { opened.push(step) },
+        );
     };
     let verdict = app.judgement(step).map(|judgement| judgement.verdict);
     let word = verdict.map_or("", Verdict::word);
@@ -158,20 +187,36 @@ fn draw(app: App, row: Row, opened: RwSignal<Vec<usize>>) -> AnyView {
 fn tally(app: App) -> impl IntoView {
     let counts = Memo::new(move |_| {
         let all = app.judgements.read();
-        let count = |verdict| all.iter().filter(|it| it.as_ref().map(|it| it.verdict) == verdict).count();
-        [Some(Verdict::Counterexample), Some(Verdict::Proved), Some(Verdict::Tested), Some(Verdict::Unknown), None].map(count)
+        let count =
+            |verdict| all.iter().filter(|it| it.as_ref().map(|it| it.verdict) == verdict).count();
+        [
+            Some(Verdict::Counterexample),
+            Some(Verdict::Proved),
+            Some(Verdict::Tested),
+            Some(Verdict::Unknown),
+            None,
+        ]
+        .map(count)
     });
-    let next_wrong = move || untrack(|| {
-        let current = app.step.get();
-        let mut order = (current + 1..=app.step_count()).chain(1..=current);
-        if let Some(step) = order.find(|&step| app.judgement(step).is_some_and(|it| it.verdict == Verdict::Counterexample)) {
-            app.go_to(step);
-        }
-    });
+    let next_wrong = move || {
+        untrack(|| {
+            let current = app.step.get();
+            let mut order = (current + 1..=app.step_count()).chain(1..=current);
+            if let Some(step) = order.find(|&step| {
+                app.judgement(step).is_some_and(|it| it.verdict == Verdict::Counterexample)
+            }) {
+                app.go_to(step);
+            }
+        })
+    };
     let wrong = Memo::new(move |_| counts.get()[0]);
     let others = move || {
-        let counts = counts.get().into_iter().skip(1).zip(["proved", "tested", "unknown", "to check"]);
-        let parts: Vec<_> = counts.filter(|&(count, _)| count > 0).map(|(count, word)| format!("{count} {word}")).collect();
+        let counts =
+            counts.get().into_iter().skip(1).zip(["proved", "tested", "unknown", "to check"]);
+        let parts: Vec<_> = counts
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, word)| format!("{count} {word}"))
+            .collect();
         parts.join(" · ")
     };
     view! {

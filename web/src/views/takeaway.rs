@@ -15,10 +15,24 @@ const LONGEST_LINK_FOR_CHAT: usize = 2000;
 pub fn menu(app: App) -> AnyView {
     let export = move |what| move || spawn_local(export(app, what));
     vec![
-        menu_item("Lit test", "RUN and CHECK lines that a packaged llc passes", export(Takeaway::LitTest)),
-        menu_item("Markdown for a GitHub issue", "The input, this step, its verdict, the command and the link", export(Takeaway::Markdown)),
-        menu_item("Reduce", "Shrink the function while this step is still wrong, or its rule still fires", move || reduce(app)),
-        menu_item("Copy embed code", "This step in an iframe, for a blog or slides", move || embed_code(app)),
+        menu_item(
+            "Lit test",
+            "RUN and CHECK lines that a packaged llc passes",
+            export(Takeaway::LitTest),
+        ),
+        menu_item(
+            "Markdown for a GitHub issue",
+            "The input, this step, its verdict, the command and the link",
+            export(Takeaway::Markdown),
+        ),
+        menu_item(
+            "Reduce",
+            "Shrink the function while this step is still wrong, or its rule still fires",
+            move || reduce(app),
+        ),
+        menu_item("Copy embed code", "This step in an iframe, for a blog or slides", move || {
+            embed_code(app)
+        }),
         menu_item("Save as a file", "Drop it on the page to open it again", move || save_file(app)),
     ]
     .into_any()
@@ -29,8 +43,13 @@ pub fn share(app: App) {
         let Some(fragment) = fragment(app).await else { return };
         app.show_link(&fragment);
         let text = format!("{}{fragment}", browser::base_url());
-        let mut sheet = Sheet { title: "Share", actions: vec![("Copy embed code", embed_code)], ..Sheet::default() };
-        let about = "It holds your input, rules, options and step, and nothing is sent to a server.";
+        let mut sheet = Sheet {
+            title: "Share",
+            actions: vec![("Copy embed code", embed_code)],
+            ..Sheet::default()
+        };
+        let about =
+            "It holds your input, rules, options and step, and nothing is sent to a server.";
         let copied = if browser::copy(&text).await { "The link is copied. " } else { "" };
         sheet.notes.push(("", format!("{copied}{about}")));
         if text.len() > LONGEST_LINK_FOR_CHAT {
@@ -57,8 +76,11 @@ fn embed_code(app: App) {
     spawn_local(async move {
         let Some(fragment) = fragment(app).await else { return };
         let source = format!("{}?embed{fragment}", browser::base_url().replace('&', "&amp;"));
-        let text = format!(r#"<iframe src="{source}" title="GISel Playground" width="100%" height="480" style="border: 1px solid #8884; border-radius: 8px" loading="lazy"></iframe>"#);
-        let notes = vec![("", "Paste this into a page. It opens on the step that is on show now.".into())];
+        let text = format!(
+            r#"<iframe src="{source}" title="GISel Playground" width="100%" height="480" style="border: 1px solid #8884; border-radius: 8px" loading="lazy"></iframe>"#
+        );
+        let notes =
+            vec![("", "Paste this into a page. It opens on the step that is on show now.".into())];
         app.copy(text.clone());
         app.sheet.set(Some(Sheet { title: "Embed code", notes, text, ..Sheet::default() }));
     });
@@ -73,10 +95,20 @@ async fn export(app: App, what: Takeaway) {
         return tell(app, title, "note bad", "Mend the errors in the input first.".into());
     }
     let Some(fragment) = fragment(app).await else { return };
-    match app.engine.export(what, app.step.get_untracked(), format!("{}{fragment}", browser::base_url())).await {
+    match app
+        .engine
+        .export(what, app.step.get_untracked(), format!("{}{fragment}", browser::base_url()))
+        .await
+    {
         Some(Ok(Document { text, notes })) => {
             let notes = notes.into_iter().map(|note| ("note warn", note)).collect();
-            app.sheet.set(Some(Sheet { title, notes, text, file: Some(file), actions: Vec::new() }));
+            app.sheet.set(Some(Sheet {
+                title,
+                notes,
+                text,
+                file: Some(file),
+                actions: Vec::new(),
+            }));
         }
         Some(Err(reason)) => tell(app, title, "note bad", reason),
         None => {}
@@ -85,16 +117,22 @@ async fn export(app: App, what: Takeaway) {
 
 pub fn reduce(app: App) {
     let (step, row) = untrack(|| (app.step.get(), app.current_row()));
-    let is_wrong = untrack(|| app.judgement(step)).is_some_and(|it| it.verdict == Verdict::Counterexample);
+    let is_wrong =
+        untrack(|| app.judgement(step)).is_some_and(|it| it.verdict == Verdict::Counterexample);
     let Some(row) = row.filter(|row| is_wrong || row.role != Role::Tidying) else {
-        return tell(app, "Reduce", "note warn", "Go to the step that matters first. Reduce keeps what that step needs.".into());
+        return tell(
+            app,
+            "Reduce",
+            "note warn",
+            "Go to the step that matters first. Reduce keeps what that step needs.".into(),
+        );
     };
     let (goal, aim) = match is_wrong {
         true => (Goal::Wrong(row.name.clone()), format!("{} is still wrong", row.name)),
         false => (Goal::Fires(row.name.clone()), format!("{} still happens", row.name)),
     };
     tell(app, "Reduce", "", format!("Shrinking the function while {aim}… Close this to give up."));
-    let setup = Setup { function: Some(app.timeline.read_untracked().function.clone()), ..app.setup.get_untracked() };
+    let setup = Setup { function: Some(app.function.get_untracked()), ..app.setup.get_untracked() };
     spawn_local(async move {
         let reduced = app.checker.reduce(setup.clone(), goal).await;
         if app.sheet.read_untracked().as_ref().is_none_or(|sheet| sheet.title != "Reduce") {
@@ -103,7 +141,11 @@ pub fn reduce(app: App) {
         match reduced.unwrap_or_else(|| Err(crate::sync::lost(app).explanation)) {
             Ok(input) => {
                 app.sheet.set(None);
-                app.say(format!("Reduced from {} lines to {}, and {aim}. Back returns to the original.", setup.input.lines().count(), input.lines().count()));
+                app.say(format!(
+                    "Reduced from {} lines to {}, and {aim}. Back returns to the original.",
+                    setup.input.lines().count(),
+                    input.lines().count()
+                ));
                 app.open_new(Setup { input, ..setup });
                 app.sought_step.set_value(Some(row.name));
                 app.tab.set(Tab::Input);

@@ -1,0 +1,40 @@
+//! The legality explorer's grid, and the example behind each cell.
+
+use super::{Args, Cell, Grid, Session};
+use crate::aarch64::explorer;
+use crate::mir::Opcode;
+
+impl Session {
+    pub fn grid(&self, opcode: String, args: Args) -> Grid {
+        let config = args.options().and_then(|options| options.config(None)).unwrap_or_default();
+        let Some(opcode) = Opcode::named(&opcode) else { return Grid::default() };
+        let explorer::Grid { row_label, column_label, rows, columns, cells } =
+            explorer::grid(opcode, config.target);
+        let cell = |at, cell: explorer::Cell| {
+            let line = cell.lines.into_iter().find(|&(_, answered)| answered).map(|(text, _)| text);
+            let line = line.unwrap_or_else(|| "no line of the table answers".into());
+            let action = match cell.action {
+                "unsupported" => "none",
+                action => action.split(' ').next().unwrap_or(action),
+            };
+            Cell {
+                action: action.into(),
+                description: format!("{}: {}\n{line}", cell.query, cell.detail),
+                at,
+            }
+        };
+        let cells = cells.into_iter().enumerate().map(|(row, cells)| {
+            cells
+                .into_iter()
+                .enumerate()
+                .map(|(column, it)| Some(cell((row, column), it?)))
+                .collect()
+        });
+        let caption = format!("{opcode}, by {row_label} (down) and {column_label} (across)");
+        Grid { caption, columns, rows: rows.into_iter().zip(cells).collect() }
+    }
+
+    pub fn cell_example(&self, opcode: String, (row, column): (usize, usize)) -> Option<String> {
+        explorer::example(Opcode::named(&opcode)?, row, column)
+    }
+}

@@ -1,0 +1,128 @@
+//! One function, run with tracing, and the cursors that move over its trace.
+
+use super::change::Change;
+use super::margin::Margin;
+use super::places::Lines;
+use super::{Focus, Half, Outcome, Role, StepRow, StepView, Timeline, step};
+use crate::api::{self, Request};
+use crate::config::Config;
+use crate::diag::Diagnostic;
+use crate::mir::Function;
+use crate::text::{Envelope, Style, Tidied, print_function};
+use crate::trace::{Replay, StepKind, Trace};
+
+pub struct Run {
+    pub request: Request,
+    pub config: Config,
+    pub trace: Trace,
+    pub lines: Lines,
+    pub output: Function,
+    /// What the file has before its functions, as it is printed.
+    module: String,
+    envelope: Envelope,
+    before: Replay,
+    after: Replay,
+}
+
+impl Run {
+    /// Runs the named function, or else the first. `outcome` learns which there are even if it fails.
+    pub fn new(
+        request: Request,
+        function: Option<&str>,
+        outcome: &mut Outcome,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let (source, mut module) = (Tidied::new(&request.input), String::new());
+        let session = api::Session::open(&request, &source, found)?;
+        outcome.functions = session.names().into_iter().map(String::from).collect();
+        let index =
+            outcome.functions.iter().position(|name| Some(&**name) == function).unwrap_or(0);
+        let Some(name) = outcome.functions.get(index) else {
+            found.push(Diagnostic::error("the input has no function"));
+            return None;
+        };
+        outcome.function = name.clone();
+        let api::Outcome { function: output, envelope, config, trace } =
+            session.run(index, true, found)?;
+        let trace = trace?;
+        session.print_module(&mut module);
+        let (before, after) = (Replay::new(&trace), Replay::new(&trace));
+        let lines = Lines::of(&request.input);
+        Some(Self { request, config, trace, lines, output, module, envelope, before, after })
+    }
+
+    pub fn timeline(&self) -> Timeline {
+        let steps = &self.trace.steps;
+        let rows = steps.iter().map(|step| {
+            let role = match step.kind {
+                StepKind::Combine => Role::Rule,
+                StepKind::Translate | StepKind::Legalize | StepKind::Cse => Role::Action,
+                StepKind::Artifact | StepKind::DeadCode => Role::Tidying,
+                StepKind::Failure => Role::Failure,
+            };
+            // The list folds one level deep.
+            let eldest = std::iter::successors(step.parent, |&parent| steps.get(parent)?.parent)
+                .take(steps.len())
+                .last();
+            StepRow { name: step.name.clone(), role, parent: eldest.map(|index| index + 1) }
+        });
+        let passes = self.trace.passes.iter().map(|pass| (pass.name.into(), pass.steps.len()));
+        Timeline {
+            has_branches: self.output.blocks().len().max(self.trace.input.blocks().len()) > 1,
+            planned: self.request.options.passes.iter().map(|pass| pass.name().into()).collect(),
+            passes: passes.collect(),
+            steps: rows.collect(),
+            ..Timeline::default()
+        }
+    }
+
+    pub fn change(&mut self, step: usize) -> Change<'_> {
+        self.before.seek(&self.trace, step.saturating_sub(1));
+        self.after.seek(&self.trace, step);
+        self.current(step)
+    }
+
+    fn current(&self, step: usize) -> Change<'_> {
+        let step = step.checked_sub(1).and_then(|index| self.trace.steps.get(index));
+        Change { before: self.before.function(), after: self.after.function(), step }
+    }
+
+    pub fn function_at(&mut self, steps_done: usize) -> &Function {
+        self.after.seek(&self.trace, steps_done)
+    }
+
+    pub fn view(&mut self, Focus { step, half, reach, inputs }: Focus) -> StepView {
+        let step = step.min(self.trace.steps.len());
+        self.change(step);
+        let change = self.current(step);
+        let half =
+            if change.step.is_some_and(|step| !step.edits.is_empty()) { half } else { Half::Match };
+        let pass = self.trace.pass_of(step.saturating_sub(1)).or(self.trace.passes.first());
+        let is_legalizing = pass.is_some_and(|pass| pass.name == api::Pass::Legalizer.name());
+        let margin = Margin::new(&change, self.config.target, is_legalizing, inputs);
+        let spans = change.step.map(|step| step::spans(step, change.after)).unwrap_or_default();
+        StepView {
+            step,
+            two_sided: half == Half::Apply,
+            rows: step::rows(&change, half, reach, &margin),
+            facts: change
+                .step
+                .map(|step| step::facts(step, change.after, &self.request.input))
+                .unwrap_or_default(),
+            source_lines: spans.into_iter().map(|span| self.lines.number(span)).collect(),
+            illegal: margin.illegal_counts(&change),
+            evaluation: margin.evaluation(),
+        }
+    }
+
+    pub fn print(&mut self, steps_done: usize) -> String {
+        let options = &self.request.options;
+        let style = Style { simplify: options.simplify_mir, for_llc: options.for_llc };
+        let is_last = steps_done >= self.trace.steps.len();
+        let function =
+            if is_last { &self.output } else { self.after.seek(&self.trace, steps_done) };
+        let mut text = self.module.clone();
+        print_function(&mut text, function, &self.envelope, style);
+        text
+    }
+}

@@ -1,0 +1,99 @@
+//! The worker's state: the last run that gave a result, and the questions that are about it.
+
+use super::run::Run;
+use super::{Focus, Graph, Half, Hover, INPUT_BYTES, Outcome, Problem, Row, Setup, StepView};
+use super::{graphs, hover, places, versus};
+use crate::diag::{Diagnostic, Severity, Source};
+
+/// More than this would bury the first, which is the one to mend.
+const MOST_PROBLEMS: usize = 30;
+
+#[derive(Default)]
+pub struct Session {
+    pub(super) run: Option<Run>,
+}
+
+impl Session {
+    pub fn run(&mut self, setup: Setup) -> Outcome {
+        let (mut outcome, mut found) = (Outcome::default(), Vec::new());
+        let request = setup.request().map_err(|error| found.push(error)).ok();
+        if setup.input.len() + setup.rules.len() > INPUT_BYTES {
+            let limit = INPUT_BYTES >> 20;
+            let error =
+                Diagnostic::error(format!("the text is over the page's limit of {limit} MiB"));
+            found.push(error.with_help("the gisel command takes more"));
+        } else if let Some(request) = request
+            && let Some(run) =
+                Run::new(request, setup.function.as_deref(), &mut outcome, &mut found)
+        {
+            outcome.timeline = Some(run.timeline());
+            self.run = Some(run);
+        }
+        found.sort_by_key(|it| std::cmp::Reverse(it.severity));
+        if found.len() > MOST_PROBLEMS {
+            let rest = found.drain(MOST_PROBLEMS..).len();
+            found.push(Diagnostic::note(format!("{rest} more are not shown")));
+        }
+        outcome.problems = found.into_iter().map(|it| problem(it, &setup)).collect();
+        outcome
+    }
+
+    pub fn show(&mut self, focus: Focus) -> Option<StepView> {
+        Some(self.run.as_mut()?.view(focus))
+    }
+
+    pub fn draw(&mut self, step: usize, half: Half, blocks: bool) -> Option<Graph> {
+        let change = self.run.as_mut()?.change(step);
+        Some(if blocks {
+            graphs::control_flow(&change, half)
+        } else {
+            graphs::data_flow(&change, half)
+        })
+    }
+
+    pub fn explain(&mut self, word: String, steps_done: usize) -> Option<Hover> {
+        hover::opcode(&word).or_else(|| {
+            let run = self.run.as_mut()?;
+            let opt_level = run.config.target.opt_level;
+            hover::register(run.function_at(steps_done), &word, opt_level)
+        })
+    }
+
+    /// The function as a file that llc reads.
+    pub fn mir(&mut self, steps_done: usize) -> String {
+        self.run.as_mut().map(|run| run.print(steps_done)).unwrap_or_default()
+    }
+
+    /// The MIR after a step, with the passes that have yet to finish.
+    pub fn continue_from(&mut self, steps_done: usize) -> Option<Setup> {
+        let run = self.run.as_mut()?;
+        let mut request = crate::Request { input: run.print(steps_done), ..run.request.clone() };
+        let is_finished =
+            |name| run.trace.passes.iter().any(|it| it.name == name && it.steps.end <= steps_done);
+        request.options.passes.retain(|pass| !is_finished(pass.name()));
+        Some(Setup::of(request, None))
+    }
+
+    /// Empty if the output is the same without the user's rules, switches and proposals.
+    pub fn compare_with_defaults(&mut self, reach: u32) -> Vec<Row> {
+        self.run.as_mut().and_then(|run| versus::defaults(run, reach)).unwrap_or_default()
+    }
+}
+
+fn problem(diagnostic: Diagnostic, setup: &Setup) -> Problem {
+    let Diagnostic { severity, message, help, source, span } = diagnostic;
+    let text = if source == Source::Rules { &setup.rules } else { &setup.input };
+    Problem { severity, source, message, help, place: span.map(|span| places::place(text, span)) }
+}
+
+/// For an answer that has room for one sentence.
+pub(super) fn sentence(diagnostic: Diagnostic) -> String {
+    match diagnostic.help {
+        Some(help) => format!("{}; {help}", diagnostic.message),
+        None => diagnostic.message,
+    }
+}
+
+pub(super) fn first_error(found: Vec<Diagnostic>) -> String {
+    found.into_iter().find(|it| it.severity == Severity::Error).map(sentence).unwrap_or_default()
+}
