@@ -14,6 +14,8 @@ pub struct Module {
     /// The metadata nodes that are lists of integers, as `!range` needs, by number.
     pub integer_lists: FxHashMap<u32, Vec<Int>>,
     pub locations: FxHashMap<u32, DebugLocation>,
+    /// The locations that no IR instruction has, as written. MIR spells these out at each use.
+    pub loose_locations: FxHashMap<u32, Name>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -264,12 +264,10 @@ impl fmt::Display for Float {
             FloatFormat::Quad => return write!(f, "0xL{low:016X}{high:016X}"),
             _ => self.convert_exactly(FloatFormat::Double).unwrap_or(*self).to_f64(),
         };
-        let short = format!("{double:.5e}");
-        if let Some((digits, exponent)) = short.split_once('e')
-            && let Ok(exponent) = exponent.parse::<i32>()
-            && short.parse() == Ok(double)
-        {
-            return write!(f, "{digits}0e{exponent:+03}");
+        // LLVM's six digits are not always the nearest, so 0.999 is printed in hexadecimal.
+        let short = format!("{:#1$.6}", ieee::Double::from_bits(double.to_bits().into()), 0);
+        if double.is_finite() && short.parse() == Ok(double) {
+            return f.write_str(&short);
         }
         write!(f, "0x{:X}", double.to_bits())
     }

@@ -40,10 +40,11 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
             require!(inst, result.same_shape(second), "{result} and {second} differ in lanes");
         }
         Icmp | Fcmp | StrictFcmp | StrictFcmps => {
-            let is_float = inst.predicate().is_some_and(|predicate| predicate.is_float());
-            let wanted = if inst.opcode == Icmp { "intpred" } else { "floatpred" };
-            require!(inst, is_float != (inst.opcode == Icmp), "the predicate must be an {wanted}");
             require!(inst, result.same_shape(third), "{result} and {third} differ in lanes");
+            if inst.predicate().is_some_and(|it| it.is_float() == (inst.opcode == Icmp)) {
+                let wanted = if inst.opcode == Icmp { "an intpred" } else { "a floatpred" };
+                return Err(Diagnostic::warning(format!("{} should have {wanted}", inst.opcode)));
+            }
         }
         Select => {
             let fits = !first.is_vector() || first.same_shape(result);

@@ -22,6 +22,15 @@ impl<'a> Outline<'a> {
             module.locations.extend(DebugLocation::parse(node).map(|it| (number, it)));
             module.integer_lists.extend(self.integer_list(node).map(|it| (number, it)));
         }
+        if !module.locations.is_empty() {
+            module.loose_locations =
+                module.locations.keys().map(|it| (*it, self.metadata[it].trim().into())).collect();
+            let bodies = self.functions.iter().filter_map(|item| item.body.clone());
+            for mention in bodies.flat_map(|body| self.text[body].split('!').skip(1)) {
+                let number = Cursor::free_form(mention, 0..mention.len()).number();
+                number.map(|number| module.loose_locations.remove(&number)).ok();
+            }
+        }
         module
     }
 

@@ -90,7 +90,7 @@ impl BodyParser<'_> {
         while !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
             let is_word = self.cursor.peek().is_ascii_lowercase();
             if is_word && self.cursor.eat_word("debug-location") {
-                inst.debug_location = Some(Arc::new(Name::new(self.cursor.verbatim(b",:")?)));
+                inst.debug_location = Some(Arc::new(self.debug_location()?));
             } else if is_word && CLAUSES.contains(&self.cursor.peek_word()) {
                 inst.annotate(self.cursor.verbatim(b",:")?.into());
             } else {
@@ -104,6 +104,13 @@ impl BodyParser<'_> {
             inst.operands.sort_by_key(Operand::is_implicit);
         }
         Ok(())
+    }
+
+    fn debug_location(&mut self) -> Parsed<Name> {
+        let text = self.cursor.verbatim(b",:")?;
+        let number = text.strip_prefix('!').and_then(|digits| digits.parse().ok());
+        let loose = number.and_then(|number| self.function.module.loose_locations.get(&number));
+        Ok(loose.cloned().unwrap_or_else(|| text.into()))
     }
 
     fn lacks_type(&self, reg: Reg) -> bool {

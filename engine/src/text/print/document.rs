@@ -32,14 +32,20 @@ pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope
             printer.key(key).text("true\n");
         }
     }
-    if let Some(hinted) = &envelope.registers {
-        printer.registers(hinted);
+    if envelope.registers.is_some() || function.regs().any(|reg| hides_class(function, reg)) {
+        printer.registers(envelope.registers.as_deref().unwrap_or_default());
     }
     printer.text(&envelope.carried);
     printer.stack_objects("fixedStack:\n", function.frame.fixed.iter().rev());
     printer.stack_objects("stack:\n", function.frame.objects.iter());
     printer.key("body").text(" |\n").body("  ");
     printer.text("...\n");
+}
+
+/// The body shows a class only before the `=`, and inline assembly defines registers after it.
+fn hides_class(function: &Function, reg: Reg) -> bool {
+    function.reg(reg).class.is_some()
+        && function.def_inst(reg).is_some_and(|def| def.results().all(|result| result != reg))
 }
 
 impl Printer<'_> {

@@ -1,0 +1,83 @@
+//! Runs the command on each file under `tests/files`. `tests/README.md` gives the format.
+
+mod support;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use support::{comparable, difference, is_blessing};
+
+#[test]
+fn files_give_what_is_on_record() {
+    let mut tests = Vec::new();
+    collect(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/files"), &mut tests);
+    let only = std::env::var("ONLY").unwrap_or_default();
+    tests.retain(|path| path.to_string_lossy().contains(&only));
+    assert!(!tests.is_empty());
+    let failures: Vec<String> = tests.iter().flat_map(|path| check(path)).collect();
+    assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+}
+
+fn collect(folder: &Path, tests: &mut Vec<PathBuf>) {
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            collect(&path, tests);
+        } else if path.extension().is_some_and(|it| it == "mir" || it == "ll") {
+            tests.push(path);
+        }
+    }
+}
+
+fn check(path: &Path) -> Vec<String> {
+    const GISEL: &str = env!("CARGO_BIN_EXE_gisel");
+    let text = std::fs::read_to_string(path).unwrap();
+    let commands = |tool: &str| -> Vec<&str> {
+        text.lines()
+            .filter_map(|line| line.get(1..)?.strip_prefix(&format!(" RUN: {tool} ")))
+            .collect()
+    };
+    let (like_llc, our_own) = (commands("llc"), commands("gisel"));
+    assert!(like_llc.len() + our_own.len() > 0, "{} has no RUN line", path.display());
+
+    let bodies = |program| {
+        transcript(&like_llc, |args| {
+            let output = run(program, &format!("{args} -o -"), path);
+            assert!(output.status.success(), "{program} {}: {output:?}", path.display());
+            comparable(&String::from_utf8_lossy(&output.stdout))
+        })
+    };
+    let whole = transcript(&our_own, |args| {
+        let Output { status, stdout, stderr } = run(GISEL, args, path);
+        format!("{}{status}\n", String::from_utf8_lossy(&[stdout, stderr].concat()))
+    });
+    let records = [path.with_extension("llc"), path.with_extension("out")];
+    if is_blessing() {
+        for (record, text) in records.iter().zip([&bodies("llc-22"), &whole]) {
+            if !text.is_empty() {
+                std::fs::write(record, text).unwrap();
+            }
+        }
+    }
+    records
+        .iter()
+        .zip([&bodies(GISEL), &whole])
+        .filter_map(|(it, text)| difference(it, text))
+        .collect()
+}
+
+fn transcript(commands: &[&str], result: impl Fn(&str) -> String) -> String {
+    commands.iter().fold(String::new(), |mut text, args| {
+        _ = write!(text, "### {args}\n{}", result(args));
+        text
+    })
+}
+
+/// The file is the last argument unless `%s` places it.
+fn run(program: &str, args: &str, path: &Path) -> Output {
+    let name = path.file_name().unwrap().to_str().unwrap();
+    let args =
+        if args.contains("%s") { args.replace("%s", name) } else { format!("{args} {name}") };
+    let mut command = Command::new(program);
+    command.args(args.split_whitespace()).current_dir(path.parent().unwrap()).output().unwrap()
+}
