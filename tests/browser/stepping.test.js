@@ -109,7 +109,7 @@ test("the legalizer shows its query, counts down, and has an explorer", async ()
   await shows(tab.facts.locator(".answered"), /./);
   await shows(tab.diff.locator(".before"), /G_ADD.*illegal/);
   await tab.press("Last step");
-  await shows(tab.facts, /illegal instructions: (\d+ → )?0/);
+  await shows(tab.page.locator(".detail .bar .tag"), /\b0 illegal/);
 
   await tab.press("Legality");
   await tab.page.getByRole("combobox", { name: "Opcode" }).selectOption("G_FADD");

@@ -147,10 +147,10 @@ data! {
 
     #[derive(Default)]
     pub struct Evaluation {
-        /// Each input's name and type, with the value that it had.
-        pub inputs: Vec<(String, String, String)>,
+        /// Each input's name and type.
+        pub inputs: Vec<(String, String)>,
         /// How the run ended, before the step and after it.
-        pub endings: Vec<String>,
+        pub ending: String,
         pub error: Option<String>,
     }
 

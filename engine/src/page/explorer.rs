@@ -31,7 +31,9 @@ impl Session {
                 .collect()
         });
         let caption = format!("{opcode}, by {row_label} (down) and {column_label} (across)");
-        Grid { caption, columns, rows: rows.into_iter().zip(cells).collect() }
+        let mut rows: Vec<(_, Vec<_>)> = rows.into_iter().zip(cells).collect();
+        rows.retain(|(_, cells)| cells.iter().any(Option::is_some));
+        Grid { caption, columns, rows }
     }
 
     pub fn cell_example(&self, opcode: String, (row, column): (usize, usize)) -> Option<String> {

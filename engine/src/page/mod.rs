@@ -9,6 +9,7 @@ mod data;
 mod explorer;
 mod graphs;
 mod hover;
+mod judging;
 mod layers;
 mod margin;
 mod pending;

@@ -17,9 +17,6 @@ impl Session {
     pub fn own_attempts(&mut self) -> Vec<Attempt> {
         Vec::new()
     }
-    pub fn judge(&mut self, steps: Vec<usize>) -> Vec<Judgement> {
-        vec![unknown(); steps.len()]
-    }
     pub fn judge_rule(&mut self, _: Setup, _: String) -> Judgement {
         unknown()
     }

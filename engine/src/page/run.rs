@@ -5,6 +5,7 @@ use super::margin::Margin;
 use super::places::Lines;
 use super::{Focus, Half, Outcome, Role, StepRow, StepView, Timeline, step};
 use crate::api::{self, Request};
+use crate::check::StepChecker;
 use crate::config::Config;
 use crate::diag::Diagnostic;
 use crate::mir::Function;
@@ -17,6 +18,8 @@ pub struct Run {
     pub trace: Trace,
     pub lines: Lines,
     pub output: Function,
+    /// Made when the first verdict is asked for.
+    pub checker: Option<StepChecker>,
     /// What the file has before its functions, as it is printed.
     module: String,
     envelope: Envelope,
@@ -48,7 +51,18 @@ impl Run {
         session.print_module(&mut module);
         let (before, after) = (Replay::new(&trace), Replay::new(&trace));
         let lines = Lines::of(&request.input);
-        Some(Self { request, config, trace, lines, output, module, envelope, before, after })
+        Some(Self {
+            request,
+            config,
+            trace,
+            lines,
+            output,
+            checker: None,
+            module,
+            envelope,
+            before,
+            after,
+        })
     }
 
     pub fn timeline(&self) -> Timeline {

@@ -3,7 +3,7 @@
 use gisel::page::{Evaluation, Half};
 use leptos::prelude::*;
 
-use super::parts::{button, choice, editor_host, group, paragraph, small_button};
+use super::parts::{button, choice, editor_host, group, paragraph, small_button, tag};
 use super::{diff, facts, graph};
 use crate::app::{App, Stage};
 use crate::browser;
@@ -45,6 +45,13 @@ pub fn pane(app: App) -> impl IntoView {
         Stage::Output => output(app),
         Stage::Switches => versus_defaults(app),
     };
+    let illegal = move || {
+        app.shown.read().illegal.filter(|_| is_of_step()).map(|(before, after)| {
+            let change =
+                if before == after { before.to_string() } else { format!("{before} → {after}") };
+            tag(if after == 0 { "good push" } else { "warn push" }, format!("{change} illegal"))
+        })
+    };
     let shows_facts = Memo::new(move |_| is_of_step());
     view! {
         <section class="pane detail" aria-label="The step" data-step=move || app.shown.read().step>
@@ -52,7 +59,7 @@ pub fn pane(app: App) -> impl IntoView {
                 <div class="heading grow" aria-live="polite"><span class="count">{count}</span><h2 title=title>{title}</h2></div>
                 <div hidden=move || !is_of_step() || app.step.get() == 0>{group("segments", "Half of the step", halves)}</div>
             </div>
-            <div class="bar">{group("tabs", "View", stages)}</div>
+            <div class="bar">{group("tabs", "View", stages)}{illegal}</div>
             <div class="stage">{body}</div>
             {move || shows_facts.get().then(|| facts::facts(app))}
         </section>
@@ -62,14 +69,7 @@ pub fn pane(app: App) -> impl IntoView {
 /// The interpreter's inputs.
 fn inputs(app: App) -> impl IntoView {
     let evaluation = Memo::new(move |_| app.shown.read().evaluation.clone().unwrap_or_default());
-    let fields = Memo::new(move |_| {
-        evaluation
-            .read()
-            .inputs
-            .iter()
-            .map(|(name, ty, _)| (name.clone(), ty.clone()))
-            .collect::<Vec<_>>()
-    });
+    let fields = Memo::new(move |_| evaluation.get().inputs);
     let field = move |(name, ty): (String, String)| {
         let key = StoredValue::new(name.clone());
         let typed = move || {
@@ -94,12 +94,15 @@ fn inputs(app: App) -> impl IntoView {
     };
     let ending = move || match evaluation.get() {
         Evaluation { error: Some(error), .. } => paragraph("note bad", error),
-        Evaluation { endings, .. } => paragraph("endings", endings.join("\n")),
+        Evaluation { ending, .. } => paragraph("ending", ending),
     };
     view! {
         <div class="interpreter stack">
             <div class="inputs row">{move || fields.get().into_iter().map(field).collect_view()}</div>
-            <p class="quiet">"Type values such as -1, 0xff, 1.5, nan, poison or <1, 2>."</p>
+            <div class="row">
+                <p class="quiet grow">"Type values such as -1, 0xff, 1.5, nan, poison or <1, 2>."</p>
+                {small_button("Clear", move || app.values.set(Vec::new()))}
+            </div>
             <div aria-live="polite">{ending}</div>
         </div>
     }

@@ -1,7 +1,9 @@
 //! Lines of MIR, marked and side by side.
 
 use gisel::page::{Line, Mark, Row};
+use leptos::html::Div;
 use leptos::prelude::*;
+use web_sys::Element;
 
 use super::parts::{counted, tag};
 use crate::app::App;
@@ -36,13 +38,32 @@ pub fn table(
             |[left, right]| view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> },
         )
     };
+    let scroller = NodeRef::<Div>::new();
+    let subject = Memo::new(move |_| app.shown.with(|shown| (shown.step, shown.two_sided)));
+    Effect::new(move || {
+        subject.track();
+        if let Some(scroller) = scroller.get() {
+            request_animation_frame(move || _ = reveal_change(&scroller));
+        }
+    });
     view! {
-        <div class="diff" class:single=move || heads.get().is_none() class:live=is_of_step tabindex="0" role="group" aria-label="Code">
+        <div class="diff" node_ref=scroller class:single=move || heads.get().is_none() class:live=is_of_step tabindex="0" role="group" aria-label="Code">
             {headings}
             {move || rows.get().into_iter().map(row).collect_view()}
         </div>
     }
     .into_any()
+}
+
+/// Scrolls the first marked line into sight, if it is not, with a little of what precedes it.
+fn reveal_change(scroller: &Element) -> Option<()> {
+    const LEAD: f64 = 72.0;
+    let first = scroller.query_selector(":is(.added, .removed, .matched)").ok()??;
+    let offset = first.get_bounding_client_rect().top() - scroller.get_bounding_client_rect().top();
+    if offset < LEAD / 2.0 || offset > f64::from(scroller.client_height()) - LEAD {
+        scroller.set_scroll_top(scroller.scroll_top() + (offset - LEAD) as i32);
+    }
+    Some(())
 }
 
 /// A mark's class, what a screen reader hears of it, and the word on its tag.

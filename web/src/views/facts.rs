@@ -4,7 +4,7 @@ use gisel::page::{Facts, Half, Judgement, Pick, Role, Verdict};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::parts::{code, counted, pairs, paragraph, section, small_button, tag, verdict_sign};
+use super::parts::{code, counted, pairs, paragraph, section, small_button, verdict_sign};
 use super::{attempts, takeaway};
 use crate::app::{App, Stage, Tab};
 use crate::browser;
@@ -21,20 +21,13 @@ pub fn facts(app: App) -> impl IntoView {
         ),
         _ => app.shown.read().facts.summary.join("\n"),
     };
-    let illegal = move || {
-        app.shown.read().illegal.map(|(before, after)| {
-            let change =
-                if before == after { before.to_string() } else { format!("{before} → {after}") };
-            tag(if after == 0 { "good" } else { "warn" }, format!("illegal instructions: {change}"))
-        })
-    };
     let picked = Signal::derive(move || app.picked.get().map(Pick::Inst));
     view! {
         <div class="facts stack" tabindex="0" role="group" aria-label="About this step">
             {move || picked.get().map(|_| attempts::tried_on(app, picked, true))}
-            <div class="row"><p class="summary grow">{summary}</p>{illegal}</div>
+            <p class="summary">{summary}</p>
             {move || judgement.get().map(|judgement| verdict(app, judgement, Some(step.get())))}
-            <div class="reasons">{move || reasons(app.shown.read().facts.clone(), app.half.get())}</div>
+            <div class="reasons" hidden=move || app.view.get() != Stage::Diff>{move || reasons(app.shown.read().facts.clone(), app.half.get())}</div>
             {(!browser::is_embedded()).then(|| actions(app))}
         </div>
     }

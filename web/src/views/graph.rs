@@ -50,7 +50,7 @@ fn node(Node { x, y, width, title, subtitle, mark }: Node) -> impl IntoView {
             <rect x=-width / 2 width=width height=NODE_HEIGHT rx="7" />
             <text y=if subtitle.is_empty() { 24 } else { 17 }>{title}</text>
             <text class="sub" y="32">{subtitle.clone()}</text>
-            <text class="sign" x=-width / 2 + 8 y="33">{sign}</text>
+            <text class="sign" x=-width / 2 - 7 y="12">{sign}</text>
         </g>
     }
 }

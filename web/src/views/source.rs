@@ -76,7 +76,7 @@ fn drawer(app: App) -> impl IntoView {
     let about = move || match outline.get() {
         None => paragraph(
             "quiet",
-            "Put the cursor on an instruction to set its flags and see which rules were tried on it. Paste or drop a .mir or .ll file to start from your own code.",
+            "Click an instruction to set its flags and see which rules were tried on it. You can paste or drop your own MIR or LLVM IR.",
         ),
         Some(((name, summary), flags)) => view! {
             <p><b class="mono">{name}</b>" "<span class="quiet">{summary}</span></p>

@@ -12,6 +12,8 @@ use crate::app::App;
 /// `.step` in `public/styles/steps.css` must agree.
 const ROW_HEIGHT: usize = 26;
 const SPARE_ROWS: usize = 4;
+/// A trace up to this long starts with nothing folded.
+const SHORT_TRACE: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Row {
@@ -69,11 +71,13 @@ fn passes(app: App) -> AnyView {
 /// Only the rows in sight exist, however long the trace is.
 fn list(app: App) -> impl IntoView {
     let (scroller, scrolled) = (NodeRef::<Div>::new(), RwSignal::new(0));
-    let opened = RwSignal::new(Vec::new());
+    // The steps that the user has folded or unfolded.
+    let flipped = RwSignal::new(Vec::new());
     let family = Memo::new(move |_| app.current_row().and_then(|row| row.parent));
     let rows = Memo::new(move |_| {
+        let is_short = app.step_count() <= SHORT_TRACE;
         rows(&app.timeline.read(), |step| {
-            family.get() == Some(step) || opened.read().contains(&step)
+            family.get() == Some(step) || flipped.read().contains(&step) != is_short
         })
     });
     Effect::new(move || {
@@ -101,7 +105,12 @@ fn list(app: App) -> impl IntoView {
     });
     let visible = move || {
         let (first, count) = window.get();
-        rows.read().iter().skip(first).take(count).map(|&row| draw(app, row, opened)).collect_view()
+        rows.read()
+            .iter()
+            .skip(first)
+            .take(count)
+            .map(|&row| draw(app, row, flipped))
+            .collect_view()
     };
     let extent = move || {
         format!(
@@ -139,7 +148,7 @@ fn rows(timeline: &Timeline, is_open: impl Fn(usize) -> bool) -> Vec<Row> {
     rows
 }
 
-fn draw(app: App, row: Row, opened: RwSignal<Vec<usize>>) -> AnyView {
+fn draw(app: App, row: Row, flipped: RwSignal<Vec<usize>>) -> AnyView {
     let timeline = app.timeline.read();
     let (step, folded, is_open) = match row {
         Row::Step { step, folded, is_open } => (step, folded, is_open),
@@ -161,9 +170,13 @@ fn draw(app: App, row: Row, opened: RwSignal<Vec<usize>>) -> AnyView {
     let name = own.map_or("input".into(), |own| own.name.clone());
     let fold = move |event: web_sys::MouseEvent| {
         event.stop_propagation();
-        opened.update(
-            |opened| if is_open { opened.retain(|&it| it != step) } else { opened.push(step) },
-        );
+        flipped.update(|flipped| {
+            if flipped.contains(&step) {
+                flipped.retain(|&it| it != step)
+            } else {
+                flipped.push(step)
+            }
+        });
     };
     let verdict = app.judgement(step).map(|judgement| judgement.verdict);
     let word = verdict.map_or("", Verdict::word);
