@@ -27,7 +27,8 @@ impl Options {
         let implied = if architecture == "arm64e" { "+v8.3a,+fullfp16" } else { "" };
         let target = Target {
             os,
-            big_endian: architecture.ends_with("_be"),
+            has_os_version: !names(&["darwin"]) && system.contains(|it: char| it.is_ascii_digit()),
+big_endian: architecture.ends_with("_be"),
             ilp32: architecture.ends_with("_32") || system.ends_with("ilp32"),
             features: Features::default().adjusted(implied).adjusted(&self.features),
             opt_level: self.opt_level,

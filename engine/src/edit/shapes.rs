@@ -250,6 +250,8 @@ impl Editor {
         }
         let pointer = self.ty(base);
         let offset = self.iconst(Ty::scalar(pointer.bits()), offset);
-        self.op_with(Opcode::PtrAdd, pointer, &[base, offset], Flags::NUW | Flags::INBOUNDS)
+        // LLVM names this result itself, so that CSE leaves a copy.
+let address = self.new_reg(pointer);
+self.op_with(Opcode::PtrAdd, address, &[base, offset], Flags::NUW | Flags::INBOUNDS)
     }
 }

@@ -82,7 +82,7 @@ pub(super) fn lower_load(e: &mut Editor, root: &Root) -> Outcome {
     let wide = Ty::scalar(ty.bits().next_power_of_two());
     let low_ty = low_memory.ty;
     let low = e.load(Zextload, wide, address, low_memory);
-    let high_address = offset_into_named(e, address, low_ty.bytes());
+    let high_address = e.object_offset(address, low_ty.bytes().into());
     let high = e.load(root.opcode, wide, high_address, high_memory);
     let high = with_constant(e, Shl, high, low_ty.bits().into());
     if wide == ty {
@@ -92,14 +92,6 @@ pub(super) fn lower_load(e: &mut Editor, root: &Root) -> Outcome {
         e.op(if ty.is_pointer() { Inttoptr } else { Trunc }, result, &[whole]);
     }
     Some(Replaced)
-}
-
-/// LLVM names this result itself, so that CSE leaves a copy.
-fn offset_into_named(e: &mut Editor, address: Reg, offset: u32) -> Reg {
-    let pointer = e.ty(address);
-    let offset = e.iconst(Ty::scalar(pointer.bits()), offset.into());
-    let result = e.new_reg(pointer);
-    e.op_with(PtrAdd, result, &[address, offset], Flags::NUW | Flags::INBOUNDS)
 }
 
 /// The spare bits of the last byte are zero, since that is how they are stored.
@@ -149,7 +141,8 @@ pub(super) fn lower_store(e: &mut Editor, root: &Root) -> Outcome {
     let value = if ty.is_pointer() { e.ptrtoint(Ty::scalar(ty.bits()), value) } else { value };
     let low = e.resize(Anyext, Ty::scalar(bits.next_power_of_two()), value);
     let high = with_constant(e, Lshr, low, low_memory.ty.bits().into());
-    let high_address = e.object_offset(address, low_memory.ty.bytes().into());
+    let offset = e.iconst(Ty::scalar(e.ty(address).bits()), low_memory.ty.bytes().into());
+let high_address = e.op_with(PtrAdd, e.ty(address), &[address, offset], Flags::NUW | Flags::INBOUNDS);
     e.store(low, address, low_memory);
     e.store(high, high_address, high_memory);
     Some(Replaced)

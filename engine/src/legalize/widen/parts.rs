@@ -11,12 +11,13 @@ pub fn merge(e: &mut Editor, root: &Root, wide: Ty) -> Outcome {
     let (ty, part) = (e.ty(result), e.ty(first));
     require(!ty.is_vector())?;
     if wide.bits() >= ty.bits() {
-        let mut packed = e.zext(wide, first);
+        let count = root.sources().count() as u32;
+let mut packed = e.zext(wide, first);
         for (index, source) in (1..).zip(root.sources().skip(1)) {
             let extended = e.zext(wide, source);
-            let is_final = wide == ty && (index + 1) * part.bits() == ty.bits();
+            let is_final = wide == ty && index + 1 == count;
             let next = if is_final { result } else { e.new_reg(wide) };
-            let placed = with_constant(e, Shl, extended, (index * part.bits()).into());
+            let placed = with_constant(e, Shl, extended, (index * (ty.bits() / count)).into());
             packed = e.or(next, packed, placed);
         }
         if wide.bits() > ty.bits() {
