@@ -17,6 +17,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import random_mir
 from legalizer_cases import SHAPES, case
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gisel-sweep"
@@ -80,9 +81,16 @@ def expected(target: str, cases: list[str]) -> Bodies:
     return cached
 
 
+def text_of(seed: int, opcode: str, number: int) -> str:
+    """For `--whole`, the place of the opcode is taken by the number of a batch."""
+    if opcode in SHAPES:
+        return case(seed, opcode, number)
+    return random_mir.function(seed * 1_000_000 + int(opcode) * 1000 + number, "legalize")
+
+
 def compare(opcode: str, target: str, options: argparse.Namespace) -> tuple[Counter[str], str]:
     first = TARGETS.index(target) * options.count
-    cases = [case(options.seed, opcode, first + number) for number in range(options.count)]
+    cases = [text_of(options.seed, opcode, first + number) for number in range(options.count)]
     got = legalize(options.gisel, target, cases, 60)
     score, report = Counter(lost=len(cases) - len(got)), []
     for name, want in expected(target, cases).items():
@@ -101,6 +109,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=12, help="cases for each opcode and target")
     parser.add_argument("--only", default="", help="a regular expression for opcodes")
+    parser.add_argument("--whole", type=int, metavar="N", help="N batches of whole functions instead")
     parser.add_argument("--diff", type=int, default=0, metavar="LINES", help="for each mismatch")
     parser.add_argument("--show", metavar="CASE", help="print a case, such as g_add_3")
     parser.add_argument("--min", type=float, default=0, help="exit 1 under this percentage")
@@ -110,7 +119,9 @@ def main() -> int:
         print(case(options.seed, opcode.upper(), int(number)), end="")
         return 0
 
-    jobs = [(it, target) for it in SHAPES if re.search(options.only, it) for target in TARGETS]
+    opcodes = [it for it in SHAPES if re.search(options.only, it)]
+    groups = [str(batch) for batch in range(options.whole)] if options.whole else opcodes
+    jobs = [(group, target) for group in groups for target in TARGETS]
     total: Counter[str] = Counter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for score, report in pool.map(lambda job: compare(job[0], job[1], options), jobs):

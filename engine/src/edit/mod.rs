@@ -32,6 +32,8 @@ pub struct Editor {
     function: Function,
     position: Position,
     debug_location: Option<Arc<Name>>,
+    /// The `pcsections` and `mmra` clauses that new instructions get.
+    inherited: Vec<Name>,
     cse: cse::Table,
     events: Vec<Event>,
     trace: Option<Trace>,
@@ -64,6 +66,7 @@ impl Editor {
             function,
             position: Position::default(),
             debug_location: None,
+            inherited: Vec::new(),
             cse: cse::Table::default(),
             events: Vec::new(),
         }
@@ -87,6 +90,8 @@ impl Editor {
     /// Builds before `inst`, with its debug location.
     pub fn at(&mut self, inst: InstId) -> &mut Self {
         self.debug_location = self[inst].debug_location.clone();
+        let is_inherited = |it: &&Name| it.starts_with("pcsections") || it.starts_with("mmra");
+        self.inherited = self[inst].annotations().iter().filter(is_inherited).cloned().collect();
         self.move_to(self.before(inst))
     }
 
@@ -100,6 +105,10 @@ impl Editor {
         self.position
     }
 
+    pub fn debug_location(&self) -> Option<Arc<Name>> {
+        self.debug_location.clone()
+    }
+
     pub fn set_debug_location(&mut self, location: Option<Arc<Name>>) {
         self.debug_location = location;
     }
@@ -111,6 +120,9 @@ impl Editor {
     pub fn insert(&mut self, mut inst: Inst) -> InstId {
         if inst.debug_location.is_none() {
             inst.debug_location = self.debug_location.clone();
+        }
+        if inst.annotations().is_empty() {
+            self.inherited.iter().for_each(|clause| inst.annotate(clause.clone()));
         }
         let id = self.function.push_inst(inst);
         self.function.attach(id, self.position);

@@ -251,7 +251,7 @@ impl Editor {
         let pointer = self.ty(base);
         let offset = self.iconst(Ty::scalar(pointer.bits()), offset);
         // LLVM names this result itself, so that CSE leaves a copy.
-let address = self.new_reg(pointer);
-self.op_with(Opcode::PtrAdd, address, &[base, offset], Flags::NUW | Flags::INBOUNDS)
+        let address = self.new_reg(pointer);
+        self.op_with(Opcode::PtrAdd, address, &[base, offset], Flags::NUW | Flags::INBOUNDS)
     }
 }

@@ -105,6 +105,7 @@ impl Driver<'_> {
     }
 
     fn legalize_one(&mut self, e: &mut Editor, id: InstId) -> Result<(), Stop> {
+        e.at(id);
         let action = self.backend.action(e, &e[id]);
         if action == Action::Legal {
             return Ok(());
@@ -122,7 +123,7 @@ impl Driver<'_> {
         }
         self.narrator.begin_action(e, self.backend, id, action);
         let mut root = Root { id, draft: e[id].clone() };
-        match self.backend.apply(e.at(id), &mut root, action).ok_or(Stop::Unable)? {
+        match self.backend.apply(e, &mut root, action).ok_or(Stop::Unable)? {
             Done::Replaced => e.erase(id),
             Done::Changed => e.change(id, |inst| *inst = root.draft),
             Done::Committed => {}

@@ -269,8 +269,10 @@ fn float_function(target: &Target, opcode: Opcode, ty: Ty) -> Option<String> {
         Fdiv => return Some(format!("__div{mode}3")),
         Fpowi => return (target.os != Os::Windows).then(|| format!("__powi{mode}2")),
         Fminimum | Fmaximum | Sdivrem | Udivrem => return None,
-        Fexp10 if target.os == Os::Darwin => require(target.has_os_version && ty.bits() <= 64).map(|()| "__exp10".into())?,
-Fldexp if target.os == Os::Windows && ty.bits() != 64 => return None,
+        Fexp10 if target.os == Os::Darwin => {
+            require(target.has_os_version && ty.bits() <= 64).map(|()| "__exp10".into())?
+        }
+        Fldexp if target.os == Os::Windows && ty.bits() != 64 => return None,
         Frem => "fmod".into(),
         Fma => "fma".into(),
         Fminnum => "fmin".into(),

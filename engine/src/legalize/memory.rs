@@ -142,7 +142,8 @@ pub(super) fn lower_store(e: &mut Editor, root: &Root) -> Outcome {
     let low = e.resize(Anyext, Ty::scalar(bits.next_power_of_two()), value);
     let high = with_constant(e, Lshr, low, low_memory.ty.bits().into());
     let offset = e.iconst(Ty::scalar(e.ty(address).bits()), low_memory.ty.bytes().into());
-let high_address = e.op_with(PtrAdd, e.ty(address), &[address, offset], Flags::NUW | Flags::INBOUNDS);
+    let high_address =
+        e.op_with(PtrAdd, e.ty(address), &[address, offset], Flags::NUW | Flags::INBOUNDS);
     e.store(low, address, low_memory);
     e.store(high, high_address, high_memory);
     Some(Replaced)

@@ -150,13 +150,16 @@ impl Float {
     pub fn to_int(self, width: u32, signed: bool) -> Option<Int> {
         let limit = width.clamp(1, 128) as usize;
         let result = with_format!(self.format, F => {
-            let value = F::from_bits(self.bits());
-            if signed {
-                value.to_i128(limit).map(|int| Int::signed(width, int))
-            } else {
-                value.to_u128(limit).map(|int| Int::new(width, int))
-            }
-        });
+                    let value = F::from_bits(self.bits());
+                    if signed && limit == 1 {
+        // The library cannot do one signed bit, whose values are 0 and -1.
+        (-value).to_u128(1).map(|int| Int::new(width, int))
+        } else if signed {
+        value.to_i128(limit).map(|int| Int::signed(width, int))
+                    } else {
+                        value.to_u128(limit).map(|int| Int::new(width, int))
+                    }
+                });
         (!result.status.contains(Status::INVALID_OP)).then_some(result.value)
     }
 

@@ -16,7 +16,13 @@ use crate::trace::Fact;
 const COPIES_FOLLOWED: usize = 1 << 12;
 
 pub fn combine(e: &mut Editor, table: &Table, id: InstId) -> Outcome {
-    let mut combiner = Combiner { e: e.at(id), table, id, updated: SmallVec::new() };
+    // For a truncation, LLVM's builder keeps the debug location that it last had.
+    let stale = (e[id].opcode == Trunc).then(|| e.debug_location());
+    e.at(id);
+    if let Some(location) = stale {
+        e.set_debug_location(location);
+    }
+    let mut combiner = Combiner { e, table, id, updated: SmallVec::new() };
     let outcome = combiner.dispatch();
     combiner.revisit_users();
     outcome

@@ -39,10 +39,10 @@ pub fn insert(e: &mut Editor, root: &Root, word: Ty) -> Outcome {
         let part = if e.ty(part) == word { part } else { e.anyext(word, part) };
         words.push(overlap(&field, start, word).map_or(part, |shared| {
             // LLVM 22 measures the piece from the start of the word and not of the field. Where
-// that makes it too long, it overwrites the bits above the field.
-let length = (start + word.bits() - shared.start).min(field.end - start);
-let first = shared.start - field.start;
-let piece = bits_of(e, value, first..first + length);
+            // that makes it too long, it overwrites the bits above the field.
+            let length = (start + word.bits() - shared.start).min(field.end - start);
+            let first = shared.start - field.start;
+            let piece = bits_of(e, value, first..first + length);
             let inserted = e.new_reg(word);
             e.insert_bits(inserted, part, piece, shared.start - start)
         }));

@@ -24,7 +24,7 @@ pub fn more_elements(e: &mut Editor, root: &mut Root, index: usize, padded: Ty) 
         Add | Sub | Mul | And | Or | Xor | Shl | Lshr | Ashr | Smin | Smax | Umin | Umax
         | Saddsat | Ssubsat | Uaddsat | Usubsat => &[1, 2],
         Fcopysign if e.ty(root.reg(2)) == e.ty(root.result()) => &[1, 2],
-Fadd | Fsub | Fmul | Fdiv | Fminnum | Fmaxnum | Fminimum | Fmaximum => &[1, 2],
+        Fadd | Fsub | Fmul | Fdiv | Fminnum | Fmaxnum | Fminimum | Fmaximum => &[1, 2],
         Fma => &[1, 2, 3],
         Icmp | Fcmp => &[2, 3],
 

@@ -12,7 +12,7 @@ pub fn merge(e: &mut Editor, root: &Root, wide: Ty) -> Outcome {
     require(!ty.is_vector())?;
     if wide.bits() >= ty.bits() {
         let count = root.sources().count() as u32;
-let mut packed = e.zext(wide, first);
+        let mut packed = e.zext(wide, first);
         for (index, source) in (1..).zip(root.sources().skip(1)) {
             let extended = e.zext(wide, source);
             let is_final = wide == ty && index + 1 == count;
