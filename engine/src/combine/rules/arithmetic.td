@@ -1,0 +1,168 @@
+// Adding a negation subtracts: (0 - a) + b => b - a.
+// Fault: the subtraction inherits nuw and nsw from the addition, and they need not hold for it.
+def ZeroMinusAPlusB : GICombineRule<(defs root:$r),
+  (match (G_SUB $negated, 0, $a), (G_ADD $r, $negated, $b)),
+  (apply (G_SUB $r, $b, $a))>;
+//> %c:_(s32) = G_CONSTANT i32 0
+//> %zero:_(<2 x s32>) = G_BUILD_VECTOR %c, %c
+//> %n:_(<2 x s32>) = G_SUB %zero, %a
+//> %r:_(<2 x s32>) = G_ADD %n, %b
+
+// Adding a negation subtracts: a + (0 - b) => a - b.
+// Fault: the subtraction inherits nuw and nsw from the addition, and they need not hold for it.
+def APlusZeroMinusB : GICombineRule<(defs root:$r),
+  (match (G_SUB $negated, 0, $b), (G_ADD $r, $a, $negated)),
+  (apply (G_SUB $r, $a, $b))>;
+//> %c:_(s32) = G_CONSTANT i32 0
+//> %zero:_(<2 x s32>) = G_BUILD_VECTOR %c, %c
+//> %n:_(<2 x s32>) = G_SUB %zero, %b
+//> %r:_(<2 x s32>) = G_ADD %a, %n
+
+def add_of_negation : GICombinePatFrag<(outs root:$r), (ins $x, $y),
+  !foreach(add, [(G_ADD $r, $negated, $x), (G_ADD $r, $x, $negated)],
+    (pattern (G_CONSTANT $zero, 0), (G_SUB $negated, $zero, $y), add))>;
+// Adding a negated scalar subtracts, and the flags are dropped: x + (0 - y) => x - y.
+def simplify_add_to_sub : GICombineRule<(defs root:$r),
+  (match (add_of_negation $r, $x, $y)),
+  (apply (G_SUB $r, $x, $y))>, MatchedInCxx;
+//> %zero:_(s32) = G_CONSTANT i32 0
+//> %n:_(s32) = G_SUB %zero, %y
+//> %r:_(s32) = G_ADD %x, %n
+
+// What is subtracted and then added cancels: a + (b - a) => b.
+def APlusBMinusB : GICombineRule<(defs root:$r),
+  (match (G_SUB $difference, $b, $a), (G_ADD $r, $a, $difference)),
+  (apply (GIReplaceReg $r, $b))>;
+//> %d:_(s32) = G_SUB %b, %a
+//> %r:_(s32) = G_ADD %a, %d
+
+// What is subtracted and then added cancels: (b - a) + a => b.
+def BMinusAPlusA : GICombineRule<(defs root:$r),
+  (match (G_SUB $difference, $b, $a), (G_ADD $r, $difference, $a)),
+  (apply (GIReplaceReg $r, $b))>;
+//> %d:_(s32) = G_SUB %b, %a
+//> %r:_(s32) = G_ADD %d, %a
+
+def added_back : GICombinePatFrag<(outs root:$r), (ins $b),
+  !foreach(add, [(G_ADD $r, $a, $difference), (G_ADD $r, $difference, $a)],
+    (pattern (G_SUB $difference, $b, $a), add))>;
+// The same cancellation in either order, for the combiner that lacks the two rules above it.
+def add_sub_reg : GICombineRule<(defs root:$r),
+  (match (added_back $r, $b)),
+  (apply (GIReplaceReg $r, $b))>;
+//> %d:_(s32) = G_SUB %b, %a
+//> %r:_(s32) = G_ADD %d, %a
+
+// A term cancels across two differences: (a - b) + (c - a) => c - b.
+// Fault: the subtraction inherits nuw and nsw from the addition, and they need not hold for it.
+def AMinusBPlusCMinusA : GICombineRule<(defs root:$r),
+  (match (G_SUB $left, $a, $b), (G_SUB $right, $c, $a), (G_ADD $r, $left, $right)),
+  (apply (G_SUB $r, $c, $b))>;
+//> %p:_(s32) = G_SUB %a, %b
+//> %q:_(s32) = G_SUB %c, %a
+//> %r:_(s32) = G_ADD %p, %q
+
+// A term cancels across two differences: (a - b) + (b - c) => a - c.
+// Fault: the subtraction inherits nuw and nsw from the addition, and they need not hold for it.
+def AMinusBPlusBMinusC : GICombineRule<(defs root:$r),
+  (match (G_SUB $left, $a, $b), (G_SUB $right, $b, $c), (G_ADD $r, $left, $right)),
+  (apply (G_SUB $r, $a, $c))>;
+//> %p:_(s32) = G_SUB %a, %b
+//> %q:_(s32) = G_SUB %b, %c
+//> %r:_(s32) = G_ADD %p, %q
+
+// A term cancels against a subtracted sum: a + (b - (a + c)) => b - c.
+// Fault: the subtraction inherits nuw and nsw from the addition, and they need not hold for it.
+def APlusBMinusAplusC : GICombineRule<(defs root:$r),
+  (match (G_ADD $sum, $a, $c), (G_SUB $difference, $b, $sum), (G_ADD $r, $a, $difference)),
+  (apply (G_SUB $r, $b, $c))>;
+//> %s:_(s32) = G_ADD %a, %c
+//> %d:_(s32) = G_SUB %b, %s
+//> %r:_(s32) = G_ADD %a, %d
+
+// A term cancels against a subtracted sum: a + (b - (c + a)) => b - c.
+// Fault: the subtraction inherits nuw and nsw from the addition, and they need not hold for it.
+def APlusBMinusCPlusA : GICombineRule<(defs root:$r),
+  (match (G_ADD $sum, $c, $a), (G_SUB $difference, $b, $sum), (G_ADD $r, $a, $difference)),
+  (apply (G_SUB $r, $b, $c))>;
+//> %s:_(s32) = G_ADD %c, %a
+//> %d:_(s32) = G_SUB %b, %s
+//> %r:_(s32) = G_ADD %a, %d
+
+// A term cancels against a sum: (x + y) - y => x, and x - (y + x) => 0 - y.
+def sub_add_reg : RustRuleOn<[G_SUB]>;
+//> %s:_(s32) = G_ADD %x, %y
+//> %r:_(s32) = G_SUB %s, %y
+
+class TwoConstants<dag inner, dag outer, string hook>
+  : RustRule<(match (G_CONSTANT $c1, $k1), (G_CONSTANT $c2, $k2), inner, outer), hook>;
+// Two constants meet: (a + c1) - c2 => a + (c1 - c2).
+def APlusC1MinusC2 : TwoConstants<(G_ADD $inner, $a, $c1), (G_SUB $r, $inner, $c2), "sum_minus_constant">;
+//> %c1:_(s32) = G_CONSTANT i32 7
+//> %c2:_(s32) = G_CONSTANT i32 2
+//> %i:_(s32) = G_ADD %a, %c1
+//> %r:_(s32) = G_SUB %i, %c2
+// Two constants meet: c2 - (a + c1) => (c2 - c1) - a.
+def C2MinusAPlusC1 : TwoConstants<(G_ADD $inner, $a, $c1), (G_SUB $r, $c2, $inner), "constant_minus_sum">;
+//> %c1:_(s32) = G_CONSTANT i32 2
+//> %c2:_(s32) = G_CONSTANT i32 7
+//> %i:_(s32) = G_ADD %a, %c1
+//> %r:_(s32) = G_SUB %c2, %i
+// Two constants meet: (a - c1) - c2 => a - (c1 + c2).
+def AMinusC1MinusC2 : TwoConstants<(G_SUB $inner, $a, $c1), (G_SUB $r, $inner, $c2), "minus_two_constants">;
+//> %c1:_(s32) = G_CONSTANT i32 7
+//> %c2:_(s32) = G_CONSTANT i32 2
+//> %i:_(s32) = G_SUB %a, %c1
+//> %r:_(s32) = G_SUB %i, %c2
+// Two constants meet: (c1 - a) - c2 => (c1 - c2) - a.
+def C1Minus2MinusC2 : TwoConstants<(G_SUB $inner, $c1, $a), (G_SUB $r, $inner, $c2), "complement_minus_constant">;
+//> %c1:_(s32) = G_CONSTANT i32 7
+//> %c2:_(s32) = G_CONSTANT i32 2
+//> %i:_(s32) = G_SUB %c1, %a
+//> %r:_(s32) = G_SUB %i, %c2
+// Two constants meet: (a - c1) + c2 => a + (c2 - c1).
+def AMinusC1PlusC2 : TwoConstants<(G_SUB $inner, $a, $c1), (G_ADD $r, $inner, $c2), "difference_plus_constant">;
+//> %c1:_(s32) = G_CONSTANT i32 2
+//> %c2:_(s32) = G_CONSTANT i32 7
+//> %i:_(s32) = G_SUB %a, %c1
+//> %r:_(s32) = G_ADD %i, %c2
+
+// A constant moves to the outside of a sum, where it can meet another: (x + c) + y => (x + y) + c.
+def reassoc_comm_binops : RustRule<(match (G_ADD $r, $x, $y))>;
+//> %c:_(s32) = G_CONSTANT i32 7
+//> %i:_(s32) = G_ADD %x, %c
+//> %r:_(s32) = G_ADD %i, %y
+
+// Subtracting a constant adds its negation: x - c => x + -c.
+def sub_to_add : RustRule<(match (G_CONSTANT $c, $k), (G_SUB $r, $x, $c))>;
+//> %c:_(s32) = G_CONSTANT i32 7
+//> %r:_(s32) = G_SUB %x, %c
+
+// Multiplying by a power of two shifts: x * 2^n => x << n.
+def mul_to_shl : RustRule<(match (G_MUL $r, $x, $c))>;
+//> %c:_(s32) = G_CONSTANT i32 8
+//> %r:_(s32) = G_MUL %x, %c
+
+// Multiplying by minus one negates: x * -1 => 0 - x.
+// Fault: the subtraction inherits nuw, which makes it poison for x = 1.
+def mul_by_neg_one : GICombineRule<(defs root:$r),
+  (match (G_MUL $r, $x, -1)),
+  (apply (G_SUB $r, 0, $x))>;
+//> %c:_(s32) = G_CONSTANT i32 -1
+//> %r:_(s32) = G_MUL %x, %c
+
+// Negating the smaller of x and -x gives the larger: 0 - min(x, -x) => max(x, -x).
+def simplify_neg_minmax : RustRuleOn<[G_SUB]>;
+//> %zero:_(s32) = G_CONSTANT i32 0
+//> %n:_(s32) = G_SUB %zero, %x
+//> %m:_(s32) = G_SMIN %x, %n
+//> %r:_(s32) = G_SUB %zero, %m
+//> -mattr=+cssc
+
+// A constant goes on the right, where the other rules look for it: c + x => x + c.
+def commute_int_constant_to_rhs : RustRuleOn<[
+  G_ADD, G_MUL, G_AND, G_OR, G_XOR, G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_SMULH, G_UMULH,
+  G_SADDO, G_UADDO, G_SMULO, G_UMULO, G_SADDSAT, G_UADDSAT,
+  G_SMULFIX, G_UMULFIX, G_SMULFIXSAT, G_UMULFIXSAT]>;
+//> %c:_(s32) = G_CONSTANT i32 5
+//> %r:_(s32) = nsw G_ADD %c, %x

@@ -1,0 +1,37 @@
+// A choice between equal values is that value: select c, x, x => x.
+// Fault: arms that differ only in their flags count as equal, and the one with more flags may be kept.
+def select_same_val : RustRuleOn<[G_SELECT]>;
+//> %r:_(s32) = G_SELECT %c(s1), %x, %x
+
+// A constant condition picks its arm now.
+def select_constant_cmp : RustRuleOn<[G_SELECT]>;
+//> %true:_(s1) = G_CONSTANT i1 true
+//> %r:_(s32) = G_SELECT %true, %x, %y
+
+// A choice between constants or booleans is arithmetic on the condition: select c, 1, 0 => zext c.
+def match_selects : RustRuleOn<[G_SELECT]>;
+//> %one:_(s32) = G_CONSTANT i32 1
+//> %zero:_(s32) = G_CONSTANT i32 0
+//> %r:_(s32) = G_SELECT %c(s1), %one, %zero
+
+// Picking the lesser or greater of two integers is a minimum or maximum: x < y ? x : y => min(x, y).
+def select_to_iminmax : RustRule<(match (G_ICMP $c, $predicate, $a, $b), (G_SELECT $r, $c, $x, $y))>;
+//> %c:_(s1) = G_ICMP intpred(slt), %x(s32), %y(s32)
+//> %r:_(s32) = G_SELECT %c, %x, %y
+
+// Picking the lesser or greater of two floats is the minimum or maximum that treats NaN alike.
+// Fault: fminimum and fmaximum order -0.0 below +0.0, which the comparison did not.
+def select_to_minmax : RustRuleOn<[G_SELECT]>;
+//> %k:_(s32) = G_FCONSTANT float 1.0
+//> %c:_(s1) = G_FCMP floatpred(olt), %x(s32), %k
+//> %r:_(s32) = G_SELECT %c, %x, %k
+
+// Arithmetic on a choice between constants is done on each: (c ? 1 : 2) + 5 => c ? 6 : 7.
+def fold_binop_into_select : RustRuleOn<[
+  G_ADD, G_SUB, G_PTR_ADD, G_SDIV, G_UDIV, G_SREM, G_UREM, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR,
+  G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM,
+  G_FMINNUM, G_FMAXNUM, G_FMINIMUM, G_FMAXIMUM]>;
+//> %a:_(s32) = G_CONSTANT i32 10
+//> %b:_(s32) = G_CONSTANT i32 20
+//> %s:_(s32) = G_SELECT %c(s1), %a, %b
+//> %r:_(s32) = G_ADD %s, %b
