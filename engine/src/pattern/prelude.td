@@ -27,6 +27,7 @@ class GIDefMatchData<string cxx> { string Type = cxx; }
 class GITypeOf<string operand> { string OpName = operand; }
 class GIVariadic<int least = 1, int most = 0> { int MinArgs = least; int MaxArgs = most; }
 
+class MIFlagEnum<string name> { string EnumName = name; }
 // The first spelling of flags in the discussion that led to `(MIFlags …)`.
 class MIFlags<list<MIFlagEnum> flags> { list<MIFlagEnum> Flags = flags; }
 
@@ -43,9 +44,12 @@ class RustRule<dag shape, string hook = NAME>
 class RustRuleOn<list<Instruction> ops, string hook = NAME>
   : RustRule<(match !dag(wip_match_opcode, ops, ?):$r), hook>;
 
+// A fragment whose operands the rule may go on to match.
+class OpenFragment;
 // One of `ops`, with $x on either side.
 class EitherOperand<list<Instruction> ops> : GICombinePatFrag<(outs root:$r), (ins $x),
-  !listflatten(!foreach(op, ops, [(pattern (op $r, $x, $other)), (pattern (op $r, $other, $x))]))>;
+  !listflatten(!foreach(op, ops, [(pattern (op $r, $x, $other)), (pattern (op $r, $other, $x))]))>,
+  OpenFragment;
 // `op` of $x and $y, in either order.
 class EitherOrder<Instruction op> : GICombinePatFrag<(outs root:$r), (ins $x, $y),
-  [(pattern (op $r, $x, $y)), (pattern (op $r, $y, $x))]>;
+  [(pattern (op $r, $x, $y)), (pattern (op $r, $y, $x))]>, OpenFragment;

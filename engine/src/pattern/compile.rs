@@ -1,0 +1,262 @@
+//! From a `GICombineRule` record to a [`Rule`], refusing what `llvm-tblgen` refuses.
+
+use super::clause::{Clause, Kind, Reader};
+use super::cxx::{self, Condition};
+use super::fragment::{Call, written};
+use super::plan::Matched;
+use super::rule::*;
+use super::tablegen::{Arg, Record, Result, Value, error};
+use super::tree::{self, Expanded};
+use super::{Host, vocabulary};
+use crate::diag::{Diagnostic, Span};
+
+/// More alternatives than this are refused whatever `MaxPermutations` says.
+const MOST_ALTERNATIVES: usize = 4096;
+
+pub fn compile<'r>(reader: &mut Reader<'r>, record: &'r Record<'r>, host: &Host) -> Result<Rule> {
+    let dag = |field| record.field(field).and_then(Value::as_dag);
+    let missing = |what| error(record.name_span, format!("this rule needs {what}"));
+    let (root_name, match_data) = definitions(reader, record)?;
+    let first = dag("Action0").ok_or_else(|| missing("(match …)"))?;
+    let second = dag("Action1").filter(|&dag| reader.operator(dag) != "empty_action");
+    let (matches, apply) = match second {
+        Some(apply) => (reader.list(first, "match")?, reader.list(apply, "apply")?),
+        None if reader.operator(first) == "combine" => {
+            reader.list(first, "combine")?.into_iter().partition(|it| code(it).is_none())
+        }
+        None => return Err(missing("(apply …)")),
+    };
+    if apply.is_empty() {
+        return Err(missing("code in its (combine …)"));
+    }
+    if record.is_a("AppliedInCxx") {
+        reader.beyond_llvm(record.name_span, "AppliedInCxx or MatchedInCxx, which are gisel's own");
+    }
+    let mut compiler =
+        Compiler { reader, record, host, root_name, match_data, matches: &matches, apply: &apply, obstacle: None };
+    compiler.check_kinds()?;
+    let alternatives = compiler.alternatives()?;
+    let obstacle = compiler.obstacle.or_else(|| predicate_obstacle(record));
+    Ok(Rule { name: record.name.clone(), span: record.span, alternatives, obstacle })
+}
+
+fn predicate_obstacle(record: &Record) -> Option<Diagnostic> {
+    record.field("Predicates")?.as_list()?.first()?;
+    Some(*error(record.name_span, "gisel does not implement the Predicates of a rule"))
+}
+
+/// The root's name, and the names of the match data.
+fn definitions<'r>(reader: &Reader<'r>, record: &'r Record<'r>) -> Result<(&'r str, Vec<&'r str>)> {
+    let defs = record.field("Defs").and_then(Value::as_dag).filter(|&dag| reader.operator(dag) == "defs");
+    let defs = defs.ok_or_else(|| error(record.name_span, "a rule starts with (defs root:$name)"))?;
+    let (mut roots, mut data) = (Vec::new(), Vec::new());
+    for &Arg { ref value, name, span } in &defs.args {
+        let name = name.ok_or_else(|| error(span, "this needs a $name"))?;
+        let is_data = reader.records.record(value).is_some_and(|it| it.is_a("GIDefMatchData"));
+        match reader.records.name(value) {
+            Some("root") => roots.push(name),
+            kind if is_data || kind.is_some_and(vocabulary::is_match_data) => data.push(name),
+            _ => return Err(reader.unexpected("root or match data", value, span)),
+        }
+    }
+    match roots[..] {
+        [root] => Ok((root, data)),
+        _ => Err(error(defs.operator.span, "a rule must have exactly one root")),
+    }
+}
+
+fn code<'c>(clause: &'c Clause) -> Option<&'c str> {
+    if let Kind::Code(code) = &clause.kind { Some(code) } else { None }
+}
+
+struct Compiler<'c, 'r> {
+    reader: &'c mut Reader<'r>,
+    record: &'r Record<'r>,
+    host: &'c Host<'c>,
+    root_name: &'r str,
+    match_data: Vec<&'r str>,
+    matches: &'c [Clause<'r>],
+    apply: &'c [Clause<'r>],
+    obstacle: Option<Diagnostic>,
+}
+
+impl<'r> Compiler<'_, 'r> {
+    fn applies_code(&self) -> bool {
+        code(&self.apply[0]).is_some()
+    }
+
+    fn check_kinds(&self) -> Result<()> {
+        let has_any_opcode = self.matches.iter().any(|it| matches!(it.kind, Kind::AnyOpcode(_)));
+        let shapes = self.matches.iter().filter(|it| matches!(it.kind, Kind::Inst(_) | Kind::AnyOpcode(_)));
+        if let Some(second) = shapes.clone().nth(1).filter(|_| has_any_opcode) {
+            return Err(error(second.span, "wip_match_opcode must be the only instruction matched"));
+        }
+        for clause in self.matches {
+            if let Kind::ReplaceReg | Kind::EraseRoot = clause.kind {
+                return Err(error(clause.span, "this can be used only in the apply"));
+            }
+        }
+        for clause in self.apply {
+            let problem = match clause.kind {
+                Kind::AnyOpcode(_) | Kind::Fragment(_) | Kind::HasOneUse => "this can be used only in the match",
+                _ if code(clause).is_some() != self.applies_code() => "an apply cannot mix code and patterns",
+                Kind::Code(_) => continue,
+                _ if has_any_opcode => "after wip_match_opcode, the apply must be code",
+                _ if !self.match_data.is_empty() => "a rule with match data must apply code",
+                _ => continue,
+            };
+            return Err(error(clause.span, problem));
+        }
+        Ok(())
+    }
+
+    fn alternatives(&mut self) -> Result<Vec<Alternative>> {
+        let mut calls = Vec::new();
+        for (index, clause) in self.matches.iter().enumerate() {
+            if let Kind::Fragment(fragment) = clause.kind {
+                calls.push(self.reader.call(fragment, clause, index)?);
+            }
+        }
+        let count = calls.iter().fold(1, |count: usize, it| count.saturating_mul(it.alternatives.len()));
+        let most = self.record.field("MaxPermutations").and_then(Value::as_int).filter(|&it| it > 0);
+        let most = most.map_or(MOST_ALTERNATIVES, |most| MOST_ALTERNATIVES.min(most as usize));
+        if count > most {
+            let message = format!("this rule has {count} alternatives, past the limit of {most}");
+            let help = format!("{{ let MaxPermutations = N; }} sets it, up to {MOST_ALTERNATIVES}");
+            return Err(error(self.record.name_span, message).with_help(help).into());
+        }
+        let mut alternatives = Vec::with_capacity(count);
+        for choice in 0..count {
+            self.add_alternatives(&expand(self.matches, &calls, choice, count), &mut alternatives)?;
+        }
+        Ok(alternatives)
+    }
+
+    fn add_alternatives(&mut self, clauses: &[Expanded<'_, 'r>], into: &mut Vec<Alternative>) -> Result<()> {
+        let root = self.root(clauses)?;
+        let any_opcode = clauses.iter().find_map(|it| match &it.clause.kind {
+            Kind::AnyOpcode(opcodes) => Some(opcodes),
+            _ => None,
+        });
+        let (nodes, sources) = match any_opcode.map(|opcodes| opcodes.first()) {
+            Some(None) => return Ok(()),
+            Some(Some(&first)) => (vec![tree::any_opcode(first, Some(self.root_name.into()))], vec![root]),
+            None => tree::arrange(clauses, root)?,
+        };
+        let guards = self.guards(clauses, &nodes)?;
+        let action = match self.applies_code() {
+            true => self.coded_action(&nodes)?,
+            false => {
+                let clauses: Vec<_> = sources.iter().map(|&index| clauses[index].clause).collect();
+                let (root_name, applied_in_cxx) = (self.root_name, self.record.is_a("AppliedInCxx"));
+                let matched = Matched { nodes: &nodes, clauses: &clauses, root_name, applied_in_cxx };
+                Action::Build(self.reader.plan(self.apply, &matched)?)
+            }
+        };
+        let matched_in_cxx = any_opcode.is_some() || self.record.is_a("MatchedInCxx");
+        let first = Alternative { nodes, guards, action, matched_in_cxx };
+        for &opcode in any_opcode.map_or(&[][..], |opcodes| &opcodes[1..]) {
+            let nodes = vec![Node { opcode, ..first.nodes[0].clone() }];
+            into.push(Alternative { nodes, guards: first.guards.clone(), action: first.action.clone(), matched_in_cxx });
+        }
+        into.push(first);
+        Ok(())
+    }
+
+    fn root(&self, clauses: &[Expanded]) -> Result<usize> {
+        let name = self.root_name;
+        let named = clauses.iter().position(|it| it.clause.name.as_deref() == Some(name));
+        let root = named.or_else(|| clauses.iter().position(|it| it.clause.defines(name)));
+        let is_instruction = |&root: &usize| matches!(clauses[root].clause.kind, Kind::Inst(_) | Kind::AnyOpcode(_));
+        root.filter(is_instruction).ok_or_else(|| {
+            let error = error(self.matches[0].span, format!("the match has no root ${name}"));
+            error.with_help("the root names a matched instruction, or one of its results").into()
+        })
+    }
+
+    fn guards(&mut self, clauses: &[Expanded], nodes: &[Node]) -> Result<Vec<Guard>> {
+        let mut guards = Vec::new();
+        for Expanded { clause, .. } in clauses {
+            if let Kind::HasOneUse = clause.kind {
+                let name = clause.operands[0].name.as_deref().unwrap_or_default();
+                let unknown = || error(clause.span, format!("the match has no ${}", written(name)));
+                guards.push(Guard::Cxx(Condition::one_use(place_of(nodes, name).ok_or_else(unknown)?)));
+            }
+            let Some(code) = code(clause) else { continue };
+            self.check_names(code, nodes, clause.span)?;
+            if let Some(guard) = rust_name(code).and_then(self.host.guard) {
+                self.reader.beyond_llvm(clause.span, "a guard in Rust");
+                guards.push(Guard::Rust(guard));
+                continue;
+            }
+            match cxx::parse(code, nodes) {
+                Ok(condition) => guards.push(Guard::Cxx(condition)),
+                // The built-in that stands for the apply tests its own conditions.
+                Err(why) => {
+                    let built_in = self.stand_in(clause.span, &why);
+                    guards.extend(built_in.filter(|_| !self.applies_code()).map(Guard::BuiltIn));
+                }
+            }
+        }
+        Ok(guards)
+    }
+
+    fn coded_action(&mut self, nodes: &[Node]) -> Result<Action> {
+        for clause in self.apply {
+            self.check_names(code(clause).unwrap_or_default(), nodes, clause.span)?;
+        }
+        let first = &self.apply[0];
+        Ok(match code(first).and_then(rust_name).and_then(self.host.rewrite) {
+            Some(rewrite) => Action::Rust(rewrite),
+            None => self.stand_in(first.span, "an apply in code").map_or(Action::Unknown, Action::BuiltIn),
+        })
+    }
+
+    /// The built-in rule that code which cannot run stands for. Without one, the rule cannot run.
+    fn stand_in(&mut self, span: Span, what: &str) -> Option<&'static Rule> {
+        let name = &self.record.name;
+        let built_in = (self.host.built_in)(name);
+        if built_in.is_some() {
+            let note = || format!("the code in {name} is not run: the built-in {name} stands for it");
+            self.reader.note(self.record.name_span, note);
+        } else if self.obstacle.is_none() {
+            let error = error(span, format!("{name} cannot run: gisel does not implement {what}"));
+            self.obstacle = Some(error.with_help("docs/rules.md lists the C++ that runs"));
+        }
+        built_in
+    }
+
+    fn check_names(&self, code: &str, nodes: &[Node], span: Span) -> Result<()> {
+        let mut names = code.split("${").skip(1).map(|part| part.split('}').next().unwrap_or(part));
+        let is_known = |name| {
+            place_of(nodes, name).is_some() || node_named(nodes, name).is_some() || self.match_data.contains(&name)
+        };
+        match names.find(|name| !is_known(name)) {
+            Some(name) => Err(error(span, format!("the match has no ${}", written(name)))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn rust_name(code: &str) -> Option<&str> {
+    code.trim().strip_prefix("rust::")
+}
+
+/// The match with each call replaced by one of its patterns. The first call varies slowest.
+fn expand<'c, 'r>(
+    matches: &'c [Clause<'r>],
+    calls: &'c [Call<'r>],
+    choice: usize,
+    mut stride: usize,
+) -> Vec<Expanded<'c, 'r>> {
+    let own = matches.iter().filter(|it| !matches!(it.kind, Kind::Fragment(_)));
+    let mut clauses: Vec<_> = own.map(|clause| Expanded { clause, call: None, is_exposed: true }).collect();
+    for (index, Call { alternatives, root, is_open }) in calls.iter().enumerate() {
+        stride /= alternatives.len();
+        for clause in &alternatives[choice / stride % alternatives.len()] {
+            let is_exposed = root.as_ref().is_some_and(|root| clause.defines(root));
+            clauses.push(Expanded { clause, call: (!is_open).then_some(index), is_exposed });
+        }
+    }
+    clauses
+}

@@ -1,0 +1,99 @@
+//! Combine rules as LLVM's MIR patterns write them: reading, ranking, matching and applying.
+//!
+//! Text goes through `tablegen` to records, through `clause` and `fragment` to lists of
+//! instructions, and through `tree` and `plan` to a [`Rule`], which a [`Matcher`] runs.
+
+mod apply;
+mod clause;
+mod compile;
+mod cxx;
+mod fragment;
+mod guards;
+mod matcher;
+mod matching;
+mod plan;
+mod rank;
+pub mod rule;
+mod tablegen;
+mod tree;
+mod vocabulary;
+
+use std::sync::LazyLock;
+
+pub use matcher::{Context, Matcher, Rewrite};
+pub use rule::{Alternative, Rule};
+pub use vocabulary::words;
+
+use crate::diag::{Diagnostic, Source};
+use crate::mir::Name;
+use tablegen::{Records, Statement, Value};
+
+/// A condition written in Rust. `[{ rust::name }]` in a match calls it.
+pub type GuardFn = fn(&Matcher) -> Option<()>;
+/// The rest of a match, and its apply, written in Rust.
+pub type RewriteFn = fn(&Matcher) -> Option<Rewrite>;
+
+/// What a rule file may refer to besides its own definitions.
+pub struct Host<'a> {
+    pub guard: &'a dyn Fn(&str) -> Option<GuardFn>,
+    pub rewrite: &'a dyn Fn(&str) -> Option<RewriteFn>,
+    pub built_in: &'a dyn Fn(&str) -> Option<&'static Rule>,
+    pub is_group: &'a dyn Fn(&str) -> bool,
+    /// Whether to note what `llvm-tblgen-22` would not accept.
+    pub wants_notes: bool,
+}
+
+#[derive(Default)]
+pub struct RuleFile {
+    pub rules: Vec<Rule>,
+    /// Each group's name and members.
+    pub groups: Vec<(Name, Vec<Name>)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads every rule that it can. A rule with an error is reported and left out.
+pub fn read(text: &str, host: &Host) -> RuleFile {
+    let is_symbol = |name: &str| {
+        vocabulary::is_known(name) || (host.is_group)(name) || (host.built_in)(name).is_some()
+    };
+    let file = tablegen::parse(text).and_then(|statements| {
+        let records = tablegen::evaluate(&statements, prelude(), &is_symbol)?;
+        Ok(collect(&records, host))
+    });
+    file.unwrap_or_else(|error| RuleFile { diagnostics: vec![*error], ..RuleFile::default() })
+}
+
+fn prelude() -> Option<&'static Records<'static>> {
+    static STATEMENTS: LazyLock<Vec<Statement>> =
+        LazyLock::new(|| tablegen::parse(include_str!("prelude.td")).unwrap_or_default());
+    static RECORDS: LazyLock<Option<Records>> =
+        LazyLock::new(|| tablegen::evaluate(&STATEMENTS, None, &vocabulary::is_known).ok());
+    RECORDS.as_ref()
+}
+
+fn collect<'r>(records: &'r Records<'r>, host: &Host) -> RuleFile {
+    let mut file = RuleFile::default();
+    for &(path, span) in &records.includes {
+        if !path.starts_with("llvm/") {
+            let warning = Diagnostic::warning(format!("gisel does not read the file {path}"));
+            let help = "paste what the rules need from it; LLVM's own definitions are built in";
+            file.diagnostics.push(warning.at(span).about(Source::Rules).with_help(help));
+        }
+    }
+    for record in records.own().iter().filter(|record| !record.name.is_empty()) {
+        if record.is_a("GICombineRule") {
+            let mut reader = clause::Reader { records, notes: host.wants_notes.then(Vec::new) };
+            match compile::compile(&mut reader, record, host) {
+                Ok(rule) => {
+                    file.rules.push(rule);
+                    file.diagnostics.extend(reader.notes.into_iter().flatten());
+                }
+                Err(error) => file.diagnostics.push(*error),
+            }
+        } else if let Some(members) = record.field("Rules").and_then(Value::as_list) {
+            let members = members.iter().filter_map(|member| records.name(member));
+            file.groups.push((record.name.clone(), members.map(Name::from).collect()));
+        }
+    }
+    file
+}
