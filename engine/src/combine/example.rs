@@ -6,7 +6,22 @@
 
 use std::fmt::Write;
 
-pub fn function(name: &str, lines: &[&str], legalized: bool) -> String {
+/// The smallest input on which a rule fires.
+pub struct Example {
+    pub mir: String,
+    /// llc's flags for the target that it needs, if any.
+    pub flags: Vec<String>,
+}
+
+impl Example {
+    /// A line that starts with a dash is a flag.
+    pub fn new(name: &str, lines: &[&str], legalized: bool) -> Self {
+        let (flags, code): (Vec<&str>, Vec<&str>) = lines.iter().partition(|it| it.starts_with('-'));
+        Self { mir: function(name, &code, legalized), flags: flags.into_iter().map(str::to_owned).collect() }
+    }
+}
+
+fn function(name: &str, lines: &[&str], legalized: bool) -> String {
     let mentions: Vec<Mention> = lines.iter().flat_map(|line| mentions(line)).collect();
     let count = |name| mentions.iter().filter(|mention| mention.name == name).count();
     let (mut arguments, mut returned) = (Registers::default(), Registers::default());

@@ -1,0 +1,128 @@
+//! All the rules that a request can use: the built-in ones, and the user's.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Notes, Theme, groups};
+use crate::diag::{Diagnostic, Source};
+use crate::mir::Name;
+use crate::pattern::{self, Host, Rule};
+use crate::text::Tidied;
+
+/// The built-in rules.
+pub struct Library {
+    themes: Vec<&'static Theme>,
+    rules: FxHashMap<Name, (Arc<Rule>, &'static Theme)>,
+}
+
+pub struct RuleBook {
+    pub library: &'static Library,
+    /// In the order of their definition.
+    pub users_rules: Vec<Arc<Rule>>,
+    pub users_groups: Vec<(Name, Vec<Name>)>,
+    /// What is wrong with the user's text, placed in it as it was given.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The user's text, tidied.
+    text: Arc<str>,
+    by_name: FxHashMap<Name, usize>,
+}
+
+/// A rule, with the text that defines it.
+#[derive(Clone)]
+pub struct Entry {
+    pub rule: Arc<Rule>,
+    text: Text,
+}
+
+#[derive(Clone)]
+enum Text {
+    BuiltIn(&'static str),
+    Users(Arc<str>),
+}
+
+impl Entry {
+    pub fn is_users(&self) -> bool {
+        matches!(self.text, Text::Users(_))
+    }
+
+    pub fn notes(&self) -> Notes<'_> {
+        let text = match &self.text {
+            Text::BuiltIn(text) => text,
+            Text::Users(text) => &**text,
+        };
+        Notes { text, span: self.rule.span }
+    }
+}
+
+impl Library {
+    pub fn new(themes: impl IntoIterator<Item = &'static Theme>) -> Self {
+        let themes: Vec<_> = themes.into_iter().collect();
+        let read = |&theme: &&'static Theme| {
+            let file = theme.read();
+            debug_assert_eq!(file.diagnostics, []);
+            file.rules.into_iter().map(move |rule| (rule.name.clone(), (Arc::new(rule), theme)))
+        };
+        Self { rules: themes.iter().flat_map(read).collect(), themes }
+    }
+
+    pub fn entry(&self, name: &str) -> Option<Entry> {
+        let (rule, theme) = self.rules.get(name)?;
+        Some(Entry { rule: rule.clone(), text: Text::BuiltIn(theme.text) })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.rules.keys().map(Name::as_str)
+    }
+}
+
+impl RuleBook {
+    pub fn new(library: &'static Library, users_text: &str) -> Self {
+        let tidied = Tidied::new(users_text);
+        let host = Host {
+            guard: &|name| library.themes.iter().find_map(|theme| theme.guard(name)),
+            // A rewrite relies on the shape of its own pattern, so only that may call it.
+            rewrite: &|_| None,
+            built_in: &|name| library.rules.get(name).map(|(rule, _)| &**rule),
+            is_group: &|name| groups::members(name).is_some(),
+            wants_notes: true,
+        };
+        let file = if users_text.is_empty() { Default::default() } else { pattern::read(&tidied.text, &host) };
+        let placed = |diagnostic: Diagnostic| tidied.relocate(diagnostic).about(Source::Rules);
+        let rules = file.rules.into_iter().map(|rule| Rule { obstacle: rule.obstacle.map(placed), ..rule });
+        let users_rules: Vec<_> = rules.map(Arc::new).collect();
+        Self {
+            library,
+            by_name: users_rules.iter().map(|rule| rule.name.clone()).zip(0..).collect(),
+            users_rules,
+            users_groups: file.groups,
+            diagnostics: file.diagnostics.into_iter().map(placed).collect(),
+            text: (*tidied.text).into(),
+        }
+    }
+
+    /// The user's rule of this name, or else the built-in one.
+    pub fn entry(&self, name: &str) -> Option<Entry> {
+        let users = |&index: &usize| Entry { rule: self.users_rules[index].clone(), text: Text::Users(self.text.clone()) };
+        self.by_name.get(name).map(users).or_else(|| self.library.entry(name))
+    }
+
+    /// The members of the user's group of this name, or else of the built-in one.
+    pub fn members(&self, group: &str) -> Option<Vec<&str>> {
+        match self.users_groups.iter().find(|(name, _)| name == group) {
+            Some((_, members)) => Some(members.iter().map(Name::as_str).collect()),
+            None => Some(groups::members(group)?.collect()),
+        }
+    }
+
+    /// An error for a name that is neither a rule nor a group.
+    pub fn unknown(&self, name: &str) -> Diagnostic {
+        let users = self.users_rules.iter().map(|rule| &rule.name);
+        let users = users.chain(self.users_groups.iter().map(|(name, _)| name)).map(Name::as_str);
+        let mut names: Vec<&str> = groups::names().collect();
+        names.extend(users.chain(self.library.names()));
+        names.sort_unstable();
+        let error = Diagnostic::error(format!("there is no rule or group named {name}"));
+        error.about(Source::Options).with_help("gisel rules lists them").suggesting(name, names)
+    }
+}
