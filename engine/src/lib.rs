@@ -4,6 +4,7 @@ mod aarch64;
 mod analysis;
 mod api;
 mod check;
+mod combine;
 mod config;
 mod diag;
 mod edit;
@@ -15,6 +16,7 @@ mod num;
 #[cfg(feature = "page")]
 #[doc(hidden)]
 pub mod page;
+mod pattern;
 mod semantics;
 mod text;
 mod trace;
@@ -23,7 +25,7 @@ mod trace;
 pub mod wasm;
 
 pub use api::{
-    CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleSwitch, StepReport,
+    Attempt, RuleInfo, RuleList, explain, rules, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleSwitch, StepReport,
     check, check_steps, interpret, run, trace,
 };
 pub use check::{Counterexample, Verdict};

@@ -1,6 +1,7 @@
 //! Everything that is particular to AArch64.
 
 pub mod calls;
+pub mod combines;
 mod custom;
 pub mod explorer;
 pub mod globals;

@@ -1,6 +1,8 @@
 //! Running the passes of a request, one function at a time.
 
-use super::{Pass, Request};
+use super::{Attempt, Pass, Request, rules};
+use crate::aarch64::combines;
+use crate::combine::{Miss, Selection, Watch};
 use crate::analysis::verify;
 use crate::config::Config;
 use crate::diag::{Diagnostic, Severity};
@@ -15,6 +17,10 @@ pub struct Session<'a> {
     request: &'a Request,
     config: Config,
     file: MirFile<'a>,
+    /// The rules that are on in each combiner that runs.
+    pub combiners: Vec<(Pass, Selection)>,
+    /// The rule whose attempts each outcome lists.
+    pub(super) watched: Option<Name>,
 }
 
 /// One function after the passes, or after as much of them as succeeded.
@@ -23,6 +29,7 @@ pub struct Outcome {
     pub envelope: Envelope,
     pub config: Config,
     pub trace: Option<Trace>,
+    pub attempts: Vec<Attempt>,
 }
 
 impl<'a> Session<'a> {
@@ -42,7 +49,8 @@ impl<'a> Session<'a> {
         let file = MirFile::read(source, found);
         let config = request.options.config(file.module.triple.as_deref());
         let config = config.map_err(|error| found.push(error)).ok()?;
-        let session = Self { request, config, file };
+        let combiners = rules::select(request, found);
+        let session = Self { request, config, file, combiners, watched: None };
         found[earlier..].iter().all(|it| !it.is_error()).then_some(session)
     }
 
@@ -87,11 +95,12 @@ impl<'a> Session<'a> {
         let target = self.config.target.for_function(&function.attributes, &options.features);
         let config = Config { target, ..self.config };
         let mut editor = Editor::new(function, config, tracing);
+        let mut attempts = Vec::new();
         for &pass in &options.passes {
             if editor.properties.failed_isel {
                 break;
             }
-            if let Err(failure) = self.run_pass(pass, &mut editor) {
+            if let Err(failure) = self.run_pass(pass, &mut editor, &mut attempts) {
                 editor.properties_mut().failed_isel = true;
                 let severity = if options.keep_going { Severity::Warning } else { Severity::Error };
                 found.push(Diagnostic { severity, ..failure });
@@ -105,18 +114,26 @@ impl<'a> Session<'a> {
             }
         }
         let (function, trace) = editor.finish();
-        Outcome { function, envelope: Envelope::default(), config, trace }
+        Outcome { function, envelope: Envelope::default(), config, trace, attempts }
     }
 
-    fn run_pass(&self, pass: Pass, editor: &mut Editor) -> Result<(), Diagnostic> {
+    fn run_pass(&self, pass: Pass, editor: &mut Editor, attempts: &mut Vec<Attempt>) -> Result<(), Diagnostic> {
         match pass {
             Pass::Legalizer => crate::aarch64::legalize(editor)?,
             Pass::Cse => merge_equal_instructions(editor),
-            _ => {
-                return Err(Diagnostic::error(format!("gisel does not implement {}", pass.name())));
-            }
+            Pass::O0Prelegalizer | Pass::Prelegalizer | Pass::Postlegalizer => self.combine(pass, editor, attempts)?,
         }
         Ok(())
+    }
+
+    fn combine(&self, pass: Pass, editor: &mut Editor, attempts: &mut Vec<Attempt>) -> Result<(), Diagnostic> {
+        let Some((_, selection)) = self.combiners.iter().find(|(it, _)| *it == pass) else { return Ok(()) };
+        let mut watch = self.watched.clone().map(|rule| Watch { rule, misses: Vec::new() });
+        let result = combines::run(selection, editor, watch.as_mut());
+        for Miss { instruction, reason } in watch.into_iter().flat_map(|watch| watch.misses) {
+            attempts.push(Attempt { function: editor.name.to_string(), pass, instruction, reason });
+        }
+        result
     }
 
     /// Prints what a file has before its functions.

@@ -14,10 +14,15 @@ pub struct Example {
 }
 
 impl Example {
-    /// A line that starts with a dash is a flag.
+    /// A line that starts with a dash is a flag, and one that starts with `@` is a global.
     pub fn new(name: &str, lines: &[&str], legalized: bool) -> Self {
         let (flags, code): (Vec<&str>, Vec<&str>) = lines.iter().partition(|it| it.starts_with('-'));
-        Self { mir: function(name, &code, legalized), flags: flags.into_iter().map(str::to_owned).collect() }
+        let (globals, code): (Vec<&str>, Vec<&str>) = code.iter().partition(|it| it.starts_with('@'));
+        let module = match globals.join("\n  ") {
+            globals if globals.is_empty() => globals,
+            globals => format!("--- |\n  {globals}\n  define void @{name}() {{ ret void }}\n...\n"),
+        };
+        Self { mir: module + &function(name, &code, legalized), flags: flags.into_iter().map(str::to_owned).collect() }
     }
 }
 

@@ -40,6 +40,9 @@ impl Editor {
         operands: &[Operand],
         flags: Flags,
     ) -> InstId {
+        if !self.is_sharing {
+            return self.build_anew(opcode, results, operands, flags);
+        }
         if self.cse.scope != CseScope::Off
             && let [result] = *results
             && let Some(folded) = fold::while_building(self, opcode, self.dst_ty(result), operands)
@@ -101,6 +104,14 @@ impl Editor {
         }
         inst.operands.extend(operands.iter().cloned());
         self.insert(inst)
+    }
+
+    /// Builds with no folding and no CSE, as LLVM does where it makes a plain builder of its own.
+    pub fn unshared<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let was_sharing = std::mem::replace(&mut self.is_sharing, false);
+        let built = build(self);
+        self.is_sharing = was_sharing;
+        built
     }
 
     /// An operation on registers with one result.

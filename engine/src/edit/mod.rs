@@ -35,6 +35,8 @@ pub struct Editor {
     /// The `pcsections` and `mmra` clauses that new instructions get.
     inherited: Vec<Name>,
     cse: cse::Table,
+    /// False within [`Self::unshared`].
+    is_sharing: bool,
     events: Vec<Event>,
     trace: Option<Trace>,
 }
@@ -68,12 +70,17 @@ impl Editor {
             debug_location: None,
             inherited: Vec::new(),
             cse: cse::Table::default(),
+            is_sharing: true,
             events: Vec::new(),
         }
     }
 
     pub fn finish(self) -> (Function, Option<Trace>) {
         (self.function, self.trace)
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.events
     }
 
     pub fn drain_events(&mut self) -> std::vec::Drain<'_, Event> {
@@ -197,6 +204,12 @@ impl Editor {
         }
     }
 
+    /// Reports an instruction as changed, and its operands as having lost a use.
+    pub fn revisit(&mut self, id: InstId) {
+        self.note_lost_uses(id);
+        self.touch(id);
+    }
+
     pub fn set_reg(&mut self, id: InstId, position: usize, reg: Reg) {
         self.change(id, |inst| inst.set_reg(position, reg));
     }
@@ -237,7 +250,8 @@ impl Editor {
         self.replace_uses(old, new);
     }
 
-    fn note_lost_uses(&mut self, id: InstId) {
+    /// Reports that an instruction is about to stop reading its operands.
+    pub fn note_lost_uses(&mut self, id: InstId) {
         let explicit = self.function[id].operands.iter().filter(|it| !it.is_implicit());
         let read =
             explicit.filter_map(Operand::as_use).filter(|&reg| self.function.is_virtual(reg));

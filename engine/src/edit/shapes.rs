@@ -174,6 +174,12 @@ impl Editor {
         self.op(opcode, dst, parts)
     }
 
+    /// `parts`, with one undef of type `ty` in all the places that have none.
+    pub fn with_undef_for_gaps(&mut self, ty: Ty, parts: &[Option<Reg>]) -> Vec<Reg> {
+        let undef = parts.contains(&None).then(|| self.undef(ty));
+        parts.iter().filter_map(|part| part.or(undef)).collect()
+    }
+
     /// Splits `source` into parts of type `part`, lowest first.
     pub fn unmerge(&mut self, part: Ty, source: Reg) -> Vec<Reg> {
         let count = (self.ty(source).bits() / part.bits().max(1)) as usize;
@@ -241,6 +247,21 @@ impl Editor {
 
     pub fn frame_index(&mut self, dst: impl Into<Dst>, slot: StackSlot) -> Reg {
         self.value(Opcode::FrameIndex, dst.into(), &[Operand::Stack(slot)], Flags::NONE)
+    }
+
+    /// The address of a lane of the `vector` at `base`. An index past the end is brought within it.
+    pub fn lane_address(&mut self, base: Reg, vector: Ty, mut index: Reg) -> Reg {
+        let (last, ty) = (vector.lanes() - 1, self.ty(index));
+        let is_within = |lane: &Int| lane.to_i64().is_some_and(|lane| lane <= last.into());
+        if !self.direct_constant(index).is_some_and(is_within) {
+            let clamp = if vector.lanes().is_power_of_two() { Opcode::And } else { Opcode::Umin };
+            let last = self.iconst(ty, last.into());
+            index = self.op(clamp, ty, &[index, last]);
+        }
+        let index = if ty == ty::S64 { index } else { self.resize(Opcode::Sext, ty::S64, index) };
+        let size = self.iconst(ty::S64, vector.element().bytes().into());
+        let offset = self.mul(ty::S64, index, size);
+        self.ptr_add(self.ty(base), base, offset)
     }
 
     /// The address `offset` bytes into the object at `base`, which is `base` itself for zero.

@@ -211,19 +211,7 @@ impl Temporary {
 
     /// The address of a lane of the `vector` in it. An index out of range stays within the object.
     pub(super) fn lane_address(&self, e: &mut Editor, vector: Ty, index: Reg) -> Reg {
-        let last = i64::from(vector.lanes()) - 1;
-        let index = match e.direct_constant(index).and_then(|it| it.to_i64()) {
-            Some(lane) if lane <= last => index,
-            _ => with_constant(
-                e,
-                if vector.lanes().is_power_of_two() { And } else { Umin },
-                index,
-                last,
-            ),
-        };
-        let index = if e.ty(index) == S64 { index } else { e.resize(Sext, S64, index) };
-        let offset = with_constant(e, Mul, index, vector.element().bytes().into());
-        e.ptr_add(P0, self.address, offset)
+        e.lane_address(self.address, vector, index)
     }
 }
 

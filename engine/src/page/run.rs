@@ -45,7 +45,7 @@ impl Run {
             return None;
         };
         outcome.function = name.clone();
-        let api::Outcome { function: output, envelope, config, trace } =
+        let api::Outcome { function: output, envelope, config, trace, .. } =
             session.run(index, true, found)?;
         let trace = trace?;
         session.print_module(&mut module);

@@ -37,7 +37,7 @@ pub fn compile<'r>(reader: &mut Reader<'r>, record: &'r Record<'r>, host: &Host)
     compiler.check_kinds()?;
     let alternatives = compiler.alternatives()?;
     let obstacle = compiler.obstacle.or_else(|| predicate_obstacle(record));
-    Ok(Rule { name: record.name.clone(), span: record.span, alternatives, obstacle })
+    Ok(Rule { name: record.name.clone(), span: record.span, name_span: record.name_span, alternatives, obstacle })
 }
 
 fn predicate_obstacle(record: &Record) -> Option<Diagnostic> {

@@ -157,6 +157,11 @@ impl Matcher<'_> {
         self.value_of(reg, self.f.constant_or_splat(reg), "a constant")
     }
 
+    /// A `G_CONSTANT` that defines `reg` itself, or a splat.
+    pub fn direct_constant_or_splat(&self, reg: Reg) -> Option<Int> {
+        self.value_of(reg, self.f.direct_constant(reg).cloned().or_else(|| self.splat(reg)), "a constant")
+    }
+
     /// A `G_CONSTANT` of at most 64 bits. (`m_ICst`)
     pub fn small_constant(&self, reg: Reg) -> Option<i64> {
         let value = self.f.direct_constant(reg).filter(|value| value.width() <= 64);
@@ -226,12 +231,11 @@ impl Matcher<'_> {
     }
 
     pub fn legal_or_custom(&self, opcode: Opcode, types: &[Ty]) -> Option<()> {
-        let action = self.context.legality.answer(&Query::new(opcode, types)).action;
-        self.legality_in_words(matches!(action, Action::Legal | Action::Custom), opcode, types)
+        self.legality_in_words(self.context.legality.is_legal_or_custom(opcode, types), opcode, types)
     }
 
     pub fn legal_access(&self, opcode: Opcode, types: &[Ty], memory: &MemOperand) -> Option<()> {
-        let action = self.context.legality.answer(&Query::new(opcode, types).with_memory(memory)).action;
+        let action = self.context.legality.action(&Query::new(opcode, types).with_memory(memory.ty, memory.ordering));
         self.legality_in_words(action == Action::Legal, opcode, types)
     }
 

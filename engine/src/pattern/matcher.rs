@@ -9,7 +9,7 @@ use crate::analysis::{Dominators, Values};
 use crate::config::Config;
 use crate::edit::Editor;
 use crate::legality::Table;
-use crate::mir::{Function, Inst, InstId, Operand, Reg, RegName};
+use crate::mir::{BlockId, Function, Inst, InstId, Operand, Reg, RegName};
 use crate::num::Int;
 use crate::trace::Fact;
 
@@ -20,7 +20,16 @@ pub struct Context {
     pub is_before_legalizer: bool,
     /// False in the combiner for `-O0`, and for a function that is not to be optimized.
     pub is_optimizing: bool,
-    pub dominators: OnceCell<Dominators>,
+    dominators: OnceCell<Dominators>,
+    /// By block index, the block that follows it in the function.
+    layout: OnceCell<Vec<Option<BlockId>>>,
+}
+
+impl Context {
+    pub fn new(config: Config, legality: Table, is_before_legalizer: bool, is_optimizing: bool) -> Self {
+        let (dominators, layout) = Default::default();
+        Self { config, legality, is_before_legalizer, is_optimizing, dominators, layout }
+    }
 }
 
 pub struct Matcher<'a> {
@@ -111,10 +120,18 @@ impl<'a> Matcher<'a> {
     pub fn dominates(&self, a: InstId, b: InstId) -> bool {
         match (self.block_of(a), self.block_of(b)) {
             (Some(first), Some(second)) if first != second => {
-                self.context.dominators.get_or_init(|| Dominators::new(self.f)).dominates(first, second)
+                self.context.dominators.get_or_init(|| Dominators::new(self.f)).block_dominates(first, second)
             }
             _ => !self.precedes(b, a),
         }
+    }
+
+    pub fn block_after(&self, block: BlockId) -> Option<BlockId> {
+        self.context.layout.get_or_init(|| {
+            let mut next = vec![None; self.block_capacity()];
+            self.blocks().windows(2).for_each(|pair| next[pair[0].index()] = Some(pair[1]));
+            next
+        })[block.index()]
     }
 
     /// What the user calls a register.

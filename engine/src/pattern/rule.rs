@@ -9,6 +9,7 @@ pub struct Rule {
     pub name: Name,
     /// The whole `def`.
     pub span: Span,
+    pub name_span: Span,
     /// One for each choice among its fragments' patterns and its opcodes.
     pub alternatives: Vec<Alternative>,
     /// Why it cannot run, which is an error only once it is enabled.

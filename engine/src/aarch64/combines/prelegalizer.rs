@@ -1,6 +1,6 @@
 //! AArch64's own combines before the legalizer.
 
-use crate::aarch64::globals;
+use crate::aarch64::globals::{self, Reference};
 use crate::combine::rules::prelude::*;
 use crate::mir::{Symbol, SymbolKind};
 
@@ -31,7 +31,7 @@ fn icmp_redundant_trunc(cx: &Matcher) -> Option<Rewrite> {
 fn fold_global_offset(cx: &Matcher) -> Option<Rewrite> {
     let (address, symbol) = (cx.inst().result(), cx.inst().symbol(1)?);
     let global = cx.module.globals.get(&symbol.name).filter(|_| symbol.kind == SymbolKind::Global);
-    let is_direct = |it: &_| globals::is_addressed_directly(it, &cx.context.config.target);
+    let is_direct = |it: &_| globals::reference(&cx.context.config.target, it) == Reference::Direct;
     let global = global.filter(|it| !it.is_thread_local && is_direct(it));
     let global = cx.finds(global, "a global that is addressed directly")?;
     let mut least = u64::MAX;

@@ -56,6 +56,15 @@ impl KnownBits {
         !&self.zero
     }
 
+    /// The least and the greatest value that it may have, read as signed or not.
+    pub fn bounds(&self, signed: bool) -> (Int, Int) {
+        if !signed || self.is_negative() || self.is_non_negative() {
+            return (self.min(), self.max());
+        }
+        let sign = Int::signed_min(self.width());
+        (self.min() ^ &sign, self.max() ^ sign)
+    }
+
     pub fn is_negative(&self) -> bool {
         self.one.is_negative()
     }

@@ -7,7 +7,7 @@ use gisel::{Diagnostic, FunctionSteps, Link, Request};
 
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
-use crate::{Status, files, verdicts};
+use crate::{Status, files, rules, verdicts};
 
 /// A request, with where it came from and where its result goes.
 struct Job {
@@ -26,7 +26,8 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
         Command::Replay => Job::from_link(line)?.run(),
         Command::Check => Job::from_files(line)?.check_functions(),
         Command::Link => Job::from_files(line)?.link(),
-        Command::Rules | Command::Export | Command::Reduce => {
+        Command::Rules => list_rules(&line),
+        Command::Export | Command::Reduce => {
             Err(messages::usage("gisel does not implement this command", None))
         }
     }
@@ -72,6 +73,11 @@ impl Job {
         }
         if self.line.flag("interpret").is_some() {
             return self.interpret();
+        }
+        if let Some(rule) = self.line.flag("explain") {
+            let (attempts, diagnostics) = gisel::explain(&self.request, rule);
+            self.show(&diagnostics)?;
+            return self.write(&rules::attempts(rule, &attempts));
         }
         if let Some(format) = self.line.flag("trace") {
             return self.trace(format);
@@ -139,6 +145,17 @@ impl Job {
         let base = self.line.flag("base").and_then(|url| url.split('#').next()).unwrap_or_default();
         self.write(&format!("{base}{}\n", link.encode().map_err(refused)?))
     }
+}
+
+/// Lists the rules of a file, or with no file the built-in ones.
+fn list_rules(line: &CommandLine) -> Result<Status, Status> {
+    let (mut request, path) = (Request::default(), line.operand.as_deref());
+    request.rules = path.map(files::read).transpose()?.unwrap_or_default();
+    let list = gisel::rules(&request.rules);
+    let rules = path.filter(|&path| path != "-").unwrap_or("<stdin>");
+    messages::show(&list.diagnostics, &request, &Names { input: "-", rules })?;
+    let listed = list.rules.iter().filter(|rule| rule.is_users == path.is_some());
+    files::write(line.flag("o"), &rules::list(listed)).map(|()| Status::Done)
 }
 
 fn refused(error: Diagnostic) -> Status {

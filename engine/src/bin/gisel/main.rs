@@ -4,6 +4,7 @@ mod command_line;
 mod commands;
 mod files;
 mod messages;
+mod rules;
 mod verdicts;
 
 use std::process::ExitCode;

@@ -89,7 +89,7 @@ type Quotient = Box<dyn FnOnce(&mut Editor, Reg, Reg) -> Reg>;
 fn has_high_multiply(cx: &Matcher, ty: Ty) -> Option<()> {
     let wide = ty.with_element_bits(2 * ty.element_bits());
     let on_wide = cx.context.legality.action_for(Mul, &[wide, wide]);
-    let can = cx.context.legality.is_legal(Smulh, &[ty]) || matches!(on_wide, Action::Legal | Action::WidenScalar(..));
+    let can = cx.context.legality.is_legal(Smulh, &[ty]) || matches!(on_wide, Action::Legal | Action::Widen(..));
     cx.needs(can, "a way to get the high half of a product")
 }
 

@@ -39,7 +39,7 @@ fn extending_loads(cx: &Matcher) -> Option<Rewrite> {
     let (extend, wide) = (chosen.opcode, chosen.result());
     cx.users(value).for_each(|user| cx.rely_on(user));
     cx.edit(move |b, load| {
-        b.revisit_operands(load);
+        b.note_lost_uses(load);
         serve_users(b, load, extend, wide);
         b.change_quietly(load, |load| {
             load.opcode = load_for(extend);
@@ -153,7 +153,7 @@ fn combine_extracted_vector_load(cx: &Matcher) -> Option<Rewrite> {
     let memory = MemOperand::new(Access::LOAD, ty.element(), Pointee::Unknown, align);
     let memory = MemOperand { address_space: old.address_space, ..memory };
     cx.replace(move |b| {
-        let address = b.element_address(address, ty, index);
+        let address = b.lane_address(address, ty, index);
         b.load(Load, r, address, memory);
         b.erase(load);
     })

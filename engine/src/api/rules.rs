@@ -1,0 +1,151 @@
+//! The rules as data, and why one did not fire.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Options, Pass, Request, Session};
+use crate::aarch64::combines::{O0_PRELEGALIZER, POSTLEGALIZER, PRELEGALIZER, rule_book};
+use crate::combine::{Combiner, Example, RuleBook, Selection, groups};
+use crate::diag::Diagnostic;
+use crate::text::Tidied;
+
+const COMBINERS: [(Pass, &Combiner); 3] = [
+    (Pass::Prelegalizer, &PRELEGALIZER),
+    (Pass::Postlegalizer, &POSTLEGALIZER),
+    (Pass::O0Prelegalizer, &O0_PRELEGALIZER),
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RuleList {
+    /// The user's new rules, then each combiner's in the order of their numbers.
+    pub rules: Vec<RuleInfo>,
+    /// What is wrong with the user's rules. One with an error is not listed.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RuleInfo {
+    pub name: String,
+    /// The group that lists it directly.
+    pub group: Option<String>,
+    /// The combiners that have it, each with its number there if it has one.
+    pub passes: Vec<(Pass, Option<usize>)>,
+    pub summary: String,
+    /// What LLVM 22's version of it, and so ours, gets wrong.
+    pub fault: Option<String>,
+    /// Its TableGen. That of a built-in rule stands alone, and can be given as the user's.
+    pub source: String,
+    /// Whether its source says all that it builds, so that an edited copy does something else.
+    pub is_pattern: bool,
+    /// LLVM 22 does not have it.
+    pub is_proposal: bool,
+    pub is_users: bool,
+    /// Why it cannot run.
+    pub obstacle: Option<Diagnostic>,
+    /// The smallest request on which it fires.
+    pub example: Option<Request>,
+}
+
+/// One instruction that a rule was tried on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Attempt {
+    pub function: String,
+    pub pass: Pass,
+    /// The instruction as it stood then.
+    pub instruction: String,
+    /// The first test that failed, or `None` where the rule fired.
+    pub reason: Option<String>,
+}
+
+/// Lists the built-in rules together with those in `users_rules`, which is TableGen or empty.
+pub fn rules(users_rules: &str) -> RuleList {
+    let book = rule_book(users_rules);
+    let mut rules: Vec<RuleInfo> = Vec::new();
+    for rule in book.users_rules.iter().filter(|rule| book.library.entry(&rule.name).is_none()) {
+        let group = book.users_groups.iter().find(|(_, members)| members.contains(&rule.name));
+        let passes = COMBINERS.map(|(pass, _)| (pass, None)).into();
+        rules.extend(describe(&book, &rule.name, group.map(|it| it.0.as_str()), passes));
+    }
+    let first_built_in = rules.len();
+    for (pass, combiner) in COMBINERS {
+        let numbered = combiner.numbered().into_iter().zip((0..).map(Some));
+        let afterwards = combiner.afterwards.split_ascii_whitespace().map(|name| ((name, None), None));
+        for ((name, group), number) in numbered.chain(afterwards) {
+            match rules[first_built_in..].iter_mut().find(|rule| rule.name == name) {
+                Some(rule) => rule.passes.push((pass, number)),
+                None => rules.extend(describe(&book, name, group, vec![(pass, number)])),
+            }
+        }
+    }
+    RuleList { rules, diagnostics: book.diagnostics }
+}
+
+fn describe(book: &RuleBook, name: &str, group: Option<&str>, passes: Vec<(Pass, Option<usize>)>) -> Option<RuleInfo> {
+    let (entry, built_in) = (book.entry(name)?, book.library.entry(name));
+    let (notes, built_in) = (entry.notes(), built_in.as_ref().map(|it| it.notes()));
+    let summary = Some(notes.summary()).filter(|summary| !summary.is_empty());
+    let lines = built_in.map(|notes| notes.example()).filter(|lines| !lines.is_empty());
+    Some(RuleInfo {
+        name: name.into(),
+        group: group.map(str::to_owned),
+        summary: summary.or(built_in.map(|notes| notes.summary())).unwrap_or_default(),
+        fault: notes.fault(),
+        source: if entry.is_users() { notes.definition().into() } else { notes.source() },
+        is_pattern: entry.rule.is_pattern(),
+        is_proposal: group == Some(groups::POISON),
+        is_users: entry.is_users(),
+        obstacle: entry.rule.obstacle.clone(),
+        example: lines.and_then(|lines| example(name, &lines, passes[0].0)),
+        passes,
+    })
+}
+
+fn example(name: &str, lines: &[&str], pass: Pass) -> Option<Request> {
+    let Example { mir, flags } = Example::new(name, lines, pass == Pass::Postlegalizer);
+    let run_pass = format!("-run-pass={}", pass.name());
+    let flags: Vec<&str> = [&run_pass].into_iter().chain(&flags).map(String::as_str).collect();
+    Some(Request::new(mir, Options::from_args(&flags).ok()?.0))
+}
+
+/// Runs the request, and lists each instruction that `rule` was tried on.
+pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>) {
+    let (source, mut found) = (Tidied::new(&request.input), Vec::new());
+    let Some(mut session) = Session::open(request, &source, &mut found) else {
+        return (Vec::new(), found);
+    };
+    if !session.combiners.iter().any(|(_, selection)| selection.is_on(rule)) {
+        let book = rule_book(&request.rules);
+        let off = Diagnostic::warning(format!("{rule} is not on in any pass of this run"));
+        found.push(if book.entry(rule).is_some() { off } else { book.unknown(rule) });
+    }
+    session.watched = Some(rule.into());
+    let outcomes = (0..session.names().len()).filter_map(|index| session.run(index, false, &mut found));
+    (outcomes.flat_map(|outcome| outcome.attempts).collect(), found)
+}
+
+/// The rules that are on in each combiner that the request runs.
+pub(super) fn select(request: &Request, found: &mut Vec<Diagnostic>) -> Vec<(Pass, Selection)> {
+    let wanted: Vec<_> = COMBINERS.into_iter().filter(|(pass, _)| request.options.passes.contains(pass)).collect();
+    if wanted.is_empty() && request.rules.is_empty() {
+        return Vec::new();
+    }
+    let book = rule_book(&request.rules);
+    found.extend(book.diagnostics.iter().cloned());
+    if book.diagnostics.iter().any(Diagnostic::is_error) {
+        return Vec::new();
+    }
+    let mut selections = Vec::new();
+    for (pass, combiner) in wanted {
+        match book.select(combiner, &request.options.switches_for(pass)) {
+            Ok(selection) => selections.push((pass, selection)),
+            Err(errors) => {
+                found.extend(errors);
+                break;
+            }
+        }
+    }
+    selections
+}

@@ -1,0 +1,41 @@
+//! How `gisel rules` and `--explain` print.
+
+use std::fmt::Write;
+
+use gisel::{Attempt, Pass, RuleInfo};
+
+const COLUMNS: [Pass; 3] = [Pass::Prelegalizer, Pass::Postlegalizer, Pass::O0Prelegalizer];
+
+/// A line for each rule: its number in each combiner, its name, its group and what it does.
+pub fn list<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> String {
+    let mut text = String::from(" pre post   O0  rule\n");
+    for rule in rules {
+        for column in COLUMNS {
+            let place = rule.passes.iter().find(|(pass, _)| *pass == column);
+            let cell = place.map_or("-".into(), |(_, number)| number.map_or("yes".into(), |it| it.to_string()));
+            _ = write!(text, "{cell:>4} ");
+        }
+        _ = write!(text, " {}", rule.name);
+        rule.group.iter().for_each(|group| _ = write!(text, " ({group})"));
+        _ = match &rule.obstacle {
+            Some(obstacle) => writeln!(text, ": not runnable: {}", obstacle.message),
+            None if rule.summary.is_empty() => writeln!(text),
+            None => writeln!(text, ": {}", rule.summary),
+        };
+    }
+    text
+}
+
+pub fn attempts(rule: &str, attempts: &[Attempt]) -> String {
+    if attempts.is_empty() {
+        return format!("{rule} was not tried on any instruction\n");
+    }
+    let mut text = String::new();
+    for run in attempts.chunk_by(|a, b| (&a.function, a.pass) == (&b.function, b.pass)) {
+        _ = writeln!(text, "function {}, {}", run[0].function, run[0].pass.name());
+        for Attempt { instruction, reason, .. } in run {
+            _ = writeln!(text, "  {instruction}\n    {}", reason.as_deref().unwrap_or("fired"));
+        }
+    }
+    text
+}
