@@ -25,8 +25,8 @@ mod trace;
 pub mod wasm;
 
 pub use api::{
-    Attempt, RuleInfo, RuleList, explain, rules, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleSwitch, StepReport,
-    check, check_steps, interpret, run, trace,
+    Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleInfo, RuleList,
+    RuleSwitch, StepReport, check, check_steps, explain, interpret, rules, run, trace,
 };
 pub use check::{Counterexample, Verdict};
 pub use config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};

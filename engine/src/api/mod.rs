@@ -13,5 +13,5 @@ pub use check::{CheckedStep, check, check_steps, interpret};
 pub use link::Link;
 pub use options::{Options, Pass, RuleSwitch};
 pub(crate) use pipeline::{Outcome, Session};
-pub use rules::{Attempt, RuleInfo, RuleList, explain, rules};
 pub use report::{FunctionSteps, Report, Request, StepReport, run, trace};
+pub use rules::{Attempt, RuleInfo, RuleList, explain, rules};

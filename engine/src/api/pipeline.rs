@@ -2,8 +2,8 @@
 
 use super::{Attempt, Pass, Request, rules};
 use crate::aarch64::combines;
-use crate::combine::{Miss, Selection, Watch};
 use crate::analysis::verify;
+use crate::combine::{Miss, Selection, Watch};
 use crate::config::Config;
 use crate::diag::{Diagnostic, Severity};
 use crate::edit::{Editor, merge_equal_instructions};
@@ -117,17 +117,31 @@ impl<'a> Session<'a> {
         Outcome { function, envelope: Envelope::default(), config, trace, attempts }
     }
 
-    fn run_pass(&self, pass: Pass, editor: &mut Editor, attempts: &mut Vec<Attempt>) -> Result<(), Diagnostic> {
+    fn run_pass(
+        &self,
+        pass: Pass,
+        editor: &mut Editor,
+        attempts: &mut Vec<Attempt>,
+    ) -> Result<(), Diagnostic> {
         match pass {
             Pass::Legalizer => crate::aarch64::legalize(editor)?,
             Pass::Cse => merge_equal_instructions(editor),
-            Pass::O0Prelegalizer | Pass::Prelegalizer | Pass::Postlegalizer => self.combine(pass, editor, attempts)?,
+            Pass::O0Prelegalizer | Pass::Prelegalizer | Pass::Postlegalizer => {
+                self.combine(pass, editor, attempts)?
+            }
         }
         Ok(())
     }
 
-    fn combine(&self, pass: Pass, editor: &mut Editor, attempts: &mut Vec<Attempt>) -> Result<(), Diagnostic> {
-        let Some((_, selection)) = self.combiners.iter().find(|(it, _)| *it == pass) else { return Ok(()) };
+    fn combine(
+        &self,
+        pass: Pass,
+        editor: &mut Editor,
+        attempts: &mut Vec<Attempt>,
+    ) -> Result<(), Diagnostic> {
+        let Some((_, selection)) = self.combiners.iter().find(|(it, _)| *it == pass) else {
+            return Ok(());
+        };
         let mut watch = self.watched.clone().map(|rule| Watch { rule, misses: Vec::new() });
         let result = combines::run(selection, editor, watch.as_mut());
         for Miss { instruction, reason } in watch.into_iter().flat_map(|watch| watch.misses) {

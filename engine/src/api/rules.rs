@@ -72,7 +72,8 @@ pub fn rules(users_rules: &str) -> RuleList {
     let first_built_in = rules.len();
     for (pass, combiner) in COMBINERS {
         let numbered = combiner.numbered().into_iter().zip((0..).map(Some));
-        let afterwards = combiner.afterwards.split_ascii_whitespace().map(|name| ((name, None), None));
+        let afterwards =
+            combiner.afterwards.split_ascii_whitespace().map(|name| ((name, None), None));
         for ((name, group), number) in numbered.chain(afterwards) {
             match rules[first_built_in..].iter_mut().find(|rule| rule.name == name) {
                 Some(rule) => rule.passes.push((pass, number)),
@@ -83,7 +84,12 @@ pub fn rules(users_rules: &str) -> RuleList {
     RuleList { rules, diagnostics: book.diagnostics }
 }
 
-fn describe(book: &RuleBook, name: &str, group: Option<&str>, passes: Vec<(Pass, Option<usize>)>) -> Option<RuleInfo> {
+fn describe(
+    book: &RuleBook,
+    name: &str,
+    group: Option<&str>,
+    passes: Vec<(Pass, Option<usize>)>,
+) -> Option<RuleInfo> {
     let (entry, built_in) = (book.entry(name)?, book.library.entry(name));
     let (notes, built_in) = (entry.notes(), built_in.as_ref().map(|it| it.notes()));
     let summary = Some(notes.summary()).filter(|summary| !summary.is_empty());
@@ -122,13 +128,15 @@ pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>)
         found.push(if book.entry(rule).is_some() { off } else { book.unknown(rule) });
     }
     session.watched = Some(rule.into());
-    let outcomes = (0..session.names().len()).filter_map(|index| session.run(index, false, &mut found));
+    let outcomes =
+        (0..session.names().len()).filter_map(|index| session.run(index, false, &mut found));
     (outcomes.flat_map(|outcome| outcome.attempts).collect(), found)
 }
 
 /// The rules that are on in each combiner that the request runs.
 pub(super) fn select(request: &Request, found: &mut Vec<Diagnostic>) -> Vec<(Pass, Selection)> {
-    let wanted: Vec<_> = COMBINERS.into_iter().filter(|(pass, _)| request.options.passes.contains(pass)).collect();
+    let wanted: Vec<_> =
+        COMBINERS.into_iter().filter(|(pass, _)| request.options.passes.contains(pass)).collect();
     if wanted.is_empty() && request.rules.is_empty() {
         return Vec::new();
     }

@@ -87,9 +87,14 @@ impl RuleBook {
             is_group: &|name| groups::members(name).is_some(),
             wants_notes: true,
         };
-        let file = if users_text.is_empty() { Default::default() } else { pattern::read(&tidied.text, &host) };
+        let file = if users_text.is_empty() {
+            Default::default()
+        } else {
+            pattern::read(&tidied.text, &host)
+        };
         let placed = |diagnostic: Diagnostic| tidied.relocate(diagnostic).about(Source::Rules);
-        let rules = file.rules.into_iter().map(|rule| Rule { obstacle: rule.obstacle.map(placed), ..rule });
+        let rules =
+            file.rules.into_iter().map(|rule| Rule { obstacle: rule.obstacle.map(placed), ..rule });
         let users_rules: Vec<_> = rules.map(Arc::new).collect();
         Self {
             library,
@@ -103,7 +108,10 @@ impl RuleBook {
 
     /// The user's rule of this name, or else the built-in one.
     pub fn entry(&self, name: &str) -> Option<Entry> {
-        let users = |&index: &usize| Entry { rule: self.users_rules[index].clone(), text: Text::Users(self.text.clone()) };
+        let users = |&index: &usize| Entry {
+            rule: self.users_rules[index].clone(),
+            text: Text::Users(self.text.clone()),
+        };
         self.by_name.get(name).map(users).or_else(|| self.library.entry(name))
     }
 

@@ -35,14 +35,22 @@ pub struct Miss {
 }
 
 /// Runs within a pass that the caller ends, since a target may add steps of its own.
-pub fn run(selection: &Selection, editor: &mut Editor, legality: Table, mut watch: Option<&mut Watch>) -> Result<(), Diagnostic> {
+pub fn run(
+    selection: &Selection,
+    editor: &mut Editor,
+    legality: Table,
+    mut watch: Option<&mut Watch>,
+) -> Result<(), Diagnostic> {
     let stage = selection.combiner.stage;
     let context = context(stage, editor, editor.config, legality);
-    editor.begin_pass(selection.combiner.pass, match (stage, editor.config.target.opt_level) {
-        (Stage::Unoptimized, _) => CseScope::Off,
-        (_, OptLevel::O0) => CseScope::Constants,
-        _ => CseScope::Full,
-    });
+    editor.begin_pass(
+        selection.combiner.pass,
+        match (stage, editor.config.target.opt_level) {
+            (Stage::Unoptimized, _) => CseScope::Off,
+            (_, OptLevel::O0) => CseScope::Constants,
+            _ => CseScope::Full,
+        },
+    );
     let mut observer = Observer::default();
     let size = fill(editor, &mut observer, stage != Stage::AfterLegalizer);
     let budget = BUDGET + BUDGET * size / INSTRUCTIONS_PER_BUDGET;
@@ -74,7 +82,13 @@ pub fn run(selection: &Selection, editor: &mut Editor, legality: Table, mut watc
 }
 
 /// Each rule that would be tried on `root`, in order, with the reason if it would not fire.
-pub fn attempts(selection: &Selection, f: &Function, config: Config, legality: Table, root: InstId) -> Vec<(Name, Option<String>)> {
+pub fn attempts(
+    selection: &Selection,
+    f: &Function,
+    config: Config,
+    legality: Table,
+    root: InstId,
+) -> Vec<(Name, Option<String>)> {
     let context = context(selection.combiner.stage, f, config, legality);
     let mut attempts: Vec<(Name, _)> = Vec::new();
     for (Entry { rule, .. }, _) in selection.candidates(f[root].opcode) {
@@ -87,7 +101,12 @@ pub fn attempts(selection: &Selection, f: &Function, config: Config, legality: T
 
 fn context(stage: Stage, f: &Function, config: Config, legality: Table) -> Context {
     let is_asked = config.target.opt_level != OptLevel::O0 && !f.attributes.has("optnone");
-    Context::new(config, legality, stage != Stage::AfterLegalizer, is_asked && stage != Stage::Unoptimized)
+    Context::new(
+        config,
+        legality,
+        stage != Stage::AfterLegalizer,
+        is_asked && stage != Stage::Unoptimized,
+    )
 }
 
 /// Pushes every instruction, last first, and returns their size, in which a long one counts as several.
@@ -109,18 +128,31 @@ fn fill(editor: &mut Editor, observer: &mut Observer, sweeps: bool) -> usize {
     size
 }
 
-fn first_match<'s>(selection: &'s Selection, f: &Function, context: &Context, root: InstId) -> Option<(&'s Entry, Rewrite)> {
+fn first_match<'s>(
+    selection: &'s Selection,
+    f: &Function,
+    context: &Context,
+    root: InstId,
+) -> Option<(&'s Entry, Rewrite)> {
     let mut candidates = selection.candidates(f[root].opcode);
     candidates.find_map(|(entry, alternative)| Some((entry, alternative.try_on(f, context, root)?)))
 }
 
 impl Watch {
-    fn see(&mut self, selection: &Selection, f: &Function, context: &Context, root: InstId, fired: Option<&Entry>) {
+    fn see(
+        &mut self,
+        selection: &Selection,
+        f: &Function,
+        context: &Context,
+        root: InstId,
+        fired: Option<&Entry>,
+    ) {
         let mut entries = selection.candidates(f[root].opcode).map(|(entry, _)| entry);
         let Some(entry) = entries.find(|entry| entry.rule.name == self.rule) else { return };
         let rival = fired.map(|entry| &entry.rule.name).filter(|&name| *name != self.rule);
         let reason = entry.rule.explain(f, context, root).err();
-        let reason = reason.or(rival.map(|rival| format!("it matches, but {rival} is tried first")));
+        let reason =
+            reason.or(rival.map(|rival| format!("it matches, but {rival} is tried first")));
         self.misses.push(Miss { instruction: inst_text(f, &f[root]), reason });
     }
 }

@@ -16,13 +16,18 @@ pub struct Example {
 impl Example {
     /// A line that starts with a dash is a flag, and one that starts with `@` is a global.
     pub fn new(name: &str, lines: &[&str], legalized: bool) -> Self {
-        let (flags, code): (Vec<&str>, Vec<&str>) = lines.iter().partition(|it| it.starts_with('-'));
-        let (globals, code): (Vec<&str>, Vec<&str>) = code.iter().partition(|it| it.starts_with('@'));
+        let (flags, code): (Vec<&str>, Vec<&str>) =
+            lines.iter().partition(|it| it.starts_with('-'));
+        let (globals, code): (Vec<&str>, Vec<&str>) =
+            code.iter().partition(|it| it.starts_with('@'));
         let module = match globals.join("\n  ") {
             globals if globals.is_empty() => globals,
             globals => format!("--- |\n  {globals}\n  define void @{name}() {{ ret void }}\n...\n"),
         };
-        Self { mir: module + &function(name, &code, legalized), flags: flags.into_iter().map(str::to_owned).collect() }
+        Self {
+            mir: module + &function(name, &code, legalized),
+            flags: flags.into_iter().map(str::to_owned).collect(),
+        }
     }
 }
 
@@ -51,7 +56,8 @@ fn function(name: &str, lines: &[&str], legalized: bool) -> String {
         }
     }
     let legalized = if legalized { "legalized: true\n" } else { "" };
-    let mut text = format!("---\nname: {name}\n{legalized}tracksRegLiveness: true\nbody: |\n  bb.0:\n");
+    let mut text =
+        format!("---\nname: {name}\n{legalized}tracksRegLiveness: true\nbody: |\n  bb.0:\n");
     if !arguments.taken.is_empty() {
         _ = writeln!(text, "    liveins: {}", arguments.taken.join(", "));
     }
@@ -73,7 +79,8 @@ fn mentions(line: &str) -> Vec<Mention<'_>> {
     for (start, _) in line.match_indices('%').filter(|&(at, _)| !line[at..].starts_with("%bb.")) {
         let length = 1 + line[start + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count();
         let (name, rest) = line[start..].split_at(length);
-        let written = rest.trim_start_matches(":_").strip_prefix('(').and_then(|t| t.split(')').next());
+        let written =
+            rest.trim_start_matches(":_").strip_prefix('(').and_then(|t| t.split(')').next());
         let ty = written.or(found.first().map(|first| first.ty)).unwrap_or_default();
         found.push(Mention { name, ty, is_result: rest.starts_with(':') });
     }

@@ -11,7 +11,11 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// Calls `visit` with each rule under `name` and the group that lists it, depth first.
-pub fn flatten(name: &'static str, group: Option<&'static str>, visit: &mut dyn FnMut(&'static str, Option<&'static str>)) {
+pub fn flatten(
+    name: &'static str,
+    group: Option<&'static str>,
+    visit: &mut dyn FnMut(&'static str, Option<&'static str>),
+) {
     match members(name) {
         Some(members) => members.for_each(|member| flatten(member, Some(name), visit)),
         None => visit(name, group),

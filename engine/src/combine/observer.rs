@@ -41,7 +41,11 @@ impl Observer {
                 && !self.erase_if_dead(editor, def)
             {
                 // A rule that wants one use may apply to the user that is left.
-                editor.only_user(reg).into_iter().chain([def]).for_each(|it| self.worklist.push(it));
+                editor
+                    .only_user(reg)
+                    .into_iter()
+                    .chain([def])
+                    .for_each(|it| self.worklist.push(it));
             }
         }
     }

@@ -18,8 +18,12 @@ pub(crate) use hooks;
 impl Theme {
     pub fn read(&self) -> RuleFile {
         let rewrite = |name: &str| self.rewrites.iter().find(|it| it.0 == name).map(|it| it.1);
-        let (guard, built_in, is_group) = (&|name: &str| self.guard(name), &|_: &str| None, &|_: &str| false);
-        pattern::read(self.text, &Host { guard, rewrite: &rewrite, built_in, is_group, wants_notes: false })
+        let (guard, built_in, is_group) =
+            (&|name: &str| self.guard(name), &|_: &str| None, &|_: &str| false);
+        pattern::read(
+            self.text,
+            &Host { guard, rewrite: &rewrite, built_in, is_group, wants_notes: false },
+        )
     }
 
     pub fn guard(&self, name: &str) -> Option<GuardFn> {
@@ -40,7 +44,8 @@ const FAULT: &str = "Fault:";
 impl<'a> Notes<'a> {
     /// The comment just above the rule.
     pub fn summary(&self) -> String {
-        let lines: Vec<_> = self.comment().into_iter().take_while(|it| !it.starts_with(FAULT)).collect();
+        let lines: Vec<_> =
+            self.comment().into_iter().take_while(|it| !it.starts_with(FAULT)).collect();
         lines.join(" ")
     }
 
@@ -50,8 +55,10 @@ impl<'a> Notes<'a> {
     }
 
     fn comment(&self) -> Vec<&'a str> {
-        let above = self.text[..self.span.range().start].trim_end_matches([' ', '\t']).lines().rev();
-        let comment = above.map_while(|line| line.trim().strip_prefix("//").filter(|it| !it.starts_with('>')));
+        let above =
+            self.text[..self.span.range().start].trim_end_matches([' ', '\t']).lines().rev();
+        let comment = above
+            .map_while(|line| line.trim().strip_prefix("//").filter(|it| !it.starts_with('>')));
         let mut lines: Vec<_> = comment.map(|line| line.trim_start_matches('/').trim()).collect();
         lines.reverse();
         lines
@@ -73,7 +80,9 @@ impl<'a> Notes<'a> {
         let (before, definition) = (&self.text[..self.span.range().start], self.definition());
         let mut source = String::new();
         for name in definition.split(|c| !is_word(c)).filter(|word| !word.is_empty()) {
-            let start = before.find(&format!("class {name}<")).or_else(|| before.find(&format!("def {name} : GICombinePatFrag")));
+            let start = before
+                .find(&format!("class {name}<"))
+                .or_else(|| before.find(&format!("def {name} : GICombinePatFrag")));
             let helper = start.and_then(|start| before[start..].split_inclusive(";\n").next());
             source.extend(helper.filter(|helper| !source.contains(helper)));
         }

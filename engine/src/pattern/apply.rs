@@ -24,7 +24,9 @@ impl Matcher<'_> {
                 }
                 PlanStep::Replace { old, new: Value::Temporary(index) } => {
                     let (old, new) = (self.reg_at(old), ty(plan.temporaries[index]));
-                    let words = || format!("{} is {}, and its replacement {new}", self.name(old), self.ty(old));
+                    let words = || {
+                        format!("{} is {}, and its replacement {new}", self.name(old), self.ty(old))
+                    };
                     self.unless((self.ty(old) == new).then_some(()), words)?;
                 }
                 _ => {}
@@ -34,8 +36,11 @@ impl Matcher<'_> {
             Value::Constant(ty, _) | Value::Literal(ty, _) => Some(ty),
             _ => None,
         });
-        let are_typed = literal_types.chain(plan.temporaries.iter().copied()).all(|it| ty(it).is_some());
-        self.unless(are_typed.then_some(()), || "a type is taken from an operand that has none".into())?;
+        let are_typed =
+            literal_types.chain(plan.temporaries.iter().copied()).all(|it| ty(it).is_some());
+        self.unless(are_typed.then_some(()), || {
+            "a type is taken from an operand that has none".into()
+        })?;
         let names = self.nodes.iter().map(|node| node.name.clone());
         let matched = self.insts.iter().copied().zip(names).collect();
         let plan = plan.clone();
@@ -85,7 +90,13 @@ impl Builder<'_> {
         }
     }
 
-    fn build(&mut self, opcode: Opcode, results: &[Value], operands: &[Value], recipe: &FlagRecipe) {
+    fn build(
+        &mut self,
+        opcode: Opcode,
+        results: &[Value],
+        operands: &[Value],
+        recipe: &FlagRecipe,
+    ) {
         let dst = |result: &Value| match *result {
             Value::Temporary(index) => Dst::Ty(self.ty(self.plan.temporaries[index])),
             Value::Matched(place) => Dst::Reg(self.reg(place)),
@@ -95,8 +106,12 @@ impl Builder<'_> {
         let copied = recipe.copied_from.iter().map(|&node| self.inst(node).flags);
         let flags = (copied.collect::<Flags>() | recipe.set) - recipe.cleared;
         let defined: SmallVec<[Reg; 2]> = match (self.plan.applied_in_cxx, opcode, operands) {
-            (true, Opcode::Constant, &[Value::Literal(_, value)]) => [self.editor.iconst(dsts[0], value)].into_iter().collect(),
-            (true, Opcode::Fconstant, &[Value::Literal(_, value)]) => [self.editor.fconst(dsts[0], value as f64)].into_iter().collect(),
+            (true, Opcode::Constant, &[Value::Literal(_, value)]) => {
+                [self.editor.iconst(dsts[0], value)].into_iter().collect()
+            }
+            (true, Opcode::Fconstant, &[Value::Literal(_, value)]) => {
+                [self.editor.fconst(dsts[0], value as f64)].into_iter().collect()
+            }
             (in_cxx, ..) => {
                 let operands = self.operands(operands);
                 let id = match in_cxx {
@@ -111,7 +126,13 @@ impl Builder<'_> {
         self.temporaries.extend(new.map(|(_, reg)| reg));
     }
 
-    fn insert(&mut self, opcode: Opcode, dsts: &[Dst], operands: SmallVec<[Operand; 3]>, flags: Flags) -> InstId {
+    fn insert(
+        &mut self,
+        opcode: Opcode,
+        dsts: &[Dst],
+        operands: SmallVec<[Operand; 3]>,
+        flags: Flags,
+    ) -> InstId {
         let results = dsts.iter().map(|&dst| Operand::def(self.editor.dst_reg(dst)));
         let mut inst = Inst::new(opcode, results.chain(operands)).with_flags(flags);
         if opcode.has(Traits::LOADS | Traits::STORES) {
@@ -124,7 +145,8 @@ impl Builder<'_> {
     }
 
     fn operands(&mut self, values: &[Value]) -> SmallVec<[Operand; 3]> {
-        let read = |operand: &Operand| operand.as_reg().map_or_else(|| operand.clone(), Operand::from);
+        let read =
+            |operand: &Operand| operand.as_reg().map_or_else(|| operand.clone(), Operand::from);
         let mut operands = SmallVec::new();
         for &value in values {
             match value {
@@ -139,7 +161,8 @@ impl Builder<'_> {
                     operands.push(reg.into());
                 }
                 Value::Literal(ty, value) => {
-                    operands.push(Operand::Int(Int::signed(self.ty(ty).element_bits(), value.into())));
+                    operands
+                        .push(Operand::Int(Int::signed(self.ty(ty).element_bits(), value.into())));
                 }
                 Value::Immediate(value) => operands.push(Operand::Imm(value)),
             }
@@ -161,7 +184,11 @@ impl Builder<'_> {
             let added = if quiet { inherited | Flags::NOFPEXCEPT } else { inherited };
             let flags = added - self.editor[inst].flags;
             if !flags.is_empty() {
-                self.editor.note(|_| Fact::FlagOrigin { inst, flags, origin: "inherited from the root".into() });
+                self.editor.note(|_| Fact::FlagOrigin {
+                    inst,
+                    flags,
+                    origin: "inherited from the root".into(),
+                });
                 self.editor.change_quietly(inst, |it| it.flags |= flags);
             }
             self.editor.revisit(inst);

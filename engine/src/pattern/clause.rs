@@ -201,7 +201,9 @@ impl<'r> Reader<'r> {
         if given < wanted || (given > wanted && !or_more) {
             let least = if or_more { "at least " } else { "" };
             let message = format!("{name} takes {least}{wanted} operands, and this has {given}");
-            return Err(error(clause.span, message).with_help("results count, and come first").into());
+            return Err(error(clause.span, message)
+                .with_help("results count, and come first")
+                .into());
         }
         let named = if let Kind::Inst(_) = clause.kind { clause.result_count() } else { given };
         match clause.operands[..named].iter().find(|it| it.name.is_none()) {
@@ -216,7 +218,9 @@ impl<'r> Reader<'r> {
             Value::Unset => (None, None),
             &Value::Int(value) => (Some(value), None),
             Value::Dag(typed) => match typed.args[..] {
-                [Arg { value: Value::Int(value), .. }] => (Some(value), Some(self.ty(&typed.operator)?)),
+                [Arg { value: Value::Int(value), .. }] => {
+                    (Some(value), Some(self.ty(&typed.operator)?))
+                }
                 _ => return Err(self.nested(arg)),
             },
             _ => (None, Some(self.ty(arg)?)),

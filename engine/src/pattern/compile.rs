@@ -32,12 +32,26 @@ pub fn compile<'r>(reader: &mut Reader<'r>, record: &'r Record<'r>, host: &Host)
     if record.is_a("AppliedInCxx") {
         reader.beyond_llvm(record.name_span, "AppliedInCxx or MatchedInCxx, which are gisel's own");
     }
-    let mut compiler =
-        Compiler { reader, record, host, root_name, match_data, matches: &matches, apply: &apply, obstacle: None };
+    let mut compiler = Compiler {
+        reader,
+        record,
+        host,
+        root_name,
+        match_data,
+        matches: &matches,
+        apply: &apply,
+        obstacle: None,
+    };
     compiler.check_kinds()?;
     let alternatives = compiler.alternatives()?;
     let obstacle = compiler.obstacle.or_else(|| predicate_obstacle(record));
-    Ok(Rule { name: record.name.clone(), span: record.span, name_span: record.name_span, alternatives, obstacle })
+    Ok(Rule {
+        name: record.name.clone(),
+        span: record.span,
+        name_span: record.name_span,
+        alternatives,
+        obstacle,
+    })
 }
 
 fn predicate_obstacle(record: &Record) -> Option<Diagnostic> {
@@ -47,8 +61,10 @@ fn predicate_obstacle(record: &Record) -> Option<Diagnostic> {
 
 /// The root's name, and the names of the match data.
 fn definitions<'r>(reader: &Reader<'r>, record: &'r Record<'r>) -> Result<(&'r str, Vec<&'r str>)> {
-    let defs = record.field("Defs").and_then(Value::as_dag).filter(|&dag| reader.operator(dag) == "defs");
-    let defs = defs.ok_or_else(|| error(record.name_span, "a rule starts with (defs root:$name)"))?;
+    let defs =
+        record.field("Defs").and_then(Value::as_dag).filter(|&dag| reader.operator(dag) == "defs");
+    let defs =
+        defs.ok_or_else(|| error(record.name_span, "a rule starts with (defs root:$name)"))?;
     let (mut roots, mut data) = (Vec::new(), Vec::new());
     for &Arg { ref value, name, span } in &defs.args {
         let name = name.ok_or_else(|| error(span, "this needs a $name"))?;
@@ -87,9 +103,13 @@ impl<'r> Compiler<'_, 'r> {
 
     fn check_kinds(&self) -> Result<()> {
         let has_any_opcode = self.matches.iter().any(|it| matches!(it.kind, Kind::AnyOpcode(_)));
-        let shapes = self.matches.iter().filter(|it| matches!(it.kind, Kind::Inst(_) | Kind::AnyOpcode(_)));
+        let shapes =
+            self.matches.iter().filter(|it| matches!(it.kind, Kind::Inst(_) | Kind::AnyOpcode(_)));
         if let Some(second) = shapes.clone().nth(1).filter(|_| has_any_opcode) {
-            return Err(error(second.span, "wip_match_opcode must be the only instruction matched"));
+            return Err(error(
+                second.span,
+                "wip_match_opcode must be the only instruction matched",
+            ));
         }
         for clause in self.matches {
             if let Kind::ReplaceReg | Kind::EraseRoot = clause.kind {
@@ -98,8 +118,12 @@ impl<'r> Compiler<'_, 'r> {
         }
         for clause in self.apply {
             let problem = match clause.kind {
-                Kind::AnyOpcode(_) | Kind::Fragment(_) | Kind::HasOneUse => "this can be used only in the match",
-                _ if code(clause).is_some() != self.applies_code() => "an apply cannot mix code and patterns",
+                Kind::AnyOpcode(_) | Kind::Fragment(_) | Kind::HasOneUse => {
+                    "this can be used only in the match"
+                }
+                _ if code(clause).is_some() != self.applies_code() => {
+                    "an apply cannot mix code and patterns"
+                }
                 Kind::Code(_) => continue,
                 _ if has_any_opcode => "after wip_match_opcode, the apply must be code",
                 _ if !self.match_data.is_empty() => "a rule with match data must apply code",
@@ -117,8 +141,10 @@ impl<'r> Compiler<'_, 'r> {
                 calls.push(self.reader.call(fragment, clause, index)?);
             }
         }
-        let count = calls.iter().fold(1, |count: usize, it| count.saturating_mul(it.alternatives.len()));
-        let most = self.record.field("MaxPermutations").and_then(Value::as_int).filter(|&it| it > 0);
+        let count =
+            calls.iter().fold(1, |count: usize, it| count.saturating_mul(it.alternatives.len()));
+        let most =
+            self.record.field("MaxPermutations").and_then(Value::as_int).filter(|&it| it > 0);
         let most = most.map_or(MOST_ALTERNATIVES, |most| MOST_ALTERNATIVES.min(most as usize));
         if count > most {
             let message = format!("this rule has {count} alternatives, past the limit of {most}");
@@ -132,7 +158,11 @@ impl<'r> Compiler<'_, 'r> {
         Ok(alternatives)
     }
 
-    fn add_alternatives(&mut self, clauses: &[Expanded<'_, 'r>], into: &mut Vec<Alternative>) -> Result<()> {
+    fn add_alternatives(
+        &mut self,
+        clauses: &[Expanded<'_, 'r>],
+        into: &mut Vec<Alternative>,
+    ) -> Result<()> {
         let root = self.root(clauses)?;
         let any_opcode = clauses.iter().find_map(|it| match &it.clause.kind {
             Kind::AnyOpcode(opcodes) => Some(opcodes),
@@ -140,7 +170,9 @@ impl<'r> Compiler<'_, 'r> {
         });
         let (nodes, sources) = match any_opcode.map(|opcodes| opcodes.first()) {
             Some(None) => return Ok(()),
-            Some(Some(&first)) => (vec![tree::any_opcode(first, Some(self.root_name.into()))], vec![root]),
+            Some(Some(&first)) => {
+                (vec![tree::any_opcode(first, Some(self.root_name.into()))], vec![root])
+            }
             None => tree::arrange(clauses, root)?,
         };
         let guards = self.guards(clauses, &nodes)?;
@@ -148,8 +180,10 @@ impl<'r> Compiler<'_, 'r> {
             true => self.coded_action(&nodes)?,
             false => {
                 let clauses: Vec<_> = sources.iter().map(|&index| clauses[index].clause).collect();
-                let (root_name, applied_in_cxx) = (self.root_name, self.record.is_a("AppliedInCxx"));
-                let matched = Matched { nodes: &nodes, clauses: &clauses, root_name, applied_in_cxx };
+                let (root_name, applied_in_cxx) =
+                    (self.root_name, self.record.is_a("AppliedInCxx"));
+                let matched =
+                    Matched { nodes: &nodes, clauses: &clauses, root_name, applied_in_cxx };
                 Action::Build(self.reader.plan(self.apply, &matched)?)
             }
         };
@@ -157,7 +191,12 @@ impl<'r> Compiler<'_, 'r> {
         let first = Alternative { nodes, guards, action, matched_in_cxx };
         for &opcode in any_opcode.map_or(&[][..], |opcodes| &opcodes[1..]) {
             let nodes = vec![Node { opcode, ..first.nodes[0].clone() }];
-            into.push(Alternative { nodes, guards: first.guards.clone(), action: first.action.clone(), matched_in_cxx });
+            into.push(Alternative {
+                nodes,
+                guards: first.guards.clone(),
+                action: first.action.clone(),
+                matched_in_cxx,
+            });
         }
         into.push(first);
         Ok(())
@@ -167,7 +206,8 @@ impl<'r> Compiler<'_, 'r> {
         let name = self.root_name;
         let named = clauses.iter().position(|it| it.clause.name.as_deref() == Some(name));
         let root = named.or_else(|| clauses.iter().position(|it| it.clause.defines(name)));
-        let is_instruction = |&root: &usize| matches!(clauses[root].clause.kind, Kind::Inst(_) | Kind::AnyOpcode(_));
+        let is_instruction =
+            |&root: &usize| matches!(clauses[root].clause.kind, Kind::Inst(_) | Kind::AnyOpcode(_));
         root.filter(is_instruction).ok_or_else(|| {
             let error = error(self.matches[0].span, format!("the match has no root ${name}"));
             error.with_help("the root names a matched instruction, or one of its results").into()
@@ -180,7 +220,9 @@ impl<'r> Compiler<'_, 'r> {
             if let Kind::HasOneUse = clause.kind {
                 let name = clause.operands[0].name.as_deref().unwrap_or_default();
                 let unknown = || error(clause.span, format!("the match has no ${}", written(name)));
-                guards.push(Guard::Cxx(Condition::one_use(place_of(nodes, name).ok_or_else(unknown)?)));
+                guards.push(Guard::Cxx(Condition::one_use(
+                    place_of(nodes, name).ok_or_else(unknown)?,
+                )));
             }
             let Some(code) = code(clause) else { continue };
             self.check_names(code, nodes, clause.span)?;
@@ -208,7 +250,9 @@ impl<'r> Compiler<'_, 'r> {
         let first = &self.apply[0];
         Ok(match code(first).and_then(rust_name).and_then(self.host.rewrite) {
             Some(rewrite) => Action::Rust(rewrite),
-            None => self.stand_in(first.span, "an apply in code").map_or(Action::Unknown, Action::BuiltIn),
+            None => self
+                .stand_in(first.span, "an apply in code")
+                .map_or(Action::Unknown, Action::BuiltIn),
         })
     }
 
@@ -217,7 +261,8 @@ impl<'r> Compiler<'_, 'r> {
         let name = &self.record.name;
         let built_in = (self.host.built_in)(name);
         if built_in.is_some() {
-            let note = || format!("the code in {name} is not run: the built-in {name} stands for it");
+            let note =
+                || format!("the code in {name} is not run: the built-in {name} stands for it");
             self.reader.note(self.record.name_span, note);
         } else if self.obstacle.is_none() {
             let error = error(span, format!("{name} cannot run: gisel does not implement {what}"));
@@ -229,7 +274,9 @@ impl<'r> Compiler<'_, 'r> {
     fn check_names(&self, code: &str, nodes: &[Node], span: Span) -> Result<()> {
         let mut names = code.split("${").skip(1).map(|part| part.split('}').next().unwrap_or(part));
         let is_known = |name| {
-            place_of(nodes, name).is_some() || node_named(nodes, name).is_some() || self.match_data.contains(&name)
+            place_of(nodes, name).is_some()
+                || node_named(nodes, name).is_some()
+                || self.match_data.contains(&name)
         };
         match names.find(|name| !is_known(name)) {
             Some(name) => Err(error(span, format!("the match has no ${}", written(name)))),
@@ -250,7 +297,8 @@ fn expand<'c, 'r>(
     mut stride: usize,
 ) -> Vec<Expanded<'c, 'r>> {
     let own = matches.iter().filter(|it| !matches!(it.kind, Kind::Fragment(_)));
-    let mut clauses: Vec<_> = own.map(|clause| Expanded { clause, call: None, is_exposed: true }).collect();
+    let mut clauses: Vec<_> =
+        own.map(|clause| Expanded { clause, call: None, is_exposed: true }).collect();
     for (index, Call { alternatives, root, is_open }) in calls.iter().enumerate() {
         stride /= alternatives.len();
         for clause in &alternatives[choice / stride % alternatives.len()] {

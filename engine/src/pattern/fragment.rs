@@ -33,7 +33,12 @@ enum ParameterKind {
 
 impl<'r> Reader<'r> {
     /// `index` keeps the local names of two calls apart.
-    pub fn call(&mut self, fragment: &'r Record<'r>, call: &Clause, index: usize) -> Result<Call<'r>> {
+    pub fn call(
+        &mut self,
+        fragment: &'r Record<'r>,
+        call: &Clause,
+        index: usize,
+    ) -> Result<Call<'r>> {
         let parameters = self.parameters(fragment)?;
         check_arguments(&parameters, call)?;
         let root = parameters.iter().position(|it| it.kind == ParameterKind::Root);
@@ -41,7 +46,8 @@ impl<'r> Reader<'r> {
         let mut alternatives = Vec::new();
         for pattern in fragment.field("Alternatives").and_then(Value::as_list).unwrap_or_default() {
             let dag = pattern.as_dag();
-            let dag = dag.ok_or_else(|| self.unexpected("(pattern …)", pattern, fragment.name_span))?;
+            let dag =
+                dag.ok_or_else(|| self.unexpected("(pattern …)", pattern, fragment.name_span))?;
             let mut clauses = self.list(dag, "pattern")?;
             check_pattern(&parameters, &clauses, dag.operator.span)?;
             for clause in &mut clauses {
@@ -124,7 +130,10 @@ fn check_pattern(parameters: &[Parameter], clauses: &[Clause], span: Span) -> Re
         match (clauses.iter().find(|clause| clause.defines(name)), is_result) {
             (None, true) => return Err(error(span, format!("this pattern must define ${name}"))),
             (Some(clause), false) => {
-                return Err(error(clause.span, format!("${name} is an input, so it cannot be defined")));
+                return Err(error(
+                    clause.span,
+                    format!("${name} is an input, so it cannot be defined"),
+                ));
             }
             _ => {}
         }

@@ -107,7 +107,9 @@ impl<'a> Matcher<'a> {
                 () if !self.is_virtual(old) => format!("{from} is a physical register"),
                 () if !self.is_virtual(new) => format!("{to} is a physical register"),
                 () if old == new => format!("{from} cannot replace itself"),
-                () if self.ty(old) == self.ty(new) => format!("{from} and {to} differ in bank or class"),
+                () if self.ty(old) == self.ty(new) => {
+                    format!("{from} and {to} differ in bank or class")
+                }
                 () => format!("{from} is {} and {to} is {}", self.ty(old), self.ty(new)),
             }
         })
@@ -123,7 +125,12 @@ impl<'a> Matcher<'a> {
 
     /// Whether nothing that stores, calls or has an effect stands from `load` up to `later`, and
     /// they are near. Instructions that `is_exempt` do not count.
-    pub fn load_can_sink(&self, load: InstId, later: InstId, is_exempt: impl Fn(InstId) -> bool) -> Option<()> {
+    pub fn load_can_sink(
+        &self,
+        load: InstId,
+        later: InstId,
+        is_exempt: impl Fn(InstId) -> bool,
+    ) -> Option<()> {
         let onwards = std::iter::successors(Some(load), |&inst| self.next(inst));
         let between = onwards.take_while(|&inst| inst != later).filter(|&inst| !is_exempt(inst));
         let is_barrier = |inst| self.f[inst].has(Traits::STORES | Traits::CALL | Traits::EFFECT);
@@ -159,7 +166,11 @@ impl Matcher<'_> {
 
     /// A `G_CONSTANT` that defines `reg` itself, or a splat.
     pub fn direct_constant_or_splat(&self, reg: Reg) -> Option<Int> {
-        self.value_of(reg, self.f.direct_constant(reg).cloned().or_else(|| self.splat(reg)), "a constant")
+        self.value_of(
+            reg,
+            self.f.direct_constant(reg).cloned().or_else(|| self.splat(reg)),
+            "a constant",
+        )
     }
 
     /// A `G_CONSTANT` of at most 64 bits. (`m_ICst`)
@@ -179,9 +190,9 @@ impl Matcher<'_> {
     pub fn is_number(&self, reg: Reg, wanted: i64) -> Option<()> {
         let value = self.f.direct_constant(reg).cloned().or_else(|| self.splat_bits(reg, false));
         let found = value.and_then(|value| value.to_i64()).filter(|&value| value == wanted);
-        self.value_of(reg, found, "the number needed").map(drop).or_else(|| {
-            self.unless(None, || format!("{} is not {wanted}", self.name(reg)))
-        })
+        self.value_of(reg, found, "the number needed")
+            .map(drop)
+            .or_else(|| self.unless(None, || format!("{} is not {wanted}", self.name(reg))))
     }
 
     /// A `G_CONSTANT`, or each lane of a vector built from them. (`matchUnaryPredicate`)
@@ -210,7 +221,9 @@ impl Matcher<'_> {
 impl Matcher<'_> {
     pub fn scalar(&self, reg: Reg) -> Option<Ty> {
         let ty = self.ty(reg);
-        self.unless(ty.is_scalar().then_some(ty), || format!("{} is {ty}, not a scalar", self.name(reg)))
+        self.unless(ty.is_scalar().then_some(ty), || {
+            format!("{} is {ty}, not a scalar", self.name(reg))
+        })
     }
 
     pub fn fixed_vector(&self, reg: Reg) -> Option<Ty> {
@@ -231,11 +244,18 @@ impl Matcher<'_> {
     }
 
     pub fn legal_or_custom(&self, opcode: Opcode, types: &[Ty]) -> Option<()> {
-        self.legality_in_words(self.context.legality.is_legal_or_custom(opcode, types), opcode, types)
+        self.legality_in_words(
+            self.context.legality.is_legal_or_custom(opcode, types),
+            opcode,
+            types,
+        )
     }
 
     pub fn legal_access(&self, opcode: Opcode, types: &[Ty], memory: &MemOperand) -> Option<()> {
-        let action = self.context.legality.action(&Query::new(opcode, types).with_memory(memory.ty, memory.ordering));
+        let action = self
+            .context
+            .legality
+            .action(&Query::new(opcode, types).with_memory(memory.ty, memory.ordering));
         self.legality_in_words(action == Action::Legal, opcode, types)
     }
 
@@ -245,7 +265,11 @@ impl Matcher<'_> {
     }
 
     pub fn may_access(&self, opcode: Opcode, types: &[Ty], memory: &MemOperand) -> Option<()> {
-        if self.context.is_before_legalizer { Some(()) } else { self.legal_access(opcode, types, memory) }
+        if self.context.is_before_legalizer {
+            Some(())
+        } else {
+            self.legal_access(opcode, types, memory)
+        }
     }
 
     pub fn may_build_constant(&self, ty: Ty) -> Option<()> {
@@ -258,7 +282,11 @@ impl Matcher<'_> {
     fn legality_in_words(&self, is_legal: bool, opcode: Opcode, types: &[Ty]) -> Option<()> {
         self.tell(is_legal.then_some(()), |_| {
             let types: Vec<_> = types.iter().map(Ty::to_string).collect();
-            format!("{opcode} is {}legal for {}", if is_legal { "" } else { "not " }, types.join(", "))
+            format!(
+                "{opcode} is {}legal for {}",
+                if is_legal { "" } else { "not " },
+                types.join(", ")
+            )
         })
     }
 }

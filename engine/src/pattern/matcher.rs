@@ -26,7 +26,12 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(config: Config, legality: Table, is_before_legalizer: bool, is_optimizing: bool) -> Self {
+    pub fn new(
+        config: Config,
+        legality: Table,
+        is_before_legalizer: bool,
+        is_optimizing: bool,
+    ) -> Self {
         let (dominators, layout) = Default::default();
         Self { config, legality, is_before_legalizer, is_optimizing, dominators, layout }
     }
@@ -119,9 +124,11 @@ impl<'a> Matcher<'a> {
     /// Whether `a` is `b`, or runs before it on every path.
     pub fn dominates(&self, a: InstId, b: InstId) -> bool {
         match (self.block_of(a), self.block_of(b)) {
-            (Some(first), Some(second)) if first != second => {
-                self.context.dominators.get_or_init(|| Dominators::new(self.f)).block_dominates(first, second)
-            }
+            (Some(first), Some(second)) if first != second => self
+                .context
+                .dominators
+                .get_or_init(|| Dominators::new(self.f))
+                .block_dominates(first, second),
             _ => !self.precedes(b, a),
         }
     }
@@ -167,12 +174,17 @@ impl Matcher<'_> {
 
     /// The same for something that may not be there.
     pub fn finds<T>(&self, found: Option<T>, what: &str) -> Option<T> {
-        self.tell(found, |found| format!("{} {what}", if found.is_some() { "has" } else { "needs" }))
+        self.tell(found, |found| {
+            format!("{} {what}", if found.is_some() { "has" } else { "needs" })
+        })
     }
 
     /// One of several ways to match. If it fails, the tests that it passed are not told.
     pub fn attempt<T>(&self, way: impl FnOnce() -> Option<T>) -> Option<T> {
-        let mark = self.log.map(|log| log.borrow()).map(|it| (it.facts.len(), it.matched.len(), it.passed));
+        let mark = self
+            .log
+            .map(|log| log.borrow())
+            .map(|it| (it.facts.len(), it.matched.len(), it.passed));
         let found = way();
         if let (None, Some(log), Some((facts, matched, passed))) = (&found, self.log, mark) {
             let mut log = log.borrow_mut();
@@ -184,7 +196,12 @@ impl Matcher<'_> {
     }
 
     /// Tries `a` and `b` in this order, and then exchanged.
-    pub fn either_order<T>(&self, a: Reg, b: Reg, way: impl Fn(Reg, Reg) -> Option<T>) -> Option<T> {
+    pub fn either_order<T>(
+        &self,
+        a: Reg,
+        b: Reg,
+        way: impl Fn(Reg, Reg) -> Option<T>,
+    ) -> Option<T> {
         self.attempt(|| way(a, b)).or_else(|| self.attempt(|| way(b, a)))
     }
 

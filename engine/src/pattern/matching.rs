@@ -32,7 +32,8 @@ impl<'a> Matcher<'a> {
         let mut fitting: Vec<_> = fitting.collect();
         fitting.sort_by_cached_key(|alternative| alternative.rank());
         fitting.into_iter().find_map(|alternative| {
-            let matcher = Matcher { log: self.log, ..Matcher::new(self.f, self.context, self.root) };
+            let matcher =
+                Matcher { log: self.log, ..Matcher::new(self.f, self.context, self.root) };
             self.attempt(|| matcher.run(alternative))
         })
     }
@@ -76,7 +77,10 @@ impl<'a> Matcher<'a> {
             let wanted = if count < least { least } else { most };
             format!("{} has {count} operands, not {wanted}", inst.mnemonic())
         })?;
-        node.operands.iter().zip(&inst.operands).try_for_each(|(test, it)| self.match_operand(test, it))
+        node.operands
+            .iter()
+            .zip(&inst.operands)
+            .try_for_each(|(test, it)| self.match_operand(test, it))
     }
 
     fn match_operand(&mut self, test: &OperandTest, operand: &Operand) -> Option<()> {
@@ -132,7 +136,9 @@ impl<'a> Matcher<'a> {
             }
             () => false,
         };
-        self.unless(can_move.then_some(()), || format!("{} cannot be moved to the root", inst.mnemonic()))
+        self.unless(can_move.then_some(()), || {
+            format!("{} cannot be moved to the root", inst.mnemonic())
+        })
     }
 
     fn record_bindings(&self) {

@@ -44,7 +44,10 @@ struct Planner<'p, 'a, 'r> {
 impl Planner<'_, '_, '_> {
     fn check_definitions(&self) -> Result<()> {
         if let Some(extra) = self.apply.get(NESTING) {
-            return Err(error(extra.span, format!("an apply has a limit of {NESTING} instructions")));
+            return Err(error(
+                extra.span,
+                format!("an apply has a limit of {NESTING} instructions"),
+            ));
         }
         let mut defined = Vec::new();
         let results = self.apply.iter().flat_map(|it| &it.operands[..it.result_count()]);
@@ -92,9 +95,12 @@ impl Planner<'_, '_, '_> {
             let missing = || error(span, format!("the apply must define ${name}, as the root did"));
             self.add(self.definition(name).ok_or_else(missing)?)?;
         }
-        let is_root = |clause: &Clause| results.iter().flat_map(|it| &it.name).any(|it| clause.defines(it));
+        let is_root =
+            |clause: &Clause| results.iter().flat_map(|it| &it.name).any(|it| clause.defines(it));
         match named.map(|index| &self.apply[index]).filter(|clause| !is_root(clause)) {
-            Some(clause) => Err(error(clause.span, format!("${root_name} defines no result of the root"))),
+            Some(clause) => {
+                Err(error(clause.span, format!("${root_name} defines no result of the root")))
+            }
             None => Ok(()),
         }
     }
@@ -143,8 +149,11 @@ impl Planner<'_, '_, '_> {
             return Ok(Value::Matched(place));
         }
         let Some(ty) = self.type_of(&name)? else {
-            let error = error(result.span, format!("the type of the new register ${name} is not known"));
-            return Err(error.with_help(format!("write i32:${name} or GITypeOf<\"$x\">:${name}")).into());
+            let error =
+                error(result.span, format!("the type of the new register ${name} is not known"));
+            return Err(error
+                .with_help(format!("write i32:${name} or GITypeOf<\"$x\">:${name}"))
+                .into());
         };
         self.plan.temporaries.push(ty);
         self.temporaries.push(name);
@@ -192,15 +201,20 @@ impl Planner<'_, '_, '_> {
             Some(ty) => Ok(Value::Constant(ty, value)),
             None if is_own_value => {
                 let error = error(*span, "the value of a G_CONSTANT needs a type");
-                Err(error.with_help(format!("write (i32 {value}) or (GITypeOf<\"$x\"> {value})")).into())
+                Err(error
+                    .with_help(format!("write (i32 {value}) or (GITypeOf<\"$x\"> {value})"))
+                    .into())
             }
             None => Ok(Value::Immediate(value)),
         }
     }
 
     fn flags(&mut self, clause: &Clause) -> Result<FlagRecipe> {
-        let mut recipe =
-            FlagRecipe { set: clause.flags.set, cleared: clause.flags.cleared, copied_from: vec![] };
+        let mut recipe = FlagRecipe {
+            set: clause.flags.set,
+            cleared: clause.flags.cleared,
+            copied_from: vec![],
+        };
         for (name, span) in &clause.flags.copied_from {
             recipe.copied_from.push(match node_named(self.matched.nodes, name) {
                 Some(node) => node,
@@ -260,9 +274,10 @@ impl Planner<'_, '_, '_> {
             return Err(error(other.span, format!("${name} has two types")));
         }
         match &first.ty {
-            Some(Type::Of(_)) if place_of(self.matched.nodes, name).is_some() => {
-                Err(error(first.span, format!("${name} is matched, so GITypeOf cannot give it a type")))
-            }
+            Some(Type::Of(_)) if place_of(self.matched.nodes, name).is_some() => Err(error(
+                first.span,
+                format!("${name} is matched, so GITypeOf cannot give it a type"),
+            )),
             None | Some(Type::Variadic(..)) => Ok(None),
             Some(ty) => self.resolve(ty, first.span).map(Some),
         }

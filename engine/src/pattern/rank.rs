@@ -43,7 +43,11 @@ impl Alternative {
             marks.extend(kinds.filter(|&(_, is_tested)| is_tested).map(|(kind, _)| kind));
             if let Some(def) = test.def {
                 let Node { opcode, operands, .. } = &self.nodes[def];
-                marks.push(if *opcode == Opcode::Constant { Mark::Constant } else { Mark::Instruction });
+                marks.push(if *opcode == Opcode::Constant {
+                    Mark::Constant
+                } else {
+                    Mark::Instruction
+                });
                 marks.push(Mark::Count(std::cmp::Reverse(operands.len())));
                 marks.push(Mark::Opcode(opcode.name()));
                 self.mark_operands(def, marks);
@@ -59,6 +63,8 @@ impl Alternative {
         };
         let wanted = TypeOf::Operand(place);
         plan.temporaries.contains(&wanted)
-            || plan.operands().any(|it| matches!(it, Value::Constant(ty, _) | Value::Literal(ty, _) if ty == wanted))
+            || plan.operands().any(
+                |it| matches!(it, Value::Constant(ty, _) | Value::Literal(ty, _) if ty == wanted),
+            )
     }
 }

@@ -148,9 +148,12 @@ pub fn node_named(nodes: &[Node], name: &str) -> Option<usize> {
 impl Plan {
     /// What the new instructions read, in order.
     pub fn operands(&self) -> impl DoubleEndedIterator<Item = Value> {
-        self.steps.iter().flat_map(|step| match step {
-            PlanStep::Build { operands, .. } => &operands[..],
-            PlanStep::Replace { new, .. } => std::slice::from_ref(new),
-        }).copied()
+        self.steps
+            .iter()
+            .flat_map(|step| match step {
+                PlanStep::Build { operands, .. } => &operands[..],
+                PlanStep::Replace { new, .. } => std::slice::from_ref(new),
+            })
+            .copied()
     }
 }

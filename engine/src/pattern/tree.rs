@@ -50,7 +50,10 @@ impl Tree<'_, '_, '_> {
         for Expanded { clause, .. } in self.clauses {
             for Argument { name, span, .. } in &clause.operands[..clause.result_count()] {
                 if let Some(name) = name.as_deref().filter(|_| defined.contains(&name)) {
-                    return Err(error(*span, format!("the match defines ${} twice", written(name))));
+                    return Err(error(
+                        *span,
+                        format!("the match defines ${} twice", written(name)),
+                    ));
                 }
                 defined.push(name);
             }
@@ -65,7 +68,10 @@ impl Tree<'_, '_, '_> {
             return Err(error(*span, "flags can be copied only in the apply"));
         }
         if self.nodes.len() >= NESTING {
-            return Err(error(clause.span, format!("a match has a limit of {NESTING} instructions")));
+            return Err(error(
+                clause.span,
+                format!("a match has a limit of {NESTING} instructions"),
+            ));
         }
         let (node, count) = (self.nodes.len(), clause.operands.len());
         self.sources.push(source);
@@ -139,7 +145,12 @@ fn check_nesting(argument: &Argument, same_as: Option<Place>) -> Result<()> {
     Ok(())
 }
 
-fn check_variadic(clause: &Clause, position: usize, same_as: Option<Place>, span: Span) -> Result<()> {
+fn check_variadic(
+    clause: &Clause,
+    position: usize,
+    same_as: Option<Place>,
+    span: Span,
+) -> Result<()> {
     let problem = match () {
         () if position < clause.result_count() => "a result cannot be variadic",
         () if position + 1 < clause.operands.len() => "only the last operand can be variadic",

@@ -3,8 +3,23 @@
 use crate::mir::{Flags, Opcode, Traits, Ty, ty};
 
 const KEYWORDS: &[&str] = &[
-    "defs", "root", "match", "apply", "combine", "empty_action", "pattern", "outs", "ins", "gi_mo",
-    "gi_imm", "wip_match_opcode", "not", "MIFlags", "MIFlag", "GIReplaceReg", "GIEraseRoot",
+    "defs",
+    "root",
+    "match",
+    "apply",
+    "combine",
+    "empty_action",
+    "pattern",
+    "outs",
+    "ins",
+    "gi_mo",
+    "gi_imm",
+    "wip_match_opcode",
+    "not",
+    "MIFlags",
+    "MIFlag",
+    "GIReplaceReg",
+    "GIEraseRoot",
     "GIHasOneUse",
 ];
 

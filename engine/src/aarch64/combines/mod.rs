@@ -53,11 +53,16 @@ pub static POSTLEGALIZER: Combiner = Combiner {
 /// The built-in rules, and those in the user's TableGen.
 pub fn rule_book(users_text: &str) -> RuleBook {
     const OWN: &[combine::Theme] = &[prelegalizer::THEME, reductions::THEME, postlegalizer::THEME];
-    static LIBRARY: LazyLock<Library> = LazyLock::new(|| Library::new(rules::THEMES.iter().chain(OWN)));
+    static LIBRARY: LazyLock<Library> =
+        LazyLock::new(|| Library::new(rules::THEMES.iter().chain(OWN)));
     RuleBook::new(&LIBRARY, users_text)
 }
 
-pub fn run(selection: &Selection, editor: &mut Editor, watch: Option<&mut Watch>) -> Result<(), Diagnostic> {
+pub fn run(
+    selection: &Selection,
+    editor: &mut Editor,
+    watch: Option<&mut Watch>,
+) -> Result<(), Diagnostic> {
     let result = combine::run(selection, editor, legality(editor.config.target), watch);
     if result.is_ok() && selection.combiner.stage == Stage::AfterLegalizer {
         store_runs::rebase(editor);
@@ -67,6 +72,11 @@ pub fn run(selection: &Selection, editor: &mut Editor, watch: Option<&mut Watch>
 }
 
 /// Each rule that would be tried on `inst`, in order, with the reason if it would not fire.
-pub fn attempts(selection: &Selection, f: &Function, config: Config, inst: InstId) -> Vec<(Name, Option<String>)> {
+pub fn attempts(
+    selection: &Selection,
+    f: &Function,
+    config: Config,
+    inst: InstId,
+) -> Vec<(Name, Option<String>)> {
     combine::attempts(selection, f, config, legality(config.target), inst)
 }

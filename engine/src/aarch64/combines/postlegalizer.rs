@@ -6,8 +6,14 @@ pub const THEME: Theme = Theme {
     text: include_str!("postlegalizer.td"),
     guards: &[],
     rewrites: hooks![
-        mutate_anyext_to_zext, fold_merge_to_zext, extractvecelt_pairwise_add, mul_const,
-        extmultomull, combine_mul_cmlt, or_to_bsp, split_store_zero_128,
+        mutate_anyext_to_zext,
+        fold_merge_to_zext,
+        extractvecelt_pairwise_add,
+        mul_const,
+        extmultomull,
+        combine_mul_cmlt,
+        or_to_bsp,
+        split_store_zero_128,
     ],
 };
 
@@ -33,9 +39,14 @@ fn extractvecelt_pairwise_add(cx: &Matcher) -> Option<Rewrite> {
     let [_, left, right] = cx[cx.origin_among(&[Fadd], sum)?].regs();
     cx.needs(cx.constant(index)?.is_zero(), "the first lane")?;
     cx.needs(matches!(cx.ty(r).bits(), 16 | 32 | 64), "half, float or double")?;
-    let (shuffle, vector) = cx.either_order(right, left, |it, other| Some((cx.origin_among(&[ShuffleVector], it)?, other)))?;
+    let (shuffle, vector) = cx.either_order(right, left, |it, other| {
+        Some((cx.origin_among(&[ShuffleVector], it)?, other))
+    })?;
     cx.same(cx[shuffle].reg(1), vector)?;
-    cx.needs(cx[shuffle].mask().first() == Some(&1), "a shuffle that brings the second lane first")?;
+    cx.needs(
+        cx[shuffle].mask().first() == Some(&1),
+        "a shuffle that brings the second lane first",
+    )?;
     cx.replace(move |b| {
         let lanes = [0, 1].map(|lane| b.extract_lane(b.ty(r), vector, lane));
         b.op(Fadd, r, &lanes)
@@ -60,9 +71,14 @@ fn mul_const(cx: &Matcher) -> Option<Rewrite> {
     let (twos, one) = (c.trailing_zeros(), Int::one(c.width()));
     if twos > 0 {
         // A third instruction is no gain over a multiplication that absorbs a neighbour.
-        let absorbs_extend = cx.use_count(x) == 1 && cx.def_among(&[Sext, SextInreg, Zext], x).is_some();
-        let absorbs_sum = cx.use_count(r) == 1 && cx.users(r).all(|it| matches!(cx[it].opcode, Add | PtrAdd | Sub));
-        cx.needs(!absorbs_extend && !absorbs_sum, "a product that would not become smull, umull or madd")?;
+        let absorbs_extend =
+            cx.use_count(x) == 1 && cx.def_among(&[Sext, SextInreg, Zext], x).is_some();
+        let absorbs_sum = cx.use_count(r) == 1
+            && cx.users(r).all(|it| matches!(cx[it].opcode, Add | PtrAdd | Sub));
+        cx.needs(
+            !absorbs_extend && !absorbs_sum,
+            "a product that would not become smull, umull or madd",
+        )?;
     }
     let forms = match c.is_negative() {
         false => [(Form::Above, c.ashr(twos) - &one), (Form::Below, &c + &one)],
@@ -107,14 +123,16 @@ fn extmultomull(cx: &Matcher) -> Option<Rewrite> {
         (Some(x), _) => fits(extend, right).then_some((extend, x, right)),
         (None, Some(y)) => fits(extend, left).then_some((extend, left, y)),
         // There is no multiplication of 64-bit lanes, so two truncates are worth it.
-        _ => (ty == ty::V2S64 && fits(extend, left) && fits(extend, right)).then_some((extend, left, right)),
+        _ => (ty == ty::V2S64 && fits(extend, left) && fits(extend, right))
+            .then_some((extend, left, right)),
     };
     let kinds = || [Zext, Sext].into_iter();
     let found = kinds().find_map(both_extended).or_else(|| kinds().find_map(known_to_fit));
     let (extend, x, y) = cx.finds(found, "factors that fit in half a lane")?;
     let half = ty.with_element_bits(half);
     cx.replace(move |b| {
-        let factors = [x, y].map(|it| if b.ty(it) == half { it } else { b.resize(extend, half, it) });
+        let factors =
+            [x, y].map(|it| if b.ty(it) == half { it } else { b.resize(extend, half, it) });
         b.op(if extend == Zext { Umull } else { Smull }, r, &factors)
     })
 }
@@ -124,7 +142,10 @@ fn combine_mul_cmlt(cx: &Matcher) -> Option<Rewrite> {
     let (ty, half) = (cx.fixed_vector(r)?, cx.ty(r).element_bits() / 2);
     let [_, shifted, ones] = cx[cx.origin_among(&[And], signs)?].regs();
     let [_, x, amount] = cx[cx.origin_among(&[Lshr], shifted)?].regs();
-    cx.needs(matches!(ty.bits(), 64 | 128) && matches!(half, 8 | 16 | 32), "a vector that fills a register")?;
+    cx.needs(
+        matches!(ty.bits(), 64 | 128) && matches!(half, 8 | 16 | 32),
+        "a vector that fills a register",
+    )?;
     cx.is_number(amount, i64::from(half) - 1)?;
     cx.is_number(ones, 1 | 1 << half)?;
     cx.is_number(spread, (1 << half) - 1)?;
@@ -140,8 +161,11 @@ fn or_to_bsp(cx: &Matcher) -> Option<Rewrite> {
     let [r, left, right] = cx.regs();
     cx.fixed_vector(r)?;
     let ([x, mask], [y, other_mask]) = (cx.operands_of(And, left)?, cx.operands_of(And, right)?);
-    let lanes = |mask| Some(cx[cx.origin_among(&[BuildVector], mask)?].sources().map(|it| cx.f.constant(it)));
-    let are_opposite = lanes(mask)?.zip(lanes(other_mask)?).all(|(a, b)| a.is_some() && a == b.map(|b| !b));
+    let lanes = |mask| {
+        Some(cx[cx.origin_among(&[BuildVector], mask)?].sources().map(|it| cx.f.constant(it)))
+    };
+    let are_opposite =
+        lanes(mask)?.zip(lanes(other_mask)?).all(|(a, b)| a.is_some() && a == b.map(|b| !b));
     cx.needs(are_opposite, "constant masks that are each other's opposite")?;
     cx.replace(move |b| b.op(Bsp, r, &[mask, x, y]))
 }

@@ -16,7 +16,10 @@ const RELOCATION_REACH: u64 = 1 << 20;
 fn icmp_redundant_trunc(cx: &Matcher) -> Option<Rewrite> {
     let [_, _, narrow, zero] = cx.regs();
     let [x] = cx.operands_of(Trunc, narrow)?;
-    cx.needs(cx.inst().predicate()?.is_equality() && cx.small_constant(zero)? == 0, "a test for zero")?;
+    cx.needs(
+        cx.inst().predicate()?.is_equality() && cx.small_constant(zero)? == 0,
+        "a test for zero",
+    )?;
     let dropped = cx.scalar(x)?.bits().checked_sub(cx.ty(narrow).bits())?;
     cx.needs(cx.values().sign_bits(x) > dropped, "dropped bits that are known to be sign bits")?;
     cx.edit(move |b, root| {
@@ -43,7 +46,10 @@ fn fold_global_offset(cx: &Matcher) -> Option<Rewrite> {
     }
     let offset = least.checked_add(symbol.offset as u64);
     let offset = offset.filter(|&it| it < RELOCATION_REACH && Some(it) <= global.size);
-    let symbol = Symbol { offset: cx.finds(offset, "an offset within the global")? as i64, ..symbol.clone() };
+    let symbol = Symbol {
+        offset: cx.finds(offset, "an offset within the global")? as i64,
+        ..symbol.clone()
+    };
     cx.edit(move |b, root| {
         let (further, next) = (b.clone_reg(address), b.next(root));
         b.change(root, |global| {
@@ -78,14 +84,16 @@ fn widen_checked_add(cx: &Matcher) -> Option<Rewrite> {
     let widened = |narrow| {
         let [wide] = cx.operands_of(Trunc, narrow)?;
         let promised = cx.def_among(&[AssertZext], wide)?.imm(2)?;
-        cx.needs(promised == bits.into(), "operands that were zero-extended from this width").and(Some(wide))
+        cx.needs(promised == i64::from(bits), "operands that were zero-extended from this width")
+            .and(Some(wide))
     };
     let (x, y) = (widened(x)?, widened(y)?);
     let ty = cx.same_type(x, y)?;
     cx.needs(bits == 8 || bits == 16, "8 or 16 bits")?;
     cx.one_use(overflow)?;
     let block = cx.block_of(cx.root);
-    let branch = cx.only_user(overflow).filter(|&it| cx[it].opcode == Brcond && cx.block_of(it) == block);
+    let branch =
+        cx.only_user(overflow).filter(|&it| cx[it].opcode == Brcond && cx.block_of(it) == block);
     let trap = cx[cx.finds(branch, "a branch on the overflow")?].blocks().next()?;
     cx.needs(cx.successors(trap).next().is_none(), "an overflow that leads nowhere")?;
     let is_past_check = |user| ![block, Some(trap)].contains(&cx.block_of(user));

@@ -20,8 +20,11 @@ pub fn rebase(editor: &mut Editor) {
     let runs: Vec<_> = editor.blocks().iter().flat_map(|&block| runs(editor, block)).collect();
     for run in runs {
         let first = run[0];
-        editor.begin_step(StepKind::Combine, Some(first.inst), |_| "rebase consecutive stores".into());
-        let summary = "Stores too far from their base to pair up are addressed from the first of them.";
+        editor.begin_step(StepKind::Combine, Some(first.inst), |_| {
+            "rebase consecutive stores".into()
+        });
+        let summary =
+            "Stores too far from their base to pair up are addressed from the first of them.";
         editor.note(|_| Fact::Summary(summary.into()));
         let base = editor[first.inst].reg(1);
         for store in run {
@@ -68,7 +71,8 @@ impl Store {
     fn continues(&self, run: &[Self]) -> bool {
         let (first, last, size) = (run[0], run[run.len() - 1], i64::from(self.ty.bytes()));
         let reach = 63 * size;
-        (self.base, self.ty, Some(self.offset)) == (last.base, last.ty, last.offset.checked_add(size))
+        (self.base, self.ty, Some(self.offset))
+            == (last.base, last.ty, last.offset.checked_add(size))
             && self.offset >= reach
             && self.offset - first.offset <= reach
     }

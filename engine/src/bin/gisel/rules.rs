@@ -12,7 +12,8 @@ pub fn list<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> String {
     for rule in rules {
         for column in COLUMNS {
             let place = rule.passes.iter().find(|(pass, _)| *pass == column);
-            let cell = place.map_or("-".into(), |(_, number)| number.map_or("yes".into(), |it| it.to_string()));
+            let cell = place
+                .map_or("-".into(), |(_, number)| number.map_or("yes".into(), |it| it.to_string()));
             _ = write!(text, "{cell:>4} ");
         }
         _ = write!(text, " {}", rule.name);

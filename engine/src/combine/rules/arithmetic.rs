@@ -6,16 +6,25 @@ pub const THEME: Theme = Theme {
     text: include_str!("arithmetic.td"),
     guards: &[],
     rewrites: hooks![
-        sub_add_reg, sum_minus_constant, constant_minus_sum, minus_two_constants,
-        complement_minus_constant, difference_plus_constant, reassoc_comm_binops, sub_to_add,
-        mul_to_shl, simplify_neg_minmax, commute_int_constant_to_rhs,
+        sub_add_reg,
+        sum_minus_constant,
+        constant_minus_sum,
+        minus_two_constants,
+        complement_minus_constant,
+        difference_plus_constant,
+        reassoc_comm_binops,
+        sub_to_add,
+        mul_to_shl,
+        simplify_neg_minmax,
+        commute_int_constant_to_rhs,
     ],
 };
 
 fn sub_add_reg(cx: &Matcher) -> Option<Rewrite> {
     let [r, left, right] = cx.regs();
     let equal = |a, b| {
-        a == b || cx.quietly().small_constant_or_splat(a).is_some_and(|a| cx.is_number(b, a).is_some())
+        a == b
+            || cx.quietly().small_constant_or_splat(a).is_some_and(|a| cx.is_number(b, a).is_some())
     };
     // What is left of `sum` without `term`.
     let without = |sum, term| {

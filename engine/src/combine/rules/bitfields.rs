@@ -6,8 +6,12 @@ pub const THEME: Theme = Theme {
     text: include_str!("bitfields.td"),
     guards: &[],
     rewrites: hooks![
-        bitfield_extract_from_sext_inreg, bitfield_extract_from_and, bitfield_extract_from_shr,
-        bitfield_extract_from_shr_and, redundant_sext_inreg, sext_inreg_to_zext_inreg,
+        bitfield_extract_from_sext_inreg,
+        bitfield_extract_from_and,
+        bitfield_extract_from_shr,
+        bitfield_extract_from_shr_and,
+        redundant_sext_inreg,
+        sext_inreg_to_zext_inreg,
         sext_inreg_of_sext_inreg,
     ],
 };

@@ -8,7 +8,11 @@ pub const THEME: Theme = Theme {
     text: include_str!("casts.td"),
     guards: hooks![sext_is_cheaper, cast_enters_select],
     rewrites: hooks![
-        trunc_of_extend, extend_of_extend, zext_trunc_fold, sext_trunc, zext_trunc,
+        trunc_of_extend,
+        extend_of_extend,
+        zext_trunc_fold,
+        sext_trunc,
+        zext_trunc,
         buildvector_of_truncate,
     ],
 };

@@ -8,8 +8,13 @@ pub const THEME: Theme = Theme {
     text: include_str!("compares.td"),
     guards: &[],
     rewrites: hooks![
-        canonicalize_icmp, canonicalize_fcmp, icmp_to_true_false_known_bits, icmp_to_lhs_known_bits,
-        redundant_binop_in_equality, not_cmp_fold, merge_comparisons,
+        canonicalize_icmp,
+        canonicalize_fcmp,
+        icmp_to_true_false_known_bits,
+        icmp_to_lhs_known_bits,
+        redundant_binop_in_equality,
+        not_cmp_fold,
+        merge_comparisons,
     ],
 };
 
@@ -65,7 +70,8 @@ fn outcome(predicate: Predicate, a: &KnownBits, b: &KnownBits) -> Option<bool> {
         let is_known = differ || (a.constant().is_some() && b.constant().is_some());
         return is_known.then_some(differ == (predicate == Predicate::Ne));
     }
-    let ((a_least, a_most), (b_least, b_most)) = (a.bounds(predicate.is_signed()), b.bounds(predicate.is_signed()));
+    let ((a_least, a_most), (b_least, b_most)) =
+        (a.bounds(predicate.is_signed()), b.bounds(predicate.is_signed()));
     let answer = predicate.holds_for_ints(&a_least, &b_most);
     (answer == predicate.holds_for_ints(&a_most, &b_least)).then_some(answer)
 }
@@ -86,7 +92,9 @@ fn redundant_binop_in_equality(cx: &Matcher) -> Option<Rewrite> {
     let (r, (predicate, left, right)) = (cx.inst().result(), parts(cx.inst())?);
     cx.needs(predicate.is_equality(), "an equality")?;
     // The first side that has a fitting opcode decides, whether or not its terms cancel.
-    let beside = |opcodes: &[Opcode]| cx.either_order(left, right, |x, other| Some((x, cx.def_among(opcodes, other)?)));
+    let beside = |opcodes: &[Opcode]| {
+        cx.either_order(left, right, |x, other| Some((x, cx.def_among(opcodes, other)?)))
+    };
     let (x, operation) = beside(&[Sub]).or_else(|| beside(&[Add, Xor]))?;
     let rest = match operation.regs() {
         [_, first, rest] if first == x => Some(rest),
@@ -133,7 +141,11 @@ fn merge_comparisons(cx: &Matcher) -> Option<Rewrite> {
     let second = &cx[cx.origin_among(&[first.opcode], right)?];
     cx.one_use(first.result())?;
     cx.one_use(second.result())?;
-    if first.opcode == Icmp { merge_ranges(cx, first, second) } else { merge_outcomes(cx, first, second) }
+    if first.opcode == Icmp {
+        merge_ranges(cx, first, second)
+    } else {
+        merge_outcomes(cx, first, second)
+    }
 }
 
 fn merge_ranges(cx: &Matcher, first: &Inst, second: &Inst) -> Option<Rewrite> {
@@ -182,7 +194,9 @@ fn merge_outcomes(cx: &Matcher, first: &Inst, second: &Inst) -> Option<Rewrite> 
     let (ty, flags) = (cx.ty(r), first.flags | second.flags);
     cx.replace(move |b| {
         let merged = match predicate {
-            Predicate::FFalse | Predicate::FTrue => b.iconst(ty, costs::boolean(ty, predicate == Predicate::FTrue)),
+            Predicate::FFalse | Predicate::FTrue => {
+                b.iconst(ty, costs::boolean(ty, predicate == Predicate::FTrue))
+            }
             _ => b.compare_with(predicate, ty.into(), [x, y], flags),
         };
         b.copy(r, merged)

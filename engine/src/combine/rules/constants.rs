@@ -8,8 +8,12 @@ pub const THEME: Theme = Theme {
     text: include_str!("constants.td"),
     guards: &[],
     rewrites: hooks![
-        constant_fold_binop, constant_fold_cast_op, integer_of_truncate, constant_fold_fp_binop,
-        constant_fold_fma, fold_float_function,
+        constant_fold_binop,
+        constant_fold_cast_op,
+        integer_of_truncate,
+        constant_fold_fp_binop,
+        constant_fold_fma,
+        fold_float_function,
     ],
 };
 
@@ -27,7 +31,10 @@ fn constant_fold_binop(cx: &Matcher) -> Option<Rewrite> {
     let [_, x, y] = cx.regs();
     cx.def_among(&[Constant, Fconstant], y)?;
     cx.def_among(&[Constant, Fconstant], x)?;
-    becomes(cx, cx.unless(fold::int_binary(cx, cx.inst().opcode, x, y), || "it divides by zero".into())?)
+    becomes(
+        cx,
+        cx.unless(fold::int_binary(cx, cx.inst().opcode, x, y), || "it divides by zero".into())?,
+    )
 }
 
 fn constant_fold_cast_op(cx: &Matcher) -> Option<Rewrite> {
@@ -71,11 +78,14 @@ fn fold_float_function(cx: &Matcher) -> Option<Rewrite> {
         };
         result.convert(x.format())
     };
-    becomes_float(cx, match cx.inst().opcode {
-        Fneg => x.negated(),
-        Fabs => x.abs(),
-        Fsqrt => in_double(f64::sqrt, true),
-        Flog2 => in_double(f64::log2, false),
-        _ => x.convert(cx.finds(cx.float_format(r), "a result with a float's width")?),
-    })
+    becomes_float(
+        cx,
+        match cx.inst().opcode {
+            Fneg => x.negated(),
+            Fabs => x.abs(),
+            Fsqrt => in_double(f64::sqrt, true),
+            Flog2 => in_double(f64::log2, false),
+            _ => x.convert(cx.finds(cx.float_format(r), "a result with a float's width")?),
+        },
+    )
 }

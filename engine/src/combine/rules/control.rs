@@ -50,7 +50,8 @@ fn extend_through_phis(cx: &Matcher) -> Option<Rewrite> {
             };
             *operand = Operand::from(*extended.entry(value).or_insert_with(|| {
                 let after = b.after(def);
-                let position = if b[def].has(Traits::PHI) { b.after_phis(after.block) } else { after };
+                let position =
+                    if b[def].has(Traits::PHI) { b.after_phis(after.block) } else { after };
                 let ty = b.ty(wide);
                 b.move_to(position).op(opcode, ty, &[value])
             }));

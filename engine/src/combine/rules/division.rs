@@ -10,7 +10,13 @@ use crate::legality::Action;
 pub const THEME: Theme = Theme {
     text: include_str!("division.td"),
     guards: hooks![divisor_is_power_of_two],
-    rewrites: hooks![udiv_by_pow2, sdiv_by_pow2, divide_by_constant, div_rem_to_divrem, mulh_to_lshr],
+    rewrites: hooks![
+        udiv_by_pow2,
+        sdiv_by_pow2,
+        divide_by_constant,
+        div_rem_to_divrem,
+        mulh_to_lshr
+    ],
 };
 
 /// Finding a reciprocal takes time that grows with the cube of the width.
@@ -69,7 +75,9 @@ fn divide_by_constant(cx: &Matcher) -> Option<Rewrite> {
     cx.needs(ty.element_bits() <= WIDEST_RECIPROCAL, "at most 4096 bits")?;
     let (is_signed, is_remainder) = (matches!(opcode, Sdiv | Srem), matches!(opcode, Srem | Urem));
     let quotient = match () {
-        () if !is_remainder && cx.inst().flags.contains(Flags::EXACT) => exactly(&divisors, is_signed),
+        () if !is_remainder && cx.inst().flags.contains(Flags::EXACT) => {
+            exactly(&divisors, is_signed)
+        }
         () if is_signed => has_high_multiply(cx, ty).and_then(|()| signed(&divisors))?,
         () => unsigned(&divisors, cx.values().known_bits(x).zero.leading_ones())?,
     };
@@ -89,13 +97,15 @@ type Quotient = Box<dyn FnOnce(&mut Editor, Reg, Reg) -> Reg>;
 fn has_high_multiply(cx: &Matcher, ty: Ty) -> Option<()> {
     let wide = ty.with_element_bits(2 * ty.element_bits());
     let on_wide = cx.context.legality.action_for(Mul, &[wide, wide]);
-    let can = cx.context.legality.is_legal(Smulh, &[ty]) || matches!(on_wide, Action::Legal | Action::Widen(..));
+    let can = cx.context.legality.is_legal(Smulh, &[ty])
+        || matches!(on_wide, Action::Legal | Action::Widen(..));
     cx.needs(can, "a way to get the high half of a product")
 }
 
 /// Builds each lane's constants, and then a vector of each kind.
 fn tables<const N: usize>(b: &mut Editor, ty: Ty, rows: &[[Int; N]]) -> [Reg; N] {
-    let rows: Vec<[Reg; N]> = rows.iter().map(|row| row.clone().map(|it| b.int(ty.element(), it))).collect();
+    let rows: Vec<[Reg; N]> =
+        rows.iter().map(|row| row.clone().map(|it| b.int(ty.element(), it))).collect();
     std::array::from_fn(|column| {
         let lanes: Vec<Reg> = rows.iter().map(|row| row[column]).collect();
         if ty.is_vector() { b.op(BuildVector, ty, &lanes) } else { lanes[0] }
@@ -191,7 +201,8 @@ fn div_rem_to_divrem(cx: &Matcher) -> Option<Rewrite> {
     let other = cx.users(x).take(costs::MOST_USERS).find(fits);
     let other = cx.finds(other, "both a quotient and a remainder in the block")?;
     cx.rely_on(other);
-    let (division, remainder) = if matches!(partner, Srem | Urem) { (cx.root, other) } else { (other, cx.root) };
+    let (division, remainder) =
+        if matches!(partner, Srem | Urem) { (cx.root, other) } else { (other, cx.root) };
     let results = [division, remainder].map(|inst| cx[inst].result().into());
     let first = if cx.precedes(cx.root, other) { cx.root } else { other };
     let [_, x, y] = cx[first].regs();

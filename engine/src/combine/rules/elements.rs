@@ -6,9 +6,13 @@ pub const THEME: Theme = Theme {
     text: include_str!("elements.td"),
     guards: hooks![indices_differ],
     rewrites: hooks![
-        index_out_of_range, insert_extract_vec_elt_out_of_bounds, extract_vec_elt_build_vec,
-        extract_all_elts_from_build_vector, prefer_build_vector_sources,
-        extract_vector_element_shuffle_vector, combine_insert_vec_elts_build_vector,
+        index_out_of_range,
+        insert_extract_vec_elt_out_of_bounds,
+        extract_vec_elt_build_vec,
+        extract_all_elts_from_build_vector,
+        prefer_build_vector_sources,
+        extract_vector_element_shuffle_vector,
+        combine_insert_vec_elts_build_vector,
     ],
 };
 
@@ -97,7 +101,8 @@ fn extract_vector_element_shuffle_vector(cx: &Matcher) -> Option<Rewrite> {
 fn combine_insert_vec_elts_build_vector(cx: &Matcher) -> Option<Rewrite> {
     let r = cx.inst().result();
     let ty = cx.fixed_vector(r)?;
-    let goes_on = cx.use_count(r) == 1 && cx.users(r).all(|user| cx[user].opcode == InsertVectorElt);
+    let goes_on =
+        cx.use_count(r) == 1 && cx.users(r).all(|user| cx[user].opcode == InsertVectorElt);
     cx.needs(!goes_on, "the last insert of a chain")?;
     let (mut lanes, mut vector) = (vec![None; ty.lanes() as usize], r);
     // A chain can be a cycle, and every insert of one is seen by then.

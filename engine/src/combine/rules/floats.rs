@@ -6,8 +6,12 @@ pub const THEME: Theme = Theme {
     text: include_str!("floats.td"),
     guards: &[],
     rewrites: hooks![
-        fsub_to_fneg, redundant_neg_operands, combine_minmax_nan, commute_fp_constant_to_rhs,
-        expand_const_fpowi, fdiv_repeated_divison,
+        fsub_to_fneg,
+        redundant_neg_operands,
+        combine_minmax_nan,
+        commute_fp_constant_to_rhs,
+        expand_const_fpowi,
+        fdiv_repeated_divison,
     ],
 };
 
@@ -56,7 +60,8 @@ fn commute_fp_constant_to_rhs(cx: &Matcher) -> Option<Rewrite> {
 }
 
 fn expand_const_fpowi(cx: &Matcher) -> Option<Rewrite> {
-    let ([r, x], exponent) = (cx.regs(), cx.finds(cx.named_int("k")?.to_i64(), "a 64-bit exponent")?);
+    let ([r, x], exponent) =
+        (cx.regs(), cx.finds(cx.named_int("k")?.to_i64(), "a 64-bit exponent")?);
     let (ty, flags, power) = (cx.ty(r), cx.inst().flags, exponent.unsigned_abs());
     cx.finds(cx.float_format(r), "a float's width")?;
     if power == 0 {

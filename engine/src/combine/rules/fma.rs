@@ -7,8 +7,12 @@ pub const THEME: Theme = Theme {
     text: include_str!("fma.td"),
     guards: &[],
     rewrites: hooks![
-        add_of_product, add_of_fused_product, difference_with_product,
-        difference_with_negated_product, difference_with_widened_product, widening_is_free,
+        add_of_product,
+        add_of_fused_product,
+        difference_with_product,
+        difference_with_negated_product,
+        difference_with_widened_product,
+        widening_is_free,
     ],
 };
 

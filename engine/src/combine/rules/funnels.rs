@@ -6,8 +6,11 @@ pub const THEME: Theme = Theme {
     text: include_str!("funnels.td"),
     guards: &[],
     rewrites: hooks![
-        funnel_shift_from_or_shift, funnel_shift_by_constant, funnel_shift_to_rotate,
-        funnel_shift_overshift, rotate_out_of_range,
+        funnel_shift_from_or_shift,
+        funnel_shift_by_constant,
+        funnel_shift_to_rotate,
+        funnel_shift_overshift,
+        rotate_out_of_range,
     ],
 };
 

@@ -3,8 +3,11 @@
 use super::prelude::*;
 use crate::legality::{Action, Query};
 
-pub const THEME: Theme =
-    Theme { text: include_str!("indexing.td"), guards: &[], rewrites: hooks![combine_indexed_load_store] };
+pub const THEME: Theme = Theme {
+    text: include_str!("indexing.td"),
+    guards: &[],
+    rewrites: hooks![combine_indexed_load_store],
+};
 
 /// How many users of an address LLVM looks through for an increment.
 const USERS_SEARCHED: usize = 32;
@@ -101,7 +104,8 @@ fn increment_after(cx: &Matcher) -> Option<InstId> {
             cx.needs(!takes_over, "no later access that could take the increment")?;
             continue;
         }
-        let is_needed_here = |it| cx.block_of(it) == cx.block_of(cx.root) && !absorbs_offset(cx, it);
+        let is_needed_here =
+            |it| cx.block_of(it) == cx.block_of(cx.root) && !absorbs_offset(cx, it);
         let are_needed = cx.users(cx[user].result()).all(is_needed_here);
         cx.needs(are_needed, "new addresses that this block needs in a register")?;
         cx.needs(is_later(), "every offset of the address after it")?;

@@ -9,7 +9,10 @@ pub const THEME: Theme = Theme {
     text: include_str!("loads.td"),
     guards: &[],
     rewrites: hooks![
-        extending_loads, load_and_mask, sext_inreg_of_load, sext_trunc_sextload,
+        extending_loads,
+        load_and_mask,
+        sext_inreg_of_load,
+        sext_trunc_sextload,
         combine_extracted_vector_load,
     ],
 };
@@ -85,7 +88,11 @@ fn serve_users(b: &mut Editor, load: InstId, extend: Opcode, wide: Reg) {
                 _ => b.before(user).block,
             };
             let value = *truncated.entry(block).or_insert_with(|| {
-                let at = if Some(block) == b.block_of(load) { b.after(load) } else { b.after_phis(block) };
+                let at = if Some(block) == b.block_of(load) {
+                    b.after(load)
+                } else {
+                    b.after_phis(block)
+                };
                 let value = b.clone_reg(narrow);
                 b.move_to(at).trunc(value, wide)
             });

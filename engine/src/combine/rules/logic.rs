@@ -7,8 +7,13 @@ pub const THEME: Theme = Theme {
     text: include_str!("logic.td"),
     guards: &[],
     rewrites: hooks![
-        hoist_logic_op, overlapping_and, redundant_and, redundant_or, and_or_disjoint_mask,
-        xor_of_and_with_same_reg, narrow_binop_feeding_and,
+        hoist_logic_op,
+        overlapping_and,
+        redundant_and,
+        redundant_or,
+        and_or_disjoint_mask,
+        xor_of_and_with_same_reg,
+        narrow_binop_feeding_and,
     ],
 };
 
@@ -79,18 +84,26 @@ fn redundant_or(cx: &Matcher) -> Option<Rewrite> {
 }
 
 /// `unchanged` gives the bits of one operand that the other cannot change.
-fn operand_that_stays(cx: &Matcher, right: &KnownBits, unchanged: fn(&KnownBits, &KnownBits) -> Int) -> Option<Rewrite> {
+fn operand_that_stays(
+    cx: &Matcher,
+    right: &KnownBits,
+    unchanged: fn(&KnownBits, &KnownBits) -> Int,
+) -> Option<Rewrite> {
     let [_, x, y] = cx.regs();
     let left = &cx.values().known_bits(x);
     [(x, left, right), (y, right, left)].into_iter().find_map(|(reg, kept, other)| {
-        cx.needs(unchanged(kept, other).is_all_ones(), "known bits that leave one operand as it is")?;
+        cx.needs(
+            unchanged(kept, other).is_all_ones(),
+            "known bits that leave one operand as it is",
+        )?;
         cx.replace_with(reg)
     })
 }
 
 fn xor_of_and_with_same_reg(cx: &Matcher) -> Option<Rewrite> {
     let [r, left, right] = cx.regs();
-    let (and, [a, b], y) = cx.either_order(left, right, |and, y| Some((and, cx.operands_of(And, and)?, y)))?;
+    let (and, [a, b], y) =
+        cx.either_order(left, right, |and, y| Some((and, cx.operands_of(And, and)?, y)))?;
     cx.one_use(and)?;
     let x = cx.either_order(a, b, |x, shared| cx.same(shared, y).and(Some(x)))?;
     cx.edit(move |b, root| {
@@ -109,7 +122,8 @@ fn narrow_binop_feeding_and(cx: &Matcher) -> Option<Rewrite> {
     let (wide, mask) = (cx.scalar(r)?, cx.constant(mask)?);
     cx.one_use(value)?;
     cx.needs(mask.is_mask() && !mask.is_all_ones(), "a mask of the low bits")?;
-    let (narrow, opcode, [_, x, y]) = (Ty::scalar(mask.trailing_ones()), operation.opcode, operation.regs());
+    let (narrow, opcode, [_, x, y]) =
+        (Ty::scalar(mask.trailing_ones()), operation.opcode, operation.regs());
     costs::cast_is_free(cx, narrow, wide)?;
     cx.edit(move |b, root| {
         let halves = [x, y].map(|it| b.trunc(narrow, it));

@@ -18,7 +18,10 @@ const MOST_ACCESSES: usize = 1 << 16;
 fn inline_call(cx: &Matcher) -> Option<Rewrite> {
     let length = cx.finds(cx.constant(cx.inst().reg(2))?.to_u64(), "a length of 64 bits")?;
     let must_be_short = !cx.context.is_optimizing && cx.inst().opcode != MemcpyInline;
-    cx.needs(!must_be_short || length <= UNOPTIMIZED_BYTES, "at most 32 bytes, when not optimizing")?;
+    cx.needs(
+        !must_be_short || length <= UNOPTIMIZED_BYTES,
+        "at most 32 bytes, when not optimizing",
+    )?;
     let expansion = Expansion::of(cx, cx.context.config.target, cx.inst(), length);
     let expansion = cx.finds(expansion, "few enough accesses")?;
     cx.edit(move |b, call| expansion.replace(b, call))
@@ -37,7 +40,8 @@ fn memset_to_bzero(cx: &Matcher) -> Option<Rewrite> {
     cx.needs(cx.constant(value)?.is_zero(), "a value of zero")?;
     let is_short = cx.f.constant(length).and_then(|it| it.to_i64()).is_some_and(|it| it <= 256);
     cx.needs(!is_short || cx.attributes.has("minsize"), "more than 256 bytes, or minsize")?;
-    let mut bzero = Inst::new(Bzero, [0, 2, 3].into_iter().flat_map(|at| cx.inst().operands.get(at).cloned()));
+    let mut bzero =
+        Inst::new(Bzero, [0, 2, 3].into_iter().flat_map(|at| cx.inst().operands.get(at).cloned()));
     bzero.memory = cx.inst().memory.clone();
     cx.replace(move |b| b.insert(bzero))
 }
@@ -53,10 +57,11 @@ struct Expansion {
 
 impl Expansion {
     fn of(f: &Function, target: Target, call: &Inst, length: u64) -> Option<Self> {
-        let slot = f.origin_with(FrameIndex, call.reg(0)).and_then(|it| match f[it].operands.get(1)? {
-            &Operand::Stack(slot) if !slot.is_fixed => Some(slot),
-            _ => None,
-        });
+        let slot =
+            f.origin_with(FrameIndex, call.reg(0)).and_then(|it| match f[it].operands.get(1)? {
+                &Operand::Stack(slot) if !slot.is_fixed => Some(slot),
+                _ => None,
+            });
         let (destination, last) = (call.memory.first()?, call.memory.last()?);
         let align = destination.base_align.min(last.base_align);
         let is_strict = target.has(Features::STRICT_ALIGN);
@@ -68,14 +73,21 @@ impl Expansion {
         let has = |features| target.has(features) && !f.attributes.has("noimplicitfloat");
         let is_short_set = call.opcode == Memset && length < 32;
         let mut ty = match () {
-            () if call.opcode == Memset && !is_short_set && has(Features::NEON) && is_aligned(16) => ty::V2S64,
+            () if call.opcode == Memset
+                && !is_short_set
+                && has(Features::NEON)
+                && is_aligned(16) =>
+            {
+                ty::V2S64
+            }
             () if !is_short_set && has(Features::FP) && is_aligned(16) => ty::S128,
             () if length >= 8 && is_aligned(8) => ty::S64,
             () if length >= 4 && is_aligned(4) => ty::S32,
             () if is_strict && slot.is_none() && align < 8 => ty::S8,
             () => ty::S64,
         };
-        let is_volatile = if call.opcode == MemcpyInline { destination } else { last }.is_volatile();
+        let is_volatile =
+            if call.opcode == MemcpyInline { destination } else { last }.is_volatile();
         let may_overlap = |ty: Ty| {
             let align = if slot.is_some() { 1 } else { align };
             call.opcode != Memmove && !is_volatile && costs::misaligned_is_fast(target, ty, align)
@@ -109,7 +121,9 @@ impl Expansion {
         }
         let Inst { opcode, memory, .. } = b[call].clone();
         let [to, from] = b[call].regs();
-        if let (Some(store), Some(load), false) = (memory.first(), memory.last(), self.accesses.is_empty()) {
+        if let (Some(store), Some(load), false) =
+            (memory.first(), memory.last(), self.accesses.is_empty())
+        {
             b.unshared(|b| match opcode {
                 Memset => self.set(b, (to, store), from),
                 Memmove => self.load_then_store(b, (to, store), (from, load)),
@@ -123,7 +137,9 @@ impl Expansion {
         for &(offset, ty) in &self.accesses {
             let step = (offset != 0).then(|| b.iconst(Ty::scalar(b.ty(from).bits()), offset));
             let flags = Flags::NUW | Flags::INBOUNDS;
-            let past = |b: &mut Editor, base| step.map_or(base, |it| b.op_with(PtrAdd, b.ty(base), &[base, it], flags));
+            let past = |b: &mut Editor, base| {
+                step.map_or(base, |it| b.op_with(PtrAdd, b.ty(base), &[base, it], flags))
+            };
             let source = past(b, from);
             let value = b.load(Load, ty, source, load.part(offset, ty));
             let destination = past(b, to);
@@ -163,7 +179,11 @@ type Place<'a> = (Reg, &'a MemOperand);
 
 fn most_accesses(f: &Function, target: Target, call: Opcode) -> usize {
     // Apple's -Os gives up no speed.
-    let wants_small = if target.os == Os::Darwin { f.attributes.has("minsize") } else { f.attributes.optimize_for_size() };
+    let wants_small = if target.os == Os::Darwin {
+        f.attributes.has("minsize")
+    } else {
+        f.attributes.optimize_for_size()
+    };
     match (call, wants_small || target.has(Features::STRICT_ALIGN)) {
         (MemcpyInline, _) => MOST_ACCESSES,
         (Memset, true) => 8,

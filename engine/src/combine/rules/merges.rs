@@ -6,9 +6,16 @@ pub const THEME: Theme = Theme {
     text: include_str!("merges.td"),
     guards: hooks![shifts_by_one_lane],
     rewrites: hooks![
-        unmerge_merge, merge_unmerge, unmerge_cst, unmerge_undef, unmerge_dead_to_trunc,
-        unmerge_zext_to_zext, unmerge_anyext_build_vector, combine_build_unmerge,
-        combine_use_vector_truncate, buildvector_identity_fold,
+        unmerge_merge,
+        merge_unmerge,
+        unmerge_cst,
+        unmerge_undef,
+        unmerge_dead_to_trunc,
+        unmerge_zext_to_zext,
+        unmerge_anyext_build_vector,
+        combine_build_unmerge,
+        combine_use_vector_truncate,
+        buildvector_identity_fold,
     ],
 };
 
@@ -23,15 +30,22 @@ fn whole(unmerge: &Inst) -> Reg {
 
 fn unmerge_merge(cx: &Matcher) -> Option<Rewrite> {
     let uncast = |&reg: &Reg| cx.operands_of(Bitcast, reg).map(|[source]| source);
-    let source = std::iter::successors(Some(whole(cx.inst())), uncast).take(crate::limits::NESTING).last()?;
+    let source = std::iter::successors(Some(whole(cx.inst())), uncast)
+        .take(crate::limits::NESTING)
+        .last()?;
     let merge = &cx[cx.origin_among(&[MergeValues, BuildVector, ConcatVectors], source)?];
     let (parts, pieces) = (split(cx.inst()).0, merge.sources().collect::<Vec<_>>());
     cx.needs(parts.len() == pieces.len(), "parts of the size that was joined")?;
     let (to, from) = (cx.ty(parts[0]), cx.ty(pieces[0]));
-    cx.needs(to == from || to.same_shape(from) || !(to.holds_pointers() || from.holds_pointers()), "parts that one cast converts")?;
+    cx.needs(
+        to == from || to.same_shape(from) || !(to.holds_pointers() || from.holds_pointers()),
+        "parts that one cast converts",
+    )?;
     cx.replace(move |b| {
         for (part, mut piece) in parts.into_iter().zip(pieces) {
-            if let Some(class) = b.reg(part).class.clone().filter(|it| b.reg(piece).class.as_ref() != Some(it)) {
+            if let Some(class) =
+                b.reg(part).class.clone().filter(|it| b.reg(piece).class.as_ref() != Some(it))
+            {
                 piece = b.copy(from, piece);
                 b.change_reg(piece, |copy| copy.class = Some(class));
             }
@@ -119,7 +133,10 @@ fn combine_build_unmerge(cx: &Matcher) -> Option<Rewrite> {
     let ty = cx.fixed_vector(half)?;
     let lanes = || cx.inst().sources();
     let is_first_half = lanes().count() == 2 * count && lanes().take(count).eq(unmerge.results());
-    cx.needs(is_first_half && ty.element() == cx.ty(first), "a vector's lanes, in order, as its first half")?;
+    cx.needs(
+        is_first_half && ty.element() == cx.ty(first),
+        "a vector's lanes, in order, as its first half",
+    )?;
     lanes().skip(count).try_for_each(|lane| cx.undef(lane))?;
     cx.may_build(ConcatVectors, &[cx.ty(r), ty])?;
     cx.replace(move |b| {
@@ -136,7 +153,10 @@ fn combine_use_vector_truncate(cx: &Matcher) -> Option<Rewrite> {
     cx.rely_on(unmerge);
     let count = cx.inst().sources().take_while(|&lane| split_by(lane) == Some(unmerge)).count();
     cx.needs(count >= 2, "two or more truncated parts")?;
-    cx.inst().sources().skip(count).try_for_each(|it| cx.def_among(&[ImplicitDef], it).map(drop))?;
+    cx.inst()
+        .sources()
+        .skip(count)
+        .try_for_each(|it| cx.def_among(&[ImplicitDef], it).map(drop))?;
     let source = whole(&cx[unmerge]);
     let (from, to) = (cx.fixed_vector(source)?, cx.ty(r));
     cx.needs(from.element() == cx.ty(cx[unmerge].result()), "parts that are single lanes")?;

@@ -67,7 +67,9 @@ fn with_constant(cx: &Matcher, c: Int) -> Option<Rewrite> {
         let [a, b] = [&other, &c].map(|it| KnownBits::exactly(it.clone()));
         (&other + &c, overflows(opcode, &a, &b) == Some(true))
     };
-    if let Some((sum, overflows)) = splat(cx, x).filter(|_| may_build(r) && may_build(overflow)).map(plus_c) {
+    if let Some((sum, overflows)) =
+        splat(cx, x).filter(|_| may_build(r) && may_build(overflow)).map(plus_c)
+    {
         return cx.replace(move |b| (b.int(r, sum), b.iconst(overflow, overflows.into())));
     }
     if c.is_zero() && may_build(overflow) {
@@ -94,7 +96,11 @@ fn overflow_is_known(cx: &Matcher) -> Option<Rewrite> {
     cx.may_build(plain, &[cx.ty(r)])?;
     cx.may_build_constant(cx.ty(overflow))?;
     let has_room = opcode == Saddo && values.sign_bits(y) > 1 && values.sign_bits(x) > 1;
-    let answer = if has_room { Some(false) } else { overflows(opcode, &values.known_bits(x), &values.known_bits(y)) };
+    let answer = if has_room {
+        Some(false)
+    } else {
+        overflows(opcode, &values.known_bits(x), &values.known_bits(y))
+    };
     let (flags, reported) = match cx.finds(answer, "known bits that decide the overflow")? {
         false => (no_wrap(opcode), 0),
         true if plain == Add => (Flags::NONE, 1),

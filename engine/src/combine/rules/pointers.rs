@@ -6,7 +6,11 @@ pub const THEME: Theme = Theme {
     text: include_str!("pointers.td"),
     guards: &[],
     rewrites: hooks![
-        i2p_to_p2i, add_p2i_to_ptradd, const_ptradd_to_i2p, ptr_add_with_zero, ptr_add_immed_chain,
+        i2p_to_p2i,
+        add_p2i_to_ptradd,
+        const_ptradd_to_i2p,
+        ptr_add_with_zero,
+        ptr_add_immed_chain,
         reassoc_ptradd,
     ],
 };
@@ -45,7 +49,8 @@ fn ptr_add_with_zero(cx: &Matcher) -> Option<Rewrite> {
 /// The flags of one addition that stands for the root and `inner`.
 fn merged_flags(cx: &Matcher, inner: &Inst) -> Flags {
     let common = cx.inst().flags & inner.flags;
-    let in_bounds = if common.contains(Flags::INBOUNDS) { Flags::INBOUNDS | Flags::NUSW } else { Flags::NONE };
+    let in_bounds =
+        if common.contains(Flags::INBOUNDS) { Flags::INBOUNDS | Flags::NUSW } else { Flags::NONE };
     (common & Flags::NUW) | in_bounds
 }
 
@@ -117,7 +122,10 @@ fn past_conversions<'a>(cx: &Matcher<'a>, user: InstId) -> &'a Inst {
         let converts = matches!(cx[it].opcode, Inttoptr | Ptrtoint);
         cx.only_user(cx[it].result()).filter(|_| converts && cx.use_count(cx[it].result()) == 1)
     };
-    &cx.f[std::iter::successors(Some(user), next).take(crate::limits::NESTING).last().unwrap_or(user)]
+    &cx.f[std::iter::successors(Some(user), next)
+        .take(crate::limits::NESTING)
+        .last()
+        .unwrap_or(user)]
 }
 
 /// (p + c) + x => (p + x) + c

@@ -51,7 +51,10 @@ impl Range {
             let gap = (&second.start - &first.start).zext(first.len.width());
             let len = if second.len.is_zero() { first.len.clone() } else { &gap + &second.len };
             let touches = second.len.is_zero() || gap.unsigned_cmp(&first.len).is_le();
-            touches.then(|| Self { start: first.start.clone(), len: len.umax(&first.len).umin(&first.all()) })
+            touches.then(|| Self {
+                start: first.start.clone(),
+                len: len.umax(&first.len).umin(&first.all()),
+            })
         };
         continued(self, other).or_else(|| continued(other, self))
     }
@@ -60,7 +63,9 @@ impl Range {
     pub fn twin_but_for_a_bit(&self, other: &Self) -> Option<(Self, Int)> {
         let wraps = |range: &Self| range.last().unsigned_cmp(&range.start).is_lt();
         let bit = &self.start ^ &other.start;
-        let are_twins = bit.exact_log2().is_some() && self.len == other.len && bit == self.last() ^ other.last();
+        let are_twins = bit.exact_log2().is_some()
+            && self.len == other.len
+            && bit == self.last() ^ other.last();
         let lower = if self.start.unsigned_cmp(&other.start).is_lt() { self } else { other };
         (are_twins && !wraps(self) && !wraps(other)).then(|| (lower.clone(), bit))
     }

@@ -28,7 +28,8 @@ impl Unsigned {
     /// For a divisor of 2 or more, and dividends with this many leading zeros.
     pub fn new(divisor: &Int, leading_zeros: u32) -> Option<Self> {
         let width = divisor.width();
-        let (multiplier, shift) = least_multiplier(divisor, Dividends::Below(width - leading_zeros))?;
+        let (multiplier, shift) =
+            least_multiplier(divisor, Dividends::Below(width - leading_zeros))?;
         let overflows = multiplier.active_bits() > width;
         // Dividing out the even part first leaves spare bits in the dividend.
         if overflows && !divisor.bit(0) {
@@ -114,7 +115,8 @@ mod tests {
         for d in (-128..=127i64).filter(|d| d.abs() > 1) {
             let magic = Signed::new(&Int::signed(8, d.into())).unwrap();
             for x in -128..=127i64 {
-                let q = (((x * magic.factor.to_i64().unwrap()) >> 8) + x * magic.addend) >> magic.shift;
+                let q =
+                    (((x * magic.factor.to_i64().unwrap()) >> 8) + x * magic.addend) >> magic.shift;
                 assert_eq!(q + i64::from(q < 0), x / d, "{x} / {d}");
             }
         }

@@ -23,7 +23,8 @@ fn bounded(cx: &Matcher, reg: Reg, (opcode, bound): (Opcode, i64)) -> Option<Reg
 /// Each clamp is an outer and an inner bound.
 fn saturate(cx: &Matcher, opcode: Opcode, clamps: &[[(Opcode, i64); 2]]) -> Option<Rewrite> {
     let [r, clamped] = cx.regs();
-    let inside = |&[outer, inner]: &[_; 2]| cx.attempt(|| bounded(cx, bounded(cx, clamped, outer)?, inner));
+    let inside =
+        |&[outer, inner]: &[_; 2]| cx.attempt(|| bounded(cx, bounded(cx, clamped, outer)?, inner));
     let x = clamps.iter().find_map(inside)?;
     cx.replace(move |b| b.op(opcode, r, &[x]))
 }

@@ -8,7 +8,11 @@ pub const THEME: Theme = Theme {
     text: include_str!("selects.td"),
     guards: &[],
     rewrites: hooks![
-        select_same_val, select_constant_cmp, match_selects, select_to_iminmax, select_to_minmax,
+        select_same_val,
+        select_constant_cmp,
+        match_selects,
+        select_to_iminmax,
+        select_to_minmax,
         fold_binop_into_select,
     ],
 };
@@ -83,7 +87,10 @@ fn between_booleans(cx: &Matcher) -> Option<Rewrite> {
     let [r, condition, x, y] = cx.regs();
     let ty = cx.same_type(condition, r).filter(|ty| !ty.is_scalable())?;
     let may_be = |reg, truth: bool| {
-        let fits = |lane| cx.is_undef_or_poison(lane) || cx.f.constant(lane).is_some_and(|it| it.is_one() == truth);
+        let fits = |lane| {
+            cx.is_undef_or_poison(lane)
+                || cx.f.constant(lane).is_some_and(|it| it.is_one() == truth)
+        };
         match cx.origin_with(BuildVector, reg) {
             Some(vector) => cx[vector].sources().all(fits),
             None => ty.is_scalar() && fits(reg),
@@ -113,7 +120,11 @@ fn ordering_of_arms(cx: &Matcher, compare: &Inst) -> Option<(Predicate, bool)> {
     cx.one_use(compare.result())?;
     cx.needs(!cx.ty(x).is_pointer(), "arms that are not pointers")?;
     let predicate = compare.predicate()?;
-    let predicate = if (x, y) == (b, a) { Some(predicate.swapped()) } else { ((x, y) == (a, b)).then_some(predicate) };
+    let predicate = if (x, y) == (b, a) {
+        Some(predicate.swapped())
+    } else {
+        ((x, y) == (a, b)).then_some(predicate)
+    };
     let predicate = cx.finds(predicate, "the compared values as its arms")?;
     let [less, greater] = [Ordering::Less, Ordering::Greater].map(|it| predicate.accepts(Some(it)));
     cx.needs(less != greater, "a test for less or greater").and(Some((predicate, greater)))

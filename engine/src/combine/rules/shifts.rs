@@ -6,8 +6,14 @@ pub const THEME: Theme = Theme {
     text: include_str!("shifts.td"),
     guards: &[],
     rewrites: hooks![
-        shifts_too_big, shift_immed_chain, shift_of_shifted_logic_chain, commute_shift,
-        reduce_shl_of_extend, shl_ashr_to_sext_inreg, trunc_shift, lshr_of_trunc_of_lshr,
+        shifts_too_big,
+        shift_immed_chain,
+        shift_of_shifted_logic_chain,
+        commute_shift,
+        reduce_shl_of_extend,
+        shl_ashr_to_sext_inreg,
+        trunc_shift,
+        lshr_of_trunc_of_lshr,
     ],
 };
 
@@ -61,8 +67,12 @@ fn shift_of_shifted_logic_chain(cx: &Matcher) -> Option<Rewrite> {
         Some((shifted, x, cx.constant(first)?, y))
     })?;
     let (ty, logic) = (cx.ty(r), logic.opcode);
-    let total = second.to_u64().zip(first.to_i64()).map(|(second, first)| second.wrapping_add_signed(first));
-    let total = cx.finds(total.filter(|&it| it < ty.element_bits().into()), "a total below the width")?;
+    let total = second
+        .to_u64()
+        .zip(first.to_i64())
+        .map(|(second, first)| second.wrapping_add_signed(first));
+    let total =
+        cx.finds(total.filter(|&it| it < ty.element_bits().into()), "a total below the width")?;
     let [old_shift, old_logic] = [cx.def(shifted)?, cx.def(joined)?];
     cx.replace(move |b| {
         let total = b.iconst(b.ty(amount), total as i64);

@@ -6,8 +6,11 @@ pub const THEME: Theme = Theme {
     text: include_str!("shuffles.td"),
     guards: &[],
     rewrites: hooks![
-        combine_concat_vector, combine_shuffle_concat, combine_shuffle_undef_rhs,
-        combine_shuffle_disjoint_mask, shuffle_to_concat,
+        combine_concat_vector,
+        combine_shuffle_concat,
+        combine_shuffle_undef_rhs,
+        combine_shuffle_disjoint_mask,
+        shuffle_to_concat,
     ],
 };
 
@@ -23,31 +26,45 @@ fn combine_concat_vector(cx: &Matcher) -> Option<Rewrite> {
     }
     cx.may_build(BuildVector, &[ty, ty.element()])?;
     cx.replace(move |b| {
-        let (is_undef, lanes) = (lanes.iter().all(Option::is_none), b.with_undef_for_gaps(ty.element(), &lanes));
+        let (is_undef, lanes) =
+            (lanes.iter().all(Option::is_none), b.with_undef_for_gaps(ty.element(), &lanes));
         let joined = b.clone_reg(r);
-        if is_undef { b.undef(joined) } else { b.op(BuildVector, joined, &lanes) };
+        if is_undef {
+            b.undef(joined)
+        } else {
+            b.op(BuildVector, joined, &lanes)
+        };
         b.replace_reg(r, joined);
     })
 }
 
 /// For each run of `size` lanes, the part that it copies, or `None` if it picks no lane.
-fn parts_picked(cx: &Matcher, parts: &[Reg], size: u32, allows_gaps: bool) -> Option<Vec<Option<Reg>>> {
+fn parts_picked(
+    cx: &Matcher,
+    parts: &[Reg],
+    size: u32,
+    allows_gaps: bool,
+) -> Option<Vec<Option<Reg>>> {
     let size = size as usize;
     let pick = |run: &[i32]| {
-        let Some(part) = run.iter().find_map(|&lane| usize::try_from(lane).ok()).map(|it| it / size) else {
+        let Some(part) =
+            run.iter().find_map(|&lane| usize::try_from(lane).ok()).map(|it| it / size)
+        else {
             return Some(None);
         };
         let fits = |(&lane, wanted)| usize::try_from(lane).map_or(allows_gaps, |it| it == wanted);
         run.iter().zip(part * size..).all(fits).then_some(Some(*parts.get(part)?))
     };
     let mask = cx.inst().mask();
-    let picked = mask.chunks(size).map(pick).collect::<Option<_>>().filter(|_| mask.len() % size == 0);
+    let picked =
+        mask.chunks(size).map(pick).collect::<Option<_>>().filter(|_| mask.len() % size == 0);
     cx.finds(picked, "a mask that picks whole parts")
 }
 
 fn combine_shuffle_concat(cx: &Matcher) -> Option<Rewrite> {
     let [r, left, right] = cx.regs();
-    let (left, right) = (cx.def_among(&[ConcatVectors], left)?, cx.def_among(&[ConcatVectors], right)?);
+    let (left, right) =
+        (cx.def_among(&[ConcatVectors], left)?, cx.def_among(&[ConcatVectors], right)?);
     let part = cx.same_type(left.reg(1), right.reg(1))?;
     let parts: Vec<Reg> = left.sources().chain(right.sources()).collect();
     let picked = parts_picked(cx, &parts, part.lanes(), false)?;
@@ -84,7 +101,8 @@ fn combine_shuffle_disjoint_mask(cx: &Matcher) -> Option<Rewrite> {
     let reads_right = mask.iter().any(|&lane| lane >= lanes);
     let reads_left = mask.iter().any(|lane| (0..lanes).contains(lane));
     cx.needs(reads_left != reads_right, "lanes from just one operand")?;
-    let mask: Vec<i32> = mask.iter().map(|&lane| if lane >= lanes { lane - lanes } else { lane }).collect();
+    let mask: Vec<i32> =
+        mask.iter().map(|&lane| if lane >= lanes { lane - lanes } else { lane }).collect();
     cx.replace(move |b| {
         let undef = b.undef(ty);
         b.shuffle(r, if reads_left { left } else { right }, undef, &mask)

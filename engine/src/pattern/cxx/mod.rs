@@ -48,7 +48,10 @@ pub enum Term {
     Fixed(Datum),
     Register(Place),
     /// An immediate, a predicate, or a `G_CONSTANT`'s value read as signed or not.
-    Operand { place: Place, signed: bool },
+    Operand {
+        place: Place,
+        signed: bool,
+    },
     TypeOf(Place),
     Element(Box<Term>),
     /// A size of a type, and what it counts.
@@ -117,7 +120,8 @@ impl Condition {
             Self::Replaceable(old, new) => cx.can_replace(cx.reg_at(old), cx.reg_at(new)),
             Self::Legal { opcode, ref types, or_before_legalizer } => {
                 let types = || types.iter().map(|ty| ty.ty(cx)).collect::<Vec<_>>();
-                (or_before_legalizer && cx.context.is_before_legalizer) || cx.legal(opcode, &types()).is_some()
+                (or_before_legalizer && cx.context.is_before_legalizer)
+                    || cx.legal(opcode, &types()).is_some()
             }
             Self::BeforeLegalizer => cx.context.is_before_legalizer,
         }
@@ -128,12 +132,21 @@ impl Condition {
         let name = |place| cx.name(cx.reg_at(place));
         let (is, not) = if holds { ("is", "") } else { ("is not", "not ") };
         match *self {
-            Self::Not(_) | Self::All(_) | Self::Any(_) | Self::Always(_) => format!("the guard is {holds}"),
-            Self::Compare(ref term, _, Term::Fixed(fixed)) | Self::Compare(Term::Fixed(fixed), _, ref term) => {
-                let other = if term.value(cx) == fixed { String::new() } else { format!(", not {}", fixed.in_words(cx)) };
+            Self::Not(_) | Self::All(_) | Self::Any(_) | Self::Always(_) => {
+                format!("the guard is {holds}")
+            }
+            Self::Compare(ref term, _, Term::Fixed(fixed))
+            | Self::Compare(Term::Fixed(fixed), _, ref term) => {
+                let other = if term.value(cx) == fixed {
+                    String::new()
+                } else {
+                    format!(", not {}", fixed.in_words(cx))
+                };
                 format!("{}{other}", term.in_words(cx))
             }
-            Self::Compare(ref left, _, ref right) => format!("{}, and {}", left.in_words(cx), right.in_words(cx)),
+            Self::Compare(ref left, _, ref right) => {
+                format!("{}, and {}", left.in_words(cx), right.in_words(cx))
+            }
             Self::Register(test, place) => test.in_words(holds, cx, cx.reg_at(place)),
             Self::Type((_, kind), ref ty) => format!("{}, which {is} {kind}", ty.in_words(cx)),
             Self::HasFlag(node, flag) => {
@@ -142,9 +155,15 @@ impl Condition {
             }
             Self::IsInt(place, value) => format!("{} {is} {value}", name(place)),
             Self::IsFloat(place, value) => format!("{} {is} {value:?}", name(place)),
-            Self::EqualValues(a, b) => format!("{} and {} are {not}known to be equal", name(a), name(b)),
-            Self::Replaceable(old, new) => format!("{} {is} able to replace {}", name(new), name(old)),
-            Self::Legal { or_before_legalizer: true, .. } | Self::BeforeLegalizer if cx.context.is_before_legalizer => {
+            Self::EqualValues(a, b) => {
+                format!("{} and {} are {not}known to be equal", name(a), name(b))
+            }
+            Self::Replaceable(old, new) => {
+                format!("{} {is} able to replace {}", name(new), name(old))
+            }
+            Self::Legal { or_before_legalizer: true, .. } | Self::BeforeLegalizer
+                if cx.context.is_before_legalizer =>
+            {
                 "the legalizer is still to come".into()
             }
             Self::BeforeLegalizer => "the legalizer has run".into(),
@@ -191,7 +210,11 @@ impl Term {
                 Some(&Operand::Imm(value)) => Datum::Number(value.into()),
                 Some(&Operand::Pred(predicate)) => Datum::Predicate(predicate),
                 Some(Operand::Int(value)) => {
-                    let value = if signed { value.to_i64().map(i128::from) } else { value.to_u64().map(i128::from) };
+                    let value = if signed {
+                        value.to_i64().map(i128::from)
+                    } else {
+                        value.to_u64().map(i128::from)
+                    };
                     value.map_or(Datum::Missing, Datum::Number)
                 }
                 _ => Datum::Missing,
@@ -210,11 +233,15 @@ impl Term {
         let value = self.value(cx).in_words(cx);
         match *self {
             Self::Fixed(_) | Self::Register(_) => format!("one side is {value}"),
-            Self::Operand { .. } if matches!(self.value(cx), Datum::Predicate(_)) => format!("the predicate is {value}"),
+            Self::Operand { .. } if matches!(self.value(cx), Datum::Predicate(_)) => {
+                format!("the predicate is {value}")
+            }
             Self::Operand { .. } => format!("the immediate is {value}"),
             Self::TypeOf(place) => format!("{} is {value}", cx.name(cx.reg_at(place))),
             Self::Element(ref ty) => format!("{}, with elements of {value}", ty.in_words(cx)),
-            Self::Measure(ref ty, _, unit) => format!("{}, where the {unit} number {value}", ty.in_words(cx)),
+            Self::Measure(ref ty, _, unit) => {
+                format!("{}, where the {unit} number {value}", ty.in_words(cx))
+            }
         }
     }
 }

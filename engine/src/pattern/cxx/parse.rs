@@ -77,7 +77,9 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn any(&mut self) -> Option<Expr> {
-        self.joined("||", Condition::Any, |parser| parser.joined("&&", Condition::All, Self::comparison))
+        self.joined("||", Condition::Any, |parser| {
+            parser.joined("&&", Condition::All, Self::comparison)
+        })
     }
 
     fn joined(
@@ -161,7 +163,9 @@ impl<'a> Parser<'a> {
             (Type(ty), "getSizeInBits") => measure(ty, Ty::bits, "bits"),
             (Type(ty), "getScalarSizeInBits") => measure(ty, Ty::element_bits, "bits of a lane"),
             (Type(ty), "getNumElements") => measure(ty, Ty::lanes, "lanes"),
-            (Type(ty), _) => Bool(Condition::Type(TYPE_TESTS.iter().find(|it| it.0 == name)?.1, ty)),
+            (Type(ty), _) => {
+                Bool(Condition::Type(TYPE_TESTS.iter().find(|it| it.0 == name)?.1, ty))
+            }
             _ => return None,
         };
         self.expect(")")?;
@@ -194,7 +198,8 @@ impl<'a> Parser<'a> {
             "getType" => return Some(Expr::Type(Term::TypeOf(self.register()?))),
             "scalar" => return fixed(Ty::scalar(self.size(SCALAR_BITS)?)),
             "fixed_vector" => {
-                let (lanes, (), bits) = (self.size(LANES)?, self.expect(",")?, self.size(SCALAR_BITS)?);
+                let (lanes, (), bits) =
+                    (self.size(LANES)?, self.expect(",")?, self.size(SCALAR_BITS)?);
                 return fixed(Ty::vector(lanes, Ty::scalar(bits)));
             }
             "hasOneNonDBGUse" | "hasOneUse" => RegisterTest::OneUse,
@@ -225,9 +230,13 @@ impl<'a> Parser<'a> {
                 Condition::Legal { opcode, types, or_before_legalizer: name != "isLegal" }
             }
             "matchConstantOp" => Condition::IsInt(self.first(Self::operand)?, self.integer()?),
-            "matchConstantFPOp" => Condition::IsFloat(self.first(Self::operand)?, self.number().parse().ok()?),
+            "matchConstantFPOp" => {
+                Condition::IsFloat(self.first(Self::operand)?, self.number().parse().ok()?)
+            }
             "matchEqualDefs" => Condition::EqualValues(self.first(Self::operand)?, self.operand()?),
-            "canReplaceReg" => Condition::Replaceable(self.first(Self::register)?, self.register()?),
+            "canReplaceReg" => {
+                Condition::Replaceable(self.first(Self::register)?, self.register()?)
+            }
             _ => return None,
         })
     }
@@ -242,7 +251,11 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&mut self) -> Option<Place> {
-        if let Expr::Operand(place) | Expr::Either(place, _) = self.unary()? { Some(place) } else { None }
+        if let Expr::Operand(place) | Expr::Either(place, _) = self.unary()? {
+            Some(place)
+        } else {
+            None
+        }
     }
 
     fn size(&mut self, most: u32) -> Option<u32> {

@@ -103,11 +103,18 @@ impl<'a> Evaluator<'a, '_> {
                     let earlier = self.records.classes.insert(class.name, class);
                     // `class C;` alone only announces a class.
                     if earlier.is_some_and(|c| c.body.items.len() + c.body.parents.len() > 0) {
-                        return Err(error(class.span, format!("{} is already defined", class.name)));
+                        return Err(error(
+                            class.span,
+                            format!("{} is already defined", class.name),
+                        ));
                     }
                 }
-                Statement::Multiclass(template) => _ = self.multiclasses.insert(template.name, template),
-                Statement::Def { name, body, span } => self.def(name.as_ref(), body, *span, &scope)?,
+                Statement::Multiclass(template) => {
+                    _ = self.multiclasses.insert(template.name, template)
+                }
+                Statement::Def { name, body, span } => {
+                    self.def(name.as_ref(), body, *span, &scope)?
+                }
                 Statement::Defm { name, multiclasses } => {
                     let name = self.record_name(name.as_ref(), &scope)?;
                     multiclasses.iter().try_for_each(|call| self.defm(&name, call, &scope))?;
@@ -202,7 +209,12 @@ impl<'a> Evaluator<'a, '_> {
         self.finish(draft, call.span, call.span)
     }
 
-    fn inherit(&mut self, draft: &mut Draft<'a>, call: &'a Call<'a>, scope: &Scope<'a>) -> Result<()> {
+    fn inherit(
+        &mut self,
+        draft: &mut Draft<'a>,
+        call: &'a Call<'a>,
+        scope: &Scope<'a>,
+    ) -> Result<()> {
         let class = self.class(call)?;
         let arguments = self.bind(call, &class.parameters, scope, draft)?;
         self.add_class(draft, class, arguments, call.span)
@@ -307,7 +319,9 @@ impl<'a> Evaluator<'a, '_> {
             | (Type::Dag, Value::Dag(_))
             | (Type::List, Value::List(_))
             | (Type::Class(_), Value::Symbol(_)) => Ok(()),
-            (Type::Class(class), _) if self.records.record(value).is_some_and(|r| r.is_a(class)) => {
+            (Type::Class(class), _)
+                if self.records.record(value).is_some_and(|r| r.is_a(class)) =>
+            {
                 Ok(())
             }
             (Type::Int, _) => Err("an integer".into()),

@@ -31,7 +31,9 @@ impl<'a> Evaluator<'a, '_> {
             ExprKind::List(items) => Value::list(self.values(items, scope, within)?),
             ExprKind::Dag(parts) => self.dag(parts, scope, within)?,
             ExprKind::Instance(call) => self.instance(call, scope, within)?,
-            ExprKind::Operator(name, operands) => self.operator(name, operands, span, scope, within)?,
+            ExprKind::Operator(name, operands) => {
+                self.operator(name, operands, span, scope, within)?
+            }
             ExprKind::Cast(ty, operand) => match (ty, self.value(operand, scope, within)?) {
                 (Type::Text, value) => Value::Text(self.as_text(&value, span)?),
                 (Type::Class(_), Value::Text(name)) => self.defined(&name, span)?,
@@ -40,7 +42,8 @@ impl<'a> Evaluator<'a, '_> {
             ExprKind::Field(record, name) => {
                 let record = self.value(record, scope, within)?;
                 let field = self.records.record(&record).and_then(|record| record.field(name));
-                let wanted = || self.mistyped(&format!("a record with a field {name}"), &record, span);
+                let wanted =
+                    || self.mistyped(&format!("a record with a field {name}"), &record, span);
                 field.cloned().ok_or_else(wanted)?
             }
         };
@@ -58,16 +61,30 @@ impl<'a> Evaluator<'a, '_> {
         exprs.iter().map(|expr| self.value(expr, scope, within)).collect()
     }
 
-    fn dag(&mut self, parts: &'a [Named<'a>], scope: &Scope<'a>, within: &Draft<'a>) -> Result<Value<'a>> {
+    fn dag(
+        &mut self,
+        parts: &'a [Named<'a>],
+        scope: &Scope<'a>,
+        within: &Draft<'a>,
+    ) -> Result<Value<'a>> {
         let mut args = Vec::with_capacity(parts.len());
         for Named { name, value } in parts {
-            args.push(Arg { value: self.value(value, scope, within)?, name: *name, span: value.span });
+            args.push(Arg {
+                value: self.value(value, scope, within)?,
+                name: *name,
+                span: value.span,
+            });
         }
         let operator = args.remove(0);
         Ok(Value::dag(operator, args))
     }
 
-    fn variable(&mut self, name: &str, scope: &Scope<'a>, within: &Draft<'a>) -> Result<Option<Value<'a>>> {
+    fn variable(
+        &mut self,
+        name: &str,
+        scope: &Scope<'a>,
+        within: &Draft<'a>,
+    ) -> Result<Option<Value<'a>>> {
         if let Some(value) = scope.get(name) {
             return Ok(Some(value.clone()));
         }
@@ -80,10 +97,18 @@ impl<'a> Evaluator<'a, '_> {
 
     fn defined(&self, name: &str, span: Span) -> Result<Value<'a>> {
         let symbol = || (self.is_symbol)(name).then(|| Value::Symbol(name.into()));
-        self.records.find(name).or_else(symbol).ok_or_else(|| self.unknown("definition of", name, span))
+        self.records
+            .find(name)
+            .or_else(symbol)
+            .ok_or_else(|| self.unknown("definition of", name, span))
     }
 
-    pub(super) fn int(&mut self, expr: &'a Expr<'a>, scope: &Scope<'a>, within: &Draft<'a>) -> Result<i64> {
+    pub(super) fn int(
+        &mut self,
+        expr: &'a Expr<'a>,
+        scope: &Scope<'a>,
+        within: &Draft<'a>,
+    ) -> Result<i64> {
         let value = self.value(expr, scope, within)?;
         value.as_int().ok_or_else(|| self.mistyped("an integer", &value, expr.span))
     }
@@ -106,7 +131,9 @@ impl<'a> Evaluator<'a, '_> {
         within: &Draft<'a>,
     ) -> Result<SmolStr> {
         let value = match &expr.kind {
-            &ExprKind::Word(word) => self.variable(word, scope, within)?.unwrap_or(Value::Text(word.into())),
+            &ExprKind::Word(word) => {
+                self.variable(word, scope, within)?.unwrap_or(Value::Text(word.into()))
+            }
             ExprKind::Operator("#", parts) => {
                 let left = self.pasted(&parts[0], scope, within)?;
                 let text = format_smolstr!("{left}{}", self.pasted(&parts[1], scope, within)?);
@@ -126,7 +153,11 @@ impl<'a> Evaluator<'a, '_> {
         match value {
             Value::Text(text) => Ok(text.clone()),
             Value::Int(value) => Ok(value.to_smolstr()),
-            _ => self.records.name(value).map(SmolStr::from).ok_or_else(|| self.mistyped("a string", value, span)),
+            _ => self
+                .records
+                .name(value)
+                .map(SmolStr::from)
+                .ok_or_else(|| self.mistyped("a string", value, span)),
         }
     }
 

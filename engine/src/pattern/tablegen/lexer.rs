@@ -94,7 +94,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn code(&mut self) -> Result<&'a str> {
-        let (code, _) = self.rest()[2..].split_once("}]").ok_or_else(|| self.unclosed("code", "}]"))?;
+        let (code, _) =
+            self.rest()[2..].split_once("}]").ok_or_else(|| self.unclosed("code", "}]"))?;
         self.at += code.len() + 4;
         Ok(code)
     }

@@ -48,7 +48,8 @@ impl<'a> Evaluator<'a, '_> {
                 let mut result = self.value(start, scope, within)?;
                 for item in self.list(list, scope, within)? {
                     let scope = scope.clone().with(variable_name(total)?, result);
-                    result = self.value(body, &scope.with(variable_name(variable)?, item), within)?;
+                    result =
+                        self.value(body, &scope.with(variable_name(variable)?, item), within)?;
                 }
                 Ok(result)
             }
@@ -72,7 +73,10 @@ impl<'a> Evaluator<'a, '_> {
         let misused = || error(span, format!("!{name} cannot take these operands"));
         if let Some(operation) = arithmetic(name) {
             let ints: Option<Vec<i64>> = values.iter().map(Value::as_int).collect();
-            return ints.and_then(|ints| ints.into_iter().reduce(operation)).map(Int).ok_or_else(misused);
+            return ints
+                .and_then(|ints| ints.into_iter().reduce(operation))
+                .map(Int)
+                .ok_or_else(misused);
         }
         Ok(match (name, values) {
             ("not", [Int(value)]) => Int((*value == 0).into()),
@@ -83,10 +87,13 @@ impl<'a> Evaluator<'a, '_> {
             ("size", [value]) => Int(value.size() as i64),
             ("empty", [value]) => Int((value.size() == 0).into()),
             ("head", [List(list)]) => list.items.first().cloned().ok_or_else(misused)?,
-            ("tail", [List(list)]) => Value::list(list.items.get(1..).ok_or_else(misused)?.to_vec()),
+            ("tail", [List(list)]) => {
+                Value::list(list.items.get(1..).ok_or_else(misused)?.to_vec())
+            }
             ("[]", [List(list), Int(index)]) => {
                 let item = usize::try_from(*index).ok().and_then(|index| list.items.get(index));
-                item.cloned().ok_or_else(|| error(span, format!("this list has no item {index}")))?
+                item.cloned()
+                    .ok_or_else(|| error(span, format!("this list has no item {index}")))?
             }
             ("range", &[Int(end)]) => self.range(0, end, span)?,
             ("range", &[Int(start), Int(end)]) => self.range(start, end, span)?,
@@ -106,7 +113,8 @@ impl<'a> Evaluator<'a, '_> {
                 Value::list(lists.ok_or_else(misused)?.concat())
             }
             ("strconcat", parts) => {
-                let parts: Option<String> = parts.iter().map(|p| p.as_text().map(|t| &**t)).collect();
+                let parts: Option<String> =
+                    parts.iter().map(|p| p.as_text().map(|t| &**t)).collect();
                 Text(parts.ok_or_else(misused)?.into())
             }
             ("tolower", [Text(text)]) => Text(text.to_ascii_lowercase().into()),
@@ -133,8 +141,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 }
 
-const KNOWN: &str =
-    "if foreach filter foldl not eq ne size empty head tail [] range ... listsplat tolower toupper con dag";
+const KNOWN: &str = "if foreach filter foldl not eq ne size empty head tail [] range ... listsplat tolower toupper con dag";
 
 fn arithmetic(name: &str) -> Option<fn(i64, i64) -> i64> {
     Some(match name {

@@ -374,9 +374,14 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, what: &str) -> Box<Diagnostic> {
         match self.token {
-            Token::End => error(self.last, format!("expected {what} after this, but the text ends")),
+            Token::End => {
+                error(self.last, format!("expected {what} after this, but the text ends"))
+            }
             Token::Code(_) => error(self.span, format!("expected {what}, found code")),
-            _ => error(self.span, format!("expected {what}, found {}", &self.text[self.span.range()])),
+            _ => error(
+                self.span,
+                format!("expected {what}, found {}", &self.text[self.span.range()]),
+            ),
         }
     }
 }

@@ -96,7 +96,9 @@ impl<'a> Records<'a> {
             Value::Unset if name.is_some() => {}
             Value::Unset => out.push('?'),
             Value::Int(value) => *out += &value.to_string(),
-            Value::Text(text) => *out += &format!("\"{}\"", &text[..text.floor_char_boundary(LONGEST)]),
+            Value::Text(text) => {
+                *out += &format!("\"{}\"", &text[..text.floor_char_boundary(LONGEST)])
+            }
             Value::List(list) => {
                 out.push('[');
                 for (index, item) in list.items.iter().take(LONGEST).enumerate() {
@@ -164,7 +166,8 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn dag(operator: Arg<'a>, args: Vec<Arg<'a>>) -> Self {
-        let depth = args.iter().fold(operator.value.depth(), |most, arg| most.max(arg.value.depth()));
+        let depth =
+            args.iter().fold(operator.value.depth(), |most, arg| most.max(arg.value.depth()));
         Value::Dag(Arc::new(Dag { operator, args, depth: depth + 1 }))
     }
 
