@@ -36,7 +36,7 @@ def unary_of : GICombinePatFrag<(outs root:$r), (ins $x),
   !foreach(op, [
     G_ABS, G_CTLZ, G_CTTZ, G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF, G_CTPOP, G_BSWAP, G_BITREVERSE,
     G_FNEG, G_FABS, G_FSQRT, G_FCANONICALIZE, G_FCEIL, G_FFLOOR, G_FRINT, G_FNEARBYINT,
-    G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND, G_INTRINSIC_ROUNDEVEN], (pattern (op $r, $x)))>;
+    G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND, G_INTRINSIC_ROUNDEVEN], (pattern (op $r, $x)))>, OpenFragment;
 // A function of poison is poison: abs(poison) => poison.
 def poison_unary_op : GICombineRule<(defs root:$r),
   (match (G_POISON $p), (unary_of $r, $p)),
@@ -48,7 +48,7 @@ def cast_of : GICombinePatFrag<(outs root:$r), (ins $x),
   !listconcat([(pattern (G_SEXT_INREG $r, $x, $bits))], !foreach(op, [
     G_TRUNC, G_ZEXT, G_SEXT, G_ANYEXT, G_BITCAST, G_PTRTOINT, G_INTTOPTR, G_FPEXT, G_FPTRUNC,
     G_FPTOSI, G_FPTOUI, G_FPTOSI_SAT, G_FPTOUI_SAT, G_SITOFP, G_UITOFP, G_SPLAT_VECTOR],
-    (pattern (op $r, $x))))>;
+    (pattern (op $r, $x))))>, OpenFragment;
 // A cast of poison is poison, even one that fixes some bits: zext(poison) => poison.
 def poison_cast : GICombineRule<(defs root:$r),
   (match (G_POISON $p), (cast_of $r, $p)),
