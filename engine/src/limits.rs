@@ -4,6 +4,8 @@
 pub const INPUT_BYTES: usize = 256 << 20;
 pub const INFLATED_LINK_BYTES: usize = 32 << 20;
 pub const SCALAR_BITS: u32 = 1 << 16;
+/// Legalizing a product or a shift takes a number of instructions that is quadratic in its width.
+pub const PRODUCT_BITS: u32 = 1 << 13;
 pub const LANES: u32 = 1 << 12;
 /// A function stops being read or verified after this many errors and warnings.
 pub const MESSAGES: usize = 20;

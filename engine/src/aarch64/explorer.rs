@@ -189,9 +189,9 @@ fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
     let info = opcode.info();
     let repeats =
         (first.bits().max(second.bits()) / first.bits().min(second.bits()).max(1)) as usize;
-    let expand = |slots: &[Slot]| match slots {
-        &[slot, Slot::Rest] if opcode == BuildVectorTrunc => vec![slot; first.lanes() as usize],
-        &[slot, Slot::Rest] => vec![slot; repeats],
+    let expand = |slots: &[Slot]| match *slots {
+        [slot, Slot::Rest] if opcode == BuildVectorTrunc => vec![slot; first.lanes() as usize],
+        [slot, Slot::Rest] => vec![slot; repeats],
         _ => slots.to_vec(),
     };
     let mut body = Body::default();
@@ -309,5 +309,53 @@ fn register_bank(ty: Ty) -> Option<char> {
         (true, 64) => Some('d'),
         (_, 128) => Some('q'),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::{Config, Features};
+    use crate::edit::Editor;
+
+    #[test]
+    fn every_opcode_has_a_cell_with_one_answer() {
+        for opcode in opcodes() {
+            let cells: Vec<Cell> =
+                grid(opcode, Target::default()).cells.into_iter().flatten().flatten().collect();
+            assert!(!cells.is_empty(), "{opcode} has no cell");
+            for cell in cells {
+                let answers = cell.lines.iter().filter(|line| line.1).count();
+                assert!(answers == 1 || cell.action == "unsupported", "{}", cell.query);
+            }
+        }
+    }
+
+    #[test]
+    fn a_cell_changes_with_the_features() {
+        let action = |features| {
+            let grid = grid(
+                Fadd,
+                Target { features: Features::default() | features, ..Target::default() },
+            );
+            let row = grid.rows.iter().position(|row| row == "s16").unwrap();
+            grid.cells[row][0].as_ref().unwrap().action
+        };
+        assert_eq!([action(Features::empty()), action(Features::FULLFP16)], ["widen", "legal"]);
+    }
+
+    #[test]
+    fn an_example_ends_with_nothing_illegal() {
+        let function = parse_function(&example(Mul, 1, 2).unwrap()).unwrap();
+        let illegal = |function: &Function| {
+            function
+                .insts()
+                .filter(|&id| crate::aarch64::is_illegal(function, Target::default(), id))
+                .count()
+        };
+        assert!(illegal(&function) > 0);
+        let mut editor = Editor::new(function, Config::default(), false);
+        crate::aarch64::legalize(&mut editor).unwrap();
+        assert_eq!(illegal(&editor), 0);
     }
 }

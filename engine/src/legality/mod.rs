@@ -8,7 +8,7 @@ mod rules;
 
 use std::fmt;
 
-pub use query::{MemoryAccess, Query};
+pub use query::Query;
 pub use rules::{Line, Rules};
 
 use crate::config::Target;

@@ -7,6 +7,7 @@ use crate::config::OptLevel;
 use crate::diag::Diagnostic;
 use crate::edit::{CseScope, Editor, Event, Worklist};
 use crate::legality::{Action, Query};
+use crate::limits;
 use crate::mir::{Function, InstId, Opcode};
 
 /// Runs the pass, and marks the function as legalized or as failed.
@@ -33,11 +34,9 @@ pub fn legalize(e: &mut Editor, backend: &Backend) -> Result<(), Diagnostic> {
 pub enum Stop {
     Unable,
     Scalable,
+    TooWide,
     Budget,
 }
-
-/// A product or a shift takes a number of instructions that is quadratic in its width.
-const WIDEST_PRODUCT: u32 = 1 << 13;
 
 /// How many instructions the pass may look at.
 fn budget(function: &Function) -> u64 {
@@ -46,7 +45,7 @@ fn budget(function: &Function) -> u64 {
         let words = u64::from(ty.element_bits().div_ceil(32));
         64 * u64::from(ty.lanes()) * (words + 4) * (words.min(256) + 1)
     });
-    each.sum::<u64>() + 20_000
+    each.sum::<u64>() + 5_000
 }
 
 struct Driver<'a> {
@@ -116,8 +115,10 @@ impl Driver<'_> {
         match action {
             Action::Unsupported => return Err(Stop::Unable),
             _ if query.types.iter().any(|ty| ty.is_scalable()) => return Err(Stop::Scalable),
-            Action::Narrow(0, _) if is_quadratic && query.types[0].bits() > WIDEST_PRODUCT => {
-                return Err(Stop::Budget);
+            Action::Narrow(0, _)
+                if is_quadratic && query.types[0].bits() > limits::PRODUCT_BITS =>
+            {
+                return Err(Stop::TooWide);
             }
             _ => {}
         }
@@ -137,6 +138,7 @@ impl Driver<'_> {
             Some(Done::Replaced) => self.erase_with_operands(e, id, Editor::erase),
             Some(_) => {}
             None => {
+                Narrator::forget_idle_search(e);
                 self.absorb_events(e);
                 self.insts.push(id);
             }

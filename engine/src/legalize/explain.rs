@@ -1,13 +1,20 @@
 //! What the trace and the error messages say about the legalizer's steps.
 
+use std::collections::{BTreeSet, VecDeque};
+
 use super::Backend;
 use super::driver::Stop;
 use crate::diag::Diagnostic;
 use crate::edit::Editor;
 use crate::legality::{Action, Query};
-use crate::mir::InstId;
+use crate::limits;
+use crate::mir::{InstId, Opcode};
 use crate::text::inst_text;
-use crate::trace::{Fact, StepKind};
+use crate::trace::{Edit, Fact, StepKind};
+
+const SEARCH: &str =
+    "Looking for these bits elsewhere built or found a value, but the artifact stays.";
+const ACTIONS_REMEMBERED: usize = 32;
 
 /// Opens the steps, and remembers which action each artifact comes from.
 #[derive(Default)]
@@ -16,10 +23,14 @@ pub struct Narrator {
     current: Option<usize>,
     /// For each instruction, the latest action that built or changed it.
     causes: Vec<Option<usize>>,
+    /// The latest actions, which are those that go round in a circle if the budget runs out.
+    recent: VecDeque<(Action, Opcode)>,
 }
 
 impl Narrator {
     pub fn begin_action(&mut self, e: &mut Editor, backend: &Backend, id: InstId, action: Action) {
+        self.recent.truncate(ACTIONS_REMEMBERED - 1);
+        self.recent.push_front((action, e[id].opcode));
         self.current = e.begin_step(StepKind::Legalize, Some(id), |e| title(e, id, action));
         e.note(|_| Fact::Summary(summary(action).into()));
         note_table(e, backend, id);
@@ -34,8 +45,16 @@ impl Narrator {
             self.current = sources.iter().chain([&id]).filter_map(cause).max();
             if let Some(step) = e.open_step() {
                 (step.parent, step.matched) = (self.current, sources);
+                step.facts.push(Fact::Summary(SEARCH.into()));
                 step.matched.dedup();
             }
+        }
+    }
+
+    /// A search that came to nothing is no step, unless it left something behind.
+    pub fn forget_idle_search(e: &mut Editor) {
+        if let Some(step) = e.open_step() {
+            step.edits.retain(|edit| !matches!(edit, Edit::Reuse { .. }));
         }
     }
 
@@ -57,11 +76,21 @@ impl Narrator {
         let what = match stop {
             Stop::Unable => "unable to legalize instruction",
             Stop::Scalable => "gisel does not implement legalizing scalable vectors",
+            Stop::TooWide => "the width of a product or a shift is over the legalizer's limit",
             Stop::Budget => "the legalizer ran out of its step budget",
         };
         let why = match (stop, backend.action(e, &e[id])) {
             (Stop::Unable, _) if e[id].intrinsic().is_some() => {
                 "the target cannot select this intrinsic".into()
+            }
+            (Stop::TooWide, _) => format!("the limit is {} bits", limits::PRODUCT_BITS),
+            (Stop::Budget, _) => {
+                let names = self
+                    .recent
+                    .iter()
+                    .map(|(action, opcode)| format!("{} {opcode}", action.name()));
+                let names = Vec::from_iter(names.collect::<BTreeSet<_>>());
+                format!("it kept repeating: {}", names.join(", "))
             }
             (_, Action::Unsupported) => format!("no rule of the legality table covers {query}"),
             (Stop::Unable, action) => {

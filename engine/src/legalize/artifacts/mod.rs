@@ -100,6 +100,7 @@ impl Combiner<'_> {
         let outer = self.e[self.id].opcode;
         if let Some(step) = self.e.open_step() {
             step.name = format!("fold {outer} of {inner}");
+            step.facts.retain(|fact| !matches!(fact, Fact::Summary(_)));
             step.facts.insert(0, Fact::Summary(summary.into()));
         }
         Some(Done::Replaced)
