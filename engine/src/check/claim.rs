@@ -101,6 +101,12 @@ impl<'t> Claim<'t> {
         self.hazards.extend(machine.hazards.iter().map(|it| (machine.side, on_this_path(it))));
     }
 
+    /// What follows such a difference may differ for no fault, so nothing is asked of it.
+    fn cannot_judge(&mut self, when: Term<'t>, reason: String) {
+        self.excused = self.excused | when;
+        self.gaps.push((when, reason));
+    }
+
     fn forbid(&mut self, subject: Subject<'t>, when: Term<'t>) {
         let truth = |value| vec![Lane::defined(self.terms.truth(value))];
         self.duties.push(Duty { subject, guard: when, old: truth(false), new: truth(true) });
@@ -117,7 +123,7 @@ impl<'t> Claim<'t> {
         let recut = recut(new, 0, old.len() as u32, old[0].bits.width());
         match recut.filter(|_| total_bits(new) == total_bits(&old)) {
             Some(new) => self.duties.push(Duty { subject, guard, old, new }),
-            None => self.gaps.push((guard, "a value changes its size".into())),
+            None => self.cannot_judge(guard, "a value changes its size".into()),
         }
     }
 
@@ -131,11 +137,11 @@ impl<'t> Claim<'t> {
             let what = before.get(first).or(after.get(first)).and_then(|it| it.split(' ').next());
             let reason =
                 format!("gisel does not implement the effect of {}", what.unwrap_or_default());
-            return self.gaps.push((guard, reason));
+            return self.cannot_judge(guard, reason);
         }
         for (calls, (ours, theirs)) in old.events.iter().zip(&new.events).enumerate() {
             if ours.args.len() > theirs.args.len() {
-                self.gaps.push((guard, "a call or a return loses an operand".into()));
+                self.cannot_judge(guard, "a call or a return loses an operand".into());
             }
             for ((reg, before), (_, after)) in ours.args.iter().zip(&theirs.args) {
                 self.require(physical(old, *reg), guard, before.clone(), after);
@@ -167,7 +173,7 @@ impl<'t> Claim<'t> {
                 Some((_, after)) => {
                     self.require(physical(old, reg), guard, old.read(before), &new.read(after))
                 }
-                None => self.gaps.push((guard, format!("{} is no longer written", old.name(reg)))),
+                None => self.cannot_judge(guard, format!("{} is no longer written", old.name(reg))),
             }
         }
     }

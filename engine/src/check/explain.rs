@@ -87,12 +87,16 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         let varies = |lanes: &[Lane<'t>], taint| {
             lanes.iter().any(|it| it.bits.has(taint) || it.poison.has(taint))
         };
-        let now = if varies(&duty.new, Taint::NEW_CHOICE) { "can now be" } else { "is now" };
+        let chooses = varies(&duty.new, Taint::NEW_CHOICE);
+        let now = if chooses { "can now be" } else { "is now" };
         let is_undef =
             duty.old.iter().all(|lane| lane.bits.as_var().is_some() && lane.bits.has(Taint::UNDEF));
         let change = match varies(&duty.old, Taint::OLD_CHOICE) {
             true if is_undef => format!("{name} was undef and {now} {new}"),
-            true => format!("{name} could be {old} but never {new}, and {now} that"),
+            true => format!(
+                "{name} could be {old} but never {new}, and now it {}",
+                if chooses { "can" } else { "is" }
+            ),
             false => format!("{name} was {old} and {now} {new}"),
         };
         let gains_poison =

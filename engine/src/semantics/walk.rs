@@ -100,7 +100,9 @@ impl<'t> Path<'t> {
                 self.values.extend(results)
             }
             let new = &self.machine.hazards[seen..];
-            if new.iter().any(|it| it.kind == HazardKind::Undefined && it.when.is_always()) {
+            if self.machine.world.mode == Mode::Concrete
+                && new.iter().any(|it| it.kind == HazardKind::Undefined && it.when.is_always())
+            {
                 self.machine.record(RETURN.into(), Vec::new());
             }
             if self.has_ended() {

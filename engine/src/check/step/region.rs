@@ -33,6 +33,7 @@ pub struct Region<'a> {
     waiting: VecDeque<(Scope, Reg, u32)>,
     /// The untouched loads that were reached.
     loads: Vec<InstId>,
+    invariant_loads: usize,
     context_left: usize,
 }
 
@@ -63,6 +64,7 @@ impl<'a> Region<'a> {
             seen,
             waiting,
             loads,
+            invariant_loads: 0,
             context_left: CONTEXT,
         };
         change.touched.iter().for_each(|&id| region.include(0, id, 0));
@@ -136,7 +138,7 @@ impl<'a> Region<'a> {
     fn reach_ordered(&mut self, scope: Scope, function: &Function, id: InstId) {
         let inst = &function[id];
         if inst.memory.iter().any(|memory| memory.access.contains(Access::INVARIANT)) {
-            self.doubt = Some("the step may rely on a load being invariant");
+            self.invariant_loads += 1;
         }
         if scope > 0 || self.change.is_touched(id) {
             return;
@@ -185,6 +187,8 @@ impl<'a> Region<'a> {
             self.doubt = Some("-fp-contract=fast allows the value to change");
         } else if touches(|it| it == Opcode::Phi) {
             self.doubt = Some("the step changes a phi, and may rely on how its values are related");
+        } else if self.invariant_loads > 1 {
+            self.doubt = Some("the step may rely on invariant loads being equal");
         } else if self.windows.len() > 1 {
             self.doubt = Some("the step has effects in more than one block");
         }

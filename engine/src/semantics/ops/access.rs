@@ -101,12 +101,17 @@ impl<'t> Machine<'t> {
         aligned.concat(self.terms.int(20, number.into())).concat(self.terms.int(16, region))
     }
 
-    /// The address that `pointer` holds, as the start of an access.
-    fn dereference(&mut self, pointer: Lane<'t>, volatile: bool) -> Term<'t> {
+    /// The address that `pointer` holds, as the start of an access to so many `bytes`.
+    fn dereference(&mut self, pointer: Lane<'t>, bytes: u32, volatile: bool) -> Term<'t> {
         let pointer = self.settle(vec![pointer])[0];
         let address = pointer.bits.zext(64);
         self.undefined_if(pointer.poison, "it dereferences poison");
         self.hazard(HazardKind::Effect, self.terms.truth(volatile), "made a volatile access");
+        self.hazard(
+            HazardKind::Impossible,
+            (!address).below(bytes),
+            "no object wraps round memory",
+        );
         let is_symbolic = matches!(self.world.mode, Mode::Symbolic { .. });
         if is_symbolic && !address.has(Taint::PRIVATE) {
             let region = address.extract(48, 16);
@@ -138,7 +143,7 @@ impl<'t> Machine<'t> {
         ty: Ty,
     ) -> Option<Value<'t>> {
         let stored = stored_type(memory, ty.lanes())?;
-        let address = self.dereference(pointer, memory.is_volatile());
+        let address = self.dereference(pointer, stored.bytes(), memory.is_volatile());
         let mut bytes = self.read_bytes(address, stored.bytes());
         if self.world.big_endian {
             bytes.reverse();
@@ -180,7 +185,7 @@ impl<'t> Machine<'t> {
         memory: &MemOperand,
     ) -> Option<()> {
         let stored = stored_type(memory, value.len() as u32)?;
-        let address = self.dereference(pointer, memory.is_volatile());
+        let address = self.dereference(pointer, stored.bytes(), memory.is_volatile());
         let mut lanes = self.settle(value.to_vec());
         lanes.iter_mut().for_each(|lane| lane.bits = lane.bits.zext(stored.element_bits()));
         if self.world.big_endian {
@@ -213,11 +218,11 @@ impl<'t> Machine<'t> {
         if count == 0 {
             return Some(());
         }
-        let to = self.dereference(to, false);
+        let to = self.dereference(to, count, false);
         let bytes = if opcode == Memset {
             self.settle(vec![from.map(|bits| bits.zext(8))]).repeat(count as usize)
         } else {
-            let from = self.dereference(from, false);
+            let from = self.dereference(from, count, false);
             if opcode != Memmove {
                 let overlap =
                     ((to - from).below(count) | (from - to).below(count)) & !to.equals(from);

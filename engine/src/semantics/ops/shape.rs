@@ -72,7 +72,12 @@ impl<'t> Machine<'t> {
                 };
                 inst.mask().iter().map(lane).collect::<Option<_>>()?
             }
-            (VectorCompress, [vector, mask, rest]) => compress(vector, mask, rest),
+            (VectorCompress, [vector, mask, rest]) => {
+                if mask[0].bits.width() > 1 {
+                    self.licence = Some("LLVM does not say how a wide mask is read");
+                }
+                compress(vector, mask, rest)
+            }
             (opcode, _) => vec![self.reduce(operation, reduced_by(opcode)?)?],
         };
         Some(vec![value])
