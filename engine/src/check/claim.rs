@@ -57,6 +57,9 @@ pub struct Shown<'t> {
     pub reg: Reg,
     pub value: Value<'t>,
     pub role: Role,
+    /// Whether the step itself reads it, and whether the step defines it.
+    pub is_operand: bool,
+    pub is_result: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

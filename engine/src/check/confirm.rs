@@ -70,7 +70,7 @@ fn confirm<'t>(
     found: &Assignment<'t>,
 ) -> Option<Counterexample> {
     let relevant = claim.terms.variables(&[claim.holds()], Taint::INPUT | Taint::NEW_CHOICE);
-    let mut inputs = write_inputs(symbolic, found, &relevant.iter().copied().collect());
+    let inputs = write_inputs(symbolic, found, &relevant.iter().copied().collect());
     let choices = relevant.into_iter().filter(|variable| variable.has(Taint::NEW_CHOICE));
     let choices: Vec<_> = choices.map(|variable| (variable, found.get(variable))).collect();
     let key = |variable: Term| (variable.as_var(), variable.width());
@@ -94,12 +94,7 @@ fn confirm<'t>(
         choices.iter().filter(|(_, value)| !value.is_zero()).filter_map(|(variable, value)| {
             Some(NamedValue { name: symbolic.choice(*variable)?, value: show_int(value) })
         });
-    let choices: Vec<_> = named.collect();
-    let witnessed = Witnessed { problem, claim: &rerun, fill: &fill };
-    witnessed.correct_inputs(&mut inputs);
-    let explanation = witnessed.explanation(&inputs)?;
-    inputs.extend(choices);
-    Some(witnessed.counterexample(explanation, inputs))
+    Witnessed { problem, claim: &rerun, fill: &fill }.counterexample(inputs, named.collect())
 }
 
 /// The inputs that the claim depends on, and the bytes of memory that are not zero.

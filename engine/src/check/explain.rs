@@ -1,5 +1,7 @@
 //! Saying what went wrong, from a run on the inputs of a counterexample.
 
+use rustc_hash::FxHashSet;
+
 use super::Counterexample;
 use super::claim::{Claim, Duty, Problem, Role, Shown, Subject};
 use super::solve::{self, Answer, Assignment};
@@ -19,7 +21,7 @@ pub struct Witnessed<'a, 't, P> {
 const NAMED_INPUTS: usize = 6;
 
 impl<'t, P: Problem> Witnessed<'_, 't, P> {
-    pub fn explanation(&self, inputs: &[NamedValue]) -> Option<String> {
+    fn explanation(&self, inputs: &[NamedValue]) -> Option<String> {
         let duties = || self.claim.duties.iter();
         let cannot_hold =
             |duty: &&Duty<'t>| matches!(solve::find((self.fill)(duty.holds())), Answer::Impossible);
@@ -40,30 +42,45 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         Some(opening + &self.breach(duty, inputs))
     }
 
-    /// A register that stands for a load has only the bits that the load can give.
-    pub fn correct_inputs(&self, inputs: &mut [NamedValue]) {
-        for shown in self.claim.shown.iter().filter(|it| it.role == Role::Input) {
-            let actual = self.row(shown);
-            inputs
+    /// `given` is what the run was told, and `choices` is how the new code's choices fell.
+    pub fn counterexample(
+        &self,
+        mut given: Vec<NamedValue>,
+        choices: Vec<NamedValue>,
+    ) -> Option<Counterexample> {
+        let rows = |wanted: &dyn Fn(&Shown) -> bool| {
+            let mut seen = FxHashSet::default();
+            let shown = self.claim.shown.iter().filter(|it| wanted(it) && seen.insert(it.reg));
+            shown.map(|it| self.row(it)).collect::<Vec<_>>()
+        };
+        // A register that stands for a load has only the bits that the load can give.
+        for actual in rows(&|it| it.role == Role::Input) {
+            given
                 .iter_mut()
                 .filter(|it| it.name == actual.name)
                 .for_each(|it| *it = actual.clone());
         }
-    }
-
-    pub fn counterexample(&self, explanation: String, inputs: Vec<NamedValue>) -> Counterexample {
-        let rows = |wanted: &dyn Fn(&Shown) -> bool| -> Vec<_> {
-            self.claim.shown.iter().filter(|it| wanted(it)).map(|it| self.row(it)).collect()
-        };
-        let is_input = |row: &NamedValue| inputs.iter().any(|input| input.name == row.name);
-        let [mut before, mut after] = [Side::Old, Side::New]
-            .map(|side| rows(&|it| it.side == side && it.role != Role::Input));
-        let mut pinned = rows(&|it| it.side == Side::New && it.role != Role::Computed);
-        for rows in [&mut before, &mut after, &mut pinned] {
-            rows.retain(|row| !is_input(row));
+        // Where much feeds the step, its own operands say more than the inputs far behind them.
+        let operands = rows(&|it| it.is_operand);
+        let is_far = |input: &NamedValue| input.name.starts_with('%') && input.name.contains(' ');
+        let is_brief = operands.is_empty()
+            || given.len() <= operands.len().max(3) && !given.iter().any(is_far);
+        let bytes = given.iter().filter(|input| input.name.starts_with('[')).cloned();
+        let mut inputs =
+            if is_brief { given.clone() } else { operands.into_iter().chain(bytes).collect() };
+        let explanation = self.explanation(&inputs)?;
+        let is_listed = |it: &Shown| it.role != Role::Input && (it.is_result || it.is_operand);
+        let [mut before, mut after] =
+            [Side::Old, Side::New].map(|side| rows(&|it| it.side == side && is_listed(it)));
+        for rows in [&mut before, &mut after] {
+            rows.retain(|row| !inputs.contains(row));
         }
-        let replay = [&inputs[..], &pinned, &self.claim.directions].concat();
-        Counterexample { explanation, inputs, before, after, replay }
+        let mut pinned = rows(&|it| it.role != Role::Computed);
+        pinned.retain(|row| !given.contains(row));
+        given.retain(|input| !is_far(input));
+        let replay = [&given[..], &choices, &pinned, &self.claim.directions].concat();
+        inputs.extend(choices);
+        Some(Counterexample { explanation, inputs, before, after, replay })
     }
 
     fn breach(&self, duty: &Duty<'t>, inputs: &[NamedValue]) -> String {
@@ -123,7 +140,9 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         let met = |side: Side| {
             let hazards =
                 self.claim.hazards.iter().filter(move |it| it.0 == side && it.1.kind == kind);
-            hazards.map(|it| it.1).filter(|hazard| self.settled(hazard.when).is_always())
+            hazards
+                .map(|it| it.1)
+                .filter(|it| it.when.has(Taint::UNDEF) || self.settled(it.when).is_always())
         };
         let old: Vec<_> = met(Side::Old).map(|hazard| (hazard.inst, hazard.why)).collect();
         met(Side::New)
@@ -147,9 +166,8 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
     fn row(&self, shown: &Shown<'t>) -> NamedValue {
         let function = self.problem.function(shown.side);
         let literal = |lane: &Lane<'t>| {
-            let is_undef = lane.bits.has(Taint::UNDEF)
-                && !lane.bits.has(Taint::OLD_CHOICE | Taint::NEW_CHOICE);
-            let bits = if is_undef { lane.bits } else { self.settled(lane.bits) };
+            let bits =
+                if lane.bits.has(Taint::UNDEF) { lane.bits } else { self.settled(lane.bits) };
             Literal::of(Lane { bits, poison: self.settled(lane.poison) })
         };
         let value = show(shown.value.iter().map(literal), holds_float(function, shown.reg));

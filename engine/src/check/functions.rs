@@ -66,8 +66,15 @@ impl Functions<'_> {
         if let [only] = &paths[..] {
             let regs = function.insts().flat_map(|id| function[id].results());
             let values = regs.filter_map(|reg| Some((reg, only.values.get(&reg)?.clone())));
-            let role = Role::Computed;
-            claim.shown.extend(values.map(|(reg, value)| Shown { side, reg, value, role }));
+            let (role, is_operand, is_result) = (Role::Computed, false, true);
+            claim.shown.extend(values.map(|(reg, value)| Shown {
+                side,
+                reg,
+                value,
+                role,
+                is_operand,
+                is_result,
+            }));
         }
         paths.retain(|path| path.cut.is_none());
         Ok(paths)

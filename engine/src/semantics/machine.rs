@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::ops::Operation;
 use super::term::{Taint, Term, Terms, Var};
 use super::value::{Lane, Value};
-use super::world::{Mode, World, key_of};
+use super::world::{World, key_of};
 use crate::mir::{Flags, Function, InstId, Opcode, Reg, RegName, Ty};
 
 /// Why code cannot be run, as a sentence without its full stop.
@@ -54,6 +54,7 @@ struct Site {
     /// Tells apart the executions of one instruction.
     visit: u64,
     choices: u32,
+    reads: u32,
 }
 
 /// Something that the outside sees: a call, a return, or an instruction with an unknown effect.
@@ -175,7 +176,7 @@ impl<'t> Machine<'t> {
 
     /// Says which instruction the next choices and hazards belong to.
     pub fn begin(&mut self, inst: InstId, visit: u64) {
-        self.site = Some(Site { inst, visit, choices: 0 });
+        self.site = Some(Site { inst, visit, choices: 0, reads: 0 });
     }
 
     /// One read of a value, in which whatever is undef falls anew.
@@ -189,46 +190,52 @@ impl<'t> Machine<'t> {
     }
 
     fn choose_again(&mut self, value: Value<'t>, taint: Taint) -> Value<'t> {
+        let Some(site) = self.site.as_mut() else { return value };
+        site.reads += 1;
         if !value.iter().any(|lane| lane.bits.has(Taint::UNDEF) || lane.poison.has(Taint::UNDEF)) {
             return value;
         }
+        // The key must not depend on which other undefs were folded away.
+        let (Site { inst, visit, reads, .. }, mut count) = (*site, 0);
         let roots: Vec<_> = value.iter().flat_map(|lane| [lane.bits, lane.poison]).collect();
-        let terms = self.terms;
-        let new = terms.substitute(&roots, Taint::UNDEF, |old, _| self.choice(old.width(), taint));
+        let new = self.terms.substitute(&roots, Taint::UNDEF, |old, var| {
+            count += 1;
+            let var = Var { key: key_of((inst, visit, reads, var.key)), taint };
+            self.choice(var, old.width(), format_args!("undef {reads}.{count}"))
+        });
         new.chunks(2).map(|pair| Lane { bits: pair[0], poison: pair[1] }).collect()
     }
 
     /// Any value, chosen once.
     pub fn choose(&mut self, width: u32) -> Term<'t> {
-        self.choice(width, Taint::empty())
+        let (key, number) = self.next_choice();
+        self.choice(Var { key, taint: Taint::empty() }, width, format_args!("choice {number}"))
     }
 
     /// Any value, chosen at each read.
     pub fn undef(&mut self, width: u32) -> Term<'t> {
-        let key = self.next_site().map_or(0, |site| key_of((site.inst, site.visit, site.choices)));
-        self.terms.var(Var { key, taint: Taint::UNDEF }, width)
+        self.terms.var(Var { key: self.next_choice().0, taint: Taint::UNDEF }, width)
     }
 
-    fn choice(&mut self, width: u32, taint: Taint) -> Term<'t> {
-        let Some(Site { inst, visit, choices }) = self.next_site() else {
-            return self.terms.int(width, 0);
-        };
+    fn choice(&self, var: Var, width: u32, what: std::fmt::Arguments) -> Term<'t> {
+        let Some(Site { inst, visit, .. }) = self.site else { return self.terms.int(width, 0) };
         let (opcode, result) = (self.function[inst].opcode, self.function[inst].results().next());
-        let owner = result.map_or(opcode.name().into(), |reg| self.name(reg));
-        let name = format!("choice {choices} of {owner}");
-        if self.shares_freezes && opcode == Opcode::Freeze && self.world.mode != Mode::Concrete {
+        let name =
+            format!("{what} of {}", result.map_or(opcode.name().into(), |reg| self.name(reg)));
+        if self.shares_freezes && opcode == Opcode::Freeze {
             let name = if visit == 0 { name } else { format!("{name} ({visit})") };
             return self.world.plain_input(&name, width, Taint::empty());
         }
         let side = if self.side == Side::Old { Taint::OLD_CHOICE } else { Taint::NEW_CHOICE };
-        let var = Var { key: key_of((inst, visit, choices)), taint: taint | side };
-        self.world.choose(var, width, name)
+        self.world.choose(Var { taint: var.taint | side, ..var }, width, name)
     }
 
-    fn next_site(&mut self) -> Option<Site> {
-        let site = self.site.as_mut()?;
-        site.choices += 1;
-        Some(*site)
+    /// A key for the current instruction's next choice, and its number.
+    fn next_choice(&mut self) -> (u64, u32) {
+        self.site.as_mut().map_or((0, 0), |site| {
+            site.choices += 1;
+            (key_of((site.inst, site.visit, site.choices)), site.choices)
+        })
     }
 
     /// Records a hazard of the current instruction, and returns its condition.

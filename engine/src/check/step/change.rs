@@ -18,6 +18,8 @@ pub struct Change<'a> {
     pub near: FxHashSet<InstId>,
     /// What the rest of the function reads, before and after.
     pub outputs: Vec<Output>,
+    /// The registers that the step takes from the rest of the function, apart from constants.
+    pub operands: FxHashSet<Reg>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,8 +39,9 @@ impl<'a> Change<'a> {
         let died = ids(|edit| matches!(edit, Edit::Erase { why: Erasure::Dead, .. }));
         let reused = ids(|edit| matches!(edit, Edit::Reuse { .. }));
         let near = step.matched.iter().chain(&step.root).chain(&reused).copied().collect();
-        let (touched, touched_set, outputs) = Default::default();
-        let mut change = Self { old, new, step, touched, touched_set, moved, near, outputs };
+        let (touched, touched_set, outputs, operands) = Default::default();
+        let mut change =
+            Self { old, new, step, touched, touched_set, moved, near, outputs, operands };
         let (mut seen, mut redefined) = (FxHashSet::default(), Vec::new());
         let mut observed = FxHashSet::default();
         for id in step.edits.iter().filter_map(Edit::inst).filter(|&id| seen.insert(id)) {
@@ -73,7 +76,25 @@ impl<'a> Change<'a> {
             let reader = new.users(reg).find(kept_reading).or(is_unread.then_some(def));
             change.outputs.extend(reader.map(|reader| Output { old: reg, new: reg, reader }));
         }
+        change.operands = change.find_operands();
         change
+    }
+
+    fn find_operands(&self) -> FxHashSet<Reg> {
+        let own = self.touched.iter().chain(&self.near);
+        let read = own.flat_map(|&id| self.sides_with(id).flat_map(move |side| side[id].sources()));
+        let is_variable =
+            |&reg: &Reg| self.old.def(reg).is_some_and(|def| !is_literal(self.old, def, 3));
+        read.chain(self.outputs.iter().map(|output| output.new)).filter(is_variable).collect()
+    }
+
+    /// Whether an instruction that the step touched or matched computes `reg`.
+    pub fn defines(&self, side: Side, reg: Reg) -> bool {
+        let function = self.side(side);
+        let is_own = |id| {
+            self.is_touched(id) || self.near.contains(&id) && !is_ordered(function, &function[id])
+        };
+        function.def(reg).is_some_and(is_own)
     }
 
     /// If the instruction only reads other registers in place of replaced ones, those pairs.
@@ -131,4 +152,17 @@ pub fn is_ordered(function: &Function, inst: &Inst) -> bool {
 pub fn has_effect(inst: &Inst) -> bool {
     let acts = Traits::STORES | Traits::EFFECT | Traits::CALL | Traits::TERMINATOR | Traits::STRICT;
     inst.has(acts) || inst.memory.iter().any(|memory| memory.is_volatile())
+}
+
+/// Whether it is a constant or undef, perhaps put together from parts.
+pub fn is_literal(function: &Function, id: InstId, depth: u32) -> bool {
+    use Opcode::*;
+    let inst = &function[id];
+    match inst.opcode {
+        Constant | Fconstant | ImplicitDef | Poison | FrameIndex | GlobalValue => true,
+        Copy | Trunc | Zext | Sext | Anyext | BuildVector | Dup | Inttoptr if depth > 0 => inst
+            .sources()
+            .all(|reg| function.def(reg).is_some_and(|def| is_literal(function, def, depth - 1))),
+        _ => false,
+    }
 }

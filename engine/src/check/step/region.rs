@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::change::{Change, is_ordered};
+use super::change::{Change, is_literal, is_ordered};
 use super::window::{SPAN, Window, windows};
 use crate::config::{FpContract, Target};
 use crate::mir::{Access, BlockId, Function, InstId, Opcode, Reg, Traits};
@@ -192,19 +192,6 @@ impl<'a> Region<'a> {
         } else if self.windows.len() > 1 {
             self.doubt = Some("the step has effects in more than one block");
         }
-    }
-}
-
-/// Whether it is a constant or undef, perhaps put together from parts.
-fn is_literal(function: &Function, id: InstId, depth: u32) -> bool {
-    use Opcode::*;
-    let inst = &function[id];
-    match inst.opcode {
-        Constant | Fconstant | ImplicitDef | Poison | FrameIndex | GlobalValue => true,
-        Copy | Trunc | Zext | Sext | Anyext | BuildVector | Dup | Inttoptr if depth > 0 => inst
-            .sources()
-            .all(|reg| function.def(reg).is_some_and(|def| is_literal(function, def, depth - 1))),
-        _ => false,
     }
 }
 

@@ -255,7 +255,10 @@ impl<'t> Run<'t> {
 
     fn define(&mut self, scope: Scope, reg: Reg, value: Value<'t>, role: Role) {
         if scope == 0 {
-            self.shown.push(Shown { side: self.machine.side, reg, value: value.clone(), role });
+            let (change, side) = (self.region.change, self.machine.side);
+            let is_result = change.defines(side, reg);
+            let is_operand = !is_result && change.operands.contains(&reg);
+            self.shown.push(Shown { side, reg, value: value.clone(), role, is_operand, is_result });
         }
         self.values.insert((scope, reg), value);
     }

@@ -187,7 +187,9 @@ impl<'t> Machine<'t> {
         let stored = stored_type(memory, value.len() as u32)?;
         let address = self.dereference(pointer, stored.bytes(), memory.is_volatile());
         let mut lanes = self.settle(value.to_vec());
-        lanes.iter_mut().for_each(|lane| lane.bits = lane.bits.zext(stored.element_bits()));
+        lanes
+            .iter_mut()
+            .for_each(|lane| lane.bits = self.any_extend(lane.bits, stored.element_bits()));
         if self.world.big_endian {
             lanes.reverse();
         }

@@ -38,7 +38,9 @@ impl<'t> Machine<'t> {
             (BuildVectorTrunc, _) => {
                 all().into_iter().map(|it| it.map(|it| it.zext(width))).collect()
             }
-            (SplatVector | Dup, [value]) => vec![value[0].map(|bits| bits.zext(width)); lanes],
+            (SplatVector | Dup, [value]) => {
+                (0..lanes).map(|_| self.repeated(value[0].map(|bits| bits.zext(width)))).collect()
+            }
             (UnmergeValues, [value]) => {
                 let parts = recut(value, 0, ty.lanes() * operation.types.len() as u32, width)?;
                 return Some(parts.chunks(lanes).map(<[_]>::to_vec).collect());
@@ -67,7 +69,7 @@ impl<'t> Machine<'t> {
             (ShuffleVector, _) => {
                 let sources = all();
                 let lane = |&index: &i32| match usize::try_from(index) {
-                    Ok(index) => sources.get(index).copied(),
+                    Ok(index) => Some(self.repeated(*sources.get(index)?)),
                     Err(_) => Some(self.unselected_lane(width)),
                 };
                 inst.mask().iter().map(lane).collect::<Option<_>>()?
@@ -132,6 +134,11 @@ impl<'t> Machine<'t> {
             Side::Old => Lane::poison(self.terms, width),
             Side::New => Lane::defined(self.undef(width)),
         }
+    }
+
+    /// Nothing says whether the copies of an undef lane are equal, so either reading passes.
+    fn repeated(&mut self, lane: Lane<'t>) -> Lane<'t> {
+        if self.side == Side::Old { self.read(vec![lane])[0] } else { lane }
     }
 
     fn outside(&mut self, index: Lane<'t>, lanes: usize) -> Term<'t> {
