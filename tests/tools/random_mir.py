@@ -39,6 +39,7 @@ class Profile:
     types: list[Ty]
     flag_rate: float
     is_defined: bool
+    floats: tuple[int, ...] = (16, 32, 64, 128)
 
 
 S1, S32, S64 = Ty(1), Ty(32), Ty(64)
@@ -47,7 +48,7 @@ COMMON = [S32] * 9 + [S64] * 5 + [Ty(8), Ty(8), Ty(16), Ty(16), S1, *VECTORS[:4]
 ODD = [Ty(bits) for bits in (1, 3, 8, 8, 16, 16, 24, 48, 96, 128, 128)]
 ODD_VECTORS = [Ty(8, 4), Ty(16, 2), Ty(32, 3), Ty(32, 8), Ty(64, 4), Ty(8, 16)]
 PROFILES = {
-    "combine": Profile(COMMON, 0.3, is_defined=False),
+    "combine": Profile(COMMON, 0.3, is_defined=False, floats=(32, 64)),
     "legalize": Profile([S32, S64, *ODD, *VECTORS, *ODD_VECTORS], 0.2, is_defined=False),
     "executable": Profile([S32, S64] * 3 + ODD + VECTORS, 0.02, is_defined=True),
 }
@@ -147,7 +148,7 @@ class Builder:
 
     def condition(self, ty: Ty) -> str:
         result = Ty(1, ty.lanes)
-        if ty.bits in (32, 64) and self.chance(0.2):
+        if ty.bits in self.profile.floats and self.chance(0.2):
             predicate = f"floatpred({self.word(FLOAT_PREDICATES)})"
             return self.plain(result, "FCMP", predicate, self.value(ty), self.real(ty))
         predicate = f"intpred({self.word(INT_PREDICATES)})"
@@ -158,7 +159,7 @@ class Builder:
         return test
 
     def real(self, ty: Ty) -> str:
-        if self.chance(0.55):
+        if self.chance(0.55) or ty.bits not in (32, 64):
             return self.value(ty)
         (bits,) = struct.unpack("<Q", struct.pack("<d", self.rng.choice(FLOATS)))
         literal = f"{'float' if ty.bits == 32 else 'double'} 0x{bits:016X}"
@@ -209,7 +210,7 @@ class Builder:
         return self.plain(ty, "SELECT", flag, self.value(ty), result)
 
     def floating(self, ty: Ty) -> str:
-        if ty.bits not in (32, 64):
+        if ty.bits not in self.profile.floats:
             return self.arithmetic(ty)
         if self.chance(0.15):
             conversions = "SITOFP UITOFP FPTOSI_SAT FPTOUI_SAT"
@@ -244,6 +245,24 @@ class Builder:
             return self.plain(ty, opcode, self.value(vector))
         index = self.number(S64, self.rng.randrange(vector.lanes))
         return self.plain(ty, "EXTRACT_VECTOR_ELT", self.value(vector), index)
+
+    def neon(self, ty: Ty) -> str:
+        """One of AArch64's own opcodes."""
+        if ty not in VECTORS or ty.bits == 64:
+            return self.lanes(ty)
+        opcode = self.word("ZIP1 ZIP2 UZP1 UZP2 TRN1 TRN2 REV64 EXT VASHR VLSHR BSP DUP ADDLP MULL")
+        a, b, sign = self.value(ty), self.value(ty), self.word("S U")
+        if opcode == "EXT":
+            return self.plain(ty, opcode, a, b, self.number(S32, ty.bits // 8))
+        if opcode in ("VASHR", "VLSHR"):
+            return self.plain(ty, opcode, a, self.rng.randrange(1, ty.bits))
+        if opcode == "ADDLP" and ty.bits > 8:
+            return self.plain(ty, sign + opcode, self.value(Ty(ty.bits // 2, 2 * ty.lanes)))
+        if opcode == "MULL" and ty.size == 128:
+            return self.plain(ty, sign + opcode, *self.operands(Ty(ty.bits // 2, ty.lanes)))
+        if opcode in ("DUP", "ADDLP", "MULL"):
+            return self.plain(ty, "DUP", self.value(S32))
+        return self.plain(ty, opcode, *{"REV64": [a], "BSP": [self.constant(ty), a, b]}.get(opcode, [a, b]))
 
     def parts(self, ty: Ty) -> str:
         if ty.bits in (64, 128):
@@ -311,6 +330,8 @@ class Builder:
             self.other_binary: 2, self.division: 2, self.unary: 2, self.lanes: 3,
             self.overflow: 1, self.memory: 1, self.branch: 1,
         }  # fmt: skip
+        if self.profile.is_defined:
+            families[self.neon] = 6
         ty = self.rng.choice(self.profile.types)
         family: Callable[[Ty], str] = self.arithmetic
         made: list[str] = []
