@@ -65,7 +65,10 @@ async function download() {
   const visitor = await site.visitor();
   const files = new Set();
   visitor.on("request", (request) => files.add(request.url().slice(site.url.length)));
+  // The example shows without the checker, which is fetched for its badges afterwards.
+  await visitor.route(/checker/, () => {});
   await shows((await site.open("", visitor)).diff, "G_");
+  files.delete("checker_loader.js");
   let bytes = 0;
   for (const file of files) {
     bytes += brotliCompressSync(await readFile(`${SITE}/${file || "index.html"}`)).length;

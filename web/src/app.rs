@@ -20,6 +20,8 @@ pub struct State {
     pub engine: Client,
     /// A second worker, so that checking never delays typing or stepping.
     pub checker: Client,
+    /// A third, for what the user asks of the checker, so that it does not wait behind the badges.
+    pub tools: Client,
     pub input_editor: StoredValue<Editor, LocalStorage>,
     pub rules_editor: StoredValue<Editor, LocalStorage>,
     pub content: Content,
@@ -87,8 +89,9 @@ impl State {
     pub fn create(content: Content) -> App {
         let (wanted_step, timeline) = (RwSignal::new(1), RwSignal::new(Timeline::default()));
         Box::leak(Box::new(Self {
-            engine: Client::new(),
-            checker: Client::new(),
+            engine: Client::new("engine_loader.js"),
+            checker: Client::new("checker_loader.js"),
+            tools: Client::new("checker_loader.js"),
             input_editor: StoredValue::new_local(Editor::new("Input", "mir", false)),
             rules_editor: StoredValue::new_local(Editor::new("Rules", "tablegen", false)),
             content,

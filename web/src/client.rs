@@ -19,6 +19,7 @@ const PATIENCE_AT_START: Duration = Duration::from_secs(180);
 
 #[derive(Clone, Copy)]
 pub struct Client {
+    script: &'static str,
     state: StoredValue<State, LocalStorage>,
     /// Why the last worker was ended, unless that was asked for.
     pub fault: RwSignal<Option<String>>,
@@ -35,7 +36,7 @@ struct State {
 }
 
 macro_rules! define_methods {
-    ($($variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
+    ($($kind:ident $variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
         /// Each gives `None` if the worker ended first.
         impl Client {
             $(pub async fn $method(self, $($argument: $ty),*) -> Option<$answer> {
@@ -48,8 +49,8 @@ with_calls!(define_methods);
 
 impl Client {
     /// The worker starts with the first call.
-    pub fn new() -> Self {
-        Self { state: StoredValue::new_local(State::default()), fault: RwSignal::new(None) }
+    pub fn new(script: &'static str) -> Self {
+        Self { script, state: StoredValue::new_local(State::default()), fault: RwSignal::new(None) }
     }
 
     /// Ends the worker if it has been at one call for this long.
@@ -85,7 +86,7 @@ impl Client {
     }
 
     fn start(self) {
-        let Ok(worker) = Worker::new("./engine_loader.js") else {
+        let Ok(worker) = Worker::new(self.script) else {
             return self.fail("the browser would not start it".into());
         };
         let on_message = move |message: MessageEvent| self.receive(message.data());
@@ -129,7 +130,8 @@ impl Client {
         self.fault.set(Some(reason));
     }
 
-    fn stop(self) {
+    /// Ends the worker, and with it every call that waits.
+    pub fn stop(self) {
         let State { worker, watchdog, .. } = std::mem::take(&mut *self.state.write_value());
         watchdog.inspect(|watchdog| watchdog.clear());
         if let Some(worker) = worker {

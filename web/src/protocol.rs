@@ -6,40 +6,42 @@
 use gisel::page::{Args, Focus, Goal, Half, Pick, Setup, Takeaway};
 use serde::{Deserialize, Serialize};
 
-/// Hands the list of calls to another macro, so that both ends are made from it.
+/// Hands the list of calls to another macro, so that both ends are made from it. Each starts with
+/// the kind of worker that answers it.
 macro_rules! with_calls {
     ($then:ident) => {
         $then! {
-            Run run(setup: Setup) -> Outcome;
-            Show show(focus: Focus) -> Option<StepView>;
-            Draw draw(step: usize, half: Half, blocks: bool) -> Option<Graph>;
-            Explain explain(word: String, steps_done: usize) -> Option<Hover>;
-            Attempts attempts(pick: Pick) -> Vec<Attempt>;
-            OwnAttempts own_attempts() -> Vec<Attempt>;
-            Mir mir(steps_done: usize) -> String;
-            Continue continue_from(steps_done: usize) -> Option<Setup>;
-            Compare compare_with_defaults(reach: u32) -> Vec<Row>;
-            Judge judge(steps: Vec<usize>) -> Vec<Judgement>;
-            JudgeRule judge_rule(setup: Setup, rule: String) -> Judgement;
-            Reduce reduce(setup: Setup, goal: Goal) -> Result<String, String>;
-            Export export(what: Takeaway, step: usize, link: String) -> Result<Document, String>;
-            Reference reference() -> Reference;
-            RuleExample rule_example(rule: String) -> Option<Setup>;
-            Switch switch_rules(setup: Setup, rules: Vec<String>, on: bool) -> Args;
-            Grid grid(opcode: String, args: Args) -> Grid;
-            CellExample cell_example(opcode: String, at: (usize, usize)) -> Option<String>;
-            ReadArgs read_args(line: String) -> Result<Args, String>;
-            ReadRunLine read_run_line(input: String) -> Option<(Option<Args>, String)>;
-            ReadFile read_file(bytes: Vec<u8>) -> Result<String, String>;
-            WriteLink write_link(setup: Setup, step: usize) -> Result<String, String>;
-            ReadLink read_link(link: String) -> Result<(Setup, usize), String>;
+            BOTH Run run(setup: Setup) -> Outcome;
+            ENGINE Show show(focus: Focus) -> Option<StepView>;
+            ENGINE Draw draw(step: usize, half: Half, blocks: bool) -> Option<Graph>;
+            ENGINE Explain explain(word: String, steps_done: usize) -> Option<Hover>;
+            ENGINE Attempts attempts(pick: Pick) -> Vec<Attempt>;
+            ENGINE OwnAttempts own_attempts() -> Vec<Attempt>;
+            ENGINE Mir mir(steps_done: usize) -> String;
+            ENGINE Continue continue_from(steps_done: usize) -> Option<Setup>;
+            ENGINE Compare compare_with_defaults(reach: u32) -> Vec<Row>;
+            CHECKER Evaluate evaluate(setup: Setup, focus: Focus, inputs: Vec<(String, String)>) -> Option<StepView>;
+            CHECKER Judge judge(steps: Vec<usize>) -> Vec<Judgement>;
+            CHECKER JudgeRule judge_rule(setup: Setup, rule: String) -> Judgement;
+            CHECKER Reduce reduce(setup: Setup, goal: Goal) -> Result<String, String>;
+            CHECKER Export export(setup: Setup, what: Takeaway, step: usize, link: String) -> Result<Document, String>;
+            ENGINE Reference reference() -> Reference;
+            ENGINE RuleExample rule_example(rule: String) -> Option<Setup>;
+            ENGINE Switch switch_rules(setup: Setup, rules: Vec<String>, on: bool) -> Args;
+            ENGINE Grid grid(opcode: String, args: Args) -> Grid;
+            ENGINE CellExample cell_example(opcode: String, at: (usize, usize)) -> Option<String>;
+            ENGINE ReadArgs read_args(line: String) -> Result<Args, String>;
+            ENGINE ReadRunLine read_run_line(input: String) -> Option<(Option<Args>, String)>;
+            ENGINE ReadFile read_file(bytes: Vec<u8>) -> Result<String, String>;
+            ENGINE WriteLink write_link(setup: Setup, step: usize) -> Result<String, String>;
+            ENGINE ReadLink read_link(link: String) -> Result<(Setup, usize), String>;
         }
     };
 }
 pub(crate) use with_calls;
 
 macro_rules! define_call {
-    ($($variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
+    ($($kind:ident $variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
         #[derive(Serialize, Deserialize)]
         pub enum Call {
             $($variant { $($argument: $ty),* },)*

@@ -10,12 +10,14 @@ use wasm_bindgen::closure::Closure;
 
 use crate::app::{App, Stage};
 use crate::browser;
-use crate::client::follow;
+use crate::client::{Client, follow};
 
 /// An edit ends a run that has taken this long, since its result is no longer wanted.
 const OBSOLETE_AFTER: Duration = Duration::from_secs(4);
 const PAUSE_BEFORE_CHECKING: Duration = Duration::from_millis(150);
 const STEPS_PER_CHECK: usize = 8;
+
+type Inputs = Vec<(String, String)>;
 
 pub fn start(app: App) {
     listen_to_editors(app);
@@ -126,14 +128,19 @@ async fn load_reference(app: App) {
     app.reference.set(reference);
 }
 
-fn focus(app: App) -> Option<Focus> {
+fn focus(app: App) -> Option<(Focus, Option<Inputs>)> {
     app.ran.read().as_ref()?;
     let inputs = (app.view.get() == Stage::Values).then(|| app.values.get());
-    Some(Focus { step: app.step.get(), half: app.half.get(), reach: app.reach.get(), inputs })
+    Some((Focus { step: app.step.get(), half: app.half.get(), reach: app.reach.get() }, inputs))
 }
 
-async fn show(app: App, focus: Focus) {
-    if let Some(view) = app.engine.show(focus).await.flatten() {
+async fn show(app: App, (focus, inputs): (Focus, Option<Inputs>)) {
+    let evaluated = match inputs.and_then(|inputs| Some((inputs, app.ran.get_untracked()?))) {
+        Some((inputs, setup)) => app.tools.evaluate(setup, focus, inputs).await.flatten(),
+        None => None,
+    };
+    let view = if evaluated.is_some() { evaluated } else { app.engine.show(focus).await.flatten() };
+    if let Some(view) = view {
         let lines = if app.is_stale.get_untracked() { &[][..] } else { &view.source_lines };
         app.input_editor.read_value().light(lines);
         app.shown.set(view);
@@ -160,8 +167,12 @@ async fn judge(app: App, setup: Setup) {
             Some(judged) => {
                 steps.iter().zip(judged).for_each(|(step, it)| judgements[step - 1] = Some(it))
             }
-            None if has_run => steps.iter().for_each(|step| judgements[step - 1] = Some(lost(app))),
-            None => judgements.iter_mut().for_each(|it| _ = it.get_or_insert_with(|| lost(app))),
+            None if has_run => {
+                steps.iter().for_each(|step| judgements[step - 1] = Some(lost(app.checker)))
+            }
+            None => {
+                judgements.iter_mut().for_each(|it| _ = it.get_or_insert_with(|| lost(app.checker)))
+            }
         }
         has_run &= app.checker.fault.get_untracked().is_none();
         app.checker.fault.set(None);
@@ -177,8 +188,8 @@ fn unjudged(app: App) -> Vec<usize> {
         .collect()
 }
 
-pub fn lost(app: App) -> Judgement {
-    let reason = app.checker.fault.get_untracked().unwrap_or_default();
+pub fn lost(worker: Client) -> Judgement {
+    let reason = worker.fault.get_untracked().unwrap_or_default();
     Judgement {
         verdict: Verdict::Unknown,
         explanation: format!("The checker stopped: {reason}."),

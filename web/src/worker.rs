@@ -1,21 +1,25 @@
-//! The worker: one engine session that answers the page's calls in order.
-
-mod protocol;
+//! A worker's end: one engine session that answers the page's calls in order.
 
 use gisel::page::Session;
 use js_sys::Uint8Array;
-use protocol::{Call, with_calls};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-fn main() {
+use crate::protocol::{Call, with_calls};
+
+pub const ENGINE: u8 = 0;
+pub const CHECKER: u8 = 1;
+const BOTH: u8 = 2;
+
+/// `KIND` is a constant, so that the code for the other kind's calls is left out of the wasm.
+pub fn serve<const KIND: u8>() {
     std::panic::set_hook(Box::new(|panic| post(&panic.to_string().into())));
     let mut session = Session::default();
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |message: MessageEvent| {
-        let call = postcard::from_bytes(&Uint8Array::new(&message.data()).to_vec());
-        match call.and_then(|call| answer(&mut session, call)) {
-            Ok(bytes) => post(&Uint8Array::from(bytes.as_slice())),
-            Err(_) => post(&"the page and the engine are of different versions".into()),
+        let call = postcard::from_bytes(&Uint8Array::new(&message.data()).to_vec()).ok();
+        match call.and_then(|call| answer::<KIND>(&mut session, call)) {
+            Some(bytes) => post(&Uint8Array::from(bytes.as_slice())),
+            None => post(&"the site has been updated, so reload the page".into()),
         }
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
@@ -23,12 +27,13 @@ fn main() {
 }
 
 macro_rules! define_answer {
-    ($($variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
-        fn answer(session: &mut Session, call: Call) -> postcard::Result<Vec<u8>> {
+    ($($kind:ident $variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
+        fn answer<const KIND: u8>(session: &mut Session, call: Call) -> Option<Vec<u8>> {
             match call {
-                $(Call::$variant { $($argument),* } => {
-                    postcard::to_allocvec(&session.$method($($argument),*))
+                $(Call::$variant { $($argument),* } if const { $kind == KIND || $kind == BOTH } => {
+                    postcard::to_allocvec(&session.$method($($argument),*)).ok()
                 })*
+                _ => None,
             }
         }
     };

@@ -68,13 +68,12 @@ data! {
     }
 
     /// Which step to show, and how.
+    #[derive(Copy)]
     pub struct Focus {
         pub step: usize,
         pub half: Half,
         /// How many times the user has asked for more lines.
         pub reach: u32,
-        /// Values for the function's inputs by name, to run it on.
-        pub inputs: Option<Vec<(String, String)>>,
     }
 
     #[derive(Copy, Default)]
@@ -226,7 +225,7 @@ data! {
     pub struct Judgement {
         pub verdict: Verdict,
         pub explanation: String,
-        /// A counterexample's inputs, for [`Focus::inputs`].
+        /// A counterexample's inputs, for the interpreter.
         pub inputs: Vec<(String, String)>,
     }
 

@@ -11,7 +11,6 @@ mod graphs;
 mod hover;
 mod judging;
 mod layers;
-mod margin;
 mod pending;
 mod places;
 mod rows;
@@ -20,6 +19,7 @@ mod session;
 mod setup;
 mod sharing;
 mod step;
+mod values;
 mod versus;
 
 pub use chips::FlagLine;

@@ -23,7 +23,13 @@ impl Session {
     pub fn reduce(&mut self, _: Setup, _: Goal) -> Result<String, String> {
         Err("gisel does not implement reduce.".into())
     }
-    pub fn export(&mut self, _: Takeaway, _: usize, _: String) -> Result<Document, String> {
+    pub fn export(
+        &mut self,
+        _: Setup,
+        _: Takeaway,
+        _: usize,
+        _: String,
+    ) -> Result<Document, String> {
         Err("gisel does not implement export.".into())
     }
     pub fn reference(&mut self) -> Reference {

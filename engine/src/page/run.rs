@@ -1,9 +1,9 @@
 //! One function, run with tracing, and the cursors that move over its trace.
 
 use super::change::Change;
-use super::margin::Margin;
 use super::places::Lines;
 use super::{Focus, Half, Outcome, Role, StepRow, StepView, Timeline, step};
+use crate::aarch64;
 use crate::api::{self, Request};
 use crate::check::StepChecker;
 use crate::config::Config;
@@ -14,6 +14,8 @@ use crate::trace::{Replay, StepKind, Trace};
 
 pub struct Run {
     pub request: Request,
+    /// The function that was asked for, which the input may not have.
+    pub asked_for: Option<String>,
     pub config: Config,
     pub trace: Trace,
     pub lines: Lines,
@@ -53,6 +55,7 @@ impl Run {
         let lines = Lines::of(&request.input);
         Some(Self {
             request,
+            asked_for: function.map(String::from),
             config,
             trace,
             lines,
@@ -105,7 +108,7 @@ impl Run {
         self.after.seek(&self.trace, steps_done)
     }
 
-    pub fn view(&mut self, Focus { step, half, reach, inputs }: Focus) -> StepView {
+    pub fn view(&mut self, Focus { step, half, reach }: Focus) -> StepView {
         let step = step.min(self.trace.steps.len());
         self.change(step);
         let change = self.current(step);
@@ -113,19 +116,23 @@ impl Run {
             if change.step.is_some_and(|step| !step.edits.is_empty()) { half } else { Half::Match };
         let pass = self.trace.pass_of(step.saturating_sub(1)).or(self.trace.passes.first());
         let is_legalizing = pass.is_some_and(|pass| pass.name == api::Pass::Legalizer.name());
-        let margin = Margin::new(&change, self.config.target, is_legalizing, inputs);
+        let is_illegal = |function: &Function, id| {
+            is_legalizing && aarch64::is_illegal(function, self.config.target, id)
+        };
+        let count =
+            |function: &Function| function.insts().filter(|&id| is_illegal(function, id)).count();
         let spans = change.step.map(|step| step::spans(step, change.after)).unwrap_or_default();
         StepView {
             step,
             two_sided: half == Half::Apply,
-            rows: step::rows(&change, half, reach, &margin),
+            rows: step::rows(&change, half, reach, is_illegal),
             facts: change
                 .step
                 .map(|step| step::facts(step, change.after, &self.request.input))
                 .unwrap_or_default(),
             source_lines: spans.into_iter().map(|span| self.lines.number(span)).collect(),
-            illegal: margin.illegal_counts(&change),
-            evaluation: margin.evaluation(),
+            illegal: is_legalizing.then(|| (count(change.before), count(change.after))),
+            evaluation: None,
         }
     }
 

@@ -38,6 +38,17 @@ impl Session {
         outcome
     }
 
+    /// The run of `setup`, which is the last one if that is the same.
+    pub(super) fn run_of(&mut self, setup: Setup) -> Result<&mut Run, String> {
+        let (request, function) = (setup.request().map_err(sentence)?, setup.function.as_deref());
+        let is_same = |run: &Run| run.request == request && run.asked_for.as_deref() == function;
+        let mut found = Vec::new();
+        if !self.run.as_ref().is_some_and(is_same) {
+            self.run = Run::new(request, function, &mut Outcome::default(), &mut found);
+        }
+        self.run.as_mut().ok_or_else(|| first_error(found))
+    }
+
     pub fn show(&mut self, focus: Focus) -> Option<StepView> {
         Some(self.run.as_mut()?.view(focus))
     }

@@ -1,14 +1,18 @@
 //! One step as the page shows it: its lines, and the facts about it.
 
 use super::change::{Aligned, Change, Item};
-use super::margin::Margin;
 use super::{Facts, Half, Line, Mark, Row, rows};
 use crate::diag::Span;
 use crate::mir::{Flags, Function, InstId};
 use crate::text::{block_header, inst_text};
 use crate::trace::{Fact, Step, StepKind};
 
-pub fn rows(change: &Change, half: Half, reach: u32, margin: &Margin) -> Vec<Row> {
+pub fn rows(
+    change: &Change,
+    half: Half,
+    reach: u32,
+    is_illegal: impl Fn(&Function, InstId) -> bool,
+) -> Vec<Row> {
     let line = |item, mark: Mark, is_after| {
         let function = if is_after { change.after } else { change.before };
         let mut line = Line { mark, ..Line::default() };
@@ -18,7 +22,7 @@ pub fn rows(change: &Change, half: Half, reach: u32, margin: &Margin) -> Vec<Row
             }
             Item::Inst(id) => {
                 (line.text, line.inst) = (inst_text(function, &function[id]), Some(id.index()));
-                margin.annotate(&mut line, function, id, is_after);
+                line.is_illegal = is_illegal(function, id);
             }
         }
         line

@@ -72,7 +72,7 @@ pub fn checker(app: App, name: StoredValue<String>) -> (AnyView, AnyView) {
         let (setup, name) = (app.setup.get_untracked(), name.get_value());
         spawn_local(async move {
             let judgement =
-                app.checker.judge_rule(setup, name).await.unwrap_or_else(|| sync::lost(app));
+                app.tools.judge_rule(setup, name).await.unwrap_or_else(|| sync::lost(app.tools));
             verdict
                 .try_update(|verdict| verdict.as_mut().map(|awaited| *awaited = Some(judgement)));
         });

@@ -16,6 +16,8 @@ pub struct Sheet {
     /// The name that the text is saved under, if it is worth a file.
     pub file: Option<&'static str>,
     pub actions: Vec<(&'static str, fn(App))>,
+    /// Whether it waits for a worker, which closing it ends.
+    pub is_working: bool,
 }
 
 /// A text area lays out all of its text at once, so it holds no more than this.
@@ -28,7 +30,12 @@ pub fn dialog(app: App) -> impl IntoView {
         (Some(dialog), false) => dialog.close(),
         (None, _) => {}
     });
-    let body = move |Sheet { title, notes, text, file, actions }| {
+    let close = move || {
+        if app.sheet.write().take().is_some_and(|sheet| sheet.is_working) {
+            app.tools.stop();
+        }
+    };
+    let body = move |Sheet { title, notes, text, file, actions, .. }| {
         let shown = match text.floor_char_boundary(MOST_SHOWN) {
             end if end < text.len() => {
                 format!("{}\n… Copy or download it to have it all.", &text[..end])
@@ -50,11 +57,11 @@ pub fn dialog(app: App) -> impl IntoView {
         }
     };
     view! {
-        <dialog class="sheet" aria-labelledby="sheet-title" node_ref=dialog on:close=move |_| app.sheet.set(None)>
+        <dialog class="sheet" aria-labelledby="sheet-title" node_ref=dialog on:close=move |_| close()>
             <div class="stack">
                 <div class="row">
                     <h2 class="grow" id="sheet-title">{move || app.sheet.read().as_ref().map_or("", |sheet| sheet.title)}</h2>
-                    {icon_button("Close", CLOSE, false.into(), move || app.sheet.set(None))}
+                    {icon_button("Close", CLOSE, false.into(), close)}
                 </div>
                 {move || app.sheet.get().map(body)}
             </div>

@@ -91,27 +91,23 @@ async fn export(app: App, what: Takeaway) {
         Takeaway::LitTest => ("Lit test", "test.mir"),
         Takeaway::Markdown => ("Markdown for a GitHub issue", "issue.md"),
     };
-    if app.is_stale.get_untracked() {
-        return tell(app, title, "note bad", "Mend the errors in the input first.".into());
-    }
     let Some(fragment) = fragment(app).await else { return };
     match app
-        .engine
-        .export(what, app.step.get_untracked(), format!("{}{fragment}", browser::base_url()))
+        .tools
+        .export(
+            app.setup.get_untracked(),
+            what,
+            app.step.get_untracked(),
+            format!("{}{fragment}", browser::base_url()),
+        )
         .await
     {
         Some(Ok(Document { text, notes })) => {
             let notes = notes.into_iter().map(|note| ("note warn", note)).collect();
-            app.sheet.set(Some(Sheet {
-                title,
-                notes,
-                text,
-                file: Some(file),
-                actions: Vec::new(),
-            }));
+            app.sheet.set(Some(Sheet { title, notes, text, file: Some(file), ..Sheet::default() }));
         }
         Some(Err(reason)) => tell(app, title, "note bad", reason),
-        None => {}
+        None => tell(app, title, "note bad", crate::sync::lost(app.tools).explanation),
     }
 }
 
@@ -131,14 +127,15 @@ pub fn reduce(app: App) {
         true => (Goal::Wrong(row.name.clone()), format!("{} is still wrong", row.name)),
         false => (Goal::Fires(row.name.clone()), format!("{} still happens", row.name)),
     };
-    tell(app, "Reduce", "", format!("Shrinking the function while {aim}… Close this to give up."));
+    let notes = vec![("", format!("Shrinking the function while {aim}… Close this to give up."))];
+    app.sheet.set(Some(Sheet { title: "Reduce", notes, is_working: true, ..Sheet::default() }));
     let setup = Setup { function: Some(app.function.get_untracked()), ..app.setup.get_untracked() };
     spawn_local(async move {
-        let reduced = app.checker.reduce(setup.clone(), goal).await;
-        if app.sheet.read_untracked().as_ref().is_none_or(|sheet| sheet.title != "Reduce") {
+        let reduced = app.tools.reduce(setup.clone(), goal).await;
+        if app.sheet.read_untracked().as_ref().is_none_or(|sheet| !sheet.is_working) {
             return;
         }
-        match reduced.unwrap_or_else(|| Err(crate::sync::lost(app).explanation)) {
+        match reduced.unwrap_or_else(|| Err(crate::sync::lost(app.tools).explanation)) {
             Ok(input) => {
                 app.sheet.set(None);
                 app.say(format!(
