@@ -27,7 +27,8 @@ macro_rules! with_calls {
             CHECKER Export export(setup: Setup, what: Takeaway, step: usize, link: String) -> Result<Document, String>;
             ENGINE Reference reference() -> Reference;
             ENGINE RuleExample rule_example(rule: String) -> Option<Setup>;
-            ENGINE Switch switch_rules(setup: Setup, rules: Vec<String>, on: bool) -> Args;
+            ENGINE Disabled disabled_rules(rules: String, args: Args) -> Vec<String>;
+            ENGINE Switch switch_rules(rules: String, args: Args, names: Vec<String>, on: bool) -> Args;
             ENGINE Grid grid(opcode: String, args: Args) -> Grid;
             ENGINE CellExample cell_example(opcode: String, at: (usize, usize)) -> Option<String>;
             ENGINE ReadArgs read_args(line: String) -> Result<Args, String>;

@@ -14,4 +14,6 @@ pub use link::Link;
 pub use options::{Options, Pass, RuleSwitch};
 pub(crate) use pipeline::{Outcome, Session};
 pub use report::{FunctionSteps, Report, Request, StepReport, run, trace};
+#[cfg(feature = "page")]
+pub(crate) use rules::COMBINERS;
 pub use rules::{Attempt, RuleInfo, RuleList, explain, rules};

@@ -8,7 +8,7 @@ use crate::combine::{Combiner, Example, RuleBook, Selection, groups};
 use crate::diag::Diagnostic;
 use crate::text::Tidied;
 
-const COMBINERS: [(Pass, &Combiner); 3] = [
+pub(crate) const COMBINERS: [(Pass, &Combiner); 3] = [
     (Pass::Prelegalizer, &PRELEGALIZER),
     (Pass::Postlegalizer, &POSTLEGALIZER),
     (Pass::O0Prelegalizer, &O0_PRELEGALIZER),

@@ -48,8 +48,7 @@ data! {
         /// Each pass that ran, by llc's name, with how many steps it took.
         pub passes: Vec<(String, usize)>,
         pub steps: Vec<StepRow>,
-        pub own_rules: Vec<RuleEntry>,
-        pub disabled_rules: Vec<String>,
+        pub own_rules: Vec<String>,
     }
 
     pub struct StepRow {
@@ -193,6 +192,7 @@ data! {
 
     /// A rule that was tried on an instruction.
     pub struct Attempt {
+        pub pass: String,
         pub rule: String,
         pub inst: String,
         /// The first test that failed, or else the step at which it fired.
@@ -202,6 +202,8 @@ data! {
     pub struct RuleEntry {
         pub name: String,
         pub group: String,
+        /// Its place in each combiner that has it.
+        pub numbers: Vec<String>,
         pub summary: String,
         pub source: String,
         /// Whether its source is all of it, so that a copy can be edited.

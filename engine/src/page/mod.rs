@@ -3,6 +3,8 @@
 //! This is not part of the promised API. A worker holds one [`Session`], and the page draws its
 //! answers.
 
+mod attempts;
+mod catalogue;
 mod change;
 mod chips;
 mod data;

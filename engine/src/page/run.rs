@@ -3,9 +3,10 @@
 use super::change::Change;
 use super::places::Lines;
 use super::{Focus, Half, Outcome, Role, StepRow, StepView, Timeline, step};
-use crate::aarch64;
-use crate::api::{self, Request};
+use crate::aarch64::{self, combines::rule_book};
+use crate::api::{self, Pass, Request};
 use crate::check::StepChecker;
+use crate::combine::Selection;
 use crate::config::Config;
 use crate::diag::Diagnostic;
 use crate::mir::Function;
@@ -18,6 +19,8 @@ pub struct Run {
     pub asked_for: Option<String>,
     pub config: Config,
     pub trace: Trace,
+    pub combiners: Vec<(Pass, Selection)>,
+    pub own_rules: Vec<String>,
     pub lines: Lines,
     pub output: Function,
     /// Made when the first verdict is asked for.
@@ -26,7 +29,7 @@ pub struct Run {
     module: String,
     envelope: Envelope,
     before: Replay,
-    after: Replay,
+    pub after: Replay,
 }
 
 impl Run {
@@ -51,6 +54,9 @@ impl Run {
             session.run(index, true, found)?;
         let trace = trace?;
         session.print_module(&mut module);
+        let combiners = session.combiners;
+        let own_rules =
+            rule_book(&request.rules).users_rules.iter().map(|it| it.name.to_string()).collect();
         let (before, after) = (Replay::new(&trace), Replay::new(&trace));
         let lines = Lines::of(&request.input);
         Some(Self {
@@ -58,6 +64,8 @@ impl Run {
             asked_for: function.map(String::from),
             config,
             trace,
+            combiners,
+            own_rules,
             lines,
             output,
             checker: None,
@@ -89,7 +97,7 @@ impl Run {
             planned: self.request.options.passes.iter().map(|pass| pass.name().into()).collect(),
             passes: passes.collect(),
             steps: rows.collect(),
-            ..Timeline::default()
+            own_rules: self.own_rules.clone(),
         }
     }
 
@@ -115,7 +123,7 @@ impl Run {
         let half =
             if change.step.is_some_and(|step| !step.edits.is_empty()) { half } else { Half::Match };
         let pass = self.trace.pass_of(step.saturating_sub(1)).or(self.trace.passes.first());
-        let is_legalizing = pass.is_some_and(|pass| pass.name == api::Pass::Legalizer.name());
+        let is_legalizing = pass.is_some_and(|pass| pass.name == Pass::Legalizer.name());
         let is_illegal = |function: &Function, id| {
             is_legalizing && aarch64::is_illegal(function, self.config.target, id)
         };

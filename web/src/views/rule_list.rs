@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use gisel::page::{Role, RuleEntry, Setup};
+use gisel::page::{Role, RuleEntry};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::parts::{DOWN, RIGHT, code, counted, icon, paragraph, small_button, tag, toggle, truth};
 use super::rules;
 use crate::app::{App, Tab};
+use crate::client::{answers, follow};
 
 #[derive(Clone, Copy)]
 struct List {
     app: App,
     hits: Memo<BTreeMap<String, usize>>,
-    disabled: Memo<Vec<String>>,
+    disabled: RwSignal<Vec<String>>,
+    switching: RwSignal<Vec<(Vec<String>, bool)>>,
 }
 
 pub fn panel(app: App) -> AnyView {
@@ -25,11 +27,13 @@ pub fn panel(app: App) -> AnyView {
         }
         hits
     });
-    let list = List {
-        app,
-        hits,
-        disabled: Memo::new(move |_| app.timeline.read().disabled_rules.clone()),
-    };
+    let subject =
+        Memo::new(move |_| app.setup.with(|setup| (setup.rules.clone(), setup.args.clone())));
+    let question = move || (app.tab.get() == Tab::RuleList).then(|| subject.get());
+    let disabled = answers(question, move |(rules, args)| app.engine.disabled_rules(rules, args));
+    let list = List { app, hits, disabled, switching: RwSignal::default() };
+    // One after another, since each switch starts from the options that the last one left.
+    follow(move || list.switching.read().first().map(|_| ()), move |()| list.apply_switches());
     let (search, only_used) = (app.rule_search, RwSignal::new(false));
     let found = Memo::new(move |_| {
         let words = search.read().to_ascii_lowercase();
@@ -137,17 +141,18 @@ impl List {
     }
 
     fn switch(self, names: Vec<String>, on: bool) {
+        self.switching.write().push((names, on));
+    }
+
+    async fn apply_switches(self) {
         let app = self.app;
-        let setup = app.setup.with_untracked(|it| Setup {
-            rules: it.rules.clone(),
-            args: it.args.clone(),
-            ..Setup::default()
-        });
-        spawn_local(async move {
-            if let Some(args) = app.engine.switch_rules(setup, names, on).await {
+        let waiting = std::mem::take(&mut *self.switching.write_untracked());
+        for (names, on) in waiting {
+            let (rules, args) = app.setup.with_untracked(|it| (it.rules.clone(), it.args.clone()));
+            if let Some(args) = app.engine.switch_rules(rules, args, names, on).await {
                 app.edit(|setup| setup.args = args);
             }
-        });
+        }
     }
 }
 
@@ -167,12 +172,7 @@ fn details(app: App, rule: RuleEntry) -> AnyView {
         });
     };
     let edit_copy = move || {
-        let is_copied = app
-            .timeline
-            .read_untracked()
-            .own_rules
-            .iter()
-            .any(|own| own.name == *name.read_value());
+        let is_copied = app.timeline.read_untracked().own_rules.contains(&name.read_value());
         if !is_copied {
             app.rules_editor.get_value().append(&source);
         }
@@ -183,6 +183,7 @@ fn details(app: App, rule: RuleEntry) -> AnyView {
         <div class="stack">
             {rule.warning.map(|warning| paragraph("note bad", warning))}
             <pre class="listing">{code(rule.source.trim_end(), "tablegen")}</pre>
+            <p class="quiet numbers">{rule.numbers.join("\n")}</p>
             <div class="row">
                 {rule.has_example.then(|| small_button("Open its example", open_example))}
                 {rule.is_pattern.then(|| small_button("Edit a copy", edit_copy))}

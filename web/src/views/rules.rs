@@ -1,6 +1,6 @@
 //! The Rules tab: the user's own rules, where each fired, and why it did not.
 
-use gisel::page::{Judgement, RuleEntry};
+use gisel::page::Judgement;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -26,7 +26,7 @@ pub fn panel(app: App) -> AnyView {
     let rules = Memo::new(move |_| {
         app.timeline.read().own_rules.iter().take(40).cloned().collect::<Vec<_>>()
     });
-    let report = move |RuleEntry { name, .. }| {
+    let report = move |name: String| {
         let name = StoredValue::new(name);
         let attempts = move || {
             attempts::of_rule(
