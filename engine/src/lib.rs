@@ -25,8 +25,9 @@ mod trace;
 pub mod wasm;
 
 pub use api::{
-    Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleInfo, RuleList,
-    RuleSwitch, StepReport, check, check_steps, explain, interpret, rules, run, trace,
+    Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleCase, RuleInfo,
+    RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, explain, interpret, rules,
+    run, trace,
 };
 pub use check::{Counterexample, Verdict};
 pub use config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};

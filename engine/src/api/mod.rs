@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod check_rule;
 mod link;
 mod options;
 mod pipeline;
@@ -10,6 +11,7 @@ mod rules;
 mod target;
 
 pub use check::{CheckedStep, check, check_steps, interpret};
+pub use check_rule::{RuleCase, check_rule};
 pub use link::Link;
 pub use options::{Options, Pass, RuleSwitch};
 pub(crate) use pipeline::{Outcome, Session};

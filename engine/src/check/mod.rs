@@ -15,6 +15,7 @@ mod confirm;
 mod explain;
 mod functions;
 mod guess;
+mod instances;
 mod search;
 mod solve;
 mod step;
@@ -22,6 +23,7 @@ mod step;
 use serde::{Deserialize, Serialize};
 
 pub use functions::check_functions;
+pub use instances::instances;
 pub use step::StepChecker;
 
 use crate::config::Target;

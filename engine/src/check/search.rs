@@ -155,8 +155,8 @@ impl<'t> Search<'t> {
         };
         for &index in order.iter().chain(&order) {
             let width = values[index].width();
-            let plain = [0, 1, -1, 2].map(|value| Int::signed(width, value));
-            for value in plain.into_iter().chain([Int::signed_min(width), Int::signed_max(width)]) {
+            let extremes = [Int::signed_min(width), Int::all_ones(width), Int::signed_max(width)];
+            for value in [0, 1, 2].map(|value| Int::new(width, value)).into_iter().chain(extremes) {
                 // Inputs that are equal may have to stay so.
                 let alike = (0..values.len()).filter(|&other| values[other] == values[index]);
                 let together: Vec<_> = alike.map(|other| (other, value.clone())).collect();

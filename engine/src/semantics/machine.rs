@@ -9,7 +9,7 @@ use super::ops::Operation;
 use super::term::{Taint, Term, Terms, Var};
 use super::value::{Lane, Value};
 use super::world::{World, key_of};
-use crate::mir::{Flags, Function, InstId, Opcode, Reg, RegName, Ty};
+use crate::mir::{Flags, Frame, Function, InstId, Opcode, Reg, RegName, Ty};
 
 /// Why code cannot be run, as a sentence without its full stop.
 pub type Refusal = String;
@@ -26,6 +26,7 @@ pub struct Machine<'t> {
     pub world: Rc<World<'t>>,
     pub terms: &'t Terms,
     pub function: &'t Function,
+    pub frame: &'t Frame,
     pub side: Side,
     /// Stack objects from this index on can be reached only through their own addresses.
     pub first_private_object: u32,
@@ -96,6 +97,7 @@ impl<'t> Machine<'t> {
             world,
             terms,
             function,
+            frame: &function.frame,
             side,
             first_private_object: 0,
             shares_freezes: false,

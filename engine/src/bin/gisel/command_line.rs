@@ -41,7 +41,7 @@ const FLAGS: [(&str, bool, &[Command]); 11] = {
     [
         ("o", true, &[]),
         ("x", true, &[]),
-        ("rules", true, &[Run, Link, Export, Reduce]),
+        ("rules", true, &[Check, Run, Link, Export, Reduce]),
         ("trace", false, &[Run, Replay]),
         ("explain", true, &[Run, Replay]),
         ("check", false, &[Run, Replay, Reduce]),
@@ -49,7 +49,7 @@ const FLAGS: [(&str, bool, &[Command]); 11] = {
         ("base", true, &[Link]),
         ("step", true, &[Link]),
         ("function", true, &[Link, Reduce]),
-        ("rule", true, &[Reduce]),
+        ("rule", true, &[Check, Reduce]),
     ]
 };
 

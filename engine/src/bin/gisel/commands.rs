@@ -24,6 +24,7 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
         }
         Command::Run => Job::from_files(line)?.run(),
         Command::Replay => Job::from_link(line)?.run(),
+        Command::Check if line.flag("rule").is_some() => Job::without_input(line)?.check_rule(),
         Command::Check => Job::from_files(line)?.check_functions(),
         Command::Link => Job::from_files(line)?.link(),
         Command::Rules => list_rules(&line),
@@ -43,6 +44,16 @@ impl Job {
         }
         let input = files::read(line.operand.as_deref().unwrap_or("-"))?;
         let mut request = Request::new(input, line.options.clone());
+        request.rules = line.flag("rules").map(files::read).transpose()?.unwrap_or_default();
+        Ok(Self { line, request })
+    }
+
+    fn without_input(line: CommandLine) -> Result<Self, Status> {
+        if let Some(file) = &line.operand {
+            let help = format!("for a file of rules, write --rules {file}");
+            return Err(messages::usage("check --rule makes its own input", Some(&help)));
+        }
+        let mut request = Request::new("", line.options.clone());
         request.rules = line.flag("rules").map(files::read).transpose()?.unwrap_or_default();
         Ok(Self { line, request })
     }
@@ -127,6 +138,13 @@ impl Job {
         let verdict = verdict.ok_or(Status::BadInput)?;
         let done = self.write(&verdicts::verdict_as_text(&verdict))?;
         Ok(if verdict.is_wrong() { Status::Counterexample } else { done })
+    }
+
+    fn check_rule(&self) -> Result<Status, Status> {
+        let cases = gisel::check_rule(&self.request, self.line.flag("rule").unwrap_or_default());
+        let cases = cases.map_err(|errors| self.show(&errors).err().unwrap_or(Status::BadInput))?;
+        let done = self.write(&verdicts::cases_as_text(&cases))?;
+        Ok(if cases.iter().any(|it| it.verdict.is_wrong()) { Status::Counterexample } else { done })
     }
 
     fn interpret(&self) -> Result<Status, Status> {

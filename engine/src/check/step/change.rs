@@ -108,7 +108,8 @@ impl<'a> Change<'a> {
         let differing = before.operands.iter().zip(&after.operands).filter(|(a, b)| a != b);
         let pairs = differing.map(|(a, b)| {
             let (old, new) = (a.as_use()?, b.as_use()?);
-            let was_replaced = self.new.use_count(old) == 0 || is_ordered(self.new, after);
+            let was_root = self.new.use_count(old) == 0 && self.old.def(old) == self.step.root;
+            let was_replaced = was_root || is_ordered(self.new, after) || after.has(Traits::PHI);
             let comparable = self.old.is_virtual(old) && self.old.ty(old) == self.new.ty(new);
             (comparable && was_replaced && self.step.root != Some(id)).then_some(Output {
                 old,
@@ -117,6 +118,19 @@ impl<'a> Change<'a> {
             })
         });
         pairs.collect()
+    }
+
+    /// A condition that the step computes, on which control goes to a dead end without `reg`
+    /// having been read. A rule may count on that, as when an overflow leads to a trap.
+    pub fn unread_if(&self, reg: Reg) -> Option<Reg> {
+        let (old, home) = (self.old, self.old.block_of(self.step.root?)?);
+        let mut tail = old.insts_backwards_in(home).take(2).map(|id| &old[id]);
+        let branch = tail.find(|inst| inst.opcode == Opcode::Brcond)?;
+        let (condition, exit) = (branch.reg(0), branch.blocks().next()?);
+        let is_beyond =
+            |user| old.block_of(user).is_some_and(|block| block != home && block != exit);
+        let applies = old.def(condition) == self.step.root && old.successors(exit).next().is_none();
+        (applies && old.users(reg).all(is_beyond)).then_some(condition)
     }
 
     pub fn side(&self, side: Side) -> &'a Function {

@@ -62,12 +62,20 @@ impl Problem for Region<'_> {
                 .old
                 .def(output.old)
                 .is_some_and(|def| change.old[def].opcode == Opcode::Freeze);
+            let is_read = match change.unread_if(output.old) {
+                Some(condition) => {
+                    !old.observe(condition, output.reader, 4 * OBSERVATIONS + number)?[0]
+                        .bits
+                        .bit(0)
+                }
+                None => always,
+            };
             for look in 0..=u64::from(was_frozen) {
                 let before = old.observe(output.old, output.reader, 2 * number + look)?;
                 let after = new.observe(output.new, output.reader, 2 * number + look)?;
                 let (name, is_float) =
                     (old.machine.name(output.old), holds_float(change.old, output.old));
-                claim.require(Subject::Register { name, is_float }, always, before, &after);
+                claim.require(Subject::Register { name, is_float }, is_read, before, &after);
             }
         }
         claim.doubt = self.doubt.map(Into::into);
@@ -108,6 +116,8 @@ impl<'t> Run<'t> {
     fn new(region: &'t Region<'t>, world: &Rc<World<'t>>, side: Side) -> Self {
         let mut machine = Machine::new(world.clone(), region.change.side(side), side);
         machine.first_private_object = region.change.old.frame.objects.len() as u32;
+        // A step may align an object further, which moves it on both sides alike.
+        machine.frame = &region.change.new.frame;
         let (values, started, done, shown) = Default::default();
         Self { region, machine, values, started, done, shown }
     }

@@ -14,7 +14,7 @@ const STACK_REGION: i128 = 0x7e;
 const PRIVATE_REGION: i128 = 0x7f;
 
 /// A longer copy or fill is an event, whose bytes are not followed. The interpreter goes further.
-const SYMBOLIC_BLOCK_BYTES: u64 = 256;
+const SYMBOLIC_BLOCK_BYTES: u64 = 512;
 const CONCRETE_BLOCK_BYTES: u64 = 1 << 14;
 
 impl<'t> Machine<'t> {
@@ -64,7 +64,7 @@ impl<'t> Machine<'t> {
     }
 
     fn stack_address(&mut self, slot: StackSlot) -> Option<Term<'t>> {
-        let frame = &self.function.frame;
+        let frame = self.frame;
         let kind = if slot.is_fixed { "fixed-stack" } else { "stack" };
         let name = format!("%{kind}.{}", frame.printed_id(slot));
         let (region, taint) = match !slot.is_fixed && slot.index >= self.first_private_object {

@@ -1,0 +1,103 @@
+//! Checking one rule on inputs made from its own pattern.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Pass, Request, RuleSwitch, Session, rules};
+use crate::aarch64::combines::rule_book;
+use crate::check::{Settings, StepChecker, Verdict, instances};
+use crate::combine::Example;
+use crate::diag::Diagnostic;
+use crate::text::Tidied;
+
+/// One input on which a rule fired.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RuleCase {
+    /// The root's type and flags: "s32 nuw".
+    pub label: String,
+    /// A request that takes the step.
+    pub request: Request,
+    pub verdict: Verdict,
+}
+
+/// The most inputs to try, the most to judge, and the most to spend the solver's whole budget on.
+const TRIED: usize = 1500;
+const JUDGED: usize = 96;
+const UNPROVED: usize = 24;
+
+/// Judges `rule`, which is built in or among the request's rules, over several types and over the
+/// flags that its root may carry. The request's input is not read, but its options are.
+///
+/// The list is never empty, and its weakest verdict comes first.
+pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Diagnostic>> {
+    let (book, list) = (rule_book(&request.rules), rules(&request.rules));
+    if list.diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(list.diagnostics);
+    }
+    let known = book.entry(rule).zip(list.rules.into_iter().find(|it| it.name == rule));
+    let (entry, info) = known.ok_or_else(|| vec![book.unknown(rule)])?;
+    if let Some(obstacle) = info.obstacle {
+        return Err(vec![obstacle]);
+    }
+    let pass = info.passes.first().map_or(Pass::Prelegalizer, |&(pass, _)| pass);
+    let mut request = request.clone();
+    let switch = |rule: &str, enabled| RuleSwitch { pass, rule: rule.into(), enabled };
+    request.options.passes = vec![pass];
+    request.options.rule_switches = vec![switch("*", false), switch(rule, true)];
+    let made = instances(&entry.rule).into_iter().take(TRIED).map(|instance| {
+        let lines: Vec<_> = instance.lines.iter().map(String::as_str).collect();
+        (instance.label, Example::new(rule, &lines, pass == Pass::Postlegalizer).mir)
+    });
+    let example = info.example.map(|example| ("its example".to_string(), example.input));
+    let mut cases = judge(&request, rule, made.chain(example));
+    if cases.is_empty() {
+        let error = Diagnostic::error(format!(
+            "{rule} fired on no input that could be made from its pattern"
+        ));
+        return Err(vec![
+            error.with_help("write MIR that it fires on, and check that run's steps"),
+        ]);
+    }
+    cases.sort_by_key(|case| match case.verdict {
+        Verdict::Counterexample(_) => 0,
+        Verdict::Unknown { .. } => 1,
+        Verdict::Tested { .. } => 2,
+        Verdict::Proved => 3,
+    });
+    Ok(cases)
+}
+
+fn judge(
+    request: &Request,
+    rule: &str,
+    inputs: impl Iterator<Item = (String, String)>,
+) -> Vec<RuleCase> {
+    let mut cases: Vec<RuleCase> = Vec::new();
+    for (label, input) in inputs {
+        let request = Request { input, ..request.clone() };
+        cases.extend(first_verdict(&request, rule).map(|verdict| RuleCase {
+            label,
+            request,
+            verdict,
+        }));
+        let unproved = cases.iter().filter(|case| case.verdict != Verdict::Proved).count();
+        if cases.len() == JUDGED
+            || unproved == UNPROVED
+            || cases.last().is_some_and(|it| it.verdict.is_wrong())
+        {
+            break;
+        }
+    }
+    cases
+}
+
+/// `None` if the rule does not fire.
+fn first_verdict(request: &Request, rule: &str) -> Option<Verdict> {
+    let (source, mut found) = (Tidied::new(&request.input), Vec::new());
+    let outcome = Session::open(request, &source, &mut found)?.run(0, true, &mut found)?;
+    let trace = outcome.trace?;
+    let step = trace.steps.iter().position(|step| step.name == rule)?;
+    let settings =
+        Settings { undef_inputs: request.options.undef_inputs, target: outcome.config.target };
+    Some(StepChecker::new(&trace, settings).verdict(&trace, step))
+}
