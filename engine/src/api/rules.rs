@@ -110,9 +110,11 @@ fn describe(
 }
 
 fn example(name: &str, lines: &[&str], pass: Pass) -> Option<Request> {
-    let Example { mir, flags } = Example::new(name, lines, pass == Pass::Postlegalizer);
-    let run_pass = format!("-run-pass={}", pass.name());
-    let flags: Vec<&str> = [&run_pass].into_iter().chain(&flags).map(String::as_str).collect();
+    let Example { mir, flags, rivals } = Example::new(name, lines, pass == Pass::Postlegalizer);
+    let prefix = pass.flag_prefix()?;
+    let switches = rivals.iter().map(|rival| format!("--{prefix}-disable-rule={rival}"));
+    let common = ["-mtriple=aarch64".into(), format!("-run-pass={}", pass.name())];
+    let flags: Vec<String> = common.into_iter().chain(flags).chain(switches).collect();
     Some(Request::new(mir, Options::from_args(&flags).ok()?.0))
 }
 

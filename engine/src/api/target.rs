@@ -28,7 +28,7 @@ impl Options {
         let target = Target {
             os,
             has_os_version: !names(&["darwin"]) && system.contains(|it: char| it.is_ascii_digit()),
-            big_endian: architecture.ends_with("_be"),
+            big_endian: architecture.ends_with("_be") || architecture.ends_with("eb"),
             ilp32: architecture.ends_with("_32") || system.ends_with("ilp32"),
             features: Features::default().adjusted(implied).adjusted(&self.features),
             opt_level: self.opt_level,

@@ -6,20 +6,27 @@
 
 use std::fmt::Write;
 
+const RIVAL: &str = "without ";
+
 /// The smallest input on which a rule fires.
 pub struct Example {
     pub mir: String,
     /// llc's flags for the target that it needs, if any.
     pub flags: Vec<String>,
+    /// Rules that would get there first, and so must be off.
+    pub rivals: Vec<String>,
 }
 
 impl Example {
-    /// A line that starts with a dash is a flag, and one that starts with `@` is a global.
+    /// A line that starts with a dash is a flag, one that starts with `@` is a global, and
+    /// `without RULE` names a rival.
     pub fn new(name: &str, lines: &[&str], legalized: bool) -> Self {
         let (flags, code): (Vec<&str>, Vec<&str>) =
             lines.iter().partition(|it| it.starts_with('-'));
         let (globals, code): (Vec<&str>, Vec<&str>) =
             code.iter().partition(|it| it.starts_with('@'));
+        let rivals = code.iter().filter_map(|it| it.strip_prefix(RIVAL)).map(str::to_owned).collect();
+        let code: Vec<&str> = code.into_iter().filter(|it| !it.starts_with(RIVAL)).collect();
         let module = match globals.join("\n  ") {
             globals if globals.is_empty() => globals,
             globals => format!("--- |\n  {globals}\n  define void @{name}() {{ ret void }}\n...\n"),
@@ -27,6 +34,7 @@ impl Example {
         Self {
             mir: module + &function(name, &code, legalized),
             flags: flags.into_iter().map(str::to_owned).collect(),
+            rivals,
         }
     }
 }

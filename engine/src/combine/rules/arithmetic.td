@@ -50,6 +50,7 @@ def added_back : GICombinePatFrag<(outs root:$r), (ins $b),
 def add_sub_reg : GICombineRule<(defs root:$r),
   (match (added_back $r, $b)),
   (apply (GIReplaceReg $r, $b))>;
+//> without BMinusAPlusA
 //> %d:_(s32) = G_SUB %b, %a
 //> %r:_(s32) = G_ADD %d, %a
 
@@ -110,6 +111,7 @@ def C2MinusAPlusC1 : TwoConstants<(G_ADD $inner, $a, $c1), (G_SUB $r, $c2, $inne
 //> %r:_(s32) = G_SUB %c2, %i
 // Two constants meet: (a - c1) - c2 => a - (c1 + c2).
 def AMinusC1MinusC2 : TwoConstants<(G_SUB $inner, $a, $c1), (G_SUB $r, $inner, $c2), "minus_two_constants">;
+//> without sub_to_add
 //> %c1:_(s32) = G_CONSTANT i32 7
 //> %c2:_(s32) = G_CONSTANT i32 2
 //> %i:_(s32) = G_SUB %a, %c1
@@ -122,6 +124,7 @@ def C1Minus2MinusC2 : TwoConstants<(G_SUB $inner, $c1, $a), (G_SUB $r, $inner, $
 //> %r:_(s32) = G_SUB %i, %c2
 // Two constants meet: (a - c1) + c2 => a + (c2 - c1).
 def AMinusC1PlusC2 : TwoConstants<(G_SUB $inner, $a, $c1), (G_ADD $r, $inner, $c2), "difference_plus_constant">;
+//> without sub_to_add
 //> %c1:_(s32) = G_CONSTANT i32 2
 //> %c2:_(s32) = G_CONSTANT i32 7
 //> %i:_(s32) = G_SUB %a, %c1

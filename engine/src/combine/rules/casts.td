@@ -100,6 +100,7 @@ def narrow_binop_add : Narrowed<G_ADD>;
 //> %r:_(s32) = G_TRUNC %w
 // A constant is subtracted at the width that is kept: trunc(x - c) => trunc(x) - trunc(c).
 def narrow_binop_sub : Narrowed<G_SUB>;
+//> without sub_to_add
 //> %c:_(s64) = G_CONSTANT i64 5
 //> %w:_(s64) = G_SUB %x, %c
 //> %r:_(s32) = G_TRUNC %w

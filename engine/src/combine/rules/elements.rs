@@ -10,7 +10,7 @@ pub const THEME: Theme = Theme {
         insert_extract_vec_elt_out_of_bounds,
         extract_vec_elt_build_vec,
         extract_all_elts_from_build_vector,
-        prefer_build_vector_sources,
+        lane_of_built_vector,
         extract_vector_element_shuffle_vector,
         combine_insert_vec_elts_build_vector,
     ],
@@ -51,7 +51,6 @@ fn extract_vec_elt_build_vec(cx: &Matcher) -> Option<Rewrite> {
     let lane = lane(cx, cx.fixed_vector(vector)?, &cx.constant(index)?)?;
     let [built] = cx.operands_of(Trunc, vector).unwrap_or([vector]);
     let source = cx.def_among(&[BuildVector, BuildVectorTrunc], built)?.reg(1 + lane);
-    cx.one_use(vector)?;
     if cx.ty(source) != cx.ty(r) {
         return cx.replace(move |b| b.trunc(r, source));
     }
@@ -79,8 +78,12 @@ fn extract_all_elts_from_build_vector(cx: &Matcher) -> Option<Rewrite> {
     })
 }
 
-fn prefer_build_vector_sources(cx: &Matcher) -> Option<Rewrite> {
-    cx.finds(None, "a target that prefers the sources of a built vector")
+fn lane_of_built_vector(cx: &Matcher) -> Option<Rewrite> {
+    let [r, vector, index] = cx.regs();
+    let built = &cx[cx.origin_def(vector)?];
+    let source = built.reg(1 + lane(cx, cx.ty(vector), &cx.constant(index)?)?);
+    cx.one_use(built.result())?;
+    cx.replace(move |b| b.resize(Anyext, r, source))
 }
 
 fn extract_vector_element_shuffle_vector(cx: &Matcher) -> Option<Rewrite> {

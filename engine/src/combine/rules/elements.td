@@ -40,6 +40,7 @@ def insert_vector_elt_oob : RustRuleOn<[G_INSERT_VECTOR_ELT], "index_out_of_rang
 
 // Reading or writing past the end gives undef; this one also runs after the legalizer.
 def insert_extract_vec_elt_out_of_bounds : RustRuleOn<[G_INSERT_VECTOR_ELT, G_EXTRACT_VECTOR_ELT]>;
+//> without match_extract_of_element
 //> %i:_(s64) = G_CONSTANT i64 2
 //> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v(<2 x s32>), %i
 
@@ -67,7 +68,7 @@ def insert_vector_element_extract_vector_element : GICombineRule<(defs root:$r),
 //> %x:_(s32) = G_EXTRACT_VECTOR_ELT %v(<2 x s32>), %i(s64)
 //> %r:_(<2 x s32>) = G_INSERT_VECTOR_ELT %v, %x, %i
 
-// A lane of a vector that is built only to be read is the value that it was built from.
+// A lane of a built vector is the value that it was built from.
 def extract_vec_elt_build_vec : RustRuleOn<[G_EXTRACT_VECTOR_ELT]>;
 //> %v:_(<2 x s32>) = G_BUILD_VECTOR %x(s32), %y(s32)
 //> %i:_(s64) = G_CONSTANT i64 1
@@ -81,27 +82,59 @@ def extract_all_elts_from_build_vector : RustRuleOn<[G_BUILD_VECTOR]>;
 //> %a:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
 //> %b:_(s32) = G_EXTRACT_VECTOR_ELT %v, %j
 
-// Would read a lane from a built vector's sources; AArch64 does not ask for that, so it never fires.
+// A lane of a vector that is built only to be read is a copy of the value that it was built from.
 def extract_vector_element_build_vector : RustRule<
   (match (G_CONSTANT $i, $k), (G_BUILD_VECTOR $v, GIVariadic<>:$lanes), (G_EXTRACT_VECTOR_ELT $r, $v, $i)),
-  "prefer_build_vector_sources">;
+  "lane_of_built_vector">;
+//> without extract_vec_elt_build_vec
+//> %v:_(<2 x s32>) = G_BUILD_VECTOR %x(s32), %y(s32)
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
 
 class LaneOf<dag build>
-  : RustRule<(match build, (G_EXTRACT_VECTOR_ELT $r, $v, $i)), "prefer_build_vector_sources">;
-// Would read one of 2 truncated lanes from its source; it never fires on AArch64.
+  : RustRule<(match build, (G_EXTRACT_VECTOR_ELT $r, $v, $i)), "lane_of_built_vector">;
+// One of 2 truncated lanes is read from its source.
 def extract_vector_element_build_vector_trunc2 : LaneOf<(G_BUILD_VECTOR_TRUNC $v, $a, $b)>;
-// Would read one of 3 truncated lanes from its source; it never fires on AArch64.
+//> without extract_vec_elt_build_vec
+//> %v:_(<2 x s32>) = G_BUILD_VECTOR_TRUNC %x(s64), %y(s64)
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
+// One of 3 truncated lanes is read from its source.
 def extract_vector_element_build_vector_trunc3 : LaneOf<(G_BUILD_VECTOR_TRUNC $v, $a, $b, $c)>;
-// Would read one of 4 truncated lanes from its source; it never fires on AArch64.
+//> without extract_vec_elt_build_vec
+//> %v:_(<3 x s32>) = G_BUILD_VECTOR_TRUNC %x(s64), %y(s64), %x
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
+// One of 4 truncated lanes is read from its source.
 def extract_vector_element_build_vector_trunc4 : LaneOf<(G_BUILD_VECTOR_TRUNC $v, $a, $b, $c, $d)>;
-// Would read one of 5 truncated lanes from its source; it never fires on AArch64.
+//> without extract_vec_elt_build_vec
+//> %v:_(<4 x s32>) = G_BUILD_VECTOR_TRUNC %x(s64), %y(s64), %x, %x
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
+// One of 5 truncated lanes is read from its source.
 def extract_vector_element_build_vector_trunc5 : LaneOf<(G_BUILD_VECTOR_TRUNC $v, $a, $b, $c, $d, $e)>;
-// Would read one of 6 truncated lanes from its source; it never fires on AArch64.
+//> without extract_vec_elt_build_vec
+//> %v:_(<5 x s32>) = G_BUILD_VECTOR_TRUNC %x(s64), %y(s64), %x, %x, %x
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
+// One of 6 truncated lanes is read from its source.
 def extract_vector_element_build_vector_trunc6 : LaneOf<(G_BUILD_VECTOR_TRUNC $v, $a, $b, $c, $d, $e, $f)>;
-// Would read one of 7 truncated lanes from its source; it never fires on AArch64.
+//> without extract_vec_elt_build_vec
+//> %v:_(<6 x s32>) = G_BUILD_VECTOR_TRUNC %x(s64), %y(s64), %x, %x, %x, %x
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
+// One of 7 truncated lanes is read from its source.
 def extract_vector_element_build_vector_trunc7 : LaneOf<(G_BUILD_VECTOR_TRUNC $v, $a, $b, $c, $d, $e, $f, $g)>;
-// Would read one of 8 truncated lanes from its source; it never fires on AArch64.
+//> without extract_vec_elt_build_vec
+//> %v:_(<7 x s32>) = G_BUILD_VECTOR_TRUNC %x(s64), %y(s64), %x, %x, %x, %x, %x
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
+// One of 8 truncated lanes is read from its source.
 def extract_vector_element_build_vector_trunc8 : LaneOf<(G_BUILD_VECTOR_TRUNC $v, $a, $b, $c, $d, $e, $f, $g, $h)>;
+//> without extract_vec_elt_build_vec
+//> %v:_(<8 x s32>) = G_BUILD_VECTOR_TRUNC %x(s64), %y(s64), %x, %x, %x, %x, %x, %x
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %r:_(s32) = G_EXTRACT_VECTOR_ELT %v, %i
 
 // A lane of a shuffle is a lane of one of its operands.
 def extract_vector_element_shuffle_vector : RustRule<

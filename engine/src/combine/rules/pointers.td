@@ -21,6 +21,7 @@ def ptr_add_with_zero : RustRuleOn<[G_PTR_ADD]>;
 
 // Two constant offsets are one, unless that spoils an addressing mode: (p + a) + b => p + (a + b).
 def ptr_add_immed_chain : RustRuleOn<[G_PTR_ADD]>;
+//> without reassoc_ptradd
 //> %c:_(s64) = G_CONSTANT i64 8
 //> %q:_(p0) = G_PTR_ADD %p, %c
 //> %r:_(p0) = G_PTR_ADD %q, %c

@@ -1,0 +1,144 @@
+#!/usr/bin/env python3
+"""Run seeded random functions through the pipeline in both gisel and llc-22, and compare.
+
+Sources:
+  ours      random_mir.py, which favours flags and constants
+  variants  example_variants.py, which varies the rules' own examples
+  stress    llvm-stress-22, through llc-22's IR translator
+
+A function counts as alike if both print the same body, once unnamed registers are renumbered.
+Functions that llc-22 refuses, crashes on or hangs on are left out.
+"""
+
+import argparse
+import difflib
+import hashlib
+import itertools
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import example_variants
+import random_mir
+from legalizer_sweep import CACHE, FAILED, Bodies, bodies
+
+PASSES = {
+    "pipeline": "-run-pass=aarch64-prelegalizer-combiner,legalizer,aarch64-postlegalizer-combiner",
+    "prelegalizer": "-run-pass=aarch64-prelegalizer-combiner",
+    "postlegalizer": "-run-pass=legalizer,aarch64-postlegalizer-combiner",
+    "O0": "-O0 -run-pass=aarch64-O0-prelegalizer-combiner,legalizer",
+}
+SOURCES = ["ours", "variants", "stress"]
+BATCH = 25
+TRIPLE = "-mtriple=aarch64-linux-gnu -global-isel-abort=2"
+
+
+def output_of(command: str, text: str = "", seconds: int = 20) -> str | None:
+    try:
+        return subprocess.check_output(
+            ["prlimit", f"--as={2 << 30}", "--core=0", *command.split()],
+            input=text,
+            text=True,
+            stderr=subprocess.DEVNULL,
+            timeout=seconds,
+            env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"},
+        )
+    except (subprocess.CalledProcessError, subprocess.TimeoutExpired):
+        return None
+
+
+def stress(numbers: range) -> str | None:
+    modules = [output_of(f"llvm-stress-22 -seed={it} -size={10 + it % 40}") for it in numbers]
+    functions = [it[it.index("define") :] for it in modules if it]
+    return output_of(f"llc-22 {TRIPLE} -global-isel -stop-after=irtranslator -o -", "".join(functions))
+
+
+def variants(numbers: range, gisel: str) -> str:
+    """Without those that gisel's verifier refuses, since llc-22 would stop at the first."""
+    functions = [example_variants.function(number) for number in numbers]
+    command = [gisel, "-run-pass=none", "-verify-machineinstrs", "-"]
+    errors = subprocess.run(command, input="".join(functions), text=True, capture_output=True).stderr
+    refused = {int(line) for line in re.findall(r":(\d+):\d+: error", errors)}
+    starts = [0, *itertools.accumulate(it.count("\n") for it in functions)]
+    return "".join(it for it, start, end in zip(functions, starts, starts[1:]) if refused.isdisjoint(range(start + 1, end + 1)))
+
+
+def generate(source: str, numbers: range, gisel: str) -> str | None:
+    if source == "ours":
+        return random_mir.module(numbers.start, len(numbers))
+    return stress(numbers) if source == "stress" else variants(numbers, gisel)
+
+
+def cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:
+    """Inputs with what llc-22 makes of them. A batch that it does not get through is halved."""
+    text = generate(source, numbers, gisel)
+    output = text and output_of(f"llc-22 {flags}", text, 5)
+    if text and output:
+        return [(text, bodies(output))]
+    half = len(numbers) // 2
+    parts = [numbers[:half], numbers[half:]] if half else []
+    return [case for part in parts for case in cases(source, part, flags, gisel)]
+
+
+def cached_cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:
+    key = f"{source} {numbers} {flags} {random_mir.function(numbers[0])}"
+    key += example_variants.function(numbers[0]) if source == "variants" else ""
+    path = CACHE / hashlib.sha256(key.encode()).hexdigest()[:24]
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(cases(source, numbers, flags, gisel)))
+    return [(text, expected) for text, expected in json.loads(path.read_text())]
+
+
+def compare(source: str, numbers: range, options: argparse.Namespace) -> tuple[Counter[str], str]:
+    flags = f"{TRIPLE} {PASSES[options.passes]} {options.flags} -x mir -o - -"
+    score: Counter[str] = Counter()
+    report = []
+    for text, expected in cached_cases(source, numbers, flags, options.gisel):
+        got = bodies(output_of(f"{options.gisel} {flags}", text) or "")
+        for name, want in expected.items():
+            have = got.get(name, [])
+            score.update(lost=int(not have), compared=int(want != FAILED))
+            score.update(alike=int(have == want != FAILED))
+            if options.diff and have != want != FAILED:
+                diff = list(difflib.unified_diff(want, have, lineterm="", n=2))[2:]
+                report += [f"{name}\n", *(f"  {line}\n" for line in diff[: options.diff])]
+    return score, "".join(report)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--gisel", default="target/release/gisel")
+    parser.add_argument("--source", choices=SOURCES, action="append", help="all by default")
+    parser.add_argument("--passes", choices=PASSES, default="pipeline")
+    parser.add_argument("--flags", default="", help="more flags for both, as in --flags=-mattr=+cssc")
+    parser.add_argument("--seed", type=int, default=0, help="the number of the first function")
+    parser.add_argument("--count", type=int, default=1000, help="functions from each source")
+    parser.add_argument("--diff", type=int, default=0, metavar="LINES", help="for each mismatch")
+    parser.add_argument("--show", action="store_true", help="print the inputs instead")
+    parser.add_argument("--min", type=float, default=0, help="exit 1 under this percentage")
+    options = parser.parse_args()
+    numbers = range(options.seed, options.seed + options.count)
+    is_short = False
+    for source in options.source or SOURCES:
+        if options.show:
+            print(generate(source, numbers, options.gisel), end="")
+            continue
+        total: Counter[str] = Counter()
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            jobs = [pool.submit(compare, source, numbers[at : at + BATCH], options) for at in range(0, len(numbers), BATCH)]
+            for score, report in (job.result() for job in jobs):
+                total.update(score)
+                print(report, end="")
+        share = 100 * total["alike"] / max(total["compared"], 1)
+        print(f"{source}: {total['alike']}/{total['compared']} alike, {share:.1f}%; no answer from gisel: {total['lost']}")
+        is_short |= share < options.min or total["lost"] > 0
+    return int(is_short)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
