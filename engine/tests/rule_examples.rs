@@ -15,9 +15,11 @@ fn examples() -> impl Iterator<Item = (RuleInfo, Request)> {
 #[test]
 fn every_rule_has_a_summary_and_an_example_or_says_why_not() {
     let lacks = |rule: &RuleInfo| {
-        !rule.summary.ends_with('.') || rule.example.is_none() != rule.summary.contains("never fires")
+        !rule.summary.ends_with('.')
+            || rule.example.is_none() != rule.summary.contains("never fires")
     };
-    let lacking: Vec<_> = gisel::rules("").rules.into_iter().filter(lacks).map(|it| it.name).collect();
+    let lacking: Vec<_> =
+        gisel::rules("").rules.into_iter().filter(lacks).map(|it| it.name).collect();
     assert_eq!(lacking, [""; 0]);
 }
 
@@ -37,9 +39,11 @@ fn examples_give_what_llc_gave() {
     let record = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/files/combine/examples.llc");
     let requests = || examples().filter(|(rule, _)| !rule.is_proposal).map(|(_, request)| request);
     if is_blessing() {
-        std::fs::write(&record, requests().map(|it| comparable(&llc(&it))).collect::<String>()).unwrap();
+        std::fs::write(&record, requests().map(|it| comparable(&llc(&it))).collect::<String>())
+            .unwrap();
     }
-    let ours: String = requests().map(|it| comparable(&gisel::run(&it).output.unwrap_or_default())).collect();
+    let ours: String =
+        requests().map(|it| comparable(&gisel::run(&it).output.unwrap_or_default())).collect();
     assert_eq!(difference(&record, &ours), None);
 }
 
@@ -54,7 +58,17 @@ fn llc(request: &Request) -> String {
     let input = Path::new(env!("CARGO_TARGET_TMPDIR")).join("example.mir");
     std::fs::write(&input, &request.input).unwrap();
     let mut command = Command::new("llc-22");
-    let output = command.args(request.options.to_args().into_iter().map(with_rule_number)).args(["-verify-machineinstrs", "-o", "-"]).arg(input).output().unwrap();
-    assert!(output.status.success(), "{}{}", request.input, String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .args(request.options.to_args().into_iter().map(with_rule_number))
+        .args(["-verify-machineinstrs", "-o", "-"])
+        .arg(input)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}{}",
+        request.input,
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8_lossy(&output.stdout).into()
 }

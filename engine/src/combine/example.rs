@@ -25,7 +25,8 @@ impl Example {
             lines.iter().partition(|it| it.starts_with('-'));
         let (globals, code): (Vec<&str>, Vec<&str>) =
             code.iter().partition(|it| it.starts_with('@'));
-        let rivals = code.iter().filter_map(|it| it.strip_prefix(RIVAL)).map(str::to_owned).collect();
+        let rivals =
+            code.iter().filter_map(|it| it.strip_prefix(RIVAL)).map(str::to_owned).collect();
         let code: Vec<&str> = code.into_iter().filter(|it| !it.starts_with(RIVAL)).collect();
         let module = match globals.join("\n  ") {
             globals if globals.is_empty() => globals,

@@ -66,13 +66,12 @@ fn constant_fold_fma(cx: &Matcher) -> Option<Rewrite> {
 fn fold_float_function(cx: &Matcher) -> Option<Rewrite> {
     let [r, c] = cx.regs();
     let x = cx.direct_float(cx.origin(c))?;
-    // A NaN's bits are set here, since machines differ in which they give.
-    let in_double = |function: fn(f64) -> f64, invalid_is_negative: bool| {
+    // llc takes an invalid result from its host's libm. This is the NaN that x86-64 gives.
+    let in_double = |function: fn(f64) -> f64| {
         let wide = x.convert(FloatFormat::Double);
-        let invalid = Float::nan(FloatFormat::Double, true, 0);
+        let invalid = Float::nan(FloatFormat::Double, true, 0).negated();
         let result = match function(wide.to_f64()) {
             _ if x.is_nan() => wide,
-            result if result.is_nan() && invalid_is_negative => invalid.negated(),
             result if result.is_nan() => invalid,
             result => Float::from_f64(FloatFormat::Double, result),
         };
@@ -83,8 +82,8 @@ fn fold_float_function(cx: &Matcher) -> Option<Rewrite> {
         match cx.inst().opcode {
             Fneg => x.negated(),
             Fabs => x.abs(),
-            Fsqrt => in_double(f64::sqrt, true),
-            Flog2 => in_double(f64::log2, false),
+            Fsqrt => in_double(f64::sqrt),
+            Flog2 => in_double(f64::log2),
             _ => x.convert(cx.finds(cx.float_format(r), "a result with a float's width")?),
         },
     )
