@@ -8,6 +8,7 @@ mod combine;
 mod config;
 mod diag;
 mod edit;
+mod ir;
 mod legality;
 mod legalize;
 mod limits;

@@ -7,8 +7,10 @@ use crate::combine::{Miss, Selection, Watch};
 use crate::config::Config;
 use crate::diag::{Diagnostic, Severity};
 use crate::edit::{Editor, merge_equal_instructions};
+use crate::ir::IrFile;
 use crate::limits;
 use crate::mir::{Function, Name};
+use crate::text::llvm::is_ir;
 use crate::text::{Envelope, MirFile, Style, Tidied, print_function, print_ir};
 use crate::trace::Trace;
 
@@ -16,11 +18,16 @@ use crate::trace::Trace;
 pub struct Session<'a> {
     request: &'a Request,
     config: Config,
-    file: MirFile<'a>,
+    input: Input<'a>,
     /// The rules that are on in each combiner that runs.
     pub combiners: Vec<(Pass, Selection)>,
     /// The rule whose attempts each outcome lists.
     pub(super) watched: Option<Name>,
+}
+
+enum Input<'a> {
+    Mir(MirFile<'a>),
+    Ir(Box<IrFile<'a>>),
 }
 
 /// One function after the passes, or after as much of them as succeeded.
@@ -46,11 +53,18 @@ impl<'a> Session<'a> {
             return None;
         }
         found.extend(source.note());
-        let file = MirFile::read(source, found);
-        let config = request.options.config(file.module.triple.as_deref());
+        let input = match is_ir(&source.text) {
+            true => Input::Ir(Box::new(IrFile::read(source, found))),
+            false => Input::Mir(MirFile::read(source, found)),
+        };
+        let module = match &input {
+            Input::Mir(file) => &file.module,
+            Input::Ir(file) => &file.module,
+        };
+        let config = request.options.config(module.triple.as_deref());
         let config = config.map_err(|error| found.push(error)).ok()?;
         let combiners = rules::select(request, found);
-        let session = Self { request, config, file, combiners, watched: None };
+        let session = Self { request, config, input, combiners, watched: None };
         found[earlier..].iter().all(|it| !it.is_error()).then_some(session)
     }
 
@@ -72,16 +86,51 @@ impl<'a> Session<'a> {
     }
 
     pub fn names(&self) -> Vec<Name> {
-        self.file.names().cloned().collect()
+        match &self.input {
+            Input::Mir(file) => file.names().cloned().collect(),
+            Input::Ir(file) => file.names().collect(),
+        }
+    }
+
+    pub fn is_ir(&self) -> bool {
+        matches!(self.input, Input::Ir(_))
     }
 
     /// `None` if the function cannot be read. A pass that fails still leaves its steps.
     pub fn run(&self, index: usize, tracing: bool, found: &mut Vec<Diagnostic>) -> Option<Outcome> {
-        let (function, envelope) = self.file.function(index, found)?;
-        let problems = verify(&function);
-        let is_valid = !problems.iter().any(Diagnostic::is_error);
-        found.extend(problems);
-        is_valid.then(|| Outcome { envelope, ..self.run_on(function, tracing, found) })
+        match &self.input {
+            Input::Mir(file) => {
+                let (function, envelope) = file.function(index, found)?;
+                is_valid(&function, found)
+                    .then(|| Outcome { envelope, ..self.run_on(function, tracing, found) })
+            }
+            Input::Ir(file) => self.translate_and_run(file, index, tracing, found),
+        }
+    }
+
+    fn translate_and_run(
+        &self,
+        file: &IrFile,
+        index: usize,
+        tracing: bool,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Outcome> {
+        let mut editor = self.editor(file.blank_function(index)?, tracing);
+        match file.translate(index, &mut editor) {
+            Ok(envelope) => is_valid(&editor, found)
+                .then(|| Outcome { envelope, ..self.run_passes(editor, found) }),
+            Err(error) if error.is_error() => {
+                found.push(error);
+                None
+            }
+            Err(refusal) => {
+                self.fail(&mut editor, refusal, found);
+                // Half a translation is not MIR that llc would read.
+                let mut function = file.blank_function(index)?;
+                function.properties = editor.properties;
+                Some(Outcome { function, ..self.run_passes(editor, found) })
+            }
+        }
     }
 
     /// Runs the passes on a function that is known to be valid.
@@ -91,19 +140,31 @@ impl<'a> Session<'a> {
         tracing: bool,
         found: &mut Vec<Diagnostic>,
     ) -> Outcome {
-        let options = &self.request.options;
-        let target = self.config.target.for_function(&function.attributes, &options.features);
-        let config = Config { target, ..self.config };
-        let mut editor = Editor::new(function, config, tracing);
+        self.run_passes(self.editor(function, tracing), found)
+    }
+
+    fn editor(&self, function: Function, tracing: bool) -> Editor {
+        let features = &self.request.options.features;
+        let target = self.config.target.for_function(&function.attributes, features);
+        Editor::new(function, Config { target, ..self.config }, tracing)
+    }
+
+    fn fail(&self, editor: &mut Editor, failure: Diagnostic, found: &mut Vec<Diagnostic>) {
+        editor.properties_mut().failed_isel = true;
+        let severity =
+            if self.request.options.keep_going { Severity::Warning } else { Severity::Error };
+        found.push(Diagnostic { severity, ..failure });
+    }
+
+    fn run_passes(&self, mut editor: Editor, found: &mut Vec<Diagnostic>) -> Outcome {
+        let (options, config) = (&self.request.options, editor.config);
         let mut attempts = Vec::new();
         for &pass in &options.passes {
             if editor.properties.failed_isel {
                 break;
             }
             if let Err(failure) = self.run_pass(pass, &mut editor, &mut attempts) {
-                editor.properties_mut().failed_isel = true;
-                let severity = if options.keep_going { Severity::Warning } else { Severity::Error };
-                found.push(Diagnostic { severity, ..failure });
+                self.fail(&mut editor, failure, found);
             } else if options.verify
                 && let Some(error) = verify(&editor).into_iter().find(Diagnostic::is_error)
             {
@@ -152,8 +213,9 @@ impl<'a> Session<'a> {
 
     /// Prints what a file has before its functions.
     pub fn print_module(&self, out: &mut String) {
-        if let Some(ir) = self.file.ir() {
-            print_ir(out, ir, true);
+        match &self.input {
+            Input::Mir(file) => file.ir().into_iter().for_each(|ir| print_ir(out, ir, true)),
+            Input::Ir(file) => print_ir(out, file.text(), false),
         }
     }
 
@@ -162,4 +224,10 @@ impl<'a> Session<'a> {
         let style = Style { simplify: options.simplify_mir, for_llc: options.for_llc };
         print_function(out, function, envelope, style);
     }
+}
+
+fn is_valid(function: &Function, found: &mut Vec<Diagnostic>) -> bool {
+    let earlier = found.len();
+    found.extend(verify(function));
+    !found[earlier..].iter().any(Diagnostic::is_error)
 }

@@ -67,6 +67,10 @@ impl Table {
         }
     }
 
+    pub fn emptied(&self) -> Self {
+        Self { scope: self.scope, flags_matter: self.flags_matter, ..Self::default() }
+    }
+
     /// Takes note of a new or changed instruction.
     pub fn note(&mut self, inst: InstId, opcode: Opcode) {
         self.forget(inst);

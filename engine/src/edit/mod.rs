@@ -16,11 +16,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub use builder::Dst;
-pub use cse::CseScope;
+pub use cse::{CseScope, Table as CseTable};
 pub use merge::merge_equal_instructions;
 pub use worklist::Worklist;
 
 use crate::config::Config;
+use crate::diag::Span;
 use crate::mir::{
     Block, BlockId, Function, Inst, InstId, Name, Opcode, Operand, Position, Properties, Reg,
     RegData, RegName, StackObject, StackSlot, Ty,
@@ -34,11 +35,19 @@ pub struct Editor {
     debug_location: Option<Arc<Name>>,
     /// The `pcsections` and `mmra` clauses that new instructions get.
     inherited: Vec<Name>,
+    stamp: Stamp,
     cse: cse::Table,
     /// False within [`Self::unshared`].
     is_sharing: bool,
     events: Vec<Event>,
     trace: Option<Trace>,
+}
+
+/// What each new instruction takes from the IR instruction that it is translated from.
+#[derive(Clone, Default)]
+pub struct Stamp {
+    pub span: Option<Span>,
+    pub annotation: Option<Name>,
 }
 
 /// What LLVM's change observers hear, in order. A pass drains these after each of its steps.
@@ -69,6 +78,7 @@ impl Editor {
             position: Position::default(),
             debug_location: None,
             inherited: Vec::new(),
+            stamp: Stamp::default(),
             cse: cse::Table::default(),
             is_sharing: true,
             events: Vec::new(),
@@ -119,6 +129,24 @@ impl Editor {
     pub fn set_debug_location(&mut self, location: Option<Arc<Name>>) {
         self.debug_location = location;
     }
+
+    pub fn stamp(&self) -> Stamp {
+        self.stamp.clone()
+    }
+
+    pub fn set_stamp(&mut self, stamp: Stamp) {
+        self.stamp = stamp;
+    }
+
+    /// A table that shares what the current one does, and knows no instruction yet.
+    pub fn empty_cse(&self) -> CseTable {
+        self.cse.emptied()
+    }
+
+    /// Builds with another CSE table, until they are swapped back.
+    pub fn swap_cse(&mut self, other: &mut CseTable) {
+        std::mem::swap(&mut self.cse, other);
+    }
 }
 
 /// Instructions.
@@ -130,6 +158,10 @@ impl Editor {
         }
         if inst.annotations().is_empty() {
             self.inherited.iter().for_each(|clause| inst.annotate(clause.clone()));
+        }
+        inst.span = inst.span.or(self.stamp.span);
+        if let Some(annotation) = &self.stamp.annotation {
+            inst.annotate(annotation.clone());
         }
         let id = self.function.push_inst(inst);
         self.function.attach(id, self.position);

@@ -95,10 +95,15 @@ impl Attributes {
 }
 
 impl Module {
+    /// The integers in the node written as `!7`. Empty if it holds anything else.
+    pub fn integers(&self, node: &str) -> &[Int] {
+        let number = node.strip_prefix('!').and_then(|digits| digits.parse().ok());
+        number.and_then(|it| self.integer_lists.get(&it)).map_or(&[], |it| it)
+    }
+
     /// What the `!range` node written as `!7` says. One that is not known has no intervals.
     pub fn range(&self, node: &str) -> ValueRange {
-        let number = node.strip_prefix('!').and_then(|digits| digits.parse().ok());
-        let bounds = number.and_then(|it| self.integer_lists.get(&it)).map_or(&[][..], |it| it);
+        let bounds = self.integers(node);
         let intervals = bounds.as_chunks().0.iter().map(|[low, high]| (low.clone(), high.clone()));
         ValueRange { node: node.into(), intervals: intervals.collect() }
     }

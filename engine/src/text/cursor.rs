@@ -57,6 +57,11 @@ impl<'a> Cursor<'a> {
         &self.text[self.span_from(start).range()]
     }
 
+    /// Whether a line end lies between the last token and the next.
+    pub fn starts_line(&self) -> bool {
+        self.text[self.token_end..self.at].contains('\n')
+    }
+
     pub fn is_done(&self) -> bool {
         self.at == self.text.len()
     }

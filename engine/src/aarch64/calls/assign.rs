@@ -1,47 +1,23 @@
-//! Where arguments and results go, under AAPCS64 and under Apple's variant of it.
+//! Where arguments and results go.
 
 use smol_str::format_smolstr;
 
+use super::Argument;
+use super::pieces::piece_type;
 use crate::config::{Os, Target};
-use crate::mir::ty::{S32, S64};
-use crate::mir::{Function, Name, Opcode, Reg, Ty};
+use crate::mir::ty::{S32, S64, S128, V2S64};
+use crate::mir::{Function, Name, Ty};
 
-const REGISTERS: u32 = 8;
-
-/// One argument or result, or one member of an aggregate.
-#[derive(Clone, Copy, Debug)]
-pub struct Argument {
-    pub reg: Reg,
-    /// It is a float, or a vector of them.
-    pub is_float: bool,
-    /// How it fills a wider register: `Anyext`, or `Sext` or `Zext` for `signext` or `zeroext`.
-    pub extend: Opcode,
-    /// It is passed for a `...`.
-    pub is_variadic: bool,
-    /// The register that an attribute gives it, such as `x8` for `sret`.
-    pub register: Option<&'static str>,
-    /// On the first member of an array, how many it has: all go in registers, or none do.
-    pub members: u32,
-}
-
-impl Argument {
-    pub fn new(reg: Reg, is_float: bool) -> Self {
-        Self {
-            reg,
-            is_float,
-            extend: Opcode::Anyext,
-            is_variadic: false,
-            register: None,
-            members: 1,
-        }
-    }
-}
+/// Of each kind: general, and vector.
+pub const REGISTERS: u32 = 8;
 
 /// As much of an argument as one register or stack slot holds.
 #[derive(Clone, Debug)]
 pub struct Part {
-    /// What is copied or stored, which may be wider than the argument.
-    pub ty: Ty,
+    /// What a caller cuts the argument into.
+    pub piece: Ty,
+    /// What the register or slot holds, which may be wider or have other lanes.
+    pub held: Ty,
     pub location: Location,
 }
 
@@ -50,100 +26,140 @@ pub enum Location {
     /// Without its `$`.
     Register(Name),
     /// The offset from the stack pointer at the call.
-    Stack(u32),
+    Stack(u64),
 }
 
+#[derive(Default)]
 pub struct Assignment {
     /// For each argument, its parts, lowest first.
     pub parts: Vec<Vec<Part>>,
-    pub stack_bytes: u32,
+    pub stack_bytes: u64,
+    /// How many general registers, and how many vector registers, are used up.
+    pub used: [u32; 2],
 }
 
-/// Results that are given any stack do not fit in registers, and must be returned through memory.
+impl Assignment {
+    pub fn registers(&self) -> impl Iterator<Item = &Name> {
+        self.parts.iter().flatten().filter_map(|part| match &part.location {
+            Location::Register(name) => Some(name),
+            Location::Stack(_) => None,
+        })
+    }
+
+    fn stack_slot(&mut self, size: u64, align: u64) -> Location {
+        let offset = self.stack_bytes.next_multiple_of(align.max(1));
+        self.stack_bytes = offset + size;
+        Location::Stack(offset)
+    }
+}
+
+/// Results that do not fit are returned through memory.
+pub fn fits_in_registers(function: &Function, target: &Target, results: &[Argument]) -> bool {
+    assign(function, target, results, true).stack_bytes == 0
+}
+
 pub fn assign(
     function: &Function,
     target: &Target,
     arguments: &[Argument],
     are_results: bool,
 ) -> Assignment {
-    let is_apple = target.os == Os::Darwin;
-    // The next free general register, and the next free vector register.
-    let (mut next, mut stack) = ([0; 2], 0_u32);
-    let mut members_left = 0_u32;
-    let mut parts = Vec::new();
+    let mut assigner = Assigner {
+        result: Assignment::default(),
+        is_apple: target.os == Os::Darwin,
+        are_results,
+        is_in_array: false,
+    };
     for argument in arguments {
-        let ty = function.ty(argument.reg);
-        let (part, count) = register_parts(ty, argument.is_float);
-        let is_vector = argument.is_float || part.is_vector();
-        let free = &mut next[usize::from(is_vector)];
-        let is_pair = part == S64 && count > 1 && !ty.is_vector() && !are_results;
-        if is_pair && !is_apple && *free < REGISTERS {
-            *free = free.next_multiple_of(2);
-        }
-        let is_first_member = members_left == 0;
-        members_left = members_left.max(argument.members * u32::from(is_first_member));
-        let together = if is_pair { 2 } else { members_left };
-        if is_first_member && *free + together > REGISTERS && together > 1 {
-            *free = REGISTERS;
-        }
-        let is_packed =
-            (is_apple && !argument.is_variadic) || argument.members > 1 || !is_first_member;
-        members_left = members_left.saturating_sub(1);
-
-        let locate = |index: u32| {
-            if let Some(name) = argument.register {
-                return Part { ty: part, location: Location::Register(name.into()) };
-            }
-            if *free < REGISTERS && !(is_apple && argument.is_variadic) {
-                *free += 1;
-                return Part {
-                    ty: part,
-                    location: Location::Register(register_name(part, is_vector, *free - 1)),
-                };
-            }
-            let stored = match () {
-                () if is_apple && argument.is_variadic && part.bits() < 64 => S64,
-                () if ty.is_scalar() && ty.bits() <= 16 => Ty::scalar(8 * ty.bytes()),
-                () => part,
-            };
-            let size = if is_packed { stored.bytes() } else { stored.bytes().max(8) };
-            let align = match () {
-                () if is_pair && index == 0 => 16,
-                () if is_first_member && !is_apple => size.max(8),
-                () => size,
-            };
-            let offset = stack.next_multiple_of(align);
-            stack = offset + size;
-            Part { ty: stored, location: Location::Stack(offset) }
-        };
-        parts.push((0..count).map(locate).collect());
+        let parts = assigner.parts(argument, function.ty(argument.reg));
+        assigner.result.parts.push(parts);
     }
-    Assignment { parts, stack_bytes: stack }
+    assigner.result
 }
 
-/// The type that registers hold a value in, and how many of them it takes.
-fn register_parts(ty: Ty, is_float: bool) -> (Ty, u32) {
-    if !ty.is_vector() {
-        return match ty.bits() {
-            _ if is_float || ty.is_pointer() => (ty, 1),
-            ..=32 => (S32, 1),
-            bits => (S64, bits.div_ceil(64)),
-        };
-    }
-    let (lanes, bits) =
-        (ty.lanes().next_power_of_two(), ty.element_bits().next_power_of_two().max(8));
-    let element = if bits == ty.element_bits() { ty.element() } else { Ty::scalar(bits) };
-    match lanes * bits {
-        // A short vector of floats gains lanes, and one of integers gains width.
-        ..64 if is_float => (Ty::vector(64 / bits, element), 1),
-        ..64 => (Ty::vector(lanes, Ty::scalar(64 / lanes)), 1),
-        64 | 128 => (Ty::vector(lanes, element), 1),
-        total if lanes == ty.lanes() && bits <= 64 => {
-            (Ty::vector(128 / bits, element), total / 128)
+struct Assigner {
+    result: Assignment,
+    is_apple: bool,
+    are_results: bool,
+    /// The argument before was a member of an array that goes on.
+    is_in_array: bool,
+}
+
+impl Assigner {
+    fn parts(&mut self, argument: &Argument, ty: Ty) -> Vec<Part> {
+        if let Some((size, _)) = argument.copied {
+            let location =
+                self.result.stack_slot(size.max(1).next_multiple_of(8), argument.align.max(8));
+            return vec![Part { piece: ty, held: ty, location }];
         }
-        _ => {
-            let (part, count) = register_parts(ty.element(), is_float);
-            (part, count * ty.lanes())
+        if let Some(name) = argument.register {
+            return vec![Part { piece: ty, held: ty, location: Location::Register(name.into()) }];
+        }
+        let (piece, count) = piece_type(argument, ty);
+        let is_vector =
+            argument.is_float || argument.is_lone_lane && piece.bits() >= 64 || piece.is_vector();
+        let is_on_stack = self.is_apple && argument.is_variadic;
+        let is_member =
+            argument.members_left > 0 && !self.are_results && (is_vector || piece.bits() == 64);
+        let starts_array = is_member && !self.is_in_array;
+        self.is_in_array = is_member && argument.members_left > 1;
+        // A value of several general registers starts in an even one, except on Apple's systems.
+        let is_pair = piece == S64 && count > 1 && !is_vector && !is_member && !self.are_results;
+
+        let used = &mut self.result.used[usize::from(is_vector)];
+        if is_pair && !self.is_apple {
+            *used = used.next_multiple_of(2);
+        }
+        let together =
+            if starts_array { argument.members_left * count } else { 2 * u32::from(is_pair) };
+        if *used + together > REGISTERS && !is_on_stack {
+            *used = REGISTERS;
+        }
+
+        let part = |index| {
+            let (piece, held) = self.carriers(argument, ty, piece);
+            let used = &mut self.result.used[usize::from(is_vector)];
+            if *used < REGISTERS && !is_on_stack {
+                *used += 1;
+                return Part {
+                    piece,
+                    held,
+                    location: Location::Register(register_name(held, is_vector, *used - 1)),
+                };
+            }
+            let is_packed = is_member || self.is_apple && !argument.is_variadic;
+            let size = u64::from(if is_packed { piece.bytes() } else { piece.bytes().max(8) });
+            let align = match index {
+                0 if is_pair => 16,
+                0 if starts_array => {
+                    argument.align.min(16).max(if self.is_apple && !is_on_stack { 1 } else { 8 })
+                }
+                _ if is_member => 1,
+                _ => size,
+            };
+            Part { piece, held, location: self.result.stack_slot(size, align) }
+        };
+        (0..count).map(part).collect()
+    }
+
+    /// The piece as it is cut, and as it is held.
+    fn carriers(&self, argument: &Argument, ty: Ty, piece: Ty) -> (Ty, Ty) {
+        let is_apple_variadic = self.is_apple && argument.is_variadic;
+        let is_small = ty.is_scalar() && matches!(ty.bits(), 1 | 8 | 16) && piece == S32;
+        match piece {
+            S32 if is_apple_variadic && !argument.is_float => (piece, S64),
+            // These take only their own bytes of the stack.
+            _ if is_small && !self.are_results && !argument.is_variadic => {
+                (Ty::scalar(8 * ty.bytes()), S32)
+            }
+            S128 if self.is_apple && !self.are_results => (piece, V2S64),
+            _ if argument.is_float
+                && piece.bits() == 128
+                && matches!(piece.element_bits(), 32 | 64) =>
+            {
+                (piece, V2S64)
+            }
+            _ => (piece, piece),
         }
     }
 }

@@ -1,16 +1,56 @@
-//! Call sequences, for the legalizer's libcalls and for calls in IR.
+//! Calls, arguments and returns, under AAPCS64 and under Apple's variant of it.
 
 mod assign;
+mod incoming;
+mod outgoing;
+mod pieces;
 
-pub use assign::{Argument, Assignment, Location, Part, assign};
+pub use assign::{assign, fits_in_registers};
+pub use incoming::receive_arguments;
+pub use outgoing::return_values;
 
 use crate::config::Os;
 use crate::edit::Editor;
 use crate::legalize::{Libcall, Passed};
-use crate::mir::ty::{P0, S64};
-use crate::mir::{
-    Access, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, SymbolKind, Ty,
-};
+use crate::mir::{Inst, Opcode, Operand, Pointee, Reg, RegState, SymbolKind};
+
+/// One argument or result, or one member of an aggregate.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub reg: Reg,
+    /// It is a float, or a vector of them.
+    pub is_float: bool,
+    /// It is a vector of one lane, which its type does not show.
+    pub is_lone_lane: bool,
+    /// How it fills a wider register: `Anyext`, or `Sext` or `Zext` for `signext` or `zeroext`.
+    pub extend: Opcode,
+    /// It is passed for a `...`.
+    pub is_variadic: bool,
+    /// The register that an attribute gives it, such as `x8` for `sret`.
+    pub register: Option<&'static str>,
+    /// For a member of an array, how many are left, itself included. All go in registers or none.
+    pub members_left: u32,
+    /// The alignment that it asks of the stack, if it starts an array or is copied there.
+    pub align: u64,
+    /// For `byval`: how many bytes are copied to the stack, and from what.
+    pub copied: Option<(u64, Pointee)>,
+}
+
+impl Argument {
+    pub fn new(reg: Reg, is_float: bool) -> Self {
+        Self {
+            reg,
+            is_float,
+            is_lone_lane: false,
+            extend: Opcode::Anyext,
+            is_variadic: false,
+            register: None,
+            members_left: 0,
+            align: 1,
+            copied: None,
+        }
+    }
+}
 
 pub struct Call<'a> {
     /// A symbol, or the register that holds the address.
@@ -20,7 +60,7 @@ pub struct Call<'a> {
     pub results: &'a [Argument],
     /// The first argument is marked `returned`, so that its register survives.
     pub returns_first: bool,
-    /// It takes the place of the block's return. No argument may be on the stack.
+    /// It takes the place of the block's return, and reuses the caller's own stack arguments.
     pub is_tail: bool,
 }
 
@@ -37,11 +77,10 @@ pub(super) fn libcall(e: &mut Editor, libcall: &Libcall) {
 }
 
 pub fn call(e: &mut Editor, call: &Call) {
-    let target = e.config.target;
-    let (sp, is_direct) = (e.physical("sp"), call.callee.as_reg().is_none());
+    let (target, sp) = (e.config.target, e.physical("sp"));
     let assignment = assign(e, &target, call.arguments, false);
     let adjust_stack = |e: &mut Editor, mnemonic| {
-        let sizes = [assignment.stack_bytes.into(), 0].map(Operand::Imm);
+        let sizes = [assignment.stack_bytes as i64, 0].map(Operand::Imm);
         let effects =
             [RegState::IMPLICIT_DEF, RegState::IMPLICIT_USE].map(|it| Operand::Reg(sp, it));
         e.insert(Inst::target(mnemonic, sizes.into_iter().chain(effects)));
@@ -49,141 +88,46 @@ pub fn call(e: &mut Editor, call: &Call) {
     if !call.is_tail {
         adjust_stack(e, "ADJCALLSTACKDOWN");
     }
-    let read = [vec![sp], send(e, call.arguments, &assignment)].concat();
+    let read = [vec![sp], outgoing::send(e, call.arguments, &assignment, call.is_tail)].concat();
     let read = read.into_iter().map(|reg| Operand::Reg(reg, RegState::IMPLICIT_USE));
     let system = if target.os == Os::Darwin { "darwin_" } else { "" };
     let variant = if call.returns_first && !call.is_tail { "_thisreturn" } else { "" };
     let preserved = Operand::Verbatim(format!("csr_{system}aarch64_aapcs{variant}").into());
+    let (mnemonic, callee) = branch_to(e, call);
     if call.is_tail {
-        let operands = [call.callee.clone(), Operand::Imm(0), preserved].into_iter().chain(read);
-        e.insert(Inst::target(if is_direct { "TCRETURNdi" } else { "TCRETURNri" }, operands));
+        e.insert(Inst::target(
+            mnemonic,
+            [callee, Operand::Imm(0), preserved].into_iter().chain(read),
+        ));
         return;
     }
 
-    let results = assign(e, &target, call.results, true).parts;
-    let written: Vec<Vec<Reg>> = results.iter().map(|parts| registers(e, parts)).collect();
+    let results = assign(e, &target, call.results, true);
+    let written = results.registers().filter(|_| !call.returns_first);
+    let written: Vec<Reg> = written.map(|name| e.physical(name)).collect();
     let link = Operand::Reg(e.physical("lr"), RegState::IMPLICIT_DEF);
-    let defs = written.iter().flatten().map(|&reg| Operand::Reg(reg, RegState::IMPLICIT_DEF));
-    let operands = [call.callee.clone(), preserved, link].into_iter().chain(read).chain(defs);
-    e.insert(Inst::target(if is_direct { "BL" } else { "BLR" }, operands));
+    let defs = written.into_iter().map(|reg| Operand::Reg(reg, RegState::IMPLICIT_DEF));
+    e.insert(Inst::target(mnemonic, [callee, preserved, link].into_iter().chain(read).chain(defs)));
     adjust_stack(e, "ADJCALLSTACKUP");
-    for ((result, parts), written) in call.results.iter().zip(&results).zip(&written) {
-        receive(e, result, parts[0].ty, written);
-    }
-}
-
-fn registers(e: &mut Editor, parts: &[Part]) -> Vec<Reg> {
-    let register = |part: &Part| match &part.location {
-        Location::Register(name) => Some(e.physical(name)),
-        Location::Stack(_) => None,
-    };
-    parts.iter().filter_map(register).collect()
-}
-
-/// Puts each argument in its place, the registers last. Returns those registers.
-pub fn send(e: &mut Editor, arguments: &[Argument], assignment: &Assignment) -> Vec<Reg> {
-    let mut sp = None;
-    let mut copies = Vec::new();
-    for (argument, parts) in arguments.iter().zip(&assignment.parts) {
-        let values = into_parts(e, argument, parts[0].ty, parts.len() as u32);
-        for (part, value) in parts.iter().zip(values) {
-            let offset = match &part.location {
-                Location::Stack(offset) => i64::from(*offset),
-                Location::Register(name) => {
-                    copies.push((e.physical(name), value, argument.extend, part.ty));
-                    continue;
-                }
-            };
-            let physical = e.physical("sp");
-            let base = *sp.get_or_insert_with(|| e.copy(P0, physical));
-            let distance = e.iconst(S64, offset);
-            let address = e.ptr_add(P0, base, distance);
-            let value = extended(e, value, argument.extend, part.ty);
-            let slot = MemOperand::new(Access::STORE, part.ty, Pointee::Pseudo("stack".into()), 1);
-            e.store(value, address, MemOperand { offset, ..slot });
+    match (call.results, call.arguments) {
+        ([result], [first, ..]) if call.returns_first && e.ty(result.reg).bits() == 64 => {
+            e.cast(result.reg, first.reg);
         }
+        _ => incoming::receive(e, call.results, &results),
     }
-    let copy = |(register, value, extend, ty)| {
-        let value = extended(e, value, extend, ty);
-        e.copy(register, value)
+}
+
+/// The mnemonic and the callee, which if it is a register must be in the class that it reads.
+fn branch_to(e: &mut Editor, call: &Call) -> (&'static str, Operand) {
+    let Some(mut address) = call.callee.as_reg() else {
+        return (if call.is_tail { "TCRETURNdi" } else { "BL" }, call.callee.clone());
     };
-    copies.into_iter().map(copy).collect()
-}
-
-fn extended(e: &mut Editor, value: Reg, extend: Opcode, ty: Ty) -> Reg {
-    if e.ty(value).bits() < ty.bits() { e.op(extend, ty, &[value]) } else { value }
-}
-
-/// Cuts an argument into `count` values. A lone scalar is left for its copy or store to extend.
-fn into_parts(e: &mut Editor, argument: &Argument, part: Ty, count: u32) -> Vec<Reg> {
-    let (mut value, ty) = (argument.reg, e.ty(argument.reg));
-    if ty.is_vector() && !part.is_vector() {
-        let lanes = e.unmerge(ty.element(), value);
-        let each = count / ty.lanes();
-        return lanes
-            .into_iter()
-            .flat_map(|reg| into_parts(e, &Argument { reg, ..*argument }, part, each))
-            .collect();
+    let (mnemonic, class) = if call.is_tail { ("TCRETURNri", "tcgpr64") } else { ("BLR", "gpr64") };
+    match e.reg(address).class.as_deref() {
+        Some("tcgpr64") => return (mnemonic, address.into()),
+        None | Some("gpr64") => {}
+        Some(_) => address = e.copy(e.ty(address), address),
     }
-    if ty.is_vector() && ty.lanes() < part.lanes() {
-        let mut lanes = e.unmerge(ty.element(), value);
-        lanes.resize(part.lanes() as usize, e.undef(ty.element()));
-        value = e.merge(ty.with_lanes(part.lanes()), &lanes);
-    }
-    if count == 1 {
-        return vec![value];
-    }
-    let whole =
-        if ty.is_vector() { part.with_lanes(ty.lanes()) } else { Ty::scalar(count * part.bits()) };
-    let value = extended(e, value, argument.extend, whole);
-    let parts: Vec<Reg> = (0..count).map(|_| e.new_reg(part)).collect();
-    e.unmerge_into(&parts, value);
-    parts
-}
-
-/// Defines `argument` from the physical `registers` that hold its parts.
-pub fn receive(e: &mut Editor, argument: &Argument, part: Ty, registers: &[Reg]) {
-    if let [register] = *registers
-        && e.ty(argument.reg) == part
-    {
-        e.copy(argument.reg, register);
-        return;
-    }
-    let values: Vec<Reg> = registers.iter().map(|&register| e.copy(part, register)).collect();
-    from_parts(e, argument, &values);
-}
-
-/// Defines `argument` from the values of its parts, which are not just of its own type.
-pub fn from_parts(e: &mut Editor, argument: &Argument, values: &[Reg]) {
-    let (result, ty, part) = (argument.reg, e.ty(argument.reg), e.ty(values[0]));
-    let count = values.len() as u32;
-    let joined = match (ty.is_vector(), part.is_vector()) {
-        (true, true) => part.with_lanes(part.lanes() * count),
-        (true, false) if count == ty.lanes() => part.with_lanes(count),
-        _ => Ty::scalar(part.bits() * count),
-    };
-    if joined == ty {
-        e.merge(result, values);
-        return;
-    }
-    let mut value = if count == 1 { values[0] } else { e.merge(joined, values) };
-    if joined.lanes() > ty.lanes() {
-        let lanes = e.unmerge(joined.element(), value);
-        let kept = &lanes[..ty.lanes() as usize];
-        if joined.element() == ty.element() {
-            e.merge(result, kept);
-            return;
-        }
-        value = e.merge(joined.with_lanes(ty.lanes()), kept);
-    }
-    if count == 1 && argument.extend != Opcode::Anyext {
-        let hint =
-            if argument.extend == Opcode::Sext { Opcode::AssertSext } else { Opcode::AssertZext };
-        value = e.op_imm(hint, e.ty(value), value, ty.element_bits().into());
-    }
-    e.op(
-        if joined.bits() == ty.bits() { Opcode::Bitcast } else { Opcode::Trunc },
-        result,
-        &[value],
-    );
+    e.change_reg(address, |reg| reg.class = Some(class.into()));
+    (mnemonic, address.into())
 }

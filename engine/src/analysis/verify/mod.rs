@@ -6,7 +6,7 @@ mod types;
 use super::Dominators;
 use crate::diag::Diagnostic;
 use crate::limits;
-use crate::mir::{Function, InstId, Opcode, Reg, Traits};
+use crate::mir::{Function, Inst, InstId, Opcode, Reg, Traits};
 
 pub fn verify(function: &Function) -> Vec<Diagnostic> {
     let dominators = Dominators::new(function);
@@ -26,7 +26,11 @@ pub fn verify(function: &Function) -> Vec<Diagnostic> {
 
 /// Checks one instruction's operands and types, apart from where it stands.
 pub fn verify_inst(function: &Function, id: InstId) -> Result<(), Diagnostic> {
-    let inst = &function[id];
+    verify_operands(function, &function[id])
+}
+
+/// The same for an instruction that need not be in the function yet.
+pub fn verify_operands(function: &Function, inst: &Inst) -> Result<(), Diagnostic> {
     if inst.opcode == Opcode::Target {
         return Ok(());
     }

@@ -10,10 +10,12 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-pub use types::Type;
+pub use types::{Type, address_space};
 
 use super::Cursor;
 use super::cursor::lines_of;
+use crate::diag::Span;
+use crate::mir::Name;
 
 pub struct Outline<'a> {
     pub text: &'a str,
@@ -23,9 +25,11 @@ pub struct Outline<'a> {
     /// What follows each `@name =`.
     variables: Vec<(&'a str, Range<usize>)>,
     type_definitions: FxHashMap<&'a str, Range<usize>>,
-    types: RefCell<FxHashMap<&'a str, Type>>,
+    types: RefCell<FxHashMap<Name, Type>>,
     attribute_groups: FxHashMap<u32, Range<usize>>,
     pub metadata: FxHashMap<u32, &'a str>,
+    /// Where the first few lines that are no item start.
+    pub unread: Vec<Span>,
 }
 
 pub struct FunctionItem<'a> {
@@ -64,6 +68,7 @@ impl<'a> Outline<'a> {
             types: RefCell::default(),
             attribute_groups: FxHashMap::default(),
             metadata: FxHashMap::default(),
+            unread: Vec::new(),
         };
         let mut cursor = Cursor::free_form(text, range.clone());
         while !cursor.is_done() {
@@ -72,6 +77,9 @@ impl<'a> Outline<'a> {
                 Some(end) => cursor = Cursor::free_form(text, end..range.end),
                 None => {
                     cursor = Cursor::free_form(text, start..range.end);
+                    if outline.unread.len() < 3 {
+                        outline.unread.push(cursor.next_span());
+                    }
                     cursor.next_line();
                 }
             }
@@ -121,6 +129,12 @@ impl<'a> Outline<'a> {
                 Some(rest.end)
             }
             keyword @ ("define" | "declare") => self.function(cursor, keyword == "define", limit),
+            "source_filename" | "module" | "uselistorder" | "uselistorder_bb" => {
+                Some(rest_of_item(cursor).end)
+            }
+            word if word.starts_with('$') || cursor.peek() == b'^' => {
+                Some(rest_of_item(cursor).end)
+            }
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use crate::mir::{Name, Ty};
 use crate::num::FloatFormat;
 use crate::text::{Cursor, Parsed};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
     Int(u32),
@@ -28,22 +28,24 @@ pub enum Type {
     Other(Name),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Struct {
     /// Each with its offset.
-    pub fields: Vec<(Type, u64)>,
+    fields: Vec<(Type, u64)>,
+    node_count: u64,
     size: u64,
     align: u64,
 }
 
 impl Type {
     pub fn structure(types: Vec<Type>, is_packed: bool) -> Self {
-        let mut layout = Struct { fields: Vec::new(), size: 0, align: 1 };
+        let mut layout = Struct { fields: Vec::new(), node_count: 1, size: 0, align: 1 };
         for field in types {
             let align = if is_packed { 1 } else { field.align() };
             let offset = aligned(layout.size, align);
             layout.size = offset.saturating_add(field.size());
             layout.align = layout.align.max(align);
+            layout.node_count = layout.node_count.saturating_add(field.node_count());
             layout.fields.push((field, offset));
         }
         layout.size = aligned(layout.size, layout.align);
@@ -66,6 +68,55 @@ impl Type {
         }
     }
 
+    pub fn is_aggregate(&self) -> bool {
+        matches!(self, Self::Array(..) | Self::Struct(_))
+    }
+
+    /// The type of one lane, or the type itself if it is no vector.
+    pub fn element(&self) -> &Self {
+        if let Self::Vector { element, .. } = self { element } else { self }
+    }
+
+    /// A field, element or lane, with its offset.
+    pub fn member(&self, index: u64) -> Option<(&Self, u64)> {
+        let (length, element) = match self {
+            Self::Struct(layout) => {
+                return layout.fields.get(usize::try_from(index).ok()?).map(|it| (&it.0, it.1));
+            }
+            Self::Array(length, element) => (*length, element),
+            Self::Vector { lanes, element, .. } => ((*lanes).into(), element),
+            _ => return None,
+        };
+        (index < length).then(|| (&**element, index.wrapping_mul(element.size())))
+    }
+
+    /// How many types it is made of, counting each member of an array. This bounds [`Self::leaves`].
+    pub fn node_count(&self) -> u64 {
+        match self {
+            Self::Array(length, element) => {
+                length.saturating_mul(element.node_count()).saturating_add(1)
+            }
+            Self::Struct(layout) => layout.node_count,
+            _ => 1,
+        }
+    }
+
+    /// The scalars and vectors in it, each with its offset.
+    pub fn leaves(&self) -> Vec<(&Self, u64)> {
+        let (mut leaves, mut pending) = (Vec::new(), vec![(self, 0u64)]);
+        while let Some((ty, start)) = pending.pop() {
+            if ty.is_aggregate() {
+                let members = (0..).map_while(|index| ty.member(index));
+                pending
+                    .extend(members.map(|(member, offset)| (member, start.wrapping_add(offset))));
+            } else if *ty != Self::Void {
+                leaves.push((ty, start));
+            }
+        }
+        leaves.reverse();
+        leaves
+    }
+
     pub fn is_sized(&self) -> bool {
         !matches!(self, Self::Void | Self::Function(..) | Self::Other(_))
     }
@@ -86,6 +137,24 @@ impl Type {
             Self::Struct(layout) => layout.align,
             Self::Int(_) => natural.min(16),
             _ => natural,
+        }
+    }
+}
+
+/// As IR writes it, but for a struct's fields.
+impl std::fmt::Display for Type {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Int(bits) => write!(f, "i{bits}"),
+            Self::Float(format) => f.write_str(format.name()),
+            Self::Pointer(0) => f.write_str("ptr"),
+            Self::Pointer(space) => write!(f, "ptr addrspace({space})"),
+            Self::Vector { lanes, element, .. } => write!(f, "<{lanes} x {element}>"),
+            Self::Array(length, element) => write!(f, "[{length} x {element}]"),
+            Self::Struct(layout) => write!(f, "a struct of {} fields", layout.fields.len()),
+            Self::Function(result, _) => write!(f, "{result} (…)"),
+            Self::Other(name) => f.write_str(name),
         }
     }
 }
@@ -210,9 +279,9 @@ impl<'a> Outline<'a> {
             return place.fail(format!("the type %{name} is not defined"));
         };
         // While it is being read, it can mention itself only behind a pointer.
-        self.types.borrow_mut().insert(name, Type::Other("opaque".into()));
+        self.types.borrow_mut().insert(name.into(), Type::Other("opaque".into()));
         let ty = self.nested_type(&mut self.cursor(definition), depth + 1)?;
-        self.types.borrow_mut().insert(name, ty.clone());
+        self.types.borrow_mut().insert(name.into(), ty.clone());
         Ok(ty)
     }
 }

@@ -1,0 +1,457 @@
+//! Instructions, which constant expressions are also parsed as.
+
+use std::rc::Rc;
+
+use super::Parser;
+use crate::diag::Diagnostic;
+use crate::ir::refuse;
+use crate::ir::syntax::{Instruction, MemoryAccess, Op, Value};
+use crate::mir::{AtomicOrdering, Flags, Name, Opcode, Predicate};
+use crate::text::Parsed;
+use crate::text::llvm::Type;
+
+const BINARY: [&str; 18] = [
+    "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor",
+    "fadd", "fsub", "fmul", "fdiv", "frem",
+];
+
+const CASTS: [&str; 14] = [
+    "trunc",
+    "zext",
+    "sext",
+    "fptrunc",
+    "fpext",
+    "fptoui",
+    "fptosi",
+    "uitofp",
+    "sitofp",
+    "ptrtoint",
+    "ptrtoaddr",
+    "inttoptr",
+    "bitcast",
+    "addrspacecast",
+];
+
+const OTHERS: [&str; 26] = [
+    "fneg",
+    "freeze",
+    "select",
+    "icmp",
+    "fcmp",
+    "extractelement",
+    "insertelement",
+    "shufflevector",
+    "extractvalue",
+    "insertvalue",
+    "alloca",
+    "load",
+    "store",
+    "fence",
+    "cmpxchg",
+    "atomicrmw",
+    "va_arg",
+    "phi",
+    "br",
+    "switch",
+    "ret",
+    "unreachable",
+    "call",
+    "tail",
+    "musttail",
+    "notail",
+];
+
+const EXCEPTIONS: [&str; 8] = [
+    "invoke",
+    "landingpad",
+    "resume",
+    "catchswitch",
+    "catchpad",
+    "catchret",
+    "cleanuppad",
+    "cleanupret",
+];
+
+/// Whether a constant expression may start with this word.
+pub fn is_operation(word: &str) -> bool {
+    word == "getelementptr" || BINARY.contains(&word) || CASTS.contains(&word)
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    is_operation(word) || OTHERS.contains(&word)
+}
+
+/// Most IR names are the opcode's in lower case.
+fn opcode_named(word: &str) -> Option<Opcode> {
+    match word {
+        "addrspacecast" => Some(Opcode::AddrspaceCast),
+        "ptrtoaddr" => Some(Opcode::Ptrtoint),
+        "extractelement" => Some(Opcode::ExtractVectorElt),
+        "insertelement" => Some(Opcode::InsertVectorElt),
+        "shufflevector" => Some(Opcode::ShuffleVector),
+        "va_arg" => Some(Opcode::Vaarg),
+        "cmpxchg" => Some(Opcode::AtomicCmpxchgWithSuccess),
+        _ => Opcode::named(&format!("G_{}", word.to_ascii_uppercase())),
+    }
+}
+
+impl Parser<'_, '_> {
+    /// `None` for a record that leaves no trace in MIR.
+    pub(super) fn instruction(&mut self) -> Parsed<Option<Instruction>> {
+        let start = self.cursor.offset();
+        if self.cursor.eat(b'#') {
+            return self.debug_record(start);
+        }
+        let mut written = None;
+        if self.cursor.eat(b'%') {
+            written = Some(self.cursor.name()?);
+            self.cursor.expect(b'=')?;
+        }
+        let mut instruction = self.operation(false)?;
+        instruction.span = self.cursor.span_from(start);
+        while self.cursor.eat(b',') {
+            self.cursor.expect(b'!')?;
+            let kind = self.cursor.name()?.into();
+            instruction.metadata.push((kind, self.node()?));
+        }
+        if instruction.ty != Type::Void {
+            instruction.name = self.define(written);
+        } else if let Some(name) = written {
+            let message = format!("%{name} names an instruction that has no result");
+            return Err(Diagnostic::error(message).at(instruction.span).into());
+        }
+        Ok(Some(instruction))
+    }
+
+    /// `!7`, `!{}` or `!DIExpression()`.
+    fn node(&mut self) -> Parsed<Name> {
+        let start = self.cursor.offset();
+        self.cursor.expect(b'!')?;
+        self.cursor.skip_item()?;
+        if self.cursor.peek() == b'(' {
+            self.cursor.skip_item()?;
+        }
+        Ok(self.cursor.text_from(start).into())
+    }
+
+    fn debug_record(&mut self, start: usize) -> Parsed<Option<Instruction>> {
+        let is_value = self.cursor.word() == "dbg_value";
+        let mut whole = self.cursor;
+        whole.skip_item()?;
+        let mut record = || -> Parsed<Instruction> {
+            self.cursor.expect(b'(')?;
+            let value = self.typed_value()?;
+            let mut node = || self.cursor.expect(b',').and_then(|()| self.node());
+            let (op, location) = (Op::DebugValue([node()?, node()?]), node()?);
+            let metadata = vec![("dbg".into(), location)];
+            Ok(Instruction {
+                op,
+                operands: vec![value],
+                metadata,
+                span: whole.span_from(start),
+                ..blank()
+            })
+        };
+        let record = is_value.then(|| record().ok()).flatten();
+        self.cursor = whole;
+        Ok(record)
+    }
+
+    pub(super) fn operation(&mut self, is_constant: bool) -> Parsed<Instruction> {
+        let start = self.cursor;
+        let word = self.cursor.word();
+        if matches!(word, "tail" | "musttail" | "notail") {
+            self.cursor.expect_word("call")?;
+        }
+        let mut it = Instruction { flags: self.flags()?, ..blank() };
+        if is_constant {
+            self.cursor.expect(b'(')?;
+        }
+        let opcode = opcode_named(word).unwrap_or(Opcode::Target);
+        match word {
+            _ if BINARY.contains(&word) => {
+                let left = self.typed_value()?;
+                self.cursor.expect(b',')?;
+                let right = if is_constant { self.typed_value()? } else { self.value(&left.ty)? };
+                (it.op, it.ty, it.operands) =
+                    (Op::Plain(opcode), left.ty.clone(), vec![left, right]);
+            }
+            _ if CASTS.contains(&word) => {
+                it.operands.push(self.typed_value()?);
+                self.cursor.expect_word("to")?;
+                (it.op, it.ty) = (Op::Plain(opcode), self.ty()?);
+            }
+            "fneg" | "freeze" | "select" | "extractelement" | "insertelement" | "shufflevector"
+            | "va_arg" => {
+                self.plain(opcode, &mut it)?;
+            }
+            "icmp" | "fcmp" => self.compare(word == "fcmp", &mut it)?,
+            "extractvalue" | "insertvalue" => self.member_access(word == "insertvalue", &mut it)?,
+            "getelementptr" => self.element_pointer(&mut it)?,
+            "alloca" => self.alloca(&mut it)?,
+            "load" | "store" | "fence" | "cmpxchg" | "atomicrmw" => self.memory(opcode, &mut it)?,
+            "phi" | "br" | "switch" | "ret" | "unreachable" => self.control(word, &mut it)?,
+            "call" => self.call("", &mut it)?,
+            "tail" | "musttail" | "notail" => self.call(word, &mut it)?,
+            "indirectbr" | "callbr" => return refuse(word, start.next_span()),
+            _ if EXCEPTIONS.contains(&word) => {
+                return refuse(format_args!("exceptions ({word})"), start.next_span());
+            }
+            "" => return start.expected("an instruction"),
+            _ => {
+                let error =
+                    Diagnostic::error(format!("unknown instruction {word}")).at(start.next_span());
+                let known = BINARY.into_iter().chain(CASTS).chain(OTHERS).chain(["getelementptr"]);
+                return Err(error.suggesting(word, known).into());
+            }
+        }
+        if is_constant {
+            self.cursor.expect(b')')?;
+        }
+        it.span = self.cursor.span_from(start.offset());
+        Ok(it)
+    }
+
+    fn flags(&mut self) -> Parsed<Flags> {
+        let mut flags = Flags::NONE;
+        while self.label().is_none() {
+            flags |= match self.cursor.keyword(Flags::from_mir_name) {
+                Some(Flags::INBOUNDS) => Flags::INBOUNDS | Flags::NUSW,
+                Some(flag) => flag,
+                None if self.cursor.eat_word("fast") => Flags::FAST_MATH,
+                None if self.cursor.eat_word("inrange") => {
+                    self.cursor.skip_item().map(|()| Flags::NONE)?
+                }
+                None => break,
+            };
+        }
+        Ok(flags)
+    }
+
+    fn operands(&mut self, count: usize, it: &mut Instruction) -> Parsed<()> {
+        for index in 0..count {
+            if index > 0 {
+                self.cursor.expect(b',')?;
+            }
+            it.operands.push(self.typed_value()?);
+        }
+        Ok(())
+    }
+
+    fn plain(&mut self, opcode: Opcode, it: &mut Instruction) -> Parsed<()> {
+        let start = self.cursor;
+        self.operands(if opcode == Opcode::Vaarg { 1 } else { opcode.info().operands.len() }, it)?;
+        let types: Vec<&Type> = it.operands.iter().map(|operand| &operand.ty).collect();
+        it.op = Op::Plain(opcode);
+        it.ty = match (opcode, &types[..]) {
+            (Opcode::Vaarg, _) => self.cursor.expect(b',').and_then(|()| self.ty())?,
+            (Opcode::Fneg | Opcode::Freeze, &[ty]) => ty.clone(),
+            (Opcode::Select, &[condition, a, b])
+                if a == b && *condition.element() == Type::Int(1) =>
+            {
+                a.clone()
+            }
+            (Opcode::ExtractVectorElt, [Type::Vector { element, .. }, Type::Int(_)]) => {
+                (**element).clone()
+            }
+            (Opcode::InsertVectorElt, &[vector @ Type::Vector { .. }, lane, Type::Int(_)])
+                if vector.element() == lane =>
+            {
+                vector.clone()
+            }
+            (Opcode::ShuffleVector, &[a @ Type::Vector { .. }, b, mask @ Type::Vector { .. }])
+                if a == b =>
+            {
+                with_element(mask, a.element().clone())
+            }
+            _ => return start.fail("the types of these operands do not fit the instruction"),
+        };
+        Ok(())
+    }
+
+    fn compare(&mut self, is_float: bool, it: &mut Instruction) -> Parsed<()> {
+        let Some(predicate) = self.cursor.keyword(|word| Predicate::named(word, is_float)) else {
+            return self.cursor.expected(if is_float {
+                "a predicate such as olt"
+            } else {
+                "a predicate such as slt"
+            });
+        };
+        let left = self.typed_value()?;
+        self.cursor.expect(b',')?;
+        let right = self.value(&left.ty)?;
+        (it.op, it.ty) = (Op::Compare(predicate), with_element(&left.ty, Type::Int(1)));
+        it.operands = vec![left, right];
+        Ok(())
+    }
+
+    fn member_access(&mut self, is_insert: bool, it: &mut Instruction) -> Parsed<()> {
+        self.operands(1 + usize::from(is_insert), it)?;
+        let (mut member, mut path) = (&it.operands[0].ty, Vec::new());
+        while self.comma() {
+            let start = self.cursor;
+            let index: u32 = self.cursor.number()?;
+            match member.member(index.into()).filter(|_| member.is_aggregate()) {
+                Some((next, _)) => member = next,
+                None => return start.fail("there is no such member"),
+            }
+            path.push(index);
+        }
+        if path.is_empty() || is_insert && *member != it.operands[1].ty {
+            return self.cursor.expected("the index of a member of the right type");
+        }
+        it.ty = if is_insert { &it.operands[0].ty } else { member }.clone();
+        it.op = if is_insert { Op::InsertValue(path) } else { Op::ExtractValue(path) };
+        Ok(())
+    }
+
+    fn element_pointer(&mut self, it: &mut Instruction) -> Parsed<()> {
+        it.op = Op::ElementPointer(self.memory_type()?);
+        self.cursor.expect(b',')?;
+        self.operands(1, it)?;
+        while self.comma() {
+            it.operands.push(self.typed_value()?);
+        }
+        let types = || it.operands.iter().map(|operand| &operand.ty);
+        let shape = types().find(|ty| matches!(ty, Type::Vector { .. })).unwrap_or(&Type::Void);
+        it.ty = with_element(shape, it.operands[0].ty.element().clone());
+        Ok(())
+    }
+
+    fn alloca(&mut self, it: &mut Instruction) -> Parsed<()> {
+        if matches!(self.cursor.peek_word(), "swifterror" | "inalloca") {
+            return refuse(self.cursor.peek_word(), self.cursor.next_span());
+        }
+        let (ty, mut align) = (self.memory_type()?, None);
+        it.ty = Type::Pointer(0);
+        while self.comma() {
+            if self.cursor.eat_word("align") {
+                align = Some(self.alignment()?);
+            } else if self.cursor.peek_word() == "addrspace" {
+                it.ty = Type::Pointer(crate::text::llvm::address_space(&mut self.cursor)?);
+            } else {
+                it.operands.push(self.typed_value()?);
+            }
+        }
+        it.op = Op::Alloca { ty, align };
+        Ok(())
+    }
+
+    fn memory(&mut self, mut opcode: Opcode, it: &mut Instruction) -> Parsed<()> {
+        let mut access = MemoryAccess::default();
+        _ = self.cursor.eat_word("atomic") || self.cursor.eat_word("weak");
+        access.is_volatile = self.cursor.eat_word("volatile");
+        match opcode {
+            Opcode::Fence => {}
+            Opcode::Load => {
+                it.ty = self.ty()?;
+                self.cursor.expect(b',')?;
+                self.operands(1, it)?;
+            }
+            Opcode::Store => self.operands(2, it).map(|()| it.operands.reverse())?,
+            Opcode::AtomicCmpxchgWithSuccess => {
+                self.operands(3, it)?;
+                it.ty = Type::structure(vec![it.operands[1].ty.clone(), Type::Int(1)], false);
+            }
+            _ => {
+                let found = self.cursor.keyword(|word| opcode_named(&format!("atomicrmw_{word}")));
+                opcode =
+                    found.map_or_else(|| self.cursor.expected("an operation such as add"), Ok)?;
+                self.operands(2, it)?;
+                it.ty = it.operands[1].ty.clone();
+            }
+        }
+        let start = self.cursor.offset();
+        if self.cursor.eat_word("syncscope") {
+            self.cursor.skip_item()?;
+            access.sync_scope = self.cursor.text_from(start).into();
+        }
+        access.ordering = self.cursor.keyword(AtomicOrdering::named);
+        access.failure_ordering = self.cursor.keyword(AtomicOrdering::named);
+        if self.comma_before(|next| next.eat_word("align")) {
+            access.align = Some(self.alignment()?);
+        }
+        it.op = Op::Memory(opcode, access);
+        Ok(())
+    }
+
+    fn block_name(&mut self, it: &mut Instruction) -> Parsed<()> {
+        let start = self.cursor.offset();
+        self.cursor.expect(b'%')?;
+        it.labels.push((self.cursor.name()?.into(), self.cursor.span_from(start)));
+        Ok(())
+    }
+
+    /// `, label %name`.
+    fn next_label(&mut self, it: &mut Instruction) -> Parsed<()> {
+        self.cursor.expect(b',')?;
+        self.cursor.expect_word("label")?;
+        self.block_name(it)
+    }
+
+    fn control(&mut self, word: &str, it: &mut Instruction) -> Parsed<()> {
+        match word {
+            "phi" => {
+                (it.op, it.ty) = (Op::Phi, self.ty()?);
+                while (it.labels.is_empty() || self.comma()) && self.cursor.eat(b'[') {
+                    it.operands.push(self.value(&it.ty)?);
+                    self.cursor.expect(b',')?;
+                    self.block_name(it)?;
+                    self.cursor.expect(b']')?;
+                }
+            }
+            "br" if self.cursor.eat_word("label") => {
+                it.op = self.block_name(it).map(|()| Op::Branch)?
+            }
+            "br" => {
+                self.cursor.expect_word("i1")?;
+                (it.op, it.operands) = (Op::Branch, vec![self.value(&Type::Int(1))?]);
+                self.next_label(it).and_then(|()| self.next_label(it))?;
+            }
+            "switch" => {
+                it.op = Op::Switch;
+                self.operands(1, it).and_then(|()| self.next_label(it))?;
+                self.cursor.expect(b'[')?;
+                while !self.cursor.eat(b']') {
+                    let (start, case): (_, Value) = (self.cursor, self.typed_value()?);
+                    if case.int().is_none() || case.ty != it.operands[0].ty {
+                        return start.expected("an integer of the condition's type");
+                    }
+                    it.operands.push(case);
+                    self.next_label(it)?;
+                }
+            }
+            "ret" => {
+                it.op = Op::Return;
+                let count = usize::from(!self.cursor.eat_word("void"));
+                self.operands(count, it)?;
+            }
+            _ => it.op = Op::Unreachable,
+        }
+        Ok(())
+    }
+}
+
+fn blank() -> Instruction {
+    let (name, flags, operands, labels, metadata, span) = Default::default();
+    Instruction {
+        name,
+        ty: Type::Void,
+        op: Op::Unreachable,
+        flags,
+        operands,
+        labels,
+        metadata,
+        span,
+    }
+}
+
+/// `element`, in as many lanes as `shape` has if that is a vector.
+fn with_element(shape: &Type, element: Type) -> Type {
+    match *shape {
+        Type::Vector { lanes, is_scalable, .. } => {
+            Type::Vector { lanes, is_scalable, element: Rc::new(element) }
+        }
+        _ => element,
+    }
+}

@@ -1,0 +1,142 @@
+//! Operands and constants.
+
+use std::rc::Rc;
+
+use super::Parser;
+use crate::ir::refuse;
+use crate::ir::syntax::{Expression, Kind, Op, Value};
+use crate::limits;
+use crate::mir::Opcode;
+use crate::num::Int;
+use crate::text::llvm::Type;
+use crate::text::{Parsed, float_literal, int_literal};
+
+/// Constants that begin with a word and are not translated.
+const REFUSED: [&str; 5] = ["blockaddress", "ptrauth", "dso_local_equivalent", "no_cfi", "asm"];
+
+impl Parser<'_, '_> {
+    pub(super) fn typed_value(&mut self) -> Parsed<Value> {
+        let ty = self.ty()?;
+        self.value(&ty)
+    }
+
+    /// Whether a value starts here, as opposed to an attribute.
+    pub(super) fn is_at_value(&self) -> bool {
+        const WORDS: [&str; 12] = [
+            "true",
+            "false",
+            "null",
+            "undef",
+            "poison",
+            "zeroinitializer",
+            "splat",
+            "c",
+            "inf",
+            "nan",
+            "qnan",
+            "snan",
+        ];
+        let word = self.cursor.peek_word();
+        !self.cursor.peek().is_ascii_lowercase() && self.cursor.peek() != b'"'
+            || WORDS.contains(&word)
+            || REFUSED.contains(&word)
+            || word.get(1..3) == Some("0x")
+            || super::instruction::is_operation(word)
+    }
+
+    pub(super) fn value(&mut self, ty: &Type) -> Parsed<Value> {
+        if self.depth >= limits::NESTING {
+            return self
+                .cursor
+                .fail(format!("this constant is over the limit of {} levels", limits::NESTING));
+        }
+        self.depth += 1;
+        let value = self.nested_value(ty);
+        self.depth -= 1;
+        value
+    }
+
+    fn nested_value(&mut self, ty: &Type) -> Parsed<Value> {
+        let (start, word) = (self.cursor, self.cursor.peek_word());
+        let kind = match ty {
+            Type::Other(_) => Kind::Metadata(self.cursor.verbatim(b",)")?.into()),
+            Type::Void | Type::Function(..) => return start.fail("no value can have this type"),
+            _ if self.cursor.eat(b'%') => Kind::Local(self.cursor.name()?.into()),
+            _ if self.cursor.eat_word("undef") => Kind::Undef,
+            _ if self.cursor.eat_word("poison") => Kind::Poison,
+            _ if self.cursor.eat_word("zeroinitializer") => return Ok(Value::zero(ty)),
+            _ if word == "asm" => return refuse("inline assembly", start.next_span()),
+            _ if REFUSED.contains(&word) => {
+                return refuse(format_args!("{word} constants"), start.next_span());
+            }
+            _ if super::instruction::is_operation(word) => return self.expression(ty),
+            Type::Int(bits) => Kind::Int(int_literal(&mut self.cursor, *bits)?),
+            Type::Float(format) => Kind::Float(float_literal(&mut self.cursor, *format)?),
+            Type::Pointer(_) if self.cursor.eat_word("null") => Kind::Zero,
+            Type::Pointer(_) if self.cursor.eat(b'@') => Kind::Global(self.cursor.name()?.into()),
+            Type::Pointer(_) => return start.expected("a pointer"),
+            _ => return self.members(ty),
+        };
+        Ok(Value { ty: ty.clone(), kind })
+    }
+
+    fn members(&mut self, ty: &Type) -> Parsed<Value> {
+        let (start, mut members) = (self.cursor, Vec::new());
+        if self.cursor.eat_word("splat") {
+            self.cursor.expect(b'(')?;
+            members = vec![self.typed_value()?; ty.ty().lanes() as usize];
+            self.cursor.expect(b')')?;
+        } else if self.cursor.eat_word("c") {
+            let bytes = crate::ir::unescaped(self.cursor.quoted()?);
+            members.extend(bytes.into_iter().map(|byte| Value::of_int(Int::new(8, byte.into()))));
+        } else {
+            let brackets = [("<{", "}>"), ("<", ">"), ("[", "]"), ("{", "}")];
+            let Some((_, close)) = brackets.into_iter().find(|(open, _)| self.cursor.eat_str(open))
+            else {
+                return start.expected("a constant in brackets");
+            };
+            while !self.cursor.eat_str(close) {
+                if !members.is_empty() {
+                    self.cursor.expect(b',')?;
+                }
+                members.push(self.typed_value()?);
+            }
+        }
+        let fits = |(index, member): (usize, &Value)| {
+            member.local().is_none()
+                && ty.member(index as u64).is_some_and(|(ty, _)| *ty == member.ty)
+        };
+        if !members.iter().enumerate().all(fits) || ty.member(members.len() as u64).is_some() {
+            return start.fail("these are not the constants that the type calls for");
+        }
+        let uniform = [Kind::Undef, Kind::Poison]
+            .into_iter()
+            .find(|kind| members.iter().all(|it| it.kind == *kind));
+        Ok(Value { ty: ty.clone(), kind: uniform.unwrap_or_else(|| Kind::Members(members.into())) })
+    }
+
+    fn expression(&mut self, ty: &Type) -> Parsed<Value> {
+        let start = self.cursor;
+        let mut instruction = self.operation(true)?;
+        if instruction.ty != *ty || instruction.operands.iter().any(|it| it.local().is_some()) {
+            return start
+                .fail("this expression is not a constant of the type that is written before it");
+        }
+        // LLVM's parser folds these away.
+        let mut indices = instruction.operands.iter().skip(1);
+        let changes_nothing = match instruction.op {
+            Op::ElementPointer(_) => indices.all(|index| index.int().is_some_and(Int::is_zero)),
+            Op::Plain(Opcode::Bitcast) => true,
+            _ => false,
+        };
+        if changes_nothing && instruction.operands[0].ty == *ty {
+            return Ok(instruction.operands.swap_remove(0));
+        }
+        instruction.flags = Default::default();
+        let text = self.cursor.text_from(start.offset()).into();
+        Ok(Value {
+            ty: ty.clone(),
+            kind: Kind::Expression(Rc::new(Expression { text, instruction })),
+        })
+    }
+}
