@@ -9,6 +9,7 @@ WIDTHS += [128, 128, 136, 192, 256]
 ELEMENT_WIDTHS = [1, 4, 8, 8, 8, 16, 16, 16, 24, 32, 32, 32, 64, 64, 128]
 LANES = [2, 2, 2, 3, 3, 4, 4, 4, 5, 6, 7, 8, 8, 12, 16, 16, 17, 32]
 FLOAT_WIDTHS = [16, 32, 64, 128]
+LIVE_INS = "liveins: $x8, " + ", ".join(f"$x{it}, $q{it}" for it in range(8))
 ORDERINGS = ["monotonic", "acquire", "release", "acq_rel", "seq_cst"]
 
 
@@ -211,11 +212,13 @@ def select(f: Function, opcode: str) -> None:
 @shape("PHI")
 def phi(f: Function, opcode: str) -> None:
     ty = f.any_type()
-    first = f.input(ty)
-    f.lines += [f"G_BRCOND {f.input(S1)}, %bb.2", "bb.1:"]
-    second = f.input(ty)
-    f.lines.append("bb.2:")
+    f.lines.append(LIVE_INS)
+    first, second, out = f.input(ty), f.input(ty), f.value(P0, "COPY $x8")
+    f.lines += [f"G_BRCOND {f.input(S1)}, %bb.2", "bb.1:", "bb.2:"]
+    start = len(f.lines)
     f.apply(opcode, [ty], first, "%bb.0", second, "%bb.1")
+    # Only the first block may read the function's registers.
+    f.lines[start:] = [line.replace("$x8", out) for line in f.lines[start:]]
 
 
 @shape("ANYEXT SEXT ZEXT TRUNC FPEXT FPTRUNC TRUNC_SSAT_S TRUNC_USAT_U")
@@ -356,4 +359,6 @@ def case(seed: int, opcode: str, number: int) -> str:
     SHAPES[opcode](f, opcode)
     lines = ["bb.0:", *f.lines, "RET_ReallyLR"]
     body = "".join(f"  {it}\n" if it.startswith("bb.") else f"    {it}\n" for it in lines)
-    return f"---\nname: {opcode.lower()}_{number}\nbody: |\n{body}...\n"
+    # llc-22 rejects a phi unless liveness is tracked.
+    liveness = "tracksRegLiveness: true\n" if opcode == "G_PHI" else ""
+    return f"---\nname: {opcode.lower()}_{number}\n{liveness}body: |\n{body}...\n"

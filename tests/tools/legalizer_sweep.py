@@ -92,8 +92,9 @@ def compare(opcode: str, target: str, options: argparse.Namespace) -> tuple[Coun
     first = TARGETS.index(target) * options.count
     cases = [text_of(options.seed, opcode, first + number) for number in range(options.count)]
     got = legalize(options.gisel, target, cases, 60)
-    score, report = Counter(lost=len(cases) - len(got)), []
-    for name, want in expected(target, cases).items():
+    wanted = expected(target, cases)
+    score, report = Counter(lost=len(cases) - len(got), crashed=len(cases) - len(wanted)), []
+    for name, want in wanted.items():
         have, kind = got.get(name, []), "refused" if want == FAILED else "legalized"
         score.update({kind: 1, f"{kind} alike": int(have == want)})
         if have != want:
@@ -130,7 +131,7 @@ def main() -> int:
     share = 100 * total["legalized alike"] / max(total["legalized"], 1)
     print(f"legalized alike: {total['legalized alike']}/{total['legalized']} {share:.1f}%")
     print(f"refused by both: {total['refused alike']}/{total['refused']}")
-    print(f"no answer from gisel: {total['lost']}")
+    print(f"no answer from llc-22: {total['crashed']}, from gisel: {total['lost']}")
     return int(share < options.min)
 
 

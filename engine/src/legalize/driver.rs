@@ -8,7 +8,7 @@ use crate::diag::Diagnostic;
 use crate::edit::{CseScope, Editor, Event, Worklist};
 use crate::legality::{Action, Query};
 use crate::limits;
-use crate::mir::{Function, InstId, Opcode};
+use crate::mir::{Function, InstId, Opcode, Traits};
 
 /// Runs the pass, and marks the function as legalized or as failed.
 pub fn legalize(e: &mut Editor, backend: &Backend) -> Result<(), Diagnostic> {
@@ -19,7 +19,9 @@ pub fn legalize(e: &mut Editor, backend: &Backend) -> Result<(), Diagnostic> {
         insts: Worklist::default(),
         artifacts: Worklist::default(),
         dead: Worklist::default(),
+        last_phi: None,
         fuel: budget(e),
+        room: 1_000_000 + 64 * e.inst_capacity(),
         narrator: Narrator::default(),
     };
     let result = driver.run(e).map_err(|(id, stop)| driver.narrator.stop(e, backend, id, stop));
@@ -54,7 +56,10 @@ struct Driver<'a> {
     artifacts: Worklist,
     /// What may have lost its last use, while dead code is being erased.
     dead: Worklist,
+    last_phi: Option<InstId>,
     fuel: u64,
+    /// How many instructions there may be, counting those that have been erased.
+    room: usize,
     narrator: Narrator,
 }
 
@@ -92,7 +97,11 @@ impl Driver<'_> {
         id: InstId,
         work: fn(&mut Self, &mut Editor, InstId) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        self.fuel = self.fuel.checked_sub(1).ok_or(Stop::Budget)?;
+        self.fuel = self
+            .fuel
+            .checked_sub(1)
+            .filter(|_| e.inst_capacity() < self.room)
+            .ok_or(Stop::Budget)?;
         let mut result = Ok(());
         if e.is_dead(id) {
             self.erase_with_operands(e, id, Editor::sweep);
@@ -123,13 +132,24 @@ impl Driver<'_> {
             _ => {}
         }
         self.narrator.begin_action(e, self.backend, id, action);
-        let mut root = Root { id, draft: e[id].clone() };
+        let mut root = Root { id, draft: e[id].clone(), last_phi: self.last_phi(e, id) };
         match self.backend.apply(e, &mut root, action).ok_or(Stop::Unable)? {
             Done::Replaced => e.erase(id),
             Done::Changed => e.change(id, |inst| *inst = root.draft),
             Done::Committed => {}
         }
         Ok(())
+    }
+
+    /// Goes on from the last answer, so that a long run of phis is walked only once.
+    fn last_phi(&mut self, function: &Function, id: InstId) -> InstId {
+        if function[id].opcode != Opcode::Phi {
+            return id;
+        }
+        let known = self.last_phi.filter(|&it| function.block_of(it) == function.block_of(id));
+        let phis = std::iter::successors(known.or(Some(id)), |&it| function.next(it));
+        self.last_phi = phis.take_while(|&it| function[it].has(Traits::PHI)).last();
+        self.last_phi.unwrap_or(id)
     }
 
     fn combine_one(&mut self, e: &mut Editor, id: InstId) -> Result<(), Stop> {

@@ -90,7 +90,7 @@ impl Narrator {
                     .iter()
                     .map(|(action, opcode)| format!("{} {opcode}", action.name()));
                 let names = Vec::from_iter(names.collect::<BTreeSet<_>>());
-                format!("it kept repeating: {}", names.join(", "))
+                format!("its last actions were: {}", names.join(", "))
             }
             (_, Action::Unsupported) => format!("no rule of the legality table covers {query}"),
             (Stop::Unable, action) => {

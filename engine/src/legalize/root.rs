@@ -7,6 +7,8 @@ use crate::mir::{Inst, InstId, Opcode, Reg, Ty};
 pub struct Root {
     pub id: InstId,
     pub draft: Inst,
+    /// If it is a phi, the last one of its block.
+    pub(super) last_phi: InstId,
 }
 
 impl std::ops::Deref for Root {
@@ -74,7 +76,7 @@ impl Root {
 
     /// Goes on building after the phis of its block.
     pub fn build_after_phis(&self, e: &mut Editor) {
-        e.move_to(e.after_phis(e.before(self.id).block));
+        e.move_to(e.after(self.last_phi));
     }
 }
 

@@ -15,6 +15,9 @@ use crate::trace::Fact;
 /// A chain of copies can be a cycle.
 const COPIES_FOLLOWED: usize = 1 << 12;
 
+/// LLVM looks again at a register's old users each time that it gains one, which is quadratic.
+const USERS_REVISITED: usize = 128;
+
 pub fn combine(e: &mut Editor, table: &Table, id: InstId) -> Outcome {
     // For a truncation, LLVM's builder keeps the debug location that it last had.
     let stale = (e[id].opcode == Trunc).then(|| e.debug_location());
@@ -84,7 +87,9 @@ impl Combiner<'_> {
     fn replace(&mut self, old: Reg, new: Reg) {
         if self.e.can_replace(old, new) {
             self.e.replace_uses(old, new);
-            self.updated.push(new);
+            if self.e.use_count(new) <= USERS_REVISITED {
+                self.updated.push(new);
+            }
         } else {
             self.define(Copy, old, &[new]);
         }

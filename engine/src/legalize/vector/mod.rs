@@ -60,7 +60,7 @@ pub fn more_elements(e: &mut Editor, root: &mut Root, index: usize, padded: Ty) 
     Some(Changed)
 }
 
-pub fn fewer_elements(e: &mut Editor, root: &Root, piece: Ty) -> Outcome {
+pub fn fewer_elements(e: &mut Editor, root: &mut Root, piece: Ty) -> Outcome {
     let result = root.reg(0);
     match root.opcode {
         Load | Store => return memory::in_parts(e, root, piece),
@@ -126,10 +126,10 @@ fn lane_wise(e: &mut Editor, root: &Root, lanes: u32) -> Option<()> {
 }
 
 /// A phi for each part of a scalar or piece of a vector. Building goes on after the phis.
-pub fn split_phi(e: &mut Editor, root: &Root, part: Ty) -> Vec<Reg> {
+pub fn split_phi(e: &mut Editor, root: &mut Root, part: Ty) -> Vec<Reg> {
     let ty = e.ty(root.result());
     let mut incoming = Vec::new();
-    Root { id: root.id, draft: root.draft.clone() }.for_incoming(e, |e, root, position| {
+    root.for_incoming(e, |e, root, position| {
         incoming.push(match ty.is_vector() {
             true => split_lanes(e, root.reg(position), part.lanes()),
             false => split_evenly(e, root.reg(position), part),
