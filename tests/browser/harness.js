@@ -52,7 +52,7 @@ export async function launch() {
       permissions: ["clipboard-read", "clipboard-write"],
       ...options,
     });
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(Number(process.env.GISEL_PATIENCE ?? 30_000));
     context.on("weberror", (error) => complaints.push(String(error.error())));
     context.on("console", (line) => line.type() === "error" && complaints.push(line.text()));
     context.on("request", (request) => {
