@@ -3,6 +3,7 @@
 import { writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { readContent } from "./content.js";
+import { readHooks } from "./hooks.js";
 
 const outdir = process.env.TRUNK_STAGING_DIR ?? "dist";
 
@@ -15,3 +16,4 @@ await build({
   target: ["chrome123", "firefox125", "safari17.5"],
 });
 await writeFile(`${outdir}/content.json`, JSON.stringify(await readContent()));
+await writeFile(`${outdir}/hooks.json`, JSON.stringify(await readHooks()));

@@ -42,6 +42,7 @@ test("a link overwrites no draft, even when edited, and back and forward work", 
   await tab.paste(NEGATE);
   await tab.page.goto(site.url + SAMPLE_LINK);
   await shows(tab.title, "add_self_to_shl");
+  await tab.press("MIR");
   await addComment(tab, "an edit of the link");
   await tab.page.goBack();
   await tab.page.goBack();

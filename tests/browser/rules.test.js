@@ -43,6 +43,7 @@ test("the rule list opens a rule's example", async () => {
   const tab = await site.open();
   await tab.press("Rule list");
   await tab.page.getByRole("searchbox").fill("overlapping_and");
+  await shows(tab.page.locator(".listing"), "fn overlapping_and");
   await tab.press("Open its example");
   await shows(tab.title, "overlapping_and");
 });

@@ -1,9 +1,9 @@
-// Line-by-line highlighting for MIR, LLVM IR and TableGen. The editor and the diffs share it.
+// Line-by-line highlighting for MIR, LLVM IR, TableGen and Rust. The editor and the diffs share it.
 
 import { StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import { highlightCode, Tag, tagHighlighter } from "@lezer/highlight";
 
-export type LanguageName = "mir" | "ir" | "tablegen";
+export type LanguageName = "mir" | "ir" | "tablegen" | "rust";
 
 const kinds = [
   "comment",
@@ -84,6 +84,13 @@ const tablegen: Tokens = [
   ...literals,
 ];
 
+const rust: Tokens = [
+  [/^\/\/.*/, "comment"],
+  [words("pub fn let mut if else match for in while return move as"), "keyword"],
+  [/^[A-Z]\w*/, "type"],
+  ...literals,
+];
+
 const tags = Object.fromEntries(kinds.map((kind) => [kind, Tag.define()]));
 
 const highlighter = tagHighlighter(
@@ -108,6 +115,7 @@ export const languages = {
   mir: define(mir, ";"),
   ir: define(ir, ";"),
   tablegen: define(tablegen, "//"),
+  rust: define(rust, "//"),
 };
 
 export const highlighting = syntaxHighlighting(highlighter);

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use gisel::page::{Args, Half, Judgement, Problem, Reference, Setup, StepRow, StepView, Timeline};
+use gisel::page::{
+    Args, Half, Judgement, Problem, Reference, Setup, StepRow, StepView, Timeline, Verdict,
+};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -132,6 +134,22 @@ impl State {
 
     pub fn current_row(&self) -> Option<StepRow> {
         self.timeline.read().steps.get(self.step.get().checked_sub(1)?).cloned()
+    }
+
+    /// Whether a step is of a kind that gets a verdict.
+    pub fn is_judged(&self, step: usize) -> bool {
+        let timeline = self.timeline.read();
+        step.checked_sub(1)
+            .and_then(|index| timeline.steps.get(index))
+            .is_some_and(|row| row.role.is_judged())
+    }
+
+    /// The verdict of each step that gets one, as far as it is known.
+    pub fn verdicts(&self) -> Vec<Option<Verdict>> {
+        let (timeline, judgements) = (self.timeline.read(), self.judgements.read());
+        let judged =
+            timeline.steps.iter().zip(judgements.iter()).filter(|(row, _)| row.role.is_judged());
+        judged.map(|(_, judgement)| judgement.as_ref().map(|it| it.verdict)).collect()
     }
 
     pub fn judgement(&self, step: usize) -> Option<Judgement> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use js_sys::{Array, Promise};
 use leptos::prelude::*;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlAnchorElement, Response, Url};
@@ -25,9 +26,9 @@ pub fn download(name: &str, text: &str) -> Option<()> {
     Some(())
 }
 
-pub async fn fetch_json(path: &str) -> Option<JsValue> {
+pub async fn fetch_json<T: DeserializeOwned>(path: &str) -> Option<T> {
     let response: Response = JsFuture::from(window().fetch_with_str(path)).await.ok()?.into();
-    JsFuture::from(response.json().ok()?).await.ok()
+    serde_wasm_bindgen::from_value(JsFuture::from(response.json().ok()?).await.ok()?).ok()
 }
 
 pub async fn sleep(time: Duration) {

@@ -148,6 +148,9 @@ impl State {
 
     fn restore(&'static self, key: String) -> bool {
         let Some(draft) = self.keeper.drafts.write_value().open(&key) else { return false };
+        if draft.setup.rules.is_empty() && self.tab.get_untracked() == Tab::Rules {
+            self.tab.set(Tab::Input);
+        }
         self.load(draft.setup, draft.step);
         self.keeper.key.set_value(Some(key));
         true

@@ -17,7 +17,6 @@ use leptos::prelude::*;
 fn main() {
     wasm_bindgen_futures::spawn_local(async {
         let content = browser::fetch_json("content.json").await;
-        let content = content.and_then(|json| serde_wasm_bindgen::from_value(json).ok());
         document().get_element_by_id("loading").inspect(|notice| notice.remove());
         mount_to_body(|| {
             let app = app::State::create(content.unwrap_or_default());

@@ -22,7 +22,7 @@ macro_rules! with_calls {
             ENGINE Compare compare_with_defaults(reach: u32) -> Vec<Row>;
             CHECKER Evaluate evaluate(setup: Setup, focus: Focus, inputs: Vec<(String, String)>) -> Option<StepView>;
             CHECKER Judge judge(steps: Vec<usize>) -> Vec<Judgement>;
-            CHECKER JudgeRule judge_rule(setup: Setup, rule: String) -> Judgement;
+            CHECKER JudgeRule judge_rule(setup: Setup, rule: String) -> (Judgement, Option<Setup>);
             CHECKER Reduce reduce(setup: Setup, goal: Goal) -> Result<String, String>;
             CHECKER Export export(setup: Setup, what: Takeaway, step: usize, link: String) -> Result<Document, String>;
             ENGINE Reference reference() -> Reference;

@@ -184,6 +184,7 @@ fn unjudged(app: App) -> Vec<usize> {
     let order = (current..=judgements.len()).chain(1..current);
     order
         .filter(|step| matches!(judgements.get(step - 1), Some(None)))
+        .filter(|&step| untrack(|| app.is_judged(step)))
         .take(STEPS_PER_CHECK)
         .collect()
 }

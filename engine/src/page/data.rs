@@ -60,6 +60,7 @@ data! {
 
     #[derive(Copy)]
     pub enum Role {
+        Translation,
         Rule,
         Action,
         Tidying,
@@ -270,6 +271,13 @@ data! {
     pub struct Document {
         pub text: String,
         pub notes: Vec<String>,
+    }
+}
+
+impl Role {
+    /// The checker compares MIR with MIR, and only a step that finished.
+    pub fn is_judged(self) -> bool {
+        !matches!(self, Self::Translation | Self::Failure)
     }
 }
 

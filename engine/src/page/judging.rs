@@ -1,6 +1,8 @@
 //! The checker's verdicts, in the page's words.
 
-use super::{Judgement, Session, Verdict};
+use super::session::first_error;
+use super::{Judgement, Session, Setup, Verdict};
+use crate::api::check_rule;
 use crate::check::{self, Settings, StepChecker};
 
 impl Session {
@@ -20,6 +22,29 @@ impl Session {
         };
         let missing = || check::Verdict::Unknown { reason: "the step did not happen again".into() };
         steps.into_iter().map(|step| judgement(judge(step).unwrap_or_else(missing))).collect()
+    }
+
+    /// The weakest verdict over the cases that the checker makes for a rule, with that case to open.
+    pub fn judge_rule(&self, setup: Setup, rule: String) -> (Judgement, Option<Setup>) {
+        let cases = setup
+            .request()
+            .map_err(|error| vec![error])
+            .and_then(|request| check_rule(&request, &rule));
+        let (count, weakest) = match cases.map(|cases| (cases.len(), cases.into_iter().next())) {
+            Ok((count, Some(weakest))) => (count, weakest),
+            failed => {
+                let reason = first_error(failed.err().unwrap_or_default());
+                return (judgement(check::Verdict::Unknown { reason }), None);
+            }
+        };
+        let Judgement { verdict, explanation, inputs } = judgement(weakest.verdict);
+        let explanation = match verdict {
+            Verdict::Proved => {
+                format!("It holds for every input, in all {count} cases of types and flags.")
+            }
+            _ => format!("The weakest of {count} cases is {}. {explanation}", weakest.label),
+        };
+        (Judgement { verdict, explanation, inputs }, Some(Setup::of(weakest.request, None)))
     }
 }
 

@@ -2,18 +2,7 @@
 
 use super::*;
 
-fn unknown() -> Judgement {
-    Judgement {
-        verdict: Verdict::Unknown,
-        explanation: "gisel does not implement checking.".into(),
-        inputs: Vec::new(),
-    }
-}
-
 impl Session {
-    pub fn judge_rule(&mut self, _: Setup, _: String) -> Judgement {
-        unknown()
-    }
     pub fn reduce(&mut self, _: Setup, _: Goal) -> Result<String, String> {
         Err("gisel does not implement reduce.".into())
     }

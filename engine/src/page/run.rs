@@ -42,6 +42,7 @@ impl Run {
     ) -> Option<Self> {
         let (source, mut module) = (Tidied::new(&request.input), String::new());
         let session = api::Session::open(&request, &source, found)?;
+        outcome.is_ir = session.is_ir();
         outcome.functions = session.names().into_iter().map(String::from).collect();
         let index =
             outcome.functions.iter().position(|name| Some(&**name) == function).unwrap_or(0);
@@ -81,7 +82,8 @@ impl Run {
         let rows = steps.iter().map(|step| {
             let role = match step.kind {
                 StepKind::Combine => Role::Rule,
-                StepKind::Translate | StepKind::Legalize | StepKind::Cse => Role::Action,
+                StepKind::Translate => Role::Translation,
+                StepKind::Legalize | StepKind::Cse => Role::Action,
                 StepKind::Artifact | StepKind::DeadCode => Role::Tidying,
                 StepKind::Failure => Role::Failure,
             };

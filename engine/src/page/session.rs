@@ -4,6 +4,7 @@ use super::run::Run;
 use super::{Focus, Graph, Half, Hover, INPUT_BYTES, Outcome, Problem, Row, Setup, StepView};
 use super::{graphs, hover, places, versus};
 use crate::diag::{Diagnostic, Severity, Source};
+use crate::trace::StepKind;
 
 /// More than this would bury the first, which is the one to mend.
 const MOST_PROBLEMS: usize = 30;
@@ -78,6 +79,10 @@ impl Session {
     /// The MIR after a step, with the passes that have yet to finish.
     pub fn continue_from(&mut self, steps_done: usize) -> Option<Setup> {
         let run = self.run.as_mut()?;
+        // A function is not whole until its translation ends.
+        let translated =
+            run.trace.steps.iter().take_while(|step| step.kind == StepKind::Translate).count();
+        let steps_done = steps_done.max(translated);
         let mut request = crate::Request { input: run.print(steps_done), ..run.request.clone() };
         let is_finished =
             |name| run.trace.passes.iter().any(|it| it.name == name && it.steps.end <= steps_done);

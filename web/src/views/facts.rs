@@ -4,29 +4,34 @@ use gisel::page::{Facts, Half, Judgement, Pick, Role, Verdict};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::parts::{code, counted, pairs, paragraph, section, small_button, verdict_sign};
+use super::parts::{code, counted, pairs, paragraph, section, small_button, summary, verdict_sign};
 use super::{attempts, takeaway};
 use crate::app::{App, Stage, Tab};
 use crate::browser;
 
 pub fn facts(app: App) -> impl IntoView {
     let step = Memo::new(move |_| app.shown.read().step);
-    let judgement = Memo::new(move |_| (step.get() > 0).then(|| app.judgement(step.get())));
-    let summary = move || match step.get() {
-        0 if app.ran.read().is_none() => "Nothing has run yet.".into(),
+    let judgement =
+        Memo::new(move |_| app.is_judged(step.get()).then(|| app.judgement(step.get())));
+    let words = move || {
+        match step.get() {
+        0 if app.ran.read().is_none() && app.is_running.get() => "Starting the engine…".into(),
+0 if app.ran.read().is_none() => "Nothing has run yet.".into(),
+0 if app.is_ir.get() => "The IR is translated as it stands: the IR passes that llc runs first are not run here. Press → to begin.".into(),
         0 if app.step_count() == 0 => "These passes change nothing in this function.".into(),
         0 => format!(
             "This is the function as it was read. {} to come: press → or choose one.",
             counted(app.step_count(), "step")
         ),
         _ => app.shown.read().facts.summary.join("\n"),
+    }
     };
     let picked = Signal::derive(move || app.picked.get().map(Pick::Inst));
     view! {
         <div class="facts stack" tabindex="0" role="group" aria-label="About this step">
             {move || picked.get().map(|_| attempts::tried_on(app, picked, true))}
-            <p class="summary">{summary}</p>
-            {move || judgement.get().map(|judgement| verdict(app, judgement, Some(step.get())))}
+            <p class="summary">{move || summary(&words())}</p>
+            {move || judgement.get().map(|judgement| verdict_of_step(app, judgement))}
             <div class="reasons" hidden=move || app.view.get() != Stage::Diff>{move || reasons(app.shown.read().facts.clone(), app.half.get())}</div>
             {(!browser::is_embedded()).then(|| actions(app))}
         </div>
@@ -77,9 +82,21 @@ fn reasons(facts: Facts, half: Half) -> Vec<AnyView> {
     sections
 }
 
-/// `None` is a verdict on its way. A step's counterexample can be loaded into the interpreter.
-pub fn verdict(app: App, judgement: Option<Judgement>, step: Option<usize>) -> AnyView {
-    let Some(Judgement { verdict, explanation, inputs }) = judgement else {
+fn verdict_of_step(app: App, judgement: Option<Judgement>) -> AnyView {
+    let wrong = judgement.clone().filter(|it| it.verdict == Verdict::Counterexample);
+    let offer = wrong.map(|wrong| {
+        small_button("Run it with these values", move || {
+            app.values.set(wrong.inputs.clone());
+            app.half.set(Half::Apply);
+            app.view.set(Stage::Values);
+        })
+    });
+    verdict(judgement, offer)
+}
+
+/// `None` is a verdict on its way.
+pub fn verdict(judgement: Option<Judgement>, offer: Option<AnyView>) -> AnyView {
+    let Some(Judgement { verdict, explanation, .. }) = judgement else {
         return paragraph("note quiet", "Checking…");
     };
     let (tone, title) = match verdict {
@@ -88,13 +105,6 @@ pub fn verdict(app: App, judgement: Option<Judgement>, step: Option<usize>) -> A
         Verdict::Counterexample => ("bad", "Counterexample"),
         Verdict::Unknown => ("", "Unknown"),
     };
-    let load = move || {
-        app.values.set(inputs.clone());
-        app.half.set(Half::Apply);
-        app.view.set(Stage::Values);
-    };
-    let offer = (verdict == Verdict::Counterexample && step.is_some())
-        .then(|| small_button("Run it with these values", load));
     view! { <div class=format!("verdict note {tone}")><p><b>{verdict_sign(verdict)}" "{title}"."</b>" "{explanation}</p>{offer}</div> }.into_any()
 }
 

@@ -93,13 +93,7 @@ fn holds(app: App, kind: &str, text: &str, output: &str) -> bool {
     let timeline = app.timeline.read();
     let fires =
         || timeline.steps.iter().any(|step| step.role != Role::Failure && step.name.contains(text));
-    let verdicts = || {
-        app.judgements
-            .read()
-            .iter()
-            .map(|it| Some(it.as_ref()?.verdict))
-            .collect::<Option<Vec<_>>>()
-    };
+    let verdicts = || app.verdicts().into_iter().collect::<Option<Vec<_>>>();
     match kind {
         "fires" => fires(),
         "never" => !fires(),

@@ -153,6 +153,18 @@ pub fn code(text: &str, language: &str) -> AnyView {
     view! { <code inner_html=highlight(text, language) /> }.into_any()
 }
 
+/// A rule's summary often ends with its identity, which reads best as code on a line of its own.
+pub fn summary(text: &str) -> AnyView {
+    match text.split_once(": ").filter(|(words, rest)| rest.contains("=>") && !words.contains("=>"))
+    {
+        Some((words, identity)) => {
+            let identity = identity.trim_end_matches('.').to_string();
+            view! { {format!("{words}:")}<code class="identity">{identity}</code> }.into_any()
+        }
+        None => text.to_string().into_any(),
+    }
+}
+
 pub fn editor_host(editor: StoredValue<Editor, LocalStorage>) -> AnyView {
     let host = NodeRef::<Div>::new();
     host.on_load(move |host| editor.read_value().mount(&host));

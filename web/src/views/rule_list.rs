@@ -6,9 +6,12 @@ use gisel::page::{Role, RuleEntry};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::parts::{DOWN, RIGHT, code, counted, icon, paragraph, small_button, tag, toggle, truth};
+use super::parts::{
+    DOWN, RIGHT, code, counted, icon, paragraph, small_button, summary, tag, toggle, truth,
+};
 use super::rules;
 use crate::app::{App, Tab};
+use crate::browser;
 use crate::client::{answers, follow};
 
 #[derive(Clone, Copy)]
@@ -17,6 +20,8 @@ struct List {
     hits: Memo<BTreeMap<String, usize>>,
     disabled: RwSignal<Vec<String>>,
     switching: RwSignal<Vec<(Vec<String>, bool)>>,
+    /// The name and source of each Rust function that a rule may call.
+    hooks: RwSignal<Vec<(String, String)>>,
 }
 
 pub fn panel(app: App) -> AnyView {
@@ -31,7 +36,8 @@ pub fn panel(app: App) -> AnyView {
         Memo::new(move |_| app.setup.with(|setup| (setup.rules.clone(), setup.args.clone())));
     let question = move || (app.tab.get() == Tab::RuleList).then(|| subject.get());
     let disabled = answers(question, move |(rules, args)| app.engine.disabled_rules(rules, args));
-    let list = List { app, hits, disabled, switching: RwSignal::default() };
+    let hooks = answers(|| Some(()), |()| browser::fetch_json("hooks.json"));
+    let list = List { app, hits, disabled, hooks, switching: RwSignal::default() };
     // One after another, since each switch starts from the options that the last one left.
     follow(move || list.switching.read().first().map(|_| ()), move |()| list.apply_switches());
     let (search, only_used) = (app.rule_search, RwSignal::new(false));
@@ -120,9 +126,9 @@ impl List {
                         {rule.warning.is_some().then(|| tag("bad", "can be wrong"))}
                         {hit_count(hits)}
                     </span>
-                    <span class="quiet">{rule.summary}</span>
+                    <span class="quiet">{summary(&rule.summary)}</span>
                 </button>
-                {move || is_open.get().then(|| details(self.app, entry.clone()))}
+                {move || is_open.get().then(|| details(self, entry.clone()))}
             </div>
         }
         .into_any()
@@ -160,7 +166,7 @@ fn hit_count(hits: Signal<usize>) -> impl IntoView {
     move || (hits.get() > 0).then(|| tag("good push", counted(hits.get(), "hit")))
 }
 
-fn details(app: App, rule: RuleEntry) -> AnyView {
+fn details(List { app, hooks, .. }: List, rule: RuleEntry) -> AnyView {
     let (name, source) = (StoredValue::new(rule.name), rule.source.clone());
     let open_example = move || {
         let name = name.get_value();
@@ -178,11 +184,29 @@ fn details(app: App, rule: RuleEntry) -> AnyView {
         }
         app.tab.set(Tab::Rules);
     };
+    // The comment that the source starts with is the summary, which is on show already.
+    let definition =
+        rule.source.lines().filter(|line| !line.starts_with("//")).collect::<Vec<_>>().join("\n");
+    let pattern = listing(definition.trim(), "tablegen");
+    let rust = move || {
+        let is_named = |name: &str| {
+            definition
+                .split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
+                .any(|word| word == name)
+        };
+        hooks
+            .read()
+            .iter()
+            .filter(|(name, _)| is_named(name))
+            .map(|(_, source)| listing(source, "rust"))
+            .collect_view()
+    };
     let (check, verdict) = rule.is_pattern.then(|| rules::checker(app, name)).unzip();
     view! {
         <div class="stack">
             {rule.warning.map(|warning| paragraph("note bad", warning))}
-            <pre class="listing">{code(rule.source.trim_end(), "tablegen")}</pre>
+            {pattern}
+            {rust}
             <p class="quiet numbers">{rule.numbers.join("\n")}</p>
             <div class="row">
                 {rule.has_example.then(|| small_button("Open its example", open_example))}
@@ -193,4 +217,8 @@ fn details(app: App, rule: RuleEntry) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn listing(text: &str, language: &str) -> AnyView {
+    view! { <pre class="listing" tabindex="0">{code(text, language)}</pre> }.into_any()
 }

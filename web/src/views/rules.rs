@@ -1,6 +1,6 @@
 //! The Rules tab: the user's own rules, where each fired, and why it did not.
 
-use gisel::page::Judgement;
+use gisel::page::{Judgement, Setup, Verdict};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -63,23 +63,39 @@ pub fn panel(app: App) -> AnyView {
 /// The "Check this rule" button, and the place where its verdict appears.
 pub fn checker(app: App, name: StoredValue<String>) -> (AnyView, AnyView) {
     // The inner `None` is a check on its way.
-    let verdict = RwSignal::new(None::<Option<Judgement>>);
-    let subject =
-        Memo::new(move |_| app.setup.with(|setup| (setup.rules.clone(), setup.args.clone())));
+    let verdict = RwSignal::new(None::<Option<(Judgement, Option<Setup>)>>);
+    let subject = Memo::new(move |_| {
+        app.setup.with(|it| Setup {
+            rules: it.rules.clone(),
+            args: it.args.clone(),
+            ..Setup::default()
+        })
+    });
     Effect::watch(move || subject.track(), move |_, _, _| verdict.set(None), false);
     let check = move || {
         verdict.set(Some(None));
-        let (setup, name) = (app.setup.get_untracked(), name.get_value());
+        let (setup, name) = (subject.get_untracked(), name.get_value());
         spawn_local(async move {
-            let judgement =
-                app.tools.judge_rule(setup, name).await.unwrap_or_else(|| sync::lost(app.tools));
-            verdict
-                .try_update(|verdict| verdict.as_mut().map(|awaited| *awaited = Some(judgement)));
+            let answer = app.tools.judge_rule(setup.clone(), name).await;
+            if subject.try_get_untracked() == Some(setup) {
+                verdict.set(Some(Some(answer.unwrap_or_else(|| (sync::lost(app.tools), None)))));
+            }
         });
     };
-    let shown = move || verdict.get().map(|judgement| facts::verdict(app, judgement, None));
+    let show = move |answer: Option<(Judgement, Option<Setup>)>| {
+        let (judgement, case) = answer.unzip();
+        let is_wrong = judgement.as_ref().is_some_and(|it| it.verdict == Verdict::Counterexample);
+        let open = case.flatten().filter(|_| is_wrong).map(|case| {
+            small_button("Open this case", move || {
+                let name = name.get_value();
+                app.open_new(case.clone());
+                app.sought_step.set_value(Some(name));
+            })
+        });
+        facts::verdict(judgement, open)
+    };
     (
         small_button("Check this rule", check),
-        view! { <div aria-live="polite">{shown}</div> }.into_any(),
+        view! { <div aria-live="polite">{move || verdict.get().map(show)}</div> }.into_any(),
     )
 }

@@ -162,7 +162,7 @@ fn draw(app: App, row: Row, flipped: RwSignal<Vec<usize>>) -> AnyView {
     };
     let own = step.checked_sub(1).and_then(|index| timeline.steps.get(index));
     let role = match own.map(|own| own.role) {
-        Some(Role::Rule | Role::Action) => "",
+        Some(Role::Translation | Role::Rule | Role::Action) => "",
         Some(Role::Failure) => "failed",
         Some(Role::Tidying) | None => "minor",
     };
@@ -199,9 +199,8 @@ fn draw(app: App, row: Row, flipped: RwSignal<Vec<usize>>) -> AnyView {
 /// The verdicts so far, with a way to the next wrong step.
 fn tally(app: App) -> impl IntoView {
     let counts = Memo::new(move |_| {
-        let all = app.judgements.read();
-        let count =
-            |verdict| all.iter().filter(|it| it.as_ref().map(|it| it.verdict) == verdict).count();
+        let all = app.verdicts();
+        let count = |verdict| all.iter().filter(|&&it| it == verdict).count();
         [
             Some(Verdict::Counterexample),
             Some(Verdict::Proved),
