@@ -315,7 +315,8 @@ fn register_bank(ty: Ty) -> Option<char> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::{Config, Features};
+    use crate::aarch64::{is_illegal, legalize};
+    use crate::config::{Config, Features, Filler};
     use crate::edit::Editor;
 
     #[test]
@@ -345,17 +346,28 @@ mod tests {
     }
 
     #[test]
-    fn an_example_ends_with_nothing_illegal() {
-        let function = parse_function(&example(Mul, 1, 2).unwrap()).unwrap();
-        let illegal = |function: &Function| {
-            function
-                .insts()
-                .filter(|&id| crate::aarch64::is_illegal(function, Target::default(), id))
-                .count()
-        };
-        assert!(illegal(&function) > 0);
-        let mut editor = Editor::new(function, Config::default(), false);
-        crate::aarch64::legalize(&mut editor).unwrap();
-        assert_eq!(illegal(&editor), 0);
+    fn examples_end_legal_and_valid_with_either_padding() {
+        let cells = opcodes()
+            .into_iter()
+            .flat_map(|opcode| (0..16 * 16).map(move |it| (opcode, it / 16, it % 16)));
+        let mut legalized = 0;
+        for text in
+            cells.step_by(19).filter_map(|(opcode, row, column)| example(opcode, row, column))
+        {
+            let [undef, poison] = [Filler::Undef, Filler::Poison].map(|padding| {
+                let config = Config { padding, ..Config::default() };
+                let mut e = Editor::new(parse_function(&text).unwrap(), config, false);
+                let is_done = legalize(&mut e).is_ok();
+                let is_legal = e.insts().all(|id| !is_illegal(&e, config.target, id));
+                assert!(
+                    !is_done || (is_legal && !verify(&e).iter().any(|it| it.is_error())),
+                    "{text}"
+                );
+                is_done
+            });
+            assert!(poison || !undef, "{text}");
+            legalized += usize::from(undef);
+        }
+        assert!(legalized > 100, "only {legalized} examples were legalized");
     }
 }

@@ -95,3 +95,32 @@ impl<'a> Values<'a> {
 fn bit_count(def: &Inst, position: usize) -> u32 {
     def.imm(position).and_then(|imm| imm.try_into().ok()).unwrap_or(u32::MAX)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+    use crate::text::parse_function;
+
+    /// `known.llc` is what `llc-22 -mtriple=aarch64 -passes='print<gisel-value-tracking>'` prints.
+    #[test]
+    fn knows_what_llc_knows() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/values");
+        let read = |name| std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
+        let mut printed = String::new();
+        for text in read("known.mir").split_inclusive("\n...\n") {
+            let function = parse_function(text).unwrap();
+            let values = Values::new(&function, OptLevel::O2);
+            writeln!(printed, "name: @{}", function.name).unwrap();
+            for reg in function.insts().flat_map(|id| function[id].results()) {
+                if function.is_virtual(reg) {
+                    let (bits, signs) = (values.known_bits(reg), values.sign_bits(reg));
+                    let name = &function.reg(reg).name;
+                    writeln!(printed, "  {name}:_ KnownBits:{bits} SignBits:{signs}").unwrap();
+                }
+            }
+        }
+        assert_eq!(printed, read("known.llc"));
+    }
+}
