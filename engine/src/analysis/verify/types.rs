@@ -178,7 +178,9 @@ fn parts(function: &Function, inst: &Inst) -> Checked {
         BuildVectorTrunc => {
             whole.is_vector() && !part.is_vector() && part.bits() > whole.element_bits()
         }
-        ConcatVectors => whole.is_vector() && part.is_vector() && count > 1,
+        ConcatVectors => {
+            part.is_vector() && whole.element_bits() == part.element_bits() && count > 1
+        }
         _ => whole.is_vector() || !part.is_vector(),
     };
     require!(inst, is_valid, "{part} cannot be the parts of {whole}");
