@@ -44,7 +44,8 @@ fn check(path: &Path) -> Vec<String> {
         transcript(&like_llc, |args| {
             let output = run(program, &format!("{args} -o -"), path);
             assert!(output.status.success(), "{program} {}: {output:?}", path.display());
-            comparable(&String::from_utf8_lossy(&output.stdout))
+            let bodies = comparable(&String::from_utf8_lossy(&output.stdout));
+            if path.extension().is_some_and(|it| it == "ll") { without_probabilities(&bodies) } else { bodies }
         })
     };
     let whole = transcript(&our_own, |args| {
@@ -80,4 +81,11 @@ fn run(program: &str, args: &str, path: &Path) -> Output {
         if args.contains("%s") { args.replace("%s", name) } else { format!("{args} {name}") };
     let mut command = Command::new(program);
     command.args(args.split_whitespace()).current_dir(path.parent().unwrap()).output().unwrap()
+}
+
+/// gisel does not estimate how likely the branches of IR are.
+fn without_probabilities(mir: &str) -> String {
+    let mut pieces = mir.split("(0x");
+    let first = pieces.next().unwrap();
+    pieces.fold(first.to_owned(), |text, piece| text + piece.split_once(')').unwrap().1)
 }

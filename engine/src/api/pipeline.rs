@@ -116,7 +116,7 @@ impl<'a> Session<'a> {
         found: &mut Vec<Diagnostic>,
     ) -> Option<Outcome> {
         let mut editor = self.editor(file.blank_function(index)?, tracing);
-        match file.translate(index, &mut editor) {
+        match file.translate(index, &mut editor, found) {
             Ok(envelope) => is_valid(&editor, found)
                 .then(|| Outcome { envelope, ..self.run_passes(editor, found) }),
             Err(error) if error.is_error() => {
@@ -214,8 +214,8 @@ impl<'a> Session<'a> {
     /// Prints what a file has before its functions.
     pub fn print_module(&self, out: &mut String) {
         match &self.input {
-            Input::Mir(file) => file.ir().into_iter().for_each(|ir| print_ir(out, ir, true)),
-            Input::Ir(file) => print_ir(out, file.text(), false),
+            Input::Mir(file) => file.ir().into_iter().for_each(|ir| print_ir(out, ir)),
+            Input::Ir(file) => print_ir(out, file.text()),
         }
     }
 

@@ -62,9 +62,15 @@ impl<'a> IrFile<'a> {
         Some(function)
     }
 
-    pub fn translate(&self, index: usize, editor: &mut Editor) -> Result<Envelope, Diagnostic> {
-        translate::function(self, self.definition(index), editor)
-            .map_err(|it| self.source.relocate(*it))
+    pub fn translate(&self, index: usize, editor: &mut Editor, notes: &mut Vec<Diagnostic>) -> Result<Envelope, Diagnostic> {
+        let item = self.definition(index);
+        let envelope = translate::function(self, item, editor).map_err(|it| self.source.relocate(*it))?;
+        let asks_for_guard = ["ssp", "sspstrong", "sspreq"].iter().any(|it| editor.attributes.has(it));
+        if asks_for_guard && !editor.frame.objects.is_empty() {
+            let note = Diagnostic::note("gisel does not implement stack protectors; llc may add one here");
+            notes.push(note.at(self.source.locate(Span::new(item.prefix.end, item.parameters.start - 1))));
+        }
+        Ok(envelope)
     }
 
     fn definition(&self, index: usize) -> &FunctionItem<'a> {

@@ -97,7 +97,7 @@ impl Assigner {
         }
         let (piece, count) = piece_type(argument, ty);
         let is_vector =
-            argument.is_float || argument.is_lone_lane && piece.bits() >= 64 || piece.is_vector();
+            argument.is_float || argument.is_lone_lane || piece.is_vector();
         let is_on_stack = self.is_apple && argument.is_variadic;
         let is_member =
             argument.members_left > 0 && !self.are_results && (is_vector || piece.bits() == 64);

@@ -6,7 +6,7 @@ use super::pieces::split;
 use super::{Argument, assign};
 use crate::edit::Editor;
 use crate::mir::ty::{P0, S8, S64};
-use crate::mir::{Access, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, Ty};
+use crate::mir::{Access, Function, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, Ty};
 
 /// Ends the block with a return. The results must fit in registers.
 pub fn return_values(e: &mut Editor, results: &[Argument]) {
@@ -61,6 +61,17 @@ fn widened(e: &mut Editor, piece: Reg, argument: &Argument, part: &Part) -> Reg 
     }
 }
 
+/// Whether `value` is the function's own argument at this place on the stack.
+fn is_there_already(function: &Function, value: Reg, offset: u64, size: u64) -> bool {
+    use Opcode::*;
+    let defs = std::iter::successors(function.def_inst(value), |def| {
+        matches!(def.opcode, Trunc | Bitcast | AssertZext).then(|| function.def_inst(def.reg(1)))?
+    });
+    let load = defs.take(4).last().filter(|def| def.opcode == Load);
+    let Some(Pointee::Stack(slot)) = load.and_then(|load| load.memory.first()).map(|it| &it.base) else { return false };
+    function.frame.get(*slot).is_some_and(|it| slot.is_fixed && (it.offset, it.size) == (offset as i64, Some(size)))
+}
+
 struct Stack {
     pointer: Option<Reg>,
     /// A tail call writes over the arguments that its caller was given.
@@ -74,6 +85,9 @@ impl Stack {
         let size = argument.copied.as_ref().map_or(stored.bytes().into(), |(size, _)| *size);
         let (address, slot) = self.slot(e, offset, size);
         let Some((_, source)) = &argument.copied else {
+            if self.is_callers && is_there_already(e, piece, offset, size) {
+                return;
+            }
             let value = if is_narrow { piece } else { widened(e, piece, argument, part) };
             e.store(value, address, MemOperand { ty: stored, ..slot });
             return;

@@ -78,16 +78,21 @@ impl<'t> Translator<'t> {
         let targets = [first, machine_block(self.target(it, 1))];
         let whole = Test { condition, is_inverted: false, block: self.here(), targets };
         let connective = self.connective(condition).filter(|_| it.node("unpredictable").is_none());
-        let Some((opcode, ..)) =
-            connective.filter(|&(_, a, b)| self.is_worth_splitting(condition, a, b))
-        else {
+        let mut tests = Vec::new();
+        match connective {
+            Some((_, a, b)) if self.are_lanes_of_one_vector(a, b) => {}
+            // LLVM makes a block before it sees this, and the block's number stays used.
+            Some((opcode, a, b)) if self.is_in_this_block(condition) && self.fold_to_one_test(opcode, a, b) => {
+                self.extra_block();
+            }
+            Some((opcode, ..)) => self.split(whole, opcode, 0, &mut tests),
+            None => {}
+        }
+        if tests.is_empty() {
             let condition = self.reg(condition)?;
             self.jump_if(condition, targets[0]);
             self.jump(targets[1]);
-            return Ok(());
-        };
-        let mut tests = Vec::new();
-        self.split(whole, opcode, 0, &mut tests);
+        }
         tests.iter().try_for_each(|test| self.test(test))
     }
 
@@ -106,25 +111,24 @@ impl<'t> Translator<'t> {
         }
     }
 
-    /// Not where later passes make one test of the two.
-    fn is_worth_splitting(&self, whole: &Value, a: &Value, b: &Value) -> bool {
-        let (Some(a), Some(b)) = (self.definition(a), self.definition(b)) else { return true };
-        let is_and = self.connective(whole).is_some_and(|(opcode, ..)| opcode == Opcode::And);
-        match (&a.op, &a.operands[..], &b.op, &b.operands[..]) {
-            (
-                Op::Plain(Opcode::ExtractVectorElt),
-                [x, _],
-                Op::Plain(Opcode::ExtractVectorElt),
-                [y, _],
-            ) => x != y,
-            _ if !self.is_in_this_block(whole) => true,
-            (&Op::Compare(p), [x, y], &Op::Compare(q), [u, v]) => {
-                let joins = p == q && p == if is_and { Predicate::Eq } else { Predicate::Ne };
-                let both_test_zero = joins && y == v && *y == Value::zero(&y.ty);
-                !((x, y) == (u, v) || (x, y) == (v, u) || both_test_zero)
-            }
-            _ => true,
-        }
+    fn are_lanes_of_one_vector(&self, a: &Value, b: &Value) -> bool {
+        let vector = |lane| {
+            let it = self.definition(lane).filter(|it| matches!(it.op, Op::Plain(Opcode::ExtractVectorElt)))?;
+            it.operands.first()
+        };
+        vector(a).is_some() && vector(a) == vector(b)
+    }
+
+    /// Whether later passes make one compare of the two.
+    fn fold_to_one_test(&self, opcode: Opcode, a: &Value, b: &Value) -> bool {
+        let compare = |value| match self.definition(value).filter(|_| self.is_in_this_block(value))? {
+            Instruction { op: Op::Compare(predicate), operands, .. } => Some((*predicate, &operands[0], &operands[1])),
+            _ => None,
+        };
+        compare(a).zip(compare(b)).is_some_and(|((p, x, y), (q, u, v))| {
+            let joins = p == q && p == if opcode == Opcode::And { Predicate::Eq } else { Predicate::Ne };
+            (x, y) == (u, v) || (x, y) == (v, u) || joins && y == v && *y == Value::zero(&y.ty)
+        })
     }
 
     fn is_in_this_block(&self, value: &Value) -> bool {

@@ -55,7 +55,7 @@ fn describe(
         && leaves.len() > 1
         && leaves.iter().all(|it| it.0 == leaves[0].0);
     let describe = |(position, (&reg, (leaf, _))): (usize, (&Reg, &(&Type, u64)))| Argument {
-        is_lone_lane: matches!(leaf, Type::Vector { lanes: 1, .. }),
+        is_lone_lane: matches!((leaf, leaf.ty().bits()), (Type::Vector { lanes: 1, .. }, 8 | 16 | 32 | 64)),
         extend,
         register: register.filter(|_| leaf.ty().bits() == 64),
         members_left: if is_array { (leaves.len() - position) as u32 } else { 0 },
@@ -168,7 +168,7 @@ impl<'t> Translator<'t> {
         let mut results = describe(&regs, &it.ty, &result_attributes, Pointee::Unknown)?;
         let mut arguments = self.arguments(it, call, &attributes)?;
         let callee = match it.callee() {
-            Some(name) if self.file.module.globals.get(name).is_none_or(|it| it.is_function) => {
+            Some(name) if self.file.module.globals.get(name).is_none_or(|it| it.size.is_none()) => {
                 self.global(name)?
             }
             _ => self.reg(&call.callee)?.into(),

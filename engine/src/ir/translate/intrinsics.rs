@@ -7,6 +7,7 @@ use crate::ir::syntax::{Call, Instruction, Kind, Value};
 use crate::ir::{parse, refuse};
 use crate::mir::ty::{S8, S16, S64};
 use crate::mir::{Access, Flags, Inst, Opcode, Operand, Predicate, Reg, Slot, Ty};
+use crate::num::Int;
 use crate::text::Parsed;
 
 /// Those that leave no code.
@@ -72,8 +73,9 @@ fn stem(mut name: &str) -> &str {
             .trim_start_matches("nx")
             .trim_start_matches('v')
             .trim_start_matches(|c: char| c.is_ascii_digit());
-        let digits = element.trim_start_matches("bf").trim_start_matches(['i', 'f', 'p']);
-        digits.len() < element.len() && digits.starts_with(|c: char| c.is_ascii_digit())
+        let width = ["i", "f", "bf", "p"].iter().find_map(|kind| element.strip_prefix(kind));
+        width.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+            || element == "ptr" && element != word
             || word.starts_with("sl_")
     };
     while let Some((rest, _)) = name.rsplit_once('.').filter(|(_, last)| is_type(last)) {
@@ -97,6 +99,10 @@ impl<'t> Translator<'t> {
         match (name, &it.operands[..]) {
             (_, [value, ..]) if IDENTITIES.contains(&name) => {
                 self.apply(it, Opcode::Copy, &[value], Flags::NONE)
+            }
+            ("vscale", []) => {
+                let (result, one) = (self.result(it)?, Int::one(it.ty.ty().bits().max(1)));
+                self.build_on(Opcode::Vscale, &[result], &[Operand::Int(one)], Flags::NONE)
             }
             ("invariant.start", _) => self.apply(it, Opcode::ImplicitDef, &[], Flags::NONE),
             ("lifetime.start" | "lifetime.end", [.., pointer]) => {
@@ -252,8 +258,9 @@ impl<'t> Translator<'t> {
                     self.build_on(Opcode::ShuffleVector, &[result], &operands, Flags::NONE)
                 });
             }
-            (_, &[result], &[.., part]) if !is_vector(result) && !is_vector(part) => {
-                self.e.copy(result, part);
+            // LLVM 22 copies the first operand even when it is inserted into.
+            (_, &[result], &[first, ..]) if !is_vector(result) && !is_vector(first) => {
+                self.e.copy(result, first);
                 return Ok(());
             }
             (_, &[result], &[.., part]) if !is_vector(result) || !is_vector(part) => {
@@ -262,7 +269,7 @@ impl<'t> Translator<'t> {
                 } else {
                     Opcode::ExtractVectorElt
                 };
-                (opcode, self.int(crate::num::Int::signed(64, index.into()))?.into())
+                (opcode, self.int(Int::signed(64, index.into()))?.into())
             }
             ("vector.insert", ..) => (Opcode::InsertSubvector, Operand::Imm(index)),
             _ => (Opcode::ExtractSubvector, Operand::Imm(index)),

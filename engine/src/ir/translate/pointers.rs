@@ -155,7 +155,7 @@ impl<'t> Translator<'t> {
             }
             _ => return None,
         };
-        Some((&it.operands[0], offset))
+        Some((it.operands.first()?, offset))
     }
 
     /// What `pointer` points into, as far back as can be seen.
@@ -176,9 +176,14 @@ impl<'t> Translator<'t> {
 
     /// Whether `size` bytes at `pointer` can always be read, and are aligned to `align`.
     pub(super) fn is_dereferenceable(&self, pointer: &Value, size: u64, align: u64) -> bool {
-        let mut pending = vec![(pointer, size)];
+        let (mut pending, mut seen) = (vec![(pointer, size)], Vec::new());
         for _ in 0..DEPTH {
             let Some((pointer, size)) = pending.pop() else { return true };
+            // LLVM gives up on meeting a pointer twice.
+            if seen.contains(&pointer) {
+                return false;
+            }
+            seen.push(pointer);
             match (self.derivation(pointer), self.computation(pointer)) {
                 (Some((base, Some(offset @ 0..))), _) if (offset as u64).is_multiple_of(align) => {
                     pending.push((base, size.saturating_add(offset as u64)));

@@ -165,9 +165,8 @@ impl<'t> Translator<'t> {
         };
         for place in places {
             let nodes = nodes.clone().map(Operand::Verbatim);
-            self.e.insert(Inst::target(
-                "DBG_VALUE",
-                [place, Reg::NONE.into()].into_iter().chain(nodes),
+            let offset = if value.local().is_some() { Reg::NONE.into() } else { Operand::Imm(0) };
+            self.e.insert(Inst::target("DBG_VALUE", [place, offset].into_iter().chain(nodes),
             ));
         }
         Ok(())

@@ -4,15 +4,19 @@ use rustc_hash::FxHashMap;
 
 use super::{Printer, Style};
 use crate::mir::{Function, Reg, RegName, StackObject};
+use crate::text::cursor::lines_of;
 use crate::text::{Envelope, yaml};
 
-/// Prints the document that holds the IR module.
-pub fn print_ir(out: &mut String, ir: &str, is_indented: bool) {
+/// Prints the document that holds the IR module. Comments go, or a test would find its own checks.
+pub fn print_ir(out: &mut String, ir: &str) {
+    let lines = || lines_of(ir, 0..ir.trim_end().len()).map(|(_, line)| line);
+    let is_indented = lines().all(|line| line.is_empty() || line.starts_with("  "));
+    let code = lines().filter(|line| !line.trim_ascii_start().starts_with(';') && !line.starts_with('#'));
     out.push_str("--- |\n");
-    if is_indented && !ir.contains("\ndefine ") && !ir.starts_with("define ") {
-        out.extend([ir.trim_end(), "\n"]);
-    } else {
-        out.extend(ir.trim().lines().flat_map(|line| ["  ", line, "\n"]));
+    for (number, line) in code.skip_while(|line| line.trim().is_empty()).enumerate() {
+        // The first line's indentation is the block's.
+        let indent = if is_indented && number > 0 || line.is_empty() { "" } else { "  " };
+        out.extend([indent, if number == 0 { line.trim_ascii_start() } else { line }, "\n"]);
     }
     out.push_str("...\n");
 }

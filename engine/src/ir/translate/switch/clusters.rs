@@ -12,14 +12,16 @@ pub struct Cluster {
     pub high: Int,
     pub weight: u64,
     pub kind: Kind,
+    /// The block that jumps through its table, or one for each bit test, once they are placed.
+    pub blocks: Vec<BlockId>,
 }
 
 #[derive(Clone)]
 pub enum Kind {
     Range(BlockId),
-    /// The ranges that it covers, and the block that jumps through the table.
-    Table(Vec<Cluster>, BlockId),
-    /// For each target, the bits that lead there and the block that tests them.
+    /// With the ranges that it covers.
+    Table(Vec<Cluster>),
+    /// For each target, the bits that lead there.
     Bits(Vec<BitTest>),
 }
 
@@ -27,7 +29,6 @@ pub enum Kind {
 pub struct BitTest {
     pub mask: u64,
     pub target: BlockId,
-    pub block: BlockId,
 }
 
 impl Cluster {
@@ -53,7 +54,7 @@ impl Cluster {
 
     fn over(ranges: &[Cluster], kind: Kind) -> Self {
         let (low, high) = (ranges[0].low.clone(), ranges[ranges.len() - 1].high.clone());
-        Self { low, high, weight: ranges.iter().map(|it| it.weight).sum(), kind }
+        Self { low, high, weight: ranges.iter().map(|it| it.weight).sum(), kind, blocks: Vec::new() }
     }
 }
 
@@ -120,8 +121,7 @@ pub struct TablePolicy {
 
 pub fn with_tables(
     ranges: Vec<Cluster>,
-    policy: &TablePolicy,
-    new_block: &mut dyn FnMut() -> BlockId,
+    policy: &TablePolicy
 ) -> Vec<Cluster> {
     /// The search is quadratic, so it is bounded.
     const LONGEST_RUN: usize = 2048;
@@ -147,15 +147,14 @@ pub fn with_tables(
     };
     let cluster =
         |run: &[Cluster]| match run.len() >= policy.fewest_entries && !suits_bit_tests(run) {
-            true => vec![Cluster::over(run, Kind::Table(run.to_vec(), new_block()))],
+            true => vec![Cluster::over(run, Kind::Table(run.to_vec()))],
             false => run.to_vec(),
         };
     runs.into_iter().flat_map(cluster).collect()
 }
 
 pub fn with_bit_tests(
-    clusters: &[Cluster],
-    new_block: &mut dyn FnMut() -> BlockId,
+    clusters: &[Cluster]
 ) -> Vec<Cluster> {
     let may_join = |start: usize, end: usize| {
         let run = &clusters[start..end];
@@ -164,14 +163,14 @@ pub fn with_bit_tests(
             && targets(run).len() <= 3
     };
     let cluster = |run: &[Cluster]| match run.len() > 1 && suits_bit_tests(run) {
-        true => vec![Cluster::over(run, Kind::Bits(bit_tests(run, new_block)))],
+        true => vec![Cluster::over(run, Kind::Bits(bit_tests(run)))],
         false => run.to_vec(),
     };
     partition(clusters, WORD_BITS as usize, may_join, |_| 0).into_iter().flat_map(cluster).collect()
 }
 
 /// The likeliest target is tested first.
-fn bit_tests(ranges: &[Cluster], new_block: &mut dyn FnMut() -> BlockId) -> Vec<BitTest> {
+fn bit_tests(ranges: &[Cluster]) -> Vec<BitTest> {
     let whole = Cluster::over(ranges, Kind::Bits(Vec::new()));
     let first_bit = if whole.is_within_first_word() { whole.low.low_u128() as u64 } else { 0 };
     let bits = |range: &Cluster| {
@@ -187,6 +186,6 @@ fn bit_tests(ranges: &[Cluster], new_block: &mut dyn FnMut() -> BlockId) -> Vec<
     tests.sort_by_key(|&(weight, mask, _)| (std::cmp::Reverse((weight, mask.count_ones())), mask));
     tests
         .into_iter()
-        .map(|(_, mask, target)| BitTest { mask, target, block: new_block() })
+        .map(|(_, mask, target)| BitTest { mask, target })
         .collect()
 }

@@ -56,7 +56,7 @@ impl Translator<'_> {
         cluster: &Cluster,
         otherwise: Option<BlockId>,
     ) {
-        if let Kind::Table(ranges, block) = &cluster.kind {
+        if let (Kind::Table(ranges), [block]) = (&cluster.kind, &cluster.blocks[..]) {
             otherwise.into_iter().chain([*block]).for_each(|to| self.link(from, to));
             entries(cluster, ranges, switch.default)
                 .into_iter()
@@ -117,7 +117,7 @@ impl Translator<'_> {
         otherwise: Option<BlockId>,
     ) -> Parsed<()> {
         let (ty, block) = (self.e.ty(switch.value), self.here());
-        let (index, is_outside, next) = match &cluster.kind {
+        let (index, is_outside) = match &cluster.kind {
             Kind::Bits(tests) => {
                 let first = if cluster.is_within_first_word() {
                     Int::zero(ty.bits())
@@ -135,9 +135,9 @@ impl Translator<'_> {
                     let last = self.e.int(ty, last);
                     self.e.compare(Predicate::Ugt, S1, offset, last)
                 });
-                (index, is_outside, tests[0].block)
+                (index, is_outside)
             }
-            Kind::Table(_, next) | Kind::Range(next) => {
+            _ => {
                 let last = otherwise.map(|_| self.int(&cluster.high - &cluster.low)).transpose()?;
                 // LLVM builds these with neither folding nor CSE.
                 let mut table = Default::default();
@@ -150,14 +150,14 @@ impl Translator<'_> {
                     self.e.compare(Predicate::Ugt, S1, index, last)
                 });
                 self.e.swap_cse(&mut table);
-                (index, is_outside, *next)
+                (index, is_outside)
             }
         };
         self.switch_indices.insert(block, index);
         is_outside
             .zip(otherwise)
             .inspect(|&(is_outside, otherwise)| self.jump_if(is_outside, otherwise));
-        self.jump_or_fall(next);
+        self.jump_or_fall(cluster.blocks[0]);
         Ok(())
     }
 
@@ -170,8 +170,8 @@ impl Translator<'_> {
     ) -> Parsed<()> {
         let index = self.switch_indices[&header];
         match &cluster.kind {
-            Kind::Table(ranges, block) => {
-                self.append_to(*block);
+            Kind::Table(ranges) => {
+                self.append_to(cluster.blocks[0]);
                 let table =
                     Operand::Verbatim(format_smolstr!("%jump-table.{}", self.jump_tables.len()));
                 self.jump_tables.push(entries(cluster, ranges, switch.default));
@@ -207,7 +207,7 @@ impl Translator<'_> {
         };
         let ty = self.e.ty(index);
         for (position, test) in tested.iter().enumerate() {
-            self.append_to(test.block);
+            self.append_to(cluster.blocks[position]);
             let (predicate, left, right) = match test.mask.count_ones() {
                 1 => (Predicate::Eq, index, test.mask.trailing_zeros()),
                 count if u64::from(count) == last_bit => {
@@ -223,7 +223,7 @@ impl Translator<'_> {
             let right = self.e.iconst(ty, right.into());
             let is_set = self.e.compare(predicate, S1, left, right);
             self.jump_if(is_set, test.target);
-            self.jump_or_fall(tested.get(position + 1).map_or(otherwise, |next| next.block));
+            self.jump_or_fall(*cluster.blocks[..tested.len()].get(position + 1).unwrap_or(&otherwise));
         }
     }
 }

@@ -46,9 +46,7 @@ impl Translator<'_> {
             Some(Cluster {
                 low: value.clone(),
                 high: value.clone(),
-                weight: weights[position],
-                kind,
-            })
+                weight: weights[position], kind, blocks: Vec::new() })
         };
         let ranges = clusters::ranges((1..it.labels.len()).filter_map(case).collect());
         if let Some(pair) = ranges.windows(2).find(|pair| pair[0].high == pair[1].low) {
@@ -117,7 +115,7 @@ impl Translator<'_> {
         (0..it.labels.len()).map(|position| weight(position) << 12).collect()
     }
 
-    fn cluster(&mut self, mut clusters: Vec<Cluster>) -> Vec<Cluster> {
+    fn cluster(&self, mut clusters: Vec<Cluster>) -> Vec<Cluster> {
         let attributes = &self.e.attributes;
         let policy = TablePolicy {
             fewest_entries: if attributes.has("minsize") { 4 } else { 10 },
@@ -125,10 +123,10 @@ impl Translator<'_> {
             searches: self.e.config.target.opt_level != OptLevel::O0,
         };
         if !attributes.has("no-jump-tables") {
-            clusters = clusters::with_tables(clusters, &policy, &mut || self.extra_block());
+            clusters = clusters::with_tables(clusters, &policy);
         }
         if policy.searches {
-            clusters::with_bit_tests(&clusters, &mut || self.extra_block())
+            clusters::with_bit_tests(&clusters)
         } else {
             clusters
         }
@@ -188,14 +186,15 @@ impl Translator<'_> {
             }
         }
         let (count, mut previous) = (clusters.len(), current);
-        for (position, cluster) in clusters.into_iter().enumerate() {
+        for (position, mut cluster) in clusters.into_iter().enumerate() {
             let further = (position + 1 < count).then(|| self.extra_block());
             let own = match &cluster.kind {
-                Kind::Range(_) => Vec::new(),
-                Kind::Table(_, block) => vec![*block],
-                Kind::Bits(tests) => tests.iter().map(|test| test.block).collect(),
+                Kind::Range(_) => 0,
+                Kind::Table(_) => 1,
+                Kind::Bits(tests) => tests.len(),
             };
-            for block in further.into_iter().chain(own) {
+            cluster.blocks = (0..own).map(|_| self.extra_block()).collect();
+            for &block in further.iter().chain(&cluster.blocks) {
                 self.place_after(std::mem::replace(&mut previous, block), block);
             }
             let otherwise = further.or((!switch.is_exhaustive).then_some(switch.default));
