@@ -27,8 +27,8 @@ pub mod wasm;
 
 pub use api::{
     Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleCase, RuleInfo,
-    RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, explain, interpret, rules,
-    run, trace,
+    RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, explain, export, interpret,
+    reduce, rules, run, trace,
 };
 pub use check::{Counterexample, Verdict};
 pub use config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};

@@ -45,7 +45,11 @@ fn check(path: &Path) -> Vec<String> {
             let output = run(program, &format!("{args} -o -"), path);
             assert!(output.status.success(), "{program} {}: {output:?}", path.display());
             let bodies = comparable(&String::from_utf8_lossy(&output.stdout));
-            if path.extension().is_some_and(|it| it == "ll") { without_probabilities(&bodies) } else { bodies }
+            if path.extension().is_some_and(|it| it == "ll") {
+                without_probabilities(&bodies)
+            } else {
+                bodies
+            }
         })
     };
     let whole = transcript(&our_own, |args| {

@@ -108,6 +108,7 @@ impl Options {
 
     /// The options of the first `llc` or `gisel` command on a test's RUN lines, with the flags on it
     /// that gisel does not have.
+    #[cfg(any(feature = "page", test))]
     pub(crate) fn from_run_line(text: &str) -> Option<Result<(Self, Vec<String>), Diagnostic>> {
         let script = text.lines().filter_map(|line| Some(line.split_once("RUN:")?.1.trim()));
         let script = script.collect::<Vec<_>>().join(" ; ").replace("\\ ;", "");

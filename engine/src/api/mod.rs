@@ -7,6 +7,7 @@ mod link;
 mod options;
 mod pipeline;
 mod report;
+mod repro;
 mod rules;
 mod target;
 
@@ -16,6 +17,9 @@ pub use link::Link;
 pub use options::{Options, Pass, RuleSwitch};
 pub(crate) use pipeline::{Outcome, Session};
 pub use report::{FunctionSteps, Report, Request, StepReport, run, trace};
+#[cfg(feature = "page")]
+pub(crate) use repro::llc_command;
+pub use repro::{export, reduce};
 #[cfg(feature = "page")]
 pub(crate) use rules::COMBINERS;
 pub use rules::{Attempt, RuleInfo, RuleList, explain, rules};

@@ -62,13 +62,23 @@ impl<'a> IrFile<'a> {
         Some(function)
     }
 
-    pub fn translate(&self, index: usize, editor: &mut Editor, notes: &mut Vec<Diagnostic>) -> Result<Envelope, Diagnostic> {
+    pub fn translate(
+        &self,
+        index: usize,
+        editor: &mut Editor,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Envelope, Diagnostic> {
         let item = self.definition(index);
-        let envelope = translate::function(self, item, editor).map_err(|it| self.source.relocate(*it))?;
-        let asks_for_guard = ["ssp", "sspstrong", "sspreq"].iter().any(|it| editor.attributes.has(it));
+        let envelope =
+            translate::function(self, item, editor).map_err(|it| self.source.relocate(*it))?;
+        let asks_for_guard =
+            ["ssp", "sspstrong", "sspreq"].iter().any(|it| editor.attributes.has(it));
         if asks_for_guard && !editor.frame.objects.is_empty() {
-            let note = Diagnostic::note("gisel does not implement stack protectors; llc may add one here");
-            notes.push(note.at(self.source.locate(Span::new(item.prefix.end, item.parameters.start - 1))));
+            let note =
+                Diagnostic::note("gisel does not implement stack protectors; llc may add one here");
+            notes.push(
+                note.at(self.source.locate(Span::new(item.prefix.end, item.parameters.start - 1))),
+            );
         }
         Ok(envelope)
     }

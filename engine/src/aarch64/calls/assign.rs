@@ -97,7 +97,7 @@ impl Assigner {
         }
         let (piece, count) = piece_type(argument, ty);
         let is_vector =
-            argument.is_float || argument.is_lone_lane || piece.is_vector();
+            argument.is_float || argument.is_lone_lane && ty.bits() == 64 || piece.is_vector();
         let is_on_stack = self.is_apple && argument.is_variadic;
         let is_member =
             argument.members_left > 0 && !self.are_results && (is_vector || piece.bits() == 64);
@@ -145,7 +145,10 @@ impl Assigner {
     /// The piece as it is cut, and as it is held.
     fn carriers(&self, argument: &Argument, ty: Ty, piece: Ty) -> (Ty, Ty) {
         let is_apple_variadic = self.is_apple && argument.is_variadic;
-        let is_small = ty.is_scalar() && matches!(ty.bits(), 1 | 8 | 16) && piece == S32;
+        let is_small = ty.is_scalar()
+            && matches!(ty.bits(), 1 | 8 | 16)
+            && piece == S32
+            && !argument.is_lone_lane;
         match piece {
             S32 if is_apple_variadic && !argument.is_float => (piece, S64),
             // These take only their own bytes of the stack.

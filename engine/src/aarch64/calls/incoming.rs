@@ -5,15 +5,14 @@ use super::pieces::join;
 use super::{Argument, assign};
 use crate::config::Os;
 use crate::edit::Editor;
-use crate::mir::ty::{P0, S1, S8, S64, S128};
+use crate::mir::ty::{P0, S8, S64, S128};
 use crate::mir::{Access, MemOperand, Name, Opcode, Pointee, Reg, StackObject, StackSlot, Ty};
 
 /// Defines a function's arguments in the entry block. Returns how many bytes of stack they take.
 pub fn receive_arguments(e: &mut Editor, arguments: &[Argument], is_variadic: bool) -> u64 {
-    // A caller extends a plain `i1` to a byte.
     let mut bytes = arguments.to_vec();
     for argument in &mut bytes {
-        if e.ty(argument.reg) == S1 && argument.extend == Opcode::Anyext {
+        if argument.is_plain_flag(e) {
             argument.reg = e.new_reg(S8);
         }
     }

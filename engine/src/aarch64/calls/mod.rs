@@ -12,7 +12,7 @@ pub use outgoing::return_values;
 use crate::config::Os;
 use crate::edit::Editor;
 use crate::legalize::{Libcall, Passed};
-use crate::mir::{Inst, Opcode, Operand, Pointee, Reg, RegState, SymbolKind};
+use crate::mir::{Function, Inst, Opcode, Operand, Pointee, Reg, RegState, SymbolKind};
 
 /// One argument or result, or one member of an aggregate.
 #[derive(Clone, Debug)]
@@ -49,6 +49,11 @@ impl Argument {
             align: 1,
             copied: None,
         }
+    }
+
+    /// Whether it is an `i1` with no attribute, which a caller extends to a byte.
+    pub fn is_plain_flag(&self, function: &Function) -> bool {
+        function.ty(self.reg).bits() == 1 && self.extend == Opcode::Anyext && !self.is_lone_lane
     }
 }
 

@@ -14,6 +14,7 @@ pub fn return_values(e: &mut Editor, results: &[Argument]) {
     let target = e.config.target;
     // Each result that takes one register is widened before any is copied.
     for (parts, result) in assign(e, &target, &results, true).parts.iter().zip(&mut results) {
+        result.is_lone_lane &= e.ty(result.reg).bits() == 64;
         if e.ty(result.reg).bits() == 1 && result.extend == Opcode::Anyext {
             result.reg = e.zext(S8, result.reg);
         } else if let [part] = &parts[..] {
@@ -68,8 +69,14 @@ fn is_there_already(function: &Function, value: Reg, offset: u64, size: u64) -> 
         matches!(def.opcode, Trunc | Bitcast | AssertZext).then(|| function.def_inst(def.reg(1)))?
     });
     let load = defs.take(4).last().filter(|def| def.opcode == Load);
-    let Some(Pointee::Stack(slot)) = load.and_then(|load| load.memory.first()).map(|it| &it.base) else { return false };
-    function.frame.get(*slot).is_some_and(|it| slot.is_fixed && (it.offset, it.size) == (offset as i64, Some(size)))
+    let Some(Pointee::Stack(slot)) = load.and_then(|load| load.memory.first()).map(|it| &it.base)
+    else {
+        return false;
+    };
+    function
+        .frame
+        .get(*slot)
+        .is_some_and(|it| slot.is_fixed && (it.offset, it.size) == (offset as i64, Some(size)))
 }
 
 struct Stack {

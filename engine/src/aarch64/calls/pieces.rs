@@ -11,7 +11,7 @@ pub fn piece_type(argument: &Argument, ty: Ty) -> (Ty, u32) {
     let is_lane = matches!(bits, 8 | 16 | 32 | 64);
     let is_register = |lanes: u32, bits: u32| matches!(lanes * bits, 64 | 128);
     let element = Ty::scalar(bits);
-    if argument.is_lone_lane && bits < 64 {
+    if argument.is_lone_lane && is_lane && bits < 64 {
         return (Ty::vector(64 / bits, element), 1);
     }
     if ty.is_vector() {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::io::IsTerminal;
 
-use gisel::{Diagnostic, FunctionSteps, Link, Request};
+use gisel::{Diagnostic, FunctionSteps, Link, Report, Request};
 
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
@@ -28,9 +28,11 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
         Command::Check => Job::from_files(line)?.check_functions(),
         Command::Link => Job::from_files(line)?.link(),
         Command::Rules => list_rules(&line),
-        Command::Export | Command::Reduce => {
-            Err(messages::usage("gisel does not implement this command", None))
+        Command::Export => {
+            let job = Job::from_files(line)?;
+            job.finish(gisel::export(&job.request))
         }
+        Command::Reduce => Job::from_files(line)?.reduce(),
     }
 }
 
@@ -93,9 +95,18 @@ impl Job {
         if let Some(format) = self.line.flag("trace") {
             return self.trace(format);
         }
-        let report = gisel::run(&self.request);
+        self.finish(gisel::run(&self.request))
+    }
+
+    fn finish(&self, report: Report) -> Result<Status, Status> {
         self.show(&report.diagnostics)?;
         self.write(&report.output.unwrap_or_default())
+    }
+
+    fn reduce(&self) -> Result<Status, Status> {
+        let [function, rule, check] =
+            ["function", "rule", "check"].map(|name| self.line.flag(name));
+        self.finish(gisel::reduce(&self.request, function, rule, check.is_some()))
     }
 
     fn trace(&self, format: &str) -> Result<Status, Status> {

@@ -82,7 +82,9 @@ impl<'t> Translator<'t> {
         match connective {
             Some((_, a, b)) if self.are_lanes_of_one_vector(a, b) => {}
             // LLVM makes a block before it sees this, and the block's number stays used.
-            Some((opcode, a, b)) if self.is_in_this_block(condition) && self.fold_to_one_test(opcode, a, b) => {
+            Some((opcode, a, b))
+                if self.is_in_this_block(condition) && self.fold_to_one_test(opcode, a, b) =>
+            {
                 self.extra_block();
             }
             Some((opcode, ..)) => self.split(whole, opcode, 0, &mut tests),
@@ -113,7 +115,9 @@ impl<'t> Translator<'t> {
 
     fn are_lanes_of_one_vector(&self, a: &Value, b: &Value) -> bool {
         let vector = |lane| {
-            let it = self.definition(lane).filter(|it| matches!(it.op, Op::Plain(Opcode::ExtractVectorElt)))?;
+            let it = self
+                .definition(lane)
+                .filter(|it| matches!(it.op, Op::Plain(Opcode::ExtractVectorElt)))?;
             it.operands.first()
         };
         vector(a).is_some() && vector(a) == vector(b)
@@ -121,12 +125,16 @@ impl<'t> Translator<'t> {
 
     /// Whether later passes make one compare of the two.
     fn fold_to_one_test(&self, opcode: Opcode, a: &Value, b: &Value) -> bool {
-        let compare = |value| match self.definition(value).filter(|_| self.is_in_this_block(value))? {
-            Instruction { op: Op::Compare(predicate), operands, .. } => Some((*predicate, &operands[0], &operands[1])),
-            _ => None,
-        };
+        let compare =
+            |value| match self.definition(value).filter(|_| self.is_in_this_block(value))? {
+                Instruction { op: Op::Compare(predicate), operands, .. } => {
+                    Some((*predicate, &operands[0], &operands[1]))
+                }
+                _ => None,
+            };
         compare(a).zip(compare(b)).is_some_and(|((p, x, y), (q, u, v))| {
-            let joins = p == q && p == if opcode == Opcode::And { Predicate::Eq } else { Predicate::Ne };
+            let joins =
+                p == q && p == if opcode == Opcode::And { Predicate::Eq } else { Predicate::Ne };
             (x, y) == (u, v) || (x, y) == (v, u) || joins && y == v && *y == Value::zero(&y.ty)
         })
     }

@@ -5,7 +5,7 @@ use crate::aarch64::calls::{self, Argument};
 use crate::config::Os;
 use crate::ir::syntax::{Call, Instruction, Kind, Op, Value, ValueAttributes};
 use crate::ir::{parse, refuse};
-use crate::mir::ty::{P0, S1, S8};
+use crate::mir::ty::{P0, S8};
 use crate::mir::{Access, Linkage, MemOperand, Opcode, Pointee, Reg, StackObject};
 use crate::text::Parsed;
 use crate::text::llvm::Type;
@@ -55,7 +55,7 @@ fn describe(
         && leaves.len() > 1
         && leaves.iter().all(|it| it.0 == leaves[0].0);
     let describe = |(position, (&reg, (leaf, _))): (usize, (&Reg, &(&Type, u64)))| Argument {
-        is_lone_lane: matches!((leaf, leaf.ty().bits()), (Type::Vector { lanes: 1, .. }, 8 | 16 | 32 | 64)),
+        is_lone_lane: matches!(leaf, Type::Vector { lanes: 1, .. }),
         extend,
         register: register.filter(|_| leaf.ty().bits() == 64),
         members_left: if is_array { (leaves.len() - position) as u32 } else { 0 },
@@ -184,7 +184,7 @@ impl<'t> Translator<'t> {
             (slot, address)
         });
         for argument in &mut arguments {
-            if self.e.ty(argument.reg) == S1 && argument.extend == Opcode::Anyext {
+            if argument.is_plain_flag(self.e) {
                 argument.reg = self.e.zext(S8, argument.reg);
             }
         }

@@ -147,6 +147,11 @@ impl<'t> Translator<'t> {
         let it = self.computation(pointer)?;
         let offset = match &it.op {
             Op::Plain(Opcode::Bitcast | Opcode::AddrspaceCast) => Some(0),
+            Op::Call(_)
+                if it.callee().is_some_and(|name| name.starts_with("llvm.threadlocal.address")) =>
+            {
+                Some(0)
+            }
             Op::ElementPointer(ty) => {
                 steps(ty, &it.operands[1..]).ok()?.iter().try_fold(0i64, |sum, step| match step {
                     Step::Bytes(bytes) => sum.checked_add(*bytes),

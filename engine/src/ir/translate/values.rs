@@ -166,8 +166,7 @@ impl<'t> Translator<'t> {
         for place in places {
             let nodes = nodes.clone().map(Operand::Verbatim);
             let offset = if value.local().is_some() { Reg::NONE.into() } else { Operand::Imm(0) };
-            self.e.insert(Inst::target("DBG_VALUE", [place, offset].into_iter().chain(nodes),
-            ));
+            self.e.insert(Inst::target("DBG_VALUE", [place, offset].into_iter().chain(nodes)));
         }
         Ok(())
     }

@@ -11,7 +11,8 @@ use crate::text::{Envelope, yaml};
 pub fn print_ir(out: &mut String, ir: &str) {
     let lines = || lines_of(ir, 0..ir.trim_end().len()).map(|(_, line)| line);
     let is_indented = lines().all(|line| line.is_empty() || line.starts_with("  "));
-    let code = lines().filter(|line| !line.trim_ascii_start().starts_with(';') && !line.starts_with('#'));
+    let code =
+        lines().filter(|line| !line.trim_ascii_start().starts_with(';') && !line.starts_with('#'));
     out.push_str("--- |\n");
     for (number, line) in code.skip_while(|line| line.trim().is_empty()).enumerate() {
         // The first line's indentation is the block's.

@@ -54,7 +54,13 @@ impl Cluster {
 
     fn over(ranges: &[Cluster], kind: Kind) -> Self {
         let (low, high) = (ranges[0].low.clone(), ranges[ranges.len() - 1].high.clone());
-        Self { low, high, weight: ranges.iter().map(|it| it.weight).sum(), kind, blocks: Vec::new() }
+        Self {
+            low,
+            high,
+            weight: ranges.iter().map(|it| it.weight).sum(),
+            kind,
+            blocks: Vec::new(),
+        }
     }
 }
 
@@ -119,10 +125,7 @@ pub struct TablePolicy {
     pub searches: bool,
 }
 
-pub fn with_tables(
-    ranges: Vec<Cluster>,
-    policy: &TablePolicy
-) -> Vec<Cluster> {
+pub fn with_tables(ranges: Vec<Cluster>, policy: &TablePolicy) -> Vec<Cluster> {
     /// The search is quadratic, so it is bounded.
     const LONGEST_RUN: usize = 2048;
     if ranges.len() < policy.fewest_entries {
@@ -153,9 +156,7 @@ pub fn with_tables(
     runs.into_iter().flat_map(cluster).collect()
 }
 
-pub fn with_bit_tests(
-    clusters: &[Cluster]
-) -> Vec<Cluster> {
+pub fn with_bit_tests(clusters: &[Cluster]) -> Vec<Cluster> {
     let may_join = |start: usize, end: usize| {
         let run = &clusters[start..end];
         span(run) <= WORD_BITS
@@ -184,8 +185,5 @@ fn bit_tests(ranges: &[Cluster]) -> Vec<BitTest> {
     };
     let mut tests: Vec<(u64, u64, BlockId)> = targets(ranges).into_iter().map(gather).collect();
     tests.sort_by_key(|&(weight, mask, _)| (std::cmp::Reverse((weight, mask.count_ones())), mask));
-    tests
-        .into_iter()
-        .map(|(_, mask, target)| BitTest { mask, target })
-        .collect()
+    tests.into_iter().map(|(_, mask, target)| BitTest { mask, target }).collect()
 }

@@ -223,7 +223,9 @@ impl Translator<'_> {
             let right = self.e.iconst(ty, right.into());
             let is_set = self.e.compare(predicate, S1, left, right);
             self.jump_if(is_set, test.target);
-            self.jump_or_fall(*cluster.blocks[..tested.len()].get(position + 1).unwrap_or(&otherwise));
+            self.jump_or_fall(
+                *cluster.blocks[..tested.len()].get(position + 1).unwrap_or(&otherwise),
+            );
         }
     }
 }

@@ -46,7 +46,10 @@ impl Translator<'_> {
             Some(Cluster {
                 low: value.clone(),
                 high: value.clone(),
-                weight: weights[position], kind, blocks: Vec::new() })
+                weight: weights[position],
+                kind,
+                blocks: Vec::new(),
+            })
         };
         let ranges = clusters::ranges((1..it.labels.len()).filter_map(case).collect());
         if let Some(pair) = ranges.windows(2).find(|pair| pair[0].high == pair[1].low) {
@@ -125,11 +128,7 @@ impl Translator<'_> {
         if !attributes.has("no-jump-tables") {
             clusters = clusters::with_tables(clusters, &policy);
         }
-        if policy.searches {
-            clusters::with_bit_tests(&clusters)
-        } else {
-            clusters
-        }
+        if policy.searches { clusters::with_bit_tests(&clusters) } else { clusters }
     }
 
     fn split_subtree(

@@ -1,0 +1,167 @@
+//! A run as a lit test, or as a command, for a packaged llc.
+
+use super::as_mir;
+use super::check_lines::check_lines;
+use super::standalone::print_standalone;
+use crate::api::rules::COMBINERS;
+use crate::api::{Options, Pass, Report, Request, RuleSwitch, Session, run};
+use crate::diag::{Diagnostic, Source};
+use crate::mir::{Opcode, Traits};
+use crate::text::{MirFile, Tidied, llvm};
+
+/// A lit test with RUN and CHECK lines, as the report's output. If the run needs something that
+/// LLVM 22 lacks, the test says so, and so does a warning.
+pub fn export(request: &Request) -> Report {
+    test(request).unwrap_or_else(|diagnostics| Report { diagnostics, ..Report::default() })
+}
+
+/// The shell command with which llc does this run on `file`. Rules are given by number, since a
+/// release build of llc takes no names.
+///
+/// # Errors
+/// If the request is not sound.
+pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnostic>> {
+    let (source, mut found) = (Tidied::new(&request.input), Vec::new());
+    let session = Session::open(request, &source, &mut found).ok_or(found)?;
+    let mut options = of_llvm(&request.options);
+    options.passes.retain(|&pass| pass != Pass::Cse);
+    options.rule_switches = numbered_switches(&session);
+    (options.undef_inputs, options.for_llc) = (false, false);
+    if options.triple.is_empty() && !source.text.contains("target triple") {
+        options.triple = "aarch64".into();
+    }
+    let args = options.to_args();
+    if args.iter().any(|arg| arg.contains(char::is_control)) {
+        return Err(vec![
+            Diagnostic::error("an option holds a control character").about(Source::Options),
+        ]);
+    }
+    let line = |wanted: &dyn Fn(&str) -> bool| {
+        args.iter().filter(|arg| wanted(arg)).map(|arg| quoted(arg)).collect::<Vec<_>>().join(" ")
+    };
+    if !session.is_ir() {
+        return Ok(format!("llc {} {file} -o -", line(&|_| true)));
+    }
+    let target = line(&|arg| !arg.starts_with("-run-pass") && !arg.starts_with("--aarch64"));
+    let translate = format!(
+        "llc {target} -global-isel -start-before=irtranslator -stop-after=irtranslator {file} -o -"
+    );
+    // Its own pipeline would also run the localizer, which gisel does not have.
+    Ok(if options.passes.is_empty() {
+        translate
+    } else {
+        format!("{translate} | llc -x mir {} -o -", line(&|_| true))
+    })
+}
+
+/// The options without the proposals.
+fn of_llvm(options: &Options) -> Options {
+    let Options { rule_flags, cse_flags, padding, ir_poison, .. } = Options::default();
+    Options { rule_flags, cse_flags, padding, ir_poison, ..options.clone() }
+}
+
+fn numbered_switches(session: &Session) -> Vec<RuleSwitch> {
+    let mut switches = Vec::new();
+    for (pass, selection) in &session.combiners {
+        let combiner = COMBINERS.iter().filter(|(own, _)| own == pass);
+        let rules = combiner.flat_map(|(_, combiner)| combiner.numbered()).enumerate();
+        let of_llvm = rules.filter(|(_, (_, group))| *group != Some("poison_combines"));
+        let (on, off): (Vec<_>, Vec<_>) = of_llvm.partition(|(_, (name, _))| selection.is_on(name));
+        let switch = |rule: String, enabled| RuleSwitch { pass: *pass, rule, enabled };
+        let is_only = on.len() < off.len();
+        switches.extend(is_only.then(|| switch("*".into(), false)));
+        switches.extend(
+            if is_only { on } else { off }
+                .iter()
+                .map(|(number, _)| switch(number.to_string(), is_only)),
+        );
+    }
+    switches
+}
+
+fn quoted(arg: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=+,.".contains(c);
+    if arg.chars().all(is_plain) { arg.into() } else { format!("'{}'", arg.replace('\'', r"'\''")) }
+}
+
+fn test(request: &Request) -> Result<Report, Vec<Diagnostic>> {
+    let source = Tidied::new(&request.input);
+    let is_translation = llvm::is_ir(&source.text) && request.options.passes.is_empty();
+    let mut request = if is_translation { request.clone() } else { with_module(as_mir(request)?) };
+    let report = run(&Request {
+        options: Options { keep_going: true, ..request.options.clone() },
+        ..request.clone()
+    });
+    let output = report.output.ok_or(report.diagnostics)?;
+    request.options.keep_going |= output.contains("\nfailedISel:");
+
+    let mut checks = Vec::new();
+    Session::each(&request, false, |session, _, outcome| {
+        let mut printed = String::new();
+        session.print(&mut printed, &outcome.function, &outcome.envelope);
+        checks.push(check_lines(&outcome.function, &printed, !is_translation));
+    });
+    let comment = if is_translation { ";" } else { "#" };
+    // lit expands `%` even in quotes, and after END it reads no RUN line in the user's text.
+    let command = llc_command(&request, "\n")?.replace('%', "%%").replace('\n', "%s");
+    let mut text = format!("{comment} RUN: {command} | FileCheck %s\n{comment} END.\n");
+    let caveat = lacking(&request, &output)
+        .map(|what| format!("llc-22 will not pass this test: it lacks {what}"));
+    text.extend(caveat.iter().map(|caveat| format!("{comment} NOTE: {caveat}.\n")));
+    if is_translation {
+        let code = source.text.lines().filter(|line| !line.trim_start().starts_with(';'));
+        text.extend(
+            code.chain(checks.iter().flatten().map(String::as_str)).flat_map(|line| [line, "\n"]),
+        );
+    } else {
+        let mut checks = checks.into_iter();
+        for line in request.input.lines() {
+            text.extend([line.trim_end(), "\n"]);
+            let own = line.starts_with("body:").then(|| checks.next()).flatten();
+            text.extend(own.into_iter().flatten().map(|check| format!("  {check}\n")));
+        }
+    }
+    let diagnostics =
+        Vec::from_iter(caveat.map(|it| Diagnostic::warning(it).about(Source::Options)));
+    Ok(Report { output: Some(text), diagnostics, ..Report::default() })
+}
+
+/// A dump or a bare body may name IR that is not there, which llc refuses.
+fn with_module(mut request: Request) -> Request {
+    let source = Tidied::new(&request.input);
+    let file = MirFile::read(&source, &mut Vec::new());
+    if file.ir().is_none() {
+        let functions =
+            (0..file.names().len()).filter_map(|index| file.function(index, &mut Vec::new()));
+        request.input = print_standalone(functions.collect());
+    }
+    request
+}
+
+/// What the result depends on that LLVM 22 does not have.
+fn lacking(request: &Request, output: &str) -> Option<String> {
+    let proposed = Opcode::ALL
+        .iter()
+        .filter(|opcode| opcode.has(Traits::PROPOSAL))
+        .map(|opcode| opcode.name());
+    let is_used = |name: &&str| {
+        [output, &request.input]
+            .iter()
+            .any(|text| text.split_whitespace().any(|word| word == *name))
+    };
+    let mut needs: Vec<String> = proposed.filter(is_used).map(str::to_owned).collect();
+    needs.extend(request.options.passes.contains(&Pass::Cse).then(|| "the cse pass".into()));
+
+    let differs = |other: Request| run(&other).output.is_none_or(|other| other != output);
+    let plain = of_llvm(&request.options);
+    if plain != request.options && differs(Request { options: plain.clone(), ..request.clone() }) {
+        let usual = plain.to_args();
+        needs.extend(request.options.to_args().into_iter().filter(|arg| !usual.contains(arg)));
+    }
+    if !request.rules.trim().is_empty()
+        && differs(Request { rules: String::new(), ..request.clone() })
+    {
+        needs.push("the added rules".into());
+    }
+    (!needs.is_empty()).then(|| needs.join(", "))
+}

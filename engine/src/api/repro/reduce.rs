@@ -1,0 +1,142 @@
+//! Shrinking a function while it still shows what the user is after.
+
+use super::standalone::print_standalone;
+use super::{as_mir, shrink};
+use crate::analysis::verify;
+use crate::api::{Outcome, Report, Request, Session};
+use crate::check::{Settings, StepChecker};
+use crate::diag::Diagnostic;
+use crate::mir::Function;
+use crate::text::{Envelope, MirFile, Tidied};
+
+/// What must go on happening.
+struct Goal {
+    /// The name of the step. `None` until a wrong one has been found.
+    step: Option<String>,
+    must_be_wrong: bool,
+    undef_inputs: bool,
+}
+
+/// One function, made as small as can be found while `rule` still fires. With no rule, or with
+/// `wrong`, the first such step that has a counterexample must still have one.
+///
+/// The function is the one named, or else the first that shows it. It is the report's output.
+pub fn reduce(
+    request: &Request,
+    function: Option<&str>,
+    rule: Option<&str>,
+    wrong: bool,
+) -> Report {
+    let goal = Goal {
+        step: rule.map(str::to_owned),
+        must_be_wrong: wrong || rule.is_none(),
+        undef_inputs: request.options.undef_inputs,
+    };
+    match as_mir(request).and_then(|request| reduced(&request, function, goal)) {
+        Ok(output) => Report { output: Some(output), ..Report::default() },
+        Err(diagnostics) => Report { diagnostics, ..Report::default() },
+    }
+}
+
+fn reduced(
+    request: &Request,
+    name: Option<&str>,
+    mut goal: Goal,
+) -> Result<String, Vec<Diagnostic>> {
+    let (source, mut found) = (Tidied::new(&request.input), Vec::new());
+    let session = Session::open(request, &source, &mut found).ok_or(found)?;
+    let file = MirFile::read(&source, &mut Vec::new());
+    let run = |function: &Function| session.run_on(function.clone(), true, &mut Vec::new());
+    let candidates =
+        file.names().enumerate().filter(|(_, own)| name.is_none_or(|name| *own == name));
+    let (step, function, envelope) = candidates
+        .filter_map(|(index, _)| file.function(index, &mut Vec::new()))
+        .find_map(|(function, envelope)| Some((goal.met_by(&run(&function))?, function, envelope)))
+        .ok_or_else(|| vec![goal.never_met(name)])?;
+    goal.step = Some(step);
+
+    let function = smallest(function, &|candidate| {
+        !verify(candidate).iter().any(Diagnostic::is_error)
+            && goal.met_by(&run(candidate)).is_some()
+    });
+    let has_tables = function
+        .insts()
+        .any(|id| matches!(function[id].mnemonic(), "G_JUMP_TABLE" | "G_CONSTANT_POOL"));
+    let envelope =
+        if has_tables { Envelope { registers: None, ..envelope } } else { Envelope::default() };
+    let alone = Request {
+        input: print_standalone(vec![(function.clone(), envelope.clone())]),
+        ..request.clone()
+    };
+    let mut still_shows = false;
+    Session::each(&alone, true, |_, _, outcome| still_shows = goal.met_by(&outcome).is_some());
+    if still_shows {
+        return Ok(alone.input);
+    }
+    // The step depends on something in the module, such as an attribute.
+    let mut text = String::new();
+    session.print_module(&mut text);
+    session.print(&mut text, &function, &envelope);
+    Ok(text)
+}
+
+impl Goal {
+    /// The name of the step that meets it.
+    fn met_by(&self, outcome: &Outcome) -> Option<String> {
+        let trace = outcome.trace.as_ref()?;
+        let index = if self.must_be_wrong {
+            let settings =
+                Settings { undef_inputs: self.undef_inputs, target: outcome.config.target };
+            StepChecker::new(trace, settings).first_wrong(trace, self.step.as_deref())
+        } else {
+            trace.steps.iter().position(|step| Some(&step.name) == self.step.as_ref())
+        };
+        index.map(|index| trace.steps[index].name.clone())
+    }
+
+    fn never_met(&self, function: Option<&str>) -> Diagnostic {
+        let place =
+            function.map_or("any function".into(), |name| format!("a function called {name}"));
+        Diagnostic::error(match (&self.step, self.must_be_wrong) {
+            (Some(rule), false) => format!("nothing to reduce: {rule} does not fire in {place}"),
+            (Some(rule), true) => {
+                format!("nothing to reduce: no step of {rule} is wrong in {place}")
+            }
+            (None, _) => format!("nothing to reduce: no step is wrong in {place}"),
+        })
+    }
+}
+
+/// Delta debugging: takes out runs of instructions, halving their length down to one.
+fn smallest(mut function: Function, holds: &dyn Fn(&Function) -> bool) -> Function {
+    // Each try runs the passes, so the tries are bounded.
+    let mut tries = 0..4000;
+    let mut adopt = |function: &mut Function, candidate: Function| {
+        let is_better = shrink::size(&candidate) < shrink::size(function)
+            && tries.next().is_some()
+            && holds(&candidate);
+        if is_better {
+            *function = candidate;
+        }
+        is_better
+    };
+    loop {
+        let (size, flat) = (shrink::size(&function), shrink::flattened(&function));
+        adopt(&mut function, flat);
+        let mut length = shrink::removable(&function).len();
+        while length > 0 {
+            let mut end = shrink::removable(&function).len();
+            while end > 0 {
+                let (removable, start) = (shrink::removable(&function), end.saturating_sub(length));
+                let run = removable.get(start..end.min(removable.len())).unwrap_or_default();
+                let candidate = shrink::without(&function, run);
+                adopt(&mut function, candidate);
+                end = start;
+            }
+            length /= 2;
+        }
+        if shrink::size(&function) == size {
+            return function;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Links open in every later release, and a bad one says what is wrong with it.
+
+use gisel::{Link, Options, Request, run};
+
+fn error(link: &str) -> String {
+    Link::decode(link).unwrap_err().message
+}
+
+fn sample() -> Link {
+    let args = [
+        "--proposals",
+        "-mattr=+lse",
+        "-O1",
+        "-aarch64prelegalizercombiner-disable-rule=mul_to_shl",
+    ];
+    let input = "; é <b>\n%a:_(s8) = G_POISON\n%b:_(s8) = G_MUL %a, %a\n$b0 = COPY %b\n";
+    let mut link = Link::new(Request::new(input, Options::from_args(&args).unwrap().0));
+    (link.request.rules, link.function, link.step) =
+        ("// none\n".into(), Some("f".into()), Some(2));
+    link
+}
+
+/// Never change this link. A new format adds one beside it.
+#[test]
+fn format_1_opens() {
+    let link = Link::decode(include_str!("links/v1.txt")).unwrap();
+    assert_eq!(link, sample());
+    assert!(run(&link.request).output.unwrap().contains("G_POISON"));
+}
+
+#[test]
+fn a_link_survives_mail() {
+    let fragment = sample().encode().unwrap();
+    let (first, second) = fragment.split_at(70);
+    assert_eq!(
+        Link::decode(&format!("<https://example.org/{first}\n  {second}>.")).unwrap(),
+        sample()
+    );
+}
+
+#[test]
+fn damage_is_never_taken_for_another_program() {
+    let fragment = sample().encode().unwrap();
+    for at in "#v1/".len()..fragment.len() {
+        assert!(error(&fragment[..at]).contains("damaged"), "cut at {at}");
+        let other = if fragment[at..].starts_with('A') { "B" } else { "A" };
+        let changed = Link::decode(&[&fragment[..at], other, &fragment[at + 1..]].concat());
+        assert!(changed.is_err() || changed.is_ok_and(|it| it == sample()), "changed at {at}");
+    }
+}
+
+#[test]
+fn other_versions_and_sizes_are_named() {
+    assert!(error("#v2/AAAA").contains("newer release"));
+    assert!(error("https://example.org/#readme").contains("not a playground link"));
+    let huge = Link::new(Request::new(" ".repeat(33 << 20), Options::default()));
+    assert!(huge.encode().unwrap_err().message.contains("limit"));
+}
