@@ -22,16 +22,20 @@ fn what_tblgen_rejects_is_an_error_or_has_a_note() {
     let cases: Vec<_> = text.split("\n\n").skip(1).map(|case| (rule_name(case), case)).collect();
     if std::env::var_os("BLESS").is_some() {
         let line = |&(name, case): &_| format!("{name} {}\n", verdict(tblgen_accepts(name, case)));
-        std::fs::write(file("verdicts.tblgen"), cases.iter().map(line).collect::<String>()).unwrap();
+        std::fs::write(file("verdicts.tblgen"), cases.iter().map(line).collect::<String>())
+            .unwrap();
     }
     let record = std::fs::read_to_string(file("verdicts.tblgen")).unwrap();
     assert_eq!(record.lines().count(), cases.len());
     let disagreement = |((name, case), recorded): (&(&str, &str), &str)| {
         let found = gisel::rules(case).diagnostics;
         assert!(found.iter().all(|it| it.span.is_some()), "{name}: {found:?}");
-        let objects = found.iter().any(|it| it.severity == Severity::Error || it.message.contains("does not accept"));
+        let objects = found
+            .iter()
+            .any(|it| it.severity == Severity::Error || it.message.contains("does not accept"));
         let messages: Vec<_> = found.iter().map(|it| &it.message).collect();
-        (recorded != format!("{name} {}", verdict(!objects))).then(|| format!("{recorded}: {messages:?}"))
+        (recorded != format!("{name} {}", verdict(!objects)))
+            .then(|| format!("{recorded}: {messages:?}"))
     };
     let failures: Vec<_> = cases.iter().zip(record.lines()).filter_map(disagreement).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));

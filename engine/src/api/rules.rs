@@ -64,7 +64,7 @@ pub struct Attempt {
 pub fn rules(users_rules: &str) -> RuleList {
     let book = rule_book(users_rules);
     let mut rules: Vec<RuleInfo> = Vec::new();
-    for rule in book.users_rules.iter().filter(|rule| book.library.entry(&rule.name).is_none()) {
+    for rule in book.users_rules.iter().filter(|rule| book.library.get(&rule.name).is_none()) {
         let group = book.users_groups.iter().find(|(_, members)| members.contains(&rule.name));
         let passes = COMBINERS.map(|(pass, _)| (pass, None)).into();
         rules.extend(describe(&book, &rule.name, group.map(|it| it.0.as_str()), passes));
@@ -90,8 +90,9 @@ fn describe(
     group: Option<&str>,
     passes: Vec<(Pass, Option<usize>)>,
 ) -> Option<RuleInfo> {
-    let (entry, built_in) = (book.entry(name)?, book.library.entry(name));
-    let (notes, built_in) = (entry.notes(), built_in.as_ref().map(|it| it.notes()));
+    let (entry, built_in) = (book.entry(name)?, book.library.get(name));
+    let source = built_in.filter(|_| !entry.is_users()).map(|it| it.source());
+    let (notes, built_in) = (entry.notes(), built_in.map(|it| it.notes()));
     let summary = Some(notes.summary()).filter(|summary| !summary.is_empty());
     let lines = built_in.map(|notes| notes.example()).filter(|lines| !lines.is_empty());
     Some(RuleInfo {
@@ -99,7 +100,7 @@ fn describe(
         group: group.map(str::to_owned),
         summary: summary.or(built_in.map(|notes| notes.summary())).unwrap_or_default(),
         fault: notes.fault(),
-        source: if entry.is_users() { notes.definition().into() } else { notes.source() },
+        source: source.unwrap_or_else(|| notes.definition().into()),
         is_pattern: entry.rule.is_pattern(),
         is_proposal: group == Some(groups::POISON),
         is_users: entry.is_users(),

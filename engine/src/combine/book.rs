@@ -4,17 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Notes, Theme, groups};
+use super::{Library, Notes, groups};
 use crate::diag::{Diagnostic, Source};
 use crate::mir::Name;
 use crate::pattern::{self, Host, Rule};
 use crate::text::Tidied;
-
-/// The built-in rules.
-pub struct Library {
-    themes: Vec<&'static Theme>,
-    rules: FxHashMap<Name, (Arc<Rule>, &'static Theme)>,
-}
 
 pub struct RuleBook {
     pub library: &'static Library,
@@ -32,12 +26,12 @@ pub struct RuleBook {
 #[derive(Clone)]
 pub struct Entry {
     pub rule: Arc<Rule>,
-    text: Text,
+    pub(super) text: Text,
 }
 
 #[derive(Clone)]
-enum Text {
-    BuiltIn(&'static str),
+pub(super) enum Text {
+    BuiltIn(Notes<'static>),
     Users(Arc<str>),
 }
 
@@ -47,32 +41,10 @@ impl Entry {
     }
 
     pub fn notes(&self) -> Notes<'_> {
-        let text = match &self.text {
-            Text::BuiltIn(text) => text,
-            Text::Users(text) => &**text,
-        };
-        Notes { text, span: self.rule.span }
-    }
-}
-
-impl Library {
-    pub fn new(themes: impl IntoIterator<Item = &'static Theme>) -> Self {
-        let themes: Vec<_> = themes.into_iter().collect();
-        let read = |&theme: &&'static Theme| {
-            let file = theme.read();
-            debug_assert_eq!(file.diagnostics, []);
-            file.rules.into_iter().map(move |rule| (rule.name.clone(), (Arc::new(rule), theme)))
-        };
-        Self { rules: themes.iter().flat_map(read).collect(), themes }
-    }
-
-    pub fn entry(&self, name: &str) -> Option<Entry> {
-        let (rule, theme) = self.rules.get(name)?;
-        Some(Entry { rule: rule.clone(), text: Text::BuiltIn(theme.text) })
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.rules.keys().map(Name::as_str)
+        match &self.text {
+            &Text::BuiltIn(notes) => notes,
+            Text::Users(text) => Notes { text, span: self.rule.span },
+        }
     }
 }
 
@@ -80,10 +52,10 @@ impl RuleBook {
     pub fn new(library: &'static Library, users_text: &str) -> Self {
         let tidied = Tidied::new(users_text);
         let host = Host {
-            guard: &|name| library.themes.iter().find_map(|theme| theme.guard(name)),
+            guard: &|name| library.guard(name),
             // A rewrite relies on the shape of its own pattern, so only that may call it.
             rewrite: &|_| None,
-            built_in: &|name| library.rules.get(name).map(|(rule, _)| &**rule),
+            built_in: &|name| library.entry(name).map(|entry| &*entry.rule),
             is_group: &|name| groups::members(name).is_some(),
             wants_notes: true,
         };
@@ -108,11 +80,12 @@ impl RuleBook {
 
     /// The user's rule of this name, or else the built-in one.
     pub fn entry(&self, name: &str) -> Option<Entry> {
-        let users = |&index: &usize| Entry {
-            rule: self.users_rules[index].clone(),
-            text: Text::Users(self.text.clone()),
-        };
-        self.by_name.get(name).map(users).or_else(|| self.library.entry(name))
+        self.users_entry(name).or_else(|| self.library.entry(name).cloned())
+    }
+
+    pub(super) fn users_entry(&self, name: &str) -> Option<Entry> {
+        let rule = self.users_rules[*self.by_name.get(name)?].clone();
+        Some(Entry { rule, text: Text::Users(self.text.clone()) })
     }
 
     /// The members of the user's group of this name, or else of the built-in one.

@@ -5,16 +5,17 @@ pub mod costs;
 mod driver;
 mod example;
 pub mod groups;
+mod library;
 mod observer;
 pub mod rules;
 mod selection;
 mod steps;
 mod theme;
 
-pub use book::{Library, RuleBook};
+pub use book::RuleBook;
 pub use driver::{Miss, Watch, attempts, run};
 pub use example::Example;
-pub use rules::inline_memory_call;
+pub use library::Library;
 pub use selection::Selection;
 pub use theme::{Notes, Theme};
 

@@ -5,23 +5,52 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 
 use super::book::Entry;
+use super::library::BuiltIn;
 use super::{Combiner, RuleBook, groups};
 use crate::diag::{Diagnostic, Source};
-use crate::mir::Opcode;
+use crate::mir::{Name, Opcode};
 use crate::pattern::Alternative;
 
 pub struct Selection {
     pub combiner: &'static Combiner,
     members: Vec<Member>,
-    /// By opcode: the member and the alternative of each pattern to try.
-    candidates: Vec<OnceLock<Vec<(usize, usize)>>>,
+    /// By opcode: the rule and the number of each pattern to try.
+    candidates: Vec<OnceLock<Vec<(Entry, usize)>>>,
 }
 
 struct Member {
-    entry: Entry,
+    name: Name,
+    origin: Origin,
     tier: Tier,
     number: Option<usize>,
     is_on: bool,
+}
+
+enum Origin {
+    BuiltIn(&'static BuiltIn),
+    Users(Entry),
+}
+
+impl Member {
+    fn entry(&self) -> Option<&Entry> {
+        match &self.origin {
+            Origin::BuiltIn(rule) => rule.entry(),
+            Origin::Users(entry) => Some(entry),
+        }
+    }
+
+    fn obstacle(&self) -> Option<Diagnostic> {
+        if let Origin::Users(entry) = &self.origin { entry.rule.obstacle.clone() } else { None }
+    }
+
+    /// Its patterns, with their numbers, that are rooted in `opcode`.
+    fn patterns_on(&self, opcode: Opcode) -> impl Iterator<Item = (usize, &Alternative)> {
+        let is_ruled_out =
+            matches!(self.origin, Origin::BuiltIn(it) if !it.may_be_rooted_in(opcode));
+        let entry = if is_ruled_out { None } else { self.entry() };
+        let patterns = entry.into_iter().flat_map(|it| &it.rule.alternatives).enumerate();
+        patterns.filter(move |(_, it)| it.root().opcode == opcode)
+    }
 }
 
 /// All the rules of one tier are tried before any of the next.
@@ -54,7 +83,7 @@ impl RuleBook {
             }
         }
         members.retain(|member| member.is_on);
-        errors.extend(members.iter().filter_map(|member| member.entry.rule.obstacle.clone()));
+        errors.extend(members.iter().filter_map(Member::obstacle));
         let candidates = Opcode::ALL.iter().map(|_| OnceLock::new()).collect();
         if errors.is_empty() {
             Ok(Selection { combiner, members, candidates })
@@ -64,7 +93,7 @@ impl RuleBook {
     }
 
     fn members_of(&self, combiner: &Combiner) -> Vec<Member> {
-        let new = self.users_rules.iter().filter(|rule| self.library.entry(&rule.name).is_none());
+        let new = self.users_rules.iter().filter(|rule| self.library.get(&rule.name).is_none());
         let new = new.map(|rule| (rule.name.as_str(), Tier::Users, None));
         let numbered = combiner.numbered().into_iter().zip(0..).map(|((name, group), number)| {
             (
@@ -76,7 +105,9 @@ impl RuleBook {
         let afterwards =
             combiner.afterwards.split_ascii_whitespace().map(|name| (name, Tier::Afterwards, None));
         let member = |(name, tier, number)| {
-            Some(Member { entry: self.entry(name)?, tier, number, is_on: true })
+            let origin = self.users_entry(name).map(Origin::Users);
+            let origin = origin.or(self.library.get(name).map(Origin::BuiltIn))?;
+            Some(Member { name: name.into(), origin, tier, number, is_on: true })
         };
         new.chain(numbered).chain(afterwards).filter_map(member).collect()
     }
@@ -107,39 +138,55 @@ impl RuleBook {
                 pending.extend(self.members(name).into_iter().flatten());
             }
         }
-        Ok(Box::new(move |member| names.contains(member.entry.rule.name.as_str())))
+        Ok(Box::new(move |member| names.contains(member.name.as_str())))
     }
 }
 
 impl Selection {
-    /// The rules that are on.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.members.iter().map(|member| &member.entry)
-    }
-
     pub fn is_on(&self, name: &str) -> bool {
-        self.entries().any(|entry| entry.rule.name == name)
+        self.members.iter().any(|member| member.name == name)
     }
 
     /// The patterns to try on an instruction, in order.
     pub fn candidates(&self, opcode: Opcode) -> impl Iterator<Item = (&Entry, &Alternative)> {
-        let at = |&(member, alternative): &(usize, usize)| {
-            let entry = &self.members[member].entry;
-            (entry, &entry.rule.alternatives[alternative])
-        };
         let ranked = self.candidates[opcode as usize].get_or_init(|| {
             let mut found = Vec::new();
-            for (member, Member { entry, .. }) in self.members.iter().enumerate() {
-                let alternatives = entry.rule.alternatives.iter().enumerate();
-                found.extend(
-                    alternatives
-                        .filter(|(_, it)| it.root().opcode == opcode)
-                        .map(|(at, _)| (member, at)),
-                );
+            for member in &self.members {
+                let patterns = member.patterns_on(opcode);
+                found.extend(patterns.map(|(at, it)| ((member.tier, it.rank()), member, at)));
             }
-            found.sort_by_cached_key(|it| (self.members[it.0].tier, at(it).1.rank()));
+            found.sort_by(|a, b| a.0.cmp(&b.0));
             found
+                .into_iter()
+                .filter_map(|(_, member, at)| Some((member.entry()?.clone(), at)))
+                .collect()
         });
-        ranked.iter().map(at)
+        ranked.iter().map(|(entry, at)| (entry, &entry.rule.alternatives[*at]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::aarch64::combines::{PRELEGALIZER, rule_book};
+    use crate::combine::groups;
+    use crate::mir::Opcode;
+
+    #[test]
+    fn rules_have_the_numbers_and_the_order_of_llvm() {
+        let numbered = PRELEGALIZER.numbered();
+        let switches = ["*".into(), "!all_combines".into(), groups::POISON.into()];
+        let selection = rule_book("").select(&PRELEGALIZER, &switches).ok().unwrap();
+        for line in include_str!("../../../tests/files/combine/order.txt").lines().skip(1) {
+            let (opcode, listed) = line.split_once(": ").unwrap();
+            let mut listed: Vec<_> = listed.split(' ').map(|it| it.trim_end_matches('*')).collect();
+            let names =
+                selection.candidates(Opcode::named(opcode).unwrap()).map(|(it, _)| &it.rule.name);
+            let number = |name| numbered.iter().position(|it| it.0 == name);
+            let mut ours: Vec<_> =
+                names.filter_map(|it| Some(format!("{}:{it}", number(it)?))).collect();
+            ours.dedup();
+            listed.dedup();
+            assert_eq!(ours, listed, "{opcode}");
+        }
     }
 }

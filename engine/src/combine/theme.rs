@@ -16,14 +16,30 @@ macro_rules! hooks {
 pub(crate) use hooks;
 
 impl Theme {
-    pub fn read(&self) -> RuleFile {
+    /// Compiles a part of its text.
+    pub fn read(&self, text: &str) -> RuleFile {
         let rewrite = |name: &str| self.rewrites.iter().find(|it| it.0 == name).map(|it| it.1);
         let (guard, built_in, is_group) =
             (&|name: &str| self.guard(name), &|_: &str| None, &|_: &str| false);
         pattern::read(
-            self.text,
+            text,
             &Host { guard, rewrite: &rewrite, built_in, is_group, wants_notes: false },
         )
+    }
+
+    /// The name and place of each `def` and `class`. One starts a line, and ends the first line
+    /// that ends in `;` or `}`.
+    pub fn statements(&self) -> impl Iterator<Item = (&'static str, Span)> {
+        let (mut offset, mut open) = (0, None);
+        self.text.split_inclusive('\n').filter_map(move |line| {
+            if let Some(rest) = line.strip_prefix("def ").or_else(|| line.strip_prefix("class ")) {
+                open = rest.split([' ', '<']).next().map(|name| (name, offset));
+            }
+            let end = offset + line.trim_end().len();
+            offset += line.len();
+            let (name, start) = open.take_if(|_| self.text[..end].ends_with([';', '}']))?;
+            Some((name, Span::new(start, end)))
+        })
     }
 
     pub fn guard(&self, name: &str) -> Option<GuardFn> {
@@ -74,19 +90,10 @@ impl<'a> Notes<'a> {
         &self.text[self.span.range()]
     }
 
-    /// The rule with its summary, after the classes and fragments of the file that it names.
-    pub fn source(&self) -> String {
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let (before, definition) = (&self.text[..self.span.range().start], self.definition());
-        let mut source = String::new();
-        for name in definition.split(|c| !is_word(c)).filter(|word| !word.is_empty()) {
-            let start = before
-                .find(&format!("class {name}<"))
-                .or_else(|| before.find(&format!("def {name} : GICombinePatFrag")));
-            let helper = start.and_then(|start| before[start..].split_inclusive(";\n").next());
-            source.extend(helper.filter(|helper| !source.contains(helper)));
-        }
-        source.extend(self.comment().into_iter().map(|line| format!("// {line}\n")));
-        source + definition + "\n"
+    /// The rule with its summary, after these classes and fragments.
+    pub fn source(&self, helpers: &[Span]) -> String {
+        let helpers = helpers.iter().flat_map(|span| [&self.text[span.range()], "\n"]);
+        let comment = self.comment().into_iter().flat_map(|line| ["// ", line, "\n"]);
+        helpers.chain(comment).chain([self.definition(), "\n"]).collect()
     }
 }

@@ -47,6 +47,7 @@ fn bitfield_extract_from_sext_inreg(cx: &Matcher) -> Option<Rewrite> {
 fn bitfield_extract_from_and(cx: &Matcher) -> Option<Rewrite> {
     let [shifted, x, n, mask] = cx.named(["shifted", "x", "n", "mask"]);
     let size = extractable(cx, Ubfx)?;
+    cx.def_among(&[Lshr], shifted)?;
     cx.one_use(shifted)?;
     let (position, mask) = (cx.small_constant(n)?, cx.small_constant(mask)?);
     cx.needs(mask & mask.wrapping_add(1) == 0, "a mask of the lowest bits")?;

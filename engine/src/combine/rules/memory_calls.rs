@@ -27,13 +27,6 @@ fn inline_call(cx: &Matcher) -> Option<Rewrite> {
     cx.edit(move |b, call| expansion.replace(b, call))
 }
 
-/// Replaces a call of constant length by loads and stores, if it takes few enough.
-pub fn inline_memory_call(b: &mut Editor, call: InstId) -> bool {
-    let length = b.constant(b[call].reg(2)).and_then(|length| length.to_u64());
-    let expansion = length.and_then(|length| Expansion::of(b, b.config.target, &b[call], length));
-    expansion.map(|expansion| expansion.replace(b.at(call), call)).is_some()
-}
-
 fn memset_to_bzero(cx: &Matcher) -> Option<Rewrite> {
     let [_, value, length] = cx.regs();
     cx.needs(cx.context.config.target.os == Os::Darwin, "a system with bzero")?;

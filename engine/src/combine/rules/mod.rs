@@ -30,8 +30,6 @@ mod shuffles;
 mod undef;
 mod vscale;
 
-pub use memory_calls::inline_memory_call;
-
 use super::Theme;
 
 const IDENTITIES: Theme = Theme { text: include_str!("identities.td"), guards: &[], rewrites: &[] };

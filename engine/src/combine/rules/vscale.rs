@@ -21,10 +21,12 @@ fn add_of_vscale(cx: &Matcher) -> Option<Rewrite> {
 }
 
 fn mul_of_vscale(cx: &Matcher) -> Option<Rewrite> {
+    cx.direct_constant(cx.inst().reg(2))?;
     one_multiple(cx, |a, b| a * b)
 }
 
 fn shl_of_vscale(cx: &Matcher) -> Option<Rewrite> {
+    cx.direct_constant(cx.inst().reg(2))?;
     one_multiple(cx, |a, b| a.shl(b.at_most(a.width())))
 }
 
