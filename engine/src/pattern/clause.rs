@@ -278,6 +278,9 @@ impl<'r> Reader<'r> {
             "MIFlag" => self.beyond_llvm(arg.span, SPELLING),
             _ => return Ok(None),
         }
+        if dag.args.is_empty() {
+            return Err(error(arg.span, "this MIFlags names no flag"));
+        }
         for Arg { value, name, span } in &dag.args {
             match (value, name) {
                 (Value::Unset, Some(name)) => list.copied_from.push(((*name).into(), *span)),

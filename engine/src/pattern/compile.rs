@@ -101,7 +101,7 @@ impl<'r> Compiler<'_, 'r> {
         code(&self.apply[0]).is_some()
     }
 
-    fn check_kinds(&self) -> Result<()> {
+    fn check_kinds(&mut self) -> Result<()> {
         let has_any_opcode = self.matches.iter().any(|it| matches!(it.kind, Kind::AnyOpcode(_)));
         let shapes =
             self.matches.iter().filter(|it| matches!(it.kind, Kind::Inst(_) | Kind::AnyOpcode(_)));
@@ -114,6 +114,14 @@ impl<'r> Compiler<'_, 'r> {
         for clause in self.matches {
             if let Kind::ReplaceReg | Kind::EraseRoot = clause.kind {
                 return Err(error(clause.span, "this can be used only in the apply"));
+            }
+        }
+        for (name, span) in self.apply.iter().flat_map(|it| &it.flags.copied_from) {
+            let is_call = |it: &Clause| {
+                matches!(it.kind, Kind::Fragment(_)) && it.name.as_ref() == Some(name)
+            };
+            if self.matches.iter().any(is_call) {
+                self.reader.beyond_llvm(*span, "flags that are copied from a fragment");
             }
         }
         for clause in self.apply {

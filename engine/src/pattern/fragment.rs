@@ -59,6 +59,9 @@ impl<'r> Reader<'r> {
             }
             alternatives.push(clauses);
         }
+        if alternatives.is_empty() {
+            return Err(error(fragment.name_span, "this fragment has no (pattern …)"));
+        }
         let is_open = fragment.is_a("OpenFragment");
         if is_open {
             self.beyond_llvm(call.span, "this fragment, which is gisel's own");

@@ -3,6 +3,7 @@
 use super::clause::{Argument, Clause, Kind, Reader, Type};
 use super::rule::*;
 use super::tablegen::{Result, error};
+use super::tree::NOT_VARIADIC;
 use crate::diag::Span;
 use crate::limits::NESTING;
 use crate::mir::{Name, Opcode};
@@ -172,7 +173,15 @@ impl Planner<'_, '_, '_> {
         }
         let place = self.matched(name, argument.span)?;
         let is_variadic = self.matched.nodes[place.node].operands[place.operand].is_variadic;
-        Ok(if is_variadic { Value::Remaining(place) } else { Value::Matched(place) })
+        let takes_many = matches!(clause.kind, Kind::Inst(opcode) if opcode.is_variadic());
+        match (is_variadic, &argument.ty) {
+            (true, _) if takes_many => Ok(Value::Remaining(place)),
+            (true, _) => Err(error(argument.span, NOT_VARIADIC)),
+            (false, Some(Type::Variadic(..))) => {
+                Err(error(argument.span, format!("${name} is not variadic in the match")))
+            }
+            (false, _) => Ok(Value::Matched(place)),
+        }
     }
 
     fn matched(&self, name: &str, span: Span) -> Result<Place> {

@@ -8,6 +8,8 @@ use crate::diag::Span;
 use crate::limits::NESTING;
 use crate::mir::{Name, Opcode};
 
+pub const NOT_VARIADIC: &str = "this instruction has a fixed number of operands";
+
 /// A clause of a match once fragments are expanded.
 #[derive(Clone, Copy)]
 pub struct Expanded<'c, 'r> {
@@ -152,6 +154,7 @@ fn check_variadic(
     span: Span,
 ) -> Result<()> {
     let problem = match () {
+        () if !matches!(clause.kind, Kind::Inst(opcode) if opcode.is_variadic()) => NOT_VARIADIC,
         () if position < clause.result_count() => "a result cannot be variadic",
         () if position + 1 < clause.operands.len() => "only the last operand can be variadic",
         () if same_as.is_some() => "a variadic operand can appear only once in the match",
