@@ -100,9 +100,11 @@ bench() {
   have llc-22 || die "the benchmarks compare with llc-22. On Debian: apt-get install llvm-22 clang-22"
   cli
   build
+  package
   need_browser
   python3 tests/tools/speed.py
-  node tests/browser/bench.js "$@"
+  local find='import parity; print(parity.translated(parity.PROGRAMS / "image.c"))'
+  node tests/browser/bench.js "$(cd tests/tools && python3 -c "$find")" "$@"
 }
 
 case "${1:-help}" in

@@ -62,13 +62,20 @@ fn texts(lines: &[Line], wanted: impl Fn(&Line) -> bool) -> Vec<&str> {
 fn each_diff_starts_where_the_last_one_ended_and_marks_all_that_changed() {
     for input in [HOIST, LOOP] {
         let (mut session, steps) = run(input, "");
-        let mut diff = |step| sides(session.show(Focus { step, half: Half::Apply, reach: 8 }).unwrap().rows);
+        let mut diff =
+            |step| sides(session.show(Focus { step, half: Half::Apply, reach: 8 }).unwrap().rows);
         for step in (2..=steps).rev() {
             let ([before, after], [_, earlier]) = (diff(step), diff(step - 1));
             let ids = |lines: &[Line]| lines.iter().map(|line| line.inst).collect::<Vec<_>>();
             assert_eq!(ids(&before), ids(&earlier), "step {step}");
-            let is_unmarked = |line: &Line| line.inst.is_some() && matches!(line.mark, Mark::Same | Mark::Reused);
-            assert!(texts(&before, is_unmarked).iter().all(|text| texts(&after, is_unmarked).contains(text)), "step {step}");
+            let is_unmarked =
+                |line: &Line| line.inst.is_some() && matches!(line.mark, Mark::Same | Mark::Reused);
+            assert!(
+                texts(&before, is_unmarked)
+                    .iter()
+                    .all(|text| texts(&after, is_unmarked).contains(text)),
+                "step {step}"
+            );
         }
     }
 }
@@ -104,16 +111,17 @@ fn switches_stay_short_and_leave_the_users_rules_on() {
     assert_eq!(session.disabled_rules(String::new(), one.clone()).len(), all.len() - 1);
 
     let rules = "def mine : GICombineRule<(defs root:$r), (match (G_XOR $r, $a, $b)), (apply (G_OR $r, $a, $b))>;";
-    let outcome = Session::default().run(Setup { rules: rules.into(), ..setup(HOIST, &one.line()) });
+    let outcome =
+        Session::default().run(Setup { rules: rules.into(), ..setup(HOIST, &one.line()) });
     assert_eq!(outcome.timeline.unwrap().steps[0].name, "mine");
     assert!(!session.switch_rules(String::new(), one, all, true).line().contains("rule"));
 }
 
 #[test]
 fn renumbered_registers_are_no_difference_from_the_defaults() {
-    assert_eq!(run(HOIST, "").0.compare_with_defaults(0), []);
+    assert_eq!(Session::default().compare_with_defaults(setup(HOIST, ""), 0), []);
     let flags = "-stop-before=legalizer -aarch64prelegalizercombiner-disable-rule=hoist_logic_op_with_same_opcode_hands";
-    let [before, after] = sides(run(HOIST, flags).0.compare_with_defaults(0));
+    let [before, after] = sides(Session::default().compare_with_defaults(setup(HOIST, flags), 0));
     let is_changed = |line: &Line| line.mark != Mark::Same;
     assert_eq!((texts(&before, is_changed).len(), texts(&after, is_changed).len()), (2, 3));
 }

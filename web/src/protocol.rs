@@ -19,7 +19,7 @@ macro_rules! with_calls {
             ENGINE OwnAttempts own_attempts() -> Vec<Attempt>;
             ENGINE Mir mir(steps_done: usize) -> String;
             ENGINE Continue continue_from(steps_done: usize) -> Option<Setup>;
-            ENGINE Compare compare_with_defaults(reach: u32) -> Vec<Row>;
+            CHECKER Compare compare_with_defaults(setup: Setup, reach: u32) -> Vec<Row>;
             CHECKER Evaluate evaluate(setup: Setup, focus: Focus, inputs: Vec<(String, String)>) -> Option<StepView>;
             CHECKER Judge judge(steps: Vec<usize>) -> Vec<Judgement>;
             CHECKER JudgeRule judge_rule(setup: Setup, rule: String) -> (Judgement, Option<Setup>);

@@ -98,7 +98,8 @@ data! {
     }
 
     pub enum Row {
-        Lines(Option<Line>, Option<Line>),
+        /// One line that stays, or a run of lines that change: before, and after.
+        Lines(Vec<Line>, Vec<Line>),
         /// This many lines are left out.
         Fold(usize),
     }

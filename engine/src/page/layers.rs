@@ -9,6 +9,8 @@ pub const NODE_HEIGHT: i32 = 40;
 const LAYER_GAP: i32 = 30;
 const NODE_GAP: i32 = 18;
 const MARGIN: i32 = 24;
+/// The room beside a node for an edge to itself.
+const LOOP_WIDTH: i32 = 16;
 const SWEEPS: usize = 5;
 
 pub struct Layout {
@@ -38,6 +40,7 @@ impl Spot {
 pub fn lay_out(widths: &[i32], edges: &[(usize, usize)]) -> Layout {
     let mut spots: Vec<Spot> =
         widths.iter().map(|&width| Spot { width, ..Spot::default() }).collect();
+    edges.iter().filter(|(a, b)| a == b).for_each(|&(node, _)| spots[node].width += 2 * LOOP_WIDTH);
     assign_layers(&mut spots, edges);
     let chains: Vec<_> =
         edges.iter().map(|&(a, b)| chain(&mut spots, a.min(b), a.max(b))).collect();
@@ -114,7 +117,8 @@ fn straighten(spots: &mut [Spot], downwards: bool) {
 
 fn path(spots: &[Spot], chain: &[usize], upwards: bool) -> String {
     if let [only] = chain {
-        let (x, y) = (spots[*only].x + spots[*only].width / 2, spots[*only].top() + 30);
+        let (x, y) =
+            (spots[*only].x + spots[*only].width / 2 - LOOP_WIDTH, spots[*only].top() + 30);
         return format!("M{x} {y}c22 6 22 -26 2 -20");
     }
     // An edge meets a box on the side that it comes from, and a back edge further out still.

@@ -1,6 +1,6 @@
 //! Chooses which lines of a diff to show, and sets them side by side.
 
-use super::{Line, Row};
+use super::{Line, Mark, Row};
 
 /// A diff up to this long is shown whole.
 const SHORT: usize = 28;
@@ -23,72 +23,53 @@ pub fn fold<T>(
         changes.get(next).is_some_and(|&change| change <= at + context)
     };
     let shows_all = entries.len() <= SHORT || changes.is_empty();
-    let (mut rows, mut next) = (Rows::default(), 0);
+    let (mut rows, mut next, mut is_in_run) = (Vec::new(), 0, false);
     for at in (0..entries.len()).filter(|&at| shows_all || is_near(at)).take(most) {
-        rows.skip(at - next);
-        rows.push(draw(&entries[at]));
-        next = at + 1;
-    }
-    rows.skip(entries.len() - next);
-    rows.rows
-}
-
-#[derive(Default)]
-struct Rows {
-    rows: Vec<Row>,
-    /// The first row of the current run whose right side is still free.
-    free: usize,
-}
-
-impl Rows {
-    fn skip(&mut self, count: usize) {
-        if count > 0 {
-            self.rows.push(Row::Fold(count));
-            self.free = self.rows.len();
-        }
-    }
-
-    fn push(&mut self, (before, after): (Option<Line>, Option<Line>)) {
-        match (before, after, self.rows.get_mut(self.free)) {
-            (None, after, Some(Row::Lines(_, free))) => {
-                *free = after;
-                self.free += 1;
+        rows.extend((at > next).then_some(Row::Fold(at - next)));
+        let (before, after) = draw(&entries[at]);
+        let stays = before.as_ref().is_some_and(|line| line.mark == Mark::Same);
+        match rows.last_mut() {
+            Some(Row::Lines(old, new)) if is_in_run && !stays => {
+                old.extend(before);
+                new.extend(after);
             }
-            (before, None, _) => self.rows.push(Row::Lines(before, None)),
-            (before, after, _) => {
-                self.rows.push(Row::Lines(before, after));
-                self.free = self.rows.len();
-            }
+            _ => rows.push(Row::Lines(Vec::from_iter(before), Vec::from_iter(after))),
         }
+        (next, is_in_run) = (at + 1, !stays);
     }
+    rows.extend((entries.len() > next).then_some(Row::Fold(entries.len() - next)));
+    rows
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn sketch(marks: &str, reach: u32) -> String {
-        let line = |present: bool| present.then(Line::default);
-        let draw = |&mark: &u8| (line(mark != b'+'), line(mark != b'-'));
-        let rows = fold(marks.as_bytes(), reach, |&mark| mark == b'.', draw);
+    fn sketch(signs: &str, reach: u32) -> String {
+        let line = |mark| Some(Line { mark, ..Line::default() });
+        let draw = |sign: &u8| match sign {
+            b'-' => (line(Mark::Erased), None),
+            b'+' => (None, line(Mark::Built)),
+            _ => (line(Mark::Same), line(Mark::Same)),
+        };
+        let rows = fold(signs.as_bytes(), reach, |&sign| sign == b'.', draw);
         let sketch = rows.iter().map(|row| match row {
             Row::Fold(count) => format!("[{count}]"),
-            Row::Lines(Some(_), Some(_)) => "=".into(),
-            Row::Lines(Some(_), None) => "<".into(),
-            Row::Lines(None, _) => ">".into(),
+            Row::Lines(old, _) if old.iter().any(|line| line.mark == Mark::Same) => ".".into(),
+            Row::Lines(old, new) => format!("({}:{})", old.len(), new.len()),
         });
         sketch.collect()
     }
 
     #[test]
     fn new_lines_stand_beside_the_old() {
-        assert_eq!(sketch(".--+.-++", 0), "==<==>");
+        assert_eq!(sketch(".--+.+-+", 0), ".(2:1).(1:2)");
     }
 
     #[test]
     fn far_lines_are_folded_until_asked_for() {
-        let marks = format!("{0}-{0}", ".".repeat(20));
-        assert_eq!(sketch(&marks, 0), "[17]===<===[17]");
-        assert!(!sketch(&marks, 2).contains('['));
+        let signs = format!("{0}-{0}", ".".repeat(20));
+        assert_eq!(sketch(&signs, 0), "[17]...(1:0)...[17]");
+        assert!(!sketch(&signs, 2).contains('['));
     }
 }

@@ -147,11 +147,18 @@ impl Run {
     }
 
     pub fn print(&mut self, steps_done: usize) -> String {
+        self.after.seek(&self.trace, steps_done);
+        let is_last = steps_done >= self.trace.steps.len();
+        self.file_of(if is_last { &self.output } else { self.after.function() })
+    }
+
+    pub fn print_input(&self) -> String {
+        self.file_of(&self.trace.input)
+    }
+
+    fn file_of(&self, function: &Function) -> String {
         let options = &self.request.options;
         let style = Style { simplify: options.simplify_mir, for_llc: options.for_llc };
-        let is_last = steps_done >= self.trace.steps.len();
-        let function =
-            if is_last { &self.output } else { self.after.seek(&self.trace, steps_done) };
         let mut text = self.module.clone();
         print_function(&mut text, function, &self.envelope, style);
         text

@@ -91,8 +91,8 @@ impl Session {
     }
 
     /// Empty if the output is the same without the user's rules, switches and proposals.
-    pub fn compare_with_defaults(&mut self, reach: u32) -> Vec<Row> {
-        self.run.as_mut().and_then(|run| versus::defaults(run, reach)).unwrap_or_default()
+    pub fn compare_with_defaults(&mut self, setup: Setup, reach: u32) -> Vec<Row> {
+        self.run_of(setup).ok().and_then(|run| versus::defaults(run, reach)).unwrap_or_default()
     }
 }
 

@@ -52,11 +52,16 @@ pub fn pane(app: App) -> impl IntoView {
             tag(if after == 0 { "good push" } else { "warn push" }, format!("{change} illegal"))
         })
     };
+    let is_proposal = move || {
+        app.current_row().filter(|_| is_of_step()).is_some_and(|row| {
+            app.reference.read().rules.iter().any(|rule| rule.is_proposal && rule.name == row.name)
+        })
+    };
     let shows_facts = Memo::new(move |_| is_of_step());
     view! {
         <section class="pane detail" aria-label="The step" data-step=move || app.shown.read().step>
             <div class="bar">
-                <div class="heading grow" aria-live="polite"><span class="count">{count}</span><h2 title=title>{title}</h2></div>
+                <div class="heading grow" aria-live="polite"><span class="count">{count}</span><h2 title=title>{title}</h2>{move || is_proposal().then(|| tag("proposal", "proposal"))}</div>
                 <div hidden=move || !is_of_step() || app.step.get() == 0>{group("segments", "Half of the step", halves)}</div>
             </div>
             <div class="bar">{group("tabs", "View", stages)}{illegal}</div>
@@ -129,9 +134,9 @@ fn output(app: App) -> AnyView {
 }
 
 fn versus_defaults(app: App) -> AnyView {
-    let question = move || app.ran.read().as_ref().map(|_| app.reach.get());
-    let rows = answers(question, move |reach| async move {
-        app.engine.compare_with_defaults(reach).await.map(Some)
+    let question = move || Some((app.ran.get()?, app.reach.get()));
+    let rows = answers(question, move |(setup, reach)| async move {
+        app.tools.compare_with_defaults(setup, reach).await.map(Some)
     });
     let body = move || {
         rows.get().map(|rows| match rows.is_empty() {

@@ -28,7 +28,7 @@ pub fn table(
         }
         .into_any(),
         Row::Lines(before, after) => {
-            let is_same = before == after;
+            let is_same = matches!((&before[..], &after[..]), ([old], [new]) if old.mark == Mark::Same && old.values == new.values);
             view! { <div class="hunk" class:same=is_same>{side(app, before, "before")}{side(app, after, "after")}</div> }.into_any()
         }
     }
@@ -83,9 +83,11 @@ pub fn appearance(mark: Mark) -> (&'static str, &'static str, &'static str) {
     }
 }
 
-fn side(app: App, line: Option<Line>, side: &'static str) -> impl IntoView + use<> {
-    let is_absent = line.is_none();
-    let Line { text, inst, mark, is_illegal, values } = line.unwrap_or_default();
+fn side(app: App, lines: Vec<Line>, class: &'static str) -> impl IntoView + use<> {
+    view! { <div class=class>{lines.into_iter().map(|it| line(app, it)).collect_view()}</div> }
+}
+
+fn line(app: App, Line { text, inst, mark, is_illegal, values }: Line) -> impl IntoView + use<> {
     let (class, spoken, label) = appearance(mark);
     let mut tags = Vec::new();
     tags.extend((!label.is_empty()).then(|| tag("", label)));
@@ -95,15 +97,15 @@ fn side(app: App, line: Option<Line>, side: &'static str) -> impl IntoView + use
             tag(if value.contains("poison") { "value poison" } else { "value" }, value)
         }),
     );
-    let kind = if is_absent {
-        "absent"
-    } else if inst.is_none() {
-        "header"
-    } else {
-        ""
+    let pick = move |_| {
+        let is_selecting =
+            window().get_selection().ok().flatten().is_some_and(|it| !it.is_collapsed());
+        if !is_selecting {
+            app.picked.update(|picked| *picked = inst.filter(|_| *picked != inst));
+        }
     };
     view! {
-        <div class=format!("line {side} {class} {kind}") on:dblclick=move |_| app.picked.set(inst)>
+        <div class=format!("line {class}") data-picked=move || inst.is_some() && app.picked.get() == inst on:click=pick>
             <span class="unseen">{spoken}</span>
             <code inner_html=highlight(&text, "mir") />
             {tags}

@@ -139,6 +139,7 @@ fn actions(app: App) -> impl IntoView {
             {move || is_built_in.get().then(|| small_button("Show the rule", show_rule))}
             {small_button("Continue from this MIR", carry_on)}
             {move || is_wrong.get().then(|| small_button("Reduce", move || takeaway::reduce(app)))}
+            <span class="quiet push hint" hidden=move || app.view.get() != Stage::Diff>"Click a line for the rules tried on it"</span>
         </div>
     }
 }

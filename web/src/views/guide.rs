@@ -81,7 +81,7 @@ fn task(app: App, page: &'static Page) -> impl IntoView {
     };
     view! {
         <div class="row">
-            <p class="task note" class:good=is_done>{move || if is_done.get() { "✓ Done. That is it." } else { "Not done yet" }}</p>
+            <p class="task note" class:good=is_done>{move || if is_done.get() { "✓ Done. That is it." } else { "○ Not done yet" }}</p>
             {small_button("Show a solution", solve)}
             {button("small plain", "Start again", move || _ = app.guide.get_untracked().map(|at| app.open_page(at)))}
         </div>

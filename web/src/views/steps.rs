@@ -62,7 +62,7 @@ fn passes(app: App) -> AnyView {
             app.edit(|setup| setup.args.choose_passes(&wanted));
         };
         toggle("chip", pass.chip, move || is_on(pass.name), switch)
-            .attr("title", pass.name)
+            .attr("title", format!("{}: -run-pass={}", pass.title, pass.name))
             .into_any()
     });
     group("passes row", "Passes", chips.collect())
@@ -186,7 +186,7 @@ fn draw(app: App, row: Row, flipped: RwSignal<Vec<usize>>) -> AnyView {
             <span class="number">{step}</span>
             <span class="grow">{name.clone()}</span>
             <span class="tag" hidden=folded == 0 title=format!("{} from this one", counted(folded, "step")) on:click=fold>
-                {format!("{}{folded}", if is_open { "−" } else { "+" })}
+                {format!("{} {folded}", if is_open { "▾" } else { "▸" })}
             </span>
             <span class=format!("badge {word}") title=word>
                 <span aria-hidden="true">{verdict.map_or("", verdict_sign)}</span><span class="unseen">{word}</span>
