@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pass, Request, RuleSwitch, Session, rules};
+use super::{Options, Pass, Request, RuleSwitch, Session, rules};
 use crate::aarch64::combines::rule_book;
 use crate::check::{Settings, StepChecker, Verdict, instances};
 use crate::combine::Example;
@@ -42,7 +42,12 @@ pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Di
     let pass = info.passes.first().map_or(Pass::Prelegalizer, |&(pass, _)| pass);
     let mut request = request.clone();
     let switch = |rule: &str, enabled| RuleSwitch { pass, rule: rule.into(), enabled };
-    request.options.passes = vec![pass];
+    // A rule may need a feature or a system, which its example then asks for.
+if let Some(Request { options, .. }) = &info.example {
+request.options.features = format!("{},{}", options.features, request.options.features).trim_matches(',').into();
+if request.options.triple == Options::default().triple { request.options.triple = options.triple.clone(); }
+}
+request.options.passes = vec![pass];
     request.options.rule_switches = vec![switch("*", false), switch(rule, true)];
     let made = instances(&entry.rule).into_iter().take(TRIED).map(|instance| {
         let lines: Vec<_> = instance.lines.iter().map(String::as_str).collect();

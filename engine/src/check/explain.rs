@@ -142,12 +142,20 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
                 self.claim.hazards.iter().filter(move |it| it.0 == side && it.1.kind == kind);
             hazards
                 .map(|it| it.1)
-                .filter(|it| it.when.has(Taint::UNDEF) || self.settled(it.when).is_always())
+                .filter(|it| self.may_hold(it.when))
         };
         let old: Vec<_> = met(Side::Old).map(|hazard| (hazard.inst, hazard.why)).collect();
         met(Side::New)
             .find(|it| !old.contains(&(it.inst, it.why)))
             .or_else(|| met(Side::New).next())
+    }
+
+    /// A condition on an undef falls anew wherever it is read.
+    fn may_hold(&self, condition: Term<'t>) -> bool {
+        match condition.has(Taint::UNDEF) {
+            true => matches!(solve::find(condition), Answer::Found(_)),
+            false => self.settled(condition).is_always(),
+        }
     }
 
     /// The value of `term` when the old code, and anything still undef, chooses zero.

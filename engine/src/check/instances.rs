@@ -9,6 +9,7 @@ use crate::mir::ty::{P0, S1, S8, S16, S32, S64, V2S32};
 use crate::mir::{Flags, Opcode, Predicate, Slot, Ty};
 use crate::num::{Float, FloatFormat};
 use crate::pattern::rule::{Node, Place, Rule};
+use crate::semantics::notation::{gives_float, takes_float};
 use crate::text::parse_function;
 
 /// One way to fill in a pattern.
@@ -33,11 +34,7 @@ pub fn instances(rule: &Rule) -> Vec<Instance> {
         let shape = Shape::new(&alternative.nodes);
         let mut typings: Vec<Vec<Ty>> = Vec::new();
         for base in [S32, S8, S64, V2S32] {
-            let is_float = |node: &Node| {
-                node.opcode.name().starts_with("G_F")
-                    && node.opcode.info().flags.contains(Flags::NSZ)
-            };
-            let base = if base == S8 && shape.nodes.iter().any(is_float) { S16 } else { base };
+            let base = if base == S8 && shape.holds_float(0) { S16 } else { base };
             let mut types = Vec::new();
             if shape.assign(base, &mut types, &mut TYPINGS.clone()) && !typings.contains(&types) {
                 typings.push(types);
@@ -132,14 +129,14 @@ impl<'a> Shape<'a> {
         let reshaped = [
             base.with_lanes(2 * lanes),
             base.element(),
-            base.with_element(P0),
             Ty::scalar(base.bits()),
         ];
         let mut candidates = [&[base][..], &resized, &reshaped].concat();
         if let Some(natural) = self.natural_type(group, base) {
             candidates.insert(0, natural);
         }
-        for ty in fixed.map_or(candidates, |ty| vec![ty]) {
+        candidates.retain(|ty| !self.holds_float(group) || FloatFormat::of_width(ty.element_bits()).is_some());
+for ty in fixed.map_or(candidates, |ty| vec![ty]) {
             let Some(left) = fuel.checked_sub(1) else { return false };
             *fuel = left;
             types.push(ty);
@@ -170,10 +167,21 @@ impl<'a> Shape<'a> {
                 Some(base.with_element(S1))
             }
             (Uadde | Sadde | Usube | Ssube, Slot::T1) => Some(base.with_element(S1)),
-            (PtrAdd, Slot::T1) => Some(base.with_element(S64)),
+            (PtrAdd | Ptrmask | Inttoptr, Slot::T0) | (Ptrtoint, Slot::T1) => Some(base.with_element(P0)),
+(Load | Sextload | Zextload | Store, Slot::T1) => Some(P0),
+(PtrAdd, Slot::T1) => Some(base.with_element(S64)),
             (ExtractVectorElt | InsertVectorElt, Slot::T2) => Some(S64),
             _ => None,
         })
+    }
+
+    fn holds_float(&self, group: usize) -> bool {
+        let is_float = |node: &Node, slot: Slot| match slot.type_index() {
+            Some(0) => gives_float(node.opcode),
+            _ => slot == Slot::T1 && takes_float(node.opcode),
+        };
+        let mut nodes = self.nodes.iter().zip(&self.operands);
+        nodes.any(|(node, operands)| operands.iter().any(|&(slot, own)| own == group && is_float(node, slot)))
     }
 
     fn is_valid(&self, node: usize, types: &[Ty]) -> bool {

@@ -114,28 +114,30 @@ fn show_float(value: Float) -> String {
 
 /// Types do not say whether a register holds a float, so this looks at its neighbours.
 pub fn holds_float(function: &Function, reg: Reg) -> bool {
-    let works_on_floats = |opcode: Opcode| {
-        opcode.info().flags.contains(Flags::FAST_MATH)
-            && !matches!(opcode, Opcode::Select | Opcode::Phi)
-    };
-    let gives_float = |reg: Reg| {
-        function.def(reg).is_some_and(|def| match function[def].opcode {
-            Opcode::Sitofp | Opcode::Uitofp => true,
-            Opcode::Fcmp | Opcode::StrictFcmp | Opcode::StrictFcmps => false,
-            Opcode::StrictFptosi | Opcode::StrictFptoui => false,
-            opcode => works_on_floats(opcode),
-        })
-    };
-    let takes_float = |opcode| {
-        use Opcode::*;
-        matches!(opcode, Fptosi | Fptoui | FptosiSat | FptouiSat | IsFpclass)
-            || works_on_floats(opcode) && !matches!(opcode, StrictSitofp | StrictUitofp)
-    };
+    let is_made_as_float = |reg| function.def(reg).is_some_and(|def| gives_float(function[def].opcode));
     let def = function.def(reg).map(|def| &function[def]);
     let passes_on = def.filter(|def| matches!(def.opcode, Opcode::Select | Opcode::Copy));
-    gives_float(reg)
-        || passes_on.is_some_and(|def| def.sources().any(gives_float))
+    is_made_as_float(reg)
+        || passes_on.is_some_and(|def| def.sources().any(is_made_as_float))
         || function.users(reg).take(8).any(|user| takes_float(function[user].opcode))
+}
+
+pub fn gives_float(opcode: Opcode) -> bool {
+    use Opcode::*;
+    match opcode {
+        Sitofp | Uitofp => true,
+        Select | Phi | Fcmp | StrictFcmp | StrictFcmps | StrictFptosi | StrictFptoui => false,
+        _ => opcode.info().flags.contains(Flags::FAST_MATH),
+    }
+}
+
+pub fn takes_float(opcode: Opcode) -> bool {
+    use Opcode::*;
+    match opcode {
+        Fptosi | Fptoui | FptosiSat | FptouiSat | IsFpclass => true,
+        Select | Phi | StrictSitofp | StrictUitofp => false,
+        _ => opcode.info().flags.contains(Flags::FAST_MATH),
+    }
 }
 
 #[cfg(test)]

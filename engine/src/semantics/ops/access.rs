@@ -3,7 +3,7 @@
 use super::{Operation, Results};
 use crate::mir::Opcode::{self, *};
 use crate::mir::{MemOperand, Operand, StackSlot, Symbol, Ty};
-use crate::semantics::machine::{HazardKind, Machine, check_type};
+use crate::semantics::machine::{HazardKind, Machine, Side, check_type};
 use crate::semantics::term::{Taint, Term};
 use crate::semantics::value::{Lane, Value, recut, reshape, total_bits};
 use crate::semantics::world::{Mode, key_of};
@@ -186,14 +186,17 @@ impl<'t> Machine<'t> {
     ) -> Option<()> {
         let stored = stored_type(memory, value.len() as u32)?;
         let address = self.dereference(pointer, stored.bytes(), memory.is_volatile());
-        let mut lanes = self.settle(value.to_vec());
+        // Storing undef may leave memory as it was, padding and all.
+let is_undef = self.side == Side::Old && value.iter().all(|lane| lane.bits.has(Taint::UNDEF));
+let padding = if is_undef { self.choose(8) } else { self.terms.int(8, 0) };
+let mut lanes = self.settle(value.to_vec());
         lanes
             .iter_mut()
             .for_each(|lane| lane.bits = self.any_extend(lane.bits, stored.element_bits()));
         if self.world.big_endian {
             lanes.reverse();
         }
-        lanes.push(Lane::defined(self.terms.int(8, 0)));
+        lanes.push(Lane::defined(padding));
         let mut bytes = recut(&lanes, 0, stored.bytes(), 8)?;
         if self.world.big_endian {
             bytes.reverse();

@@ -118,7 +118,10 @@ impl<'t> Machine<'t> {
             }
             _ => return None,
         };
-        Some(smallvec![self.with_any_nan(result, args)?])
+        // Saying that NaN goes through spares the solver, which knows nothing of the function.
+let absorbs = matches!(opcode, Fpow | Fpowi | Fminnum | Fmaxnum | FminnumIeee | FmaxnumIeee | Fminimumnum | Fmaximumnum);
+let spreads = terms.any(args.iter().filter(|_| !absorbs).map(|arg| arg.is_nan()));
+Some(smallvec![self.with_any_nan(spreads.pick(Ieee::new(result)?.default_nan(), result), args)?])
     }
 
     /// The operations that make an integer or a condition of floats.
