@@ -43,11 +43,14 @@ pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Di
     let mut request = request.clone();
     let switch = |rule: &str, enabled| RuleSwitch { pass, rule: rule.into(), enabled };
     // A rule may need a feature or a system, which its example then asks for.
-if let Some(Request { options, .. }) = &info.example {
-request.options.features = format!("{},{}", options.features, request.options.features).trim_matches(',').into();
-if request.options.triple == Options::default().triple { request.options.triple = options.triple.clone(); }
-}
-request.options.passes = vec![pass];
+    if let Some(Request { options, .. }) = &info.example {
+        request.options.features =
+            format!("{},{}", options.features, request.options.features).trim_matches(',').into();
+        if request.options.triple == Options::default().triple {
+            request.options.triple = options.triple.clone();
+        }
+    }
+    request.options.passes = vec![pass];
     request.options.rule_switches = vec![switch("*", false), switch(rule, true)];
     let made = instances(&entry.rule).into_iter().take(TRIED).map(|instance| {
         let lines: Vec<_> = instance.lines.iter().map(String::as_str).collect();

@@ -140,9 +140,7 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         let met = |side: Side| {
             let hazards =
                 self.claim.hazards.iter().filter(move |it| it.0 == side && it.1.kind == kind);
-            hazards
-                .map(|it| it.1)
-                .filter(|it| self.may_hold(it.when))
+            hazards.map(|it| it.1).filter(|it| self.may_hold(it.when))
         };
         let old: Vec<_> = met(Side::Old).map(|hazard| (hazard.inst, hazard.why)).collect();
         met(Side::New)

@@ -5,6 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Claim;
+use crate::semantics::FloatFn;
 use crate::semantics::term::{Op, Taint, Term, Var};
 
 /// The claim under each guess. If any of these holds on an input, so does the claim.
@@ -106,6 +107,17 @@ impl<'t> Aim<'t> {
                         .then(|| (part, from - start, wanted.extract(from - offset, to - from)))
                 };
                 parts.iter().copied().zip([0, parts[0].width()]).filter_map(overlap).collect()
+            }
+            // Many float rules are identities, so the result is a fair guess at the operand.
+            (Op::Float(function), _) if width == term.width() => {
+                let free = args.iter().filter(|&&arg| is_free(arg));
+                let guess = |&arg: &Term<'t>| match function {
+                    FloatFn::Convert => {
+                        (arg, 0, term.terms.apply(op.clone(), &[wanted], arg.width()))
+                    }
+                    _ => (arg, 0, wanted.zext(arg.width())),
+                };
+                free.map(guess).collect()
             }
             (Op::Not, &[a]) => vec![(a, offset, !wanted)],
             (Op::And | Op::Or, &[a, b]) | (Op::Ite, &[_, a, b]) => {

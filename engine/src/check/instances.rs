@@ -126,17 +126,15 @@ impl<'a> Shape<'a> {
         let (bits, lanes) = (base.element_bits(), base.lanes());
         let resized =
             [2 * bits, bits / 2, 4 * bits, bits / 4].map(|bits| base.with_element_bits(bits));
-        let reshaped = [
-            base.with_lanes(2 * lanes),
-            base.element(),
-            Ty::scalar(base.bits()),
-        ];
+        let reshaped = [base.with_lanes(2 * lanes), base.element(), Ty::scalar(base.bits())];
         let mut candidates = [&[base][..], &resized, &reshaped].concat();
         if let Some(natural) = self.natural_type(group, base) {
             candidates.insert(0, natural);
         }
-        candidates.retain(|ty| !self.holds_float(group) || FloatFormat::of_width(ty.element_bits()).is_some());
-for ty in fixed.map_or(candidates, |ty| vec![ty]) {
+        candidates.retain(|ty| {
+            !self.holds_float(group) || FloatFormat::of_width(ty.element_bits()).is_some()
+        });
+        for ty in fixed.map_or(candidates, |ty| vec![ty]) {
             let Some(left) = fuel.checked_sub(1) else { return false };
             *fuel = left;
             types.push(ty);
@@ -167,9 +165,11 @@ for ty in fixed.map_or(candidates, |ty| vec![ty]) {
                 Some(base.with_element(S1))
             }
             (Uadde | Sadde | Usube | Ssube, Slot::T1) => Some(base.with_element(S1)),
-            (PtrAdd | Ptrmask | Inttoptr, Slot::T0) | (Ptrtoint, Slot::T1) => Some(base.with_element(P0)),
-(Load | Sextload | Zextload | Store, Slot::T1) => Some(P0),
-(PtrAdd, Slot::T1) => Some(base.with_element(S64)),
+            (PtrAdd | Ptrmask | Inttoptr, Slot::T0) | (Ptrtoint, Slot::T1) => {
+                Some(base.with_element(P0))
+            }
+            (Load | Sextload | Zextload | Store, Slot::T1) => Some(P0),
+            (PtrAdd, Slot::T1) => Some(base.with_element(S64)),
             (ExtractVectorElt | InsertVectorElt, Slot::T2) => Some(S64),
             _ => None,
         })
@@ -181,7 +181,9 @@ for ty in fixed.map_or(candidates, |ty| vec![ty]) {
             _ => slot == Slot::T1 && takes_float(node.opcode),
         };
         let mut nodes = self.nodes.iter().zip(&self.operands);
-        nodes.any(|(node, operands)| operands.iter().any(|&(slot, own)| own == group && is_float(node, slot)))
+        nodes.any(|(node, operands)| {
+            operands.iter().any(|&(slot, own)| own == group && is_float(node, slot))
+        })
     }
 
     fn is_valid(&self, node: usize, types: &[Ty]) -> bool {

@@ -13,6 +13,7 @@ mod value;
 mod walk;
 mod world;
 
+pub use ieee::FloatFn;
 pub use interpret::{Execution, InputField, RegisterValue, START, interpret};
 pub use machine::{Event, Hazard, HazardKind, Machine, Refusal, Side, check_type, register_family};
 pub use memory::Memory;

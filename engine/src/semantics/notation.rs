@@ -114,7 +114,8 @@ fn show_float(value: Float) -> String {
 
 /// Types do not say whether a register holds a float, so this looks at its neighbours.
 pub fn holds_float(function: &Function, reg: Reg) -> bool {
-    let is_made_as_float = |reg| function.def(reg).is_some_and(|def| gives_float(function[def].opcode));
+    let is_made_as_float =
+        |reg| function.def(reg).is_some_and(|def| gives_float(function[def].opcode));
     let def = function.def(reg).map(|def| &function[def]);
     let passes_on = def.filter(|def| matches!(def.opcode, Opcode::Select | Opcode::Copy));
     is_made_as_float(reg)

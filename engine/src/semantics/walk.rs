@@ -181,10 +181,8 @@ impl<'t> Path<'t> {
 fn next_in_layout(function: &Function, block: BlockId) -> Option<BlockId> {
     let order = function.blocks();
     // Blocks are nearly always in the order of their numbers.
-    let position = match order.get(block.index()) {
-        Some(&found) if found == block => block.index(),
-        _ => order.iter().position(|&it| it == block)?,
-    };
+    let position =
+        order.binary_search(&block).ok().or_else(|| order.iter().position(|&it| it == block))?;
     order.get(position + 1).copied()
 }
 

@@ -187,9 +187,10 @@ impl<'t> Machine<'t> {
         let stored = stored_type(memory, value.len() as u32)?;
         let address = self.dereference(pointer, stored.bytes(), memory.is_volatile());
         // Storing undef may leave memory as it was, padding and all.
-let is_undef = self.side == Side::Old && value.iter().all(|lane| lane.bits.has(Taint::UNDEF));
-let padding = if is_undef { self.choose(8) } else { self.terms.int(8, 0) };
-let mut lanes = self.settle(value.to_vec());
+        let is_undef =
+            self.side == Side::Old && value.iter().all(|lane| lane.bits.has(Taint::UNDEF));
+        let padding = if is_undef { self.choose(8) } else { self.terms.int(8, 0) };
+        let mut lanes = self.settle(value.to_vec());
         lanes
             .iter_mut()
             .for_each(|lane| lane.bits = self.any_extend(lane.bits, stored.element_bits()));

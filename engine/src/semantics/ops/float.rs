@@ -119,9 +119,20 @@ impl<'t> Machine<'t> {
             _ => return None,
         };
         // Saying that NaN goes through spares the solver, which knows nothing of the function.
-let absorbs = matches!(opcode, Fpow | Fpowi | Fminnum | Fmaxnum | FminnumIeee | FmaxnumIeee | Fminimumnum | Fmaximumnum);
-let spreads = terms.any(args.iter().filter(|_| !absorbs).map(|arg| arg.is_nan()));
-Some(smallvec![self.with_any_nan(spreads.pick(Ieee::new(result)?.default_nan(), result), args)?])
+        let absorbs = matches!(
+            opcode,
+            Fpow | Fpowi
+                | Fminnum
+                | Fmaxnum
+                | FminnumIeee
+                | FmaxnumIeee
+                | Fminimumnum
+                | Fmaximumnum
+        );
+        let spreads = terms.any(args.iter().filter(|_| !absorbs).map(|arg| arg.is_nan()));
+        Some(smallvec![
+            self.with_any_nan(spreads.pick(Ieee::new(result)?.default_nan(), result), args)?
+        ])
     }
 
     /// The operations that make an integer or a condition of floats.

@@ -23,7 +23,10 @@ impl<'t> Machine<'t> {
             }
             (Vscale, _) => {
                 let scale = self.world.plain_input("vscale - 1", 4, Taint::empty()).zext(width);
-                vec![Lane::defined((scale + scale.like(1)) * terms.constant(inst.int()?.sext(width))); lanes]
+                vec![
+                    Lane::defined((scale + scale.like(1)) * terms.constant(inst.int()?.sext(width)));
+                    lanes
+                ]
             }
             (Freeze, [value]) => {
                 let value = self.settle(value.clone());
