@@ -67,13 +67,14 @@ fn weakest_verdict(rule: &str, source: &str) -> Result<Verdict, String> {
 #[test]
 fn each_planted_fault_has_a_counterexample() {
     let rules = gisel::rules("").rules;
-    let mut failures = Vec::new();
+    let (mut failures, mut unplanted) = (Vec::new(), std::collections::HashMap::new());
     for &(rule, old, new) in FAULTS {
         let source = &rules.iter().find(|it| it.name == rule).unwrap().source;
         let at =
             source.rfind(old).unwrap_or_else(|| panic!("{rule} no longer has `{old}`:\n{source}"));
         let planted = [&source[..at], new, &source[at + old.len()..]].concat();
-        let verdicts = (weakest_verdict(rule, source), weakest_verdict(rule, &planted));
+        let unplanted = unplanted.entry(rule).or_insert_with(|| weakest_verdict(rule, source));
+        let verdicts = (unplanted.clone(), weakest_verdict(rule, &planted));
         if !matches!(
             verdicts,
             (Ok(Verdict::Proved | Verdict::Tested { .. }), Ok(Verdict::Counterexample(_)))

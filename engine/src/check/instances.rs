@@ -40,28 +40,31 @@ pub fn instances(rule: &Rule) -> Vec<Instance> {
                 typings.push(types);
             }
         }
-        for variant in 0..shape.variants() {
-            for (types, flags) in typings
-                .iter()
-                .flat_map(|it| shape.flag_sets().into_iter().map(move |flags| (it, flags)))
-            {
-                let lines = (0..shape.nodes.len())
-                    .rev()
-                    .flat_map(|node| shape.lines(node, types, flags[node], variant));
-                let words = types
-                    .first()
-                    .map(Ty::to_string)
-                    .into_iter()
-                    .chain(flags[0].mir_names().map(Into::into));
-                found.push((
-                    variant,
-                    Instance { label: words.collect::<Vec<_>>().join(" "), lines: lines.collect() },
-                ));
+        // A guard may want an operand to be a constant.
+        let leaves = shape.leaves().filter(|_| !alternative.guards.is_empty());
+        let constants =
+            leaves.flat_map(|leaf| (0..NUMBERS.len()).map(move |turn| (turn, Some(leaf))));
+        let fillings = (0..shape.variants()).map(|turn| (turn, None)).chain(constants);
+        for (rank, (turn, constant)) in fillings.enumerate() {
+            for types in &typings {
+                let instance = |flags: Vec<Flags>| {
+                    (rank, shape.instance(types, &flags, Filling { turn, constant }))
+                };
+                found.extend(shape.flag_sets().into_iter().map(instance));
             }
         }
     }
-    found.sort_by_key(|&(variant, _)| variant);
+    found.sort_by_key(|&(rank, _)| rank);
     found.into_iter().map(|(_, instance)| instance).collect()
+}
+
+/// How to fill in what a pattern leaves open.
+#[derive(Clone, Copy, Default)]
+struct Filling {
+    /// Which of the constants and predicates to take.
+    turn: usize,
+    /// A register that is a constant, though the pattern does not ask for one.
+    constant: Option<Place>,
 }
 
 /// A pattern's operands, grouped by which must have the same type.
@@ -187,10 +190,39 @@ impl<'a> Shape<'a> {
     }
 
     fn is_valid(&self, node: usize, types: &[Ty]) -> bool {
-        let lines = self.lines(node, types, Flags::NONE, 0);
+        let mut lines = Vec::new();
+        let line = self.line(node, types, Flags::NONE, Filling::default(), &mut lines);
+        lines.push(line);
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
         let function = parse_function(&Example::new("f", &lines, false).mir);
         function.is_ok_and(|function| !verify(&function).iter().any(Diagnostic::is_error))
+    }
+
+    /// The registers that may be anything.
+    fn leaves(&self) -> impl Iterator<Item = Place> {
+        let places = |(node, it): (usize, &Node)| {
+            (results(it)..it.operands.len()).map(move |operand| Place { node, operand })
+        };
+        self.nodes.iter().enumerate().flat_map(places).filter(|place| {
+            let (test, slot) = (
+                &self.nodes[place.node].operands[place.operand],
+                self.operands[place.node].get(place.operand),
+            );
+            slot.is_some_and(|it| is_register(it.0))
+                && (test.literal, test.def, test.same_as) == (None, None, None)
+        })
+    }
+
+    fn instance(&self, types: &[Ty], flags: &[Flags], filling: Filling) -> Instance {
+        let mut constants = Vec::new();
+        let line = |node: usize| self.line(node, types, flags[node], filling, &mut constants);
+        let code: Vec<_> = (0..self.nodes.len()).rev().map(line).collect();
+        let words = types
+            .first()
+            .map(Ty::to_string)
+            .into_iter()
+            .chain(flags[0].mir_names().map(Into::into));
+        Instance { label: words.collect::<Vec<_>>().join(" "), lines: [constants, code].concat() }
     }
 
     /// How many ways to fill in what is neither a register nor given.
@@ -224,23 +256,29 @@ impl<'a> Shape<'a> {
         found
     }
 
-    /// One instruction, after the constants that it reads.
-    fn lines(&self, index: usize, types: &[Ty], flags: Flags, variant: usize) -> Vec<String> {
-        let (node, mut lines) = (&self.nodes[index], Vec::new());
+    /// One instruction. The constants that it reads are added to `constants`.
+    fn line(
+        &self,
+        index: usize,
+        types: &[Ty],
+        flags: Flags,
+        filling: Filling,
+        constants: &mut Vec<String>,
+    ) -> String {
+        let node = &self.nodes[index];
         let own_type = self.operands[index].first().map_or(S32, |it| types[it.1]);
         let mut texts = Vec::new();
         for (operand, &(slot, group)) in self.operands[index].iter().enumerate() {
             let (place, test) = (Place { node: index, operand }, node.operands.get(operand));
             let first = test.and_then(|test| test.same_as).unwrap_or(place);
             let (literal, turn) =
-                (test.and_then(|test| test.literal), variant + first.node * variant / 2);
+                (test.and_then(|test| test.literal), filling.turn + first.node * filling.turn / 2);
             let number = literal.unwrap_or(NUMBERS[turn % NUMBERS.len()]);
+            let real = literal.map_or(FLOATS[turn % FLOATS.len()], |it| it as f64);
             let (name, ty) = (self.name(place), types[group]);
             texts.push(match slot {
                 Slot::Int => format!("i{} {number}", own_type.bits()),
-                Slot::Float => {
-                    float(own_type, literal.map_or(FLOATS[turn % FLOATS.len()], |it| it as f64))
-                }
+                Slot::Float => float(own_type, real),
                 Slot::Imm => number.unsigned_abs().to_string(),
                 Slot::Pred => predicate(node.opcode, literal, turn),
                 Slot::Mask => {
@@ -250,7 +288,13 @@ impl<'a> Shape<'a> {
                 }
                 _ if operand < results(node) => format!("{name}:_({ty})"),
                 _ => {
-                    lines.extend(literal.into_iter().flat_map(|value| constant(&name, ty, value)));
+                    let definition = match literal.is_none() && self.holds_float(group) {
+                        true => format!("G_FCONSTANT {}", float(ty.element(), real)),
+                        false => format!("G_CONSTANT i{} {number}", ty.element_bits()),
+                    };
+                    if literal.is_some() || filling.constant == Some(place) {
+                        constants.extend(splat(&name, ty, &definition));
+                    }
                     format!("{name}({ty})")
                 }
             });
@@ -267,8 +311,7 @@ impl<'a> Shape<'a> {
             let extends = matches!(node.opcode, Opcode::Sextload | Opcode::Zextload);
             _ = write!(line, " :: ({} ({}))", access.1, if extends { S8 } else { own_type });
         }
-        lines.push(line.trim_end().into());
-        lines
+        line.trim_end().into()
     }
 
     /// The pattern's own name for an operand, as far as it is letters and digits.
@@ -310,10 +353,8 @@ fn slots(node: &Node) -> Vec<Slot> {
     }
 }
 
-fn constant(name: &str, ty: Ty, value: i64) -> Vec<String> {
-    let scalar = |name: &str| {
-        format!("{name}:_({}) = G_CONSTANT i{} {value}", ty.element(), ty.element_bits())
-    };
+fn splat(name: &str, ty: Ty, definition: &str) -> Vec<String> {
+    let scalar = |name: &str| format!("{name}:_({}) = {definition}", ty.element());
     if !ty.is_vector() {
         return vec![scalar(name)];
     }

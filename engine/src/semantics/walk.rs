@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::machine::{HazardKind, Machine, Refusal, check_type, register_family};
+use super::machine::{Hazard, HazardKind, Machine, Refusal, check_type, register_family};
 use super::notation::holds_float;
 use super::ops::RETURN;
 use super::term::Term;
@@ -94,16 +94,16 @@ impl<'t> Path<'t> {
             }
             let seen = self.machine.hazards.len();
             let results = self.run(id, from).map_err(Cut::Refused)?;
-            if is_phi {
-                entering.extend(results)
-            } else {
-                self.values.extend(results)
-            }
-            let new = &self.machine.hazards[seen..];
+            let is_undefined =
+                |it: &Hazard| it.kind == HazardKind::Undefined && it.when.is_always();
             if self.machine.world.mode == Mode::Concrete
-                && new.iter().any(|it| it.kind == HazardKind::Undefined && it.when.is_always())
+                && self.machine.hazards[seen..].iter().any(is_undefined)
             {
                 self.machine.record(RETURN.into(), Vec::new());
+            } else if is_phi {
+                entering.extend(results);
+            } else {
+                self.values.extend(results);
             }
             if self.has_ended() {
                 break;

@@ -17,6 +17,7 @@ def extractvecelt_pairwise_add : RustRuleOn<[G_EXTRACT_VECTOR_ELT]>;
 //> %r:_(s64) = G_EXTRACT_VECTOR_ELT %a, %i
 
 // Multiplying by a neighbour of a power of two shifts and adds: x * 9 => (x << 3) + x.
+// Fault: x * 0 becomes a shift by the whole width, which is poison.
 def mul_const : RustRuleOn<[G_MUL]>;
 //> %c:_(s32) = G_CONSTANT i32 9
 //> %r:_(s32) = G_MUL %x, %c

@@ -70,12 +70,13 @@ impl Sampler {
     }
 
     fn float(&mut self, format: FloatFormat) -> Float {
-        let magnitude = match self.below(8) {
+        let magnitude = match self.below(9) {
             0 => Float::infinity(format),
             1 => Float::nan(format, true, 0),
             2 => Float::nan(format, self.below(2) == 0, self.word().into()),
             3 => Float::from_bits(format, Float::infinity(format).bits() - 1),
             4 => Float::from_f64(format, 1.0),
+            6 => Float::from_bits(format, 1),
             5 => Float::from_f64(format, self.below(12) as f64 / 2.0),
             _ => Float::from_f64(format, self.below(1 << 20) as f64 / 997.0),
         };

@@ -1,4 +1,5 @@
 // Neighbouring narrow loads that are shifted into place are one wide load, byte-swapped if need be.
+// Fault: it counts offsets in elements and not in bytes, so it joins overlapping loads wider than a byte.
 def load_or_combine : RustRuleOn<[G_OR]>;
 //> %one:_(s64) = G_CONSTANT i64 1
 //> %q:_(p0) = G_PTR_ADD %p, %one

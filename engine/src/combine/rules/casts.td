@@ -20,7 +20,6 @@ def zext_of_zext : ExtendTwice<G_ZEXT, G_ZEXT>;
 //> %m:_(s32) = G_ZEXT %x(s8)
 //> %r:_(s64) = G_ZEXT %m
 // The free bits under a zero extension may be zeros too.
-// Fault: the merged extension keeps nneg, which was a promise about the wider value.
 def zext_of_anyext : ExtendTwice<G_ZEXT, G_ANYEXT>;
 //> %m:_(s32) = G_ANYEXT %x(s8)
 //> %r:_(s64) = G_ZEXT %m

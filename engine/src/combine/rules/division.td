@@ -4,26 +4,31 @@ def udiv_by_pow2 : RustRule<(match (G_UDIV $r, $x, $c, (MIFlags (not IsExact))))
 //> %r:_(s32) = G_UDIV %x, %c
 
 // Signed division by a power of two shifts, after a bias that makes it round towards zero.
+// Fault: it reads its operand more than once, and each read of undef may differ.
 def sdiv_by_pow2 : RustRule<(match (G_SDIV $r, $x, $c, (MIFlags (not IsExact))))>;
 //> %c:_(s32) = G_CONSTANT i32 8
 //> %r:_(s32) = G_SDIV %x, %c
 
 // Unsigned division by a constant multiplies by its scaled reciprocal.
+// Fault: it reads its operand more than once, and each read of undef may differ.
 def udiv_by_const : RustRule<(match (G_UDIV $r, $x, $c)), "divide_by_constant">;
 //> %c:_(s32) = G_CONSTANT i32 10
 //> %r:_(s32) = G_UDIV %x, %c
 
 // Signed division by a constant multiplies by its scaled reciprocal.
+// Fault: it reads its operand more than once, and each read of undef may differ.
 def sdiv_by_const : RustRule<(match (G_SDIV $r, $x, $c)), "divide_by_constant">;
 //> %c:_(s32) = G_CONSTANT i32 7
 //> %r:_(s32) = G_SDIV %x, %c
 
 // An unsigned remainder by a constant comes from the quotient: x % c => x - (x / c) * c.
+// Fault: it reads its operand more than once, and each read of undef may differ.
 def urem_by_const : RustRule<(match (G_UREM $r, $x, $c)), "divide_by_constant">;
 //> %c:_(s32) = G_CONSTANT i32 7
 //> %r:_(s32) = G_UREM %x, %c
 
 // A signed remainder by a constant comes from the quotient: x % c => x - (x / c) * c.
+// Fault: it reads its operand more than once, and each read of undef may differ.
 def srem_by_const : RustRule<(match (G_SREM $r, $x, $c)), "divide_by_constant">;
 //> %c:_(s32) = G_CONSTANT i32 10
 //> %r:_(s32) = G_SREM %x, %c

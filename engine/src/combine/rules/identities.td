@@ -57,6 +57,7 @@ def binop_right_to_zero : GICombineRule<(defs root:$r),
 //> %r:_(s32) = G_MUL %x, %c
 
 // A pointer that goes to an integer and back is that pointer.
+// Fault: a pointer loses its top bits in a narrower integer.
 def p2i_to_i2p : GICombineRule<(defs root:$r),
   (match (G_PTRTOINT $int, $p), (G_INTTOPTR $r, $int),
          [{ return MRI.getType(${r}.getReg()) == MRI.getType(${p}.getReg()); }]),

@@ -58,7 +58,7 @@ def combine_build_unmerge : RustRule<(match (G_BUILD_VECTOR $r, GIVariadic<>:$la
 //> %r:_(<4 x s32>) = G_BUILD_VECTOR %a, %b, %u, %u
 
 // Lanes that are split off, truncated and put together again are truncated as a vector.
-// Fault: it does not check that the lanes come back in their order.
+// Fault: it does not check that the lanes come back in their order, and an undef lane may become poison.
 def combine_use_vector_truncate : RustRule<(match (G_BUILD_VECTOR $r, GIVariadic<>:$lanes))>;
 //> %a:_(s64), %b:_(s64) = G_UNMERGE_VALUES %v(<2 x s64>)
 //> %p:_(s32) = G_TRUNC %a
@@ -66,6 +66,7 @@ def combine_use_vector_truncate : RustRule<(match (G_BUILD_VECTOR $r, GIVariadic
 //> %r:_(<2 x s32>) = G_BUILD_VECTOR %p, %q
 
 // A two-lane vector that is rebuilt from its own halves is that vector.
+// Fault: an undef lane becomes a lane of the vector, which may be poison.
 def buildvector_identity_fold : RustRuleOn<[G_BUILD_VECTOR, G_BUILD_VECTOR_TRUNC]>;
 //> %bits:_(s64) = G_BITCAST %v(<2 x s32>)
 //> %low:_(s32) = G_TRUNC %bits

@@ -1,4 +1,5 @@
 // A checked doubling is a checked addition: mulo(x, 2) => addo(x, x).
+// Fault: it reads its operand more than once, and each read of undef may differ.
 def mulo_by_2 : RustRuleOn<[G_SMULO, G_UMULO]>;
 //> %c:_(s32) = G_CONSTANT i32 2
 //> %r:_(s32), %o:_(s1) = G_UMULO %x, %c
@@ -14,6 +15,7 @@ def adde_to_addo : RustRuleOn<[G_SADDE, G_UADDE, G_SSUBE, G_USUBE]>;
 //> %r:_(s32), %o:_(s1) = G_UADDE %x, %y, %c
 
 // A checked addition whose overflow is unused or known is a plain one, and its constants fold.
+// Fault: a vector's wide overflow lanes fold to 1, where true is all ones.
 def match_addos : RustRuleOn<[G_SADDO, G_UADDO]>;
 //> %a:_(s32) = G_ZEXT %x(s8)
 //> %r:_(s32), %o:_(s1) = G_UADDO %a, %a

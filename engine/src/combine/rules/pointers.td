@@ -1,4 +1,5 @@
 // An integer that goes to a pointer and back is that integer, resized.
+// Fault: an integer wider than the pointer loses its top bits on the way.
 def i2p_to_p2i : RustRule<(match (G_INTTOPTR $p, $x), (G_PTRTOINT $r, $p))>;
 //> %p:_(p0) = G_INTTOPTR %x(s64)
 //> %r:_(s64) = G_PTRTOINT %p

@@ -9,6 +9,7 @@ def select_constant_cmp : RustRuleOn<[G_SELECT]>;
 //> %r:_(s32) = G_SELECT %true, %x, %y
 
 // A choice between constants or booleans is arithmetic on the condition: select c, 1, 0 => zext c.
+// Fault: what it builds takes the flags of the select, which may have come from an or with disjoint.
 def match_selects : RustRuleOn<[G_SELECT]>;
 //> %one:_(s32) = G_CONSTANT i32 1
 //> %zero:_(s32) = G_CONSTANT i32 0
@@ -20,7 +21,7 @@ def select_to_iminmax : RustRule<(match (G_ICMP $c, $predicate, $a, $b), (G_SELE
 //> %r:_(s32) = G_SELECT %c, %x, %y
 
 // Picking the lesser or greater of two floats is the minimum or maximum that treats NaN alike.
-// Fault: fminimum and fmaximum order -0.0 below +0.0, which the comparison did not.
+// Fault: fminimum and fmaximum order -0.0 below +0.0, which the comparison did not, and a NaN may change.
 def select_to_minmax : RustRuleOn<[G_SELECT]>;
 //> %k:_(s32) = G_FCONSTANT float 1.0
 //> %c:_(s1) = G_FCMP floatpred(olt), %x(s32), %k

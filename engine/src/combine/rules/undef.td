@@ -50,6 +50,7 @@ def cast_of_undef : GICombinePatFrag<(outs root:$r), (ins),
   !foreach(op, [G_TRUNC, G_ANYEXT, G_BITCAST, G_PTRTOINT, G_INTTOPTR, G_FPTOSI, G_FPTOUI],
     (pattern (G_IMPLICIT_DEF $u), (op $r, $u)))>;
 // A cast that can give any value gives undef for undef.
+// Fault: a pointer made of a narrower undef has zeros at the top, and is not undef.
 def unary_undef_to_undef : GICombineRule<(defs root:$r),
   (match (cast_of_undef $r)),
   (apply (G_IMPLICIT_DEF $r))>, AppliedInCxx;

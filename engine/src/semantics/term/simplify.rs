@@ -1,6 +1,7 @@
 //! Identities that keep terms small, so that most steps are settled without a solver.
 
 use super::{Op, Term};
+use crate::num::Int;
 
 /// A simpler term for an operation whose operands are not all constant.
 pub fn simplify<'t>(op: &Op, args: &[Term<'t>], width: u32) -> Option<Term<'t>> {
@@ -34,7 +35,7 @@ fn binary<'t>(op: &Op, a: Term<'t>, b: Term<'t>) -> Option<Term<'t>> {
         Op::Or | Op::Xor | Op::Add if b.is_never() => a,
         Op::Ult if b.is_never() => terms.truth(false),
         Op::Eq if a.width() == 1 => !(a ^ b),
-        Op::Eq => return compare_offsets(a, b),
+        Op::Eq => return compare_sums(a, b),
         Op::Sub => a + terms.constant(-b.as_int()?),
         Op::Add => {
             let (added, (base, offset)) = (b.as_int()?, a.split_offset());
@@ -48,10 +49,49 @@ fn binary<'t>(op: &Op, a: Term<'t>, b: Term<'t>) -> Option<Term<'t>> {
     })
 }
 
-/// Addresses with the same base are equal just when their offsets are.
-fn compare_offsets<'t>(a: Term<'t>, b: Term<'t>) -> Option<Term<'t>> {
-    let ((base, offset), (other_base, other_offset)) = (a.split_offset(), b.split_offset());
-    (base == other_base).then(|| a.terms.truth(offset == other_offset))
+/// Settles an equation between two sums of multiples, if all but their constants cancel.
+/// Regrouping a sum is easy here, and hard for a SAT solver.
+fn compare_sums<'t>(a: Term<'t>, b: Term<'t>) -> Option<Term<'t>> {
+    const MOST_PARTS: usize = 48;
+    let width = a.width();
+    if !matches!(a.op(), Op::Add | Op::Sub | Op::Mul) {
+        return None;
+    }
+    let mut waiting = vec![(a, Int::one(width)), (b, Int::all_ones(width))];
+    let (mut atoms, mut constant) = (Vec::<(Term, Int)>::new(), Int::zero(width));
+    for _ in 0..MOST_PARTS {
+        let Some((term, times)) = waiting.pop() else {
+            let cancels = atoms.iter().all(|(_, times)| times.is_zero());
+            return cancels.then(|| a.terms.truth(constant.is_zero()));
+        };
+        match (term.op(), &term.args()[..]) {
+            (Op::Const(value), _) => constant = constant + value * times,
+            (Op::Add, &[x, y]) => waiting.extend([(x, times.clone()), (y, times)]),
+            (Op::Sub, &[x, y]) => waiting.extend([(y, -&times), (x, times)]),
+            (Op::Not, &[x]) => waiting.extend([(x.like(-1), times.clone()), (x, -times)]),
+            _ if let Some((x, factor)) = as_multiple(term) => waiting.push((x, times * factor)),
+            _ => match atoms.iter_mut().find(|atom| atom.0 == term) {
+                Some(atom) => atom.1 = &atom.1 + times,
+                None => atoms.push((term, times)),
+            },
+        }
+    }
+    None
+}
+
+/// A product with a constant, or a shift left by one.
+fn as_multiple(term: Term<'_>) -> Option<(Term<'_>, Int)> {
+    match (term.op(), &term.args()[..]) {
+        (Op::Mul, &[a, b]) => {
+            b.as_int().map(|factor| (a, factor)).or_else(|| Some((b, a.as_int()?)))
+        }
+        (Op::Concat, &[low, high]) if low.is_never() => {
+            let (whole, offset) = as_slice(high);
+            let is_shift = offset == 0 && whole.width() == term.width();
+            is_shift.then(|| (whole, Int::one_bit(term.width(), low.width())))
+        }
+        _ => None,
+    }
 }
 
 fn shift<'t>(op: &Op, a: Term<'t>, amount: u32) -> Term<'t> {
