@@ -17,7 +17,7 @@ pub struct Config {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Target {
     pub os: Os,
-    /// The triple names a release, as `ios14` does. Otherwise LLVM assumes one too old for `exp10`.
+    /// The triple implies a release, as `ios14` does. Otherwise LLVM assumes one too old for `exp10`.
     pub has_os_version: bool,
     pub big_endian: bool,
     /// Pointers are 32 bits in memory, as on `arm64_32`.

@@ -3,6 +3,7 @@
 pub mod calls;
 pub mod combines;
 mod custom;
+#[cfg(any(test, feature = "page"))]
 pub mod explorer;
 pub mod globals;
 mod legality;
@@ -12,9 +13,8 @@ pub use legality::legality;
 use crate::config::Target;
 use crate::diag::Diagnostic;
 use crate::edit::Editor;
-use crate::legality::Action;
+
 use crate::legalize::Backend;
-use crate::mir::{Function, InstId};
 
 /// The `legalizer` pass.
 pub fn legalize(e: &mut Editor) -> Result<(), Diagnostic> {
@@ -22,8 +22,9 @@ pub fn legalize(e: &mut Editor) -> Result<(), Diagnostic> {
 }
 
 /// Whether the legalizer still has something to do about this instruction.
-pub fn is_illegal(function: &Function, target: Target, id: InstId) -> bool {
-    backend(target).action(function, &function[id]) != Action::Legal
+#[cfg(any(test, feature = "page"))]
+pub fn is_illegal(function: &crate::mir::Function, target: Target, id: crate::mir::InstId) -> bool {
+    backend(target).action(function, &function[id]) != crate::legality::Action::Legal
 }
 
 fn backend(target: Target) -> Backend {

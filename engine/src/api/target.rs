@@ -27,7 +27,8 @@ impl Options {
         let implied = if architecture == "arm64e" { "+v8.3a,+fullfp16" } else { "" };
         let target = Target {
             os,
-            has_os_version: !names(&["darwin"]) && system.contains(|it: char| it.is_ascii_digit()),
+            has_os_version: names(&["watchos", "xros"])
+                || (!names(&["darwin"]) && system.contains(|it: char| it.is_ascii_digit())),
             big_endian: architecture.ends_with("_be") || architecture.ends_with("eb"),
             ilp32: architecture.ends_with("_32") || system.ends_with("ilp32"),
             features: Features::default().adjusted(implied).adjusted(&self.features),

@@ -6,7 +6,7 @@ use super::root::drop_padding;
 use super::{Outcome, Root, require, with_constant};
 use crate::config::Features;
 use crate::edit::Editor;
-use crate::mir::ty::{P0, S64};
+use crate::mir::ty::P0;
 use crate::mir::{Access, Flags, MemOperand, Opcode::*, Pointee, Reg, StackObject, Ty};
 
 pub(super) fn narrow(e: &mut Editor, root: &Root, part: Ty) -> Outcome {

@@ -133,7 +133,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
                 .libcall_for(&[[S32, S128], [S64, S128], [S128, S128], [S128, S32], [S128, S64]])
         }
         FptosiSat | FptouiSat => {
-            to_integer(rules)
+            to_integer(rules.with(FP16).legal_for(&[[S16, S16]]))
                 .when(
                     "either is a scalar over 64 bits",
                     [ty, source].iter().any(|it| it.is_scalar() && it.bits() > 64),
