@@ -81,6 +81,7 @@ async function typing() {
   await tab.paste(chain(66));
   await shows(tab.steps, "mul_to_shl");
   await tab.goTo("mul_to_shl");
+  await tab.input.press("ControlOrMeta+Home");
   await tab.clickLine("%k0:");
   await tab.page.keyboard.press("End");
   await tab.page.evaluate(timeDiffs, "keydown");
@@ -124,7 +125,8 @@ async function largeProgram() {
   for (const index of [5, 10, 20]) {
     await functions.selectOption({ index });
     await tab.settled();
-    await tab.press("Next step", "Last step", "Graph", "Output", "Diff");
+    await tab.steps.press("End");
+    await tab.press("Graph", "Output", "Diff");
     await tab.input.press("ControlOrMeta+Home");
     await tab.input.pressSequentially("# a comment\n", { delay: 100 });
     await tab.settled();

@@ -56,6 +56,9 @@ export class Editor {
   readonly #language = new Compartment();
   #completions = completeFromList([]);
   #problems: Diagnostic[] = [];
+  #lighting = 0;
+  /** Whether the last thing that the user did here was to paste most of the text. */
+  #isNewText = false;
   /** Hears of each edit, and of whether it was a paste that makes up most of the text. */
   #onEdit?: (pasted: boolean) => void;
   #onCursor?: (line: number, text: string) => void;
@@ -83,11 +86,11 @@ export class Editor {
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(
           ({ docChanged, selectionSet, transactions, changes, state }) => {
-            if (docChanged && !transactions.some((change) => change.isUserEvent("load"))) {
-              const pasted = transactions.some((change) => change.isUserEvent("input.paste"));
-              this.#onEdit?.(pasted && insertedLength(changes) > state.doc.length / 2);
-            }
             if (docChanged || selectionSet) {
+              const is = (event: string) =>
+                transactions.some((change) => change.isUserEvent(event));
+              this.#isNewText = is("input.paste") && insertedLength(changes) > state.doc.length / 2;
+              if (docChanged && !is("load")) this.#onEdit?.(this.#isNewText);
               const line = state.doc.lineAt(state.selection.main.head);
               this.#onCursor?.(line.number, line.text);
             }
@@ -164,12 +167,18 @@ export class Editor {
     this.#view.dispatch(setDiagnostics(this.#view.state, this.#problems.splice(0)));
   }
 
-  /** Lights lines, and scrolls to the last unless the user is typing. */
+  /**
+   * Lights lines, and scrolls to the last unless the user is typing. It waits for the next frame, so
+   * that the diff does not wait for it.
+   */
   light(lines: Uint32Array) {
-    const effects: StateEffect<unknown>[] = [lightLines.of([...lines])];
-    const last = lines.at(-1);
-    this.#view.dispatch({ effects });
-    if (last && !this.#view.hasFocus) this.#scrollTo(this.#line(last).from);
+    const numbers = [...lines];
+    cancelAnimationFrame(this.#lighting);
+    this.#lighting = requestAnimationFrame(() => {
+      this.#view.dispatch({ effects: lightLines.of(numbers) });
+      const last = numbers.at(-1);
+      if (last && (this.#isNewText || !this.#view.hasFocus)) this.#scrollTo(this.#line(last).from);
+    });
   }
 
   moveTo(number: number, column: number, focus: boolean) {

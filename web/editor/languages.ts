@@ -1,7 +1,7 @@
 // Line-by-line highlighting for MIR, LLVM IR, TableGen and Rust. The editor and the diffs share it.
 
-import { StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
-import { highlightCode, Tag, tagHighlighter } from "@lezer/highlight";
+import { StreamLanguage, StringStream, syntaxHighlighting } from "@codemirror/language";
+import { Tag, tagHighlighter } from "@lezer/highlight";
 
 export type LanguageName = "mir" | "ir" | "tablegen" | "rust";
 
@@ -97,13 +97,20 @@ const highlighter = tagHighlighter(
   Object.entries(tags).map(([kind, tag]) => ({ tag, class: `tok-${kind}` })),
 );
 
+const TOKENS = { mir, ir, tablegen, rust };
+
+function readToken(stream: StringStream, tokens: Tokens) {
+  if (stream.eatSpace() || stream.eat(/[,()=:]/)) return null;
+  const found = tokens.find(([pattern]) => stream.match(pattern));
+  if (!found) stream.next();
+  return found?.[1];
+}
+
 function define(tokens: Tokens, lineComment: string) {
   return StreamLanguage.define({
-    token(stream: StringStream) {
-      if (stream.eatSpace()) return null;
-      const found = tokens.find(([pattern]) => stream.match(pattern));
-      if (!found) stream.next();
-      return found?.[1] ? `tok_${found[1]}` : null;
+    token(stream) {
+      const kind = readToken(stream, tokens);
+      return kind ? `tok_${kind}` : null;
     },
     // The prefix keeps our names apart from the legacy ones that CodeMirror reserves.
     tokenTable: Object.fromEntries(Object.entries(tags).map(([kind, tag]) => [`tok_${kind}`, tag])),
@@ -120,16 +127,18 @@ export const languages = {
 
 export const highlighting = syntaxHighlighting(highlighter);
 
-/** `text` as highlighted HTML. It is built from text nodes, so markup in it stays text. */
+const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+
+/** `text` as highlighted HTML, in which its own markup is escaped. */
 export function highlight(text: string, language: LanguageName): string {
-  const holder = document.createElement("span");
-  const put = (piece: string, className: string) =>
-    holder.append(
-      className
-        ? Object.assign(document.createElement("span"), { className, textContent: piece })
-        : piece,
-    );
-  const tree = languages[language].parser.parse(text);
-  highlightCode(text, tree, highlighter, put, () => holder.append("\n"));
-  return holder.innerHTML;
+  const line = (source: string) => {
+    let html = "";
+    for (const stream = new StringStream(source, 2, 2); !stream.eol(); stream.start = stream.pos) {
+      const kind = readToken(stream, TOKENS[language]);
+      const piece = stream.current().replace(/[&<>]/g, (character) => ESCAPES[character]);
+      html += kind ? `<span class="tok-${kind}">${piece}</span>` : piece;
+    }
+    return html;
+  };
+  return text.split("\n").map(line).join("\n");
 }

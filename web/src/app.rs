@@ -58,6 +58,8 @@ pub struct State {
     pub timeline: RwSignal<Timeline>,
     /// The setup that gave the timeline.
     pub ran: RwSignal<Option<Setup>>,
+    /// How many timelines there have been.
+    pub runs: StoredValue<u32>,
     pub step: Memo<usize>,
     pub shown: RwSignal<StepView>,
     pub judgements: RwSignal<Vec<Option<Judgement>>>,
@@ -119,6 +121,7 @@ impl State {
             is_stale: RwSignal::default(),
             timeline,
             ran: RwSignal::default(),
+            runs: StoredValue::default(),
             step: Memo::new(move |_| wanted_step.get().min(timeline.read().steps.len())),
             shown: RwSignal::default(),
             judgements: RwSignal::default(),
@@ -153,7 +156,7 @@ impl State {
     }
 
     pub fn judgement(&self, step: usize) -> Option<Judgement> {
-        self.judgements.read().get(step.checked_sub(1)?)?.clone()
+        self.judgements.read().get(step.checked_sub(1)?)?.clone().filter(|_| self.is_judged(step))
     }
 
     pub fn go_to(&self, step: usize) {
@@ -170,15 +173,17 @@ impl State {
     }
 
     /// Shows other work. The caller says where it belongs in the history.
-    pub fn load(&self, setup: Setup, step: usize) {
-        for (editor, text) in [(self.input_editor, &setup.input), (self.rules_editor, &setup.rules)]
+    pub fn load(&self, mut setup: Setup, step: usize) {
+        for (editor, text) in
+            [(self.input_editor, &mut setup.input), (self.rules_editor, &mut setup.rules)]
         {
+            // The editor has only one kind of line end, and the engine's offsets must be its own.
+            if text.contains('\r') {
+                *text = text.replace("\r\n", "\n").replace('\r', "\n");
+            }
             editor.get_value().load(text);
         }
-        // The editors' line ends are the ones that the engine's offsets must refer to.
-        let (input, rules) =
-            (self.input_editor.read_value().text(), self.rules_editor.read_value().text());
-        self.setup.set(Setup { input, rules, ..setup });
+        self.setup.set(setup);
         self.wanted_step.set(step);
         self.sought_step.set_value(None);
         self.reach.set(0);

@@ -33,7 +33,6 @@ macro_rules! with_calls {
             ENGINE CellExample cell_example(opcode: String, at: (usize, usize)) -> Option<String>;
             ENGINE ReadArgs read_args(line: String) -> Result<Args, String>;
             ENGINE ReadRunLine read_run_line(input: String) -> Option<(Option<Args>, String)>;
-            ENGINE ReadFile read_file(bytes: Vec<u8>) -> Result<String, String>;
             ENGINE WriteLink write_link(setup: Setup, step: usize) -> Result<String, String>;
             ENGINE ReadLink read_link(link: String) -> Result<(Setup, usize), String>;
         }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use gisel::page::{Focus, Judgement, Outcome, Setup, Verdict};
 use gisel::{Severity, Source};
+use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::closure::Closure;
@@ -16,6 +17,8 @@ use crate::client::{Client, follow};
 const OBSOLETE_AFTER: Duration = Duration::from_secs(4);
 const PAUSE_BEFORE_CHECKING: Duration = Duration::from_millis(150);
 const STEPS_PER_CHECK: usize = 8;
+/// Redrawing for each batch of a long trace would get in the way of stepping.
+const MILLISECONDS_BETWEEN_BADGES: f64 = 500.0;
 
 type Inputs = Vec<(String, String)>;
 
@@ -40,7 +43,7 @@ fn listen_to_editors(app: App) {
             app.leave();
             app.guide.update(|guide| *guide = guide.filter(|at| at.is_lesson));
             app.wanted_step.set(1);
-            spawn_local(follow_run_line(app, input.clone()));
+            follow_run_line(app, &input);
         }
         app.edit(|setup| setup.input = input);
     };
@@ -53,12 +56,17 @@ fn listen_to_editors(app: App) {
     rules.on_edit(Closure::<dyn Fn(bool)>::new(on_rules).into_js_value());
 }
 
-pub async fn follow_run_line(app: App, input: String) {
-    let Some((args, note)) = app.engine.read_run_line(input).await.flatten() else { return };
-    app.say(note);
-    if let Some(args) = args {
-        app.edit(|setup| setup.args = args);
-    }
+pub fn follow_run_line(app: App, input: &str) {
+    // lit reads them anywhere, but tests have them at the top.
+    const HEAD: usize = 1 << 16;
+    let head = input[..input.floor_char_boundary(HEAD)].to_string();
+    spawn_local(async move {
+        let Some((args, note)) = app.engine.read_run_line(head).await.flatten() else { return };
+        app.say(note);
+        if let Some(args) = args {
+            app.edit(|setup| setup.args = args);
+        }
+    });
 }
 
 async fn run(app: App, setup: Setup) {
@@ -90,6 +98,7 @@ async fn run(app: App, setup: Setup) {
         app.judgements.set(vec![None; timeline.steps.len()]);
         app.picked.set(None);
         app.timeline.set(timeline);
+        *app.runs.write_value() += 1;
         app.ran.set(Some(setup));
     }
     if app.reference.read_untracked().opcodes.is_empty() {
@@ -149,44 +158,45 @@ async fn show(app: App, (focus, inputs): (Focus, Option<Inputs>)) {
 
 /// Judges every step, starting each batch from the one on show, until the run is replaced.
 async fn judge(app: App, setup: Setup) {
-    let is_current = || app.ran.read_untracked().as_ref() == Some(&setup);
+    let run = app.runs.get_value();
     browser::sleep(PAUSE_BEFORE_CHECKING).await;
-    let mut has_run = false;
-    while is_current() {
+    let (mut has_run, mut shown_at) = (false, 0.0);
+    while app.runs.get_value() == run {
         let steps = unjudged(app);
         if steps.is_empty() {
-            return;
+            return app.judgements.notify();
         }
         has_run = has_run || app.checker.run(setup.clone()).await.is_some();
         let judged = if has_run { app.checker.judge(steps.clone()).await } else { None };
-        if !is_current() {
+        if app.runs.get_value() != run {
             return;
         }
-        let mut judgements = app.judgements.write();
-        match judged {
+        app.judgements.update_untracked(|all| match judged {
             Some(judged) => {
-                steps.iter().zip(judged).for_each(|(step, it)| judgements[step - 1] = Some(it))
+                steps.iter().zip(judged).for_each(|(step, it)| all[step - 1] = Some(it))
             }
             None if has_run => {
-                steps.iter().for_each(|step| judgements[step - 1] = Some(lost(app.checker)))
+                steps.iter().for_each(|step| all[step - 1] = Some(lost(app.checker)))
             }
-            None => {
-                judgements.iter_mut().for_each(|it| _ = it.get_or_insert_with(|| lost(app.checker)))
-            }
+            None => all.iter_mut().for_each(|it| _ = it.get_or_insert_with(|| lost(app.checker))),
+        });
+        if steps.contains(&app.step.get_untracked())
+            || Date::now() - shown_at > MILLISECONDS_BETWEEN_BADGES
+        {
+            app.judgements.notify();
+            shown_at = Date::now();
         }
-        has_run &= app.checker.fault.get_untracked().is_none();
-        app.checker.fault.set(None);
+        has_run &= app.checker.fault.write().take().is_none();
     }
 }
 
 fn unjudged(app: App) -> Vec<usize> {
-    let (judgements, current) = (app.judgements.read_untracked(), app.step.get_untracked().max(1));
+    let (judgements, timeline) = (app.judgements.read_untracked(), app.timeline.read_untracked());
+    let current = app.step.get_untracked().max(1);
     let order = (current..=judgements.len()).chain(1..current);
-    order
-        .filter(|step| matches!(judgements.get(step - 1), Some(None)))
-        .filter(|&step| untrack(|| app.is_judged(step)))
-        .take(STEPS_PER_CHECK)
-        .collect()
+    let is_awaited =
+        |step: &usize| judgements[step - 1].is_none() && timeline.steps[step - 1].role.is_judged();
+    order.filter(is_awaited).take(STEPS_PER_CHECK).collect()
 }
 
 pub fn lost(worker: Client) -> Judgement {

@@ -89,8 +89,8 @@ fn tried_on(run: &mut Run, combiner: usize, steps: &Range<usize>, id: InstId) ->
     }
     let mut attempts = Vec::new();
     for (at, fired) in moments {
-        run.function_at(at);
-        let (function, (pass, selection)) = (run.after.function(), &run.combiners[combiner]);
+        let (function, (pass, selection)) =
+            (run.cursors.function_at(&run.trace, at), &run.combiners[combiner]);
         if !function.contains(id) {
             continue;
         }

@@ -1,10 +1,10 @@
 //! One step's before and after, lined up. The step's edits say what changed, so no text is compared.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Half, Mark};
 use crate::mir::{BlockId, Function, InstId};
-use crate::trace::{Edit, Erasure, Step};
+use crate::trace::{Edit, Erasure, Step, StepKind};
 
 pub struct Change<'a> {
     pub before: &'a Function,
@@ -51,7 +51,7 @@ impl Change<'_> {
     pub fn matched(&self) -> FxHashMap<InstId, Mark> {
         let Some(step) = self.step else { return FxHashMap::default() };
         let dead = step.edits.iter().filter_map(|edit| match edit {
-            Edit::Erase { id, .. } if step.kind == crate::trace::StepKind::DeadCode => Some(id),
+            Edit::Erase { id, .. } if step.kind == StepKind::DeadCode => Some(id),
             _ => None,
         });
         let others = step.matched.iter().chain(dead).map(|&id| (id, Mark::Matched));
@@ -60,25 +60,34 @@ impl Change<'_> {
 
     fn applied(&self) -> Vec<Aligned> {
         let edited = self.edited();
+        let placed = self.step.iter().flat_map(|step| &step.edits).filter_map(|edit| match edit {
+            Edit::PlaceBlock { id, .. } => Some(*id),
+            _ => None,
+        });
+        let placed: FxHashSet<BlockId> = placed.collect();
         let marks = |item| match item {
             Item::Inst(id) => edited.get(&id).copied().unwrap_or_default(),
-            Item::Header(id) if !self.before.blocks().contains(&id) => (Mark::Same, Mark::Built),
+            Item::Header(id) if placed.contains(&id) => (Mark::Same, Mark::Built),
             Item::Header(_) => Default::default(),
         };
-        let (mut old, mut new) = (items(self.before).peekable(), items(self.after).peekable());
-        let mut aligned = Vec::new();
+        let old = items(self.before).map(|item| (item, marks(item).0));
+        let new = items(self.after).map(|item| (item, marks(item).1));
+        let (mut old, mut new, mut aligned) = (old.peekable(), new.peekable(), Vec::new());
+        let leaves =
+            |it: &(Item, Mark)| matches!(it.1, Mark::Erased | Mark::Dead | Mark::MovedFrom);
+        let arrives = |it: &(Item, Mark)| matches!(it.1, Mark::Built | Mark::MovedTo);
         loop {
-            let leaves =
-                |&it: &Item| matches!(marks(it).0, Mark::Erased | Mark::Dead | Mark::MovedFrom);
-            let arrives = |&it: &Item| matches!(marks(it).1, Mark::Built | Mark::MovedTo);
-            aligned.push(if let Some(item) = old.next_if(leaves) {
-                Aligned { item, before: Some(marks(item).0), after: None }
-            } else if let Some(item) = new.next_if(arrives) {
-                Aligned { item, before: None, after: Some(marks(item).1) }
-            } else if let Some(item) = old.next() {
-                let (before, after) = marks(item);
-                Aligned { item, before: Some(before), after: new.next_if_eq(&item).map(|_| after) }
-            } else if let Some(item) = new.next() {
+            aligned.push(if let Some((item, mark)) = old.next_if(leaves) {
+                Aligned { item, before: Some(mark), after: None }
+            } else if let Some((item, mark)) = new.next_if(arrives) {
+                Aligned { item, before: None, after: Some(mark) }
+            } else if let Some((item, mark)) = old.next() {
+                Aligned {
+                    item,
+                    before: Some(mark),
+                    after: new.next_if(|it| it.0 == item).map(|it| it.1),
+                }
+            } else if let Some((item, _)) = new.next() {
                 Aligned { item, before: None, after: Some(Mark::MovedTo) }
             } else {
                 return aligned;

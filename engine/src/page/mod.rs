@@ -7,6 +7,7 @@ mod attempts;
 mod catalogue;
 mod change;
 mod chips;
+mod cursors;
 mod data;
 mod explorer;
 mod graphs;

@@ -24,7 +24,12 @@ pub fn fold<T>(
     };
     let shows_all = entries.len() <= SHORT || changes.is_empty();
     let (mut rows, mut next, mut is_in_run) = (Vec::new(), 0, false);
-    for at in (0..entries.len()).filter(|&at| shows_all || is_near(at)).take(most) {
+    let (first, last) = match (changes.first(), changes.last()) {
+        (Some(first), Some(last)) if !shows_all => (first.saturating_sub(context), last + context),
+        _ => (0, entries.len()),
+    };
+    for at in (first..entries.len().min(last + 1)).filter(|&at| shows_all || is_near(at)).take(most)
+    {
         rows.extend((at > next).then_some(Row::Fold(at - next)));
         let (before, after) = draw(&entries[at]);
         let stays = before.as_ref().is_some_and(|line| line.mark == Mark::Same);

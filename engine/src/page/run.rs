@@ -1,6 +1,7 @@
 //! One function, run with tracing, and the cursors that move over its trace.
 
 use super::change::Change;
+use super::cursors::Cursors;
 use super::places::Lines;
 use super::{Focus, Half, Outcome, Role, StepRow, StepView, Timeline, step};
 use crate::aarch64::{self, combines::rule_book};
@@ -11,7 +12,7 @@ use crate::config::Config;
 use crate::diag::Diagnostic;
 use crate::mir::Function;
 use crate::text::{Envelope, Style, Tidied, print_function};
-use crate::trace::{Replay, StepKind, Trace};
+use crate::trace::{StepKind, Trace};
 
 pub struct Run {
     pub request: Request,
@@ -28,8 +29,7 @@ pub struct Run {
     /// What the file has before its functions, as it is printed.
     module: String,
     envelope: Envelope,
-    before: Replay,
-    pub after: Replay,
+    pub cursors: Cursors,
 }
 
 impl Run {
@@ -58,7 +58,7 @@ impl Run {
         let combiners = session.combiners;
         let own_rules =
             rule_book(&request.rules).users_rules.iter().map(|it| it.name.to_string()).collect();
-        let (before, after) = (Replay::new(&trace), Replay::new(&trace));
+        let cursors = Cursors::new(&trace, config.target);
         let lines = Lines::of(&request.input);
         Some(Self {
             request,
@@ -72,8 +72,7 @@ impl Run {
             checker: None,
             module,
             envelope,
-            before,
-            after,
+            cursors,
         })
     }
 
@@ -104,33 +103,22 @@ impl Run {
     }
 
     pub fn change(&mut self, step: usize) -> Change<'_> {
-        self.before.seek(&self.trace, step.saturating_sub(1));
-        self.after.seek(&self.trace, step);
-        self.current(step)
-    }
-
-    fn current(&self, step: usize) -> Change<'_> {
-        let step = step.checked_sub(1).and_then(|index| self.trace.steps.get(index));
-        Change { before: self.before.function(), after: self.after.function(), step }
+        self.cursors.change(&self.trace, step)
     }
 
     pub fn function_at(&mut self, steps_done: usize) -> &Function {
-        self.after.seek(&self.trace, steps_done)
+        self.cursors.function_at(&self.trace, steps_done)
     }
 
     pub fn view(&mut self, Focus { step, half, reach }: Focus) -> StepView {
         let step = step.min(self.trace.steps.len());
-        self.change(step);
-        let change = self.current(step);
+        let illegal = self.cursors.illegal(step);
+        let change = self.cursors.change(&self.trace, step);
         let half =
             if change.step.is_some_and(|step| !step.edits.is_empty()) { half } else { Half::Match };
-        let pass = self.trace.pass_of(step.saturating_sub(1)).or(self.trace.passes.first());
-        let is_legalizing = pass.is_some_and(|pass| pass.name == Pass::Legalizer.name());
         let is_illegal = |function: &Function, id| {
-            is_legalizing && aarch64::is_illegal(function, self.config.target, id)
+            illegal.is_some() && aarch64::is_illegal(function, self.config.target, id)
         };
-        let count =
-            |function: &Function| function.insts().filter(|&id| is_illegal(function, id)).count();
         let spans = change.step.map(|step| step::spans(step, change.after)).unwrap_or_default();
         StepView {
             step,
@@ -141,15 +129,17 @@ impl Run {
                 .map(|step| step::facts(step, change.after, &self.request.input))
                 .unwrap_or_default(),
             source_lines: spans.into_iter().map(|span| self.lines.number(span)).collect(),
-            illegal: is_legalizing.then(|| (count(change.before), count(change.after))),
+            illegal,
             evaluation: None,
         }
     }
 
     pub fn print(&mut self, steps_done: usize) -> String {
-        self.after.seek(&self.trace, steps_done);
-        let is_last = steps_done >= self.trace.steps.len();
-        self.file_of(if is_last { &self.output } else { self.after.function() })
+        if steps_done >= self.trace.steps.len() {
+            return self.file_of(&self.output);
+        }
+        let function = self.function_at(steps_done).clone();
+        self.file_of(&function)
     }
 
     pub fn print_input(&self) -> String {

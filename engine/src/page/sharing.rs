@@ -1,4 +1,4 @@
-//! Setups to and from text: links, command lines, RUN lines and files.
+//! Setups to and from text: links, command lines and RUN lines.
 
 use super::session::sentence;
 use super::{Args, Session, Setup};
@@ -55,10 +55,6 @@ impl Session {
             }
             Err(error) => (None, format!("The RUN line was not followed: {}.", error.message)),
         })
-    }
-
-    pub fn read_file(&self, bytes: Vec<u8>) -> Result<String, String> {
-        crate::decode(bytes).map_err(sentence)
     }
 
     pub fn write_link(&self, setup: Setup, step: usize) -> Result<String, String> {

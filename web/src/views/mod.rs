@@ -15,6 +15,7 @@ mod rule_list;
 mod rules;
 mod sheet;
 mod source;
+mod step_list;
 mod steps;
 mod takeaway;
 

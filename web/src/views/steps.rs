@@ -1,27 +1,11 @@
 //! The middle pane: the function and passes to run, the steps that they took, and the scrubber.
 
-use gisel::page::{PASSES, Role, Timeline, Verdict};
-use leptos::html::Div;
+use gisel::page::{PASSES, Verdict};
 use leptos::prelude::*;
 
-use super::parts::{
-    FIRST, LAST, LEFT, RIGHT, button, counted, group, icon_button, toggle, truth, verdict_sign,
-};
+use super::parts::{FIRST, LAST, LEFT, RIGHT, button, group, icon_button, toggle};
+use super::step_list::list;
 use crate::app::App;
-
-/// `.step` in `public/styles/steps.css` must agree.
-const ROW_HEIGHT: usize = 26;
-const SPARE_ROWS: usize = 4;
-/// A trace up to this long starts with nothing folded.
-const SHORT_TRACE: usize = 20;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Row {
-    /// The heading of a pass, by its index.
-    Pass(usize),
-    /// `folded` steps follow from it.
-    Step { step: usize, folded: usize, is_open: bool },
-}
 
 pub fn pane(app: App) -> impl IntoView {
     view! {
@@ -66,134 +50,6 @@ fn passes(app: App) -> AnyView {
             .into_any()
     });
     group("passes row", "Passes", chips.collect())
-}
-
-/// Only the rows in sight exist, however long the trace is.
-fn list(app: App) -> impl IntoView {
-    let (scroller, scrolled) = (NodeRef::<Div>::new(), RwSignal::new(0));
-    // The steps that the user has folded or unfolded.
-    let flipped = RwSignal::new(Vec::new());
-    let family = Memo::new(move |_| app.current_row().and_then(|row| row.parent));
-    let rows = Memo::new(move |_| {
-        let is_short = app.step_count() <= SHORT_TRACE;
-        rows(&app.timeline.read(), |step| {
-            family.get() == Some(step) || flipped.read().contains(&step) != is_short
-        })
-    });
-    Effect::new(move || {
-        let current = app.step.get();
-        let index = rows.with_untracked(|rows| {
-            rows.iter().position(|row| matches!(row, Row::Step { step, .. } if *step == current))
-        });
-        app.timeline.track();
-        if let (Some(index), Some(scroller)) = (index, scroller.get()) {
-            let (top, height) = ((index * ROW_HEIGHT) as i32, ROW_HEIGHT as i32);
-            let wanted = scroller
-                .scroll_top()
-                .max(top + 2 * height - scroller.client_height())
-                .min(top - height)
-                .max(0);
-            scroller.set_scroll_top(wanted);
-            scrolled.set(wanted as usize);
-        }
-    });
-    let window = Memo::new(move |_| {
-        let height =
-            window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(1000.0);
-        let first = (scrolled.get() / ROW_HEIGHT).saturating_sub(SPARE_ROWS);
-        (first, height as usize / ROW_HEIGHT + SPARE_ROWS)
-    });
-    let visible = move || {
-        let (first, count) = window.get();
-        rows.read()
-            .iter()
-            .skip(first)
-            .take(count)
-            .map(|&row| draw(app, row, flipped))
-            .collect_view()
-    };
-    let extent = move || {
-        format!(
-            "height:{}px;padding-top:{}px",
-            rows.read().len() * ROW_HEIGHT,
-            window.get().0 * ROW_HEIGHT
-        )
-    };
-    let on_scroll = move |_| {
-        scrolled.set(scroller.get_untracked().map_or(0, |it| it.scroll_top().max(0) as usize))
-    };
-    view! {
-        <div class="virtual" role="listbox" tabindex="0" aria-label="Steps" node_ref=scroller on:scroll=on_scroll
-            aria-activedescendant=move || format!("step-{}", app.step.get())>
-            <div style=extent>{visible}</div>
-        </div>
-    }
-}
-
-fn rows(timeline: &Timeline, is_open: impl Fn(usize) -> bool) -> Vec<Row> {
-    let mut children = vec![Vec::new(); timeline.steps.len() + 1];
-    for (step, row) in (1..).zip(&timeline.steps) {
-        row.parent.inspect(|&parent| children[parent].push(step));
-    }
-    let alone = |step| Row::Step { step, folded: 0, is_open: false };
-    let (mut rows, mut steps) = (vec![alone(0)], (1..).zip(&timeline.steps));
-    for (index, &(_, count)) in timeline.passes.iter().enumerate() {
-        rows.push(Row::Pass(index));
-        for (step, _) in steps.by_ref().take(count).filter(|(_, row)| row.parent.is_none()) {
-            let is_open = !children[step].is_empty() && is_open(step);
-            rows.push(Row::Step { step, folded: children[step].len(), is_open });
-            rows.extend(children[step].iter().filter(|_| is_open).map(|&child| alone(child)));
-        }
-    }
-    rows
-}
-
-fn draw(app: App, row: Row, flipped: RwSignal<Vec<usize>>) -> AnyView {
-    let timeline = app.timeline.read();
-    let (step, folded, is_open) = match row {
-        Row::Step { step, folded, is_open } => (step, folded, is_open),
-        Row::Pass(index) => {
-            let (name, count) = timeline.passes.get(index).cloned().unwrap_or_default();
-            let title =
-                PASSES.iter().find(|pass| pass.name == name).map_or(name, |pass| pass.title.into());
-            let count = if count == 0 { "no steps".into() } else { count.to_string() };
-            return view! { <div class="pass" aria-hidden="true"><span class="grow">{title}</span>{count}</div> }.into_any();
-        }
-    };
-    let own = step.checked_sub(1).and_then(|index| timeline.steps.get(index));
-    let role = match own.map(|own| own.role) {
-        Some(Role::Translation | Role::Rule | Role::Action) => "",
-        Some(Role::Failure) => "failed",
-        Some(Role::Tidying) | None => "minor",
-    };
-    let nested = if own.is_some_and(|own| own.parent.is_some()) { "nested" } else { "" };
-    let name = own.map_or("input".into(), |own| own.name.clone());
-    let fold = move |event: web_sys::MouseEvent| {
-        event.stop_propagation();
-        flipped.update(|flipped| {
-            if flipped.contains(&step) {
-                flipped.retain(|&it| it != step)
-            } else {
-                flipped.push(step)
-            }
-        });
-    };
-    let verdict = app.judgement(step).map(|judgement| judgement.verdict);
-    let word = verdict.map_or("", Verdict::word);
-    view! {
-        <div class=format!("step {role} {nested}") id=format!("step-{step}") role="option" title=name.clone()
-            aria-selected=truth(app.step.get() == step) on:click=move |_| app.go_to(step)>
-            <span class="number">{step}</span>
-            <span class="grow">{name.clone()}</span>
-            <span class="tag" hidden=folded == 0 title=format!("{} from this one", counted(folded, "step")) on:click=fold>
-                {format!("{} {folded}", if is_open { "▾" } else { "▸" })}
-            </span>
-            <span class=format!("badge {word}") title=word>
-                <span aria-hidden="true">{verdict.map_or("", verdict_sign)}</span><span class="unseen">{word}</span>
-            </span>
-        </div>
-    }
-    .into_any()
 }
 
 /// The verdicts so far, with a way to the next wrong step.

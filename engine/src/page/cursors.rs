@@ -1,0 +1,73 @@
+//! Reaches any step of a long trace at once.
+//!
+//! Moving a replay costs as much as the edits on the way, so a long trace is cut into stretches,
+//! each with a pair of replays that never leaves it.
+
+use rustc_hash::FxHashSet;
+
+use super::change::Change;
+use crate::aarch64::is_illegal;
+use crate::api::Pass;
+use crate::config::Target;
+use crate::mir::Function;
+use crate::trace::{Edit, Replay, Trace};
+
+const SHORTEST_STRETCH: usize = 1000;
+/// Each stretch holds two copies of the function.
+const MOST_STRETCHES: usize = 8;
+
+pub struct Cursors {
+    stretch: usize,
+    pairs: Vec<[Replay; 2]>,
+    /// How many instructions are illegal after each number of steps, in the legalizer's pass.
+    illegal: Vec<Option<usize>>,
+}
+
+impl Cursors {
+    pub fn new(trace: &Trace, target: Target) -> Self {
+        let count = trace.steps.len();
+        let stretch = SHORTEST_STRETCH.max(count / MOST_STRETCHES + 1);
+        let (mut replay, mut pairs) = (Replay::new(trace), Vec::new());
+        for start in (0..=count).step_by(stretch) {
+            replay.seek(trace, start + stretch / 2);
+            pairs.push([replay.clone(), replay.clone()]);
+        }
+        let mut illegal = vec![None; count + 1];
+        for pass in trace.passes.iter().filter(|pass| pass.name == Pass::Legalizer.name()) {
+            let function = replay.seek(trace, pass.steps.start);
+            let mut set: FxHashSet<_> =
+                function.insts().filter(|&id| is_illegal(function, target, id)).collect();
+            illegal[pass.steps.start] = Some(set.len());
+            for index in pass.steps.clone() {
+                let function = replay.seek(trace, index + 1);
+                for id in trace.steps[index].edits.iter().filter_map(Edit::inst) {
+                    let is_in = function.contains(id) && is_illegal(function, target, id);
+                    _ = if is_in { set.insert(id) } else { set.remove(&id) };
+                }
+                illegal[index + 1] = Some(set.len());
+            }
+        }
+        Self { stretch, pairs, illegal }
+    }
+
+    /// Step 0 is the input.
+    pub fn change<'a>(&'a mut self, trace: &'a Trace, step: usize) -> Change<'a> {
+        let step = step.min(trace.steps.len());
+        let [before, after] = &mut self.pairs[step / self.stretch];
+        Change {
+            before: before.seek(trace, step.saturating_sub(1)),
+            after: after.seek(trace, step),
+            step: step.checked_sub(1).map(|index| &trace.steps[index]),
+        }
+    }
+
+    pub fn function_at(&mut self, trace: &Trace, steps_done: usize) -> &Function {
+        let steps_done = steps_done.min(trace.steps.len());
+        self.pairs[steps_done / self.stretch][1].seek(trace, steps_done)
+    }
+
+    /// Before a step and after it, if it is the legalizer's.
+    pub fn illegal(&self, step: usize) -> Option<(usize, usize)> {
+        self.illegal[step.saturating_sub(1)].zip(self.illegal[step])
+    }
+}

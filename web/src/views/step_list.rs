@@ -1,0 +1,182 @@
+//! The list of steps. Only the rows in sight exist, however long the trace is.
+
+use gisel::page::{PASSES, Role, Timeline};
+use leptos::ev;
+use leptos::html::Div;
+use leptos::prelude::*;
+use web_sys::MouseEvent;
+
+use super::parts::{closest, truth};
+use crate::app::App;
+
+/// `.step` in `public/styles/steps.css` must agree.
+const ROW_HEIGHT: usize = 26;
+const SPARE_ROWS: usize = 2;
+/// A trace up to this long starts with nothing folded.
+const SHORT_TRACE: usize = 20;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    /// The heading of a pass, by its index.
+    Pass(usize),
+    /// `folded` steps follow from it.
+    Step { step: usize, folded: usize, is_open: bool },
+}
+
+pub fn list(app: App) -> impl IntoView {
+    let scroller = NodeRef::<Div>::new();
+    // The steps that the user has folded or unfolded.
+    let flipped = RwSignal::new(Vec::new());
+    let children = Memo::new(move |_| children(&app.timeline.read()));
+    let family = Memo::new(move |_| app.current_row().and_then(|row| row.parent));
+    let rows = Memo::new(move |_| {
+        let (is_short, family, flipped) =
+            (app.step_count() <= SHORT_TRACE, family.get(), flipped.read());
+        rows(&app.timeline.read(), &children.read(), |step| {
+            family == Some(step) || flipped.contains(&step) != is_short
+        })
+    });
+    // The first row in sight, and how many there are.
+    let sight = RwSignal::new((0, 0));
+    let look = move || {
+        let Some(scroller) = scroller.get_untracked() else { return };
+        let first = (scroller.scroll_top().max(0) as usize / ROW_HEIGHT).saturating_sub(SPARE_ROWS);
+        let seen = (first, scroller.client_height() as usize / ROW_HEIGHT + 2 * SPARE_ROWS + 2);
+        if sight.get_untracked() != seen {
+            sight.set(seen);
+        }
+    };
+    window_event_listener(ev::resize, move |_| look());
+    Effect::new(move || {
+        // The guide takes its height from the list.
+        app.guide.track();
+        app.timeline.track();
+        let current = app.step.get();
+        let is_current = |row: &Row| matches!(row, Row::Step { step, .. } if *step == current);
+        let index = rows.with_untracked(|rows| rows.iter().position(is_current));
+        if let (Some(index), Some(scroller)) = (index, scroller.get()) {
+            let (top, height) = ((index * ROW_HEIGHT) as i32, ROW_HEIGHT as i32);
+            let lowest = top + 2 * height - scroller.client_height();
+            scroller.set_scroll_top(scroller.scroll_top().max(lowest).min(top - height));
+            look();
+        }
+    });
+    let on_click = move |event: MouseEvent| {
+        let step =
+            closest(&event, ".step").and_then(|row| row.id().strip_prefix("step-")?.parse().ok());
+        match (step, closest(&event, ".tag")) {
+            (Some(step), None) => app.go_to(step),
+            (Some(step), Some(_)) if flipped.read_untracked().contains(&step) => {
+                flipped.write().retain(|&it| it != step)
+            }
+            (Some(step), Some(_)) => flipped.write().push(step),
+            (None, _) => {}
+        }
+    };
+    let visible = move || {
+        let (first, count) = sight.get();
+        rows.read()
+            .iter()
+            .skip(first)
+            .take(count)
+            .map(|&row| draw(look_of(app, row)))
+            .collect_view()
+    };
+    let extent = move || {
+        format!(
+            "height:{}px;padding-top:{}px",
+            rows.read().len() * ROW_HEIGHT,
+            sight.get().0 * ROW_HEIGHT
+        )
+    };
+    view! {
+        <div class="virtual" role="listbox" tabindex="0" aria-label="Steps" node_ref=scroller on:scroll=move |_| look()
+            on:click=on_click aria-activedescendant=move || format!("step-{}", app.step.get())>
+            <div style=extent>{visible}</div>
+        </div>
+    }
+}
+
+fn children(timeline: &Timeline) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); timeline.steps.len() + 1];
+    for (step, row) in (1..).zip(&timeline.steps) {
+        row.parent.inspect(|&parent| children[parent].push(step));
+    }
+    children
+}
+
+fn rows(timeline: &Timeline, children: &[Vec<usize>], is_open: impl Fn(usize) -> bool) -> Vec<Row> {
+    let alone = |step| Row::Step { step, folded: 0, is_open: false };
+    let (mut rows, mut steps) = (vec![alone(0)], (1..).zip(&timeline.steps));
+    for (index, &(_, count)) in timeline.passes.iter().enumerate() {
+        rows.push(Row::Pass(index));
+        for (step, _) in steps.by_ref().take(count).filter(|(_, row)| row.parent.is_none()) {
+            let is_open = !children[step].is_empty() && is_open(step);
+            rows.push(Row::Step { step, folded: children[step].len(), is_open });
+            rows.extend(children[step].iter().filter(|_| is_open).map(|&child| alone(child)));
+        }
+    }
+    rows
+}
+
+/// Steps and headings share one shape, so that scrolling only changes the text of existing rows.
+#[derive(Default)]
+struct Look {
+    class: &'static str,
+    step: Option<usize>,
+    is_current: bool,
+    name: String,
+    count: String,
+    is_open: bool,
+    verdict: Option<&'static str>,
+}
+
+fn look_of(app: App, row: Row) -> Look {
+    let timeline = app.timeline.read();
+    match row {
+        Row::Pass(index) => {
+            let (name, count) = timeline.passes.get(index).cloned().unwrap_or_default();
+            let name =
+                PASSES.iter().find(|pass| pass.name == name).map_or(name, |pass| pass.title.into());
+            Look {
+                class: "pass",
+                name,
+                count: if count == 0 { "no steps".into() } else { count.to_string() },
+                ..Look::default()
+            }
+        }
+        Row::Step { step, folded, is_open } => {
+            let own = step.checked_sub(1).and_then(|index| timeline.steps.get(index));
+            Look {
+                class: match own.map(|own| (own.role, own.parent)) {
+                    Some((Role::Failure, _)) => "step failed",
+                    Some((_, Some(_))) => "step minor nested",
+                    Some((Role::Tidying, _)) | None => "step minor",
+                    Some(_) => "step",
+                },
+                step: Some(step),
+                is_current: app.step.get() == step,
+                name: own.map_or("input".into(), |own| own.name.clone()),
+                count: if folded == 0 { String::new() } else { folded.to_string() },
+                is_open,
+                verdict: app.judgement(step).map(|judgement| judgement.verdict.word()),
+            }
+        }
+    }
+}
+
+fn draw(Look { class, step, is_current, name, count, is_open, verdict }: Look) -> impl IntoView {
+    let count_class = match (step, count.is_empty(), is_open) {
+        (None, ..) | (_, true, _) => "",
+        (_, _, true) => "tag open",
+        (_, _, false) => "tag",
+    };
+    view! {
+        <div class=class id=step.map(|step| format!("step-{step}")) role=step.map(|_| "option") title=name.clone()
+            aria-selected=step.map(|_| truth(is_current)) aria-hidden=step.is_none().then_some("true") data-number=step>
+            <span class="grow">{name.clone()}</span>
+            <span class=count_class>{count}</span>
+            <span class="badge" role=verdict.map(|_| "img") title=verdict />
+        </div>
+    }
+}
