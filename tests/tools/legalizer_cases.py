@@ -401,12 +401,7 @@ def compress(f: Function, opcode: str) -> None:
     f.apply(opcode, [ty], ty, ty.of(1), ty)
 
 
-@shape(
-    " ".join(
-        f"VECREDUCE_{it}"
-        for it in ["ADD", "MUL", "AND", "OR", "XOR", "SMIN", "SMAX", "UMIN", "UMAX"]
-    )
-)
+@shape("ADD MUL AND OR XOR SMIN SMAX UMIN UMAX", prefix="G_VECREDUCE_")
 @shape("FADD FMUL FMIN FMAX FMINIMUM FMAXIMUM SEQ_FADD SEQ_FMUL", prefix="G_VECREDUCE_")
 def reduction(f: Function, opcode: str) -> None:
     ty = (f.real if "_F" in opcode else f.integer)(f.rng.choice(LANES))
@@ -426,12 +421,7 @@ def access(f: Function, opcode: str) -> None:
         f.apply(opcode, [ty], P0, tail=f" :: (load {detail}")
 
 
-@shape(
-    " ".join(
-        f"ATOMICRMW_{it}"
-        for it in ["XCHG", "ADD", "SUB", "AND", "OR", "XOR", "NAND", "MAX", "UMIN"]
-    )
-)
+@shape("XCHG ADD SUB AND OR XOR NAND MAX UMIN", prefix="G_ATOMICRMW_")
 @shape("ATOMIC_CMPXCHG ATOMIC_CMPXCHG_WITH_SUCCESS")
 def atomic(f: Function, opcode: str) -> None:
     ty, compares = Type(f.rng.choice([8, 16, 32, 64, 128])), "CMPXCHG" in opcode
