@@ -9,4 +9,8 @@ pub const PRODUCT_BITS: u32 = 1 << 13;
 pub const LANES: u32 = 1 << 12;
 /// A function stops being read or verified after this many errors and warnings.
 pub const MESSAGES: usize = 20;
+/// How many users of a register a combine searches, so that a pass stays linear.
+pub const SEARCHED_USERS: usize = 1024;
+/// The same for a tree of logic, and for the inserts in a chain that a later one overwrites.
+pub const SEARCHED_OPERATIONS: usize = 256;
 pub const NESTING: usize = 200;

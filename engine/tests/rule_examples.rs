@@ -72,3 +72,12 @@ fn llc(request: &Request) -> String {
     );
     String::from_utf8_lossy(&output.stdout).into()
 }
+
+#[test]
+fn a_copy_of_a_pattern_rule_does_what_the_built_in_does() {
+    for (rule, mut request) in examples().filter(|(rule, _)| rule.is_pattern) {
+        let built_in = gisel::run(&request).output;
+        request.rules = rule.source;
+        assert_eq!(gisel::run(&request).output, built_in, "{}", rule.name);
+    }
+}

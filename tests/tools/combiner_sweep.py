@@ -57,20 +57,23 @@ def stress(numbers: range) -> str | None:
     return output_of(f"llc-22 {TRIPLE} -global-isel -stop-after=irtranslator -o -", "".join(functions))
 
 
-def variants(numbers: range, gisel: str) -> str:
+def valid_only(functions: list[str], gisel: str) -> str:
     """Without those that gisel's verifier refuses, since llc-22 would stop at the first."""
-    functions = [example_variants.function(number) for number in numbers]
     command = [gisel, "-run-pass=none", "-verify-machineinstrs", "-"]
     errors = subprocess.run(command, input="".join(functions), text=True, capture_output=True).stderr
     refused = {int(line) for line in re.findall(r":(\d+):\d+: error", errors)}
     starts = [0, *itertools.accumulate(it.count("\n") for it in functions)]
-    return "".join(it for it, start, end in zip(functions, starts, starts[1:]) if refused.isdisjoint(range(start + 1, end + 1)))
+    kept = [it for at, it in enumerate(functions) if refused.isdisjoint(range(starts[at] + 1, starts[at + 1] + 1))]
+    # A run reports only so many errors.
+    return valid_only(kept, gisel) if len(kept) < len(functions) else "".join(kept)
 
 
 def generate(source: str, numbers: range, gisel: str) -> str | None:
     if source == "ours":
         return random_mir.module(numbers.start, len(numbers))
-    return stress(numbers) if source == "stress" else variants(numbers, gisel)
+    if source == "variants":
+        return valid_only([example_variants.function(number) for number in numbers], gisel)
+    return stress(numbers)
 
 
 def cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:

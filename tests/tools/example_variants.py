@@ -37,11 +37,19 @@ TYPE = r"\((<[^>]*>|[sp]\d+)\)"
 
 
 @cache
-def examples() -> list[list[str]]:
-    """Those of one block, without flags for the target, globals or G_POISON."""
+def examples() -> dict[str, list[str]]:
+    """By rule, those of one block that need no flags, globals or G_POISON."""
     text = "".join(path.read_text() for path in sorted(SOURCES.rglob("*.td")))
-    found = [it for it in re.findall(r"(?:^//> .*\n)+", text, re.M) if not re.search(r"> [-@]|bb\.|POISON", it)]
-    return [[line[4:] for line in it.splitlines() if "without" not in line] for it in found]
+    found = re.findall(r"^def (\w+) .*\n(?: .*\n)*((?://> .*\n)+)", text, re.M)
+    return {
+        name: [line[4:] for line in lines.splitlines() if "without" not in line]
+        for name, lines in found
+        if not re.search(r"> [-@]|bb\.|POISON", lines)
+    }
+
+
+def any_example(rng: random.Random) -> list[str]:
+    return rng.choice(list(examples().values()))
 
 
 def number_near(rng: random.Random, old: int, bits: int) -> int:
@@ -126,7 +134,7 @@ def types_in(lines: list[str]) -> tuple[dict[str, str], dict[str, str]]:
 def chained(rng: random.Random, lines: list[str]) -> list[str]:
     """Puts another example first, whose result becomes an argument of this one."""
     suffix = f"\\g<0>n{len(lines)}"
-    first = [re.sub(NAME, suffix, line) for line in rng.choice(examples())]
+    first = [re.sub(NAME, suffix, line) for line in any_example(rng)]
     results, arguments = types_in(first)[1], types_in(lines)[0]
     pairs = [(a, b) for a in arguments for b in results if arguments[a] == results[b]]
     if not pairs:
@@ -147,9 +155,9 @@ def argument_line(rng: random.Random, name: str, ty: str, index: int) -> str:
     return f"{name}:_({ty}) = G_LOAD %out :: (volatile load ({ty}))"
 
 
-def function(number: int) -> str:
+def function(number: int, rule: str = "") -> str:
     rng = random.Random(number)
-    lines = rng.choice(examples())
+    lines = examples()[rule] if rule else any_example(rng)
     for _ in range(rng.choice([0, 0, 1, 1, 2])):
         lines = chained(rng, lines)
     if rng.random() < 0.4 and re.search(r"\bs\d", "".join(lines)):

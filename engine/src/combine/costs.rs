@@ -5,9 +5,6 @@ use crate::mir::{Inst, Opcode, Reg, Ty, ty};
 use crate::num::Int;
 use crate::pattern::Matcher;
 
-/// How many users of a register a rule searches, so that a pass stays linear.
-pub const MOST_USERS: usize = 1024;
-
 /// What a comparison of type `ty` gives.
 pub fn boolean(ty: Ty, holds: bool) -> i64 {
     if ty.is_vector() { -i64::from(holds) } else { holds.into() }

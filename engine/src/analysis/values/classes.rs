@@ -37,7 +37,7 @@ impl Values<'_> {
         let Some(def) = self.function.def_inst(reg).filter(|_| depth < MAX_DEPTH) else {
             return false;
         };
-        if def.flags.contains(Flags::NNAN) || self.function.attributes.has("no-nans-fp-math") {
+        if def.flags.contains(Flags::NNAN) {
             return true;
         }
         let operand = |reg, quiet_is_fine| self.excludes_nan(reg, quiet_is_fine, depth + 1);

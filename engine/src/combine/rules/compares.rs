@@ -116,7 +116,10 @@ fn not_cmp_fold(cx: &Matcher) -> Option<Rewrite> {
     while let Some(reg) = pending.pop_front() {
         let def = cx.def_among(&[Icmp, Fcmp, And, Or], reg)?;
         cx.one_use(reg)?;
-        cx.needs(reg != r, "a tree")?;
+        cx.needs(
+            reg != r && negated.len() < limits::SEARCHED_OPERATIONS,
+            "a tree that is not too big to search",
+        )?;
         if matches!(def.opcode, And | Or) {
             pending.extend(def.sources());
         }

@@ -6,7 +6,7 @@ use crate::num::{Float, FloatFormat};
 
 pub const THEME: Theme = Theme {
     text: include_str!("constants.td"),
-    guards: &[],
+    guards: hooks![result_is_float],
     rewrites: hooks![
         constant_fold_binop,
         constant_fold_cast_op,
@@ -16,6 +16,10 @@ pub const THEME: Theme = Theme {
         fold_float_function,
     ],
 };
+
+pub fn result_is_float(cx: &Matcher) -> Option<()> {
+    cx.finds(cx.float_format(cx.inst().result()), "a result with a float's width").map(drop)
+}
 
 fn becomes(cx: &Matcher, value: Int) -> Option<Rewrite> {
     let r = cx.inst().result();

@@ -55,7 +55,7 @@ def constant_fold_fpext : OfFloatConstant<G_FPEXT>;
 //> %r:_(s64) = G_FPEXT %c
 
 class ZeroToFloat<Instruction op> : GICombineRule<(defs root:$r),
-  (match (op $r, 0)),
+  (match (op $r, 0), [{ rust::result_is_float }]),
   (apply (G_FCONSTANT $r, 0))>, AppliedInCxx;
 // Signed zero converts to 0.0.
 def itof_const_zero_fold_si : ZeroToFloat<G_SITOFP>;

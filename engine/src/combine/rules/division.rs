@@ -198,7 +198,7 @@ fn div_rem_to_divrem(cx: &Matcher) -> Option<Rewrite> {
             && cx.block_of(other) == cx.block_of(cx.root)
             && cx.attempt(|| equal(y, 2).and_then(|()| equal(x, 1))).is_some()
     };
-    let other = cx.users(x).take(costs::MOST_USERS).find(fits);
+    let other = cx.users(x).take(limits::SEARCHED_USERS).find(fits);
     let other = cx.finds(other, "both a quotient and a remainder in the block")?;
     cx.rely_on(other);
     let (division, remainder) =

@@ -108,9 +108,9 @@ fn combine_insert_vec_elts_build_vector(cx: &Matcher) -> Option<Rewrite> {
         cx.use_count(r) == 1 && cx.users(r).all(|user| cx[user].opcode == InsertVectorElt);
     cx.needs(!goes_on, "the last insert of a chain")?;
     let (mut lanes, mut vector) = (vec![None; ty.lanes() as usize], r);
-    // A chain can be a cycle, and every insert of one is seen by then.
-    for _ in 0..cx.inst_capacity() {
-        let Some([older, value, index]) = cx.operands_of(InsertVectorElt, vector) else { break };
+    let mut fuel = lanes.len() + limits::SEARCHED_OPERATIONS;
+    while let Some([older, value, index]) = cx.operands_of(InsertVectorElt, vector) {
+        fuel = cx.finds(fuel.checked_sub(1), "a chain that is not too long to search")?;
         lanes[lane(cx, ty, &cx.direct_constant(index)?)?].get_or_insert(value);
         vector = older;
     }

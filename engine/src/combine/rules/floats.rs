@@ -97,7 +97,7 @@ fn fdiv_repeated_divison(cx: &Matcher) -> Option<Rewrite> {
     };
     cx.needs(!is_reciprocal(cx.root), "a dividend other than 1.0 and -1.0")?;
     let mut divisions = vec![cx.root];
-    for user in cx.users(divisor).take(costs::MOST_USERS) {
+    for user in cx.users(divisor).take(limits::SEARCHED_USERS) {
         let fits = cx[user].opcode == Fdiv && cx[user].flags.contains(Flags::ARCP);
         let is_beside = user != cx.root && cx.block_of(user) == cx.block_of(cx.root);
         if fits && is_beside && cx[user].reg(1) != divisor {

@@ -30,9 +30,8 @@ fn whole(unmerge: &Inst) -> Reg {
 
 fn unmerge_merge(cx: &Matcher) -> Option<Rewrite> {
     let uncast = |&reg: &Reg| cx.operands_of(Bitcast, reg).map(|[source]| source);
-    let source = std::iter::successors(Some(whole(cx.inst())), uncast)
-        .take(crate::limits::NESTING)
-        .last()?;
+    let source =
+        std::iter::successors(Some(whole(cx.inst())), uncast).take(limits::NESTING).last()?;
     let merge = &cx[cx.origin_among(&[MergeValues, BuildVector, ConcatVectors], source)?];
     let (parts, pieces) = (split(cx.inst()).0, merge.sources().collect::<Vec<_>>());
     cx.needs(parts.len() == pieces.len(), "parts of the size that was joined")?;

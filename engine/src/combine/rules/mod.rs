@@ -48,6 +48,7 @@ pub mod prelude {
     pub(crate) use crate::combine::theme::hooks;
     pub use crate::combine::{Theme, costs};
     pub use crate::edit::Editor;
+    pub(crate) use crate::limits;
     pub use crate::mir::Opcode::{self, *};
     pub use crate::mir::{Flags, Inst, InstId, Operand, Predicate, Reg, Ty, ty};
     pub use crate::num::Int;

@@ -122,10 +122,7 @@ fn past_conversions<'a>(cx: &Matcher<'a>, user: InstId) -> &'a Inst {
         let converts = matches!(cx[it].opcode, Inttoptr | Ptrtoint);
         cx.only_user(cx[it].result()).filter(|_| converts && cx.use_count(cx[it].result()) == 1)
     };
-    &cx.f[std::iter::successors(Some(user), next)
-        .take(crate::limits::NESTING)
-        .last()
-        .unwrap_or(user)]
+    &cx.f[std::iter::successors(Some(user), next).take(limits::NESTING).last().unwrap_or(user)]
 }
 
 /// (p + c) + x => (p + x) + c

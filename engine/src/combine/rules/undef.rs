@@ -1,10 +1,11 @@
 //! Undef and freeze. Whatever asks for undef here takes poison too.
 
+use super::constants::result_is_float;
 use super::prelude::*;
 
 pub const THEME: Theme = Theme {
     text: include_str!("undef.td"),
-    guards: &[],
+    guards: hooks![result_is_float],
     rewrites: hooks![
         propagate_undef_all_ops,
         propagate_undef_shuffle_mask,

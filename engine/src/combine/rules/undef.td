@@ -2,7 +2,7 @@ def converts_undef : GICombinePatFrag<(outs root:$r), (ins),
   !foreach(op, [G_SITOFP, G_UITOFP], (pattern (G_IMPLICIT_DEF $u), (op $r, $u)))>;
 // An undef integer may be zero, so it converts to 0.0.
 def undef_to_fp_zero : GICombineRule<(defs root:$r),
-  (match (converts_undef $r)),
+  (match (converts_undef $r), [{ rust::result_is_float }]),
   (apply (G_FCONSTANT $r, 0))>, MatchedInCxx;
 //> %u:_(s32) = G_IMPLICIT_DEF
 //> %r:_(s32) = G_SITOFP %u
