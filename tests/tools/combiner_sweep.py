@@ -52,18 +52,29 @@ def output_of(command: str, text: str = "", seconds: int = 20) -> str | None:
 
 
 def stress(numbers: range) -> str | None:
-    modules = [output_of(f"llvm-stress-22 -seed={it} -size={10 + it % 40}") for it in numbers]
+    modules = [
+        output_of(f"llvm-stress-22 -seed={it} -size={10 + it % 40}") for it in numbers
+    ]
     functions = [it[it.index("define") :] for it in modules if it]
-    return output_of(f"llc-22 {TRIPLE} -global-isel -stop-after=irtranslator -o -", "".join(functions))
+    return output_of(
+        f"llc-22 {TRIPLE} -global-isel -stop-after=irtranslator -o -",
+        "".join(functions),
+    )
 
 
 def valid_only(functions: list[str], gisel: str) -> str:
     """Without those that gisel's verifier refuses, since llc-22 would stop at the first."""
     command = [gisel, "-run-pass=none", "-verify-machineinstrs", "-"]
-    errors = subprocess.run(command, input="".join(functions), text=True, capture_output=True).stderr
+    errors = subprocess.run(
+        command, input="".join(functions), text=True, capture_output=True, check=False
+    ).stderr
     refused = {int(line) for line in re.findall(r":(\d+):\d+: error", errors)}
     starts = [0, *itertools.accumulate(it.count("\n") for it in functions)]
-    kept = [it for at, it in enumerate(functions) if refused.isdisjoint(range(starts[at] + 1, starts[at + 1] + 1))]
+    kept = [
+        it
+        for at, it in enumerate(functions)
+        if refused.isdisjoint(range(starts[at] + 1, starts[at + 1] + 1))
+    ]
     # A run reports only so many errors.
     return valid_only(kept, gisel) if len(kept) < len(functions) else "".join(kept)
 
@@ -72,11 +83,15 @@ def generate(source: str, numbers: range, gisel: str) -> str | None:
     if source == "ours":
         return random_mir.module(numbers.start, len(numbers))
     if source == "variants":
-        return valid_only([example_variants.function(number) for number in numbers], gisel)
+        return valid_only(
+            [example_variants.function(number) for number in numbers], gisel
+        )
     return stress(numbers)
 
 
-def cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:
+def cases(
+    source: str, numbers: range, flags: str, gisel: str
+) -> list[tuple[str, Bodies]]:
     """Inputs with what llc-22 makes of them. A batch that it does not get through is halved."""
     text = generate(source, numbers, gisel)
     output = text and output_of(f"llc-22 {flags}", text, 5)
@@ -87,7 +102,9 @@ def cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str
     return [case for part in parts for case in cases(source, part, flags, gisel)]
 
 
-def cached_cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:
+def cached_cases(
+    source: str, numbers: range, flags: str, gisel: str
+) -> list[tuple[str, Bodies]]:
     key = f"{source} {numbers} {flags} {random_mir.function(numbers[0])}"
     key += example_variants.function(numbers[0]) if source == "variants" else ""
     path = CACHE / hashlib.sha256(key.encode()).hexdigest()[:24]
@@ -97,7 +114,9 @@ def cached_cases(source: str, numbers: range, flags: str, gisel: str) -> list[tu
     return [(text, expected) for text, expected in json.loads(path.read_text())]
 
 
-def compare(source: str, numbers: range, options: argparse.Namespace) -> tuple[Counter[str], str]:
+def compare(
+    source: str, numbers: range, options: argparse.Namespace
+) -> tuple[Counter[str], str]:
     flags = f"{TRIPLE} {PASSES[options.passes]} {options.flags} -x mir -o - -"
     score: Counter[str] = Counter()
     report = []
@@ -109,21 +128,38 @@ def compare(source: str, numbers: range, options: argparse.Namespace) -> tuple[C
             score.update(alike=int(have == want != FAILED))
             if options.diff and have != want != FAILED:
                 diff = list(difflib.unified_diff(want, have, lineterm="", n=2))[2:]
-                report += [f"{name}\n", *(f"  {line}\n" for line in diff[: options.diff])]
+                report += [
+                    f"{name}\n",
+                    *(f"  {line}\n" for line in diff[: options.diff]),
+                ]
     return score, "".join(report)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--gisel", default="target/release/gisel")
-    parser.add_argument("--source", choices=SOURCES, action="append", help="all by default")
+    parser.add_argument(
+        "--source", choices=SOURCES, action="append", help="all by default"
+    )
     parser.add_argument("--passes", choices=PASSES, default="pipeline")
-    parser.add_argument("--flags", default="", help="more flags for both, as in --flags=-mattr=+cssc")
-    parser.add_argument("--seed", type=int, default=0, help="the number of the first function")
-    parser.add_argument("--count", type=int, default=1000, help="functions from each source")
-    parser.add_argument("--diff", type=int, default=0, metavar="LINES", help="for each mismatch")
+    parser.add_argument(
+        "--flags", default="", help="more flags for both, as in --flags=-mattr=+cssc"
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, help="the number of the first function"
+    )
+    parser.add_argument(
+        "--count", type=int, default=1000, help="functions from each source"
+    )
+    parser.add_argument(
+        "--diff", type=int, default=0, metavar="LINES", help="for each mismatch"
+    )
     parser.add_argument("--show", action="store_true", help="print the inputs instead")
-    parser.add_argument("--min", type=float, default=0, help="exit 1 under this percentage")
+    parser.add_argument(
+        "--min", type=float, default=0, help="exit 1 under this percentage"
+    )
     options = parser.parse_args()
     numbers = range(options.seed, options.seed + options.count)
     is_short = False
@@ -133,12 +169,17 @@ def main() -> int:
             continue
         total: Counter[str] = Counter()
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            jobs = [pool.submit(compare, source, numbers[at : at + BATCH], options) for at in range(0, len(numbers), BATCH)]
+            jobs = [
+                pool.submit(compare, source, numbers[at : at + BATCH], options)
+                for at in range(0, len(numbers), BATCH)
+            ]
             for score, report in (job.result() for job in jobs):
                 total.update(score)
                 print(report, end="")
         share = 100 * total["alike"] / max(total["compared"], 1)
-        print(f"{source}: {total['alike']}/{total['compared']} alike, {share:.1f}%; no answer from gisel: {total['lost']}")
+        print(
+            f"{source}: {total['alike']}/{total['compared']} alike, {share:.1f}%; no answer from gisel: {total['lost']}"
+        )
         is_short |= share < options.min or total["lost"] > 0
     return int(is_short)
 

@@ -20,9 +20,19 @@ ONLY = "--aarch64prelegalizercombiner-only-enable-rule"
 
 def rules_without_code() -> list[str]:
     text = f'include "llvm/Target/Target.td"\ninclude "{RULES}"\n'
-    records = json.loads(subprocess.check_output(["llvm-tblgen-22", f"-I{INCLUDE}", "--dump-json"], input=text, text=True))
-    has_code = lambda name: any("[{" in records[name][it]["printable"] for it in ("Action0", "Action1"))
-    return [name for name in records["!instanceof"]["GICombineRule"] if not has_code(name)]
+    records = json.loads(
+        subprocess.check_output(
+            ["llvm-tblgen-22", f"-I{INCLUDE}", "--dump-json"], input=text, text=True
+        )
+    )
+    names: list[str] = records["!instanceof"]["GICombineRule"]
+    return [
+        name
+        for name in names
+        if not any(
+            "[{" in records[name][it]["printable"] for it in ("Action0", "Action1")
+        )
+    ]
 
 
 def main() -> int:
@@ -30,7 +40,12 @@ def main() -> int:
     parser.add_argument("--gisel", default="target/release/gisel")
     parser.add_argument("--count", type=int, default=60, help="variants for each rule")
     options = parser.parse_args()
-    rows = [line.split() for line in subprocess.check_output([options.gisel, "rules"], text=True).splitlines()]
+    rows = [
+        line.split()
+        for line in subprocess.check_output(
+            [options.gisel, "rules"], text=True
+        ).splitlines()
+    ]
     numbers = {row[3].rstrip(":"): row[0] for row in rows}
     flags, failures = f"{TRIPLE} {PASSES['prelegalizer']} -x mir -o - -", 0
     names = rules_without_code()
@@ -38,7 +53,13 @@ def main() -> int:
         if name not in numbers:
             print(f"{name}: not in llc-22's AArch64 combiners")
             continue
-        text = valid_only([example_variants.function(number, name) for number in range(options.count)], options.gisel)
+        text = valid_only(
+            [
+                example_variants.function(number, name)
+                for number in range(options.count)
+            ],
+            options.gisel,
+        )
         idle, want, have = (
             bodies(output_of(f"{command} {flags}", text) or "")
             for command in (
@@ -49,7 +70,9 @@ def main() -> int:
         )
         fired = sum(body != idle.get(it) for it, body in want.items())
         different = [it for it, body in want.items() if body != have.get(it)]
-        print(f"{name}: fires on {fired} of {len(want)}, differs on {' '.join(different) or 'none'}")
+        print(
+            f"{name}: fires on {fired} of {len(want)}, differs on {' '.join(different) or 'none'}"
+        )
         failures += bool(different or not fired)
     print(f"{len(names)} rules, {failures} failed")
     return int(failures > 0)

@@ -26,6 +26,8 @@ struct Member {
     is_on: bool,
 }
 
+type Filter<'a> = Box<dyn Fn(&Member) -> bool + 'a>;
+
 enum Origin {
     BuiltIn(&'static BuiltIn),
     Users(Entry),
@@ -112,10 +114,7 @@ impl RuleBook {
         new.chain(numbered).chain(afterwards).filter_map(member).collect()
     }
 
-    fn named_by<'a>(
-        &'a self,
-        name: &'a str,
-    ) -> Result<Box<dyn Fn(&Member) -> bool + 'a>, Diagnostic> {
+    fn named_by<'a>(&'a self, name: &'a str) -> Result<Filter<'a>, Diagnostic> {
         if name == "*" {
             return Ok(Box::new(|member| member.tier != Tier::Afterwards));
         }

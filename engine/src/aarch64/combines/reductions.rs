@@ -94,7 +94,7 @@ fn in_registers(b: &mut Editor, vector: Reg) -> Vec<Reg> {
     let full = 128 / ty.element_bits();
     let step = match ty.lanes() % full {
         0 => full,
-        rest if full % rest == 0 => rest,
+        rest if full.is_multiple_of(rest) => rest,
         _ => 1,
     };
     let pieces: Vec<Reg> = (0..ty.lanes() / step).map(|_| b.new_reg(ty.with_lanes(step))).collect();

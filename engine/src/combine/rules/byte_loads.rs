@@ -20,7 +20,10 @@ fn load_or_combine(cx: &Matcher) -> Option<Rewrite> {
     cx.needs(ty.bits() >= 16 && ty.bits() % 8 == 0, "two or more whole bytes")?;
     let leaves = leaves(cx, ty.bytes() - 1)?;
     let bits = ty.bits() / leaves.len() as u32;
-    cx.needs(leaves.len() % 2 == 0 && bits % 8 == 0, "an even number of whole-byte pieces")?;
+    cx.needs(
+        leaves.len() % 2 == 0 && bits.is_multiple_of(8),
+        "an even number of whole-byte pieces",
+    )?;
     let mut pieces: Vec<Piece> =
         leaves.iter().map(|&leaf| piece(cx, leaf, bits)).collect::<Option<_>>()?;
     pieces.sort_by_key(|piece| piece.offset);

@@ -56,8 +56,11 @@ fn parts_picked(
         run.iter().zip(part * size..).all(fits).then_some(Some(*parts.get(part)?))
     };
     let mask = cx.inst().mask();
-    let picked =
-        mask.chunks(size).map(pick).collect::<Option<_>>().filter(|_| mask.len() % size == 0);
+    let picked = mask
+        .chunks(size)
+        .map(pick)
+        .collect::<Option<_>>()
+        .filter(|_| mask.len().is_multiple_of(size));
     cx.finds(picked, "a mask that picks whole parts")
 }
 
