@@ -145,6 +145,9 @@ test("markup in names, comments, rules and links stays text", async () => {
   await tab.paste(mir(`'${markup}'`, lines));
   await shows(tab.page.getByRole("combobox", { name: "Function" }), markup);
   await shows(tab.diff, markup);
+  await tab.press("Values");
+  await tab.page.locator(".inputs input").first().fill(markup);
+  await shows(tab.page.locator(".interpreter .bad"), /./);
   await tab.press("Graph", "Output", "Drafts");
   await shows(tab.page.locator(".draft"), markup);
   await tab.press("Share");

@@ -26,6 +26,9 @@ import { highlighting, type LanguageName, languages } from "./languages.ts";
 
 export { highlight } from "./languages.ts";
 
+/** Scrolling far is slow, so the editor follows the scrubber only when that pauses. */
+const LIGHTING_DELAY = 50;
+
 const lightLines = StateEffect.define<number[]>();
 const litLine = Decoration.line({ class: "cm-lit" });
 
@@ -167,18 +170,16 @@ export class Editor {
     this.#view.dispatch(setDiagnostics(this.#view.state, this.#problems.splice(0)));
   }
 
-  /**
-   * Lights lines, and scrolls to the last unless the user is typing. It waits for the next frame, so
-   * that the diff does not wait for it.
-   */
+  /** Lights lines, and scrolls to the last unless the user is typing. */
   light(lines: Uint32Array) {
     const numbers = [...lines];
-    cancelAnimationFrame(this.#lighting);
-    this.#lighting = requestAnimationFrame(() => {
+    const apply = () => {
       this.#view.dispatch({ effects: lightLines.of(numbers) });
       const last = numbers.at(-1);
       if (last && (this.#isNewText || !this.#view.hasFocus)) this.#scrollTo(this.#line(last).from);
-    });
+    };
+    clearTimeout(this.#lighting);
+    this.#lighting = window.setTimeout(apply, LIGHTING_DELAY);
   }
 
   moveTo(number: number, column: number, focus: boolean) {

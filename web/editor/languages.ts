@@ -3,7 +3,7 @@
 import { StreamLanguage, StringStream, syntaxHighlighting } from "@codemirror/language";
 import { Tag, tagHighlighter } from "@lezer/highlight";
 
-export type LanguageName = "mir" | "ir" | "tablegen" | "rust";
+export type LanguageName = "mir" | "ir" | "tablegen";
 
 const kinds = [
   "comment",
@@ -97,7 +97,7 @@ const highlighter = tagHighlighter(
   Object.entries(tags).map(([kind, tag]) => ({ tag, class: `tok-${kind}` })),
 );
 
-const TOKENS = { mir, ir, tablegen, rust };
+const TOKENS = { mir, ir, tablegen, rust, plain: [] };
 
 function readToken(stream: StringStream, tokens: Tokens) {
   if (stream.eatSpace() || stream.eat(/[,()=:]/)) return null;
@@ -122,7 +122,6 @@ export const languages = {
   mir: define(mir, ";"),
   ir: define(ir, ";"),
   tablegen: define(tablegen, "//"),
-  rust: define(rust, "//"),
 };
 
 export const highlighting = syntaxHighlighting(highlighter);
@@ -130,7 +129,7 @@ export const highlighting = syntaxHighlighting(highlighter);
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
 /** `text` as highlighted HTML, in which its own markup is escaped. */
-export function highlight(text: string, language: LanguageName): string {
+export function highlight(text: string, language: keyof typeof TOKENS): string {
   const line = (source: string) => {
     let html = "";
     for (const stream = new StringStream(source, 2, 2); !stream.eol(); stream.start = stream.pos) {

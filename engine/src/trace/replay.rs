@@ -30,8 +30,4 @@ impl Replay {
             finished.map_or(trace.input.properties, |pass| pass.properties_after);
         &self.function
     }
-
-    pub fn function(&self) -> &Function {
-        &self.function
-    }
 }

@@ -3,9 +3,9 @@
 use gisel::page::{Line, Mark, Row};
 use leptos::html::Div;
 use leptos::prelude::*;
-use web_sys::Element;
+use web_sys::{Element, MouseEvent};
 
-use super::parts::{counted, tag};
+use super::parts::{closest, counted};
 use crate::app::App;
 use crate::editor::highlight;
 
@@ -21,23 +21,6 @@ pub fn table(
     heads: Signal<Option<[&'static str; 2]>>,
     is_of_step: bool,
 ) -> AnyView {
-    let row = move |row| {
-        match row {
-        Row::Fold(count) => view! {
-            <button class="fold" on:click=move |_| app.reach.update(|reach| *reach += 1)>{format!("⋯ {} more", counted(count, "line"))}</button>
-        }
-        .into_any(),
-        Row::Lines(before, after) => {
-            let is_same = matches!((&before[..], &after[..]), ([old], [new]) if old.mark == Mark::Same && old.values == new.values);
-            view! { <div class="hunk" class:same=is_same>{side(app, before, "before")}{side(app, after, "after")}</div> }.into_any()
-        }
-    }
-    };
-    let headings = move || {
-        heads.get().map(
-            |[left, right]| view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> },
-        )
-    };
     let scroller = NodeRef::<Div>::new();
     let subject = Memo::new(move |_| app.shown.with(|shown| (shown.step, shown.two_sided)));
     Effect::new(move || {
@@ -46,10 +29,30 @@ pub fn table(
             request_animation_frame(move || _ = reveal_change(&scroller));
         }
     });
+    let on_click = move |event: MouseEvent| {
+        let is_selecting =
+            window().get_selection().ok().flatten().is_some_and(|it| !it.is_collapsed());
+        if closest(&event, ".fold").is_some() {
+            *app.reach.write() += 1;
+        } else if !is_selecting && is_of_step {
+            let inst = closest(&event, ".line")
+                .and_then(|line| line.get_attribute("data-inst")?.parse().ok());
+            app.picked.update(|picked| *picked = inst.filter(|_| *picked != inst));
+        }
+    };
+    let heads = Memo::new(move |_| heads.get());
+    let headings = move || {
+        heads.get().map(
+            |[left, right]| view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> },
+        )
+    };
+    // One string is several times quicker to put on show than a view for each word.
+    let html = move || rows.get().iter().map(|it| row(it, app.picked.get())).collect::<String>();
     view! {
-        <div class="diff" node_ref=scroller class:single=move || heads.get().is_none() class:live=is_of_step tabindex="0" role="group" aria-label="Code">
+        <div class="diff" class:single=move || heads.get().is_none() class:live=is_of_step node_ref=scroller
+            tabindex="0" role="group" aria-label="Code" on:click=on_click>
             {headings}
-            {move || rows.get().into_iter().map(row).collect_view()}
+            <div inner_html=html />
         </div>
     }
     .into_any()
@@ -70,45 +73,53 @@ fn reveal_change(scroller: &Element) -> Option<()> {
 pub fn appearance(mark: Mark) -> (&'static str, &'static str, &'static str) {
     match mark {
         Mark::Same => ("", "", ""),
-        Mark::Root => ("matched", "matched: ", "root"),
-        Mark::Matched => ("matched", "matched: ", ""),
-        Mark::Erased => ("removed", "erased: ", ""),
-        Mark::Dead => ("removed dead", "erased: ", "dead"),
-        Mark::Old => ("removed", "was: ", ""),
-        Mark::New => ("added", "now: ", ""),
-        Mark::Built => ("added", "built: ", ""),
-        Mark::Reused => ("reused", "", "reused by CSE"),
-        Mark::MovedFrom => ("removed", "", "moved"),
-        Mark::MovedTo => ("added", "", "moved"),
+        Mark::Root => ("matched", "matched", "root"),
+        Mark::Matched => ("matched", "matched", ""),
+        Mark::Erased => ("removed", "erased", ""),
+        Mark::Dead => ("removed dead", "erased", "dead"),
+        Mark::Old => ("removed", "was", ""),
+        Mark::New => ("added", "now", ""),
+        Mark::Built => ("added", "built", ""),
+        Mark::Reused => ("reused", "kept", "reused by CSE"),
+        Mark::MovedFrom => ("removed", "was here", "moved"),
+        Mark::MovedTo => ("added", "now here", "moved"),
     }
 }
 
-fn side(app: App, lines: Vec<Line>, class: &'static str) -> impl IntoView + use<> {
-    view! { <div class=class>{lines.into_iter().map(|it| line(app, it)).collect_view()}</div> }
-}
-
-fn line(app: App, Line { text, inst, mark, is_illegal, values }: Line) -> impl IntoView + use<> {
-    let (class, spoken, label) = appearance(mark);
-    let mut tags = Vec::new();
-    tags.extend((!label.is_empty()).then(|| tag("", label)));
-    tags.extend(is_illegal.then(|| tag("warn", "illegal")));
-    tags.extend(
-        values.into_iter().map(|value| {
-            tag(if value.contains("poison") { "value poison" } else { "value" }, value)
-        }),
-    );
-    let pick = move |_| {
-        let is_selecting =
-            window().get_selection().ok().flatten().is_some_and(|it| !it.is_collapsed());
-        if !is_selecting {
-            app.picked.update(|picked| *picked = inst.filter(|_| *picked != inst));
+fn row(row: &Row, picked: Option<usize>) -> String {
+    match row {
+        Row::Fold(count) => {
+            format!("<button class=fold>… {} more</button>", counted(*count, "line"))
         }
-    };
-    view! {
-        <div class=format!("line {class}") data-picked=move || inst.is_some() && app.picked.get() == inst on:click=pick>
-            <span class="unseen">{spoken}</span>
-            <code inner_html=highlight(&text, "mir") />
-            {tags}
-        </div>
+        Row::Lines(before, after) => {
+            let is_same = matches!((&before[..], &after[..]), ([old], [new]) if old.mark == Mark::Same && old.values == new.values);
+            let [before, after] = [before, after]
+                .map(|side| side.iter().map(|it| line(it, picked)).collect::<String>());
+            let same = if is_same { "same" } else { "" };
+            format!(
+                "<div class='hunk {same}'><div class=before>{before}</div><div class=after>{after}</div></div>"
+            )
+        }
     }
+}
+
+/// All text that comes from the user goes through `highlight`, which escapes it.
+fn line(Line { text, inst, mark, is_illegal, values }: &Line, picked: Option<usize>) -> String {
+    let (class, spoken, label) = appearance(*mark);
+    let values = values.iter().map(|value| {
+        (if value.contains("poison") { "value poison" } else { "value" }, value.as_str())
+    });
+    let tags =
+        [("", label), ("warn", if *is_illegal { "illegal" } else { "" })].into_iter().chain(values);
+    let tags = tags.filter(|(_, text)| !text.is_empty());
+    let tags: String = tags
+        .map(|(tone, text)| format!("<span class='tag {tone}'>{}</span>", highlight(text, "plain")))
+        .collect();
+    let tags = if tags.is_empty() { tags } else { format!("<span class=tags>{tags}</span>") };
+    let picked = if inst.is_some() && *inst == picked { "picked" } else { "" };
+    let (inst, code) =
+        (inst.map(|inst| inst.to_string()).unwrap_or_default(), highlight(text, "mir"));
+    format!(
+        "<div class='line {class} {picked}' data-inst='{inst}' data-mark='{spoken}'><code>{code}</code>{tags}</div>"
+    )
 }

@@ -36,30 +36,47 @@ pub fn list(app: App) -> impl IntoView {
             family == Some(step) || flipped.contains(&step) != is_short
         })
     });
-    // The first row in sight, and how many there are.
-    let sight = RwSignal::new((0, 0));
-    let look = move || {
-        let Some(scroller) = scroller.get_untracked() else { return };
-        let first = (scroller.scroll_top().max(0) as usize / ROW_HEIGHT).saturating_sub(SPARE_ROWS);
-        let seen = (first, scroller.client_height() as usize / ROW_HEIGHT + 2 * SPARE_ROWS + 2);
-        if sight.get_untracked() != seen {
-            sight.set(seen);
+    // How far it is scrolled, and its height. They are remembered, since asking forces a layout.
+    let viewport = RwSignal::new((0, 0));
+    let measure = move || {
+        if let Some(it) = scroller.get_untracked() {
+            viewport.set((it.scroll_top().max(0) as usize, it.client_height() as usize));
         }
     };
-    window_event_listener(ev::resize, move |_| look());
+    let reveal = move || {
+        let (current, (scrolled, height)) = (app.step.get_untracked(), viewport.get_untracked());
+        let is_current = |row: &Row| matches!(row, Row::Step { step, .. } if *step == current);
+        let top =
+            rows.with_untracked(|rows| rows.iter().position(is_current)).unwrap_or(0) * ROW_HEIGHT;
+        let wanted = scrolled
+            .max((top + 2 * ROW_HEIGHT).saturating_sub(height))
+            .min(top.saturating_sub(ROW_HEIGHT));
+        if wanted != scrolled {
+            viewport.set((wanted, height));
+            request_animation_frame(move || {
+                _ = scroller
+                    .get_untracked()
+                    .map(|it| it.set_scroll_top(viewport.get_untracked().0 as i32))
+            });
+        }
+    };
+    let sight = Memo::new(move |_| {
+        let (scrolled, height) = viewport.get();
+        (
+            (scrolled / ROW_HEIGHT).saturating_sub(SPARE_ROWS),
+            height / ROW_HEIGHT + 2 * SPARE_ROWS + 2,
+        )
+    });
+    window_event_listener(ev::resize, move |_| measure());
+    Effect::watch(move || app.step.get(), move |_, _, _| reveal(), false);
     Effect::new(move || {
         // The guide takes its height from the list.
         app.guide.track();
         app.timeline.track();
-        let current = app.step.get();
-        let is_current = |row: &Row| matches!(row, Row::Step { step, .. } if *step == current);
-        let index = rows.with_untracked(|rows| rows.iter().position(is_current));
-        if let (Some(index), Some(scroller)) = (index, scroller.get()) {
-            let (top, height) = ((index * ROW_HEIGHT) as i32, ROW_HEIGHT as i32);
-            let lowest = top + 2 * height - scroller.client_height();
-            scroller.set_scroll_top(scroller.scroll_top().max(lowest).min(top - height));
-            look();
-        }
+        request_animation_frame(move || {
+            measure();
+            reveal();
+        });
     });
     let on_click = move |event: MouseEvent| {
         let step =
@@ -90,7 +107,7 @@ pub fn list(app: App) -> impl IntoView {
         )
     };
     view! {
-        <div class="virtual" role="listbox" tabindex="0" aria-label="Steps" node_ref=scroller on:scroll=move |_| look()
+        <div class="virtual" role="listbox" tabindex="0" aria-label="Steps" node_ref=scroller on:scroll=move |_| measure()
             on:click=on_click aria-activedescendant=move || format!("step-{}", app.step.get())>
             <div style=extent>{visible}</div>
         </div>
