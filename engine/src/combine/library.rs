@@ -96,33 +96,43 @@ impl BuiltIn {
 }
 
 impl Outline {
-    /// Any opcode in a match may be the root's, unless it is seen to define something but `$r`.
     fn of(statement: &str, helpers: &[(&str, Outline)]) -> Self {
-        let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-        let (mut outline, mut at) = (Self::default(), 0);
-        let names_root = statement.contains("):$r");
-        for letters in statement.as_bytes().split(|byte| !is_letter(byte)) {
-            let (word, rest) = statement[at.min(statement.len())..].split_at(letters.len());
-            at += letters.len() + 1;
-            let is_inner = || {
-                !names_root
-                    && rest.starts_with(" $")
-                    && !rest.starts_with(" $r,")
-                    && !rest.starts_with(" $r)")
-            };
-            if word == "apply" {
-                break;
-            } else if word.starts_with("G_") || word == "COPY" {
-                outline.roots.extend(Opcode::named(word).filter(|_| !is_inner()));
-            } else if let Some((_, helper)) = helpers.iter().find(|(name, _)| *name == word) {
-                outline.roots.extend(helper.roots.iter().filter(|_| !is_inner()));
-                let new: Vec<_> =
-                    helper.helpers.iter().filter(|it| !outline.helpers.contains(it)).collect();
-                outline.helpers.extend(new);
+        let mut outline = Self::default();
+        let mut own_opcodes = usize::MAX;
+        let body = statement.split_once(':').map_or(statement, |(_, body)| body);
+        for (name, helper) in helpers.iter().filter(|(name, _)| body.contains(name)) {
+            let Some((before, after)) = body.split_once(name) else { continue };
+            if !before.ends_with([' ', '(']) || !after.starts_with([' ', '<']) {
+                continue;
+            }
+            outline.roots.extend(&helper.roots);
+            outline.helpers.extend(&helper.helpers);
+            // A class either has a root of its own, or takes it as its first argument.
+            if after.starts_with("<G_") {
+                own_opcodes = usize::from(helper.roots.is_empty());
             }
         }
+        outline.roots.extend(possible_roots(statement).take(own_opcodes));
         outline
     }
+}
+
+/// The opcodes before the apply, less those that are seen to define something other than `$r`.
+fn possible_roots(statement: &str) -> impl Iterator<Item = Opcode> {
+    let names_root = statement.contains("):$r");
+    let bytes = statement.as_bytes();
+    let starts = (0..bytes.len()).filter(|&at| matches!(bytes[at], b'(' | b'G'));
+    let rests = starts.map(|at| &statement[at..]).take_while(|rest| !rest.starts_with("(apply"));
+    rests.filter(|rest| rest.starts_with("G_") || rest.starts_with("(COPY")).filter_map(
+        move |rest| {
+            let rest = rest.trim_start_matches('(');
+            let (word, after) = rest.split_at(rest.find([' ', ',', ']', '>'])?);
+            let is_inner = after
+                .strip_prefix(" $")
+                .is_some_and(|it| !it.starts_with("r,") && !it.starts_with("r)"));
+            if is_inner && !names_root { None } else { Opcode::named(word) }
+        },
+    )
 }
 
 #[cfg(test)]

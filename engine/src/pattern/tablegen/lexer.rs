@@ -64,7 +64,7 @@ impl<'a> Lexer<'a> {
 
     fn skip_blanks(&mut self) -> Result<()> {
         loop {
-            match self.rest().as_bytes() {
+            match &self.text.as_bytes()[self.at..] {
                 [b' ' | b'\t' | b'\r' | b'\n', ..] => self.at += 1,
                 // A no-break space, as chat clients paste them.
                 [0xc2, 0xa0, ..] => self.at += 2,

@@ -355,7 +355,7 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, sign: u8) -> Result<bool> {
-        let found = self.token == Token::Punct(sign);
+        let found = matches!(self.token, Token::Punct(it) if it == sign);
         if found {
             self.advance()?;
         }
