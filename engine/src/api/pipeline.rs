@@ -221,7 +221,11 @@ impl<'a> Session<'a> {
 
     pub fn print(&self, out: &mut String, function: &Function, envelope: &Envelope) {
         let options = &self.request.options;
-        let style = Style { simplify: options.simplify_mir, for_llc: options.for_llc };
+        let style = Style {
+            simplify: options.simplify_mir,
+            for_llc: options.for_llc,
+            types_all_results: options.for_llc,
+        };
         print_function(out, function, envelope, style);
     }
 }

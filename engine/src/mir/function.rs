@@ -264,6 +264,12 @@ impl std::ops::Index<InstId> for Function {
 
 /// Raw changes, for the parser, the editor and replay. Passes go through [`crate::edit::Editor`].
 impl Function {
+    /// Makes room for this many more instructions, and as many registers.
+    pub fn reserve(&mut self, count: usize) {
+        self.insts.reserve(count);
+        self.regs.reserve(count);
+    }
+
     pub fn push_reg(&mut self, data: RegData) -> Reg {
         let reg = Reg(self.regs.len() as u32);
         match &data.name {

@@ -23,7 +23,7 @@ pub use frame::{Frame, StackObject, StackSlot};
 pub use function::{Function, Position, Properties};
 pub use inst::{Inst, InstId};
 pub use memory::{Access, AtomicOrdering, MemOperand, Pointee, ValueRange};
-pub use module::{Attributes, DebugLocation, Global, Linkage, Module};
+pub use module::{Attributes, DataLayout, DebugLocation, Global, Linkage, Module};
 pub use opcode::{Slot, Traits};
 pub use opcode_table::Opcode;
 pub use operand::{Marks, Operand, RegState, Symbol, SymbolKind};

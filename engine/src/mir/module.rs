@@ -8,7 +8,7 @@ use crate::num::Int;
 #[derive(Debug, Default)]
 pub struct Module {
     pub triple: Option<Name>,
-    pub data_layout: Option<Name>,
+    pub data_layout: DataLayout,
     /// By name as written after the `@`.
     pub globals: FxHashMap<Name, Global>,
     /// The metadata nodes that are lists of integers, as `!range` needs, by number.
@@ -16,6 +16,14 @@ pub struct Module {
     pub locations: FxHashMap<u32, DebugLocation>,
     /// The locations that no IR instruction has, as written. MIR spells these out at each use.
     pub loose_locations: FxHashMap<u32, Name>,
+}
+
+/// What a data layout says of address spaces.
+#[derive(Debug, Default)]
+pub struct DataLayout {
+    /// Each address space with the width of its pointers.
+    pointers: Vec<(u32, u32)>,
+    non_integral: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -110,17 +118,31 @@ impl Module {
 
     /// The width of pointers in an address space, where the data layout names one.
     pub fn pointer_bits(&self, address_space: u32) -> Option<u32> {
-        self.data_layout.as_ref()?.split('-').find_map(|spec| {
-            let mut fields = spec.strip_prefix('p')?.split(':');
-            let space = fields.next()?.parse().unwrap_or(0);
-            fields.next()?.parse().ok().filter(|_| space == address_space)
-        })
+        self.data_layout
+            .pointers
+            .iter()
+            .find(|(space, _)| *space == address_space)
+            .map(|&(_, bits)| bits)
     }
 
     pub fn is_non_integral(&self, address_space: u32) -> bool {
-        let specs = self.data_layout.iter().flat_map(|layout| layout.split('-'));
-        let mut spaces =
-            specs.filter_map(|spec| spec.strip_prefix("ni:")).flat_map(|s| s.split(':'));
-        spaces.any(|space| space.parse() == Ok(address_space))
+        self.data_layout.non_integral.contains(&address_space)
+    }
+}
+
+impl DataLayout {
+    pub fn parse(text: &str) -> Self {
+        let pointer = |spec: &str| {
+            let mut fields = spec.strip_prefix('p')?.split(':');
+            Some((fields.next()?.parse().unwrap_or(0), fields.next()?.parse().ok()?))
+        };
+        let non_integral = text
+            .split('-')
+            .filter_map(|spec| spec.strip_prefix("ni:"))
+            .flat_map(|it| it.split(':'));
+        Self {
+            pointers: text.split('-').filter_map(pointer).collect(),
+            non_integral: non_integral.filter_map(|space| space.parse().ok()).collect(),
+        }
     }
 }

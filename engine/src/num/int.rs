@@ -21,6 +21,7 @@ enum Repr {
 
 impl Int {
     /// The low `width` bits of `value`, zero-extended.
+    #[inline]
     pub fn new(width: u32, value: u128) -> Self {
         if width > 128 {
             return Self(Repr::Wide { width, bits: Box::new(value.into()) });

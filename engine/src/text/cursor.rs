@@ -1,7 +1,6 @@
 //! A place in MIR or IR text. The two share their words, names, numbers and comments.
 
 use std::ops::Range;
-use std::str::FromStr;
 
 use crate::diag::{Diagnostic, Span};
 
@@ -18,8 +17,19 @@ pub struct Cursor<'a> {
     newlines_are_blank: bool,
 }
 
+/// A table of the bytes in `members`, for loops that look at every byte of a large file.
+pub const fn byte_set(mut members: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [first, rest @ ..] = members {
+        (set[*first as usize], members) = (true, rest);
+    }
+    set
+}
+
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'$')
+    const WORD: [bool; 256] =
+        byte_set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.$");
+    WORD[usize::from(byte)]
 }
 
 impl<'a> Cursor<'a> {
@@ -75,9 +85,20 @@ impl<'a> Cursor<'a> {
         self.text.as_bytes().get(at).copied().unwrap_or(b'\n')
     }
 
+    #[inline]
     pub fn advance(&mut self, bytes: usize) {
-        self.at = self.text.ceil_char_boundary(self.at + bytes);
+        const PLAIN: [bool; 256] = byte_set(b"%$(),:=_<>!0123456789GCabcdefghijklmnopqrstuvwxyz");
+        self.at += bytes;
         self.token_end = self.at;
+        self.at += usize::from(self.byte(self.at) == b' ');
+        if !PLAIN[usize::from(self.byte(self.at))] {
+            self.skip_blanks();
+        }
+    }
+
+    fn skip_blanks(&mut self) {
+        self.at = self.text.ceil_char_boundary(self.at);
+        self.token_end = self.text.ceil_char_boundary(self.token_end);
         loop {
             match self.byte(self.at) {
                 b' ' | b'\t' => self.at += 1,
@@ -157,16 +178,23 @@ impl<'a> Cursor<'a> {
     }
 
     /// A decimal number, perhaps negative.
-    pub fn number<T: FromStr>(&mut self) -> Parsed<T> {
-        let sign = usize::from(self.peek() == b'-');
-        let digits = self.rest()[sign..].bytes().take_while(u8::is_ascii_digit).count();
-        match self.rest()[..sign + digits].parse() {
-            Ok(number) => {
-                self.advance(sign + digits);
+    pub fn number<T: TryFrom<i128>>(&mut self) -> Parsed<T> {
+        let is_negative = self.peek() == b'-';
+        let (start, mut magnitude) = (self.at + usize::from(is_negative), Some(0u64));
+        let mut end = start;
+        while let digit @ b'0'..=b'9' = self.byte(end) {
+            magnitude =
+                magnitude.and_then(|it| it.checked_mul(10)?.checked_add((digit - b'0').into()));
+            end += 1;
+        }
+        let signed = magnitude.map(|it| if is_negative { -i128::from(it) } else { it.into() });
+        match signed.and_then(|it| T::try_from(it).ok()) {
+            _ if end == start => self.expected("a number"),
+            Some(number) => {
+                self.advance(end - self.at);
                 Ok(number)
             }
-            Err(_) if digits == 0 => self.expected("a number"),
-            Err(_) => self.fail("this number is out of range"),
+            None => self.fail("this number is out of range"),
         }
     }
 

@@ -95,18 +95,15 @@ fn read_registers(
     span: Span,
     parser: &mut BodyParser,
 ) -> Parsed<Vec<(Reg, String)>> {
-    // llc lists every register, and before selection these lines say nothing.
-    let says_nothing =
-        |line: &str| line.ends_with("class: _, preferred-register: '', flags: [  ] }");
+    // llc lists every register, and before selection most of these lines say nothing.
+    const BLANK: &str = "class: _, preferred-register: '', flags: [  ] }";
+    let lines = lines_of(text, field.clone()).map(|(_, line)| line);
+    let telling: String =
+        lines.filter(|line| !line.ends_with(BLANK)).flat_map(|line| [line, "\n"]).collect();
+    // Reading the field as it stands gives an error its true place.
+    let list = Node::read(&telling, 0..telling.len()).or_else(|_| Node::read(text, field))?;
     let mut hinted = Vec::new();
-    if lines_of(text, field.clone()).skip(1).all(|(_, line)| line.is_empty() || says_nothing(line))
-    {
-        let first_line = text[field.clone()].lines().next().unwrap_or_default();
-        if !first_line.contains('{') {
-            return Ok(hinted);
-        }
-    }
-    for item in Node::read(text, field)?.items() {
+    for item in list.items() {
         let id = number(item, "id", span)?.unwrap_or(0);
         let reg = parser.declare_register(id, item.get("class").unwrap_or("_"));
         let mut more = String::new();

@@ -11,13 +11,26 @@ pub use export::export;
 pub use export::llc_command;
 pub use reduce::reduce;
 
-use super::{Request, run};
+use super::{Request, Session};
 use crate::diag::Diagnostic;
+use crate::text::{Style, print_function};
+
+/// How MIR is printed to be read again.
+const AS_INPUT: Style = Style { simplify: true, for_llc: false, types_all_results: true };
 
 /// The same request with its input as clean MIR: parsed and printed again, or translated from IR.
 fn as_mir(request: &Request) -> Result<Request, Vec<Diagnostic>> {
-    let mut reading = request.clone();
-    (reading.options.passes, reading.options.for_llc) = (Vec::new(), false);
-    let report = run(&reading);
-    report.output.map(|input| Request { input, ..request.clone() }).ok_or(report.diagnostics)
+    let (mut reading, mut input) = (request.clone(), String::new());
+    reading.options.passes.clear();
+    let found = Session::each(&reading, false, |session, index, outcome| {
+        if index == 0 {
+            session.print_module(&mut input);
+        }
+        print_function(&mut input, &outcome.function, &outcome.envelope, AS_INPUT);
+    });
+    if found.iter().any(Diagnostic::is_error) {
+        Err(found)
+    } else {
+        Ok(Request { input, ..request.clone() })
+    }
 }

@@ -1,13 +1,13 @@
 //! Shrinking a function while it still shows what the user is after.
 
 use super::standalone::print_standalone;
-use super::{as_mir, shrink};
+use super::{AS_INPUT, as_mir, shrink};
 use crate::analysis::verify;
 use crate::api::{Outcome, Report, Request, Session};
 use crate::check::{Settings, StepChecker};
 use crate::diag::Diagnostic;
 use crate::mir::Function;
-use crate::text::{Envelope, MirFile, Tidied};
+use crate::text::{Envelope, MirFile, Tidied, print_function};
 
 /// What must go on happening.
 struct Goal {
@@ -76,7 +76,7 @@ fn reduced(
     // The step depends on something in the module, such as an attribute.
     let mut text = String::new();
     session.print_module(&mut text);
-    session.print(&mut text, &function, &envelope);
+    print_function(&mut text, &function, &envelope, AS_INPUT);
     Ok(text)
 }
 

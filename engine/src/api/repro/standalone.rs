@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use super::AS_INPUT;
 use crate::mir::{Function, Inst, Name, Operand, Pointee, SymbolKind, Traits};
-use crate::text::{Envelope, Style, print_function};
+use crate::text::{Envelope, print_function};
 
 /// Prints the functions without what names the old module, after a new one if they use globals.
 pub fn print_standalone(functions: Vec<(Function, Envelope)>) -> String {
@@ -20,7 +21,7 @@ pub fn print_standalone(functions: Vec<(Function, Envelope)>) -> String {
             }
             _ => None,
         }));
-        print_function(&mut bodies, &function, &envelope, Style { simplify: true, for_llc: false });
+        print_function(&mut bodies, &function, &envelope, AS_INPUT);
     }
     if !globals.is_empty() {
         module += "--- |\n";

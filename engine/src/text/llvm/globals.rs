@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::types::address_space;
 use super::{FunctionItem, Outline, Type};
-use crate::mir::{Attributes, DebugLocation, Global, Linkage, Module, Name};
+use crate::mir::{Attributes, DataLayout, DebugLocation, Global, Linkage, Module, Name};
 use crate::num::Int;
 use crate::text::{Cursor, int_literal};
 
@@ -12,7 +12,7 @@ impl<'a> Outline<'a> {
     pub fn module(&self) -> Module {
         let mut module = Module {
             triple: self.triple.map(Name::new),
-            data_layout: self.data_layout.map(Name::new),
+            data_layout: DataLayout::parse(self.data_layout.unwrap_or_default()),
             ..Module::default()
         };
         let functions = self.functions.iter().map(|item| (item.name, self.function_global(item)));

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use types::{Type, address_space};
 
 use super::Cursor;
-use super::cursor::lines_of;
+use super::cursor::{byte_set, lines_of};
 use crate::diag::Span;
 use crate::mir::Name;
 
@@ -141,23 +141,24 @@ impl<'a> Outline<'a> {
 
     fn function(&mut self, cursor: &mut Cursor<'a>, has_body: bool, limit: usize) -> Option<usize> {
         let start = cursor.offset();
-        let line = &mut self.cursor(&(start..item_end(self.text, start, limit)));
-        let header = if line.rest().contains('@') { line } else { return None };
-        header.verbatim(b"@").ok()?;
-        let prefix = start..header.offset();
+        let mut line = Cursor::by_lines(self.text, start..limit);
+        line.verbatim(b"@").ok()?;
+        let prefix = start..line.offset();
         *cursor = self.cursor(&(prefix.end..limit));
         cursor.expect(b'@').ok()?;
         let name = cursor.name().ok()?;
         let open = Some(cursor.offset()).filter(|_| cursor.peek() == b'(')?;
         let close = closing_bracket(self.text, open, limit);
         let after = (close + 1).min(limit);
-        let (mut attributes, mut body) = (after..item_end(self.text, after, limit), None);
+        let (mut attributes, mut body) = (after..after, None);
         if has_body {
             *cursor = self.cursor(&(after..limit));
             _ = cursor.verbatim(b"{");
             attributes.end = cursor.offset();
             let end = closing_bracket(self.text, attributes.end, limit);
             body = Some((attributes.end + 1).min(end)..end);
+        } else {
+            attributes.end = item_end(self.text, after, limit);
         }
         let end = body.as_ref().map_or(attributes.end, |body| (body.end + 1).min(limit));
         self.functions.push(FunctionItem {
@@ -182,10 +183,15 @@ fn closing_bracket(text: &str, open: usize, limit: usize) -> usize {
 
 /// Finds the first byte outside strings and comments at which `stop` holds, given the depth.
 fn scan(text: &str, mut at: usize, limit: usize, stop: impl Fn(u8, usize) -> bool) -> usize {
+    const MATTERS: [bool; 256] = byte_set(b"()[]{}\";\n");
     let bytes = &text.as_bytes()[..limit];
     let length_to = |at: usize, end| memchr::memchr2(end, b'\n', &bytes[at + 1..]);
     let mut depth = 0usize;
-    while let Some(&byte) = bytes.get(at) {
+    while let Some(skipped) =
+        bytes.get(at..).and_then(|rest| rest.iter().position(|&it| MATTERS[usize::from(it)]))
+    {
+        at += skipped;
+        let byte = bytes[at];
         if stop(byte, depth) {
             return at;
         }

@@ -35,12 +35,15 @@ pub struct BodyParser<'a> {
 }
 
 impl<'a> BodyParser<'a> {
-    pub fn new(source: &'a Tidied<'a>, body: Range<usize>, function: Function) -> Self {
+    pub fn new(source: &'a Tidied<'a>, body: Range<usize>, mut function: Function) -> Self {
+        // A line of llc's has about this many bytes, and defines one register.
+        let lines = body.len() / 40;
+        function.reserve(lines);
         let mut parser = Self {
             function,
             source,
             cursor: Cursor::by_lines(&source.text, body.clone()),
-            numbered: FxHashMap::default(),
+            numbered: FxHashMap::with_capacity_and_hasher(lines, Default::default()),
             named: FxHashMap::default(),
             blocks: FxHashMap::default(),
             stack: FxHashMap::default(),

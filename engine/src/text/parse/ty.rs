@@ -37,12 +37,11 @@ pub fn ty(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
 
 fn element(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
     let start = *cursor;
-    let word = cursor.word();
-    let (kind, digits) = word.split_at(word.bytes().take_while(u8::is_ascii_lowercase).count());
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+    let kind = cursor.take_while(|byte| byte.is_ascii_lowercase());
+    if !cursor.peek().is_ascii_digit() {
         return start.expected("a type such as s32, p0 or <4 x s32>");
     }
-    match (kind, digits.parse().unwrap_or(u32::MAX)) {
+    match (kind, cursor.number().unwrap_or(u32::MAX)) {
         ("p", space @ ..0x100_0000) => {
             let bits = module.pointer_bits(space).unwrap_or(64);
             Ok(Ty::pointer(space, bits.clamp(1, limits::SCALAR_BITS)))

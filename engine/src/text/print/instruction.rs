@@ -22,7 +22,12 @@ impl Printer<'_> {
         let (results, operands) = inst.operands.split_at(inst.result_count());
         self.list(results, |printer, result| {
             if let Operand::Reg(reg, state) = *result {
-                printer.register(reg, state, true, shows_type(result));
+                printer.register(
+                    reg,
+                    state,
+                    true,
+                    shows_type(result) || printer.style.types_all_results,
+                );
             }
         });
         if !results.is_empty() {

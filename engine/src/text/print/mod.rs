@@ -16,6 +16,8 @@ pub struct Style {
     pub simplify: bool,
     /// Prints `G_POISON` as `G_IMPLICIT_DEF`.
     pub for_llc: bool,
+    /// Gives each result its type. llc prints `%a:_(s8), %b:_ =`, but cannot read it.
+    pub types_all_results: bool,
 }
 
 /// One line, with no indentation and no line end.
