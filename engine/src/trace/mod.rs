@@ -5,6 +5,8 @@
 
 mod edit;
 mod replay;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
 use std::ops::Range;
 

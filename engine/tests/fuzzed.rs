@@ -1,0 +1,48 @@
+//! Inputs that once made the engine panic, hang or overflow its stack.
+
+use std::path::Path;
+
+use gisel::{Options, Request};
+
+const OPTIONS: [&[&str]; 5] = [
+    &[],
+    &["-O0"],
+    &["--proposals", "-run-pass=cse,aarch64-prelegalizer-combiner,legalizer"],
+    &["-mtriple=arm64-apple-ios", "-mattr=+fullfp16,+cssc,+lse", "-run-pass=legalizer"],
+    &["-mtriple=aarch64_be", "-run-pass=aarch64-postlegalizer-combiner"],
+];
+
+/// Each ends with a result or with a message, and no pass builds invalid MIR.
+#[test]
+fn saved_inputs_end_well() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fuzzed");
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let text = gisel::decode(std::fs::read(&path).unwrap()).unwrap();
+        for args in OPTIONS {
+            let mut request = Request::new(&text, Options::from_args(args).unwrap().0);
+            request.options.verify = true;
+            if path.extension().is_some_and(|it| it == "td") {
+                request.rules = std::mem::replace(&mut request.input, "$w0 = COPY $w1".into());
+            }
+            let report = gisel::trace(&request);
+            assert!(report.output.is_some() || report.diagnostics.iter().any(|it| it.is_error()));
+            let broken = report.diagnostics.iter().find(|it| it.message.starts_with("after "));
+            assert_eq!(broken, None, "{} {args:?}", path.display());
+        }
+    }
+}
+
+#[test]
+fn deep_nesting_is_refused_by_name() {
+    let deep = |open: &str, middle: &str, close: &str| [&open.repeat(5000), middle, &close.repeat(5000)].concat();
+    for input in [
+        format!("define void @f({} %a) {{ ret void }}", deep("[1 x ", "i8", "]")),
+        format!("define i8 @f() {{ ret i8 {} }}", deep("xor (i8 1, i8 ", "1", ")")),
+        format!("name: f\nstack: {}\nbody: |\n  bb.0:\n", deep("[", "", "]")),
+        "define void @f([99999999999 x i8] %a) { ret void }".into(),
+        "%0:_(<5000 x s8>) = G_IMPLICIT_DEF".into(),
+    ] {
+        let report = gisel::run(&Request::new(&input, Options::default()));
+        assert!(report.diagnostics[0].message.contains("limit"), "{:?}", report.diagnostics);
+    }
+}

@@ -1,0 +1,17 @@
+#![no_main]
+
+use gisel_fuzz::{generate, request};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut request = request(&generate::function(bytes));
+    request.options.verify = true;
+    if std::env::var_os("SHOW").is_some() {
+        println!("# {}\n{}", request.options.to_args().join(" "), request.input);
+    }
+    // The input is valid, so an error means that a pass built something that is not.
+    let report = gisel::trace(&request);
+    assert!(report.output.is_some(), "{:?}", report.diagnostics);
+    if bytes.len() < 40 {
+        gisel::check_steps(&request, drop);
+    }
+});
