@@ -34,7 +34,9 @@ fn saved_inputs_end_well() {
 
 #[test]
 fn deep_nesting_is_refused_by_name() {
-    let deep = |open: &str, middle: &str, close: &str| [&open.repeat(5000), middle, &close.repeat(5000)].concat();
+    let deep = |open: &str, middle: &str, close: &str| {
+        [&open.repeat(5000), middle, &close.repeat(5000)].concat()
+    };
     for input in [
         format!("define void @f({} %a) {{ ret void }}", deep("[1 x ", "i8", "]")),
         format!("define i8 @f() {{ ret i8 {} }}", deep("xor (i8 1, i8 ", "1", ")")),

@@ -5,6 +5,7 @@ mod check;
 mod check_rule;
 mod link;
 mod options;
+mod parallel;
 mod pipeline;
 mod report;
 mod repro;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Options, Session};
+use super::{Options, Session, parallel};
 use crate::diag::Diagnostic;
 use crate::mir::{Function, InstId};
 use crate::text::{Tidied, inst_text};
@@ -80,14 +80,20 @@ fn report(request: &Request, tracing: bool) -> Report {
     let Some(session) = Session::open(request, &source, &mut report.diagnostics) else {
         return report;
     };
-    let mut output = String::new();
+    let names = session.names();
+    let run_one = |index: usize| {
+        let (mut found, mut text) = (Vec::new(), String::new());
+        let outcome = session.run(index, tracing, &mut found);
+        outcome.iter().for_each(|it| session.print(&mut text, &it.function, &it.envelope));
+        let steps = outcome.and_then(|it| it.trace).as_ref().map(step_reports);
+        (text, found, steps.map(|steps| FunctionSteps { name: names[index].to_string(), steps }))
+    };
+    let mut output = String::with_capacity(request.input.len());
     session.print_module(&mut output);
-    for (index, name) in session.names().into_iter().enumerate() {
-        if let Some(outcome) = session.run(index, tracing, &mut report.diagnostics) {
-            session.print(&mut output, &outcome.function, &outcome.envelope);
-            let steps = outcome.trace.as_ref().map(step_reports);
-            report.functions.extend(steps.map(|steps| FunctionSteps { name: name.into(), steps }));
-        }
+    for (text, found, steps) in parallel::map(names.len(), request.input.len(), run_one) {
+        output += &text;
+        report.diagnostics.extend(found);
+        report.functions.extend(steps);
     }
     report.output = (!report.diagnostics.iter().any(Diagnostic::is_error)).then_some(output);
     report

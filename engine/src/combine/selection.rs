@@ -8,14 +8,14 @@ use super::book::Entry;
 use super::library::BuiltIn;
 use super::{Combiner, RuleBook, groups};
 use crate::diag::{Diagnostic, Source};
-use crate::mir::{Name, Opcode};
+use crate::mir::{Function, Name, Opcode};
 use crate::pattern::Alternative;
 
 pub struct Selection {
     pub combiner: &'static Combiner,
     members: Vec<Member>,
-    /// By opcode: the rule and the number of each pattern to try.
-    candidates: Vec<OnceLock<Vec<(Entry, usize)>>>,
+    /// By opcode, without the poison rules and with them.
+    candidates: Vec<[OnceLock<Patterns>; 2]>,
 }
 
 struct Member {
@@ -26,6 +26,8 @@ struct Member {
     is_on: bool,
 }
 
+/// The rule and the number of each pattern to try.
+type Patterns = Vec<(Entry, usize)>;
 type Filter<'a> = Box<dyn Fn(&Member) -> bool + 'a>;
 
 enum Origin {
@@ -86,7 +88,7 @@ impl RuleBook {
         }
         members.retain(|member| member.is_on);
         errors.extend(members.iter().filter_map(Member::obstacle));
-        let candidates = Opcode::ALL.iter().map(|_| OnceLock::new()).collect();
+        let candidates = Opcode::ALL.iter().map(|_| Default::default()).collect();
         if errors.is_empty() {
             Ok(Selection { combiner, members, candidates })
         } else {
@@ -148,9 +150,28 @@ impl Selection {
 
     /// The patterns to try on an instruction, in order.
     pub fn candidates(&self, opcode: Opcode) -> impl Iterator<Item = (&Entry, &Alternative)> {
-        let ranked = self.candidates[opcode as usize].get_or_init(|| {
+        self.ranked(opcode, true)
+    }
+
+    /// The same, without those that need poison if `function` has none.
+    pub fn candidates_in(
+        &self,
+        function: &Function,
+        opcode: Opcode,
+    ) -> impl Iterator<Item = (&Entry, &Alternative)> + use<'_> {
+        self.ranked(opcode, function.may_hold_poison())
+    }
+
+    fn ranked(
+        &self,
+        opcode: Opcode,
+        with_poison: bool,
+    ) -> impl Iterator<Item = (&Entry, &Alternative)> {
+        let needs_poison =
+            |it: &Member| it.tier == Tier::Poison && matches!(it.origin, Origin::BuiltIn(_));
+        let ranked = self.candidates[opcode as usize][usize::from(with_poison)].get_or_init(|| {
             let mut found = Vec::new();
-            for member in &self.members {
+            for member in self.members.iter().filter(|it| with_poison || !needs_poison(it)) {
                 let patterns = member.patterns_on(opcode);
                 found.extend(patterns.map(|(at, it)| ((member.tier, it.rank()), member, at)));
             }

@@ -2,6 +2,7 @@
 
 use crate::diag::Span;
 use crate::pattern::{self, GuardFn, Host, RewriteFn, RuleFile};
+use crate::text::lines_of;
 
 pub struct Theme {
     pub text: &'static str,
@@ -30,16 +31,20 @@ impl Theme {
     /// The name and place of each `def` and `class`. One starts a line, and ends the first line
     /// that ends in `;` or `}`.
     pub fn statements(&self) -> impl Iterator<Item = (&'static str, Span)> {
-        let (mut offset, mut open) = (0, None);
-        self.text.split_inclusive('\n').filter_map(move |line| {
-            if let Some(rest) = line.strip_prefix("def ").or_else(|| line.strip_prefix("class ")) {
-                open = rest.split([' ', '<']).next().map(|name| (name, offset));
-            }
-            let end = offset + line.trim_end().len();
-            offset += line.len();
-            let (name, start) = open.take_if(|_| self.text[..end].ends_with([';', '}']))?;
-            Some((name, Span::new(start, end)))
-        })
+        let mut open = None;
+        let lines = lines_of(self.text, 0..self.text.len());
+        lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('/')).filter_map(
+            move |(offset, line)| {
+                if let Some(rest) =
+                    line.strip_prefix("def ").or_else(|| line.strip_prefix("class "))
+                {
+                    open = rest.split([' ', '<']).next().map(|name| (name, offset));
+                }
+                let end = offset + line.trim_end().len();
+                let (name, start) = open.take_if(|_| self.text[..end].ends_with([';', '}']))?;
+                Some((name, Span::new(start, end)))
+            },
+        )
     }
 
     pub fn guard(&self, name: &str) -> Option<GuardFn> {

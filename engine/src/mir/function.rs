@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layout::Layout;
 use super::uses::{Role, UseLists};
 use super::{
-    Attributes, Block, BlockId, Frame, Inst, InstId, Module, Name, Operand, Reg, RegData, RegName,
-    Traits, Ty,
+    Attributes, Block, BlockId, Frame, Inst, InstId, Module, Name, Opcode, Operand, Reg, RegData,
+    RegName, Traits, Ty,
 };
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,7 @@ pub struct Function {
     regs: Vec<RegData>,
     physical_regs: FxHashMap<Name, Reg>,
     next_reg_number: u32,
+    has_had_poison: bool,
     insts: Vec<Entry>,
     blocks: Vec<Block>,
     layout: Layout,
@@ -65,6 +66,7 @@ impl Function {
             regs: Vec::new(),
             physical_regs: FxHashMap::default(),
             next_reg_number: 0,
+            has_had_poison: false,
             insts: Vec::new(),
             blocks: Vec::new(),
             layout: Layout::default(),
@@ -137,6 +139,11 @@ impl Function {
     pub fn only_user(&self, reg: Reg) -> Option<InstId> {
         let mut users = self.users(reg);
         users.next().filter(|_| users.next().is_none())
+    }
+
+    /// False only if there is no `G_POISON` in it.
+    pub fn may_hold_poison(&self) -> bool {
+        self.has_had_poison
     }
 
     /// Whether nothing reads its results and it does nothing else.
@@ -304,6 +311,7 @@ impl Function {
     /// Makes an instruction that is not yet in a block.
     pub fn push_inst(&mut self, inst: Inst) -> InstId {
         let id = InstId(self.insts.len() as u32);
+        self.has_had_poison |= inst.opcode == Opcode::Poison;
         let first_link = self.uses.allocate(id, inst.operands.len());
         self.insts.push(Entry { inst, first_link });
         id
@@ -330,6 +338,7 @@ impl Function {
 
     /// Replaces an attached instruction. Operands that stay keep their places in the use lists.
     pub fn overwrite(&mut self, id: InstId, new: Inst) -> Inst {
+        self.has_had_poison |= new.opcode == Opcode::Poison;
         let (old_len, new_len) = (self[id].operands.len(), new.operands.len());
         let fits = new_len <= old_len && new.has(Traits::DEBUG) == self[id].has(Traits::DEBUG);
         let stays = |old: &Inst, new: &Inst, position| {

@@ -23,11 +23,21 @@ impl Int {
     /// The low `width` bits of `value`, zero-extended.
     #[inline]
     pub fn new(width: u32, value: u128) -> Self {
-        if width > 128 {
-            return Self(Repr::Wide { width, bits: Box::new(value.into()) });
+        let mask = |bits: u32| u64::MAX >> (64 - bits);
+        let (low, high) = (value as u64, (value >> 64) as u64);
+        match width {
+            1..=64 => Self(Repr::Inline { width, low: low & mask(width), high: 0 }),
+            65..=128 => Self(Repr::Inline { width, low, high: high & mask(width - 64) }),
+            _ => Self::of_rare_width(width, value),
         }
-        let value = value & u128::MAX.checked_shr(128 - width).unwrap_or(0);
-        Self(Repr::Inline { width, low: value as u64, high: (value >> 64) as u64 })
+    }
+
+    #[cold]
+    fn of_rare_width(width: u32, value: u128) -> Self {
+        match width {
+            0 => Self(Repr::Inline { width, low: 0, high: 0 }),
+            _ => Self(Repr::Wide { width, bits: Box::new(value.into()) }),
+        }
     }
 
     /// The low `width` bits of `value`, sign-extended.
@@ -113,8 +123,13 @@ impl Int {
         if self.is_inline() && other.is_inline() {
             Self::new(self.width(), inline(self.low_u128(), other.low_u128()))
         } else {
-            Self::from_big(self.width(), wide(self.to_big(), other.to_big()))
+            self.zip_wide(other, wide)
         }
+    }
+
+    #[cold]
+    fn zip_wide(&self, other: &Self, wide: fn(BigUint, BigUint) -> BigUint) -> Self {
+        Self::from_big(self.width(), wide(self.to_big(), other.to_big()))
     }
 }
 
@@ -160,7 +175,8 @@ impl Int {
     }
 
     pub fn is_zero(&self) -> bool {
-        self.active_bits() == 0
+        matches!(self.0, Repr::Inline { low: 0, high: 0, .. })
+            || !self.is_inline() && self.active_bits() == 0
     }
 
     pub fn is_one(&self) -> bool {

@@ -10,6 +10,14 @@ use crate::num::Int;
 use crate::trace::Fact;
 
 impl Alternative {
+    /// A quick test that spares most matches: whether the root's first operands, which come from
+    /// these opcodes, come from what the pattern needs.
+    pub fn may_follow(&self, feeding: &[Option<Opcode>; 4]) -> bool {
+        self.root().operands.iter().zip(feeding).all(|(test, found)| {
+            test.def.is_none_or(|node| found.is_some_and(|it| self.nodes[node].opcode.admits(it)))
+        })
+    }
+
     /// What to do to `root`, which has the opcode of this pattern's root, if it matches.
     pub fn try_on(&self, f: &Function, context: &Context, root: InstId) -> Option<Rewrite> {
         Matcher::new(f, context, root).run(self)

@@ -12,7 +12,7 @@ mod print;
 mod tidy;
 mod yaml;
 
-pub use cursor::{Cursor, Parsed};
+pub use cursor::{Cursor, Parsed, lines_of};
 pub use decode::decode;
 pub use envelope::Envelope;
 pub use file::{MirFile, parse_function};

@@ -7,8 +7,18 @@ use super::Replay;
 use crate::api::{Options, Request, Session};
 use crate::text::body_text;
 
-const OPERATIONS: [&str; 10] =
-    ["G_ADD", "nsw G_SUB", "G_MUL", "G_AND", "G_XOR", "G_SHL", "G_UDIV", "G_SMIN", "G_ROTL", "G_UADDSAT"];
+const OPERATIONS: [&str; 10] = [
+    "G_ADD",
+    "nsw G_SUB",
+    "G_MUL",
+    "G_AND",
+    "G_XOR",
+    "G_SHL",
+    "G_UDIV",
+    "G_SMIN",
+    "G_ROTL",
+    "G_UADDSAT",
+];
 
 fn function() -> impl Strategy<Value = String> {
     let instruction = (0..OPERATIONS.len(), any::<usize>(), any::<usize>());
@@ -20,7 +30,12 @@ fn function() -> impl Strategy<Value = String> {
             format!("%1:_(s{bits}) = G_CONSTANT i{bits} {constant}"),
         ];
         for (result, (operation, a, b)) in (2..).zip(&body) {
-            lines.push(format!("%{result}:_(s{bits}) = {} %{}, %{}", OPERATIONS[*operation], a % result, b % result));
+            lines.push(format!(
+                "%{result}:_(s{bits}) = {} %{}, %{}",
+                OPERATIONS[*operation],
+                a % result,
+                b % result
+            ));
         }
         format!("{}\nG_STORE %{}, %p :: (store (s{bits}))", lines.join("\n"), body.len() + 1)
     })

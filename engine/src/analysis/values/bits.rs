@@ -37,7 +37,8 @@ impl Values<'_> {
 
             PtrAdd if ty.is_vector() => return None,
             PtrAdd if self.function.module.is_non_integral(ty.address_space()) => return None,
-            Add | PtrAdd => at(1).add(&at(2).sext(width)),
+            // One unknown side is enough, and most pointers are unknown.
+            Add | PtrAdd => Some(at(1)).filter(|it| !it.is_unknown())?.add(&at(2).sext(width)),
             Sub => at(1).sub(&at(2)),
             Mul => at(1).mul(&at(2)),
             Umulh => high_half(KnownBits::zext)?,

@@ -127,6 +127,9 @@ impl KnownBits {
 
     /// The least and the greatest sum carry alike into a bit exactly when that carry is known.
     pub(super) fn add_with_carry(&self, other: &Self, carry: &Self) -> Self {
+        if self.is_unknown() || other.is_unknown() {
+            return Self::unknown(self.width());
+        }
         let carry = carry.zext(1).zext(self.width());
         let least = self.min() + other.min() + carry.min();
         let greatest = self.max() + other.max() + carry.max();

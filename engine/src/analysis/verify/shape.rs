@@ -11,9 +11,11 @@ pub fn check(function: &Function, inst: &Inst) -> Result<(), Diagnostic> {
     count(opcode, "takes", "operand", info.operands, operands.len())?;
 
     let mut first_of_type = [None::<Reg>; 3];
-    for (slot, operand) in
-        slots(info.results).zip(results).chain(slots(info.operands).zip(operands))
-    {
+    for (position, operand) in inst.operands[..explicit].iter().enumerate() {
+        let slot = match position.checked_sub(results.len()) {
+            None => slot_at(info.results, position),
+            Some(position) => slot_at(info.operands, position),
+        };
         kind(function, inst, slot, operand)?;
         if let (Some(index), Some(reg)) = (slot.type_index(), operand.as_reg()) {
             let first = *first_of_type[index].get_or_insert(reg);
@@ -26,9 +28,9 @@ pub fn check(function: &Function, inst: &Inst) -> Result<(), Diagnostic> {
 }
 
 /// [`Slot::Rest`] repeats the register before it.
-fn slots(listed: &[Slot]) -> impl Iterator<Item = Slot> {
+fn slot_at(listed: &[Slot], position: usize) -> Slot {
     let fixed = listed.strip_suffix(&[Slot::Rest]).unwrap_or(listed);
-    fixed.iter().copied().chain(std::iter::repeat(fixed.last().copied().unwrap_or(Slot::Other)))
+    fixed.get(position).or(fixed.last()).copied().unwrap_or(Slot::Other)
 }
 
 fn count(

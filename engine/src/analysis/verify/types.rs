@@ -38,6 +38,12 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
             require!(inst, result.holds_pointers(), "the result must be a pointer, not {result}");
             require!(inst, !second.holds_pointers(), "the second operand cannot be a pointer");
             require!(inst, result.same_shape(second), "{result} and {second} differ in lanes");
+            let bits = result.element_bits();
+            let fits = inst.opcode == Ptrmask
+                || bits != 64
+                || result.address_space() != 0
+                || second.element_bits() == bits;
+            require!(inst, fits, "the offset must have {bits} bits, as the pointer has");
         }
         Icmp | Fcmp | StrictFcmp | StrictFcmps => {
             require!(inst, result.same_shape(third), "{result} and {third} differ in lanes");

@@ -1,6 +1,6 @@
 //! Instructions, which constant expressions are also parsed as.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Parser;
 use crate::diag::Diagnostic;
@@ -450,7 +450,7 @@ fn blank() -> Instruction {
 fn with_element(shape: &Type, element: Type) -> Type {
     match *shape {
         Type::Vector { lanes, is_scalable, .. } => {
-            Type::Vector { lanes, is_scalable, element: Rc::new(element) }
+            Type::Vector { lanes, is_scalable, element: Arc::new(element) }
         }
         _ => element,
     }

@@ -6,8 +6,8 @@
 mod globals;
 mod types;
 
-use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 pub use types::{Type, address_space};
@@ -25,7 +25,7 @@ pub struct Outline<'a> {
     /// What follows each `@name =`.
     variables: Vec<(&'a str, Range<usize>)>,
     type_definitions: FxHashMap<&'a str, Range<usize>>,
-    types: RefCell<FxHashMap<Name, Type>>,
+    types: Mutex<FxHashMap<Name, Type>>,
     attribute_groups: FxHashMap<u32, Range<usize>>,
     pub metadata: FxHashMap<u32, &'a str>,
     /// Where the first few lines that are no item start.
@@ -65,7 +65,7 @@ impl<'a> Outline<'a> {
             functions: Vec::new(),
             variables: Vec::new(),
             type_definitions: FxHashMap::default(),
-            types: RefCell::default(),
+            types: Mutex::default(),
             attribute_groups: FxHashMap::default(),
             metadata: FxHashMap::default(),
             unread: Vec::new(),

@@ -1,6 +1,6 @@
 //! IR types, and where AArch64 puts them in memory.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Outline;
 use crate::limits;
@@ -18,12 +18,12 @@ pub enum Type {
     Vector {
         lanes: u32,
         is_scalable: bool,
-        element: Rc<Type>,
+        element: Arc<Type>,
     },
-    Array(u64, Rc<Type>),
-    Struct(Rc<Struct>),
+    Array(u64, Arc<Type>),
+    Struct(Arc<Struct>),
     /// With its result and the number of its fixed parameters, if more may follow.
-    Function(Rc<Type>, Option<usize>),
+    Function(Arc<Type>, Option<usize>),
     /// `metadata`, `label`, `token`, an opaque struct, or a type of another target.
     Other(Name),
 }
@@ -33,23 +33,25 @@ pub struct Struct {
     /// Each with its offset.
     fields: Vec<(Type, u64)>,
     node_count: u64,
+    depth: usize,
     size: u64,
     align: u64,
 }
 
 impl Type {
     pub fn structure(types: Vec<Type>, is_packed: bool) -> Self {
-        let mut layout = Struct { fields: Vec::new(), node_count: 1, size: 0, align: 1 };
+        let mut layout = Struct { fields: Vec::new(), node_count: 1, depth: 1, size: 0, align: 1 };
         for field in types {
             let align = if is_packed { 1 } else { field.align() };
             let offset = aligned(layout.size, align);
             layout.size = offset.saturating_add(field.size());
             layout.align = layout.align.max(align);
             layout.node_count = layout.node_count.saturating_add(field.node_count());
+            layout.depth = layout.depth.max(field.depth() + 1);
             layout.fields.push((field, offset));
         }
         layout.size = aligned(layout.size, layout.align);
-        Self::Struct(Rc::new(layout))
+        Self::Struct(Arc::new(layout))
     }
 
     /// The type of the one register that holds it, or [`Ty::NONE`].
@@ -98,6 +100,14 @@ impl Type {
             }
             Self::Struct(layout) => layout.node_count,
             _ => 1,
+        }
+    }
+
+    fn depth(&self) -> usize {
+        match self {
+            Self::Array(_, inner) | Self::Function(inner, _) => inner.depth() + 1,
+            Self::Struct(layout) => layout.depth,
+            _ => 0,
         }
     }
 
@@ -187,7 +197,7 @@ impl<'a> Outline<'a> {
             } else if !matches!(ty, Type::Function(..)) && cursor.peek() == b'(' {
                 cursor.advance(1);
                 let (parameters, is_open) = self.type_list(cursor, b')', depth)?;
-                ty = Type::Function(Rc::new(ty), is_open.then_some(parameters.len()));
+                ty = Type::Function(Arc::new(ty), is_open.then_some(parameters.len()));
             } else {
                 break;
             }
@@ -198,11 +208,13 @@ impl<'a> Outline<'a> {
     fn base_type(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parsed<Type> {
         let start = *cursor;
         if depth > limits::NESTING {
-            return start
-                .fail(format!("this type is over the limit of {} levels", limits::NESTING));
+            return too_deep(&start);
         }
         if cursor.eat(b'%') {
-            return self.named_type(cursor.name()?, &start, depth);
+            let name = cursor.name()?;
+            // Only behind a pointer may a struct mention itself, and there its layout is not needed.
+            let is_pointee = cursor.peek() == b'*' || cursor.peek_word() == "addrspace";
+            return if is_pointee { Ok(Type::Void) } else { self.named_type(name, &start, depth) };
         }
         if cursor.eat(b'{') {
             return Ok(Type::structure(self.type_list(cursor, b'}', depth)?.0, false));
@@ -210,7 +222,7 @@ impl<'a> Outline<'a> {
         if cursor.eat(b'[') {
             let length = cursor.number()?;
             cursor.expect_word("x")?;
-            let element = Rc::new(self.nested_type(cursor, depth + 1)?);
+            let element = Arc::new(self.nested_type(cursor, depth + 1)?);
             return cursor.expect(b']').map(|()| Type::Array(length, element));
         }
         if cursor.eat(b'<') {
@@ -245,7 +257,7 @@ impl<'a> Outline<'a> {
         let start = *cursor;
         match self.nested_type(cursor, depth + 1)? {
             element @ (Type::Int(_) | Type::Float(_) | Type::Pointer(_)) => {
-                Ok(Type::Vector { lanes, is_scalable, element: Rc::new(element) })
+                Ok(Type::Vector { lanes, is_scalable, element: Arc::new(element) })
             }
             _ => start.expected("an integer, float or pointer type"),
         }
@@ -272,18 +284,25 @@ impl<'a> Outline<'a> {
     }
 
     fn named_type(&self, name: &'a str, place: &Cursor, depth: usize) -> Parsed<Type> {
-        if let Some(known) = self.types.borrow().get(name) {
-            return Ok(known.clone());
+        if let Some(known) = self.types.lock().ok().and_then(|types| types.get(name).cloned()) {
+            return Ok(known);
         }
         let Some(definition) = self.type_definitions.get(name) else {
             return place.fail(format!("the type %{name} is not defined"));
         };
-        // While it is being read, it can mention itself only behind a pointer.
-        self.types.borrow_mut().insert(name.into(), Type::Other("opaque".into()));
         let ty = self.nested_type(&mut self.cursor(definition), depth + 1)?;
-        self.types.borrow_mut().insert(name.into(), ty.clone());
+        if ty.depth() > limits::NESTING {
+            return too_deep(place);
+        }
+        if let Ok(mut types) = self.types.lock() {
+            types.insert(name.into(), ty.clone());
+        }
         Ok(ty)
     }
+}
+
+fn too_deep(place: &Cursor) -> Parsed<Type> {
+    place.fail(format!("this type is over the limit of {} levels", limits::NESTING))
 }
 
 fn simple_type(word: &str) -> Option<Type> {
