@@ -1,6 +1,6 @@
 //! The arguments that are the command's own. The library reads those that describe a run.
 
-use gisel::Options;
+use gisel::{Options, Pass};
 
 use crate::{Status, messages};
 
@@ -79,6 +79,14 @@ impl CommandLine {
                 &format!("-x cannot be '{language}'"),
                 Some("it can be mir, ir"),
             ));
+        }
+        let cuts_pipeline =
+            args.iter().any(|arg| arg.contains("-stop-") || arg.contains("-start-"));
+        if cuts_pipeline && line.options.passes.iter().skip(1).any(|&pass| pass == Pass::Legalizer)
+        {
+            messages::note(
+                "gisel does not implement the localizer or loadstore-opt, which llc runs before the legalizer",
+            );
         }
         Ok(line)
     }

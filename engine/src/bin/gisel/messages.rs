@@ -21,6 +21,10 @@ pub fn usage(message: &str, help: Option<&str>) -> Status {
     Status::BadUsage
 }
 
+pub fn note(message: &str) {
+    emit("gisel", "note", message, "", None);
+}
+
 pub fn failure(place: &str, message: &str, help: Option<&str>) -> Status {
     emit(if place == "-" { "<stdin>" } else { place }, "error", message, "", help);
     Status::BadInput
@@ -34,8 +38,7 @@ pub fn show(diagnostics: &[Diagnostic], request: &Request, names: &Names) -> Res
     let shown = diagnostics.iter().filter(|it| it.is_error() || !is_crowded).take(MOST_SHOWN);
     let count = shown.map(|diagnostic| show_one(diagnostic, request, names)).count();
     if count < diagnostics.len() {
-        let message = format!("{} more messages are not shown", diagnostics.len() - count);
-        emit("gisel", "note", &message, "", None);
+        note(&format!("{} more messages are not shown", diagnostics.len() - count));
     }
     match first_error {
         Some(error) if error.source == Source::Options => Err(Status::BadUsage),
