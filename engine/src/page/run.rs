@@ -148,7 +148,8 @@ impl Run {
 
     fn file_of(&self, function: &Function) -> String {
         let options = &self.request.options;
-        let style = Style { simplify: options.simplify_mir, for_llc: options.for_llc };
+        let style =
+            Style { simplify: options.simplify_mir, for_llc: options.for_llc, ..Style::default() };
         let mut text = self.module.clone();
         print_function(&mut text, function, &self.envelope, style);
         text
