@@ -22,7 +22,8 @@ END
 
 serve() {
   need_site_tools
-  with_wasm trunk serve --release --open "$@"
+  # Without --release Trunk skips wasm-opt, and Trunk.toml still has Cargo optimise.
+  with_wasm trunk serve --open "$@"
 }
 
 build() {
@@ -74,9 +75,10 @@ test_wasm() {
 
 test_package() {
   package
-  npm pack --silent --pack-destination target ./target/npm
+  local tarball
+  tarball=$(npm pack --silent --pack-destination target ./target/npm)
   rm -rf tests/package/node_modules
-  npm install --silent --offline --no-save --no-package-lock --prefix tests/package target/gisel-*.tgz
+  npm install --offline --no-save --no-package-lock --prefix tests/package "$PWD/target/$tarball"
   npx tsc --project tests/package
   node --test tests/package/*.test.js
 }

@@ -31,8 +31,12 @@ need_site_tools() {
     say "installing Trunk, which takes a few minutes"
     with_wasm cargo install trunk --version '^0.21' --locked --root "$CACHE/tools"
   fi
-  # Trunk downloads wasm-opt if there is none. With one at hand it needs no network.
-  if with_wasm have wasm-opt; then export TRUNK_OFFLINE=true; fi
+  # Trunk downloads wasm-opt if there is none. With one at hand it is told to stay off the network,
+  # which it then tells Cargo too.
+  if with_wasm have wasm-opt; then
+    with_wasm cargo fetch --quiet
+    export TRUNK_OFFLINE=true
+  fi
 }
 
 need_wasm_target() {

@@ -15,10 +15,13 @@ pub struct Sheet {
     pub text: String,
     /// The name that the text is saved under, if it is worth a file.
     pub file: Option<&'static str>,
-    pub actions: Vec<(&'static str, fn(App))>,
+    pub actions: Vec<Action>,
     /// Whether it waits for a worker, which closing it ends.
     pub is_working: bool,
 }
+
+/// A button's label, and what it does.
+type Action = (&'static str, fn(App));
 
 /// A text area lays out all of its text at once, so it holds no more than this.
 const MOST_SHOWN: usize = 100_000;
