@@ -29,6 +29,8 @@ pub struct DataLayout {
 #[derive(Clone, Debug, Default)]
 pub struct Global {
     pub is_function: bool,
+    /// An `alias` or an `ifunc`.
+    pub is_alias: bool,
     pub is_declaration: bool,
     pub is_constant: bool,
     pub is_thread_local: bool,

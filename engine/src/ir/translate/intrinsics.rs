@@ -75,7 +75,7 @@ fn stem(mut name: &str) -> &str {
             .trim_start_matches(|c: char| c.is_ascii_digit());
         let width = ["i", "f", "bf", "p"].iter().find_map(|kind| element.strip_prefix(kind));
         width.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
-            || element == "ptr" && element != word
+            || matches!(element, "ptr" | "iptr" | "") && element != word
             || word.starts_with("sl_")
     };
     while let Some((rest, _)) = name.rsplit_once('.').filter(|(_, last)| is_type(last)) {

@@ -143,6 +143,7 @@ fn qualify(global: &mut Global, word: &str) {
         "hidden" | "protected" => global.is_dso_local |= global.linkage != Linkage::ExternWeak,
         "dllimport" => global.is_dll_import = true,
         "thread_local" => global.is_thread_local = true,
+        "alias" | "ifunc" => global.is_alias = true,
         "constant" => global.is_constant = true,
         _ => {}
     }
