@@ -44,7 +44,9 @@ fn deep_nesting_is_refused_by_name() {
         "define void @f([99999999999 x i8] %a) { ret void }".into(),
         "%0:_(<5000 x s8>) = G_IMPLICIT_DEF".into(),
     ] {
-        let report = gisel::run(&Request::new(&input, Options::default()));
+        // Unoptimized code needs more stack than a test's thread has.
+        let run = move || gisel::run(&Request::new(&input, Options::default()));
+        let report = std::thread::Builder::new().stack_size(16 << 20).spawn(run).unwrap().join().unwrap();
         assert!(report.diagnostics[0].message.contains("limit"), "{:?}", report.diagnostics);
     }
 }

@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The input is valid, so an error means that a pass built something that is not.
     let report = gisel::trace(&request);
     assert!(report.output.is_some(), "{:?}", report.diagnostics);
-    if bytes.len() < 40 {
+    // One hard query can take the checker a second.
+    if std::env::var_os("CHECK").is_some() {
         gisel::check_steps(&request, drop);
     }
 });
