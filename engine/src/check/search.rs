@@ -43,6 +43,8 @@ const ALL_SAMPLES: usize = 1000;
 /// The most operations to spend on sampling, and on shrinking.
 const WORK: usize = 600_000;
 const SOLVER_ROUNDS: usize = 6;
+const INQUIRIES: u32 = 48;
+const SHRINKING_INQUIRIES: u32 = 200;
 
 impl<'t> Search<'t> {
     pub fn new(claim: &Claim<'t>, effort: Effort) -> Self {
@@ -56,7 +58,7 @@ impl<'t> Search<'t> {
             effort,
             sampler,
             held: 0,
-            inquiries: 48,
+            inquiries: INQUIRIES,
             is_unsure: false,
         }
     }
@@ -133,52 +135,64 @@ impl<'t> Search<'t> {
     /// Makes each value of a refutation as plain as it can be.
     pub fn shrink(&mut self, found: &Assignment<'t>) -> Assignment<'t> {
         let program = Program::new(&[self.suspect]);
-        let mut values = found.values_for(&program);
-        let mut tries = (WORK / program.cost()).max(16);
-        self.inquiries = 200;
+        let (values, tries) = (found.values_for(&program), (WORK / program.cost()).max(16));
         let mut order: Vec<_> = (0..values.len()).collect();
         order.sort_by_key(|&index| !program.variables[index].has(Taint::DEFECT));
-        let mut attempt = |values: &mut Vec<Int>, changes: &[(usize, Int)]| {
-            let Some(left) = tries.checked_sub(1) else { return false };
-            let mut changed = values.clone();
-            changes.iter().for_each(|(index, value)| changed[*index] = value.clone());
-            tries = left;
-            let fails = program.run(&changed)[0].is_one()
-                && matches!(
-                    self.inquire(&Assignment::new(&program, changed.clone())),
-                    Some(Answer::Impossible)
-                );
-            if fails {
-                *values = changed;
-            }
-            fails
-        };
-        for &index in order.iter().chain(&order) {
-            let width = values[index].width();
-            let extremes = [Int::signed_min(width), Int::all_ones(width), Int::signed_max(width)];
-            for value in [0, 1, 2].map(|value| Int::new(width, value)).into_iter().chain(extremes) {
-                // Inputs that are equal may have to stay so.
-                let alike = (0..values.len()).filter(|&other| values[other] == values[index]);
-                let together: Vec<_> = alike.map(|other| (other, value.clone())).collect();
-                if value == values[index]
-                    || attempt(&mut values, &[(index, value)])
-                    || together.len() > 1 && attempt(&mut values, &together)
-                {
-                    break;
-                }
-            }
-        }
-        for index in order {
-            let width = values[index].width();
-            let is_plain =
-                |value: &Int| value.significant_bits() <= 3 || (!value).count_ones() == 1;
-            for bit in (0..width.min(256)).rev() {
-                if values[index].bit(bit) && !is_plain(&values[index]) {
-                    let cleared = &values[index] ^ Int::one_bit(width, bit);
-                    attempt(&mut values, &[(index, cleared)]);
-                }
+        self.inquiries = SHRINKING_INQUIRIES;
+        let mut shrinker = Shrinker { search: self, program: &program, values, tries };
+        // One value's becoming plain may let an earlier one follow.
+        order.iter().chain(&order).for_each(|&index| shrinker.try_plain_values(index));
+        order.iter().for_each(|&index| shrinker.clear_bits(index));
+        Assignment::new(&program, shrinker.values)
+    }
+}
+
+struct Shrinker<'a, 't> {
+    search: &'a mut Search<'t>,
+    program: &'a Program<'t>,
+    /// These always refute the claim.
+    values: Vec<Int>,
+    tries: usize,
+}
+
+impl Shrinker<'_, '_> {
+    fn try_plain_values(&mut self, index: usize) {
+        let old = self.values[index].clone();
+        let small = [0, 1, 2].map(|value| Int::new(old.width(), value));
+        let extremes =
+            [Int::signed_min, Int::all_ones, Int::signed_max].map(|make| make(old.width()));
+        for new in small.into_iter().chain(extremes).take_while(|new| *new != old) {
+            // Inputs that are equal may have to stay so.
+            if self.replace(&new, |other, _| other == index)
+                || self.replace(&new, |_, value| *value == old)
+            {
+                return;
             }
         }
-        Assignment::new(&program, values)
+    }
+
+    fn clear_bits(&mut self, index: usize) {
+        let width = self.values[index].width();
+        for bit in (0..width.min(256)).rev() {
+            let value = &self.values[index];
+            if value.bit(bit) && value.significant_bits() > 3 && *value != Int::signed_max(width) {
+                self.replace(&(value ^ Int::one_bit(width, bit)), |other, _| other == index);
+            }
+        }
+    }
+
+    /// Puts `new` for the values that are `wanted`, if the claim still fails then.
+    fn replace(&mut self, new: &Int, wanted: impl Fn(usize, &Int) -> bool) -> bool {
+        let Some(left) = self.tries.checked_sub(1) else { return false };
+        self.tries = left;
+        let pick = |(index, old)| if wanted(index, old) { new } else { old }.clone();
+        let changed: Vec<_> = self.values.iter().enumerate().map(pick).collect();
+        let assignment = || Assignment::new(self.program, changed.clone());
+        let fails = self.program.run(&changed)[0].is_one()
+            && matches!(self.search.inquire(&assignment()), Some(Answer::Impossible));
+        if fails {
+            self.values = changed;
+        }
+        fails
     }
 }

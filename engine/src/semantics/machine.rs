@@ -270,7 +270,7 @@ pub fn check_type(ty: Ty) -> Result<(), Refusal> {
     match ty.bits() {
         0 => Err("a register has no type".into()),
         _ if ty.is_scalable() => Err("gisel does not implement scalable vectors' meaning".into()),
-        ..=VALUE_BITS => Ok(()),
+        1..=VALUE_BITS => Ok(()),
         _ => Err(format!("{ty} is too large for the budget")),
     }
 }

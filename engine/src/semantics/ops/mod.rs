@@ -30,6 +30,9 @@ pub struct Operation<'t> {
     pub args: Vec<Value<'t>>,
 }
 
+/// The most lanes of results times lanes of operands for an operation without a meaning.
+const OPAQUE_OPERANDS: usize = 1 << 16;
+
 type Results<'t> = Option<Vec<Value<'t>>>;
 
 /// One lane of each result.
@@ -111,6 +114,11 @@ impl<'t> Machine<'t> {
         self.opaque.get_or_insert_with(|| name.into());
         let lanes = operation.args.iter().flatten();
         let args: Vec<_> = lanes.flat_map(|lane| [lane.bits, lane.poison]).collect();
+        if args.len() * operation.types.iter().map(|ty| ty.lanes() as usize).sum::<usize>()
+            > OPAQUE_OPERANDS
+        {
+            return None;
+        }
         let result = |(position, ty): (usize, &Ty)| {
             let part = |lane: u32, width: u32| {
                 let key = key_of((&what, operation.inst.flags, position, lane, width));
