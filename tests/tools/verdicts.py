@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Run `gisel --check` over a corpus, and count and time its verdicts.
 
-A suite is one of parity.py's, `random` (random_mir.py) or `variants` (example_variants.py).
+A suite is one of parity.py's, `random` (random_mir.py), `variants` (example_variants.py) or
+`opcodes` (legalizer_cases.py).
 With --proposals, every other generated function has G_POISON in place of undef.
 
 Erasing dead code does not count as a step.
@@ -22,11 +23,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import combiner_sweep
+import legalizer_cases
 import parity
 import random_mir
 from legalizer_sweep import bodies
 
-SUITES = ["prelegalizer", "legalizer", "postlegalizer", "O0", "programs", "random", "variants"]
+GENERATED = ["random", "variants", "opcodes"]
+SUITES = ["prelegalizer", "legalizer", "postlegalizer", "O0", "programs", *GENERATED]
 VERDICTS = ["proved", "tested", "counterexample", "unknown"]
 LINE = re.compile(r"(\w+) (.+?) step (\d+) (.*)")
 
@@ -45,12 +48,16 @@ class Step:
 def checked(gisel: str, args: list[str]) -> list[Step]:
     steps: list[Step] = []
     command = [gisel, "--check", *args]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as run:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as run:
         last = time.perf_counter()
         for line in run.stdout or []:
             if match := LINE.match(line):
                 now = time.perf_counter()
-                steps.append(Step(match[1], match[4], match[2], match[3], args, now - last))
+                steps.append(
+                    Step(match[1], match[4], match[2], match[3], args, now - last)
+                )
                 last = now
             else:
                 steps[-1].details.append(line.rstrip())
@@ -62,42 +69,80 @@ def checked(gisel: str, args: list[str]) -> list[Step]:
 def generated(suite: str, options: argparse.Namespace) -> dict[str, str]:
     if suite == "variants":
         numbers = range(options.seed, options.seed + options.count)
-        return {suite: combiner_sweep.variants(numbers, options.gisel)}
-    return {it: random_mir.module(options.seed, options.count // 2, it) for it in ("combine", "legalize")}
+        return {suite: combiner_sweep.generate(suite, numbers, options.gisel) or ""}
+    if suite == "opcodes":
+        opcodes = legalizer_cases.SHAPES
+        cases = [
+            legalizer_cases.case(options.seed, opcode, number)
+            for opcode in opcodes
+            for number in range(max(options.count // len(opcodes), 1))
+        ]
+        return {suite: combiner_sweep.valid_only(cases, options.gisel)}
+    return {
+        it: random_mir.module(options.seed, options.count // 2, it)
+        for it in ("combine", "legalize")
+    }
 
 
 def confirm(steps: list[Step], gisel: str) -> str:
     """Whether llc-22 makes the same code of each function that has a counterexample."""
-    wrong = {(step.function, *step.args): step for step in steps if step.verdict == "counterexample"}
+    wrong = {
+        (step.function, *step.args): step
+        for step in steps
+        if step.verdict == "counterexample"
+    }
     counts = collections.Counter[str]()
     for function, *args, path in wrong:
         documents = re.split(r"^(?=---)", Path(path).read_text(), flags=re.MULTILINE)
         name = re.compile(rf"^name: +{re.escape(function)}$", re.MULTILINE)
-        text = "".join(it for it in documents if it.startswith("--- |") or name.search(it))
+        text = "".join(
+            it for it in documents if it.startswith("--- |") or name.search(it)
+        )
         ours, theirs = (
-            bodies(combiner_sweep.output_of(f"{it} {' '.join(args)} -x mir -o - -", text) or "").get(function)
+            bodies(
+                combiner_sweep.output_of(f"{it} {' '.join(args)} -x mir -o - -", text)
+                or ""
+            ).get(function)
             for it in (gisel, "llc-22")
         )
-        outcome = "llc-22 gives no output" if theirs is None else "alike" if ours == theirs else "not alike"
+        outcome = (
+            "llc-22 gives no output"
+            if theirs is None
+            else "alike"
+            if ours == theirs
+            else "not alike"
+        )
         counts[outcome] += 1
         if outcome == "not alike":
             print(f"llc-22 differs on {function} of {path}")
-    return "  functions with a counterexample: " + ", ".join(f"{n} {word}" for word, n in counts.items())
+    return "  functions with a counterexample: " + ", ".join(
+        f"{n} {word}" for word, n in counts.items()
+    )
 
 
-def commands(suite: str, options: argparse.Namespace, scratch: Path) -> Iterator[list[str]]:
-    if suite in ("random", "variants"):
+def commands(
+    suite: str, options: argparse.Namespace, scratch: Path
+) -> Iterator[list[str]]:
+    if suite in GENERATED:
         for name, text in generated(suite, options).items():
             if options.proposals:
                 functions = text.split("---\n")
-                functions[::2] = [it.replace("G_IMPLICIT_DEF", "G_POISON") for it in functions[::2]]
+                functions[::2] = [
+                    it.replace("G_IMPLICIT_DEF", "G_POISON") for it in functions[::2]
+                ]
                 text = "---\n".join(functions)
             path = scratch / f"{name}.mir"
             path.write_text(text)
-            yield [*combiner_sweep.TRIPLE.split(), combiner_sweep.PASSES["pipeline"], str(path)]
+            yield [
+                *combiner_sweep.TRIPLE.split(),
+                "-run-pass=legalizer"
+                if suite == "opcodes"
+                else combiner_sweep.PASSES["pipeline"],
+                str(path),
+            ]
         return
     if suite == "programs":
-        cases = parity.program_cases(options.programs)
+        cases = parity.program_cases(parity.PROGRAMS)
     else:
         cases = parity.lit_cases(suite, options.tests)
     for case in cases:
@@ -107,7 +152,9 @@ def commands(suite: str, options: argparse.Namespace, scratch: Path) -> Iterator
 
 def summary(suite: str, steps: list[Step]) -> str:
     counts = collections.Counter(step.verdict for step in steps)
-    shares = (f"{word} {counts[word]} ({counts[word] / len(steps):.1%})" for word in VERDICTS)
+    shares = (
+        f"{word} {counts[word]} ({counts[word] / len(steps):.1%})" for word in VERDICTS
+    )
     slowest = max(steps, key=lambda step: step.seconds)
     times = [1000 * step.seconds for step in steps]
     timing = f"median {statistics.median(times):.2f} ms, slowest {max(times):.0f} ms ({slowest.function} step {slowest.number})"
@@ -122,34 +169,67 @@ def show(steps: list[Step], verdict: str, examples: int) -> None:
     for name, group in sorted(groups.items()):
         print(f"{verdict} {len(group)}x {name}")
         for step in group[:examples]:
-            print(f"  {step.function} step {step.number}: {' '.join(step.args)}", *step.details[:1], sep="\n  ")
+            print(
+                f"  {step.function} step {step.number}: {' '.join(step.args)}",
+                *step.details[:1],
+                sep="\n  ",
+            )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("suites", nargs="+", choices=SUITES, metavar="SUITE", help=", ".join(SUITES))
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "suites", nargs="+", choices=SUITES, metavar="SUITE", help=", ".join(SUITES)
+    )
     parser.add_argument("--gisel", default="target/release/gisel")
-    parser.add_argument("--tests", type=Path, help="llvm/test/CodeGen/AArch64/GlobalISel in an LLVM checkout")
-    parser.add_argument("--programs", type=Path, default=Path(__file__).parent / "programs", help="a folder of C files")
-    parser.add_argument("--only", default="", help="only files whose name contains this")
+    parser.add_argument(
+        "--tests",
+        type=Path,
+        help="llvm/test/CodeGen/AArch64/GlobalISel in an LLVM checkout",
+    )
+    parser.add_argument(
+        "--only", default="", help="only files whose name contains this"
+    )
     parser.add_argument("--seed", type=int, default=0, help="the first random function")
-    parser.add_argument("--count", type=int, default=2000, help="how many random functions")
-    parser.add_argument("--proposals", action="store_true", help="use the Proposals preset")
-    parser.add_argument("--confirm", action="store_true", help="ask llc-22 about each counterexample")
-    parser.add_argument("--show", choices=VERDICTS, action="append", default=[], help="list these steps by rule")
-    parser.add_argument("--examples", type=int, default=1, help="how many to list for each rule")
+    parser.add_argument(
+        "--count", type=int, default=2000, help="how many random functions"
+    )
+    parser.add_argument(
+        "--proposals", action="store_true", help="use the Proposals preset"
+    )
+    parser.add_argument(
+        "--confirm", action="store_true", help="ask llc-22 about each counterexample"
+    )
+    parser.add_argument(
+        "--show",
+        choices=VERDICTS,
+        action="append",
+        default=[],
+        help="list these steps by rule",
+    )
+    parser.add_argument(
+        "--examples", type=int, default=1, help="how many to list for each rule"
+    )
     options = parser.parse_args()
-    if not options.tests and set(options.suites) - {"programs", "random", "variants"}:
+    if not options.tests and set(options.suites) - {"programs", *GENERATED}:
         parser.error("these suites need --tests")
     preset = ["--proposals"] * options.proposals
     for suite in options.suites:
         with tempfile.TemporaryDirectory() as scratch:
             runs = commands(suite, options, Path(scratch))
-            steps = [step for args in runs for step in checked(options.gisel, preset + args)]
+            steps = [
+                step for args in runs for step in checked(options.gisel, preset + args)
+            ]
             confirmed = [confirm(steps, options.gisel)] if options.confirm else []
         for verdict in options.show:
             show(steps, verdict, options.examples)
-        print(summary(suite, steps) if steps else f"{suite}: no steps", *confirmed, sep="\n")
+        print(
+            summary(suite, steps) if steps else f"{suite}: no steps",
+            *confirmed,
+            sep="\n",
+        )
 
 
 if __name__ == "__main__":

@@ -57,6 +57,9 @@ fn verdict(problem: &impl Problem, settings: Settings, effort: Effort, is_final:
         _ if let Some((_, reason)) = claim.gaps.iter().find(is_open) => Verdict::unknown(reason),
         (Finding::Proved, _) => Verdict::Proved,
         (Finding::Held(inputs), _) => Verdict::Tested { inputs },
+        (Finding::Undecided, _) if !claim.unfollowed.is_never() => {
+            Verdict::unknown("no run ends within the budget")
+        }
         (Finding::Undecided, _) => {
             Verdict::unknown("the search of the old code's choices ran out of budget")
         }

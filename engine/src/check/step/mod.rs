@@ -14,6 +14,8 @@ use region::Region;
 
 use super::search::Effort;
 use super::{Settings, Verdict, check_functions, confirm};
+use crate::analysis::verify_inst;
+use crate::diag::Diagnostic;
 use crate::trace::{Edit, Replay, StepKind, Trace};
 
 /// It must always be given the same trace, and is quickest when asked about steps in order.
@@ -50,6 +52,12 @@ impl StepChecker {
             };
         }
         let change = Change::new(old, new, step);
+        let built = change.touched.iter().filter(|&&id| new.contains(id) && !old.contains(id));
+        if let Some(error) =
+            built.filter_map(|&id| verify_inst(new, id).err()).find(Diagnostic::is_error)
+        {
+            return Verdict::unknown(format!("the step builds invalid MIR: {}", error.message));
+        }
         for depth in DEPTHS {
             let region = match Region::new(&change, depth, self.settings.target) {
                 Ok(region) => region,
