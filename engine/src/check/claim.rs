@@ -191,15 +191,16 @@ impl<'t> Claim<'t> {
     ) {
         let mut seen = rustc_hash::FxHashSet::default();
         for (address, _) in sides.iter().flat_map(|memory| memory.writes()) {
-            if is_private(address) && is_last || !seen.insert(address) || self.terms.is_full() {
+            let is_seen = !(is_private(address) & self.terms.truth(is_last));
+            if is_seen.is_never() || !seen.insert(address) || self.terms.is_full() {
                 continue;
             }
             let [old, new] =
                 sides.map(|memory| memory.read(address, || world.found_byte(calls, address)));
-            if is_private(address) && old != new {
+            if is_private(address).is_always() && old != new {
                 self.doubt.get_or_insert("a call may or may not see the stack".into());
             }
-            self.require(Subject::Byte(address), guard, vec![old], &[new]);
+            self.require(Subject::Byte(address), guard & is_seen, vec![old], &[new]);
         }
     }
 }

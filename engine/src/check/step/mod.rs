@@ -16,6 +16,7 @@ use super::search::Effort;
 use super::{Settings, Verdict, check_functions, confirm};
 use crate::analysis::verify_inst;
 use crate::diag::Diagnostic;
+use crate::mir::Function;
 use crate::trace::{Edit, Replay, StepKind, Trace};
 
 /// It must always be given the same trace, and is quickest when asked about steps in order.
@@ -26,7 +27,8 @@ pub struct StepChecker {
 }
 
 /// How many instructions deep each try looks into what feeds the step.
-const DEPTHS: [u32; 5] = [0, 1, 3, 10, 40];
+const SHALLOW_DEPTHS: [u32; 4] = [0, 1, 3, 10];
+const FULL_DEPTH: u32 = 40;
 /// A step that changes blocks is judged on the whole function, if that is no larger than this.
 const WHOLE_FUNCTION: usize = 400;
 
@@ -52,25 +54,11 @@ impl StepChecker {
             };
         }
         let change = Change::new(old, new, step);
-        let built = change.touched.iter().filter(|&&id| new.contains(id) && !old.contains(id));
-        if let Some(error) =
-            built.filter_map(|&id| verify_inst(new, id).err()).find(Diagnostic::is_error)
-        {
-            return Verdict::unknown(format!("the step builds invalid MIR: {}", error.message));
+        let verdict = judge(&change, self.settings);
+        if matches!(verdict, Verdict::Proved | Verdict::Tested { .. }) {
+            return verdict;
         }
-        for depth in DEPTHS {
-            let region = match Region::new(&change, depth, self.settings.target) {
-                Ok(region) => region,
-                Err(reason) => return Verdict::Unknown { reason },
-            };
-            if !region.can_grow || Some(&depth) == DEPTHS.last() {
-                return confirm::judge(&region, self.settings, Effort::QUICK);
-            }
-            if let Some(verdict) = confirm::acquit(&region, self.settings, Effort::QUICK) {
-                return verdict;
-            }
-        }
-        Verdict::unknown("the step was not judged")
+        invalidity(&change).map_or(verdict, Verdict::unknown)
     }
 
     /// The first step with a counterexample, of those whose names contain `rule` if it is given.
@@ -78,5 +66,34 @@ impl StepChecker {
         let wanted =
             |&index: &usize| rule.is_none_or(|rule| trace.steps[index].name.contains(rule));
         (0..trace.steps.len()).filter(wanted).find(|&index| self.verdict(trace, index).is_wrong())
+    }
+}
+
+fn judge(change: &Change, settings: Settings) -> Verdict {
+    let mut depths = SHALLOW_DEPTHS.into_iter();
+    loop {
+        let depth = depths.next();
+        let region = match Region::new(change, depth.unwrap_or(FULL_DEPTH), settings.target) {
+            Ok(region) => region,
+            Err(reason) => return Verdict::Unknown { reason },
+        };
+        if !region.can_grow || depth.is_none() {
+            return confirm::judge(&region, settings, Effort::QUICK);
+        }
+        if let Some(verdict) = confirm::acquit(&region, settings, Effort::QUICK) {
+            return verdict;
+        }
+    }
+}
+
+/// LLVM builds some instructions that its own verifier refuses, and those mean nothing.
+fn invalidity(change: &Change) -> Option<String> {
+    let error = |function: &Function| {
+        let present = change.touched.iter().filter(|&&id| function.contains(id));
+        present.filter_map(|&id| verify_inst(function, id).err()).find(Diagnostic::is_error)
+    };
+    match error(change.old) {
+        Some(error) => Some(format!("the step starts from invalid MIR: {}", error.message)),
+        None => Some(format!("the step builds invalid MIR: {}", error(change.new)?.message)),
     }
 }

@@ -282,9 +282,12 @@ impl<'t> Machine<'t> {
 }
 
 /// Whether `address` is in a stack object that dies unseen.
-pub fn is_private(address: Term) -> bool {
+pub fn is_private(address: Term<'_>) -> Term<'_> {
     let region = address.extract(48, 16);
-    address.has(Taint::PRIVATE) || region == region.like(PRIVATE_REGION)
+    match address.has(Taint::INPUT) {
+        true => address.terms.truth(address.has(Taint::PRIVATE)),
+        false => region.equals(region.like(PRIVATE_REGION)),
+    }
 }
 
 /// What is in memory, cut into as many lanes as the register has.

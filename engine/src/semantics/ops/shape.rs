@@ -148,7 +148,8 @@ impl<'t> Machine<'t> {
     }
 
     fn reduce(&mut self, operation: &Operation<'t>, opcode: Opcode) -> Option<Lane<'t>> {
-        if matches!(operation.opcode, VecreduceFadd | VecreduceFmul) {
+        if matches!(operation.opcode, VecreduceFadd | VecreduceFmul | VecreduceFmin | VecreduceFmax)
+        {
             self.licence = Some("a float reduction may take its lanes in any order");
         }
         let lanes = operation.args.concat();
