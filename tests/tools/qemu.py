@@ -116,7 +116,7 @@ def executed(
 
 def llvm_fault(gisel: str, number: int) -> str:
     """What LLVM does wrong in this function, if anything is known."""
-    if re.search(r"mrs\s+q\d+, NZCV", run(*LLC, stdin=source([number])).stdout):
+    if re.search(r"mrs\s+[dq]\d+, NZCV", run(*LLC, stdin=source([number])).stdout):
         return "G_UNMERGE_VALUES is selected as a read of NZCV"
     done = run(
         gisel, "-O0", f"-run-pass={PASSES}", "--check", "-", stdin=source([number])

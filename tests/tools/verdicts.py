@@ -12,6 +12,7 @@ function and running the passes when it is the function's first.
 
 import argparse
 import collections
+import functools
 import re
 import statistics
 import subprocess
@@ -26,7 +27,7 @@ import combiner_sweep
 import legalizer_cases
 import parity
 import random_mir
-from legalizer_sweep import bodies
+from legalizer_sweep import Bodies, bodies
 
 GENERATED = ["random", "variants", "opcodes"]
 SUITES = ["prelegalizer", "legalizer", "postlegalizer", "O0", "programs", *GENERATED]
@@ -84,40 +85,28 @@ def generated(suite: str, options: argparse.Namespace) -> dict[str, str]:
     }
 
 
+@functools.cache
+def output(command: str, text: str) -> Bodies:
+    return bodies(combiner_sweep.output_of(f"{command} -x mir -o - -", text, 120) or "")
+
+
 def confirm(steps: list[Step], gisel: str) -> str:
     """Whether llc-22 makes the same code of each function that has a counterexample."""
-    wrong = {
-        (step.function, *step.args): step
-        for step in steps
-        if step.verdict == "counterexample"
-    }
-    counts = collections.Counter[str]()
-    for function, *args, path in wrong:
-        documents = re.split(r"^(?=---)", Path(path).read_text(), flags=re.MULTILINE)
-        name = re.compile(rf"^name: +{re.escape(function)}$", re.MULTILINE)
-        text = "".join(
-            it for it in documents if it.startswith("--- |") or name.search(it)
-        )
-        ours, theirs = (
-            bodies(
-                combiner_sweep.output_of(f"{it} {' '.join(args)} -x mir -o - -", text)
-                or ""
-            ).get(function)
-            for it in (gisel, "llc-22")
-        )
-        outcome = (
-            "llc-22 gives no output"
-            if theirs is None
-            else "alike"
-            if ours == theirs
-            else "not alike"
-        )
-        counts[outcome] += 1
-        if outcome == "not alike":
-            print(f"llc-22 differs on {function} of {path}")
-    return "  functions with a counterexample: " + ", ".join(
-        f"{n} {word}" for word, n in counts.items()
-    )
+    wrong = {(it.function, *it.args) for it in steps if it.verdict == "counterexample"}
+    alike, unanswered = 0, 0
+    for function, *args, path in sorted(wrong):
+        text = Path(path).read_text()
+        # Alone where it can be, so that a crash on another function does not matter.
+        if not re.search(r"^--- \|", text, re.MULTILINE):
+            name = re.compile(rf"^name: +{re.escape(function)}$", re.MULTILINE)
+            text = "".join(filter(name.search, re.split(r"(?m)^(?=---)", text)))
+        ours = output(" ".join([gisel, *args]), text).get(function)
+        theirs = output(" ".join(["llc-22", *args]), text).get(function)
+        alike += theirs is not None and ours == theirs
+        unanswered += theirs is None
+        if ours != theirs:
+            print(f"llc-22 {'differs' if theirs else 'fails'} on {function} of {path}")
+    return f"  {len(wrong)} functions have a counterexample: llc-22 makes the same of {alike}, and fails on {unanswered}"
 
 
 def commands(

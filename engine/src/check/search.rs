@@ -129,7 +129,12 @@ impl<'t> Search<'t> {
             return Some(Answer::Impossible);
         }
         self.inquiries = self.inquiries.checked_sub(1).filter(|_| !self.holds.terms.is_full())?;
-        Some(solve::find(assignment.apply(self.holds, Taint::INPUT | Taint::NEW_CHOICE)))
+        let answer = solve::find(assignment.apply(self.holds, Taint::INPUT | Taint::NEW_CHOICE));
+        // That took the solver's whole budget, and so would the next.
+        if matches!(answer, Answer::Unsure) {
+            self.inquiries /= 16;
+        }
+        Some(answer)
     }
 
     /// Makes each value of a refutation as plain as it can be.
