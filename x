@@ -40,10 +40,10 @@ package() {
   need_site_tools
   local out=target/npm
   with_wasm cargo rustc --package gisel --lib --crate-type cdylib --no-default-features \
-    --features wasm --target "$WASM" --profile site
+    --features wasm --target "$WASM" --release
   rm -rf "$out"
   with_wasm wasm-bindgen --target web --remove-name-section --out-dir "$out" \
-    "${CARGO_TARGET_DIR:-target}/$WASM/site/gisel.wasm"
+    "${CARGO_TARGET_DIR:-target}/$WASM/release/gisel.wasm"
   node scripts/package.js "$out"
 }
 

@@ -1,4 +1,4 @@
-// Trunk runs this to add what it does not build itself: the editor, the styles and the content.
+// Trunk runs this to add what it does not build itself: the editor, styles, content and loaders.
 
 import { writeFile } from "node:fs/promises";
 import { build } from "esbuild";
@@ -17,3 +17,11 @@ await build({
 });
 await writeFile(`${outdir}/content.json`, JSON.stringify(await readContent()));
 await writeFile(`${outdir}/hooks.json`, JSON.stringify(await readHooks()));
+
+// Trunk's own loader says nothing if the wasm cannot be fetched.
+for (const worker of ["engine", "checker"]) {
+  const loader = `importScripts("${worker}.js");
+wasm_bindgen({ module_or_path: "${worker}_bg.wasm" }).catch(() => postMessage("it could not be loaded"));
+`;
+  await writeFile(`${outdir}/${worker}_loader.js`, loader);
+}

@@ -10,6 +10,17 @@ use crate::{Diagnostic, Link, Options};
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("wasm.d.ts");
 
+#[wasm_bindgen]
+extern "C" {
+    type ReportObject;
+
+    #[wasm_bindgen(method, setter)]
+    fn set_functions(this: &ReportObject, functions: JsValue);
+
+    #[wasm_bindgen(js_namespace = JSON)]
+    fn parse(json: &str) -> JsValue;
+}
+
 /// Runs the passes on each function. Bad input is reported in `diagnostics`, and does not throw.
 #[wasm_bindgen(unchecked_return_type = "Report")]
 pub fn run(
@@ -23,7 +34,12 @@ pub fn run(
 pub fn trace(
     #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
 ) -> Result<JsValue, JsError> {
-    write(&crate::trace(&read(request)?))
+    let mut report = crate::trace(&read(request)?);
+    // A program's steps are a great many short strings, which cross far faster as one.
+    let functions = serde_json::to_string(&std::mem::take(&mut report.functions))?;
+    let report: ReportObject = write(&report)?.unchecked_into();
+    report.set_functions(parse(&functions));
+    Ok(report.into())
 }
 
 /// Reads options as llc spells them. It throws on one that it does not know.

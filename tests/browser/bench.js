@@ -11,6 +11,7 @@ const LLC_ARGS = [
   "-global-isel-abort=2",
   "-run-pass=aarch64-prelegalizer-combiner,legalizer,aarch64-postlegalizer-combiner",
 ];
+const PACKAGE = process.env.GISEL_PACKAGE ?? "target/npm";
 const program = process.argv[2];
 const site = await launch();
 
@@ -129,6 +130,7 @@ async function largeProgram() {
     await tab.press("Graph", "Output", "Diff");
     await tab.input.press("ControlOrMeta+Home");
     await tab.input.pressSequentially("# a comment\n", { delay: 100 });
+    await tab.page.waitForTimeout(500);
     await tab.settled();
   }
   report("longest task with the program loaded, at most", longest, "ms", longest <= 100);
@@ -137,7 +139,7 @@ async function largeProgram() {
 async function engine() {
   const origin = await serve(async (path) => {
     if (path === "/index.html") return "<!doctype html><link rel=icon href=data:,>";
-    return readFile(path === "/program" ? program : `target/npm${path}`);
+    return readFile(path === "/program" ? program : `${PACKAGE}${path}`);
   });
   site.origins.push(origin);
   const page = await (await site.visitor()).newPage();

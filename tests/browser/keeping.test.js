@@ -142,6 +142,7 @@ test("markup in names, comments, rules and links stays text", async () => {
   const markup = "<b id=planted>bold</b>";
   const tab = await site.open();
   const lines = [`%x:_(p0) = G_GLOBAL_VALUE &"${markup}" ; ${markup}`, "$x0 = COPY %x"];
+  lines.unshift("%a:_(s32) = COPY $w1", "$w1 = COPY %a");
   await tab.paste(mir(`'${markup}'`, lines));
   await shows(tab.page.getByRole("combobox", { name: "Function" }), markup);
   await shows(tab.diff, markup);
@@ -155,6 +156,8 @@ test("markup in names, comments, rules and links stays text", async () => {
   await shows(other.diff, markup);
   await other.paste(mir("f", [`%${markup}:_(s32) = COPY $w0`]));
   await shows(other.page.locator(".problems"), "error");
+  await other.paste(`define i8 @f(i8 %x) {\n  %"'>${markup}" = add i8 %x, 1\n  ret i8 %x\n}`);
+  await shows(other.steps, `'>${markup}`);
   await other.page.goto(`${site.url}#${markup}`);
   await shows(other.page.getByRole("alert"), "could not be opened");
   for (const { page } of [tab, other]) assert.equal(await page.locator("#planted").count(), 0);

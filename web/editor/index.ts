@@ -21,6 +21,7 @@ import {
   highlightSpecialChars,
   keymap,
   lineNumbers,
+  placeholder,
 } from "@codemirror/view";
 import { highlighting, type LanguageName, languages } from "./languages.ts";
 
@@ -28,6 +29,10 @@ export { highlight } from "./languages.ts";
 
 /** Scrolling far is slow, so the editor follows the scrubber only when that pauses. */
 const LIGHTING_DELAY = 50;
+
+/** A text this long is slow to hand over, so that waits for a pause in the typing. */
+const LARGE_TEXT = 1 << 20;
+const LARGE_TEXT_DELAY = 200;
 
 const lightLines = StateEffect.define<number[]>();
 const litLine = Decoration.line({ class: "cm-lit" });
@@ -60,6 +65,7 @@ export class Editor {
   #completions = completeFromList([]);
   #problems: Diagnostic[] = [];
   #lighting = 0;
+  #telling = 0;
   /** Whether the last thing that the user did here was to paste most of the text. */
   #isNewText = false;
   /** Hears of each edit, and of whether it was a paste that makes up most of the text. */
@@ -69,6 +75,7 @@ export class Editor {
   constructor(label: string, language: LanguageName, readOnly: boolean) {
     const editing = [
       history(),
+      placeholder(language === "tablegen" ? "def my_rule : GICombineRule<…>;" : "MIR or LLVM IR"),
       highlightActiveLine(),
       highlightActiveLineGutter(),
       autocompletion({ override: [(context) => this.#completions(context)], icons: false }),
@@ -93,7 +100,7 @@ export class Editor {
               const is = (event: string) =>
                 transactions.some((change) => change.isUserEvent(event));
               this.#isNewText = is("input.paste") && insertedLength(changes) > state.doc.length / 2;
-              if (docChanged && !is("load")) this.#onEdit?.(this.#isNewText);
+              if (docChanged && !is("load")) this.#tellOfEdit(state.doc.length);
               const line = state.doc.lineAt(state.selection.main.head);
               this.#onCursor?.(line.number, line.text);
             }
@@ -115,13 +122,15 @@ export class Editor {
     this.#onCursor = listener;
   }
 
-  text(): string {
-    return this.#view.state.doc.toString();
+  /** As UTF-8, which for a large text is far quicker than wasm-bindgen's own conversion. */
+  bytes(): Uint8Array {
+    return new TextEncoder().encode(this.#view.state.doc.toString());
   }
 
   /** Replaces the text without telling `onEdit`. Undo brings the old text back. */
   load(text: string) {
     const { length } = this.#view.state.doc;
+    clearTimeout(this.#telling);
     this.#view.dispatch({
       changes: { from: 0, to: length, insert: text },
       selection: { anchor: 0 },
@@ -191,6 +200,14 @@ export class Editor {
 
   destroy() {
     this.#view.destroy();
+  }
+
+  #tellOfEdit(length: number) {
+    const isNewText = this.#isNewText;
+    clearTimeout(this.#telling);
+    if (length < LARGE_TEXT) this.#onEdit?.(isNewText);
+    else if (isNewText) setTimeout(() => this.#onEdit?.(true));
+    else this.#telling = window.setTimeout(() => this.#onEdit?.(false), LARGE_TEXT_DELAY);
   }
 
   #line(number: number) {

@@ -97,7 +97,7 @@ const highlighter = tagHighlighter(
   Object.entries(tags).map(([kind, tag]) => ({ tag, class: `tok-${kind}` })),
 );
 
-const TOKENS = { mir, ir, tablegen, rust, plain: [] };
+const TOKENS = { mir, ir, tablegen, rust };
 
 function readToken(stream: StringStream, tokens: Tokens) {
   if (stream.eatSpace() || stream.eat(/[,()=:]/)) return null;
@@ -126,15 +126,16 @@ export const languages = {
 
 export const highlighting = syntaxHighlighting(highlighter);
 
-const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+const escaped = (text: string) => text.replace(/[&<>"']/g, (it) => `&#${it.charCodeAt(0)};`);
 
-/** `text` as highlighted HTML, in which its own markup is escaped. */
-export function highlight(text: string, language: keyof typeof TOKENS): string {
+/** `text` as highlighted HTML, in which its own markup and quotes are escaped. */
+export function highlight(text: string, language: keyof typeof TOKENS | "plain"): string {
+  if (language === "plain") return escaped(text);
   const line = (source: string) => {
     let html = "";
     for (const stream = new StringStream(source, 2, 2); !stream.eol(); stream.start = stream.pos) {
       const kind = readToken(stream, TOKENS[language]);
-      const piece = stream.current().replace(/[&<>]/g, (character) => ESCAPES[character]);
+      const piece = escaped(stream.current());
       html += kind ? `<span class="tok-${kind}">${piece}</span>` : piece;
     }
     return html;

@@ -62,6 +62,8 @@ pub struct State {
     pub runs: StoredValue<u32>,
     pub step: Memo<usize>,
     pub shown: RwSignal<StepView>,
+    /// The step that the engine last answered for. Views follow it, so that all change in one frame.
+    pub shown_step: Memo<usize>,
     pub judgements: RwSignal<Vec<Option<Judgement>>>,
 
     // What is being said.
@@ -92,6 +94,7 @@ pub enum Stage {
 impl State {
     pub fn create(content: Content) -> App {
         let (wanted_step, timeline) = (RwSignal::new(1), RwSignal::new(Timeline::default()));
+        let shown = RwSignal::new(StepView::default());
         Box::leak(Box::new(Self {
             engine: Client::new("engine_loader.js"),
             checker: Client::new("checker_loader.js"),
@@ -123,7 +126,8 @@ impl State {
             ran: RwSignal::default(),
             runs: StoredValue::default(),
             step: Memo::new(move |_| wanted_step.get().min(timeline.read().steps.len())),
-            shown: RwSignal::default(),
+            shown,
+            shown_step: Memo::new(move |_| shown.read().step),
             judgements: RwSignal::default(),
             alert: RwSignal::default(),
             toast: RwSignal::default(),
@@ -136,7 +140,7 @@ impl State {
     }
 
     pub fn current_row(&self) -> Option<StepRow> {
-        self.timeline.read().steps.get(self.step.get().checked_sub(1)?).cloned()
+        self.timeline.read().steps.get(self.shown_step.get().checked_sub(1)?).cloned()
     }
 
     /// Whether a step is of a kind that gets a verdict.

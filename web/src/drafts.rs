@@ -32,6 +32,8 @@ struct Seen {
     key: String,
     draft: Draft,
     stored: Option<String>,
+    /// Whether storage has an older version, or none.
+    is_unsaved: bool,
 }
 
 impl Drafts {
@@ -45,7 +47,12 @@ impl Drafts {
         }
         let stored = read(key)?;
         let draft = parse(&stored)?;
-        self.seen.push(Seen { key: key.into(), draft: draft.clone(), stored: Some(stored) });
+        self.seen.push(Seen {
+            key: key.into(),
+            draft: draft.clone(),
+            stored: Some(stored),
+            is_unsaved: false,
+        });
         Some(draft)
     }
 
@@ -60,8 +67,17 @@ impl Drafts {
         if is_stored && (is_taken || index.is_none()) {
             all_stored().iter().skip(MOST_KEPT).for_each(|(old, _)| self.remove(old));
         }
-        self.seen.push(Seen { key: key.clone(), draft, stored: written.or(expected) });
+        self.seen.push(Seen {
+            key: key.clone(),
+            draft,
+            stored: written.or(expected),
+            is_unsaved: !is_stored,
+        });
         (key, is_stored)
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        self.seen.iter().any(|seen| seen.is_unsaved)
     }
 
     pub fn remove(&mut self, key: &str) {

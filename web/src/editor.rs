@@ -17,7 +17,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = onCursor)]
     pub fn on_cursor(this: &Editor, listener: JsValue);
     #[wasm_bindgen(method)]
-    pub fn text(this: &Editor) -> String;
+    fn bytes(this: &Editor) -> Vec<u8>;
     #[wasm_bindgen(method)]
     pub fn load(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = replaceLine)]
@@ -41,4 +41,10 @@ extern "C" {
 
     /// HTML in which any markup of `text` is escaped.
     pub fn highlight(text: &str, language: &str) -> String;
+}
+
+impl Editor {
+    pub fn text(&self) -> String {
+        String::from_utf8(self.bytes()).unwrap_or_default()
+    }
 }

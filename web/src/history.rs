@@ -36,7 +36,7 @@ pub fn start(app: App) {
     window_event_listener(ev::pagehide, move |_| app.save_now());
     window_event_listener(ev::beforeunload, move |event| {
         app.save_now();
-        if app.keeper.is_unsaved.get_untracked() {
+        if app.keeper.drafts.read_value().has_unsaved() {
             event.prevent_default();
         }
     });

@@ -15,7 +15,10 @@ use crate::client::{Client, follow};
 
 /// An edit ends a run that has taken this long, since its result is no longer wanted.
 const OBSOLETE_AFTER: Duration = Duration::from_secs(4);
-const PAUSE_BEFORE_CHECKING: Duration = Duration::from_millis(150);
+/// The checker waits for the user to pause this long, since it may share a core with the page.
+const PAUSE_BEFORE_CHECKING: Duration = Duration::from_millis(250);
+/// Copying an input of this many bytes to the worker is worth a task of its own.
+const LARGE_INPUT: usize = 1 << 20;
 const STEPS_PER_CHECK: usize = 8;
 /// Redrawing for each batch of a long trace would get in the way of stepping.
 const MILLISECONDS_BETWEEN_BADGES: f64 = 500.0;
@@ -71,6 +74,9 @@ pub fn follow_run_line(app: App, input: &str) {
 
 async fn run(app: App, setup: Setup) {
     app.is_running.set(true);
+    if setup.input.len() > LARGE_INPUT {
+        browser::sleep(Duration::ZERO).await;
+    }
     let outcome = app.engine.run(setup.clone()).await;
     let is_latest = setup == *app.setup.read_untracked();
     app.is_running.set(!is_latest);
@@ -159,9 +165,13 @@ async fn show(app: App, (focus, inputs): (Focus, Option<Inputs>)) {
 /// Judges every step, starting each batch from the one on show, until the run is replaced.
 async fn judge(app: App, setup: Setup) {
     let run = app.runs.get_value();
-    browser::sleep(PAUSE_BEFORE_CHECKING).await;
-    let (mut has_run, mut shown_at) = (false, 0.0);
+    let (mut has_run, mut shown_at, mut last_step) = (false, 0.0, None);
     while app.runs.get_value() == run {
+        let step = Some(app.step.get_untracked());
+        if std::mem::replace(&mut last_step, step) != step {
+            browser::sleep(PAUSE_BEFORE_CHECKING).await;
+            continue;
+        }
         let steps = unjudged(app);
         if steps.is_empty() {
             return app.judgements.notify();

@@ -20,8 +20,8 @@ pub fn pane(app: App) -> impl IntoView {
         (_, None) => "The input".into(),
     };
     let count = move || {
-        (is_of_step() && app.step.get() > 0)
-            .then(|| format!("{} of {}", app.step.get(), app.step_count()))
+        (is_of_step() && app.shown_step.get() > 0)
+            .then(|| format!("{} of {}", app.shown_step.get(), app.step_count()))
     };
     let halves =
         vec![choice(app.half, Half::Match, "Match"), choice(app.half, Half::Apply, "Apply")];
@@ -59,10 +59,10 @@ pub fn pane(app: App) -> impl IntoView {
     };
     let shows_facts = Memo::new(move |_| is_of_step());
     view! {
-        <section class="pane detail" aria-label="The step" data-step=move || app.shown.read().step>
+        <section class="pane detail" aria-label="The step">
             <div class="bar">
                 <div class="heading grow" aria-live="polite"><span class="count">{count}</span><h2 title=title>{title}</h2>{move || is_proposal().then(|| tag("proposal", "proposal"))}</div>
-                <div hidden=move || !is_of_step() || app.step.get() == 0>{group("segments", "Half of the step", halves)}</div>
+                <div hidden=move || !is_of_step() || app.shown_step.get() == 0>{group("segments", "Half of the step", halves)}</div>
             </div>
             <div class="bar">{group("tabs", "View", stages)}{illegal}</div>
             <div class="stage">{body}</div>

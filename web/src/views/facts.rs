@@ -10,7 +10,7 @@ use crate::app::{App, Stage, Tab};
 use crate::browser;
 
 pub fn facts(app: App) -> impl IntoView {
-    let step = Memo::new(move |_| app.shown.read().step);
+    let step = app.shown_step;
     let judgement =
         Memo::new(move |_| app.is_judged(step.get()).then(|| app.judgement(step.get())));
     let words = move || {
@@ -121,7 +121,8 @@ fn actions(app: App) -> impl IntoView {
     };
     let carry_on = move || {
         spawn_local(async move {
-            if let Some(setup) = app.engine.continue_from(app.step.get_untracked()).await.flatten()
+            if let Some(setup) =
+                app.engine.continue_from(app.shown_step.get_untracked()).await.flatten()
             {
                 app.open_new(setup);
                 app.tab.set(Tab::Input);
@@ -132,10 +133,10 @@ fn actions(app: App) -> impl IntoView {
         })
     };
     let is_wrong = Memo::new(move |_| {
-        app.judgement(app.step.get()).is_some_and(|it| it.verdict == Verdict::Counterexample)
+        app.judgement(app.shown_step.get()).is_some_and(|it| it.verdict == Verdict::Counterexample)
     });
     view! {
-        <div class="row" hidden=move || app.step.get() == 0>
+        <div class="row" hidden=move || app.shown_step.get() == 0>
             {move || is_built_in.get().then(|| small_button("Show the rule", show_rule))}
             {small_button("Continue from this MIR", carry_on)}
             {move || is_wrong.get().then(|| small_button("Reduce", move || takeaway::reduce(app)))}

@@ -6,8 +6,9 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use web_sys::MouseEvent;
 
-use super::parts::{closest, truth};
+use super::parts::closest;
 use crate::app::App;
+use crate::editor::highlight;
 
 /// `.step` in `public/styles/steps.css` must agree.
 const ROW_HEIGHT: usize = 26;
@@ -44,7 +45,8 @@ pub fn list(app: App) -> impl IntoView {
         }
     };
     let reveal = move || {
-        let (current, (scrolled, height)) = (app.step.get_untracked(), viewport.get_untracked());
+        let (current, (scrolled, height)) =
+            (app.shown_step.get_untracked(), viewport.get_untracked());
         let is_current = |row: &Row| matches!(row, Row::Step { step, .. } if *step == current);
         let top =
             rows.with_untracked(|rows| rows.iter().position(is_current)).unwrap_or(0) * ROW_HEIGHT;
@@ -68,7 +70,7 @@ pub fn list(app: App) -> impl IntoView {
         )
     });
     window_event_listener(ev::resize, move |_| measure());
-    Effect::watch(move || app.step.get(), move |_, _, _| reveal(), false);
+    Effect::watch(move || app.shown_step.get(), move |_, _, _| reveal(), false);
     Effect::new(move || {
         // The guide takes its height from the list.
         app.guide.track();
@@ -92,12 +94,7 @@ pub fn list(app: App) -> impl IntoView {
     };
     let visible = move || {
         let (first, count) = sight.get();
-        rows.read()
-            .iter()
-            .skip(first)
-            .take(count)
-            .map(|&row| draw(look_of(app, row)))
-            .collect_view()
+        rows.read().iter().skip(first).take(count).map(|&row| html(app, row)).collect::<String>()
     };
     let extent = move || {
         format!(
@@ -108,8 +105,8 @@ pub fn list(app: App) -> impl IntoView {
     };
     view! {
         <div class="virtual" role="listbox" tabindex="0" aria-label="Steps" node_ref=scroller on:scroll=move |_| measure()
-            on:click=on_click aria-activedescendant=move || format!("step-{}", app.step.get())>
-            <div style=extent>{visible}</div>
+            on:click=on_click aria-activedescendant=move || format!("step-{}", app.shown_step.get())>
+            <div style=extent inner_html=visible />
         </div>
     }
 }
@@ -136,64 +133,40 @@ fn rows(timeline: &Timeline, children: &[Vec<usize>], is_open: impl Fn(usize) ->
     rows
 }
 
-/// Steps and headings share one shape, so that scrolling only changes the text of existing rows.
-#[derive(Default)]
-struct Look {
-    class: &'static str,
-    step: Option<usize>,
-    is_current: bool,
-    name: String,
-    count: String,
-    is_open: bool,
-    verdict: Option<&'static str>,
-}
-
-fn look_of(app: App, row: Row) -> Look {
+/// One string is several times quicker to put on show than a view for each row. Names go through
+/// `highlight`, which escapes them.
+fn html(app: App, row: Row) -> String {
     let timeline = app.timeline.read();
-    match row {
+    let (step, folded, is_open) = match row {
+        Row::Step { step, folded, is_open } => (step, folded, is_open),
         Row::Pass(index) => {
             let (name, count) = timeline.passes.get(index).cloned().unwrap_or_default();
-            let name =
-                PASSES.iter().find(|pass| pass.name == name).map_or(name, |pass| pass.title.into());
-            Look {
-                class: "pass",
-                name,
-                count: if count == 0 { "no steps".into() } else { count.to_string() },
-                ..Look::default()
-            }
+            let title = PASSES.iter().find(|pass| pass.name == name).map_or("", |pass| pass.title);
+            let count = if count == 0 { "no steps".into() } else { count.to_string() };
+            return format!(
+                "<div class=pass aria-hidden=true><span class=grow>{title}</span>{count}</div>"
+            );
         }
-        Row::Step { step, folded, is_open } => {
-            let own = step.checked_sub(1).and_then(|index| timeline.steps.get(index));
-            Look {
-                class: match own.map(|own| (own.role, own.parent)) {
-                    Some((Role::Failure, _)) => "step failed",
-                    Some((_, Some(_))) => "step minor nested",
-                    Some((Role::Tidying, _)) | None => "step minor",
-                    Some(_) => "step",
-                },
-                step: Some(step),
-                is_current: app.step.get() == step,
-                name: own.map_or("input".into(), |own| own.name.clone()),
-                count: if folded == 0 { String::new() } else { folded.to_string() },
-                is_open,
-                verdict: app.judgement(step).map(|judgement| judgement.verdict.word()),
-            }
-        }
-    }
-}
-
-fn draw(Look { class, step, is_current, name, count, is_open, verdict }: Look) -> impl IntoView {
-    let count_class = match (step, count.is_empty(), is_open) {
-        (None, ..) | (_, true, _) => "",
-        (_, _, true) => "tag open",
-        (_, _, false) => "tag",
     };
-    view! {
-        <div class=class id=step.map(|step| format!("step-{step}")) role=step.map(|_| "option") title=name.clone()
-            aria-selected=step.map(|_| truth(is_current)) aria-hidden=step.is_none().then_some("true") data-number=step>
-            <span class="grow">{name.clone()}</span>
-            <span class=count_class>{count}</span>
-            <span class="badge" role=verdict.map(|_| "img") title=verdict />
-        </div>
-    }
+    let own = step.checked_sub(1).and_then(|index| timeline.steps.get(index));
+    let class = match own.map(|own| (own.role, own.parent)) {
+        Some((Role::Failure, _)) => "failed",
+        Some((_, Some(_))) => "minor nested",
+        Some((Role::Tidying, _)) | None => "minor",
+        Some(_) => "",
+    };
+    let name = highlight(own.map_or("input", |own| &own.name), "plain");
+    let open = if is_open { "open" } else { "" };
+    let fold = if folded == 0 {
+        String::new()
+    } else {
+        format!("<span class='tag {open}'>{folded}</span>")
+    };
+    let verdict = app.judgement(step).map(|it| format!("role=img title={}", it.verdict.word()));
+    format!(
+        "<div class='step {class}' id=step-{step} role=option aria-selected={} data-number={step} \
+         title='{name}'><span class=grow>{name}</span>{fold}<span class=badge {}></span></div>",
+        app.shown_step.get() == step,
+        verdict.unwrap_or_default(),
+    )
 }

@@ -112,7 +112,7 @@ async fn export(app: App, what: Takeaway) {
 }
 
 pub fn reduce(app: App) {
-    let (step, row) = untrack(|| (app.step.get(), app.current_row()));
+    let (step, row) = untrack(|| (app.shown_step.get(), app.current_row()));
     let is_wrong =
         untrack(|| app.judgement(step)).is_some_and(|it| it.verdict == Verdict::Counterexample);
     let Some(row) = row.filter(|row| is_wrong || row.role != Role::Tidying) else {
