@@ -12,6 +12,7 @@ import {
   EditorState,
   StateEffect,
   StateField,
+  Text,
 } from "@codemirror/state";
 import {
   Decoration,
@@ -65,7 +66,8 @@ export class Editor {
   #completions = completeFromList([]);
   #problems: Diagnostic[] = [];
   #lighting = 0;
-  #telling = 0;
+  /** The timer of work on a large text, which gets a task of its own. */
+  #later = 0;
   /** Whether the last thing that the user did here was to paste most of the text. */
   #isNewText = false;
   /** Hears of each edit, and of whether it was a paste that makes up most of the text. */
@@ -129,15 +131,20 @@ export class Editor {
 
   /** Replaces the text without telling `onEdit`. Undo brings the old text back. */
   load(text: string) {
-    const { length } = this.#view.state.doc;
-    clearTimeout(this.#telling);
-    this.#view.dispatch({
-      changes: { from: 0, to: length, insert: text },
-      selection: { anchor: 0 },
-      annotations: isolateHistory.of("full"),
-      userEvent: "load",
-      scrollIntoView: length > 0,
-    });
+    const insert = Text.of(text.split("\n"));
+    const replace = () => {
+      const { length } = this.#view.state.doc;
+      this.#view.dispatch({
+        changes: { from: 0, to: length, insert },
+        selection: { anchor: 0 },
+        annotations: isolateHistory.of("full"),
+        userEvent: "load",
+        scrollIntoView: length > 0,
+      });
+    };
+    clearTimeout(this.#later);
+    if (text.length < LARGE_TEXT) replace();
+    else this.#later = window.setTimeout(replace);
   }
 
   /** Edits a line as the user would, so that undo takes it back. */
@@ -204,10 +211,10 @@ export class Editor {
 
   #tellOfEdit(length: number) {
     const isNewText = this.#isNewText;
-    clearTimeout(this.#telling);
+    clearTimeout(this.#later);
     if (length < LARGE_TEXT) this.#onEdit?.(isNewText);
     else if (isNewText) setTimeout(() => this.#onEdit?.(true));
-    else this.#telling = window.setTimeout(() => this.#onEdit?.(false), LARGE_TEXT_DELAY);
+    else this.#later = window.setTimeout(() => this.#onEdit?.(false), LARGE_TEXT_DELAY);
   }
 
   #line(number: number) {
