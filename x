@@ -52,7 +52,7 @@ test_lint() {
   need_linters
   cargo fmt --all --check
   cargo clippy --workspace --all-targets --all-features -- -D warnings
-  shellcheck --external-sources x scripts/*.sh .ci/run
+  shellcheck --external-sources x scripts/*.sh .ci/run fuzz/run.sh
   find tests -name '*.sh' -exec shellcheck {} +
   ruff check --no-cache tests
   ruff format --no-cache --check tests

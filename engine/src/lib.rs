@@ -1,5 +1,8 @@
 //! LLVM's GlobalISel combiners and AArch64 legalizer, with a trace and a check of every step.
 
+// Some of what the modules offer is for the page alone. The lints run with every feature on.
+#![cfg_attr(not(feature = "page"), allow(dead_code, unused_imports))]
+
 mod aarch64;
 mod analysis;
 mod api;

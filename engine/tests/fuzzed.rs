@@ -46,7 +46,8 @@ fn deep_nesting_is_refused_by_name() {
     ] {
         // Unoptimized code needs more stack than a test's thread has.
         let run = move || gisel::run(&Request::new(&input, Options::default()));
-        let report = std::thread::Builder::new().stack_size(16 << 20).spawn(run).unwrap().join().unwrap();
+        let report =
+            std::thread::Builder::new().stack_size(16 << 20).spawn(run).unwrap().join().unwrap();
         assert!(report.diagnostics[0].message.contains("limit"), "{:?}", report.diagnostics);
     }
 }

@@ -34,7 +34,9 @@ def matching_functions(gisel: str, case: parity.Case) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gisel", default="target/release/gisel")
-    parser.add_argument("--tests", type=Path, required=True, help="llvm/test/CodeGen/AArch64/GlobalISel")
+    parser.add_argument(
+        "--tests", type=Path, required=True, help="llvm/test/CodeGen/AArch64/GlobalISel"
+    )
     options = parser.parse_args()
 
     cases = [case for suite in SUITES for case in parity.lit_cases(suite, options.tests)]
@@ -44,7 +46,11 @@ def main() -> int:
         for number, case in enumerate(cases):
             if count := matching_functions(options.gisel, case):
                 functions += count
-                args = [*case.target, *case.action, *([SWITCH] if number % 3 == 0 else [])]
+                args = [
+                    *case.target,
+                    *case.action,
+                    *([SWITCH] if number % 3 == 0 else []),
+                ]
                 test = Path(folder, f"{number}-{case.path.name}")
                 subprocess.run([options.gisel, "export", *args, case.path, "-o", test], check=True)
         print(f"exported {functions} functions", flush=True)

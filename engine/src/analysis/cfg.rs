@@ -28,7 +28,7 @@ pub fn reverse_post_order(function: &Function) -> Vec<BlockId> {
 }
 
 /// By block index.
-pub fn predecessors(function: &Function) -> Vec<Vec<BlockId>> {
+fn predecessors(function: &Function) -> Vec<Vec<BlockId>> {
     let mut predecessors = vec![Vec::new(); function.block_capacity()];
     for &block in function.blocks() {
         function.successors(block).for_each(|it| predecessors[it.index()].push(block));

@@ -9,7 +9,9 @@ use super::book::{Entry, Text};
 use super::{Notes, Theme};
 use crate::diag::Span;
 use crate::mir::Opcode;
-use crate::pattern::GuardFn;
+use crate::pattern::{GuardFn, Rule};
+
+const BYTES_PER_RULE: usize = 250;
 
 pub struct Library {
     themes: Vec<&'static Theme>,
@@ -36,6 +38,9 @@ struct Outline {
 impl Library {
     pub fn new(themes: impl IntoIterator<Item = &'static Theme>) -> Self {
         let mut library = Self { themes: themes.into_iter().collect(), rules: Default::default() };
+        library.rules.reserve(
+            library.themes.iter().map(|theme| theme.text.len()).sum::<usize>() / BYTES_PER_RULE,
+        );
         for &theme in &library.themes {
             let mut helpers: Vec<(&str, Outline)> = Vec::new();
             for (name, span) in theme.statements() {
@@ -87,11 +92,23 @@ impl BuiltIn {
 
     pub fn entry(&self) -> Option<&Entry> {
         let compile = || {
-            let mut file = self.theme.read(&self.source());
-            debug_assert_eq!(file.diagnostics, []);
-            Some(Entry { rule: Arc::new(file.rules.pop()?), text: Text::BuiltIn(self.notes()) })
+            let rule = self.as_plain_hook().or_else(|| {
+                let mut file = self.theme.read(&self.source());
+                debug_assert_eq!(file.diagnostics, []);
+                file.rules.pop()
+            });
+            Some(Entry { rule: Arc::new(rule?), text: Text::BuiltIn(self.notes()) })
         };
         self.compiled.get_or_init(compile).as_ref()
+    }
+
+    /// A third of the rules are a `RustRuleOn` and no more, and need no TableGen to be understood.
+    fn as_plain_hook(&self) -> Option<Rule> {
+        let statement = self.theme.text[self.span.range()].strip_prefix("def ")?;
+        let (name, rest) = statement.split_at(statement.find(' ')?);
+        let rest = rest.strip_prefix(" : RustRuleOn<[")?.strip_suffix(">;")?;
+        let hook = rest.split('"').nth(1).unwrap_or(name);
+        Some(Rule::on_opcodes(name, &self.outline.roots, self.theme.rewrite(hook)?))
     }
 }
 
@@ -119,14 +136,17 @@ impl Outline {
 
 /// The opcodes before the apply, less those that are seen to define something other than `$r`.
 fn possible_roots(statement: &str) -> impl Iterator<Item = Opcode> {
-    let names_root = statement.contains("):$r");
-    let bytes = statement.as_bytes();
-    let starts = (0..bytes.len()).filter(|&at| matches!(bytes[at], b'(' | b'G'));
-    let rests = starts.map(|at| &statement[at..]).take_while(|rest| !rest.starts_with("(apply"));
-    rests.filter(|rest| rest.starts_with("G_") || rest.starts_with("(COPY")).filter_map(
+    let find = |needle: &str| memchr::memmem::find(statement.as_bytes(), needle.as_bytes());
+    let has_match = !statement.ends_with("]>;");
+    let names_root = has_match && find("):$r").is_some();
+    let matched =
+        &statement[..has_match.then(|| find("(apply")).flatten().unwrap_or(statement.len())];
+    let rests = memchr::memchr2_iter(b'G', b'C', matched.as_bytes())
+        .filter(|&at| matched[..at].ends_with([' ', '(', '[', '<']))
+        .map(|at| &matched[at..]);
+    rests.filter(|rest| rest.starts_with("G_") || rest.starts_with("COPY ")).filter_map(
         move |rest| {
-            let rest = rest.trim_start_matches('(');
-            let (word, after) = rest.split_at(rest.find([' ', ',', ']', '>'])?);
+            let (word, after) = rest.split_at(rest.bytes().position(|it| b" ,]>".contains(&it))?);
             let is_inner = after
                 .strip_prefix(" $")
                 .is_some_and(|it| !it.starts_with("r,") && !it.starts_with("r)"));
@@ -138,13 +158,23 @@ fn possible_roots(statement: &str) -> impl Iterator<Item = Opcode> {
 #[cfg(test)]
 mod tests {
     use crate::aarch64::combines::rule_book;
+    use crate::pattern::Rule;
 
     #[test]
     fn skimming_finds_every_rule_and_every_root() {
         let library = rule_book("").library;
         for rule in library.themes.iter().flat_map(|theme| theme.read(theme.text).rules) {
             let skimmed = library.get(&rule.name).unwrap();
-            assert_eq!(skimmed.entry().unwrap().rule.name, rule.name);
+            let outline = |rule: &Rule| {
+                let roots = rule
+                    .alternatives
+                    .iter()
+                    .map(|it| (it.root().opcode, it.root().arity, it.rank()));
+                let mut roots: Vec<_> = roots.collect();
+                roots.sort();
+                (rule.name.clone(), roots)
+            };
+            assert!(outline(&skimmed.entry().unwrap().rule) == outline(&rule), "{}", rule.name);
             assert!(
                 rule.alternatives.iter().all(|it| skimmed.may_be_rooted_in(it.root().opcode)),
                 "{}",

@@ -42,7 +42,7 @@ pub enum Stage {
 impl Combiner {
     /// Its numbered rules, each with the group that lists it.
     pub fn numbered(&self) -> Vec<(&'static str, Option<&'static str>)> {
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(400, Default::default());
         let mut rules = Vec::new();
         let poison = (self.stage != Stage::Unoptimized).then_some(groups::POISON);
         for member in self.members.split_ascii_whitespace().chain(poison) {

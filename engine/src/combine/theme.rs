@@ -19,7 +19,7 @@ pub(crate) use hooks;
 impl Theme {
     /// Compiles a part of its text.
     pub fn read(&self, text: &str) -> RuleFile {
-        let rewrite = |name: &str| self.rewrites.iter().find(|it| it.0 == name).map(|it| it.1);
+        let rewrite = |name: &str| self.rewrite(name);
         let (guard, built_in, is_group) =
             (&|name: &str| self.guard(name), &|_: &str| None, &|_: &str| false);
         pattern::read(
@@ -45,6 +45,10 @@ impl Theme {
                 Some((name, Span::new(start, end)))
             },
         )
+    }
+
+    pub fn rewrite(&self, name: &str) -> Option<RewriteFn> {
+        self.rewrites.iter().find(|it| it.0 == name).map(|it| it.1)
     }
 
     pub fn guard(&self, name: &str) -> Option<GuardFn> {

@@ -62,12 +62,6 @@ impl Function {
         (source.opcode == Opcode::Constant).then_some(value)
     }
 
-    /// The bits of an integer or float constant, through the same.
-    /// (`getAnyConstantVRegValWithLookThrough`)
-    pub fn constant_bits(&self, reg: Reg, through_anyext: bool) -> Option<Int> {
-        Some(self.look_through(reg, through_anyext)?.0)
-    }
-
     /// A `G_FCONSTANT` as it was written, through the same. (`getFConstantVRegValWithLookThrough`)
     pub fn float(&self, reg: Reg) -> Option<Float> {
         self.look_through(reg, false)?.1.float()

@@ -17,7 +17,7 @@ mod reg;
 pub mod ty;
 mod uses;
 
-pub use block::{Block, BlockId, Probability};
+pub use block::{Block, BlockId};
 pub use flags::Flags;
 pub use frame::{Frame, StackObject, StackSlot};
 pub use function::{Function, Position, Properties};

@@ -98,8 +98,10 @@ const ALIASES: [(&str, Opcode); 3] = [
 impl Opcode {
     pub fn named(name: &str) -> Option<Self> {
         static BY_NAME: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
-            let named = Opcode::ALL.iter().filter(|&&opcode| opcode != Opcode::Target);
-            named.map(|&opcode| (opcode.name(), opcode)).chain(ALIASES).collect()
+            let named = Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode));
+            let mut by_name: FxHashMap<_, _> = named.chain(ALIASES).collect();
+            by_name.remove(Opcode::Target.name());
+            by_name
         });
         BY_NAME.get(name).copied()
     }

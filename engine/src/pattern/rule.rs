@@ -121,6 +121,27 @@ pub struct FlagRecipe {
 }
 
 impl Rule {
+    /// What a `wip_match_opcode` with a Rust apply compiles to.
+    pub fn on_opcodes(name: &str, opcodes: &[Opcode], rewrite: RewriteFn) -> Self {
+        let alternative = |&opcode| {
+            let root = super::tree::any_opcode(opcode, Some("r".into()));
+            Alternative {
+                nodes: vec![root],
+                guards: Vec::new(),
+                action: Action::Rust(rewrite),
+                matched_in_cxx: true,
+            }
+        };
+        let (span, name_span, obstacle) = Default::default();
+        Self {
+            name: name.into(),
+            span,
+            name_span,
+            alternatives: opcodes.iter().map(alternative).collect(),
+            obstacle,
+        }
+    }
+
     /// Whether it is wholly a pattern, perhaps with guards, so that its text says all it does.
     pub fn is_pattern(&self) -> bool {
         self.alternatives.iter().all(|it| matches!(it.action, Action::Build(_)))

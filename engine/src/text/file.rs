@@ -55,9 +55,13 @@ impl<'a> MirFile<'a> {
         if documents.is_empty() && ir.is_none() {
             documents = dump::split(text, &mut found);
         }
-        let is_blank = |line: &str| line.is_empty() || line.starts_with([';', '#']) || matches!(line, "---" | "...");
+        let is_blank = |line: &str| {
+            line.is_empty() || line.starts_with([';', '#']) || matches!(line, "---" | "...")
+        };
         if text.lines().map(str::trim).all(is_blank) {
-            found.push(Diagnostic::error("the input is empty").with_help("gisel reads MIR or LLVM IR"));
+            found.push(
+                Diagnostic::error("the input is empty").with_help("gisel reads MIR or LLVM IR"),
+            );
         } else if documents.is_empty() && ir.is_none() {
             documents.push(Document {
                 name: UNNAMED.into(),

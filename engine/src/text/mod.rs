@@ -17,8 +17,5 @@ pub use decode::decode;
 pub use envelope::Envelope;
 pub use file::{MirFile, parse_function};
 pub use literal::{float_literal, int_literal};
-pub use parse::parse_ty;
-pub use print::{
-    Style, block_header, body_text, inst_text, operand_text, print_function, print_ir,
-};
+pub use print::{Style, block_header, body_text, inst_text, print_function, print_ir};
 pub use tidy::Tidied;

@@ -193,8 +193,8 @@ fn unfence(lines: &mut Vec<Line>) -> bool {
     let is_code = |line: &Line| [" = ", "define ", "def "].iter().any(|it| line.text.contains(it));
     let parts: Vec<&[Line]> = lines.split(is_fence).collect();
     let mut fenced_first = parts.iter().skip(1).step_by(2).chain(&parts);
-    let code = fenced_first.find(|part| part.iter().any(is_code)).unwrap_or(&&parts[1]).to_vec();
-    *lines = code;
+    let code = fenced_first.find(|part| part.iter().any(is_code)).copied();
+    *lines = code.unwrap_or(parts[1]).to_vec();
     true
 }
 

@@ -168,7 +168,14 @@ impl<'t> Translator<'t> {
         let mut results = describe(&regs, &it.ty, &result_attributes, Pointee::Unknown)?;
         let mut arguments = self.arguments(it, call, &attributes)?;
         let callee = match it.callee() {
-            Some(name) if self.file.module.globals.get(name).is_none_or(|it| it.is_function || it.is_alias) => {
+            Some(name)
+                if self
+                    .file
+                    .module
+                    .globals
+                    .get(name)
+                    .is_none_or(|it| it.is_function || it.is_alias) =>
+            {
                 self.global(name)?
             }
             _ => self.reg(&call.callee)?.into(),

@@ -8,7 +8,7 @@ mod ty;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-pub use ty::{parse_ty, scalar_width};
+pub use ty::scalar_width;
 
 use super::Tidied;
 use super::cursor::{Cursor, Parsed, lines_of};

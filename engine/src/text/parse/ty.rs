@@ -1,18 +1,8 @@
 //! Types, as LLVM 22 and later releases write them.
 
-use crate::diag::Diagnostic;
 use crate::limits;
 use crate::mir::{Module, Ty};
 use crate::text::{Cursor, Parsed};
-
-/// Reads a type on its own, such as `<4 x s32>`.
-pub fn parse_ty(text: &str) -> Result<Ty, Diagnostic> {
-    let mut cursor = Cursor::by_lines(text, 0..text.len());
-    let parsed = ty(&mut cursor, &Module::default());
-    parsed
-        .and_then(|ty| if cursor.is_done() { Ok(ty) } else { cursor.expected("the type to end") })
-        .map_err(|error| *error)
-}
 
 pub fn ty(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
     if !cursor.eat(b'<') {
@@ -26,7 +16,7 @@ pub fn ty(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
     let lanes: u64 = cursor.number()?;
     let lanes = match u32::try_from(lanes) {
         Ok(0) => return start.fail("a vector needs at least one lane"),
-        Ok(lanes @ ..=limits::LANES) => lanes,
+        Ok(lanes @ 1..=limits::LANES) => lanes,
         _ => return start.fail(format!("{lanes} lanes are over the limit of {}", limits::LANES)),
     };
     cursor.expect_word("x")?;
@@ -54,7 +44,7 @@ fn element(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
 pub fn scalar_width(place: &Cursor, bits: u32) -> Parsed<u32> {
     match bits {
         0 => place.fail("a scalar needs at least one bit"),
-        ..=limits::SCALAR_BITS => Ok(bits),
+        1..=limits::SCALAR_BITS => Ok(bits),
         _ => place.fail(format!("this width is over the limit of {} bits", limits::SCALAR_BITS)),
     }
 }

@@ -8,7 +8,7 @@ use std::fmt::{Display, Write};
 
 pub use document::{print_function, print_ir};
 
-use crate::mir::{BlockId, Function, Inst, Operand};
+use crate::mir::{BlockId, Function, Inst};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
@@ -23,11 +23,6 @@ pub struct Style {
 /// One line, with no indentation and no line end.
 pub fn inst_text(function: &Function, inst: &Inst) -> String {
     printed(function, |printer| printer.instruction(inst))
-}
-
-/// A register comes without its type.
-pub fn operand_text(function: &Function, operand: &Operand) -> String {
-    printed(function, |printer| printer.operand(operand, false))
 }
 
 /// The label's line, then those of any successors and live-in registers.
