@@ -52,9 +52,7 @@ def output_of(command: str, text: str = "", seconds: int = 20) -> str | None:
 
 
 def stress(numbers: range) -> str | None:
-    modules = [
-        output_of(f"llvm-stress-22 -seed={it} -size={10 + it % 40}") for it in numbers
-    ]
+    modules = [output_of(f"llvm-stress-22 -seed={it} -size={10 + it % 40}") for it in numbers]
     functions = [it[it.index("define") :] for it in modules if it]
     return output_of(
         f"llc-22 {TRIPLE} -global-isel -stop-after=irtranslator -o -",
@@ -83,15 +81,11 @@ def generate(source: str, numbers: range, gisel: str) -> str | None:
     if source == "ours":
         return random_mir.module(numbers.start, len(numbers))
     if source == "variants":
-        return valid_only(
-            [example_variants.function(number) for number in numbers], gisel
-        )
+        return valid_only([example_variants.function(number) for number in numbers], gisel)
     return stress(numbers)
 
 
-def cases(
-    source: str, numbers: range, flags: str, gisel: str
-) -> list[tuple[str, Bodies]]:
+def cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:
     """Inputs with what llc-22 makes of them. A batch that it does not get through is halved."""
     text = generate(source, numbers, gisel)
     output = text and output_of(f"llc-22 {flags}", text, 5)
@@ -102,9 +96,7 @@ def cases(
     return [case for part in parts for case in cases(source, part, flags, gisel)]
 
 
-def cached_cases(
-    source: str, numbers: range, flags: str, gisel: str
-) -> list[tuple[str, Bodies]]:
+def cached_cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:
     key = f"{source} {numbers} {flags} {random_mir.function(numbers[0])}"
     key += example_variants.function(numbers[0]) if source == "variants" else ""
     path = CACHE / hashlib.sha256(key.encode()).hexdigest()[:24]
@@ -114,9 +106,7 @@ def cached_cases(
     return [(text, expected) for text, expected in json.loads(path.read_text())]
 
 
-def compare(
-    source: str, numbers: range, options: argparse.Namespace
-) -> tuple[Counter[str], str]:
+def compare(source: str, numbers: range, options: argparse.Namespace) -> tuple[Counter[str], str]:
     flags = f"{TRIPLE} {PASSES[options.passes]} {options.flags} -x mir -o - -"
     score: Counter[str] = Counter()
     report = []
@@ -140,26 +130,16 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--gisel", default="target/release/gisel")
-    parser.add_argument(
-        "--source", choices=SOURCES, action="append", help="all by default"
-    )
+    parser.add_argument("--source", choices=SOURCES, action="append", help="all by default")
     parser.add_argument("--passes", choices=PASSES, default="pipeline")
     parser.add_argument(
         "--flags", default="", help="more flags for both, as in --flags=-mattr=+cssc"
     )
-    parser.add_argument(
-        "--seed", type=int, default=0, help="the number of the first function"
-    )
-    parser.add_argument(
-        "--count", type=int, default=1000, help="functions from each source"
-    )
-    parser.add_argument(
-        "--diff", type=int, default=0, metavar="LINES", help="for each mismatch"
-    )
+    parser.add_argument("--seed", type=int, default=0, help="the number of the first function")
+    parser.add_argument("--count", type=int, default=1000, help="functions from each source")
+    parser.add_argument("--diff", type=int, default=0, metavar="LINES", help="for each mismatch")
     parser.add_argument("--show", action="store_true", help="print the inputs instead")
-    parser.add_argument(
-        "--min", type=float, default=0, help="exit 1 under this percentage"
-    )
+    parser.add_argument("--min", type=float, default=0, help="exit 1 under this percentage")
     options = parser.parse_args()
     numbers = range(options.seed, options.seed + options.count)
     is_short = False

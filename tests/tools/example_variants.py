@@ -88,9 +88,7 @@ def vary_line(rng: random.Random, line: str, names: list[str]) -> list[str]:
     result = re.match(rf"({NAME}):_{TYPE} =", head)
     way = rng.randrange(8)
     if way < 5 and (constant := re.fullmatch(r"i(\d+) (-?\d+)", operands)):
-        operands = (
-            f"i{constant[1]} {number_near(rng, int(constant[2]), int(constant[1]))}"
-        )
+        operands = f"i{constant[1]} {number_near(rng, int(constant[2]), int(constant[1]))}"
     elif way < 5 and opcode == "FCONSTANT":
         value = rng.choice(
             [
@@ -109,18 +107,10 @@ def vary_line(rng: random.Random, line: str, names: list[str]) -> list[str]:
     elif way == 0 and (families := [it for it in SIBLINGS if opcode in it]):
         opcode = rng.choice(rng.choice(families))
     elif way < 2 and "pred(" in operands:
-        predicates = (
-            random_mir.INT_PREDICATES
-            if opcode == "ICMP"
-            else random_mir.FLOAT_PREDICATES
-        )
-        operands = re.sub(
-            r"pred\(\w+", f"pred({rng.choice(predicates.split())}", operands
-        )
+        predicates = random_mir.INT_PREDICATES if opcode == "ICMP" else random_mir.FLOAT_PREDICATES
+        operands = re.sub(r"pred\(\w+", f"pred({rng.choice(predicates.split())}", operands)
     elif way < 2 and re.search(r", \d+$", operands):
-        operands = re.sub(
-            r"\d+$", str(rng.choice([1, 4, 7, 8, 15, 16, 24, 31])), operands
-        )
+        operands = re.sub(r"\d+$", str(rng.choice([1, 4, 7, 8, 15, 16, 24, 31])), operands)
     elif way < 3 and "shufflemask" in operands:
         operands = re.sub(
             r"(?<=[( ])(\d|undef)(?=[,)])",
@@ -128,24 +118,16 @@ def vary_line(rng: random.Random, line: str, names: list[str]) -> list[str]:
             operands,
         )
     elif way == 2:
-        operands = re.sub(
-            rf"({NAME}(?:\([^)]*\))?), ({NAME}(?:\([^)]*\))?)$", r"\2, \1", operands
-        )
+        operands = re.sub(rf"({NAME}(?:\([^)]*\))?), ({NAME}(?:\([^)]*\))?)$", r"\2, \1", operands)
     elif way == 3 and result:
         flags = random_mir.FLAGS.get(
             opcode,
             random_mir.FAST_MATH if re.match("F(?!SH|REEZE)|SELECT", opcode) else "",
         )
         flags = "nuw nusw inbounds" if opcode == "PTR_ADD" else flags
-        head = (
-            result[0]
-            + "".join(f" {it}" for it in flags.split() if rng.random() < 0.6)
-            + " "
-        )
+        head = result[0] + "".join(f" {it}" for it in flags.split() if rng.random() < 0.6) + " "
     elif way == 4 and names and (used := re.findall(NAME, operands)):
-        operands = re.sub(
-            rf"{rng.choice(used)}\b", rng.choice(names), operands, count=1
-        )
+        operands = re.sub(rf"{rng.choice(used)}\b", rng.choice(names), operands, count=1)
     elif way == 5 and result:
         return [line, f"G_STORE {result[1]}, %out :: (store ({result[2]}))"]
     elif way == 6 and result:
@@ -160,9 +142,7 @@ def rescaled(rng: random.Random, text: str) -> str:
     has_floats = re.search("G_F(?!SH|REEZE)|TOFP", text)
     old = rng.choice(re.findall(r"\bs(\d+)", text))
     new = rng.choice(
-        list(FLOAT_TYPES)
-        if has_floats
-        else ["8", "16", "16", "32", "64", "64", "128", "24"]
+        list(FLOAT_TYPES) if has_floats else ["8", "16", "16", "32", "64", "64", "128", "24"]
     )
     text = re.sub(rf"\b([si]){old}\b", rf"\g<1>{new}", text)
     return text.replace(f"{FLOAT_TYPES.get(old)} ", f"{FLOAT_TYPES.get(new)} ")
@@ -178,9 +158,7 @@ def vectorized(rng: random.Random, lines: list[str]) -> list[str]:
                 vary_line(rng, line, [])[0].replace(f"{name}:", f"{name}b:"),
             ]
             parts[-1] = f"{name}b" if rng.random() < 0.2 else parts[-1]
-            out.append(
-                f"{name}:_(<{lanes} x {constant[2]}>) = G_BUILD_VECTOR {', '.join(parts)}"
-            )
+            out.append(f"{name}:_(<{lanes} x {constant[2]}>) = G_BUILD_VECTOR {', '.join(parts)}")
         else:
             out.append(re.sub(r"\((s\d+)\)", rf"(<{lanes} x \1>)", line))
     return out
@@ -243,8 +221,7 @@ def function(number: int, rule: str = "") -> str:
         lines = vectorized(rng, lines)
     arguments, unread = types_in(lines)
     entry = [
-        argument_line(rng, name, ty, index)
-        for index, (name, ty) in enumerate(arguments.items())
+        argument_line(rng, name, ty, index) for index, (name, ty) in enumerate(arguments.items())
     ]
     stores = [f"G_STORE {name}, %out :: (store ({ty}))" for name, ty in unread.items()]
     body = "".join(

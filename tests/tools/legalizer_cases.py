@@ -74,9 +74,7 @@ class Function:
     def define(self, types: list[Type], text: str) -> list[str]:
         names = [f"%{self.count + index}" for index in range(len(types))]
         self.count += len(types)
-        results = ", ".join(
-            f"{name}:_({ty})" for name, ty in zip(names, types, strict=True)
-        )
+        results = ", ".join(f"{name}:_({ty})" for name, ty in zip(names, types, strict=True))
         self.lines.append(f"{results} = {text}")
         return names
 
@@ -121,9 +119,7 @@ class Function:
         if ty.lanes > 1 and (luck < 0.5 or ty.width % 8):
             lanes = [self.input(ty.element) for _ in range(ty.lanes)]
             return self.value(ty, "G_BUILD_VECTOR " + ", ".join(lanes))
-        return self.value(
-            ty, f"G_LOAD {self.value(P0, f'COPY $x{number}')} :: (load ({ty}))"
-        )
+        return self.value(ty, f"G_LOAD {self.value(P0, f'COPY $x{number}')} :: (load ({ty}))")
 
     def output(self, name: str, ty: Type) -> None:
         luck = self.rng.random()
@@ -134,24 +130,18 @@ class Function:
             extend = self.rng.choice(["G_ANYEXT", "G_ANYEXT", "G_ZEXT", "G_SEXT"])
             self.output(self.value(wide, f"{extend} {name}"), wide)
         elif ty.lanes > 1 and luck < 0.4:
-            for lane in self.define(
-                [ty.element] * ty.lanes, f"G_UNMERGE_VALUES {name}"
-            ):
+            for lane in self.define([ty.element] * ty.lanes, f"G_UNMERGE_VALUES {name}"):
                 self.output(lane, ty.element)
         elif ty.lanes > 1 and ty.width < 8 and luck < 0.9:
             wide = ty.of(self.rng.choice([8, 16, 32]))
             self.output(self.value(wide, f"G_ANYEXT {name}"), wide)
         else:
-            self.lines.append(
-                f"G_STORE {name}, {self.value(P0, 'COPY $x8')} :: (store ({ty}))"
-            )
+            self.lines.append(f"G_STORE {name}, {self.value(P0, 'COPY $x8')} :: (store ({ty}))")
 
     def apply(
         self, opcode: str, results: list[Type], *operands: Type | str, tail: str = ""
     ) -> None:
-        sources = ", ".join(
-            self.input(it) if isinstance(it, Type) else it for it in operands
-        )
+        sources = ", ".join(self.input(it) if isinstance(it, Type) else it for it in operands)
         text = f"{opcode} {sources}{tail}"
         if not results:
             self.lines.append(text)
@@ -177,9 +167,7 @@ def shape(opcodes: str, prefix: str = "G_") -> Callable[[Shape], Shape]:
     return register
 
 
-def uniform(
-    opcodes: str, pick: Callable[[Function], Type], results: int, operands: int
-) -> None:
+def uniform(opcodes: str, pick: Callable[[Function], Type], results: int, operands: int) -> None:
     @shape(opcodes)
     def build(f: Function, opcode: str) -> None:
         ty = pick(f)
@@ -194,9 +182,7 @@ uniform(
     1,
     1,
 )
-uniform(
-    "ADD SUB MUL AND OR XOR SDIV UDIV SREM UREM SMULH UMULH", Function.integer, 1, 2
-)
+uniform("ADD SUB MUL AND OR XOR SDIV UDIV SREM UREM SMULH UMULH", Function.integer, 1, 2)
 uniform("SMIN SMAX UMIN UMAX ABDS ABDU UAVGFLOOR SAVGCEIL", Function.integer, 1, 2)
 uniform("SADDSAT SSUBSAT UADDSAT USUBSAT SSHLSAT USHLSAT", Function.integer, 1, 2)
 uniform("SDIVREM UDIVREM", Function.integer, 2, 2)
@@ -206,16 +192,12 @@ uniform(
     1,
     1,
 )
-uniform(
-    "FNEG FABS FSQRT FCEIL FFLOOR FRINT FNEARBYINT FCANONICALIZE", Function.real, 1, 1
-)
+uniform("FNEG FABS FSQRT FCEIL FFLOOR FRINT FNEARBYINT FCANONICALIZE", Function.real, 1, 1)
 uniform("INTRINSIC_TRUNC INTRINSIC_ROUND INTRINSIC_ROUNDEVEN", Function.real, 1, 1)
 uniform("FSIN FCOS FTAN FASIN FACOS FATAN FSINH FCOSH FTANH", Function.real, 1, 1)
 uniform("FEXP FEXP2 FEXP10 FLOG FLOG2 FLOG10", Function.real, 1, 1)
 uniform("FADD FSUB FMUL FDIV FREM FPOW FATAN2 STRICT_FADD", Function.real, 1, 2)
-uniform(
-    "FMINNUM FMAXNUM FMINIMUM FMAXIMUM FMINIMUMNUM FMAXNUM_IEEE", Function.real, 1, 2
-)
+uniform("FMINNUM FMAXNUM FMINIMUM FMAXIMUM FMINIMUMNUM FMAXNUM_IEEE", Function.real, 1, 2)
 uniform("FMA FMAD", Function.real, 1, 3)
 uniform("FMODF FSINCOS", Function.real, 2, 1)
 
@@ -242,9 +224,7 @@ def shift(f: Function, opcode: str) -> None:
 @shape("SADDO SSUBO UADDO USUBO SMULO UMULO SADDE SSUBE UADDE USUBE")
 def with_overflow(f: Function, opcode: str) -> None:
     ty = f.integer(1 if f.rng.random() < 0.8 else 0)
-    f.apply(
-        opcode, [ty, ty.of(1)], ty, ty, *([ty.of(1)] if opcode.endswith("E") else [])
-    )
+    f.apply(opcode, [ty, ty.of(1)], ty, ty, *([ty.of(1)] if opcode.endswith("E") else []))
 
 
 @shape("ICMP FCMP")
@@ -303,9 +283,7 @@ def extend_in_place(f: Function, opcode: str) -> None:
 @shape("LROUND LLROUND INTRINSIC_LRINT INTRINSIC_LLRINT")
 def convert(f: Function, opcode: str) -> None:
     real = f.real()
-    integer = (
-        f.integer(real.lanes) if "FP" in opcode else real.of(f.rng.choice([32, 64]))
-    )
+    integer = f.integer(real.lanes) if "FP" in opcode else real.of(f.rng.choice([32, 64]))
     result, source = (real, integer) if opcode.endswith("TOFP") else (integer, real)
     f.apply(opcode, [result], source)
 
@@ -320,9 +298,7 @@ def float_with_other(f: Function, opcode: str) -> None:
 @shape("IS_FPCLASS")
 def float_class(f: Function, opcode: str) -> None:
     ty = f.real()
-    f.apply(
-        opcode, [ty.of(1)], ty, str(f.rng.choice([3, 504, 516, f.rng.randrange(1024)]))
-    )
+    f.apply(opcode, [ty.of(1)], ty, str(f.rng.choice([3, 504, 516, f.rng.randrange(1024)])))
 
 
 @shape("PTR_ADD PTRTOINT INTTOPTR")
@@ -337,9 +313,7 @@ def pointer(f: Function, opcode: str) -> None:
 @shape("BITCAST")
 def bitcast(f: Function, opcode: str) -> None:
     ty = f.integer(f.rng.choice(LANES))
-    widths = [
-        it for it in (1, 8, 16, 32, 64, ty.bits) if ty.bits % it == 0 and it != ty.width
-    ]
+    widths = [it for it in (1, 8, 16, 32, 64, ty.bits) if ty.bits % it == 0 and it != ty.width]
     width = f.rng.choice([it for it in widths if ty.bits // it <= 32])
     result, source = f.rng.sample([ty, Type(width, ty.bits // width)], 2)
     f.apply(opcode, [result], source)
@@ -353,14 +327,8 @@ def parts(f: Function, opcode: str) -> None:
         "G_UNMERGE_VALUES": f.lanes(),
     }
     part = f.integer(lanes.get(opcode, 1))
-    is_scalar = opcode == "G_MERGE_VALUES" or (
-        opcode == "G_UNMERGE_VALUES" and part.lanes == 1
-    )
-    whole = (
-        Type(part.width * count)
-        if is_scalar
-        else replace(part, lanes=part.lanes * count)
-    )
+    is_scalar = opcode == "G_MERGE_VALUES" or (opcode == "G_UNMERGE_VALUES" and part.lanes == 1)
+    whole = Type(part.width * count) if is_scalar else replace(part, lanes=part.lanes * count)
     if opcode == "G_UNMERGE_VALUES":
         f.apply(opcode, [part] * count, whole)
     else:
@@ -380,9 +348,7 @@ def field(f: Function, opcode: str) -> None:
 def lane(f: Function, opcode: str) -> None:
     ty = f.vector()
     index = f.constant(S64, ty.lanes) if f.rng.random() < 0.6 else S64
-    result, *operands = (
-        [ty.element, ty] if "EXTRACT" in opcode else [ty, ty, ty.element]
-    )
+    result, *operands = [ty.element, ty] if "EXTRACT" in opcode else [ty, ty, ty.element]
     f.apply(opcode, [result], *operands, index)
 
 
@@ -436,9 +402,7 @@ def case(seed: int, opcode: str, number: int) -> str:
     f = Function(random.Random(f"{seed} {opcode} {number}"))
     SHAPES[opcode](f, opcode)
     lines = ["bb.0:", *f.lines, "RET_ReallyLR"]
-    body = "".join(
-        f"  {it}\n" if it.startswith("bb.") else f"    {it}\n" for it in lines
-    )
+    body = "".join(f"  {it}\n" if it.startswith("bb.") else f"    {it}\n" for it in lines)
     # llc-22 rejects a phi unless liveness is tracked.
     liveness = "tracksRegLiveness: true\n" if opcode == "G_PHI" else ""
     return f"---\nname: {opcode.lower()}_{number}\n{liveness}body: |\n{body}...\n"

@@ -48,9 +48,7 @@ def bodies(mir: str) -> Bodies:
 
 def renumbered(text: str) -> str:
     numbers: dict[str, int] = {}
-    return re.sub(
-        r"%\d+\b", lambda it: f"%{numbers.setdefault(it[0], len(numbers))}", text
-    )
+    return re.sub(r"%\d+\b", lambda it: f"%{numbers.setdefault(it[0], len(numbers))}", text)
 
 
 def legalize(program: str, target: str, cases: list[str], seconds: int) -> Bodies:
@@ -85,11 +83,7 @@ def legalize(program: str, target: str, cases: list[str], seconds: int) -> Bodie
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired):
         if len(cases) == 1:
             return {}
-        return {
-            k: v
-            for it in cases
-            for k, v in legalize(program, target, [it], seconds).items()
-        }
+        return {k: v for it in cases for k, v in legalize(program, target, [it], seconds).items()}
     return bodies(output)
 
 
@@ -106,18 +100,12 @@ def text_of(seed: int, opcode: str, number: int) -> str:
     """For `--whole`, the place of the opcode is taken by the number of a batch."""
     if opcode in SHAPES:
         return case(seed, opcode, number)
-    return random_mir.function(
-        seed * 1_000_000 + int(opcode) * 1000 + number, "legalize"
-    )
+    return random_mir.function(seed * 1_000_000 + int(opcode) * 1000 + number, "legalize")
 
 
-def compare(
-    opcode: str, target: str, options: argparse.Namespace
-) -> tuple[Counter[str], str]:
+def compare(opcode: str, target: str, options: argparse.Namespace) -> tuple[Counter[str], str]:
     first = TARGETS.index(target) * options.count
-    cases = [
-        text_of(options.seed, opcode, first + number) for number in range(options.count)
-    ]
+    cases = [text_of(options.seed, opcode, first + number) for number in range(options.count)]
     got = legalize(options.gisel, target, cases, 60)
     wanted = expected(target, cases)
     score, report = (
@@ -138,20 +126,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gisel", default="target/release/gisel")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument(
-        "--count", type=int, default=12, help="cases for each opcode and target"
-    )
+    parser.add_argument("--count", type=int, default=12, help="cases for each opcode and target")
     parser.add_argument("--only", default="", help="a regular expression for opcodes")
     parser.add_argument(
         "--whole", type=int, metavar="N", help="N batches of whole functions instead"
     )
-    parser.add_argument(
-        "--diff", type=int, default=0, metavar="LINES", help="for each mismatch"
-    )
+    parser.add_argument("--diff", type=int, default=0, metavar="LINES", help="for each mismatch")
     parser.add_argument("--show", metavar="CASE", help="print a case, such as g_add_3")
-    parser.add_argument(
-        "--min", type=float, default=0, help="exit 1 under this percentage"
-    )
+    parser.add_argument("--min", type=float, default=0, help="exit 1 under this percentage")
     options = parser.parse_args()
     if options.show:
         opcode, _, number = options.show.rpartition("_")
@@ -159,21 +141,15 @@ def main() -> int:
         return 0
 
     opcodes = [it for it in SHAPES if re.search(options.only, it)]
-    groups = (
-        [str(batch) for batch in range(options.whole)] if options.whole else opcodes
-    )
+    groups = [str(batch) for batch in range(options.whole)] if options.whole else opcodes
     jobs = [(group, target) for group in groups for target in TARGETS]
     total: Counter[str] = Counter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for score, report in pool.map(
-            lambda job: compare(job[0], job[1], options), jobs
-        ):
+        for score, report in pool.map(lambda job: compare(job[0], job[1], options), jobs):
             total.update(score)
             print(report, end="")
     share = 100 * total["legalized alike"] / max(total["legalized"], 1)
-    print(
-        f"legalized alike: {total['legalized alike']}/{total['legalized']} {share:.1f}%"
-    )
+    print(f"legalized alike: {total['legalized alike']}/{total['legalized']} {share:.1f}%")
     print(f"refused by both: {total['refused alike']}/{total['refused']}")
     print(f"no answer from llc-22: {total['crashed']}, from gisel: {total['lost']}")
     return int(share < options.min)

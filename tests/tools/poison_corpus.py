@@ -26,9 +26,7 @@ VARIANTS = {
 def output(command: list[str], text: str) -> str:
     """What the command prints, or nothing if it fails."""
     arguments = [*command, "-x", "mir", "-o", "-", "-"]
-    done = subprocess.run(
-        arguments, input=text, capture_output=True, text=True, check=False
-    )
+    done = subprocess.run(arguments, input=text, capture_output=True, text=True, check=False)
     return done.stdout if done.returncode == 0 else ""
 
 
@@ -55,9 +53,7 @@ def check(gisel: str, case: parity.Case) -> Counter[tuple[str, str]]:
         score[variant, "files"] += llc_verifies_its_own
         score[variant, "rejected"] += is_rejected
         if lost or is_rejected:
-            print(
-                f"{case.path.name} with {variant}: {', '.join(sorted(lost)) or 'rejected'}"
-            )
+            print(f"{case.path.name} with {variant}: {', '.join(sorted(lost)) or 'rejected'}")
     return score
 
 

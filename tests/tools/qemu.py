@@ -62,12 +62,8 @@ def interpreted(gisel: str, numbers: list[int], inputs: Inputs) -> dict[int, int
     given = [f"--interpret=%{index}={value}" for index, value in enumerate(inputs)]
     done = run(gisel, "-run-pass=none", *given, "-", stdin=source(numbers))
     if done.returncode or " stopped" in done.stdout:
-        sys.exit(
-            f"the interpreter failed on f{numbers[0]} to f{numbers[-1]}\n{done.stderr}"
-        )
-    results = re.findall(
-        r"^f(\d+) returns \$x0 = (-?\d\w*)$", done.stdout, re.MULTILINE
-    )
+        sys.exit(f"the interpreter failed on f{numbers[0]} to f{numbers[-1]}\n{done.stderr}")
+    results = re.findall(r"^f(\d+) returns \$x0 = (-?\d\w*)$", done.stdout, re.MULTILINE)
     return {int(number): int(value, 0) % 2**64 for number, value in results}
 
 
@@ -85,16 +81,11 @@ def compiled(numbers: list[int], scratch: Path) -> tuple[list[int], list[Path]]:
     return low[0] + high[0], low[1] + high[1]
 
 
-def executed(
-    calls: list[tuple[int, Inputs]], objects: list[Path], scratch: Path
-) -> list[int]:
+def executed(calls: list[tuple[int, Inputs]], objects: list[Path], scratch: Path) -> list[int]:
     lines = ["int printf(const char *, ...);", "typedef unsigned long u;"]
     lines += [f"u f{number}(u, u, u);" for number in {number for number, _ in calls}]
     lines += ["int main(void) {"]
-    lines += [
-        f'printf("%lu\\n", f{number}({a}ul, {b}ul, {c}ul));'
-        for number, (a, b, c) in calls
-    ]
+    lines += [f'printf("%lu\\n", f{number}({a}ul, {b}ul, {c}ul));' for number, (a, b, c) in calls]
     program = scratch / "program"
     clang = ["clang-22", f"--target={TRIPLE}", "-fuse-ld=lld", "-static"]
     built = run(
@@ -118,9 +109,7 @@ def llvm_fault(gisel: str, number: int) -> str:
     """What LLVM does wrong in this function, if anything is known."""
     if re.search(r"mrs\s+[dq]\d+, NZCV", run(*LLC, stdin=source([number])).stdout):
         return "G_UNMERGE_VALUES is selected as a read of NZCV"
-    done = run(
-        gisel, "-O0", f"-run-pass={PASSES}", "--check", "-", stdin=source([number])
-    )
+    done = run(gisel, "-O0", f"-run-pass={PASSES}", "--check", "-", stdin=source([number]))
     names = re.findall(r"^counterexample \S+ step \d+ (.*)", done.stdout, re.MULTILINE)
     return "; ".join(sorted(set(names)))
 
@@ -138,9 +127,7 @@ def main() -> int:
     end = options.seed + options.count
     for first in range(options.seed, end, BATCH):
         with tempfile.TemporaryDirectory() as scratch:
-            numbers, objects = compiled(
-                list(range(first, min(first + BATCH, end))), Path(scratch)
-            )
+            numbers, objects = compiled(list(range(first, min(first + BATCH, end))), Path(scratch))
             expected = {
                 (number, inputs): value
                 for inputs in input_sets(first)
@@ -148,17 +135,13 @@ def main() -> int:
             }
             results = executed(list(expected), objects, Path(scratch))
         runs += len(results)
-        for ((number, inputs), value), result in zip(
-            expected.items(), results, strict=True
-        ):
+        for ((number, inputs), value), result in zip(expected.items(), results, strict=True):
             counted.add(number)
             if value != result and number not in faults:
                 faults[number] = llvm_fault(options.gisel, number)
                 print(f"f{number}{inputs}: {value:#x} here, {result:#x} under qemu")
                 print(f"  {faults[number] or 'unexplained'}")
-    print(
-        f"{len(counted) - len(faults)} of {len(counted)} functions agree, in {runs} runs"
-    )
+    print(f"{len(counted) - len(faults)} of {len(counted)} functions agree, in {runs} runs")
     return int(not all(faults.values()))
 
 

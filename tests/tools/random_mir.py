@@ -49,9 +49,7 @@ ODD = [Ty(bits) for bits in (1, 3, 8, 8, 16, 16, 24, 48, 96, 128, 128)]
 ODD_VECTORS = [Ty(8, 4), Ty(16, 2), Ty(32, 3), Ty(32, 8), Ty(64, 4), Ty(8, 16)]
 PROFILES = {
     "combine": Profile(COMMON, 0.3, is_defined=False, floats=(32, 64)),
-    "legalize": Profile(
-        [S32, S64, *ODD, *VECTORS, *ODD_VECTORS], 0.2, is_defined=False
-    ),
+    "legalize": Profile([S32, S64, *ODD, *VECTORS, *ODD_VECTORS], 0.2, is_defined=False),
     "executable": Profile([S32, S64] * 3 + ODD + VECTORS, 0.02, is_defined=True),
 }
 
@@ -65,12 +63,8 @@ FLAGS = {
 }
 BASIC = "ADD ADD ADD SUB SUB SUB MUL AND AND OR OR XOR"
 OTHER_BINARY = "SMIN SMAX UMIN UMAX UADDSAT SADDSAT USUBSAT SSUBSAT UMULH SMULH"
-FLOAT_BINARY = (
-    "FADD FADD FSUB FSUB FMUL FMUL FDIV FMINNUM FMAXNUM FMINIMUM FMAXIMUM FCOPYSIGN"
-)
-FLOAT_UNARY = (
-    "FNEG FNEG FNEG FABS FSQRT FCEIL FFLOOR FRINT INTRINSIC_TRUNC INTRINSIC_ROUND"
-)
+FLOAT_BINARY = "FADD FADD FSUB FSUB FMUL FMUL FDIV FMINNUM FMAXNUM FMINIMUM FMAXIMUM FCOPYSIGN"
+FLOAT_UNARY = "FNEG FNEG FNEG FABS FSQRT FCEIL FFLOOR FRINT INTRINSIC_TRUNC INTRINSIC_ROUND"
 INT_PREDICATES = "eq eq ne ne ugt uge ult ule sgt sge slt sle"
 FLOAT_PREDICATES = "oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une"
 FLOATS = [0.0, -0.0, 1.0, -1.0, 2.0, 0.5, 3.0, 255.0, float("inf"), float("nan")]
@@ -94,17 +88,13 @@ class Builder:
     def word(self, words: str) -> str:
         return self.rng.choice(words.split())
 
-    def define(
-        self, types: list[Ty] | list[str], text: str, *operands: object
-    ) -> list[str]:
+    def define(self, types: list[Ty] | list[str], text: str, *operands: object) -> list[str]:
         regs = [f"%{len(self.types) + index}" for index in range(len(types))]
         self.types.update(zip(regs, types, strict=True))
         for operand in operands:
             self.unread.pop(str(operand), None)
         results = ", ".join(f"{reg}:_({self.types[reg]})" for reg in regs)
-        self.lines.append(
-            f"{results} = {text} {', '.join(map(str, operands))}".rstrip()
-        )
+        self.lines.append(f"{results} = {text} {', '.join(map(str, operands))}".rstrip())
         return regs
 
     def plain(self, ty: Ty, opcode: str, *operands: object) -> str:
@@ -116,18 +106,12 @@ class Builder:
         return self.define([ty], " ".join([*chosen, f"G_{opcode}"]), *operands)[0]
 
     def splat(self, ty: Ty, lane: str) -> str:
-        return (
-            lane
-            if ty.lanes == 1
-            else self.plain(ty, "BUILD_VECTOR", *[lane] * ty.lanes)
-        )
+        return lane if ty.lanes == 1 else self.plain(ty, "BUILD_VECTOR", *[lane] * ty.lanes)
 
     def number(self, ty: Ty, value: int) -> str:
         half = 1 << (ty.bits - 1)
         signed = (value + half) % (2 * half) - half
-        return self.splat(
-            ty, self.plain(ty.element, "CONSTANT", f"i{ty.bits} {signed}")
-        )
+        return self.splat(ty, self.plain(ty.element, "CONSTANT", f"i{ty.bits} {signed}"))
 
     def constant(self, ty: Ty) -> str:
         if ty.lanes > 1 and self.chance(0.3):
@@ -176,12 +160,8 @@ class Builder:
     def resize(self, reg: str, old: Ty, new: Ty) -> str:
         if old == new:
             return reg
-        extensions = (
-            "SEXT ZEXT" if self.profile.is_defined else "SEXT SEXT ZEXT ZEXT ANYEXT"
-        )
-        return self.flagged(
-            new, "TRUNC" if new.bits < old.bits else self.word(extensions), reg
-        )
+        extensions = "SEXT ZEXT" if self.profile.is_defined else "SEXT SEXT ZEXT ZEXT ANYEXT"
+        return self.flagged(new, "TRUNC" if new.bits < old.bits else self.word(extensions), reg)
 
     def condition(self, ty: Ty) -> str:
         result = Ty(1, ty.lanes)
@@ -216,9 +196,7 @@ class Builder:
 
     def shift(self, ty: Ty) -> str:
         amount = (
-            self.number(ty, self.rng.randrange(ty.bits))
-            if self.chance(0.7)
-            else self.value(ty)
+            self.number(ty, self.rng.randrange(ty.bits)) if self.chance(0.7) else self.value(ty)
         )
         if self.chance(0.2):
             opcode = self.word("FSHL FSHR ROTL ROTR")
@@ -230,12 +208,8 @@ class Builder:
 
     def unary(self, ty: Ty) -> str:
         if ty.bits > 1 and self.chance(0.25):
-            return self.plain(
-                ty, "SEXT_INREG", self.value(ty), self.rng.randrange(1, ty.bits)
-            )
-        opcodes = "ABS CTPOP CTLZ CTTZ BITREVERSE FREEZE FREEZE" + " BSWAP" * (
-            ty.bits % 16 == 0
-        )
+            return self.plain(ty, "SEXT_INREG", self.value(ty), self.rng.randrange(1, ty.bits))
+        opcodes = "ABS CTPOP CTLZ CTTZ BITREVERSE FREEZE FREEZE" + " BSWAP" * (ty.bits % 16 == 0)
         return self.plain(ty, self.word(opcodes), self.value(ty))
 
     def cast(self, ty: Ty) -> str:
@@ -286,16 +260,10 @@ class Builder:
                     self.value(ty.element),
                     index,
                 )
-            choices = [*map(str, range(2 * ty.lanes))] + ["undef"] * (
-                not self.profile.is_defined
-            )
+            choices = [*map(str, range(2 * ty.lanes))] + ["undef"] * (not self.profile.is_defined)
             mask = ", ".join(self.rng.choices(choices, k=ty.lanes))
-            return self.plain(
-                ty, "SHUFFLE_VECTOR", *self.operands(ty), f"shufflemask({mask})"
-            )
-        vectors = [
-            it for it in self.profile.types if it.lanes > 1 and it.bits == ty.bits
-        ]
+            return self.plain(ty, "SHUFFLE_VECTOR", *self.operands(ty), f"shufflemask({mask})")
+        vectors = [it for it in self.profile.types if it.lanes > 1 and it.bits == ty.bits]
         if not vectors or self.chance(0.4):
             return self.parts(ty)
         vector = self.rng.choice(vectors)
@@ -309,22 +277,16 @@ class Builder:
         """One of AArch64's own opcodes."""
         if ty not in VECTORS or ty.bits == 64:
             return self.lanes(ty)
-        opcode = self.word(
-            "ZIP1 ZIP2 UZP1 UZP2 TRN1 TRN2 REV64 EXT VASHR VLSHR BSP DUP ADDLP MULL"
-        )
+        opcode = self.word("ZIP1 ZIP2 UZP1 UZP2 TRN1 TRN2 REV64 EXT VASHR VLSHR BSP DUP ADDLP MULL")
         a, b, sign = self.value(ty), self.value(ty), self.word("S U")
         if opcode == "EXT":
             return self.plain(ty, opcode, a, b, self.number(S32, ty.bits // 8))
         if opcode in ("VASHR", "VLSHR"):
             return self.plain(ty, opcode, a, self.rng.randrange(1, ty.bits))
         if opcode == "ADDLP" and ty.bits > 8:
-            return self.plain(
-                ty, sign + opcode, self.value(Ty(ty.bits // 2, 2 * ty.lanes))
-            )
+            return self.plain(ty, sign + opcode, self.value(Ty(ty.bits // 2, 2 * ty.lanes)))
         if opcode == "MULL" and ty.size == 128:
-            return self.plain(
-                ty, sign + opcode, *self.operands(Ty(ty.bits // 2, ty.lanes))
-            )
+            return self.plain(ty, sign + opcode, *self.operands(Ty(ty.bits // 2, ty.lanes)))
         if opcode in ("DUP", "ADDLP", "MULL"):
             return self.plain(ty, "DUP", self.value(S32))
         return self.plain(
@@ -348,9 +310,7 @@ class Builder:
 
     def store(self, reg: str, address: str) -> None:
         self.unread.pop(reg, None)
-        self.lines.append(
-            f"G_STORE {reg}, {address} :: (store ({self.types[reg]}), align 1)"
-        )
+        self.lines.append(f"G_STORE {reg}, {address} :: (store ({self.types[reg]}), align 1)")
 
     def memory(self, ty: Ty) -> str:
         if ty.bits % 8:
@@ -382,9 +342,7 @@ class Builder:
         assert isinstance(ty, Ty)
         if ty.lanes > 1:
             parts = [
-                self.plain(
-                    ty.element, "EXTRACT_VECTOR_ELT", reg, self.number(S64, lane)
-                )
+                self.plain(ty.element, "EXTRACT_VECTOR_ELT", reg, self.number(S64, lane))
                 for lane in range(ty.lanes)
             ]
         elif ty.bits > 64:
@@ -448,13 +406,8 @@ class Builder:
 
 def function(number: int, profile: str = "combine") -> str:
     lines = Builder(random.Random(f"{profile} {number}"), PROFILES[profile]).body()
-    body = "".join(
-        f"{'  ' if line.startswith('bb.') else '    '}{line}\n" for line in lines
-    )
-    stack = (
-        "stack:\n  - { id: 0, size: 32, alignment: 16 }\n"
-        * PROFILES[profile].is_defined
-    )
+    body = "".join(f"{'  ' if line.startswith('bb.') else '    '}{line}\n" for line in lines)
+    stack = "stack:\n  - { id: 0, size: 32, alignment: 16 }\n" * PROFILES[profile].is_defined
     return f"---\nname: f{number}\ntracksRegLiveness: true\n{stack}body: |\n{body}...\n"
 
 
@@ -467,9 +420,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument(
-        "--seed", type=int, default=0, help="the number of the first function"
-    )
+    parser.add_argument("--seed", type=int, default=0, help="the number of the first function")
     parser.add_argument("--count", type=int, default=1)
     parser.add_argument("--profile", choices=PROFILES, default="combine")
     options = parser.parse_args()

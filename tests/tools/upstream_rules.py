@@ -29,9 +29,7 @@ def rules_without_code() -> list[str]:
     return [
         name
         for name in names
-        if not any(
-            "[{" in records[name][it]["printable"] for it in ("Action0", "Action1")
-        )
+        if not any("[{" in records[name][it]["printable"] for it in ("Action0", "Action1"))
     ]
 
 
@@ -42,9 +40,7 @@ def main() -> int:
     options = parser.parse_args()
     rows = [
         line.split()
-        for line in subprocess.check_output(
-            [options.gisel, "rules"], text=True
-        ).splitlines()
+        for line in subprocess.check_output([options.gisel, "rules"], text=True).splitlines()
     ]
     numbers = {row[3].rstrip(":"): row[0] for row in rows}
     flags, failures = f"{TRIPLE} {PASSES['prelegalizer']} -x mir -o - -", 0
@@ -54,10 +50,7 @@ def main() -> int:
             print(f"{name}: not in llc-22's AArch64 combiners")
             continue
         text = valid_only(
-            [
-                example_variants.function(number, name)
-                for number in range(options.count)
-            ],
+            [example_variants.function(number, name) for number in range(options.count)],
             options.gisel,
         )
         idle, want, have = (

@@ -56,9 +56,7 @@ def checked(gisel: str, args: list[str]) -> list[Step]:
         for line in run.stdout or []:
             if match := LINE.match(line):
                 now = time.perf_counter()
-                steps.append(
-                    Step(match[1], match[4], match[2], match[3], args, now - last)
-                )
+                steps.append(Step(match[1], match[4], match[2], match[3], args, now - last))
                 last = now
             else:
                 steps[-1].details.append(line.rstrip())
@@ -109,24 +107,18 @@ def confirm(steps: list[Step], gisel: str) -> str:
     return f"  {len(wrong)} functions have a counterexample: llc-22 makes the same of {alike}, and fails on {unanswered}"
 
 
-def commands(
-    suite: str, options: argparse.Namespace, scratch: Path
-) -> Iterator[list[str]]:
+def commands(suite: str, options: argparse.Namespace, scratch: Path) -> Iterator[list[str]]:
     if suite in GENERATED:
         for name, text in generated(suite, options).items():
             if options.proposals:
                 functions = text.split("---\n")
-                functions[::2] = [
-                    it.replace("G_IMPLICIT_DEF", "G_POISON") for it in functions[::2]
-                ]
+                functions[::2] = [it.replace("G_IMPLICIT_DEF", "G_POISON") for it in functions[::2]]
                 text = "---\n".join(functions)
             path = scratch / f"{name}.mir"
             path.write_text(text)
             yield [
                 *combiner_sweep.TRIPLE.split(),
-                "-run-pass=legalizer"
-                if suite == "opcodes"
-                else combiner_sweep.PASSES["pipeline"],
+                "-run-pass=legalizer" if suite == "opcodes" else combiner_sweep.PASSES["pipeline"],
                 str(path),
             ]
         return
@@ -141,9 +133,7 @@ def commands(
 
 def summary(suite: str, steps: list[Step]) -> str:
     counts = collections.Counter(step.verdict for step in steps)
-    shares = (
-        f"{word} {counts[word]} ({counts[word] / len(steps):.1%})" for word in VERDICTS
-    )
+    shares = (f"{word} {counts[word]} ({counts[word] / len(steps):.1%})" for word in VERDICTS)
     slowest = max(steps, key=lambda step: step.seconds)
     times = [1000 * step.seconds for step in steps]
     timing = f"median {statistics.median(times):.2f} ms, slowest {max(times):.0f} ms ({slowest.function} step {slowest.number})"
@@ -178,16 +168,10 @@ def main() -> None:
         type=Path,
         help="llvm/test/CodeGen/AArch64/GlobalISel in an LLVM checkout",
     )
-    parser.add_argument(
-        "--only", default="", help="only files whose name contains this"
-    )
+    parser.add_argument("--only", default="", help="only files whose name contains this")
     parser.add_argument("--seed", type=int, default=0, help="the first random function")
-    parser.add_argument(
-        "--count", type=int, default=2000, help="how many random functions"
-    )
-    parser.add_argument(
-        "--proposals", action="store_true", help="use the Proposals preset"
-    )
+    parser.add_argument("--count", type=int, default=2000, help="how many random functions")
+    parser.add_argument("--proposals", action="store_true", help="use the Proposals preset")
     parser.add_argument(
         "--confirm", action="store_true", help="ask llc-22 about each counterexample"
     )
@@ -198,9 +182,7 @@ def main() -> None:
         default=[],
         help="list these steps by rule",
     )
-    parser.add_argument(
-        "--examples", type=int, default=1, help="how many to list for each rule"
-    )
+    parser.add_argument("--examples", type=int, default=1, help="how many to list for each rule")
     options = parser.parse_args()
     if not options.tests and set(options.suites) - {"programs", *GENERATED}:
         parser.error("these suites need --tests")
@@ -208,9 +190,7 @@ def main() -> None:
     for suite in options.suites:
         with tempfile.TemporaryDirectory() as scratch:
             runs = commands(suite, options, Path(scratch))
-            steps = [
-                step for args in runs for step in checked(options.gisel, preset + args)
-            ]
+            steps = [step for args in runs for step in checked(options.gisel, preset + args)]
             confirmed = [confirm(steps, options.gisel)] if options.confirm else []
         for verdict in options.show:
             show(steps, verdict, options.examples)
