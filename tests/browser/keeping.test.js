@@ -48,7 +48,9 @@ test("a link overwrites no draft, even when edited, and back and forward work", 
   await tab.page.goBack();
   await shows(tab.input, "name: negate");
   await tab.page.goForward();
+  await shows(tab.rules, "add_self_to_shl");
   await tab.page.goForward();
+  await tab.press("MIR");
   await shows(tab.input, "an edit of the link");
   await tab.page.reload();
   await tab.press("Drafts", /^negate/);
