@@ -33,7 +33,12 @@ build() {
 
 cli() {
   need_cargo
-  cargo build --release --package gisel
+  local flags=()
+  # Loading shared libraries would be a quarter of a small run.
+  if [[ $OSTYPE == linux-gnu* && -f $(cc -print-file-name=libc.a) ]]; then
+    flags=(-C target-feature=+crt-static -C relocation-model=static)
+  fi
+  cargo rustc --release --package gisel --bin gisel -- ${flags[@]+"${flags[@]}"}
 }
 
 package() {
