@@ -25,6 +25,7 @@ pub struct Narrator {
     causes: Vec<Option<usize>>,
     /// The latest actions, which are those that go round in a circle if the budget runs out.
     recent: VecDeque<(Action, Opcode)>,
+    answers: Answers,
 }
 
 impl Narrator {
@@ -33,7 +34,7 @@ impl Narrator {
         self.recent.push_front((action, e[id].opcode));
         self.current = e.begin_step(StepKind::Legalize, Some(id), |e| title(e, id, action));
         e.note(|_| Fact::Summary(summary(action).into()));
-        note_table(e, backend, id);
+        self.answers.note(e, backend, id);
     }
 
     pub fn begin_artifact(&mut self, e: &mut Editor, id: InstId) {
@@ -100,7 +101,7 @@ impl Narrator {
         };
         e.begin_step(StepKind::Failure, Some(id), |_| format!("{what}: {query}"));
         e.note(|_| Fact::Summary(why.clone()));
-        note_table(e, backend, id);
+        Answers::default().note(e, backend, id);
         let text = inst_text(e, &e[id]);
         Diagnostic::error(format!("{what}: {text} (in function: {})", e.name))
             .at(e[id].span)
@@ -108,12 +109,29 @@ impl Narrator {
     }
 }
 
-fn note_table(e: &mut Editor, backend: &Backend, id: InstId) {
-    if e.is_tracing() && e[id].intrinsic().is_none() {
+/// What the table said to recent queries. Putting it in words is slow, and queries repeat.
+#[derive(Default)]
+struct Answers(VecDeque<(Query, Vec<Fact>)>);
+
+impl Answers {
+    fn note(&mut self, e: &mut Editor, backend: &Backend, id: InstId) {
+        if !e.is_tracing() || e[id].intrinsic().is_some() {
+            return;
+        }
         let query = Query::about(e, &e[id]);
-        e.note(|_| Fact::Query(query.to_string()));
-        for line in backend.table.explain(&query).1 {
-            e.note(|_| Fact::TableLine { text: line.text, answered: line.answered });
+        let known = self.0.iter().position(|(asked, _)| *asked == query).unwrap_or_else(|| {
+            let lines = backend.table.explain(&query).1.into_iter();
+            let lines =
+                lines.map(|line| Fact::TableLine { text: line.text, answered: line.answered });
+            self.0.truncate(ACTIONS_REMEMBERED - 1);
+            self.0.push_front((
+                query,
+                [Fact::Query(query.to_string())].into_iter().chain(lines).collect(),
+            ));
+            0
+        });
+        if let Some(step) = e.open_step() {
+            step.facts.extend_from_slice(&self.0[known].1);
         }
     }
 }

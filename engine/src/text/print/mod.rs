@@ -36,7 +36,8 @@ pub fn body_text(function: &Function) -> String {
 }
 
 fn printed(function: &Function, print: impl FnOnce(&mut Printer)) -> String {
-    let mut out = String::new();
+    // Room for a usual line saves growing it four times.
+    let mut out = String::with_capacity(80);
     print(&mut Printer { out: &mut out, function, style: Style::default() });
     out
 }
