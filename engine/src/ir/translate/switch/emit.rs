@@ -139,18 +139,16 @@ impl Translator<'_> {
             }
             _ => {
                 let last = otherwise.map(|_| self.int(&cluster.high - &cluster.low)).transpose()?;
-                // LLVM builds these with neither folding nor CSE.
-                let mut table = Default::default();
-                self.e.swap_cse(&mut table);
-                let first = self.e.int(ty, cluster.low.clone());
-                let offset = self.e.sub(ty, switch.value, first);
-                let index = self.e.resize(Opcode::Zext, S64, offset);
-                let is_outside = last.map(|last| {
-                    let last = self.e.resize(Opcode::Zext, S64, last);
-                    self.e.compare(Predicate::Ugt, S1, index, last)
-                });
-                self.e.swap_cse(&mut table);
-                (index, is_outside)
+                self.e.unshared(|e| {
+                    let first = e.int(ty, cluster.low.clone());
+                    let offset = e.sub(ty, switch.value, first);
+                    let index = e.resize(Opcode::Zext, S64, offset);
+                    let is_outside = last.map(|last| {
+                        let last = e.resize(Opcode::Zext, S64, last);
+                        e.compare(Predicate::Ugt, S1, index, last)
+                    });
+                    (index, is_outside)
+                })
             }
         };
         self.switch_indices.insert(block, index);
