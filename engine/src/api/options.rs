@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
+use crate::text::Style;
 
 /// The defaults are what `llc-22 -global-isel` does. [`Options::from_args`] reads llc's flags.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,6 +91,14 @@ impl Options {
     pub fn use_proposals(&mut self) {
         (self.rule_flags, self.cse_flags) = (RuleFlags::Explicit, CseFlags::Intersect);
         (self.padding, self.ir_poison) = (Filler::Poison, Filler::Poison);
+    }
+
+    pub(crate) fn style(&self) -> Style {
+        Style {
+            simplify: self.simplify_mir,
+            for_llc: self.for_llc,
+            types_all_results: self.for_llc,
+        }
     }
 
     /// One combiner's switches as llc holds them: a rule to disable, or `!` and one to enable.

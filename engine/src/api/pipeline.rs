@@ -11,7 +11,7 @@ use crate::ir::IrFile;
 use crate::limits;
 use crate::mir::{Function, Name};
 use crate::text::llvm::is_ir;
-use crate::text::{Envelope, MirFile, Style, Tidied, print_function, print_ir};
+use crate::text::{Envelope, MirFile, Tidied, print_function, print_ir};
 use crate::trace::Trace;
 
 /// A request whose options are sound and whose functions have been found, but not yet parsed.
@@ -220,13 +220,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn print(&self, out: &mut String, function: &Function, envelope: &Envelope) {
-        let options = &self.request.options;
-        let style = Style {
-            simplify: options.simplify_mir,
-            for_llc: options.for_llc,
-            types_all_results: options.for_llc,
-        };
-        print_function(out, function, envelope, style);
+        print_function(out, function, envelope, self.request.options.style());
     }
 }
 

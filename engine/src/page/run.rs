@@ -11,7 +11,7 @@ use crate::combine::Selection;
 use crate::config::Config;
 use crate::diag::Diagnostic;
 use crate::mir::Function;
-use crate::text::{Envelope, Style, Tidied, print_function};
+use crate::text::{Envelope, Tidied, print_function};
 use crate::trace::{StepKind, Trace};
 
 pub struct Run {
@@ -147,11 +147,8 @@ impl Run {
     }
 
     fn file_of(&self, function: &Function) -> String {
-        let options = &self.request.options;
-        let style =
-            Style { simplify: options.simplify_mir, for_llc: options.for_llc, ..Style::default() };
         let mut text = self.module.clone();
-        print_function(&mut text, function, &self.envelope, style);
+        print_function(&mut text, function, &self.envelope, self.request.options.style());
         text
     }
 }
