@@ -137,6 +137,17 @@ export class Playground {
     await shows(this.title, name);
   }
 
+  /**
+   * Back is -1 and forward is 1. Playwright's own `goBack` may not yet know of the latest entry.
+   * @param {number} entries
+   */
+  travel(entries) {
+    return this.page.evaluate((entries) => {
+      history.go(entries);
+      return new Promise((resolve) => addEventListener("popstate", () => resolve(undefined)));
+    }, entries);
+  }
+
   /** The text in the dialog, which is then closed. */
   async take() {
     const text = await this.sheet.getByRole("textbox").inputValue();

@@ -44,12 +44,12 @@ test("a link overwrites no draft, even when edited, and back and forward work", 
   await shows(tab.title, "add_self_to_shl");
   await tab.press("MIR");
   await addComment(tab, "an edit of the link");
-  await tab.page.goBack();
-  await tab.page.goBack();
+  await tab.travel(-1);
+  await tab.travel(-1);
   await shows(tab.input, "name: negate");
-  await tab.page.goForward();
+  await tab.travel(1);
   await shows(tab.rules, "add_self_to_shl");
-  await tab.page.goForward();
+  await tab.travel(1);
   await tab.press("MIR");
   await shows(tab.input, "an edit of the link");
   await tab.page.reload();
@@ -89,7 +89,7 @@ for (const [fault, script] of Object.entries({
 
     await tab.press("Examples", "Division by a constant");
     await shows(tab.input, "G_UDIV");
-    await tab.page.goBack();
+    await tab.travel(-1);
     await shows(tab.input, "name: negate");
   });
 }

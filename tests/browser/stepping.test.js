@@ -130,7 +130,7 @@ test("IR is lit beside its MIR, and any step can be continued from", async () =>
   await tab.goTo("mul_to_shl");
   await tab.press("Continue from this MIR");
   await shows(tab.input, "G_SHL");
-  await tab.page.goBack();
+  await tab.travel(-1);
   await shows(tab.input, "define i32 @f");
 });
 
