@@ -14,9 +14,10 @@ die() {
   exit 1
 }
 
-# Leptos compiles faster and smaller with its view types erased.
+# Leptos compiles faster and smaller with its view types erased. SIMD speeds up searching the input.
 with_wasm() {
-  PATH=$wasm_path:$PATH CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="--cfg erase_components" "$@"
+  local flags="--cfg erase_components -C target-feature=+simd128"
+  PATH=$wasm_path:$PATH CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=$flags "$@"
 }
 
 need_cargo() {

@@ -39,3 +39,8 @@ pub use diag::{Diagnostic, Severity, Source, Span};
 pub use limits::INPUT_BYTES as INPUT_LIMIT;
 pub use semantics::{Execution, InputField, NamedValue, RegisterValue};
 pub use text::decode;
+
+// Wasm's default allocator takes a tenth of a traced run.
+#[cfg(all(target_arch = "wasm32", any(feature = "wasm", feature = "page")))]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

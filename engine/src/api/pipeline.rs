@@ -37,6 +37,8 @@ pub struct Outcome {
     pub config: Config,
     pub trace: Option<Trace>,
     pub attempts: Vec<Attempt>,
+    /// Whether its IR was refused. It is then empty, and not what its trace ends with.
+    pub is_refused: bool,
 }
 
 impl<'a> Session<'a> {
@@ -128,7 +130,7 @@ impl<'a> Session<'a> {
                 // Half a translation is not MIR that llc would read.
                 let mut function = file.blank_function(index)?;
                 function.properties = editor.properties;
-                Some(Outcome { function, ..self.run_passes(editor, found) })
+                Some(Outcome { function, is_refused: true, ..self.run_passes(editor, found) })
             }
         }
     }
@@ -175,7 +177,14 @@ impl<'a> Session<'a> {
             }
         }
         let (function, trace) = editor.finish();
-        Outcome { function, envelope: Envelope::default(), config, trace, attempts }
+        Outcome {
+            function,
+            envelope: Envelope::default(),
+            config,
+            trace,
+            attempts,
+            is_refused: false,
+        }
     }
 
     fn run_pass(

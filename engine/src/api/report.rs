@@ -1,8 +1,9 @@
 //! A request, and what running it gives.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use super::{Options, Session, parallel};
+use super::{Options, Outcome, Session, parallel};
 use crate::diag::Diagnostic;
 use crate::mir::{Function, InstId};
 use crate::text::{Tidied, inst_text};
@@ -85,7 +86,7 @@ fn report(request: &Request, tracing: bool) -> Report {
         let (mut found, mut text) = (Vec::new(), String::new());
         let outcome = session.run(index, tracing, &mut found);
         outcome.iter().for_each(|it| session.print(&mut text, &it.function, &it.envelope));
-        let steps = outcome.and_then(|it| it.trace).as_ref().map(step_reports);
+        let steps = outcome.and_then(step_reports);
         (text, found, steps.map(|steps| FunctionSteps { name: names[index].to_string(), steps }))
     };
     let mut output = String::with_capacity(request.input.len());
@@ -99,19 +100,24 @@ fn report(request: &Request, tracing: bool) -> Report {
     report
 }
 
-fn step_reports(trace: &Trace) -> Vec<StepReport> {
-    let mut replay = Replay::new(trace);
-    (0..trace.steps.len()).map(|index| step_report(trace, &mut replay, index)).collect()
+fn step_reports(Outcome { function, trace, is_refused, .. }: Outcome) -> Option<Vec<StepReport>> {
+    let trace = trace?;
+    let mut replay =
+        if is_refused { Replay::new(&trace) } else { Replay::at_end(&trace, function) };
+    let backwards = (0..trace.steps.len()).rev();
+    let mut steps: Vec<_> = backwards.map(|it| step_report(&trace, &mut replay, it)).collect();
+    steps.reverse();
+    Some(steps)
 }
 
-pub(crate) fn step_report(trace: &Trace, replay: &mut Replay, index: usize) -> StepReport {
+fn step_report(trace: &Trace, replay: &mut Replay, index: usize) -> StepReport {
     let step = &trace.steps[index];
     let changes = step.edits.iter().filter(|edit| !matches!(edit, Edit::Reuse { .. }));
-    let mut touched: Vec<InstId> = changes.filter_map(Edit::inst).collect();
+    let mut touched: SmallVec<[InstId; 8]> = changes.filter_map(Edit::inst).collect();
     touched.sort();
     touched.dedup();
     let summary = step.facts.iter().find_map(|fact| match fact {
-        Fact::Summary(summary) => Some(summary.clone()),
+        Fact::Summary(summary) => Some(summary.to_string()),
         _ => None,
     });
     StepReport {
@@ -119,14 +125,14 @@ pub(crate) fn step_report(trace: &Trace, replay: &mut Replay, index: usize) -> S
         pass: trace.pass_of(index).map_or("", |pass| pass.name).into(),
         name: step.name.clone(),
         summary,
-        removed: lines(replay.seek(trace, index), &touched),
         added: lines(replay.seek(trace, index + 1), &touched),
+        removed: lines(replay.seek(trace, index), &touched),
     }
 }
 
 /// Those of `insts` that are in the function, in its order.
 fn lines(function: &Function, insts: &[InstId]) -> Vec<String> {
-    let mut present: Vec<InstId> =
+    let mut present: SmallVec<[InstId; 8]> =
         insts.iter().copied().filter(|&it| function.contains(it)).collect();
     present.sort_by_key(|&inst| function.rank(inst));
     present.into_iter().map(|inst| inst_text(function, &function[inst])).collect()

@@ -192,6 +192,6 @@ fn out_of_budget(f: &Function, budget: usize, recent: &VecDeque<&Entry>) -> Diag
 
 fn fail(editor: &mut Editor, at: InstId, error: Diagnostic) -> Diagnostic {
     editor.begin_step(StepKind::Failure, Some(at), |_| "stopped".into());
-    editor.note(|_| Fact::Summary(error.message.clone()));
+    editor.note(|_| Fact::Summary(error.message.clone().into()));
     error
 }

@@ -22,7 +22,8 @@ pub fn apply(
     let summary = Some(entry.notes().summary()).filter(|summary| !summary.is_empty());
     if let Some(step) = editor.open_step() {
         step.matched = log.matched;
-        step.facts = summary.map(Fact::Summary).into_iter().chain(log.facts).collect();
+        step.facts =
+            summary.map(|it| Fact::Summary(it.into())).into_iter().chain(log.facts).collect();
     }
     rewrite.apply(editor);
     account_for_flags(editor, root, flags);

@@ -70,7 +70,9 @@ fn merge(editor: &mut Editor, kept: InstId, twin: InstId) {
     editor.begin_step(StepKind::Cse, Some(twin), |it| format!("merge {}", it[twin].opcode));
     editor.note(|it| {
         let [kept, twin] = [kept, twin].map(|inst| &it.reg(it[inst].result()).name);
-        Fact::Summary(format!("{twin} computes what {kept} does, so {kept} stands for both."))
+        Fact::Summary(
+            format!("{twin} computes what {kept} does, so {kept} stands for both.").into(),
+        )
     });
     if let Some(step) = editor.open_step() {
         step.matched.push(kept);

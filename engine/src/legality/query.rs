@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::mir::{AtomicOrdering, Function, Inst, Opcode, Ty};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Query {
     pub opcode: Opcode,
     /// By type index, with [`Ty::NONE`] for those that the opcode lacks.
@@ -13,7 +13,7 @@ pub struct Query {
 }
 
 /// Its type is [`Ty::NONE`] for an instruction that touches no memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MemoryAccess {
     pub ty: Ty,
     pub ordering: Option<AtomicOrdering>,

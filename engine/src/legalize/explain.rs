@@ -1,6 +1,9 @@
 //! What the trace and the error messages say about the legalizer's steps.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Backend;
 use super::driver::Stop;
@@ -10,7 +13,7 @@ use crate::legality::{Action, Query};
 use crate::limits;
 use crate::mir::{InstId, Opcode};
 use crate::text::inst_text;
-use crate::trace::{Edit, Fact, StepKind};
+use crate::trace::{Edit, Fact, StepKind, TableAnswer};
 
 const SEARCH: &str =
     "Looking for these bits elsewhere built or found a value, but the artifact stays.";
@@ -25,22 +28,34 @@ pub struct Narrator {
     causes: Vec<Option<usize>>,
     /// The latest actions, which are those that go round in a circle if the budget runs out.
     recent: VecDeque<(Action, Opcode)>,
-    answers: Answers,
+    /// The title and the table's answer for each query. Wording them is slow, and queries repeat.
+    worded: FxHashMap<Query, (String, Arc<TableAnswer>)>,
 }
 
 impl Narrator {
     pub fn begin_action(&mut self, e: &mut Editor, backend: &Backend, id: InstId, action: Action) {
         self.recent.truncate(ACTIONS_REMEMBERED - 1);
         self.recent.push_front((action, e[id].opcode));
-        self.current = e.begin_step(StepKind::Legalize, Some(id), |e| title(e, id, action));
+        if !e.is_tracing() {
+            return;
+        }
+        let (title, answer) = match e[id].intrinsic() {
+            Some(intrinsic) => (format!("{} {intrinsic}", action.name()), None),
+            None => {
+                let word = |query: &Query| (title(query, action), answer(backend, query));
+                let (title, answer) =
+                    self.worded.entry(Query::about(e, &e[id])).or_insert_with_key(word).clone();
+                (title, Some(answer))
+            }
+        };
+        self.current = e.begin_step(StepKind::Legalize, Some(id), |_| title);
         e.note(|_| Fact::Summary(summary(action).into()));
-        self.answers.note(e, backend, id);
+        answer.into_iter().for_each(|answer| e.note(|_| Fact::Answer(answer)));
     }
 
     pub fn begin_artifact(&mut self, e: &mut Editor, id: InstId) {
-        if e.begin_step(StepKind::Artifact, Some(id), |e| format!("look through {}", e[id].opcode))
-            .is_some()
-        {
+        let title = |e: &Editor| ["look through ", e[id].opcode.name()].concat();
+        if e.begin_step(StepKind::Artifact, Some(id), title).is_some() {
             let sources: Vec<_> = e[id].sources().filter_map(|reg| e.origin_def(reg)).collect();
             let cause = |id: &InstId| self.causes.get(id.index()).copied().flatten();
             self.current = sources.iter().chain([&id]).filter_map(cause).max();
@@ -100,8 +115,10 @@ impl Narrator {
             (_, action) => format!("the table answers {query} with \"{action}\""),
         };
         e.begin_step(StepKind::Failure, Some(id), |_| format!("{what}: {query}"));
-        e.note(|_| Fact::Summary(why.clone()));
-        Answers::default().note(e, backend, id);
+        e.note(|_| Fact::Summary(why.clone().into()));
+        if e[id].intrinsic().is_none() {
+            e.note(|_| Fact::Answer(answer(backend, &query)));
+        }
         let text = inst_text(e, &e[id]);
         Diagnostic::error(format!("{what}: {text} (in function: {})", e.name))
             .at(e[id].span)
@@ -109,42 +126,18 @@ impl Narrator {
     }
 }
 
-/// What the table said to recent queries. Putting it in words is slow, and queries repeat.
-#[derive(Default)]
-struct Answers(VecDeque<(Query, Vec<Fact>)>);
-
-impl Answers {
-    fn note(&mut self, e: &mut Editor, backend: &Backend, id: InstId) {
-        if !e.is_tracing() || e[id].intrinsic().is_some() {
-            return;
-        }
-        let query = Query::about(e, &e[id]);
-        let known = self.0.iter().position(|(asked, _)| *asked == query).unwrap_or_else(|| {
-            let lines = backend.table.explain(&query).1.into_iter();
-            let lines =
-                lines.map(|line| Fact::TableLine { text: line.text, answered: line.answered });
-            self.0.truncate(ACTIONS_REMEMBERED - 1);
-            self.0.push_front((
-                query,
-                [Fact::Query(query.to_string())].into_iter().chain(lines).collect(),
-            ));
-            0
-        });
-        if let Some(step) = e.open_step() {
-            step.facts.extend_from_slice(&self.0[known].1);
-        }
-    }
+fn answer(backend: &Backend, query: &Query) -> Arc<TableAnswer> {
+    let lines = backend.table.explain(query).1.into_iter().map(|line| (line.text, line.answered));
+    Arc::new(TableAnswer { query: query.to_string(), lines: lines.collect() })
 }
 
 /// `widen G_ADD s8 to s32`
-fn title(e: &Editor, id: InstId, action: Action) -> String {
-    let Query { opcode, types, .. } = Query::about(e, &e[id]);
+fn title(&Query { opcode, types, .. }: &Query, action: Action) -> String {
     let name = action.name();
-    match (e[id].intrinsic(), action.change()) {
-        (Some(intrinsic), _) => format!("{name} {intrinsic}"),
-        (_, Some((index, ty))) => format!("{name} {opcode} {} to {ty}", types[index]),
-        _ if types[0].is_some() => format!("{name} {opcode} {}", types[0]),
-        _ => format!("{name} {opcode}"),
+    match action.change() {
+        Some((index, ty)) => format!("{name} {opcode} {} to {ty}", types[index]),
+        None if types[0].is_some() => format!("{name} {opcode} {}", types[0]),
+        None => format!("{name} {opcode}"),
     }
 }
 

@@ -18,7 +18,7 @@ impl InstId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Inst {
     pub opcode: Opcode,
     pub flags: Flags,
@@ -37,6 +37,24 @@ pub struct Inst {
 struct Carried {
     target: Option<(Name, Traits)>,
     annotations: Vec<Name>,
+}
+
+// Tracing is mostly this, and `SmallVec` clones through an iterator, which is far slower.
+impl Clone for Inst {
+    fn clone(&self) -> Self {
+        let operands = match &self.operands[..] {
+            [a, b] => SmallVec::from_buf_and_len([a.clone(), b.clone(), Operand::Imm(0)], 2),
+            [a, b, c] => SmallVec::from_buf([a.clone(), b.clone(), c.clone()]),
+            _ => self.operands.clone(),
+        };
+        Self {
+            operands,
+            memory: self.memory.clone(),
+            debug_location: self.debug_location.clone(),
+            carried: self.carried.clone(),
+            ..*self
+        }
+    }
 }
 
 impl Inst {

@@ -42,7 +42,7 @@ pub fn facts(step: &Step, after: &Function, input: &str) -> Facts {
     };
     for fact in &step.facts {
         match fact {
-            Fact::Summary(text) => facts.summary.push(text.clone()),
+            Fact::Summary(text) => facts.summary.push(text.to_string()),
             Fact::Binding { name, value, .. } => {
                 facts.bindings.push((format!("${}", name.trim_start_matches('$')), value.clone()));
             }
@@ -58,8 +58,9 @@ pub fn facts(step: &Step, after: &Function, input: &str) -> Facts {
                 ("its twin had".into(), named(incoming)),
                 ("merged, it has".into(), named(result)),
             ]),
-            Fact::Query(text) => facts.query = Some(text.clone()),
-            Fact::TableLine { text, answered } => facts.table.push((text.clone(), *answered)),
+            Fact::Answer(answer) => {
+                (facts.query, facts.table) = (Some(answer.query.clone()), answer.lines.clone());
+            }
             Fact::Source(span) => facts.ir = input.get(span.range()).map(|text| text.trim().into()),
         }
     }

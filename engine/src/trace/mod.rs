@@ -8,7 +8,9 @@ mod replay;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use edit::{Edit, Erasure};
 pub use replay::Replay;
@@ -63,7 +65,7 @@ pub enum StepKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fact {
     /// What the rule or action does, or why the pass stopped, in a sentence.
-    Summary(String),
+    Summary(Cow<'static, str>),
     /// A name in the pattern and what it stood for, with the register if it is one.
     Binding { name: Name, value: String, reg: Option<Reg> },
     /// A condition that held.
@@ -74,12 +76,18 @@ pub enum Fact {
     FlagsLost(Flags),
     /// CSE found `inst` equal to another instruction but perhaps for their flags.
     FlagsMerged { inst: InstId, existing: Flags, incoming: Flags, result: Flags },
-    /// The opcode and types that the legality table was asked about.
-    Query(String),
-    /// A line of the legality table, and whether it is the one that answered.
-    TableLine { text: String, answered: bool },
+    /// What the legality table said. Steps with the same query share it.
+    Answer(Arc<TableAnswer>),
     /// The IR that was translated.
     Source(Span),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct TableAnswer {
+    /// The opcode and types that were asked about.
+    pub query: String,
+    /// The opcode's lines, each with whether it is the one that answered.
+    pub lines: Vec<(String, bool)>,
 }
 
 impl Trace {

@@ -15,6 +15,11 @@ impl Replay {
         Self { function: trace.input.clone(), steps_done: 0 }
     }
 
+    /// Starts from the function that the last step left, which spares a copy.
+    pub fn at_end(trace: &Trace, function: Function) -> Self {
+        Self { function, steps_done: trace.steps.len() }
+    }
+
     /// The function after the first `steps_done` steps, which is just before the step of that index.
     pub fn seek(&mut self, trace: &Trace, steps_done: usize) -> &Function {
         let target = steps_done.min(trace.steps.len());

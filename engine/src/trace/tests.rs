@@ -55,7 +55,9 @@ proptest! {
         let (mut replay, stop) = (Replay::new(trace), stop % (trace.steps.len() + 1));
         let going_on = body_text(replay.seek(trace, stop));
         prop_assert_eq!(body_text(replay.seek(trace, usize::MAX)), body_text(&outcomes[1].function));
-        prop_assert_eq!(body_text(replay.seek(trace, stop)), going_on);
+        prop_assert_eq!(&body_text(replay.seek(trace, stop)), &going_on);
+        let mut from_the_end = Replay::at_end(trace, outcomes[0].function.clone());
+        prop_assert_eq!(body_text(from_the_end.seek(trace, stop)), going_on);
         prop_assert_eq!(body_text(replay.seek(trace, 0)), body_text(&trace.input));
     }
 }

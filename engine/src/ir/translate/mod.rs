@@ -78,7 +78,7 @@ pub fn function(file: &IrFile, item: &FunctionItem, editor: &mut Editor) -> Pars
     let result = parse_and_translate(file, item, editor);
     if let Err(problem) = &result {
         editor.begin_step(StepKind::Failure, None, |_| "cannot translate".into());
-        editor.note(|_| Fact::Summary(problem.message.clone()));
+        editor.note(|_| Fact::Summary(problem.message.clone().into()));
         problem.span.inspect(|&span| editor.note(|_| Fact::Source(file.source.locate(span))));
     }
     editor.set_debug_location(None);

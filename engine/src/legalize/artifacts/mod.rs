@@ -101,10 +101,10 @@ impl Combiner<'_> {
     }
 
     /// Names the step after the root and the opcode that it met. The root is then erased.
-    fn folded(&mut self, inner: Opcode, summary: &str) -> Outcome {
+    fn folded(&mut self, inner: Opcode, summary: &'static str) -> Outcome {
         let outer = self.e[self.id].opcode;
         if let Some(step) = self.e.open_step() {
-            step.name = format!("fold {outer} of {inner}");
+            step.name = ["fold ", outer.name(), " of ", inner.name()].concat();
             step.facts.retain(|fact| !matches!(fact, Fact::Summary(_)));
             step.facts.insert(0, Fact::Summary(summary.into()));
         }

@@ -38,7 +38,8 @@ impl<'a> BodyParser<'a> {
     pub fn new(source: &'a Tidied<'a>, body: Range<usize>, mut function: Function) -> Self {
         // A line of llc's has about this many bytes, and defines one register.
         let lines = body.len() / 40;
-        function.reserve(lines);
+        // The passes add about as many again.
+        function.reserve(2 * lines);
         let mut parser = Self {
             function,
             source,

@@ -49,13 +49,16 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
+    // Most texts are a constant byte or two, for which a call to `memcpy` is slow, in wasm above all.
+    #[inline(always)]
     fn text(&mut self, text: &str) -> &mut Self {
         self.out.push_str(text);
         self
     }
 
     fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
-        self.text(itoa::Buffer::new().format(number))
+        itoa::Buffer::new().format(number).chars().for_each(|digit| self.out.push(digit));
+        self
     }
 
     fn display(&mut self, value: impl Display) -> &mut Self {
