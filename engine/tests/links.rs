@@ -29,6 +29,19 @@ fn format_1_opens() {
 }
 
 #[test]
+fn rules_switched_by_number_are_kept_by_name() {
+    let rules = gisel::rules("").rules;
+    let number = rules.iter().position(|rule| rule.name == "mul_to_shl").unwrap();
+    let off =
+        format!("-aarch64prelegalizercombiner-disable-rule={number}-{},!{number}", number + 1);
+    let options = Options::from_args(&[off]).unwrap().0;
+    let link = Link::decode(&Link::new(Request::new("", options)).encode().unwrap()).unwrap();
+    let switches = link.request.options.rule_switches.into_iter().map(|it| (it.rule, it.enabled));
+    let expected = [(rules[number + 1].name.clone(), false), ("mul_to_shl".into(), true)];
+    assert_eq!(Vec::from_iter(switches), expected);
+}
+
+#[test]
 fn a_link_survives_mail() {
     let fragment = sample().encode().unwrap();
     let (first, second) = fragment.split_at(70);

@@ -5,7 +5,9 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::Request;
+use super::rules::COMBINERS;
+use super::{Request, RuleSwitch};
+use crate::combine::rule_numbers;
 use crate::diag::{Diagnostic, Source};
 use crate::limits;
 
@@ -28,12 +30,14 @@ impl Link {
         Self { request, ..Self::default() }
     }
 
-    /// The fragment, with its `#`.
+    /// The fragment, with its `#`. Rules that are switched by number are written by name.
     ///
     /// # Errors
     /// If it would be too large to be opened again.
     pub fn encode(&self) -> Result<String, Diagnostic> {
-        let json = serde_json::to_vec(self).map_err(|error| problem(error.to_string()))?;
+        let mut link = self.clone();
+        link.request.options.rule_switches = by_name(&self.request.options.rule_switches);
+        let json = serde_json::to_vec(&link).map_err(|error| problem(error.to_string()))?;
         if json.len() > limits::INFLATED_LINK_BYTES {
             return Err(too_large());
         }
@@ -74,6 +78,29 @@ impl Link {
             problem(format!("this link holds something that this release does not know: {error}"))
         })
     }
+}
+
+/// A later release may number the rules otherwise.
+fn by_name(switches: &[RuleSwitch]) -> Vec<RuleSwitch> {
+    let mut unnamed = COMBINERS.map(|(pass, combiner)| {
+        (pass, combiner.numbered().into_iter().zip(0..).collect::<Vec<_>>())
+    });
+    let mut named = Vec::new();
+    // Later switches override earlier ones, so each rule needs only its last.
+    for switch in switches.iter().rev() {
+        let numbers = rule_numbers(switch.rule.trim()).filter(|numbers| !numbers.is_empty());
+        match numbers.zip(unnamed.iter_mut().find(|(pass, _)| *pass == switch.pass)) {
+            Some((numbers, (_, rules))) => {
+                let covered: Vec<_> =
+                    rules.extract_if(.., |(_, it)| numbers.contains(it)).collect();
+                let names = covered.into_iter().rev().map(|((name, _), _)| name.into());
+                named.extend(names.map(|rule| RuleSwitch { rule, ..*switch }));
+            }
+            None => named.push(switch.clone()),
+        }
+    }
+    named.reverse();
+    named
 }
 
 fn problem(message: String) -> Diagnostic {

@@ -16,7 +16,7 @@ pub use book::RuleBook;
 pub use driver::{Miss, Watch, attempts, run};
 pub use example::Example;
 pub use library::Library;
-pub use selection::Selection;
+pub use selection::{Selection, rule_numbers};
 pub use theme::{Notes, Theme};
 
 /// One of LLVM's combiner passes.

@@ -1,5 +1,6 @@
 //! The rules that one combiner has switched on, in the order that it tries them.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
@@ -120,15 +121,12 @@ impl RuleBook {
         if name == "*" {
             return Ok(Box::new(|member| member.tier != Tier::Afterwards));
         }
-        let (first, last) = name.split_once('-').unwrap_or((name, name));
-        if let (Ok(first), Ok(last)) = (first.parse::<usize>(), last.parse()) {
-            if first > last {
+        if let Some(numbers) = rule_numbers(name) {
+            if numbers.is_empty() {
                 return Err(Diagnostic::error(format!("the range {name} ends before it starts"))
                     .about(Source::Options));
             }
-            return Ok(Box::new(move |member| {
-                member.number.is_some_and(|it| (first..=last).contains(&it))
-            }));
+            return Ok(Box::new(move |it| it.number.is_some_and(|it| numbers.contains(&it))));
         }
         if self.entry(name).is_none() && self.members(name).is_none() {
             return Err(self.unknown(name));
@@ -141,6 +139,12 @@ impl RuleBook {
         }
         Ok(Box::new(move |member| names.contains(member.name.as_str())))
     }
+}
+
+/// What a switch such as `7` or `10-12` names.
+pub fn rule_numbers(switch: &str) -> Option<RangeInclusive<usize>> {
+    let (first, last) = switch.split_once('-').unwrap_or((switch, switch));
+    Some(first.parse().ok()?..=last.parse().ok()?)
 }
 
 impl Selection {
