@@ -22,5 +22,5 @@ cargo fuzz build --fuzz-dir . --sanitizer none --debug-assertions --codegen-unit
 # wasm has a stack of 1 MiB.
 ulimit -s 1024
 mkdir -p "artifacts/$target"
-exec target/*/release/"$target" "$corpus" -artifact_prefix="artifacts/$target/" -fork=1 \
+exec "${CARGO_TARGET_DIR:-target}"/*/release/"$target" "$corpus" -artifact_prefix="artifacts/$target/" -fork=1 \
   -ignore_crashes=1 -ignore_timeouts=1 -ignore_ooms=1 -timeout=10 -max_len=4096 -max_total_time="${2:-600}"

@@ -32,6 +32,19 @@ fn saved_inputs_end_well() {
     }
 }
 
+/// llc-22 never ends on this. The unrelated wide value must not put off noticing the circle.
+#[test]
+fn a_circle_of_actions_is_stopped_early() {
+    let input = "%a:_(<16 x s1>) = G_IMPLICIT_DEF
+        %b:_(<16 x s1>) = G_CTLZ %a
+        %wide:_(<16 x s256>) = G_IMPLICIT_DEF
+        $h0 = COPY %b";
+    let options = Options::from_args(&["-run-pass=legalizer"]).unwrap().0;
+    let report = gisel::trace(&Request::new(input, options));
+    assert!(report.diagnostics.iter().any(|it| it.message.contains("budget")), "{report:?}");
+    assert!(report.functions[0].steps.len() < 2000);
+}
+
 #[test]
 fn deep_nesting_is_refused_by_name() {
     let deep = |open: &str, middle: &str, close: &str| {
@@ -41,6 +54,8 @@ fn deep_nesting_is_refused_by_name() {
         format!("define void @f({} %a) {{ ret void }}", deep("[1 x ", "i8", "]")),
         format!("define i8 @f() {{ ret i8 {} }}", deep("xor (i8 1, i8 ", "1", ")")),
         format!("name: f\nstack: {}\nbody: |\n  bb.0:\n", deep("[", "", "]")),
+        "%a = type %b\n%b = type %a\ndefine void @f(%a %x) { ret void }".into(),
+        "%a = type { %a }\ndefine void @f(%a %x) { ret void }".into(),
         "define void @f([99999999999 x i8] %a) { ret void }".into(),
         "%0:_(<5000 x s8>) = G_IMPLICIT_DEF".into(),
     ] {

@@ -22,6 +22,7 @@ pub fn legalize(e: &mut Editor, backend: &Backend) -> Result<(), Diagnostic> {
         last_phi: None,
         fuel: budget(e),
         room: 1_000_000 + 64 * e.inst_capacity(),
+        generations: Vec::new(),
         narrator: Narrator::default(),
     };
     let result = driver.run(e).map_err(|(id, stop)| driver.narrator.stop(e, backend, id, stop));
@@ -39,6 +40,9 @@ pub enum Stop {
     TooWide,
     Budget,
 }
+
+/// A longer chain of actions, each on what the last one built, is going round in a circle.
+const MOST_GENERATIONS: u16 = 500;
 
 /// How many instructions the pass may look at.
 fn budget(function: &Function) -> u64 {
@@ -60,6 +64,8 @@ struct Driver<'a> {
     fuel: u64,
     /// How many instructions there may be, counting those that have been erased.
     room: usize,
+    /// For each instruction, the length of the chain of actions that led to it.
+    generations: Vec<u16>,
     narrator: Narrator,
 }
 
@@ -131,6 +137,11 @@ impl Driver<'_> {
             }
             _ => {}
         }
+        let generation = self.generations.get(id.index()).map_or(1, |parent| parent + 1);
+        if generation > MOST_GENERATIONS {
+            return Err(Stop::Budget);
+        }
+        self.generations.resize(e.inst_capacity(), 0);
         self.narrator.begin_action(e, self.backend, id, action);
         let mut root = Root { id, draft: e[id].clone(), last_phi: self.last_phi(e, id) };
         match self.backend.apply(e, &mut root, action).ok_or(Stop::Unable)? {
@@ -138,6 +149,8 @@ impl Driver<'_> {
             Done::Changed => e.change(id, |inst| *inst = root.draft),
             Done::Committed => {}
         }
+        self.generations.resize(e.inst_capacity(), generation);
+        self.generations[id.index()] = generation;
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::diag::{Diagnostic, Span};
+use crate::limits;
 
 /// Text fit for a parser, which can still say where each byte was in the text as pasted.
 pub struct Tidied<'a> {
@@ -22,7 +23,8 @@ struct Line<'a> {
 impl<'a> Tidied<'a> {
     pub fn new(pasted: &'a str) -> Self {
         let mut tidied = Self { text: pasted.into(), origins: Vec::new(), undone: Vec::new() };
-        if !is_plain(pasted) {
+        // Text that is over the limit is about to be refused.
+        if pasted.len() <= limits::INPUT_BYTES && !is_plain(pasted) {
             let mut lines = split(pasted);
             tidied.unwrap(&mut lines);
             tidied.join(&lines);

@@ -290,7 +290,10 @@ impl<'a> Outline<'a> {
         let Some(definition) = self.type_definitions.get(name) else {
             return place.fail(format!("the type %{name} is not defined"));
         };
-        let ty = self.nested_type(&mut self.cursor(definition), depth + 1)?;
+        let mut cursor = self.cursor(definition);
+        // A name for another name adds no level, but a circle of them must end.
+        let is_alias = cursor.peek() == b'%';
+        let ty = self.nested_type(&mut cursor, depth + usize::from(is_alias))?;
         if ty.depth() > limits::NESTING {
             return too_deep(place);
         }
