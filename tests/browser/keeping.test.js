@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { mir, NEGATE, shows, suite } from "./harness.js";
+import { lacks, mir, NEGATE, Playground, shows, suite } from "./harness.js";
 
 const site = await suite();
 
@@ -12,7 +12,7 @@ const site = await suite();
 const sample = (name) => readFile(new URL(`samples/${name}`, import.meta.url), "utf8");
 const SAMPLE_LINK = (await sample("v1.gisel")).trim().replace(/.*#/, "#");
 
-/** @type {(tab: import("./harness.js").Playground, comment: string) => Promise<void>} */
+/** @type {(tab: Playground, comment: string) => Promise<void>} */
 async function addComment(tab, comment) {
   await tab.input.focus();
   await tab.page.keyboard.press("ControlOrMeta+Home");
@@ -26,6 +26,30 @@ test("a draft survives a reload and a new visit", async () => {
   await tab.page.reload();
   await shows(tab.input, "my work");
   await shows((await site.open("", visitor)).input, "my work");
+});
+
+test("a draft keeps its step, and stays gone once it is deleted", async () => {
+  const tab = await site.open();
+  await addComment(tab, "my work");
+  await tab.press("Next step");
+  await tab.page.reload();
+  await shows(tab.title, /2 of \d/);
+  await tab.press("Drafts", "Delete this draft");
+  await tab.page.reload();
+  await shows(tab.title, /1 of \d/);
+  await lacks(tab.input, "my work");
+});
+
+test("text that is typed while a link is being read stays", async () => {
+  const visitor = await site.visitor();
+  const page = await visitor.newPage();
+  const engine = new Promise((resolve) => visitor.route(/engine_loader/, resolve));
+  await page.goto(site.url + SAMPLE_LINK);
+  const tab = new Playground(page);
+  await tab.input.fill(NEGATE);
+  await (await engine).continue();
+  await shows(tab.steps, "mul_by_neg_one");
+  await shows(tab.input, "name: negate");
 });
 
 test("the first formats of link and draft still open", async () => {

@@ -59,8 +59,16 @@ impl Drafts {
     /// Returns the key that it has now, and whether storage took it.
     pub fn save(&mut self, key: String, draft: Draft) -> (String, bool) {
         let index = self.seen.iter().position(|seen| seen.key == key);
-        let expected = index.and_then(|index| self.seen.remove(index).stored);
+        let seen = index.map(|index| &self.seen[index]);
+        let expected = seen.and_then(|seen| seen.stored.clone());
         let is_taken = read(&key).is_some_and(|stored| Some(&stored) != expected.as_ref());
+        // Another step alone is not worth a second copy.
+        if let Some(seen) = seen.filter(|it| !it.is_unsaved && it.draft.setup == draft.setup)
+            && (is_taken || seen.draft.step == draft.step)
+        {
+            return (key, true);
+        }
+        self.seen.retain(|seen| seen.key != key);
         let key = if is_taken { Self::new_key() } else { key };
         let written = write(&key, &draft);
         let is_stored = written.is_some();

@@ -26,7 +26,7 @@ pub struct Keeper {
     pub is_unsaved: RwSignal<bool>,
     key: StoredValue<Option<String>>,
     pending_save: StoredValue<Option<TimeoutHandle>>,
-    /// Counts moves through the history, so that a link that is slow to read can be overtaken.
+    /// Counts moves through the history, so that an answer for earlier work can be dropped.
     moves: StoredValue<u32>,
 }
 
@@ -40,7 +40,8 @@ pub fn start(app: App) {
             event.prevent_default();
         }
     });
-    Effect::watch(move || app.wanted_step.get(), move |_, _, _| app.save_soon(), false);
+    // Stepping alone is saved only on leaving, since writing a draft would get in its way.
+    window_event_listener(ev::visibilitychange, move |_| app.save_now());
 }
 
 impl State {
@@ -58,6 +59,12 @@ impl State {
         self.save_now();
         push(Some(key), "");
         self.open_address(false);
+    }
+
+    /// Deleting the draft on show leaves its text there, to be saved again if it is edited.
+    pub fn delete_draft(&self, key: &str) {
+        self.keeper.key.write_value().take_if(|own| own == key);
+        self.keeper.drafts.write_value().remove(key);
     }
 
     /// Starts a new draft, and leaves the old work one step back in the history.
@@ -110,10 +117,16 @@ impl State {
         }
     }
 
-    async fn open_link(&'static self, fragment: String, is_first: bool) {
+    /// `None` if other work has been opened by the time that the answer comes.
+    pub async fn unless_left<T>(&self, answer: impl Future<Output = Option<T>>) -> Option<T> {
         let moves = self.keeper.moves.get_value();
-        let link = self.engine.read_link(fragment).await;
-        match link.filter(|_| moves == self.keeper.moves.get_value()) {
+        answer.await.filter(|_| moves == self.keeper.moves.get_value())
+    }
+
+    async fn open_link(&'static self, fragment: String, is_first: bool) {
+        let link = self.unless_left(self.engine.read_link(fragment)).await;
+        // Text that was typed while the link was being read stays. Back returns to the link.
+        match link.filter(|_| self.keeper.key.read_value().is_none()) {
             Some(Ok((setup, step))) => {
                 self.tab.set(if setup.rules.is_empty() { Tab::Input } else { Tab::Rules });
                 self.view.set(Stage::Diff);
@@ -157,16 +170,14 @@ impl State {
     }
 
     fn save_soon(&'static self) {
-        if self.keeper.key.read_value().is_some() && self.keeper.pending_save.read_value().is_none()
-        {
+        if self.keeper.pending_save.read_value().is_none() {
             let timer = set_timeout_with_handle(move || self.save_now(), SAVE_DELAY);
             self.keeper.pending_save.set_value(timer.ok());
         }
     }
 
     fn save_now(&self) {
-        let Some(timer) = self.keeper.pending_save.write_value().take() else { return };
-        timer.clear();
+        self.keeper.pending_save.write_value().take().inspect(|timer| timer.clear());
         let Some(old_key) = self.keeper.key.get_value() else { return };
         let (setup, step) = (self.setup.get_untracked(), self.wanted_step.get_untracked());
         let draft = Draft { setup, step, saved: Date::now() };

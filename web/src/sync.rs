@@ -64,7 +64,8 @@ pub fn follow_run_line(app: App, input: &str) {
     const HEAD: usize = 1 << 16;
     let head = input[..input.floor_char_boundary(HEAD)].to_string();
     spawn_local(async move {
-        let Some((args, note)) = app.engine.read_run_line(head).await.flatten() else { return };
+        let run_line = app.unless_left(app.engine.read_run_line(head)).await;
+        let Some((args, note)) = run_line.flatten() else { return };
         app.say(note);
         if let Some(args) = args {
             app.edit(|setup| setup.args = args);

@@ -52,7 +52,7 @@ fn drafts(app: App) -> AnyView {
         let key = StoredValue::new(key);
         let saved = Date::new(&draft.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
         let remove = move || {
-            app.keeper.drafts.write_value().remove(&key.get_value());
+            app.delete_draft(&key.get_value());
             list.set(app.keeper.drafts.read_value().list());
         };
         view! {
