@@ -24,15 +24,16 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
-import { highlighting, type LanguageName, languages } from "./languages.ts";
+import { highlighting } from "./highlight.ts";
+import type { LanguageName } from "./languages.ts";
+import { encodeAhead, Pacer, utf8Parts } from "./large.ts";
 
-export { highlight } from "./languages.ts";
+export { highlight } from "./highlight.ts";
 
 /** Scrolling far is slow, so the editor follows the scrubber only when that pauses. */
 const LIGHTING_DELAY = 50;
 
-/** A text this long is slow to hand over, so that waits for a pause in the typing. */
-const LARGE_TEXT = 1 << 20;
+/** A large text is slow to hand over, so that waits for a pause in the typing. */
 const LARGE_TEXT_DELAY = 200;
 
 const lightLines = StateEffect.define<number[]>();
@@ -66,10 +67,11 @@ export class Editor {
   #completions = completeFromList([]);
   #problems: Diagnostic[] = [];
   #lighting = 0;
-  /** The timer of work on a large text, which gets a task of its own. */
-  #later = 0;
+  readonly #pacer = new Pacer();
   /** Whether the last thing that the user did here was to paste most of the text. */
   #isNewText = false;
+  /** Whether such a paste is among the edits that `onEdit` has yet to hear of. */
+  #isPasteUntold = false;
   /** Hears of each edit, and of whether it was a paste that makes up most of the text. */
   #onEdit?: (pasted: boolean) => void;
   #onCursor?: (line: number, text: string) => void;
@@ -87,8 +89,7 @@ export class Editor {
     this.#view = new EditorView({
       extensions: [
         readOnly ? EditorState.readOnly.of(true) : editing,
-        this.#language.of(languages[language]),
-        highlighting,
+        this.#language.of(highlighting(language)),
         lineNumbers(),
         highlightSpecialChars(),
         bracketMatching(),
@@ -102,7 +103,10 @@ export class Editor {
               const is = (event: string) =>
                 transactions.some((change) => change.isUserEvent(event));
               this.#isNewText = is("input.paste") && insertedLength(changes) > state.doc.length / 2;
-              if (docChanged && !is("load")) this.#tellOfEdit(state.doc.length);
+              if (docChanged && !is("load")) {
+                this.#isPasteUntold ||= this.#isNewText;
+                this.#pacer.run(this.#tellOfEdit(), state.doc.length, LARGE_TEXT_DELAY);
+              }
               const line = state.doc.lineAt(state.selection.main.head);
               this.#onCursor?.(line.number, line.text);
             }
@@ -125,26 +129,14 @@ export class Editor {
   }
 
   /** As UTF-8, which for a large text is far quicker than wasm-bindgen's own conversion. */
-  bytes(): Uint8Array {
-    return new TextEncoder().encode(this.#view.state.doc.toString());
+  parts(): Uint8Array[] {
+    return utf8Parts(this.#view.state.doc);
   }
 
   /** Replaces the text without telling `onEdit`. Undo brings the old text back. */
   load(text: string) {
-    const insert = Text.of(text.split("\n"));
-    const replace = () => {
-      const { length } = this.#view.state.doc;
-      this.#view.dispatch({
-        changes: { from: 0, to: length, insert },
-        selection: { anchor: 0 },
-        annotations: isolateHistory.of("full"),
-        userEvent: "load",
-        scrollIntoView: length > 0,
-      });
-    };
-    clearTimeout(this.#later);
-    if (text.length < LARGE_TEXT) replace();
-    else this.#later = window.setTimeout(replace);
+    this.#isPasteUntold = false;
+    this.#pacer.run(this.#replace(text), text.length);
   }
 
   /** Edits a line as the user would, so that undo takes it back. */
@@ -168,7 +160,7 @@ export class Editor {
   }
 
   setLanguage(language: LanguageName) {
-    this.#view.dispatch({ effects: this.#language.reconfigure(languages[language]) });
+    this.#view.dispatch({ effects: this.#language.reconfigure(highlighting(language)) });
   }
 
   setCompletions(labels: string[], details: string[]) {
@@ -209,12 +201,24 @@ export class Editor {
     this.#view.destroy();
   }
 
-  #tellOfEdit(length: number) {
-    const isNewText = this.#isNewText;
-    clearTimeout(this.#later);
-    if (length < LARGE_TEXT) this.#onEdit?.(isNewText);
-    else if (isNewText) setTimeout(() => this.#onEdit?.(true));
-    else this.#later = window.setTimeout(() => this.#onEdit?.(false), LARGE_TEXT_DELAY);
+  *#replace(text: string): Generator<void> {
+    const insert = Text.of(text.split("\n"));
+    yield;
+    const { length } = this.#view.state.doc;
+    this.#view.dispatch({
+      changes: { from: 0, to: length, insert },
+      selection: { anchor: 0 },
+      annotations: isolateHistory.of("full"),
+      userEvent: "load",
+      scrollIntoView: length > 0,
+    });
+  }
+
+  *#tellOfEdit(): Generator<void> {
+    yield* encodeAhead(this.#view.state.doc);
+    const isPasted = this.#isPasteUntold;
+    this.#isPasteUntold = false;
+    this.#onEdit?.(isPasted);
   }
 
   #line(number: number) {

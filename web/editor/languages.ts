@@ -1,60 +1,57 @@
-// Line-by-line highlighting for MIR, LLVM IR, TableGen and Rust. The editor and the diffs share it.
+// The tokens of MIR, LLVM IR, TableGen and Rust. None spans lines, so any line can be read alone.
 
-import { StreamLanguage, StringStream, syntaxHighlighting } from "@codemirror/language";
-import { Tag, tagHighlighter } from "@lezer/highlight";
+export type Kind =
+  | "comment"
+  | "string"
+  | "register"
+  | "physical"
+  | "opcode"
+  | "undef"
+  | "poison"
+  | "flag"
+  | "type"
+  | "number"
+  | "keyword"
+  | "label";
 
-export type LanguageName = "mir" | "ir" | "tablegen";
+/**
+ * Tried in order at each place. `null` skips a word, so that no pattern matches inside one.
+ * A pattern has no capturing group.
+ */
+type Tokens = [pattern: RegExp, kind: Kind | null][];
 
-const kinds = [
-  "comment",
-  "string",
-  "register",
-  "physical",
-  "opcode",
-  "undef",
-  "poison",
-  "flag",
-  "type",
-  "number",
-  "keyword",
-  "label",
-] as const;
-
-/** Tried in order at each place. `null` skips a word, so that no pattern matches inside one. */
-type Tokens = [pattern: RegExp, kind: (typeof kinds)[number] | null][];
-
-const words = (list: string) => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})(?![\\w.-])`);
+const words = (list: string) => new RegExp(`(?:${list.trim().split(/\s+/).join("|")})(?![\\w.-])`);
 
 const flags = words(`nuw nsw exact disjoint nneg samesign nusw inbounds nnan ninf nsz arcp contract
   afn reassoc fast nofpexcept frame-setup frame-destroy unpredictable noconvergent volatile`);
 
 const literals: Tokens = [
-  [/^"(?:[^"\\]|\\.)*"?/, "string"],
-  [/^(?:[sifp]\d+|half|bfloat|float|double|fp128|ptr|void)\b/, "type"],
-  [/^<(?:vscale x )?\d+ x \w+>/, "type"],
-  [/^-?(?:0x[\dA-Za-z]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?)/, "number"],
-  [/^[\w.-]+/, null],
+  [/"(?:[^"\\\n]|\\.)*"?/, "string"],
+  [/(?:[sifp]\d+|half|bfloat|float|double|fp128|ptr|void)\b/, "type"],
+  [/<(?:vscale x )?\d+ x \w+>/, "type"],
+  [/-?(?:0x[\dA-Za-z]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?)/, "number"],
+  [/[\w.-]+/, null],
 ];
 
 const mir: Tokens = [
-  [/^[#;].*/, "comment"],
-  [/^(?:%?bb\.\d[\w.-]*|%(?:fixed-stack|stack|ir|const)\.[\w.-]+|@[\w.$-]+)/, "label"],
-  [/^%[\w.$-]+/, "register"],
-  [/^\$\w+/, "physical"],
-  [/^G_POISON\b/, "poison"],
-  [/^G_IMPLICIT_DEF\b/, "undef"],
-  [/^[A-Z][A-Z_]\w*/, "opcode"],
-  [/^(?:[a-z][\w-]*:(?=\s|$)|---|\.\.\.)/, "keyword"],
+  [/[#;].*/, "comment"],
+  [/(?:%?bb\.\d[\w.-]*|%(?:fixed-stack|stack|ir|const)\.[\w.-]+|@[\w.$-]+)/, "label"],
+  [/%[\w.$-]+/, "register"],
+  [/\$\w+/, "physical"],
+  [/G_POISON\b/, "poison"],
+  [/G_IMPLICIT_DEF\b/, "undef"],
+  [/[A-Z][A-Z_]\w*/, "opcode"],
+  [/(?:[a-z][\w-]*:(?=\s|$)|---|\.\.\.)/, "keyword"],
   [words("implicit implicit-def killed dead intpred floatpred intrinsic shufflemask"), "keyword"],
   [flags, "flag"],
   ...literals,
 ];
 
 const ir: Tokens = [
-  [/^;.*/, "comment"],
-  [/^%[\w.$-]+/, "register"],
-  [/^(?:@[\w.$-]+|[\w.$-]+:)/, "label"],
-  [/^[#!][\w.]+/, "comment"],
+  [/;.*/, "comment"],
+  [/%[\w.$-]+/, "register"],
+  [/(?:@[\w.$-]+|[\w.$-]+:)/, "label"],
+  [/[#!][\w.]+/, "comment"],
   [words("poison"), "poison"],
   [words("undef"), "undef"],
   [words("define declare target attributes global constant to label align metadata"), "keyword"],
@@ -69,9 +66,9 @@ const ir: Tokens = [
 ];
 
 const tablegen: Tokens = [
-  [/^(?:\/\/.*|\/\*.*?\*\/)/, "comment"],
-  [/^(?:\$\w+|\$\{\w+\})/, "register"],
-  [/^!\w+/, "keyword"],
+  [/(?:\/\/.*|\/\*.*?\*\/)/, "comment"],
+  [/(?:\$\w+|\$\{\w+\})/, "register"],
+  [/!\w+/, "keyword"],
   [words("def class defvar let in include foreach defs match apply pattern root not"), "keyword"],
   [words("G_POISON"), "poison"],
   [words("G_IMPLICIT_DEF"), "undef"],
@@ -85,60 +82,30 @@ const tablegen: Tokens = [
 ];
 
 const rust: Tokens = [
-  [/^\/\/.*/, "comment"],
+  [/\/\/.*/, "comment"],
   [words("pub fn let mut if else match for in while return move as"), "keyword"],
-  [/^[A-Z]\w*/, "type"],
+  [/[A-Z]\w*/, "type"],
   ...literals,
 ];
 
-const tags = Object.fromEntries(kinds.map((kind) => [kind, Tag.define()]));
-
-const highlighter = tagHighlighter(
-  Object.entries(tags).map(([kind, tag]) => ({ tag, class: `tok-${kind}` })),
-);
-
-const TOKENS = { mir, ir, tablegen, rust };
-
-function readToken(stream: StringStream, tokens: Tokens) {
-  if (stream.eatSpace() || stream.eat(/[,()=:]/)) return null;
-  const found = tokens.find(([pattern]) => stream.match(pattern));
-  if (!found) stream.next();
-  return found?.[1];
-}
-
-function define(tokens: Tokens, lineComment: string) {
-  return StreamLanguage.define({
-    token(stream) {
-      const kind = readToken(stream, tokens);
-      return kind ? `tok_${kind}` : null;
+function language(tokens: Tokens, lineComment: string) {
+  const anyToken = new RegExp(tokens.map(([pattern]) => `(${pattern.source})`).join("|"), "gm");
+  return {
+    lineComment,
+    scan(text: string, visit: (kind: Kind, from: number, to: number) => void) {
+      for (const match of text.matchAll(anyToken)) {
+        const [, kind] = tokens[match.indexOf(match[0], 1) - 1];
+        if (kind) visit(kind, match.index, match.index + match[0].length);
+      }
     },
-    // The prefix keeps our names apart from the legacy ones that CodeMirror reserves.
-    tokenTable: Object.fromEntries(Object.entries(tags).map(([kind, tag]) => [`tok_${kind}`, tag])),
-    languageData: { commentTokens: { line: lineComment } },
-  });
+  };
 }
 
 export const languages = {
-  mir: define(mir, ";"),
-  ir: define(ir, ";"),
-  tablegen: define(tablegen, "//"),
+  mir: language(mir, ";"),
+  ir: language(ir, ";"),
+  tablegen: language(tablegen, "//"),
+  rust: language(rust, "//"),
 };
 
-export const highlighting = syntaxHighlighting(highlighter);
-
-const escaped = (text: string) => text.replace(/[&<>"']/g, (it) => `&#${it.charCodeAt(0)};`);
-
-/** `text` as highlighted HTML, in which its own markup and quotes are escaped. */
-export function highlight(text: string, language: keyof typeof TOKENS | "plain"): string {
-  if (language === "plain") return escaped(text);
-  const line = (source: string) => {
-    let html = "";
-    for (const stream = new StringStream(source, 2, 2); !stream.eol(); stream.start = stream.pos) {
-      const kind = readToken(stream, TOKENS[language]);
-      const piece = escaped(stream.current());
-      html += kind ? `<span class="tok-${kind}">${piece}</span>` : piece;
-    }
-    return html;
-  };
-  return text.split("\n").map(line).join("\n");
-}
+export type LanguageName = keyof typeof languages;

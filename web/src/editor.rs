@@ -1,5 +1,6 @@
 //! The bindings to `web/editor/index.ts`.
 
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
@@ -17,7 +18,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = onCursor)]
     pub fn on_cursor(this: &Editor, listener: JsValue);
     #[wasm_bindgen(method)]
-    fn bytes(this: &Editor) -> Vec<u8>;
+    fn parts(this: &Editor) -> Vec<Uint8Array>;
     #[wasm_bindgen(method)]
     pub fn load(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = replaceLine)]
@@ -45,6 +46,7 @@ extern "C" {
 
 impl Editor {
     pub fn text(&self) -> String {
-        String::from_utf8(self.bytes()).unwrap_or_default()
+        let parts: Vec<_> = self.parts().iter().map(Uint8Array::to_vec).collect();
+        String::from_utf8(parts.join(&b'\n')).unwrap_or_default()
     }
 }
