@@ -134,3 +134,15 @@ fn an_error_keeps_the_last_run() {
     assert_eq!(outcome.problems[0].place.map(|it| (it.from, it.line)), Some((16, 2)));
     assert_eq!((outcome.timeline, session.mir(usize::MAX)), (None, output));
 }
+
+#[test]
+fn the_page_prints_in_the_same_style_as_the_command() {
+    let input = "%a:_(s8), %b:_(s8) = G_UNMERGE_VALUES %x(s16)\n$b0 = COPY %a\n$b1 = COPY %b";
+    let input = format!("%x:_(s16) = G_POISON\n{input}");
+    for style in ["--for-llc", "-simplify-mir"] {
+        let (mut session, _) = run(&input, &format!("-run-pass=cse {style}"));
+        let options = gisel::Options::from_args(&["-run-pass=cse", style]).unwrap().0;
+        let output = gisel::run(&gisel::Request::new(&input, options)).output;
+        assert_eq!(Some(session.mir(usize::MAX)), output);
+    }
+}

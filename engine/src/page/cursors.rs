@@ -15,6 +15,8 @@ use crate::trace::{Edit, Replay, Trace};
 const SHORTEST_STRETCH: usize = 1000;
 /// Each stretch holds two copies of the function.
 const MOST_STRETCHES: usize = 8;
+/// A huge function gets fewer stretches, so that its copies fit in memory.
+const MOST_COPIED_INSTRUCTIONS: usize = 1 << 20;
 
 pub struct Cursors {
     stretch: usize,
@@ -26,8 +28,11 @@ pub struct Cursors {
 impl Cursors {
     pub fn new(trace: &Trace, target: Target) -> Self {
         let count = trace.steps.len();
-        let stretch = SHORTEST_STRETCH.max(count / MOST_STRETCHES + 1);
         let (mut replay, mut pairs) = (Replay::new(trace), Vec::new());
+        // Going to the end makes every instruction once, so that no later move has to.
+        let size = replay.seek(trace, count).inst_capacity();
+        let stretches = (MOST_COPIED_INSTRUCTIONS / (2 * size + 1)).clamp(1, MOST_STRETCHES);
+        let stretch = SHORTEST_STRETCH.max(count / stretches + 1);
         for start in (0..=count).step_by(stretch) {
             replay.seek(trace, start + stretch / 2);
             pairs.push([replay.clone(), replay.clone()]);

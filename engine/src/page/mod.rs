@@ -14,6 +14,7 @@ mod graphs;
 mod hover;
 mod judging;
 mod layers;
+mod outline;
 mod places;
 mod repro;
 mod rows;
@@ -28,6 +29,7 @@ mod versus;
 pub use chips::FlagLine;
 pub use data::*;
 pub use layers::NODE_HEIGHT;
+pub use outline::{Outline, OutlineRow};
 pub use session::Session;
 pub use setup::{Args, PASSES, Setup};
 

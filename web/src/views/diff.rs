@@ -89,7 +89,7 @@ pub fn appearance(mark: Mark) -> (&'static str, &'static str, &'static str) {
 fn row(row: &Row, picked: Option<usize>) -> String {
     match row {
         Row::Fold(count) => {
-            format!("<button class=fold>… {} more</button>", counted(*count, "line"))
+            format!("<button class=fold>… {}</button>", counted(*count, "more line"))
         }
         Row::Lines(before, after) => {
             let is_same = matches!((&before[..], &after[..]), ([old], [new]) if old.mark == Mark::Same && old.values == new.values);

@@ -1,6 +1,8 @@
 //! The list of steps. Only the rows in sight exist, however long the trace is.
 
-use gisel::page::{PASSES, Role, Timeline};
+use std::time::Duration;
+
+use gisel::page::{Outline, OutlineRow as Row, PASSES, Role};
 use leptos::ev;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -13,30 +15,15 @@ use crate::editor::highlight;
 /// `.step` in `public/styles/steps.css` must agree.
 const ROW_HEIGHT: usize = 26;
 const SPARE_ROWS: usize = 2;
-/// A trace up to this long starts with nothing folded.
-const SHORT_TRACE: usize = 20;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Row {
-    /// The heading of a pass, by its index.
-    Pass(usize),
-    /// `folded` steps follow from it.
-    Step { step: usize, folded: usize, is_open: bool },
-}
 
 pub fn list(app: App) -> impl IntoView {
     let scroller = NodeRef::<Div>::new();
     // The steps that the user has folded or unfolded.
     let flipped = RwSignal::new(Vec::new());
-    let children = Memo::new(move |_| children(&app.timeline.read()));
-    let family = Memo::new(move |_| app.current_row().and_then(|row| row.parent));
-    let rows = Memo::new(move |_| {
-        let (is_short, family, flipped) =
-            (app.step_count() <= SHORT_TRACE, family.get(), flipped.read());
-        rows(&app.timeline.read(), &children.read(), |step| {
-            family == Some(step) || flipped.contains(&step) != is_short
-        })
-    });
+    let outline = Memo::new(move |_| Outline::new(&app.timeline.read(), &flipped.read()));
+    let selected = selected_step(app);
+    let family =
+        Memo::new(move |_| app.timeline.read().steps.get(selected.get().checked_sub(1)?)?.parent);
     // How far it is scrolled, and its height. They are remembered, since asking forces a layout.
     let viewport = RwSignal::new((0, 0));
     let measure = move || {
@@ -45,11 +32,8 @@ pub fn list(app: App) -> impl IntoView {
         }
     };
     let reveal = move || {
-        let (current, (scrolled, height)) =
-            (app.shown_step.get_untracked(), viewport.get_untracked());
-        let is_current = |row: &Row| matches!(row, Row::Step { step, .. } if *step == current);
-        let top =
-            rows.with_untracked(|rows| rows.iter().position(is_current)).unwrap_or(0) * ROW_HEIGHT;
+        let (current, (scrolled, height)) = (selected.get_untracked(), viewport.get_untracked());
+        let top = outline.read_untracked().position(current, family.get_untracked()) * ROW_HEIGHT;
         let wanted = scrolled
             .max((top + 2 * ROW_HEIGHT).saturating_sub(height))
             .min(top.saturating_sub(ROW_HEIGHT));
@@ -70,7 +54,7 @@ pub fn list(app: App) -> impl IntoView {
         )
     });
     window_event_listener(ev::resize, move |_| measure());
-    Effect::watch(move || app.shown_step.get(), move |_, _, _| reveal(), false);
+    Effect::watch(move || selected.get(), move |_, _, _| reveal(), false);
     Effect::new(move || {
         // The guide takes its height from the list.
         app.guide.track();
@@ -94,48 +78,45 @@ pub fn list(app: App) -> impl IntoView {
     };
     let visible = move || {
         let (first, count) = sight.get();
-        rows.read().iter().skip(first).take(count).map(|&row| html(app, row)).collect::<String>()
+        let rows = outline.read().rows(first..first + count, family.get());
+        rows.into_iter().map(|row| html(app, row, selected.get())).collect::<String>()
     };
     let extent = move || {
         format!(
             "height:{}px;padding-top:{}px",
-            rows.read().len() * ROW_HEIGHT,
+            outline.read().row_count(family.get()) * ROW_HEIGHT,
             sight.get().0 * ROW_HEIGHT
         )
     };
     view! {
         <div class="virtual" role="listbox" tabindex="0" aria-label="Steps" node_ref=scroller on:scroll=move |_| measure()
-            on:click=on_click aria-activedescendant=move || format!("step-{}", app.shown_step.get())>
+            on:click=on_click aria-activedescendant=move || format!("step-{}", selected.get())>
             <div style=extent inner_html=visible />
         </div>
     }
 }
 
-fn children(timeline: &Timeline) -> Vec<Vec<usize>> {
-    let mut children = vec![Vec::new(); timeline.steps.len() + 1];
-    for (step, row) in (1..).zip(&timeline.steps) {
-        row.parent.inspect(|&parent| children[parent].push(step));
-    }
-    children
-}
-
-fn rows(timeline: &Timeline, children: &[Vec<usize>], is_open: impl Fn(usize) -> bool) -> Vec<Row> {
-    let alone = |step| Row::Step { step, folded: 0, is_open: false };
-    let (mut rows, mut steps) = (vec![alone(0)], (1..).zip(&timeline.steps));
-    for (index, &(_, count)) in timeline.passes.iter().enumerate() {
-        rows.push(Row::Pass(index));
-        for (step, _) in steps.by_ref().take(count).filter(|(_, row)| row.parent.is_none()) {
-            let is_open = !children[step].is_empty() && is_open(step);
-            rows.push(Row::Step { step, folded: children[step].len(), is_open });
-            rows.extend(children[step].iter().filter(|_| is_open).map(|&child| alone(child)));
+/// The step on show. After a far jump it waits for a pause, as the editor does, so that dragging
+/// the scrubber over a long trace draws diffs and not screenfuls of names.
+fn selected_step(app: App) -> RwSignal<usize> {
+    const FAR: usize = 100;
+    const PAUSE: Duration = Duration::from_millis(40);
+    let (selected, timer) = (RwSignal::new(0_usize), StoredValue::new(None::<TimeoutHandle>));
+    Effect::new(move || {
+        let step = app.shown_step.get();
+        timer.write_value().take().inspect(|timer| timer.clear());
+        if step.abs_diff(selected.get_untracked()) < FAR {
+            selected.set(step);
+        } else {
+            timer.set_value(set_timeout_with_handle(move || selected.set(step), PAUSE).ok());
         }
-    }
-    rows
+    });
+    selected
 }
 
 /// One string is several times quicker to put on show than a view for each row. Names go through
 /// `highlight`, which escapes them.
-fn html(app: App, row: Row) -> String {
+fn html(app: App, row: Row, selected: usize) -> String {
     let timeline = app.timeline.read();
     let (step, folded, is_open) = match row {
         Row::Step { step, folded, is_open } => (step, folded, is_open),
@@ -156,17 +137,18 @@ fn html(app: App, row: Row) -> String {
         Some(_) => "",
     };
     let name = highlight(own.map_or("input", |own| &own.name), "plain");
-    let open = if is_open { "open" } else { "" };
-    let fold = if folded == 0 {
-        String::new()
-    } else {
-        format!("<span class='tag {open}'>{folded}</span>")
+    let fold = match (folded, is_open) {
+        (0, _) => String::new(),
+        (_, true) => format!("<span class='tag open'>{folded}</span>"),
+        (_, false) => format!("<span class=tag>{folded}</span>"),
     };
-    let verdict = app.judgement(step).map(|it| format!("role=img title={}", it.verdict.word()));
+    let verdict = app.judgement(step).map(|it| it.verdict.word());
+    let badge = verdict.map(|word| format!("<span class=badge role=img title={word}></span>"));
     format!(
-        "<div class='step {class}' id=step-{step} role=option aria-selected={} data-number={step} \
-         title='{name}'><span class=grow>{name}</span>{fold}<span class=badge {}></span></div>",
-        app.shown_step.get() == step,
-        verdict.unwrap_or_default(),
+        "<div class='step {class} {}' id=step-{step} role=option aria-selected={} title='{name}'>\
+         <span class=number>{step:2} </span>{name}{fold}{}</div>",
+        if folded == 0 { "" } else { "folding" },
+        selected == step,
+        badge.unwrap_or_default(),
     )
 }
