@@ -42,13 +42,17 @@ cli() {
 }
 
 package() {
+  package_as release target/npm
+}
+
+package_as() {
   need_site_tools
-  local out=target/npm
+  local profile=$1 out=$2
   with_wasm cargo rustc --package gisel --lib --crate-type cdylib --no-default-features \
-    --features wasm --target "$WASM" --release
+    --features wasm --target "$WASM" --profile "$profile"
   rm -rf "$out"
   with_wasm wasm-bindgen --target web --remove-name-section --out-dir "$out" \
-    "${CARGO_TARGET_DIR:-target}/$WASM/release/gisel.wasm"
+    "${CARGO_TARGET_DIR:-target}/$WASM/$profile/gisel.wasm"
   node scripts/package.js "$out"
 }
 
@@ -108,6 +112,8 @@ bench() {
   cli
   build
   package
+  # The page runs one function at a time, so its engine is timed on the program through this.
+  package_as site target/npm-as-site
   need_browser
   python3 tests/tools/speed.py
   local find='import parity; print(parity.translated(parity.PROGRAMS / "image.c"))'

@@ -11,7 +11,6 @@ const LLC_ARGS = [
   "-global-isel-abort=2",
   "-run-pass=aarch64-prelegalizer-combiner,legalizer,aarch64-postlegalizer-combiner",
 ];
-const PACKAGE = process.env.GISEL_PACKAGE ?? "target/npm";
 const program = process.argv[2];
 const site = await launch();
 
@@ -101,11 +100,17 @@ async function stepping() {
   const scrubber = tab.page.getByRole("slider");
   const steps = Number(await scrubber.getAttribute("max"));
   await tab.page.evaluate(timeDiffs, "input");
-  const times = [];
-  for (let count = 1; count <= 60; count++) {
-    times.push(await timed(tab.page, () => scrubber.fill(String((count * 6007) % steps))));
+  const targets = Array.from({ length: 60 }, (_, index) => String(((index + 1) * 6007) % steps));
+  const visits = targets.map(() => /** @type {number[]} */ ([]));
+  for (let round = 0; round < 3; round++) {
+    for (const [index, step] of targets.entries()) {
+      visits[index].push(await timed(tab.page, () => scrubber.fill(step)));
+    }
   }
-  reportTimes(`a jump among ${steps} steps`, times, 16);
+  reportTimes(`a jump among ${steps} steps`, visits.flat(), 16);
+  // The median of a step's visits tells a slow step from a moment when the machine was busy.
+  const slowest = Math.max(...visits.map((times) => quantile(times, 0.5)));
+  report("the slowest of those steps", slowest, "ms", slowest < 16);
 }
 
 async function largeProgram() {
@@ -137,15 +142,23 @@ async function largeProgram() {
 }
 
 async function engine() {
+  await wholeProgram("the npm package", "target/npm");
+  await wholeProgram("the engine as the site compiles it", "target/npm-as-site");
+}
+
+/** @type {(what: string, folder: string) => Promise<void>} */
+async function wholeProgram(what, folder) {
   const origin = await serve(async (path) => {
     if (path === "/index.html") return "<!doctype html><link rel=icon href=data:,>";
-    return readFile(path === "/program" ? program : `${PACKAGE}${path}`);
+    return readFile(path === "/program" ? program : `${folder}${path}`);
   });
   site.origins.push(origin);
   const page = await (await site.visitor()).newPage();
   await page.goto(origin);
   const pairs = [];
-  for (let round = 0; round < 7; round++) {
+  for (let round = 0; round < 11; round++) {
+    // The browser's compiling and collecting would otherwise slow llc down.
+    await page.waitForTimeout(500);
     const start = performance.now();
     execFileSync("llc-22", [...LLC_ARGS, program, "-o", "-"], { stdio: "ignore" });
     const llc = performance.now() - start;
@@ -159,9 +172,10 @@ async function engine() {
     }, LLC_ARGS);
     pairs.push({ llc, wasm, ratio: llc / wasm });
   }
-  const { llc, wasm, ratio } = pairs.toSorted((a, b) => a.ratio - b.ratio)[3];
-  const more = `(${wasm.toFixed(0)} ms against ${llc.toFixed(0)})`;
-  report("wasm with tracing, against llc-22", ratio, "times as fast", ratio >= 2, more);
+  const { llc, wasm, ratio } = pairs.toSorted((a, b) => a.ratio - b.ratio)[5];
+  const first = pairs[0].wasm.toFixed(0);
+  const more = `(${wasm.toFixed(0)} ms against ${llc.toFixed(0)}, and ${first} on the first call)`;
+  report(`${what}, tracing, against llc-22`, ratio, "times as fast", ratio >= 2, more);
 }
 
 const measures = [download, typing, stepping, largeProgram, engine];
