@@ -28,7 +28,21 @@ need_site_tools() {
   need_node_packages
   need_wasm_target
   need_wasm_bindgen
-  if ! with_wasm have trunk; then
+  need_trunk
+}
+
+from_conda() {
+  say "installing ${*:2} from conda-forge"
+  micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}"
+}
+
+need_trunk() {
+  local conda=$CACHE/trunk
+  wasm_path=$conda/bin:$wasm_path
+  if have micromamba && ! { with_wasm have trunk && with_wasm have wasm-opt; }; then
+    # These come ready built, and a machine that reaches only package mirrors can fetch them.
+    from_conda "$conda" trunk binaryen
+  elif ! with_wasm have trunk; then
     say "installing Trunk, which takes a few minutes"
     with_wasm cargo install trunk --version '^0.21' --locked --root "$CACHE/tools"
   fi
@@ -42,14 +56,12 @@ need_site_tools() {
 
 need_wasm_target() {
   local conda=$CACHE/toolchain
-  if [[ ! -x $conda/bin/trunk ]]; then
+  if [[ ! -x $conda/bin/rustc ]]; then
     if have rustc && [[ -d $(rustc --print target-libdir --target "$WASM") ]]; then return; fi
     if have rustup && rustup target add "$WASM"; then return; fi
     have micromamba || die "Rust's $WASM target is needed. Install rustup (https://rustup.rs)," \
       "or micromamba (https://mamba.readthedocs.io) where rustup cannot download, and try again"
-    say "installing Rust for wasm, Trunk and Binaryen from conda-forge"
-    micromamba create --yes --quiet --prefix "$conda" --channel conda-forge \
-      "rust=$CONDA_RUST" "rust-std-$WASM=$CONDA_RUST" trunk binaryen
+    from_conda "$conda" "rust=$CONDA_RUST" "rust-std-$WASM=$CONDA_RUST"
   fi
   wasm_path=$conda/bin:$wasm_path
 }
