@@ -140,15 +140,12 @@ impl State {
     }
 
     pub fn current_row(&self) -> Option<StepRow> {
-        self.timeline.read().steps.get(self.shown_step.get().checked_sub(1)?).cloned()
+        self.timeline.read().row(self.shown_step.get()).cloned()
     }
 
     /// Whether a step is of a kind that gets a verdict.
     pub fn is_judged(&self, step: usize) -> bool {
-        let timeline = self.timeline.read();
-        step.checked_sub(1)
-            .and_then(|index| timeline.steps.get(index))
-            .is_some_and(|row| row.role.is_judged())
+        self.timeline.read().row(step).is_some_and(|row| row.role.is_judged())
     }
 
     /// The verdict of each step that gets one, as far as it is known.

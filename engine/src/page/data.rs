@@ -275,6 +275,13 @@ data! {
     }
 }
 
+impl Timeline {
+    /// Steps count from 1, since 0 is the input.
+    pub fn row(&self, step: usize) -> Option<&StepRow> {
+        self.steps.get(step.checked_sub(1)?)
+    }
+}
+
 impl Role {
     /// The checker compares MIR with MIR, and only a step that finished.
     pub fn is_judged(self) -> bool {

@@ -22,8 +22,7 @@ pub fn list(app: App) -> impl IntoView {
     let flipped = RwSignal::new(Vec::new());
     let outline = Memo::new(move |_| Outline::new(&app.timeline.read(), &flipped.read()));
     let selected = selected_step(app);
-    let family =
-        Memo::new(move |_| app.timeline.read().steps.get(selected.get().checked_sub(1)?)?.parent);
+    let family = Memo::new(move |_| app.timeline.read().row(selected.get())?.parent);
     // How far it is scrolled, and its height. They are remembered, since asking forces a layout.
     let viewport = RwSignal::new((0, 0));
     let measure = move || {
@@ -129,7 +128,7 @@ fn html(app: App, row: Row, selected: usize) -> String {
             );
         }
     };
-    let own = step.checked_sub(1).and_then(|index| timeline.steps.get(index));
+    let own = timeline.row(step);
     let class = match own.map(|own| (own.role, own.parent)) {
         Some((Role::Failure, _)) => "failed",
         Some((_, Some(_))) => "minor nested",
