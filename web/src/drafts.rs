@@ -60,15 +60,15 @@ impl Drafts {
     pub fn save(&mut self, key: String, draft: Draft) -> (String, bool) {
         let index = self.seen.iter().position(|seen| seen.key == key);
         let seen = index.map(|index| &self.seen[index]);
-        let expected = seen.and_then(|seen| seen.stored.clone());
-        let is_taken = read(&key).is_some_and(|stored| Some(&stored) != expected.as_ref());
+        let expected = seen.and_then(|seen| seen.stored.as_ref());
+        let is_taken = read(&key).is_some_and(|stored| Some(&stored) != expected);
         // Another step alone is not worth a second copy.
         if let Some(seen) = seen.filter(|it| !it.is_unsaved && it.draft.setup == draft.setup)
             && (is_taken || seen.draft.step == draft.step)
         {
             return (key, true);
         }
-        self.seen.retain(|seen| seen.key != key);
+        let last_stored = index.and_then(|index| self.seen.remove(index).stored);
         let key = if is_taken { Self::new_key() } else { key };
         let written = write(&key, &draft);
         let is_stored = written.is_some();
@@ -78,7 +78,7 @@ impl Drafts {
         self.seen.push(Seen {
             key: key.clone(),
             draft,
-            stored: written.or(expected),
+            stored: written.or(last_stored),
             is_unsaved: !is_stored,
         });
         (key, is_stored)
