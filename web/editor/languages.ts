@@ -1,6 +1,6 @@
 // The tokens of MIR, LLVM IR, TableGen and Rust. None spans lines, so any line can be read alone.
 
-export type Kind =
+type Kind =
   | "comment"
   | "string"
   | "register"
