@@ -72,7 +72,7 @@ test_lint() {
 
 test_engine() {
   need_cargo
-  cargo test --package gisel --features page
+  cargo test --features gisel/page
 }
 
 test_wasm() {

@@ -2,14 +2,15 @@
 
 use std::fmt::Write;
 
+use gisel_mir::analysis::verify;
+use gisel_mir::config::Target;
+use gisel_mir::mir::ty::*;
+use gisel_mir::mir::{Flags, Function, Inst, Opcode, Opcode::*, Slot, Traits};
+use gisel_mir::num::FloatFormat;
+use gisel_mir::text::parse_function;
+
 use super::legality;
-use crate::analysis::verify;
-use crate::config::Target;
 use crate::legality::Query;
-use crate::mir::ty::*;
-use crate::mir::{Flags, Function, Inst, Opcode, Opcode::*, Slot, Traits};
-use crate::num::FloatFormat;
-use crate::text::parse_function;
 
 pub struct Grid {
     pub row_label: &'static str,
@@ -317,10 +318,11 @@ fn register_bank(ty: Ty) -> Option<char> {
 
 #[cfg(test)]
 mod tests {
+    use gisel_mir::config::{Config, Features, Filler};
+    use gisel_mir::edit::Editor;
+
     use super::*;
     use crate::aarch64::{is_illegal, legalize};
-    use crate::config::{Config, Features, Filler};
-    use crate::edit::Editor;
 
     #[test]
     fn every_opcode_has_a_cell_with_one_answer() {

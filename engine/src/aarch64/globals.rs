@@ -1,7 +1,7 @@
 //! How the address of a global is reached.
 
-use crate::config::{CodeModel, Features, Os, Target};
-use crate::mir::{Global, Linkage};
+use gisel_mir::config::{CodeModel, Features, Os, Target};
+use gisel_mir::mir::{Global, Linkage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reference {

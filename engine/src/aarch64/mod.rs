@@ -8,11 +8,10 @@ pub mod explorer;
 pub mod globals;
 mod legality;
 
+use gisel_mir::config::Target;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::edit::Editor;
 pub use legality::legality;
-
-use crate::config::Target;
-use crate::diag::Diagnostic;
-use crate::edit::Editor;
 
 use crate::legalize::Backend;
 
@@ -23,7 +22,11 @@ pub fn legalize(e: &mut Editor) -> Result<(), Diagnostic> {
 
 /// Whether the legalizer still has something to do about this instruction.
 #[cfg(any(test, feature = "page"))]
-pub fn is_illegal(function: &crate::mir::Function, target: Target, id: crate::mir::InstId) -> bool {
+pub fn is_illegal(
+    function: &gisel_mir::mir::Function,
+    target: Target,
+    id: gisel_mir::mir::InstId,
+) -> bool {
     backend(target).action(function, &function[id]) != crate::legality::Action::Legal
 }
 

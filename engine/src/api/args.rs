@@ -1,8 +1,9 @@
 //! Options as llc spells them: one dash or two, and a value after `=` or a space.
 
+use gisel_mir::config::{Choice, OptLevel};
+use gisel_mir::diag::{Diagnostic, Source};
+
 use super::{Options, Pass, RuleSwitch};
-use crate::config::{Choice, OptLevel};
-use crate::diag::{Diagnostic, Source};
 
 const TRANSLATOR: &str = "irtranslator";
 

@@ -1,12 +1,12 @@
 //! Asking the checker about the steps of a run, or about two functions.
 
+use gisel_check::check::{Settings, StepChecker, Verdict, check_functions};
+use gisel_check::semantics::{self, Execution, NamedValue};
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::text::Tidied;
 use serde::{Deserialize, Serialize};
 
 use super::{Request, Session};
-use crate::check::{Settings, StepChecker, Verdict, check_functions};
-use crate::diag::Diagnostic;
-use crate::semantics::{self, Execution, NamedValue};
-use crate::text::Tidied;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]

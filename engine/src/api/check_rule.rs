@@ -1,13 +1,14 @@
 //! Checking one rule on inputs made from its own pattern.
 
+use gisel_check::check::{Settings, StepChecker, Verdict};
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::text::Tidied;
 use serde::{Deserialize, Serialize};
 
+use super::instances::instances;
 use super::{Options, Pass, Request, RuleSwitch, Session, rules};
 use crate::aarch64::combines::rule_book;
-use crate::check::{Settings, StepChecker, Verdict, instances};
 use crate::combine::Example;
-use crate::diag::Diagnostic;
-use crate::text::Tidied;
 
 /// One input on which a rule fired.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,14 +2,14 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::limits;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::rules::COMBINERS;
 use super::{Request, RuleSwitch};
 use crate::combine::rule_numbers;
-use crate::diag::{Diagnostic, Source};
-use crate::limits;
 
 const VERSION: u32 = 1;
 

@@ -3,10 +3,13 @@
 mod args;
 mod check;
 mod check_rule;
+mod instances;
 mod link;
 mod options;
 mod parallel;
 mod pipeline;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod replay_tests;
 mod report;
 mod repro;
 mod rules;

@@ -1,9 +1,8 @@
 //! Everything besides the text that decides what a run does.
 
+use gisel_mir::config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
+use gisel_mir::text::Style;
 use serde::{Deserialize, Serialize};
-
-use crate::config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
-use crate::text::Style;
 
 /// The defaults are what `llc-22 -global-isel` does. [`Options::from_args`] reads llc's flags.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,18 +1,19 @@
 //! Running the passes of a request, one function at a time.
 
+use gisel_mir::analysis::verify;
+use gisel_mir::config::Config;
+use gisel_mir::diag::{Diagnostic, Severity};
+use gisel_mir::edit::{Editor, merge_equal_instructions};
+use gisel_mir::limits;
+use gisel_mir::mir::{Function, Name};
+use gisel_mir::text::llvm::is_ir;
+use gisel_mir::text::{Envelope, MirFile, Tidied, print_function, print_ir};
+use gisel_mir::trace::Trace;
+
 use super::{Attempt, Pass, Request, rules};
 use crate::aarch64::combines;
-use crate::analysis::verify;
 use crate::combine::{Miss, Selection, Watch};
-use crate::config::Config;
-use crate::diag::{Diagnostic, Severity};
-use crate::edit::{Editor, merge_equal_instructions};
 use crate::ir::IrFile;
-use crate::limits;
-use crate::mir::{Function, Name};
-use crate::text::llvm::is_ir;
-use crate::text::{Envelope, MirFile, Tidied, print_function, print_ir};
-use crate::trace::Trace;
 
 /// A request whose options are sound and whose functions have been found, but not yet parsed.
 pub struct Session<'a> {
@@ -155,7 +156,7 @@ impl<'a> Session<'a> {
         editor.properties_mut().failed_isel = true;
         let severity =
             if self.request.options.keep_going { Severity::Warning } else { Severity::Error };
-        found.push(Diagnostic { severity, ..failure });
+        found.push(failure.with_severity(severity));
     }
 
     fn run_passes(&self, mut editor: Editor, found: &mut Vec<Diagnostic>) -> Outcome {
@@ -172,7 +173,7 @@ impl<'a> Session<'a> {
             {
                 let message =
                     format!("after {} in {}: {}", pass.name(), editor.name, error.message);
-                found.push(Diagnostic { message, ..error });
+                found.push(error.with_message(message));
                 break;
             }
         }

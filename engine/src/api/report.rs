@@ -1,13 +1,13 @@
 //! A request, and what running it gives.
 
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::mir::{Function, InstId};
+use gisel_mir::text::{Tidied, inst_text};
+use gisel_mir::trace::{Edit, Fact, Replay, Trace};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Options, Outcome, Session, parallel};
-use crate::diag::Diagnostic;
-use crate::mir::{Function, InstId};
-use crate::text::{Tidied, inst_text};
-use crate::trace::{Edit, Fact, Replay, Trace};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,12 +1,12 @@
 //! The rules as data, and why one did not fire.
 
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::text::Tidied;
 use serde::{Deserialize, Serialize};
 
 use super::{Options, Pass, Request, Session};
 use crate::aarch64::combines::{O0_PRELEGALIZER, POSTLEGALIZER, PRELEGALIZER, rule_book};
 use crate::combine::{Combiner, Example, RuleBook, Selection, groups};
-use crate::diag::Diagnostic;
-use crate::text::Tidied;
 
 pub(crate) const COMBINERS: [(Pass, &Combiner); 3] = [
     (Pass::Prelegalizer, &PRELEGALIZER),

@@ -1,8 +1,9 @@
 //! From options and a module's triple to the settings that passes consult.
 
+use gisel_mir::config::{Config, Features, Os, Target};
+use gisel_mir::diag::{Diagnostic, Source};
+
 use super::Options;
-use crate::config::{Config, Features, Os, Target};
-use crate::diag::{Diagnostic, Source};
 
 impl Options {
     /// The settings before a function's own attributes apply.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::mir::Name;
+use gisel_mir::text::Tidied;
 use rustc_hash::FxHashMap;
 
 use super::{Library, Notes, groups};
-use crate::diag::{Diagnostic, Source};
-use crate::mir::Name;
 use crate::pattern::{self, Host, Rule};
-use crate::text::Tidied;
 
 pub struct RuleBook {
     pub library: &'static Library,

@@ -1,8 +1,9 @@
 //! What the generic combines ask of the target's lowering, as AArch64 answers it.
 
-use crate::config::{Features, Target};
-use crate::mir::{Inst, Opcode, Reg, Ty, ty};
-use crate::num::Int;
+use gisel_mir::config::{Features, Target};
+use gisel_mir::mir::{Inst, Opcode, Reg, Ty, ty};
+use gisel_mir::num::Int;
+
 use crate::pattern::Matcher;
 
 /// What a comparison of type `ty` gives.

@@ -2,18 +2,19 @@
 
 use std::collections::VecDeque;
 
+use gisel_mir::analysis::{post_order, verify_inst};
+use gisel_mir::config::{Config, OptLevel};
+use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::edit::{CseScope, Editor, Event};
+use gisel_mir::mir::{Function, InstId, Name};
+use gisel_mir::text::inst_text;
+use gisel_mir::trace::{Fact, StepKind};
+
 use super::book::Entry;
 use super::observer::Observer;
 use super::{Selection, Stage, steps};
-use crate::analysis::{post_order, verify_inst};
-use crate::config::{Config, OptLevel};
-use crate::diag::{Diagnostic, Source};
-use crate::edit::{CseScope, Editor, Event};
 use crate::legality::Table;
-use crate::mir::{Function, InstId, Name};
 use crate::pattern::{Context, Rewrite};
-use crate::text::inst_text;
-use crate::trace::{Fact, StepKind};
 
 /// A pass may take this many steps, and as many again for each so many instructions.
 const BUDGET: usize = 1000;

@@ -3,12 +3,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use gisel_mir::diag::Span;
+use gisel_mir::mir::Opcode;
 use rustc_hash::FxHashMap;
 
 use super::book::{Entry, Text};
 use super::{Notes, Theme};
-use crate::diag::Span;
-use crate::mir::Opcode;
 use crate::pattern::{GuardFn, Rule};
 
 const BYTES_PER_RULE: usize = 250;

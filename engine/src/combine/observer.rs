@@ -1,7 +1,7 @@
 //! Deciding what to look at again after a combine, and erasing what it left dead.
 
-use crate::edit::{Editor, Event, Worklist};
-use crate::mir::{InstId, Reg};
+use gisel_mir::edit::{Editor, Event, Worklist};
+use gisel_mir::mir::{InstId, Reg};
 
 #[derive(Default)]
 pub struct Observer {

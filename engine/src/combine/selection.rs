@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::mir::{Function, Name, Opcode};
 use rustc_hash::FxHashSet;
 
 use super::book::Entry;
 use super::library::BuiltIn;
 use super::{Combiner, RuleBook, groups};
-use crate::diag::{Diagnostic, Source};
-use crate::mir::{Function, Name, Opcode};
 use crate::pattern::Alternative;
 
 pub struct Selection {
@@ -191,9 +191,10 @@ impl Selection {
 
 #[cfg(test)]
 mod tests {
+    use gisel_mir::mir::Opcode;
+
     use crate::aarch64::combines::{PRELEGALIZER, rule_book};
     use crate::combine::groups;
-    use crate::mir::Opcode;
 
     #[test]
     fn rules_have_the_numbers_and_the_order_of_llvm() {

@@ -1,10 +1,11 @@
 //! Applying a rewrite, and writing down why it happened if a trace is wanted.
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Flags, InstId};
+use gisel_mir::trace::{Edit, Fact, Step, StepKind};
+
 use super::book::Entry;
-use crate::edit::Editor;
-use crate::mir::{Flags, InstId};
 use crate::pattern::{Context, Rewrite};
-use crate::trace::{Edit, Fact, Step, StepKind};
 
 pub fn apply(
     editor: &mut Editor,

@@ -1,8 +1,9 @@
 //! A file of built-in rules with its Rust hooks, and what the comments around a rule say.
 
-use crate::diag::Span;
+use gisel_mir::diag::Span;
+use gisel_mir::text::lines_of;
+
 use crate::pattern::{self, GuardFn, Host, RewriteFn, RuleFile};
-use crate::text::lines_of;
 
 pub struct Theme {
     pub text: &'static str,

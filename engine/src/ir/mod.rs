@@ -9,13 +9,12 @@ mod translate;
 
 use std::sync::Arc;
 
+use gisel_mir::diag::{Diagnostic, Span};
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Function, Module, Name};
+use gisel_mir::text::llvm::{FunctionItem, Outline};
+use gisel_mir::text::{Envelope, Parsed, Tidied};
 use rustc_hash::FxHashMap;
-
-use crate::diag::{Diagnostic, Span};
-use crate::edit::Editor;
-use crate::mir::{Function, Module, Name};
-use crate::text::llvm::{FunctionItem, Outline};
-use crate::text::{Envelope, Parsed, Tidied};
 
 pub struct IrFile<'a> {
     source: &'a Tidied<'a>,

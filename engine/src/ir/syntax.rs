@@ -3,10 +3,10 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use crate::diag::Span;
-use crate::mir::{AtomicOrdering, Attributes, Flags, Name, Opcode, Predicate};
-use crate::num::{Float, Int};
-use crate::text::llvm::Type;
+use gisel_mir::diag::Span;
+use gisel_mir::mir::{AtomicOrdering, Attributes, Flags, Name, Opcode, Predicate};
+use gisel_mir::num::{Float, Int};
+use gisel_mir::text::llvm::Type;
 
 pub struct Signature {
     /// The calling convention's word, or empty for C's.

@@ -8,11 +8,10 @@ mod rules;
 
 use std::fmt;
 
+use gisel_mir::config::Target;
+use gisel_mir::mir::{Opcode, Ty};
 pub use query::Query;
 pub use rules::{Line, Rules};
-
-use crate::config::Target;
-use crate::mir::{Opcode, Ty};
 
 /// One target's legality rules.
 #[derive(Clone, Copy)]

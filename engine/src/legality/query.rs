@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::mir::{AtomicOrdering, Function, Inst, Opcode, Ty};
+use gisel_mir::mir::{AtomicOrdering, Function, Inst, Opcode, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Query {

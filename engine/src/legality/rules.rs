@@ -1,8 +1,9 @@
 //! The lines that a table is written in. The first line that holds for the query answers it.
 
+use gisel_mir::config::{Features, Target};
+use gisel_mir::mir::Ty;
+
 use super::{Action, Query};
-use crate::config::{Features, Target};
-use crate::mir::Ty;
 
 /// A query on its way down one opcode's rules.
 pub struct Rules<'a> {

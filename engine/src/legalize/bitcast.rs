@@ -1,11 +1,12 @@
 //! Doing the same work on the same bits under another type.
 
+use gisel_mir::config::Filler;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode::*, Reg, Ty};
+
 use super::Done::{Changed, Replaced};
 use super::{Outcome, Root, require};
-use crate::config::Filler;
-use crate::edit::Editor;
 use crate::legality::Table;
-use crate::mir::{Opcode::*, Reg, Ty};
 
 pub fn bitcast(e: &mut Editor, root: &mut Root, table: &Table, ty: Ty) -> Outcome {
     match root.opcode {

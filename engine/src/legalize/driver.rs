@@ -1,14 +1,15 @@
 //! The two worklists, and the order in which they are drained.
 
+use gisel_mir::analysis::reverse_post_order;
+use gisel_mir::config::OptLevel;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::edit::{CseScope, Editor, Event, Worklist};
+use gisel_mir::limits;
+use gisel_mir::mir::{Function, InstId, Opcode, Traits};
+
 use super::explain::Narrator;
 use super::{Backend, Done, Root, artifacts};
-use crate::analysis::reverse_post_order;
-use crate::config::OptLevel;
-use crate::diag::Diagnostic;
-use crate::edit::{CseScope, Editor, Event, Worklist};
 use crate::legality::{Action, Query};
-use crate::limits;
-use crate::mir::{Function, InstId, Opcode, Traits};
 
 /// Runs the pass, and marks the function as legalized or as failed.
 pub fn legalize(e: &mut Editor, backend: &Backend) -> Result<(), Diagnostic> {

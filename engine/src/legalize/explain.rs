@@ -3,17 +3,17 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::edit::Editor;
+use gisel_mir::limits;
+use gisel_mir::mir::{InstId, Opcode};
+use gisel_mir::text::inst_text;
+use gisel_mir::trace::{Edit, Fact, StepKind, TableAnswer};
 use rustc_hash::FxHashMap;
 
 use super::Backend;
 use super::driver::Stop;
-use crate::diag::Diagnostic;
-use crate::edit::Editor;
 use crate::legality::{Action, Query};
-use crate::limits;
-use crate::mir::{InstId, Opcode};
-use crate::text::inst_text;
-use crate::trace::{Edit, Fact, StepKind, TableAnswer};
 
 const SEARCH: &str =
     "Looking for these bits elsewhere built or found a value, but the artifact stays.";

@@ -1,12 +1,15 @@
 //! Operations that become calls to the C library or to the compiler's run-time library.
 
+use gisel_mir::config::{Os, Target};
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::{P0, S32, S64};
+use gisel_mir::mir::{
+    AtomicOrdering, Function, InstId, Opcode, Opcode::*, Predicate, Reg, Traits, Ty,
+};
+
 use super::Done::Replaced;
 use super::memory::Temporary;
 use super::{Backend, Outcome, Root, require};
-use crate::config::{Os, Target};
-use crate::edit::Editor;
-use crate::mir::ty::{P0, S32, S64};
-use crate::mir::{AtomicOrdering, Function, InstId, Opcode, Opcode::*, Predicate, Reg, Traits, Ty};
 
 pub struct Libcall<'a> {
     pub name: &'a str,

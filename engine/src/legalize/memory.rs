@@ -1,13 +1,14 @@
 //! Loads and stores that one instruction cannot do, and temporaries on the stack.
 
+use gisel_mir::config::Features;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::P0;
+use gisel_mir::mir::{Access, Flags, MemOperand, Opcode::*, Pointee, Reg, StackObject, Ty};
+
 use super::Done::Replaced;
 use super::parts::{join, part_types, split};
 use super::root::drop_padding;
 use super::{Outcome, Root, require, with_constant};
-use crate::config::Features;
-use crate::edit::Editor;
-use crate::mir::ty::P0;
-use crate::mir::{Access, Flags, MemOperand, Opcode::*, Pointee, Reg, StackObject, Ty};
 
 pub(super) fn narrow(e: &mut Editor, root: &Root, part: Ty) -> Outcome {
     let [value, address] = root.regs();

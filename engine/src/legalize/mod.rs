@@ -20,13 +20,13 @@ mod vector;
 mod widen;
 
 pub use driver::legalize;
+use gisel_mir::config::Target;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Function, Inst, Opcode, Reg, Ty};
 pub use libcall::{Libcall, Passed};
 pub use root::Root;
 
-use crate::config::Target;
-use crate::edit::Editor;
 use crate::legality::{Action, Query, Table};
-use crate::mir::{Function, Inst, Opcode, Reg, Ty};
 
 /// What a target brings to the legalizer.
 #[derive(Clone, Copy)]

@@ -1,8 +1,9 @@
 //! Cutting a value into parts, and putting parts together again.
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode, Reg, Ty};
+
 use super::unused_lanes;
-use crate::edit::Editor;
-use crate::mir::{Opcode, Reg, Ty};
 
 /// Cuts `value` into equal parts. Unlike [`Editor::unmerge`], this never reuses an older unmerge.
 pub fn split_evenly(e: &mut Editor, value: Reg, part: Ty) -> Vec<Reg> {

@@ -1,8 +1,9 @@
 //! The instruction that is being legalized, as a draft that an action may change.
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Inst, InstId, Opcode, Reg, Ty};
+
 use super::unused_lanes;
-use crate::edit::Editor;
-use crate::mir::{Inst, InstId, Opcode, Reg, Ty};
 
 pub struct Root {
     pub id: InstId,

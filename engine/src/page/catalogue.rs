@@ -1,10 +1,11 @@
 //! The rule list with its switches, and the words that the editors complete.
 
+use gisel_mir::mir::{Flags, Opcode};
+
 use super::{Args, Reference, RuleEntry, Session, Setup};
 use crate::aarch64::combines::rule_book;
 use crate::aarch64::explorer;
 use crate::api::{self, COMBINERS, Options, Pass, RuleInfo, RuleSwitch};
-use crate::mir::{Flags, Opcode};
 use crate::pattern;
 
 impl Session {

@@ -1,10 +1,10 @@
 //! One step's before and after, lined up. The step's edits say what changed, so no text is compared.
 
+use gisel_mir::mir::{BlockId, Function, InstId};
+use gisel_mir::trace::{Edit, Erasure, Step, StepKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Half, Mark};
-use crate::mir::{BlockId, Function, InstId};
-use crate::trace::{Edit, Erasure, Step, StepKind};
 
 pub struct Change<'a> {
     pub before: &'a Function,

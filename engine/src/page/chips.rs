@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::mir::{Flags, Opcode};
+use gisel_mir::mir::{Flags, Opcode};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FlagLine {

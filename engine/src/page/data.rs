@@ -1,8 +1,7 @@
 //! What the worker sends to the page. Steps count from 1 here, and step 0 is the input.
 
+use gisel_mir::diag::{Severity, Source};
 use serde::{Deserialize, Serialize};
-
-use crate::diag::{Severity, Source};
 
 macro_rules! data {
     ($($item:item)*) => {$(

@@ -1,8 +1,9 @@
 //! The legality explorer's grid, and the example behind each cell.
 
+use gisel_mir::mir::Opcode;
+
 use super::{Args, Cell, Grid, Session};
 use crate::aarch64::explorer;
-use crate::mir::Opcode;
 
 impl Session {
     pub fn grid(&self, opcode: String, args: Args) -> Grid {

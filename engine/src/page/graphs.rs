@@ -1,11 +1,11 @@
 //! The data flow around a step, and the control flow of its function.
 
+use gisel_mir::mir::{BlockId, Function, InstId, Operand};
 use rustc_hash::FxHashSet;
 
 use super::change::{Aligned, Change, Item};
 use super::layers::lay_out;
 use super::{Edge, Graph, Half, Mark, Node};
-use crate::mir::{BlockId, Function, InstId, Operand};
 
 const MOST_NODES: usize = 60;
 /// A widely used value would bury the step under its other readers.
@@ -149,7 +149,7 @@ fn inst_label(function: &Function, id: InstId) -> Label {
         Operand::Imm(value) => Some(value.to_string()),
         Operand::Pred(predicate) => Some(predicate.name().into()),
         Operand::Int(_) | Operand::Float(_) => {
-            crate::text::inst_text(function, inst).rsplit(' ').next().map(String::from)
+            gisel_mir::text::inst_text(function, inst).rsplit(' ').next().map(String::from)
         }
         Operand::Reg(reg, _) if !function.is_virtual(*reg) => {
             Some(function.reg(*reg).name.to_string())

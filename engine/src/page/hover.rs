@@ -1,10 +1,11 @@
 //! What to say about a register or an opcode.
 
+use gisel_mir::analysis::Values;
+use gisel_mir::config::OptLevel;
+use gisel_mir::mir::{Function, Opcode, Reg, Traits};
+use gisel_mir::text::inst_text;
+
 use super::Hover;
-use crate::analysis::Values;
-use crate::config::OptLevel;
-use crate::mir::{Function, Opcode, Reg, Traits};
-use crate::text::inst_text;
 
 const MOST_USERS: usize = 4;
 const MOST_BITS: u32 = 128;

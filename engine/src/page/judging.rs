@@ -1,9 +1,10 @@
 //! The checker's verdicts, in the page's words.
 
+use gisel_check::check::{self, Settings, StepChecker};
+
 use super::session::first_error;
 use super::{Judgement, Session, Setup, Verdict};
 use crate::api::check_rule;
-use crate::check::{self, Settings, StepChecker};
 
 impl Session {
     pub fn judge(&mut self, steps: Vec<usize>) -> Vec<Judgement> {

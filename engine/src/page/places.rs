@@ -1,7 +1,8 @@
 //! Turns the engine's byte offsets into the editor's lines and UTF-16 offsets.
 
+use gisel_mir::diag::Span;
+
 use super::Place;
-use crate::diag::Span;
 
 pub struct Lines {
     starts: Vec<u32>,

@@ -1,11 +1,12 @@
 //! What goes into a bug report: a lit test, Markdown, or a smaller input.
 
+use gisel_mir::diag::Severity;
+use gisel_mir::text::{Tidied, llvm};
+
 use super::run::Run;
 use super::session::{first_error, sentence};
 use super::{Args, Document, Focus, Goal, Half, Line, Mark, Row, Session, Setup, Takeaway};
 use crate::api::{self, Request};
-use crate::diag::Severity;
-use crate::text::{Tidied, llvm};
 
 /// GitHub takes no more characters in an issue.
 const LONGEST_ISSUE: usize = 65_536;

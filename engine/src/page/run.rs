@@ -1,18 +1,19 @@
 //! One function, run with tracing, and the cursors that move over its trace.
 
+use gisel_check::check::StepChecker;
+use gisel_mir::config::Config;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::mir::Function;
+use gisel_mir::text::{Envelope, Tidied, print_function};
+use gisel_mir::trace::{StepKind, Trace};
+
 use super::change::Change;
 use super::cursors::Cursors;
 use super::places::Lines;
 use super::{Focus, Half, Outcome, Role, StepRow, StepView, Timeline, step};
 use crate::aarch64::{self, combines::rule_book};
 use crate::api::{self, Pass, Request};
-use crate::check::StepChecker;
 use crate::combine::Selection;
-use crate::config::Config;
-use crate::diag::Diagnostic;
-use crate::mir::Function;
-use crate::text::{Envelope, Tidied, print_function};
-use crate::trace::{StepKind, Trace};
 
 pub struct Run {
     pub request: Request,

@@ -1,10 +1,11 @@
 //! The worker's state: the last run that gave a result, and the questions that are about it.
 
+use gisel_mir::diag::{Diagnostic, Severity, Source};
+use gisel_mir::trace::StepKind;
+
 use super::run::Run;
 use super::{Focus, Graph, Half, Hover, INPUT_BYTES, Outcome, Problem, Row, Setup, StepView};
 use super::{graphs, hover, places, versus};
-use crate::diag::{Diagnostic, Severity, Source};
-use crate::trace::StepKind;
 
 /// More than this would bury the first, which is the one to mend.
 const MOST_PROBLEMS: usize = 30;
@@ -97,7 +98,7 @@ impl Session {
 }
 
 fn problem(diagnostic: Diagnostic, setup: &Setup) -> Problem {
-    let Diagnostic { severity, message, help, source, span } = diagnostic;
+    let Diagnostic { severity, message, help, source, span, .. } = diagnostic;
     let text = if source == Source::Rules { &setup.rules } else { &setup.input };
     Problem { severity, source, message, help, place: span.map(|span| places::place(text, span)) }
 }

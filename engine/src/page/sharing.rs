@@ -1,9 +1,10 @@
 //! Setups to and from text: links, command lines and RUN lines.
 
+use gisel_mir::diag::{Diagnostic, Source};
+
 use super::session::sentence;
 use super::{Args, Session, Setup};
 use crate::api::{Link, Options, Request};
-use crate::diag::{Diagnostic, Source};
 
 impl Setup {
     pub(super) fn of(request: Request, function: Option<String>) -> Self {

@@ -1,11 +1,12 @@
 //! One step as the page shows it: its lines, and the facts about it.
 
+use gisel_mir::diag::Span;
+use gisel_mir::mir::{Flags, Function, InstId};
+use gisel_mir::text::{block_header, inst_text};
+use gisel_mir::trace::{Fact, Step, StepKind};
+
 use super::change::{Aligned, Change, Item};
 use super::{Facts, Half, Line, Mark, Row, rows};
-use crate::diag::Span;
-use crate::mir::{Flags, Function, InstId};
-use crate::text::{block_header, inst_text};
-use crate::trace::{Fact, Step, StepKind};
 
 pub fn rows(
     change: &Change,

@@ -1,7 +1,8 @@
 //! The interpreter's view of a step: the function run before it and after it, on the same inputs.
 
+use gisel_check::semantics::{Execution, NamedValue, interpret};
+
 use super::{Evaluation, Focus, Line, Row, Session, Setup, StepView};
-use crate::semantics::{Execution, NamedValue, interpret};
 
 /// A loop over memory reads more inputs than anyone would type.
 const MOST_FIELDS: usize = 48;

@@ -1,13 +1,13 @@
 //! What the user's rules, switches and proposals changed in the final output.
 
+use gisel_mir::mir::{Function, Name, RegName};
+use gisel_mir::text::body_text;
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use super::run::Run;
 use super::{Line, Mark, Outcome, Row, rows};
 use crate::api::{Options, Request};
-use crate::mir::{Function, Name, RegName};
-use crate::text::body_text;
 
 pub fn defaults(run: &Run, reach: u32) -> Option<Vec<Row>> {
     let Options { rule_switches, rule_flags, cse_flags, padding, ir_poison, .. } =
@@ -58,7 +58,7 @@ fn renumbered_like(run: &Run, other: &Function) -> Function {
         results
             .retain(|reg| reg.index() >= run.trace.input.regs().len() && function.is_virtual(*reg));
         let types: Vec<_> = results.iter().map(|&reg| function.ty(reg)).collect();
-        ((crate::text::inst_text(function, &inst), types), results)
+        ((gisel_mir::text::inst_text(function, &inst), types), results)
     };
     let mut names: FxHashMap<_, Vec<Vec<RegName>>> = FxHashMap::default();
     for (key, results) in other.insts().map(|id| recipe(other, id)) {

@@ -1,15 +1,15 @@
 //! Carrying out an apply pattern.
 
+use gisel_mir::config::RuleFlags;
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::{Flags, Inst, InstId, Name, Opcode, Operand, Reg, Traits, Ty};
+use gisel_mir::num::Int;
+use gisel_mir::trace::Fact;
 use smallvec::SmallVec;
 
 use super::fragment::written;
 use super::rule::*;
 use super::{Matcher, Rewrite};
-use crate::config::RuleFlags;
-use crate::edit::{Dst, Editor};
-use crate::mir::{Flags, Inst, InstId, Name, Opcode, Operand, Reg, Traits, Ty};
-use crate::num::Int;
-use crate::trace::Fact;
 
 impl Matcher<'_> {
     pub(super) fn rewrite_by(&self, plan: &Plan) -> Option<Rewrite> {
@@ -173,11 +173,7 @@ impl Builder<'_> {
     /// Gives what was built the root's flags, as far as the policy goes.
     fn inherit_flags(&mut self) {
         let (root, policy) = (self.inst(0), self.editor.config.rule_flags);
-        let inherited = match policy {
-            RuleFlags::Inherit => root.flags,
-            RuleFlags::DropPoison => root.flags - Flags::MAKES_POISON,
-            RuleFlags::Explicit => Flags::NONE,
-        };
+        let inherited = policy.inherited(root.flags);
         let raised_nothing = !root.has(Traits::STRICT) && policy != RuleFlags::Explicit;
         for &inst in &self.built {
             let quiet = raised_nothing && self.editor[inst].has(Traits::STRICT);

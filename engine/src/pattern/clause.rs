@@ -1,9 +1,10 @@
 //! The items of a `match`, `apply` or `pattern` list, read from TableGen's dags.
 
+use gisel_mir::diag::{Diagnostic, Source, Span};
+use gisel_mir::mir::{Flags, Name, Opcode, Slot, Traits, Ty};
+
 use super::tablegen::{Arg, Dag, Record, Records, Result, Value, error};
 use super::vocabulary;
-use crate::diag::{Diagnostic, Source, Span};
-use crate::mir::{Flags, Name, Opcode, Slot, Traits, Ty};
 
 #[derive(Clone)]
 pub struct Clause<'r> {

@@ -1,5 +1,7 @@
 //! From a `GICombineRule` record to a [`Rule`], refusing what `llvm-tblgen` refuses.
 
+use gisel_mir::diag::{Diagnostic, Span};
+
 use super::clause::{Clause, Kind, Reader};
 use super::cxx::{self, Condition};
 use super::fragment::{Call, written};
@@ -8,7 +10,6 @@ use super::rule::*;
 use super::tablegen::{Arg, Record, Result, Value, error};
 use super::tree::{self, Expanded};
 use super::{Host, vocabulary};
-use crate::diag::{Diagnostic, Span};
 
 /// More alternatives than this are refused whatever `MaxPermutations` says.
 const MOST_ALTERNATIVES: usize = 4096;

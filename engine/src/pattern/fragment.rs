@@ -1,11 +1,11 @@
 //! `GICombinePatFrag`: checking a fragment, and putting its patterns in the place of a call.
 
+use gisel_mir::diag::Span;
+use gisel_mir::mir::Name;
 use smol_str::format_smolstr;
 
 use super::clause::{Argument, Clause, Kind, Reader, Type};
 use super::tablegen::{Arg, Record, Result, Value, error};
-use crate::diag::Span;
-use crate::mir::Name;
 
 /// A call of a fragment, ready to be expanded.
 pub struct Call<'r> {

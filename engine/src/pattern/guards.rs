@@ -1,11 +1,12 @@
 //! The tests that many rules share. Each says in words what it found.
 //!
-//! Those that shadow a query of [`crate::mir::Function`] give the same answer.
+//! Those that shadow a query of [`gisel_mir::mir::Function`] give the same answer.
+
+use gisel_mir::mir::{Access, Flags, Inst, InstId, MemOperand, Opcode, Operand, Reg, Traits, Ty};
+use gisel_mir::num::{Float, Int};
 
 use super::Matcher;
 use crate::legality::{Action, Query};
-use crate::mir::{Access, Flags, Inst, InstId, MemOperand, Opcode, Operand, Reg, Traits, Ty};
-use crate::num::{Float, Int};
 
 /// How far LLVM looks for something that a load may not move across.
 const LOAD_REACH: usize = 20;

@@ -2,16 +2,16 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use gisel_mir::analysis::{Dominators, Values};
+use gisel_mir::config::Config;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{BlockId, Function, Inst, InstId, Operand, Reg, RegName};
+use gisel_mir::num::Int;
+use gisel_mir::trace::Fact;
 use smallvec::SmallVec;
 
 use super::rule::{Node, Place, place_of};
-use crate::analysis::{Dominators, Values};
-use crate::config::Config;
-use crate::edit::Editor;
 use crate::legality::Table;
-use crate::mir::{BlockId, Function, Inst, InstId, Operand, Reg, RegName};
-use crate::num::Int;
-use crate::trace::Fact;
 
 /// What stays the same for a whole pass over a function.
 pub struct Context {

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 
+use gisel_mir::mir::{Function, InstId, Opcode, Operand, Reg, Traits};
+use gisel_mir::num::Int;
+use gisel_mir::trace::Fact;
+
 use super::fragment::written;
 use super::matcher::{Context, Log, Matcher, Rewrite};
 use super::rule::*;
-use crate::mir::{Function, InstId, Opcode, Operand, Reg, Traits};
-use crate::num::Int;
-use crate::trace::Fact;
 
 impl Alternative {
     /// A quick test that spares most matches: whether the root's first operands, which come from
@@ -176,13 +177,5 @@ impl<'a> Matcher<'a> {
             Operand::Intrinsic(text) | Operand::Verbatim(text) => text.to_string(),
             Operand::Stack(_) => "a stack object".into(),
         }
-    }
-}
-
-impl Opcode {
-    /// Whether an instruction with opcode `actual` will do where a rule asks for this one.
-    /// Poison will do for undef.
-    pub fn admits(self, actual: Opcode) -> bool {
-        self == actual || (self == Opcode::ImplicitDef && actual.is_undef_or_poison())
     }
 }

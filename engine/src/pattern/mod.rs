@@ -20,13 +20,12 @@ mod vocabulary;
 
 use std::sync::LazyLock;
 
+use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::mir::Name;
 pub use matcher::{Context, Matcher, Rewrite};
 pub use rule::{Alternative, Rule};
-pub use vocabulary::words;
-
-use crate::diag::{Diagnostic, Source};
-use crate::mir::Name;
 use tablegen::{Records, Statement, Value};
+pub use vocabulary::words;
 
 /// A condition written in Rust. `[{ rust::name }]` in a match calls it.
 pub type GuardFn = fn(&Matcher) -> Option<()>;

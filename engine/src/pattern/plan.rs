@@ -1,12 +1,13 @@
 //! Turning the clauses of an apply into a plan, with the types that they leave unsaid.
 
+use gisel_mir::diag::Span;
+use gisel_mir::limits::NESTING;
+use gisel_mir::mir::{Name, Opcode};
+
 use super::clause::{Argument, Clause, Kind, Reader, Type};
 use super::rule::*;
 use super::tablegen::{Result, error};
 use super::tree::NOT_VARIADIC;
-use crate::diag::Span;
-use crate::limits::NESTING;
-use crate::mir::{Name, Opcode};
 
 /// What an apply is checked against.
 pub struct Matched<'m, 'r> {

@@ -1,7 +1,8 @@
 //! Which of two patterns on the same opcode LLVM tries first.
 
+use gisel_mir::mir::Opcode;
+
 use super::rule::*;
-use crate::mir::Opcode;
 
 /// Sorts before the rank of a pattern that is tried later.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]

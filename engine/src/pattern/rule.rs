@@ -1,9 +1,10 @@
 //! A rule as the matcher runs it, with fragments expanded and every name resolved to a place.
 
+use gisel_mir::diag::{Diagnostic, Span};
+use gisel_mir::mir::{Flags, Name, Opcode, Ty};
+
 use super::cxx::Condition;
 use super::{GuardFn, RewriteFn};
-use crate::diag::{Diagnostic, Span};
-use crate::mir::{Flags, Name, Opcode, Ty};
 
 pub struct Rule {
     pub name: Name,

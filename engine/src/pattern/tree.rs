@@ -1,12 +1,13 @@
 //! Arranging the instructions of a match into a tree, from the root through its operands.
 
+use gisel_mir::diag::Span;
+use gisel_mir::limits::NESTING;
+use gisel_mir::mir::{Name, Opcode};
+
 use super::clause::{Argument, Clause, Kind, Type};
 use super::fragment::written;
 use super::rule::{Node, OperandTest, Place, place_of};
 use super::tablegen::{Result, error};
-use crate::diag::Span;
-use crate::limits::NESTING;
-use crate::mir::{Name, Opcode};
 
 pub const NOT_VARIADIC: &str = "this instruction has a fixed number of operands";
 

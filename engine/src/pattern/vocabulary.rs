@@ -1,6 +1,6 @@
 //! The names that rule files use without defining them.
 
-use crate::mir::{Flags, Opcode, Traits, Ty, ty};
+use gisel_mir::mir::{Flags, Opcode, Traits, Ty, ty};
 
 const KEYWORDS: &[&str] = &[
     "defs",

@@ -1,12 +1,12 @@
 //! Where arguments and results go.
 
+use gisel_mir::config::{Os, Target};
+use gisel_mir::mir::ty::{S32, S64, S128, V2S64};
+use gisel_mir::mir::{Function, Name, Ty};
 use smol_str::format_smolstr;
 
 use super::Argument;
 use super::pieces::piece_type;
-use crate::config::{Os, Target};
-use crate::mir::ty::{S32, S64, S128, V2S64};
-use crate::mir::{Function, Name, Ty};
 
 /// Of each kind: general, and vector.
 pub const REGISTERS: u32 = 8;

@@ -1,12 +1,13 @@
 //! Taking a function's arguments, and a call's results, from where they were put.
 
+use gisel_mir::config::Os;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::{P0, S8, S64, S128};
+use gisel_mir::mir::{Access, MemOperand, Name, Opcode, Pointee, Reg, StackObject, StackSlot, Ty};
+
 use super::assign::{Assignment, Location, Part, REGISTERS};
 use super::pieces::join;
 use super::{Argument, assign};
-use crate::config::Os;
-use crate::edit::Editor;
-use crate::mir::ty::{P0, S8, S64, S128};
-use crate::mir::{Access, MemOperand, Name, Opcode, Pointee, Reg, StackObject, StackSlot, Ty};
 
 /// Defines a function's arguments in the entry block. Returns how many bytes of stack they take.
 pub fn receive_arguments(e: &mut Editor, arguments: &[Argument], is_variadic: bool) -> u64 {

@@ -6,13 +6,13 @@ mod outgoing;
 mod pieces;
 
 pub use assign::{assign, fits_in_registers};
+use gisel_mir::config::Os;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Function, Inst, Opcode, Operand, Pointee, Reg, RegState, SymbolKind};
 pub use incoming::receive_arguments;
 pub use outgoing::return_values;
 
-use crate::config::Os;
-use crate::edit::Editor;
 use crate::legalize::{Libcall, Passed};
-use crate::mir::{Function, Inst, Opcode, Operand, Pointee, Reg, RegState, SymbolKind};
 
 /// One argument or result, or one member of an aggregate.
 #[derive(Clone, Debug)]

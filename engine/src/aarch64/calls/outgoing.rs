@@ -1,12 +1,15 @@
 //! Putting arguments where a callee finds them, and results where a caller does.
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::{P0, S8, S64};
+use gisel_mir::mir::{
+    Access, Function, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, Ty,
+};
+
 use super::assign::{Assignment, Location, Part};
 use super::incoming::fixed_object;
 use super::pieces::split;
 use super::{Argument, assign};
-use crate::edit::Editor;
-use crate::mir::ty::{P0, S8, S64};
-use crate::mir::{Access, Function, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, Ty};
 
 /// Ends the block with a return. The results must fit in registers.
 pub fn return_values(e: &mut Editor, results: &[Argument]) {

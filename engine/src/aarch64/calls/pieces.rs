@@ -1,9 +1,10 @@
 //! Cutting a value into pieces that registers hold, and joining them again.
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::{S32, S64};
+use gisel_mir::mir::{Opcode, Reg, Ty};
+
 use super::Argument;
-use crate::edit::Editor;
-use crate::mir::ty::{S32, S64};
-use crate::mir::{Opcode, Reg, Ty};
 
 /// The type that registers hold a value in, and how many of them it takes.
 pub fn piece_type(argument: &Argument, ty: Ty) -> (Ty, u32) {

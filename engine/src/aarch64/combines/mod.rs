@@ -7,12 +7,13 @@ mod store_runs;
 
 use std::sync::LazyLock;
 
+use gisel_mir::config::Config;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Function, InstId, Name};
+
 use super::legality;
 use crate::combine::{self, Combiner, Library, RuleBook, Selection, Stage, Watch, rules};
-use crate::config::Config;
-use crate::diag::Diagnostic;
-use crate::edit::Editor;
-use crate::mir::{Function, InstId, Name};
 
 pub static PRELEGALIZER: Combiner = Combiner {
     pass: "aarch64-prelegalizer-combiner",

@@ -1,8 +1,9 @@
 //! AArch64's own combines before the legalizer.
 
+use gisel_mir::mir::{Symbol, SymbolKind};
+
 use crate::aarch64::globals::{self, Reference};
 use crate::combine::rules::prelude::*;
-use crate::mir::{Symbol, SymbolKind};
 
 pub const THEME: Theme = Theme {
     text: include_str!("prelegalizer.td"),

@@ -1,7 +1,8 @@
 //! Sums of the lanes of an extended vector.
 
+use gisel_mir::config::Features;
+
 use crate::combine::rules::prelude::*;
-use crate::config::Features;
 
 pub const THEME: Theme = Theme {
     text: include_str!("reductions.td"),

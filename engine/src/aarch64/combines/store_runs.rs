@@ -1,11 +1,10 @@
 //! The postlegalizer combiner's last act: neighbouring stores whose offsets are too large for `stp`
 //! are addressed from the first of them, so that they can still pair up.
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{BlockId, Function, InstId, Opcode, Reg, Ty, ty};
+use gisel_mir::trace::{Fact, StepKind};
 use rustc_hash::FxHashSet;
-
-use crate::edit::Editor;
-use crate::mir::{BlockId, Function, InstId, Opcode, Reg, Ty, ty};
-use crate::trace::{Fact, StepKind};
 
 /// A store to `base + offset`, through a `G_PTR_ADD` of its own.
 #[derive(Clone, Copy)]

@@ -1,16 +1,17 @@
 //! The addresses of globals, of stack that is allocated at run time, and of variable arguments.
 
-use super::constrain;
-use crate::aarch64::globals::{Reference, reference};
-use crate::config::Target;
-use crate::edit::Editor;
-use crate::legalize::Root;
-use crate::legalize::memory::anywhere;
-use crate::mir::ty::{P0, S64};
-use crate::mir::{
+use gisel_mir::config::Target;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::{P0, S64};
+use gisel_mir::mir::{
     Access, Flags, Function, Inst, MemOperand, Opcode::*, Operand, Reg, RegState, Symbol,
     SymbolKind,
 };
+
+use super::constrain;
+use crate::aarch64::globals::{Reference, reference};
+use crate::legalize::Root;
+use crate::legalize::memory::anywhere;
 
 /// How the global is referred to, if that is by its page and its offset in the page.
 pub fn page_relative(function: &Function, target: &Target, inst: &Inst) -> Option<Reference> {

@@ -1,12 +1,13 @@
 //! Atomic accesses of 128 bits, which are selected here to instructions on pairs of registers.
 
+use gisel_mir::config::Features;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::AtomicOrdering::*;
+use gisel_mir::mir::ty::{S64, S128};
+use gisel_mir::mir::{Inst, Marks, Opcode, Operand, Reg, RegState, Ty};
+
 use super::constrain;
-use crate::config::Features;
-use crate::edit::Editor;
 use crate::legalize::Root;
-use crate::mir::AtomicOrdering::*;
-use crate::mir::ty::{S64, S128};
-use crate::mir::{Inst, Marks, Opcode, Operand, Reg, RegState, Ty};
 
 pub fn access_pair(e: &mut Editor, root: &Root) -> Option<()> {
     let [value, address] = root.regs();

@@ -1,14 +1,15 @@
 //! The intrinsics that become opcodes. All others are legal as they are.
 
-use super::fill_from_register;
-use crate::config::Os;
-use crate::edit::Editor;
-use crate::legalize::Done::{Committed, Replaced};
-use crate::legalize::{Outcome, Root};
-use crate::mir::ty::{S64, V2S64, V4S32};
-use crate::mir::{
+use gisel_mir::config::Os;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::{S64, V2S64, V4S32};
+use gisel_mir::mir::{
     Access, Flags, Function, Inst, MemOperand, Opcode, Opcode::*, Operand, Pointee, Reg, Ty,
 };
+
+use super::fill_from_register;
+use crate::legalize::Done::{Committed, Replaced};
+use crate::legalize::{Outcome, Root};
 
 #[derive(Clone, Copy)]
 pub enum Rewrite {

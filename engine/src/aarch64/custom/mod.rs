@@ -4,14 +4,15 @@ mod addresses;
 mod atomics;
 mod intrinsics;
 
-use crate::config::{Features, Target};
-use crate::edit::{Dst, Editor};
+use gisel_mir::config::{Features, Target};
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::ty::*;
+use gisel_mir::mir::{Flags, Function, Inst, Opcode::*, Operand, Predicate, Reg};
+use gisel_mir::num::Int;
+
 use crate::legalize::Done::{Changed, Committed, Replaced};
 use crate::legalize::memory::Temporary;
 use crate::legalize::{Outcome, Root, lower, require};
-use crate::mir::ty::*;
-use crate::mir::{Flags, Function, Inst, Opcode::*, Operand, Predicate, Reg};
-use crate::num::Int;
 
 /// Whether an instruction whose action is custom can be selected as it is.
 pub fn accepts(function: &Function, target: &Target, inst: &Inst) -> bool {

@@ -1,7 +1,8 @@
 //! Loads, stores, atomics and the stack.
 
+use gisel_mir::mir::AtomicOrdering::{self, Release};
+
 use super::*;
-use crate::mir::AtomicOrdering::{self, Release};
 
 /// Each type that is loaded or stored whole, with its size.
 const WHOLE: [(Ty, u32); 13] = [

@@ -6,13 +6,14 @@ mod integers;
 mod memory;
 mod vectors;
 
-use crate::config::{CodeModel, Features, Target};
+use gisel_mir::config::{CodeModel, Features, Target};
+use gisel_mir::mir::ty::*;
+use gisel_mir::mir::{Opcode, Opcode::*};
+
 use crate::legality::Action::{
     self, Custom, FewerElements, Legal, Libcall, Lower, MoreElements, Narrow, Unsupported, Widen,
 };
 use crate::legality::{Rules, Table};
-use crate::mir::ty::*;
-use crate::mir::{Opcode, Opcode::*};
 
 pub fn legality(target: Target) -> Table {
     Table { target, rules }

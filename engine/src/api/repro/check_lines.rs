@@ -1,8 +1,7 @@
 //! FileCheck lines for a function, in the style of LLVM's `update_mir_test_checks.py`.
 
+use gisel_mir::mir::{Function, Opcode, RegName};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::mir::{Function, Opcode, RegName};
 
 /// `printed` is the function's YAML document. Each line comes with its prefix and no indentation.
 pub fn check_lines(function: &Function, printed: &str, has_probabilities: bool) -> Vec<String> {

@@ -1,13 +1,14 @@
 //! A run as a lit test, or as a command, for a packaged llc.
 
+use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::mir::{Opcode, Traits};
+use gisel_mir::text::{MirFile, Tidied, llvm};
+
 use super::as_mir;
 use super::check_lines::check_lines;
 use super::standalone::print_standalone;
 use crate::api::rules::COMBINERS;
 use crate::api::{Options, Pass, Report, Request, RuleSwitch, Session, run};
-use crate::diag::{Diagnostic, Source};
-use crate::mir::{Opcode, Traits};
-use crate::text::{MirFile, Tidied, llvm};
 
 /// A lit test with RUN and CHECK lines, as the report's output. If the run needs something that
 /// LLVM 22 lacks, the test says so, and so does a warning.

@@ -9,11 +9,11 @@ mod standalone;
 pub use export::export;
 #[cfg(feature = "page")]
 pub use export::llc_command;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::text::{Style, print_function};
 pub use reduce::reduce;
 
 use super::{Request, Session};
-use crate::diag::Diagnostic;
-use crate::text::{Style, print_function};
 
 /// How MIR is printed to be read again.
 const AS_INPUT: Style = Style { simplify: true, for_llc: false, types_all_results: true };

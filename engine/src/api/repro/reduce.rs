@@ -1,13 +1,14 @@
 //! Shrinking a function while it still shows what the user is after.
 
+use gisel_check::check::{Settings, StepChecker};
+use gisel_mir::analysis::verify;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::mir::Function;
+use gisel_mir::text::{Envelope, MirFile, Tidied, print_function};
+
 use super::standalone::print_standalone;
 use super::{AS_INPUT, as_mir, shrink};
-use crate::analysis::verify;
 use crate::api::{Outcome, Report, Request, Session};
-use crate::check::{Settings, StepChecker};
-use crate::diag::Diagnostic;
-use crate::mir::Function;
-use crate::text::{Envelope, MirFile, Tidied, print_function};
 
 /// What must go on happening.
 struct Goal {

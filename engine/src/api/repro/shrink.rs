@@ -3,10 +3,10 @@
 //! A value whose definition goes becomes an argument, and one whose last use goes is kept alive, so
 //! that what is left neither folds as undef nor dies before the passes reach it.
 
-use crate::analysis::reverse_post_order;
-use crate::config::Config;
-use crate::edit::Editor;
-use crate::mir::{
+use gisel_mir::analysis::reverse_post_order;
+use gisel_mir::config::Config;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{
     Function, Inst, InstId, Opcode, Operand, Pointee, Position, Reg, RegName, Traits, Ty,
 };
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use gisel_mir::mir::{Function, Inst, Name, Operand, Pointee, SymbolKind, Traits};
+use gisel_mir::text::{Envelope, print_function};
+
 use super::AS_INPUT;
-use crate::mir::{Function, Inst, Name, Operand, Pointee, SymbolKind, Traits};
-use crate::text::{Envelope, print_function};
 
 /// Prints the functions without what names the old module, after a new one if they use globals.
 pub fn print_standalone(functions: Vec<(Function, Envelope)>) -> String {

@@ -49,7 +49,7 @@ fn load_or_combine(cx: &Matcher) -> Option<Rewrite> {
     let first = loads().reduce(|a, b| if cx.precedes(a, b) { a } else { b })?;
     let last = loads().reduce(|a, b| if cx.precedes(a, b) { b } else { a })?;
     let is_exempt =
-        |inst| loads().any(|load| load == inst) || cx[inst].has(crate::mir::Traits::DEBUG);
+        |inst| loads().any(|load| load == inst) || cx[inst].has(gisel_mir::mir::Traits::DEBUG);
     cx.load_can_sink(first, last, is_exempt)?;
 
     let (address, memory) = (cx[lowest.load].reg(1), cx[lowest.load].memory[0].retyped(ty));

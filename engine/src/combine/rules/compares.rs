@@ -1,8 +1,9 @@
 //! Comparisons, and logic on them.
 
+use gisel_mir::analysis::KnownBits;
+
 use super::prelude::*;
 use super::range::Range;
-use crate::analysis::KnownBits;
 
 pub const THEME: Theme = Theme {
     text: include_str!("compares.td"),

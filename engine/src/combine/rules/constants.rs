@@ -1,8 +1,9 @@
 //! Folding operations on constants.
 
+use gisel_mir::edit::fold;
+use gisel_mir::num::{Float, FloatFormat};
+
 use super::prelude::*;
-use crate::edit::fold;
-use crate::num::{Float, FloatFormat};
 
 pub const THEME: Theme = Theme {
     text: include_str!("constants.td"),

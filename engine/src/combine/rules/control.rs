@@ -1,7 +1,8 @@
 //! Branches and phis.
 
+use gisel_mir::mir::Traits;
+
 use super::prelude::*;
-use crate::mir::Traits;
 
 pub const THEME: Theme = Theme {
     text: include_str!("control.td"),

@@ -1,9 +1,9 @@
 //! Loads that extend, and loads of less than was asked for.
 
+use gisel_mir::mir::{Access, BlockId, MemOperand, Pointee, Traits};
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use crate::mir::{Access, BlockId, MemOperand, Pointee, Traits};
 
 pub const THEME: Theme = Theme {
     text: include_str!("loads.td"),

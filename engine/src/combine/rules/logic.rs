@@ -1,7 +1,8 @@
 //! And, or and xor.
 
+use gisel_mir::analysis::KnownBits;
+
 use super::prelude::*;
-use crate::analysis::KnownBits;
 
 pub const THEME: Theme = Theme {
     text: include_str!("logic.td"),

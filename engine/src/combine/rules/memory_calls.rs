@@ -1,8 +1,9 @@
 //! `memcpy`, `memmove` and `memset` without a call.
 
+use gisel_mir::config::{Features, Os, Target};
+use gisel_mir::mir::{Function, MemOperand, StackSlot};
+
 use super::prelude::*;
-use crate::config::{Features, Os, Target};
-use crate::mir::{Function, MemOperand, StackSlot};
 
 pub const THEME: Theme = Theme {
     text: include_str!("memory_calls.td"),

@@ -45,12 +45,13 @@ pub const THEMES: &[Theme] = &[
 
 /// What nearly every theme needs.
 pub mod prelude {
+    pub use gisel_mir::edit::Editor;
+    pub use gisel_mir::limits;
+    pub use gisel_mir::mir::Opcode::{self, *};
+    pub use gisel_mir::mir::{Flags, Inst, InstId, Operand, Predicate, Reg, Ty, ty};
+    pub use gisel_mir::num::Int;
+
     pub(crate) use crate::combine::theme::hooks;
     pub use crate::combine::{Theme, costs};
-    pub use crate::edit::Editor;
-    pub(crate) use crate::limits;
-    pub use crate::mir::Opcode::{self, *};
-    pub use crate::mir::{Flags, Inst, InstId, Operand, Predicate, Reg, Ty, ty};
-    pub use crate::num::Int;
     pub use crate::pattern::{Matcher, Rewrite};
 }

@@ -1,7 +1,7 @@
 //! Runs of consecutive integers, which may wrap around, and the comparisons that test for them.
 
-use crate::mir::Predicate::{self, *};
-use crate::num::Int;
+use gisel_mir::mir::Predicate::{self, *};
+use gisel_mir::num::Int;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {

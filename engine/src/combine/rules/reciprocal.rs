@@ -4,7 +4,7 @@
 //! cannot reach the next quotient for the largest `x`. We take the least such `p`, as Granlund and
 //! Montgomery, and LLVM, do.
 
-use crate::num::Int;
+use gisel_mir::num::Int;
 
 /// `q = umulh(x >> pre_shift, factor)`, then `q >> post_shift`. If the true multiplier needs one
 /// bit more than `factor` has, `q` first becomes `((x - q) >> 1) + q`.

@@ -1,11 +1,12 @@
 //! Calls, and the attributes of arguments and results.
 
+use gisel_mir::mir::{Attributes, Name};
+use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
+
 use super::Parser;
 use crate::ir::refuse;
 use crate::ir::syntax::{Call, Instruction, Op, ValueAttributes};
-use crate::mir::{Attributes, Name};
-use crate::text::Parsed;
-use crate::text::llvm::Type;
 
 impl Parser<'_, '_> {
     /// What follows `call` and its flags.

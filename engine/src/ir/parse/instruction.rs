@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::mir::{AtomicOrdering, Flags, Name, Opcode, Predicate};
+use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
+
 use super::Parser;
-use crate::diag::Diagnostic;
 use crate::ir::refuse;
 use crate::ir::syntax::{Instruction, MemoryAccess, Op, Value};
-use crate::mir::{AtomicOrdering, Flags, Name, Opcode, Predicate};
-use crate::text::Parsed;
-use crate::text::llvm::Type;
 
 const BINARY: [&str; 18] = [
     "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor",
@@ -328,7 +329,7 @@ impl Parser<'_, '_> {
             if self.cursor.eat_word("align") {
                 align = Some(self.alignment()?);
             } else if self.cursor.peek_word() == "addrspace" {
-                it.ty = Type::Pointer(crate::text::llvm::address_space(&mut self.cursor)?);
+                it.ty = Type::Pointer(gisel_mir::text::llvm::address_space(&mut self.cursor)?);
             } else {
                 it.operands.push(self.typed_value()?);
             }

@@ -6,15 +6,15 @@ mod value;
 
 use std::ops::Range;
 
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::limits;
+use gisel_mir::mir::Name;
+use gisel_mir::text::llvm::{FunctionItem, Outline, Type};
+use gisel_mir::text::{Cursor, Parsed};
 use smol_str::{ToSmolStr, format_smolstr};
 
 use super::syntax::{Block, Parameter, Signature};
 use super::{IrFile, refuse};
-use crate::diag::Diagnostic;
-use crate::limits;
-use crate::mir::Name;
-use crate::text::llvm::{FunctionItem, Outline, Type};
-use crate::text::{Cursor, Parsed};
 
 struct Parser<'a, 'f> {
     file: &'f IrFile<'a>,

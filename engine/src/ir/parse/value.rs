@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use gisel_mir::limits;
+use gisel_mir::mir::Opcode;
+use gisel_mir::num::Int;
+use gisel_mir::text::llvm::Type;
+use gisel_mir::text::{Parsed, float_literal, int_literal};
+
 use super::Parser;
 use crate::ir::refuse;
 use crate::ir::syntax::{Expression, Kind, Op, Value};
-use crate::limits;
-use crate::mir::Opcode;
-use crate::num::Int;
-use crate::text::llvm::Type;
-use crate::text::{Parsed, float_literal, int_literal};
 
 /// Constants that begin with a word and are not translated.
 const REFUSED: [&str; 5] = ["blockaddress", "ptrauth", "dso_local_equivalent", "no_cfi", "asm"];

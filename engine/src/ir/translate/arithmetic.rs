@@ -1,14 +1,15 @@
 //! Arithmetic, casts, compares, selects and lanes: what a constant expression can also hold.
 
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::mir::ty::S64;
+use gisel_mir::mir::{Flags, Opcode, Operand, Predicate, Reg};
+use gisel_mir::num::{FloatFormat, Int};
+use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
+
 use super::{Translator, invalid};
-use crate::diag::Diagnostic;
 use crate::ir::refuse;
 use crate::ir::syntax::{Instruction, Kind, Op, Value};
-use crate::mir::ty::S64;
-use crate::mir::{Flags, Opcode, Operand, Predicate, Reg};
-use crate::num::{FloatFormat, Int};
-use crate::text::Parsed;
-use crate::text::llvm::Type;
 
 /// The types of generic MIR cannot tell it from `half`.
 pub fn refuse_bfloat(it: &Instruction) -> Parsed<()> {
@@ -84,9 +85,9 @@ impl Translator<'_> {
         flags: Flags,
     ) -> Parsed<()> {
         let defs = results.iter().map(|&reg| Operand::def(reg));
-        let inst = crate::mir::Inst::new(opcode, defs.chain(operands.iter().cloned()));
-        crate::analysis::verify_operands(self.e, &inst)
-            .map_err(|error| Diagnostic { help: None, ..error })?;
+        let inst = gisel_mir::mir::Inst::new(opcode, defs.chain(operands.iter().cloned()));
+        gisel_mir::analysis::verify_operands(self.e, &inst)
+            .map_err(|error| Diagnostic::error(error.message).at(error.span))?;
         let results: Vec<_> = results.iter().map(|&reg| reg.into()).collect();
         self.e.build(opcode, &results, operands, flags);
         Ok(())

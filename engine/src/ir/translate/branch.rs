@@ -1,13 +1,14 @@
 //! Branches and phis.
 
+use gisel_mir::config::{OptLevel, Os};
+use gisel_mir::limits;
+use gisel_mir::mir::ty::S1;
+use gisel_mir::mir::{Block, BlockId, Inst, Opcode, Operand, Predicate, Reg};
+use gisel_mir::num::Int;
+use gisel_mir::text::Parsed;
+
 use super::{Origin, Translator, located, machine_block};
-use crate::config::{OptLevel, Os};
 use crate::ir::syntax::{Instruction, Op, Value};
-use crate::limits;
-use crate::mir::ty::S1;
-use crate::mir::{Block, BlockId, Inst, Opcode, Operand, Predicate, Reg};
-use crate::num::Int;
-use crate::text::Parsed;
 
 /// One test of a condition made of `and` and `or`, in a block of its own.
 struct Test<'t> {

@@ -1,14 +1,15 @@
 //! Arguments, calls and returns, described for the calling convention in `aarch64::calls`.
 
+use gisel_mir::config::Os;
+use gisel_mir::mir::ty::{P0, S8};
+use gisel_mir::mir::{Access, Linkage, MemOperand, Opcode, Pointee, Reg, StackObject};
+use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
+
 use super::{Translator, invalid};
 use crate::aarch64::calls::{self, Argument};
-use crate::config::Os;
 use crate::ir::syntax::{Call, Instruction, Kind, Op, Value, ValueAttributes};
 use crate::ir::{parse, refuse};
-use crate::mir::ty::{P0, S8};
-use crate::mir::{Access, Linkage, MemOperand, Opcode, Pointee, Reg, StackObject};
-use crate::text::Parsed;
-use crate::text::llvm::Type;
 
 /// The conventions that pass arguments and preserve registers as C's does.
 const CONVENTIONS: [&str; 5] = ["", "ccc", "fastcc", "coldcc", "swiftcc"];

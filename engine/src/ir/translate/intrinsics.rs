@@ -1,14 +1,15 @@
 //! Intrinsics. Most are an opcode of nearly the same name.
 
+use gisel_mir::config::{Features, FpContract, Os};
+use gisel_mir::mir::ty::{S8, S16, S64};
+use gisel_mir::mir::{Access, Flags, Inst, Opcode, Operand, Predicate, Reg, Slot, Ty};
+use gisel_mir::num::Int;
+use gisel_mir::text::Parsed;
+
 use super::arithmetic::refuse_bfloat;
 use super::{Translator, invalid};
-use crate::config::{Features, FpContract, Os};
 use crate::ir::syntax::{Call, Instruction, Kind, Value};
 use crate::ir::{parse, refuse};
-use crate::mir::ty::{S8, S16, S64};
-use crate::mir::{Access, Flags, Inst, Opcode, Operand, Predicate, Reg, Slot, Ty};
-use crate::num::Int;
-use crate::text::Parsed;
 
 /// Those that leave no code.
 const IGNORED: [&str; 12] = [

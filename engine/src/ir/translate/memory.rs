@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Origin, Translator, invalid};
-use crate::config::Os;
-use crate::ir::refuse;
-use crate::ir::syntax::{Instruction, MemoryAccess, Op, Value};
-use crate::mir::ty::S64;
-use crate::mir::{
+use gisel_mir::config::Os;
+use gisel_mir::mir::ty::S64;
+use gisel_mir::mir::{
     Access, AtomicOrdering, Flags, Inst, MemOperand, Name, Opcode, Operand, StackObject, StackSlot,
     Ty,
 };
-use crate::num::Int;
-use crate::text::Parsed;
-use crate::text::llvm::Type;
+use gisel_mir::num::Int;
+use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
+
+use super::{Origin, Translator, invalid};
+use crate::ir::refuse;
+use crate::ir::syntax::{Instruction, MemoryAccess, Op, Value};
 
 const STACK_ALIGN: u64 = 16;
 

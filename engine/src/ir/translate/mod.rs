@@ -11,18 +11,18 @@ mod values;
 
 use std::sync::Arc;
 
+use gisel_mir::config::{Features, OptLevel};
+use gisel_mir::diag::{Diagnostic, Span};
+use gisel_mir::edit::{CseScope, CseTable, Editor, Stamp};
+use gisel_mir::mir::{Block, BlockId, InstId, Name, Position, Reg, StackSlot};
+use gisel_mir::text::llvm::FunctionItem;
+use gisel_mir::text::{Envelope, Parsed};
+use gisel_mir::trace::{Fact, StepKind};
 use rustc_hash::FxHashMap;
 use smol_str::{ToSmolStr, format_smolstr};
 
 use super::syntax::{self, Instruction, Op, Signature, Value};
 use super::{IrFile, parse, refuse};
-use crate::config::{Features, OptLevel};
-use crate::diag::{Diagnostic, Span};
-use crate::edit::{CseScope, CseTable, Editor, Stamp};
-use crate::mir::{Block, BlockId, InstId, Name, Position, Reg, StackSlot};
-use crate::text::llvm::FunctionItem;
-use crate::text::{Envelope, Parsed};
-use crate::trace::{Fact, StepKind};
 
 const PASS: &str = "irtranslator";
 /// LLVM gathers arguments and constants in a `bb.0` that it then merges into the entry block.

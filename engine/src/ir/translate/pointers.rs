@@ -1,12 +1,12 @@
 //! Address arithmetic, and what is known of the memory behind a pointer.
 
+use gisel_mir::mir::{Flags, Linkage, Opcode, Pointee, Reg};
+use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
 use smol_str::format_smolstr;
 
 use super::{Origin, Translator, invalid};
 use crate::ir::syntax::{Instruction, Kind, Op, Value};
-use crate::mir::{Flags, Linkage, Opcode, Pointee, Reg};
-use crate::text::Parsed;
-use crate::text::llvm::Type;
 
 /// How far back the analyses of a pointer look.
 const DEPTH: usize = 16;

@@ -1,12 +1,13 @@
 //! The registers that stand for IR values. An aggregate has one for each scalar or vector in it.
 
+use gisel_mir::config::Filler;
+use gisel_mir::mir::{Flags, Inst, Name, Opcode, Operand, Reg, SymbolKind};
+use gisel_mir::num::Int;
+use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
+
 use super::{Origin, Translator, invalid};
-use crate::config::Filler;
 use crate::ir::syntax::{Instruction, Kind, Op, Value};
-use crate::mir::{Flags, Inst, Name, Opcode, Operand, Reg, SymbolKind};
-use crate::num::Int;
-use crate::text::Parsed;
-use crate::text::llvm::Type;
 
 impl<'t> Translator<'t> {
     pub(super) fn regs(&mut self, value: &Value) -> Parsed<Vec<Reg>> {
@@ -129,7 +130,7 @@ impl<'t> Translator<'t> {
 
     pub(super) fn global(&self, name: &Name) -> Parsed<Operand> {
         if !self.file.module.globals.contains_key(name) {
-            let error = crate::diag::Diagnostic::error(format!("@{name} is not declared"));
+            let error = gisel_mir::diag::Diagnostic::error(format!("@{name} is not declared"));
             return Err(error.with_help("paste its 'declare' or 'global' line too").into());
         }
         Ok(Operand::symbol(SymbolKind::Global, name.clone()))

@@ -1,11 +1,12 @@
 //! Extensions, truncations and extractions of what is itself an artifact or a constant.
 
+use gisel_mir::analysis::Values;
+use gisel_mir::mir::{Opcode, Opcode::*, Reg, Ty};
+use gisel_mir::num::Int;
+use gisel_mir::trace::Fact;
+
 use super::Combiner;
-use crate::analysis::Values;
 use crate::legalize::{Done, Outcome, require};
-use crate::mir::{Opcode, Opcode::*, Reg, Ty};
-use crate::num::Int;
-use crate::trace::Fact;
 
 impl Combiner<'_> {
     pub(super) fn extension(&mut self, outer: Opcode) -> Outcome {

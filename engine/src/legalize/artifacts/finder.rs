@@ -1,7 +1,8 @@
 //! Finding a register that already holds some of the bits of another.
 
+use gisel_mir::mir::{InstId, Opcode::*, Reg, Ty};
+
 use super::Combiner;
-use crate::mir::{InstId, Opcode::*, Reg, Ty};
 
 /// A register may be defined by itself.
 const MAX_DEPTH: u32 = 256;

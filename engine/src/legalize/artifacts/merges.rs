@@ -1,11 +1,11 @@
 //! Unmerges of what was merged, and merges of what was unmerged.
 
+use gisel_mir::mir::{InstId, Opcode, Opcode::*, Reg, Ty};
+
 use super::Combiner;
-use crate::config::Filler;
 use crate::legality::Action;
 use crate::legalize::parts::common_multiple;
 use crate::legalize::{Outcome, require};
-use crate::mir::{InstId, Opcode, Opcode::*, Reg, Ty};
 
 impl Combiner<'_> {
     pub(super) fn unmerge(&mut self) -> Outcome {
@@ -219,10 +219,7 @@ impl Combiner<'_> {
 
     /// Whether a lane is so undefined that padding may take its place. Poison may not replace undef.
     fn may_hold_padding(&self, lane: Reg) -> bool {
-        self.e.def_inst(lane).is_some_and(|def| match self.e.config.padding {
-            Filler::Undef => def.opcode.is_undef_or_poison(),
-            Filler::Poison => def.opcode == Poison,
-        })
+        self.e.def_inst(lane).is_some_and(|def| self.e.config.padding.opcode().admits(def.opcode))
     }
 }
 

@@ -4,13 +4,13 @@ mod casts;
 mod finder;
 mod merges;
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{InstId, Opcode, Opcode::*, Reg, Traits};
+use gisel_mir::trace::Fact;
 use smallvec::SmallVec;
 
 use super::{Done, Outcome};
-use crate::edit::Editor;
 use crate::legality::Table;
-use crate::mir::{InstId, Opcode, Opcode::*, Reg, Traits};
-use crate::trace::Fact;
 
 /// A chain of copies can be a cycle.
 const COPIES_FOLLOWED: usize = 1 << 12;

@@ -1,11 +1,12 @@
 //! Rotations, funnel shifts, reversals and counts.
 
-use crate::edit::{Dst, Editor};
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::{Flags, Function, Opcode::*, Reg, Ty, ty::S8};
+use gisel_mir::num::Int;
+
 use crate::legality::Table;
 use crate::legalize::Done::Changed;
 use crate::legalize::{Outcome, Root, require, with_constant};
-use crate::mir::{Flags, Function, Opcode::*, Reg, Ty, ty::S8};
-use crate::num::Int;
 
 pub fn sign_extend_in_place(e: &mut Editor, root: &Root) -> Option<()> {
     let [result, value] = root.regs();

@@ -1,9 +1,10 @@
 //! `G_IS_FPCLASS` as comparisons of a float's bits.
 
-use crate::edit::Editor;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode::*, Predicate, Predicate::*, Reg, Ty};
+use gisel_mir::num::Int;
+
 use crate::legalize::{Root, with_constant};
-use crate::mir::{Opcode::*, Predicate, Predicate::*, Reg, Ty};
-use crate::num::Int;
 
 /// The bits of the instruction's mask, as LangRef numbers them.
 const SIGNALLING: i64 = 1;

@@ -1,10 +1,11 @@
 //! Floating-point operations in terms of integer ones, or of other float ones.
 
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::{Flags, Opcode::*, Predicate, Reg};
+use gisel_mir::num::{Float, FloatFormat, Int};
+
 use super::condition;
-use crate::edit::{Dst, Editor};
 use crate::legalize::{Root, with_constant};
-use crate::mir::{Flags, Opcode::*, Predicate, Reg};
-use crate::num::{Float, FloatFormat, Int};
 
 /// `G_FNEG` flips the top bit, and `G_FABS` clears it.
 pub fn change_sign(e: &mut Editor, root: &Root) {

@@ -1,11 +1,12 @@
 //! Integer arithmetic.
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode::*, Predicate, ty::S1};
+use gisel_mir::num::Int;
+
 use super::condition;
-use crate::edit::Editor;
 use crate::legality::Table;
 use crate::legalize::{Done, Outcome, Root, with_constant};
-use crate::mir::{Opcode::*, Predicate, ty::S1};
-use crate::num::Int;
 
 /// a % b => a - a / b * b
 pub fn remainder(e: &mut Editor, root: &Root) {

@@ -7,13 +7,13 @@ mod integers;
 mod vectors;
 
 pub use bits::{count_ones, funnel_as_shifts};
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Inst, Opcode::*, Operand, Predicate, Ty, ty::S1};
 pub use vectors::lane_through_stack;
 
 use super::Done::{Changed, Replaced};
 use super::{Outcome, Root, memory, require};
-use crate::edit::Editor;
 use crate::legality::Table;
-use crate::mir::{Inst, Opcode::*, Operand, Predicate, Ty, ty::S1};
 
 pub(super) fn lower(e: &mut Editor, root: &mut Root, table: &Table) -> Outcome {
     match root.opcode {

@@ -1,12 +1,13 @@
 //! Vector operations in terms of their pieces, of masks, or of memory.
 
-use crate::edit::Editor;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::{S1, S32, S64};
+use gisel_mir::mir::{Access, Opcode::*, Predicate, Reg, Ty};
+
 use crate::legalize::Done::Replaced;
 use crate::legalize::memory::{Temporary, anywhere};
 use crate::legalize::parts::split_evenly;
 use crate::legalize::{Outcome, Root, require, unused_lanes};
-use crate::mir::ty::{S1, S32, S64};
-use crate::mir::{Access, Opcode::*, Predicate, Reg, Ty};
 
 /// Casts piece by piece, where a piece is one element of the type that has fewer.
 pub fn bitcast(e: &mut Editor, root: &Root) -> Option<()> {

@@ -1,11 +1,12 @@
 //! Arithmetic on several words, as it is done by hand.
 
-use crate::edit::{Dst, Editor};
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::ty::S1;
+use gisel_mir::mir::{Opcode::*, Predicate, Reg, Ty};
+
 use crate::legalize::Done::Replaced;
 use crate::legalize::parts::{common_part, cover, cut_to, split, split_evenly};
 use crate::legalize::{Outcome, Root, require, with_constant};
-use crate::mir::ty::S1;
-use crate::mir::{Opcode::*, Predicate, Reg, Ty};
 
 /// The words of a sum or a difference, each taking the carry of the one below.
 pub fn sum(e: &mut Editor, root: &Root, word: Ty) -> Vec<Reg> {

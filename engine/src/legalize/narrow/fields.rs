@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use crate::edit::Editor;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode::*, Reg, Ty};
+
 use crate::legalize::Done::{Changed, Replaced};
 use crate::legalize::parts::{split, split_evenly};
 use crate::legalize::{Outcome, Root, require};
-use crate::mir::{Opcode::*, Reg, Ty};
 
 pub fn extract(e: &mut Editor, root: &Root, word: Ty) -> Outcome {
     let [result, source] = root.regs();

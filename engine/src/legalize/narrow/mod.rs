@@ -4,13 +4,14 @@ mod arithmetic;
 mod fields;
 mod shifts;
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode::*, Reg, Ty};
+
 use super::Done::{Changed, Replaced};
 use super::parts::{
     common_part, cover, cut_to, join, join_covering, part_types, split, split_evenly,
 };
 use super::{Outcome, Root, memory, require, vector};
-use crate::edit::Editor;
-use crate::mir::{Opcode::*, Reg, Ty};
 
 pub fn narrow(e: &mut Editor, root: &mut Root, index: usize, part: Ty) -> Outcome {
     let result = root.reg(0);

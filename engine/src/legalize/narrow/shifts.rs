@@ -1,10 +1,11 @@
 //! Shifts of several words. Each function gives the parts of the result, lowest first.
 
-use crate::edit::Editor;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::S1;
+use gisel_mir::mir::{Opcode, Opcode::*, Predicate, Reg, Ty};
+
 use crate::legalize::parts::split_evenly;
 use crate::legalize::{Root, require};
-use crate::mir::ty::S1;
-use crate::mir::{Opcode, Opcode::*, Predicate, Reg, Ty};
 
 /// From this many words up, a shift is split into words at once and not by repeated halving.
 const MANY_WORDS: u32 = 8;

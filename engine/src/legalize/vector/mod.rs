@@ -3,14 +3,15 @@
 mod reductions;
 mod shuffles;
 
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::{Flags, Opcode::*, Operand, Reg, Ty};
+
 use super::Done::{Changed, Replaced};
 use super::parts::{
     common_part, cover, cut_to, join, join_covering, part_types, regroup, split_evenly, split_lanes,
 };
 use super::root::drop_padding;
 use super::{Outcome, Root, lower, memory, require, unused_lanes};
-use crate::edit::{Dst, Editor};
-use crate::mir::{Flags, Opcode::*, Operand, Reg, Ty};
 
 pub fn more_elements(e: &mut Editor, root: &mut Root, index: usize, padded: Ty) -> Outcome {
     let lanes = padded.lanes();

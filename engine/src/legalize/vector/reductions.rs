@@ -1,12 +1,13 @@
 //! Reductions of vectors that are too short or too long.
 
-use crate::edit::Editor;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::S64;
+use gisel_mir::mir::{Opcode, Opcode::*, Reg, Ty};
+use gisel_mir::num::Int;
+
 use crate::legalize::Done::{Changed, Committed, Replaced};
 use crate::legalize::parts::split_evenly;
 use crate::legalize::{Outcome, Root, require, root};
-use crate::mir::ty::S64;
-use crate::mir::{Opcode, Opcode::*, Reg, Ty};
-use crate::num::Int;
 
 /// The operation with which a reduction combines two lanes.
 pub fn combining(reduction: Opcode) -> Option<Opcode> {

@@ -1,11 +1,12 @@
 //! Shuffles whose vectors are too short, too long, or of different lengths.
 
-use crate::edit::Editor;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::S32;
+use gisel_mir::mir::{Opcode::*, Reg, Ty};
+
 use crate::legalize::Done::Replaced;
 use crate::legalize::parts::split_evenly;
 use crate::legalize::{Outcome, Root, require, unused_lanes};
-use crate::mir::ty::S32;
-use crate::mir::{Opcode::*, Reg, Ty};
 
 /// Makes the result and the sources equally long, or if they are, pads them all to `lanes`.
 pub fn lengthen(e: &mut Editor, root: &mut Root, index: usize, lanes: u32) -> Outcome {

@@ -1,10 +1,11 @@
 //! Operations whose result depends on their width, and has to be corrected once they are wider.
 
-use crate::edit::Editor;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode::*, Predicate, Ty};
+use gisel_mir::num::Int;
+
 use crate::legalize::Done::Replaced;
 use crate::legalize::{Outcome, Root, with_constant};
-use crate::mir::{Opcode::*, Predicate, Ty};
-use crate::num::Int;
 
 /// It overflowed if the exact result does not survive a round trip through the narrow type.
 pub fn sum_with_overflow(e: &mut Editor, root: &Root, wide: Ty) -> Outcome {

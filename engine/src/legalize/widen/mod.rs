@@ -3,10 +3,11 @@
 mod arithmetic;
 mod parts;
 
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode, Opcode::*, Operand, Ty};
+
 use super::Done::Changed;
 use super::{Outcome, Root, boolean_extension, require};
-use crate::edit::Editor;
-use crate::mir::{Opcode, Opcode::*, Operand, Ty};
 
 pub fn widen(e: &mut Editor, root: &mut Root, index: usize, wide: Ty) -> Outcome {
     let ty = e.ty(root.reg(0));

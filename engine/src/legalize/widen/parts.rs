@@ -1,10 +1,11 @@
 //! Merges, unmerges and extractions whose parts are too narrow.
 
-use crate::edit::{Dst, Editor};
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::{Flags, Opcode::*, Reg, Ty};
+
 use crate::legalize::Done::Replaced;
 use crate::legalize::parts::{common_multiple, common_part, cut_to};
 use crate::legalize::{Outcome, Root, require, with_constant};
-use crate::mir::{Flags, Opcode::*, Reg, Ty};
 
 pub fn merge(e: &mut Editor, root: &Root, wide: Ty) -> Outcome {
     let [result, first] = root.regs();

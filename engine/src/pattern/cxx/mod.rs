@@ -2,11 +2,11 @@
 
 mod parse;
 
+use gisel_mir::mir::{Flags, Opcode, Operand, Predicate, Reg, Ty};
 pub use parse::parse;
 
 use super::Matcher;
 use super::rule::Place;
-use crate::mir::{Flags, Opcode, Operand, Predicate, Reg, Ty};
 
 #[derive(Clone)]
 pub enum Condition {

@@ -1,8 +1,9 @@
 //! Reading `return condition;`. Whatever is not understood is named, and never guessed at.
 
+use gisel_mir::limits::{LANES, NESTING, SCALAR_BITS};
+use gisel_mir::mir::{Opcode, Predicate, Ty};
+
 use super::{Comparison, Condition, Datum, RegisterTest, Term, TypeTest};
-use crate::limits::{LANES, NESTING, SCALAR_BITS};
-use crate::mir::{Opcode, Predicate, Ty};
 use crate::pattern::rule::{Node, Place, node_named, place_of};
 use crate::pattern::vocabulary;
 

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use gisel_mir::diag::{Diagnostic, Span};
+use gisel_mir::limits::NESTING;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::records::{Record, Records, Value};
 use super::syntax::*;
 use super::{Result, error, too_deep};
-use crate::diag::{Diagnostic, Span};
-use crate::limits::NESTING;
 
 /// Values made, characters and items included, before a file is given up.
 const FUEL: usize = 4_000_000;

@@ -1,13 +1,13 @@
 //! Expressions to values.
 
+use gisel_mir::diag::{Diagnostic, Span};
+use gisel_mir::limits::NESTING;
 use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
 use super::eval::{Draft, Evaluator, Scope};
 use super::records::{Arg, Value};
 use super::syntax::{Expr, ExprKind, Named, Type};
 use super::{Result, error, too_deep};
-use crate::diag::{Diagnostic, Span};
-use crate::limits::NESTING;
 
 impl<'a> Evaluator<'a, '_> {
     /// The value of `expr`, written in a field of `within`.

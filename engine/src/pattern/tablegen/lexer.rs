@@ -1,7 +1,8 @@
 //! TableGen's tokens.
 
+use gisel_mir::diag::Span;
+
 use super::{Result, error};
-use crate::diag::Span;
 
 pub struct Lexer<'a> {
     text: &'a str,
@@ -89,7 +90,7 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
-    fn unclosed(&self, what: &str, closer: &str) -> Box<crate::diag::Diagnostic> {
+    fn unclosed(&self, what: &str, closer: &str) -> Box<gisel_mir::diag::Diagnostic> {
         error(Span::new(self.at, self.at + 1), format!("this {what} has no closing {closer}"))
     }
 

@@ -11,11 +11,10 @@ mod records;
 mod syntax;
 
 pub use eval::evaluate;
+use gisel_mir::diag::{Diagnostic, Source, Span};
 pub use parser::parse;
 pub use records::{Arg, Dag, Record, Records, Value};
 pub use syntax::Statement;
-
-use crate::diag::{Diagnostic, Source, Span};
 
 /// Boxed, so that the recursive functions here keep small stack frames.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -26,7 +25,7 @@ pub fn error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
 }
 
 fn too_deep(span: Span) -> Box<Diagnostic> {
-    error(span, format!("this nests past the limit of {} levels", crate::limits::NESTING))
+    error(span, format!("this nests past the limit of {} levels", gisel_mir::limits::NESTING))
 }
 
 #[cfg(test)]

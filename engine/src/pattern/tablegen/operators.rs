@@ -1,5 +1,6 @@
 //! The `!operators`.
 
+use gisel_mir::diag::Span;
 use smol_str::format_smolstr;
 
 use super::eval::{Draft, Evaluator, Scope};
@@ -7,7 +8,6 @@ use super::records::Arg;
 use super::records::Value::{self, Dag, Int, List, Text};
 use super::syntax::{Expr, ExprKind};
 use super::{Result, error};
-use crate::diag::Span;
 
 impl<'a> Evaluator<'a, '_> {
     /// The operators that choose what to evaluate or that bind a variable.

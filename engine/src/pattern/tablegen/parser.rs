@@ -1,10 +1,11 @@
 //! Text to statements.
 
+use gisel_mir::diag::{Diagnostic, Span};
+use gisel_mir::limits::NESTING;
+
 use super::lexer::{Lexer, Token};
 use super::syntax::*;
 use super::{Result, error, too_deep};
-use crate::diag::{Diagnostic, Span};
-use crate::limits::NESTING;
 
 pub fn parse(text: &str) -> Result<Vec<Statement<'_>>> {
     let mut lexer = Lexer::new(text);

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use gisel_mir::diag::Span;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::syntax::{Body, Template};
-use crate::diag::Span;
 
 /// The classes and records of one file, on top of those of the file that it builds on.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! TableGen as it was written.
 
-use crate::diag::Span;
+use gisel_mir::diag::Span;
 
 pub enum Statement<'a> {
     Include(&'a str, Span),

@@ -1,7 +1,7 @@
 //! Grouping a switch's cases into ranges, jump tables and bit tests.
 
-use crate::mir::BlockId;
-use crate::num::Int;
+use gisel_mir::mir::BlockId;
+use gisel_mir::num::Int;
 
 pub const WORD_BITS: u64 = 64;
 

@@ -1,14 +1,14 @@
 //! The instructions for each piece of a switch.
 
+use gisel_mir::mir::ty::{P0, S1, S64};
+use gisel_mir::mir::{BlockId, Flags, Inst, Opcode, Operand, Predicate, Reg};
+use gisel_mir::num::Int;
+use gisel_mir::text::Parsed;
 use smol_str::format_smolstr;
 
 use super::Switch;
 use super::clusters::{BitTest, Cluster, Kind, WORD_BITS};
 use crate::ir::translate::Translator;
-use crate::mir::ty::{P0, S1, S64};
-use crate::mir::{BlockId, Flags, Inst, Opcode, Operand, Predicate, Reg};
-use crate::num::Int;
-use crate::text::Parsed;
 
 pub struct Site {
     pub block: BlockId,

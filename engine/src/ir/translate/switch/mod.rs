@@ -7,13 +7,13 @@ use std::fmt::Write;
 
 use clusters::{Cluster, Kind, TablePolicy};
 use emit::{Code, Site};
+use gisel_mir::config::OptLevel;
+use gisel_mir::mir::{BlockId, Reg};
+use gisel_mir::num::Int;
+use gisel_mir::text::Parsed;
 
 use super::{Translator, invalid, machine_block};
-use crate::config::OptLevel;
 use crate::ir::syntax::{Instruction, Op};
-use crate::mir::{BlockId, Reg};
-use crate::num::Int;
-use crate::text::Parsed;
 
 /// Up to this many clusters are tested one after another.
 const LEAF: usize = 3;

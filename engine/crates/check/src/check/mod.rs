@@ -1,0 +1,94 @@
+//! Whether new code refines old code: whatever it may do, the old code was allowed to do.
+//!
+//! Both are run on the same variables, which gives a [`claim`]: for all inputs and all choices
+//! of the new code, the old code has choices under which it is undefined, or each of its results
+//! is poison or equal to the new one. [`search`] guesses the old code's choices as expressions,
+//! which leaves a plain formula, and samples and then solves that. A guess can only make the
+//! claim harder, so a proof stands. An input on which the guesses fail counts only if no choice
+//! at all serves, and [`confirm`] then runs both sides again on that input alone.
+//!
+//! The checker judges results, and never asks how a pass came by them. It has these limits:
+//! there is one thread, every address may be read and written, and memory starts without poison.
+
+mod claim;
+mod confirm;
+mod explain;
+mod functions;
+mod guess;
+mod search;
+mod solve;
+mod step;
+
+pub use functions::check_functions;
+use gisel_mir::config::Target;
+use serde::{Deserialize, Serialize};
+pub use step::StepChecker;
+
+use crate::semantics::NamedValue;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// Whether inputs may be undef, as well as poison.
+    pub undef_inputs: bool,
+    pub target: Target,
+}
+
+/// Whether the code after a step refines the code before it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    /// It does, for every input.
+    Proved,
+    /// It does on this many edge-case and seeded random inputs.
+    Tested { inputs: u32 },
+    /// It does not.
+    Counterexample(Box<Counterexample>),
+    /// The checker cannot tell.
+    Unknown { reason: String },
+}
+
+/// Inputs on which a step is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// "with %x = 1, %r was -1 and is now poison, because nuw does not hold"
+    pub explanation: String,
+    /// The inputs that matter, and how the new code's choices fell.
+    pub inputs: Vec<NamedValue>,
+    /// The registers that the old code defines.
+    pub before: Vec<NamedValue>,
+    /// The registers that the new code defines.
+    pub after: Vec<NamedValue>,
+    /// What to give the interpreter to see it happen.
+    pub replay: Vec<NamedValue>,
+}
+
+impl Verdict {
+    /// `proved`, `tested`, `counterexample` or `unknown`.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Tested { .. } => "tested",
+            Self::Counterexample(_) => "counterexample",
+            Self::Unknown { .. } => "unknown",
+        }
+    }
+
+    /// What there is to say beyond the word.
+    pub fn detail(&self) -> Option<String> {
+        match self {
+            Self::Proved => None,
+            Self::Tested { inputs } => Some(format!("held on {inputs} inputs")),
+            Self::Counterexample(found) => Some(found.explanation.clone()),
+            Self::Unknown { reason } => Some(reason.clone()),
+        }
+    }
+
+    /// Whether it is a counterexample.
+    pub fn is_wrong(&self) -> bool {
+        matches!(self, Self::Counterexample(_))
+    }
+
+    fn unknown(reason: impl Into<String>) -> Self {
+        Self::Unknown { reason: reason.into() }
+    }
+}

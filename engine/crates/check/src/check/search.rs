@@ -1,0 +1,204 @@
+//! Looking for an input on which a claim fails, or a proof that there is none.
+
+use gisel_mir::num::Int;
+
+use super::claim::Claim;
+use super::guess::guesses;
+use super::solve::{self, Answer, Assignment, Sampler};
+use crate::semantics::term::{Program, Taint, Term};
+
+/// A multiplier on the solver's budget.
+#[derive(Clone, Copy)]
+pub struct Effort(u32);
+
+impl Effort {
+    /// For one step of many.
+    pub const QUICK: Self = Self(1);
+    /// For a question that someone asked by itself.
+    pub const THOROUGH: Self = Self(16);
+}
+
+pub enum Finding<'t> {
+    Proved,
+    Held(u32),
+    /// On these inputs and new choices, no choice of the old code serves.
+    Refuted(Assignment<'t>),
+    Undecided,
+}
+
+pub struct Search<'t> {
+    holds: Term<'t>,
+    /// True wherever the claim fails, and also where the guesses do.
+    suspect: Term<'t>,
+    unfollowed: Term<'t>,
+    effort: Effort,
+    sampler: Sampler,
+    held: u32,
+    /// How many more suspect inputs may be looked into.
+    inquiries: u32,
+    is_unsure: bool,
+}
+
+const FIRST_SAMPLES: usize = 24;
+const ALL_SAMPLES: usize = 1000;
+/// The most operations to spend on sampling, and on shrinking.
+const WORK: usize = 600_000;
+const SOLVER_ROUNDS: usize = 6;
+const INQUIRIES: u32 = 48;
+const SHRINKING_INQUIRIES: u32 = 200;
+
+impl<'t> Search<'t> {
+    pub fn new(claim: &Claim<'t>, effort: Effort) -> Self {
+        let holds = claim.holds();
+        let suspect = !claim.terms.any(guesses(claim, holds));
+        let (unfollowed, sampler) = (claim.unfollowed, Sampler::default());
+        Self {
+            holds,
+            suspect,
+            unfollowed,
+            effort,
+            sampler,
+            held: 0,
+            inquiries: INQUIRIES,
+            is_unsure: false,
+        }
+    }
+
+    pub fn run(&mut self) -> Finding<'t> {
+        if self.suspect.is_never() && self.unfollowed.is_never() {
+            return Finding::Proved;
+        }
+        let program = Program::new(&[self.suspect, self.unfollowed]);
+        let affordable = (WORK / program.cost()).clamp(4, ALL_SAMPLES);
+        let first = FIRST_SAMPLES.min(affordable);
+        let finding = self.sample(&program, first).or_else(|| self.prove());
+        finding.or_else(|| self.sample(&program, affordable - first)).unwrap_or(match self.held {
+            1.. if !self.is_unsure => Finding::Held(self.held),
+            _ => Finding::Undecided,
+        })
+    }
+
+    fn sample(&mut self, program: &Program<'t>, count: usize) -> Option<Finding<'t>> {
+        let constants = solve::constants(program);
+        for _ in 0..count {
+            let inputs = self.sampler.next(program, &constants);
+            let [suspect, unfollowed] = &program.run(&inputs)[..] else { continue };
+            if suspect.is_zero() {
+                self.held += u32::from(unfollowed.is_zero());
+                continue;
+            }
+            let assignment = Assignment::new(program, inputs);
+            match self.inquire(&assignment) {
+                Some(Answer::Impossible) => return Some(Finding::Refuted(assignment)),
+                Some(Answer::Found(_)) => self.held += 1,
+                Some(Answer::Unsure) => self.is_unsure = true,
+                None => {}
+            }
+        }
+        None
+    }
+
+    fn prove(&mut self) -> Option<Finding<'t>> {
+        let mut suspect = self.suspect;
+        for _ in 0..SOLVER_ROUNDS {
+            let assignment = match solve::satisfy(suspect, self.effort.0) {
+                Answer::Impossible => {
+                    let followed = matches!(solve::satisfy(self.unfollowed, 1), Answer::Impossible);
+                    return followed.then_some(Finding::Proved);
+                }
+                Answer::Found(assignment) => assignment,
+                Answer::Unsure => return None,
+            };
+            self.inquiries += 1;
+            match self.inquire(&assignment)? {
+                Answer::Impossible => return Some(Finding::Refuted(assignment)),
+                Answer::Found(choices) => {
+                    suspect = suspect & !choices.apply(self.holds, Taint::OLD_CHOICE)
+                }
+                Answer::Unsure => {
+                    self.is_unsure = true;
+                    return None;
+                }
+            }
+        }
+        None
+    }
+
+    /// Looks for choices that serve the old code on a suspect input. `None` when out of budget.
+    fn inquire(&mut self, assignment: &Assignment<'t>) -> Option<Answer<'t>> {
+        if !self.holds.has(Taint::OLD_CHOICE) {
+            return Some(Answer::Impossible);
+        }
+        self.inquiries = self.inquiries.checked_sub(1).filter(|_| !self.holds.terms.is_full())?;
+        let answer = solve::find(assignment.apply(self.holds, Taint::INPUT | Taint::NEW_CHOICE));
+        // That took the solver's whole budget, and so would the next.
+        if matches!(answer, Answer::Unsure) {
+            self.inquiries /= 16;
+        }
+        Some(answer)
+    }
+
+    /// Makes each value of a refutation as plain as it can be.
+    pub fn shrink(&mut self, found: &Assignment<'t>) -> Assignment<'t> {
+        let program = Program::new(&[self.suspect]);
+        let (values, tries) = (found.values_for(&program), (WORK / program.cost()).max(16));
+        let mut order: Vec<_> = (0..values.len()).collect();
+        order.sort_by_key(|&index| !program.variables[index].has(Taint::DEFECT));
+        self.inquiries = SHRINKING_INQUIRIES;
+        let mut shrinker = Shrinker { search: self, program: &program, values, tries };
+        // One value's becoming plain may let an earlier one follow.
+        order.iter().chain(&order).for_each(|&index| shrinker.try_plain_values(index));
+        order.iter().for_each(|&index| shrinker.clear_bits(index));
+        Assignment::new(&program, shrinker.values)
+    }
+}
+
+struct Shrinker<'a, 't> {
+    search: &'a mut Search<'t>,
+    program: &'a Program<'t>,
+    /// These always refute the claim.
+    values: Vec<Int>,
+    tries: usize,
+}
+
+impl Shrinker<'_, '_> {
+    fn try_plain_values(&mut self, index: usize) {
+        let old = self.values[index].clone();
+        let small = [0, 1, 2].map(|value| Int::new(old.width(), value));
+        let extremes =
+            [Int::signed_min, Int::all_ones, Int::signed_max].map(|make| make(old.width()));
+        for new in small.into_iter().chain(extremes).take_while(|new| *new != old) {
+            // Inputs that are equal may have to stay so.
+            if self.replace(&new, |other, _| other == index)
+                || self.replace(&new, |_, value| *value == old)
+            {
+                return;
+            }
+        }
+    }
+
+    fn clear_bits(&mut self, index: usize) {
+        let width = self.values[index].width();
+        for bit in (0..width.min(256)).rev() {
+            let value = &self.values[index];
+            if value.bit(bit) && value.significant_bits() > 3 && *value != Int::signed_max(width) {
+                self.replace(&(value ^ Int::one_bit(width, bit)), |other, _| other == index);
+            }
+        }
+    }
+
+    /// Puts `new` for the values that are `wanted`, if the claim still fails then.
+    fn replace(&mut self, new: &Int, wanted: impl Fn(usize, &Int) -> bool) -> bool {
+        let Some(left) = self.tries.checked_sub(1) else { return false };
+        self.tries = left;
+        let pick = |(index, old)| if wanted(index, old) { new } else { old }.clone();
+        let changed: Vec<_> = self.values.iter().enumerate().map(pick).collect();
+        let assignment = || Assignment::new(self.program, changed.clone());
+        let fails = self.program.run(&changed)[0].is_one()
+            && matches!(self.search.inquire(&assignment()), Some(Answer::Impossible));
+        if fails {
+            self.values = changed;
+        }
+        fails
+    }
+}

@@ -1,0 +1,182 @@
+//! What a step did, found by comparing the instructions that its edits name.
+
+use gisel_mir::mir::{Function, Inst, InstId, Opcode, Reg, Traits};
+use gisel_mir::trace::{Edit, Erasure, Step};
+use rustc_hash::FxHashSet;
+
+use crate::semantics::Side;
+
+pub struct Change<'a> {
+    pub old: &'a Function,
+    pub new: &'a Function,
+    pub step: &'a Step,
+    /// The instructions that are run, on whichever sides have them, in the order of the edits.
+    pub touched: Vec<InstId>,
+    touched_set: FxHashSet<InstId>,
+    moved: FxHashSet<InstId>,
+    /// Those that the rule matched, or that died: always worth a look, but not run for their own sake.
+    pub near: FxHashSet<InstId>,
+    /// What the rest of the function reads, before and after.
+    pub outputs: Vec<Output>,
+    /// The registers that the step takes from the rest of the function, apart from constants.
+    pub operands: FxHashSet<Reg>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Output {
+    pub old: Reg,
+    pub new: Reg,
+    /// An instruction that reads it, or else the one that defines it.
+    pub reader: InstId,
+}
+
+impl<'a> Change<'a> {
+    pub fn new(old: &'a Function, new: &'a Function, step: &'a Step) -> Self {
+        let ids = |wanted: fn(&Edit) -> bool| -> FxHashSet<_> {
+            step.edits.iter().filter(|edit| wanted(edit)).filter_map(Edit::inst).collect()
+        };
+        let moved = ids(|edit| matches!(edit, Edit::Move { .. }));
+        let died = ids(|edit| matches!(edit, Edit::Erase { why: Erasure::Dead, .. }));
+        let reused = ids(|edit| matches!(edit, Edit::Reuse { .. }));
+        let near = step.matched.iter().chain(&step.root).chain(&reused).copied().collect();
+        let (touched, touched_set, outputs, operands) = Default::default();
+        let mut change =
+            Self { old, new, step, touched, touched_set, moved, near, outputs, operands };
+        let (mut seen, mut redefined) = (FxHashSet::default(), Vec::new());
+        let mut observed = FxHashSet::default();
+        for id in step.edits.iter().filter_map(Edit::inst).filter(|&id| seen.insert(id)) {
+            let [before, after] = [old, new].map(|side| side.contains(id).then(|| &side[id]));
+            let Some(inst) = after.or(before).filter(|inst| !inst.has(Traits::DEBUG)) else {
+                continue;
+            };
+            let rewiring =
+                before.zip(after).and_then(|(before, after)| change.rewiring(id, before, after));
+            if let Some(pairs) = rewiring {
+                change
+                    .outputs
+                    .extend(pairs.into_iter().filter(|it| observed.insert((it.old, it.new))));
+                continue;
+            }
+            redefined.extend(before.into_iter().flat_map(Inst::results).map(|reg| (id, reg)));
+            if died.contains(&id) && !has_effect(inst) {
+                change.near.insert(id);
+            } else {
+                change.touched.push(id);
+                change.touched_set.insert(id);
+            }
+        }
+        for (def, reg) in redefined.into_iter().filter(|&(_, reg)| old.is_virtual(reg)) {
+            let kept_reading = |&user: &InstId| {
+                !change.is_touched(user)
+                    && old.contains(user)
+                    && old[user].sources().any(|it| it == reg)
+            };
+            let is_unread =
+                step.root == Some(def) && new.def(reg).is_some() && old.use_count(reg) == 0;
+            let reader = new.users(reg).find(kept_reading).or(is_unread.then_some(def));
+            change.outputs.extend(reader.map(|reader| Output { old: reg, new: reg, reader }));
+        }
+        change.operands = change.find_operands();
+        change
+    }
+
+    fn find_operands(&self) -> FxHashSet<Reg> {
+        let own = self.touched.iter().chain(&self.near);
+        let read = own.flat_map(|&id| self.sides_with(id).flat_map(move |side| side[id].sources()));
+        let is_variable =
+            |&reg: &Reg| self.old.def(reg).is_some_and(|def| !is_literal(self.old, def, 3));
+        read.chain(self.outputs.iter().map(|output| output.new)).filter(is_variable).collect()
+    }
+
+    /// Whether an instruction that the step touched or matched computes `reg`.
+    pub fn defines(&self, side: Side, reg: Reg) -> bool {
+        let function = self.side(side);
+        let is_own = |id| {
+            self.is_touched(id) || self.near.contains(&id) && !is_ordered(function, &function[id])
+        };
+        function.def(reg).is_some_and(is_own)
+    }
+
+    /// If the instruction only reads other registers in place of replaced ones, those pairs.
+    /// Judging the pairs costs the same however many readers there are, and hides nothing.
+    fn rewiring(&self, id: InstId, before: &Inst, after: &Inst) -> Option<Vec<Output>> {
+        let same_kind = (before.opcode, before.flags, &before.memory, before.operands.len())
+            == (after.opcode, after.flags, &after.memory, after.operands.len());
+        if !same_kind || self.moved.contains(&id) && is_ordered(self.new, after) {
+            return None;
+        }
+        let differing = before.operands.iter().zip(&after.operands).filter(|(a, b)| a != b);
+        let pairs = differing.map(|(a, b)| {
+            let (old, new) = (a.as_use()?, b.as_use()?);
+            let was_root = self.new.use_count(old) == 0 && self.old.def(old) == self.step.root;
+            let was_replaced = was_root || is_ordered(self.new, after) || after.has(Traits::PHI);
+            let comparable = self.old.is_virtual(old) && self.old.ty(old) == self.new.ty(new);
+            (comparable && was_replaced && self.step.root != Some(id)).then_some(Output {
+                old,
+                new,
+                reader: id,
+            })
+        });
+        pairs.collect()
+    }
+
+    /// A condition that the step computes, on which control goes to a dead end without `reg`
+    /// having been read. A rule may count on that, as when an overflow leads to a trap.
+    pub fn unread_if(&self, reg: Reg) -> Option<Reg> {
+        let (old, home) = (self.old, self.old.block_of(self.step.root?)?);
+        let mut tail = old.insts_backwards_in(home).take(2).map(|id| &old[id]);
+        let branch = tail.find(|inst| inst.opcode == Opcode::Brcond)?;
+        let (condition, exit) = (branch.reg(0), branch.blocks().next()?);
+        let is_beyond =
+            |user| old.block_of(user).is_some_and(|block| block != home && block != exit);
+        let applies = old.def(condition) == self.step.root && old.successors(exit).next().is_none();
+        (applies && old.users(reg).all(is_beyond)).then_some(condition)
+    }
+
+    pub fn side(&self, side: Side) -> &'a Function {
+        if side == Side::Old { self.old } else { self.new }
+    }
+
+    /// The sides that have this instruction.
+    pub fn sides_with(&self, id: InstId) -> impl Iterator<Item = &'a Function> + use<'a> {
+        [self.old, self.new].into_iter().filter(move |function| function.contains(id))
+    }
+
+    pub fn is_touched(&self, id: InstId) -> bool {
+        self.touched_set.contains(&id)
+    }
+
+    /// Whether both sides have it in the same place.
+    pub fn is_landmark(&self, id: InstId) -> bool {
+        self.old.contains(id) && self.new.contains(id) && !self.moved.contains(&id)
+    }
+}
+
+/// Whether it matters where the instruction stands among others of its kind.
+pub fn is_ordered(function: &Function, inst: &Inst) -> bool {
+    let copies_physical = inst.opcode == Opcode::Copy
+        && inst.regs::<2>().iter().any(|&reg| !function.is_virtual(reg));
+    copies_physical
+        || inst.has(
+            Traits::LOADS | Traits::STORES | Traits::EFFECT | Traits::CALL | Traits::TERMINATOR,
+        )
+}
+
+/// Whether it does more than give its results.
+pub fn has_effect(inst: &Inst) -> bool {
+    let acts = Traits::STORES | Traits::EFFECT | Traits::CALL | Traits::TERMINATOR | Traits::STRICT;
+    inst.has(acts) || inst.memory.iter().any(|memory| memory.is_volatile())
+}
+
+/// Whether it is a constant or undef, perhaps put together from parts.
+pub fn is_literal(function: &Function, id: InstId, depth: u32) -> bool {
+    use Opcode::*;
+    let inst = &function[id];
+    match inst.opcode {
+        Constant | Fconstant | ImplicitDef | Poison | FrameIndex | GlobalValue => true,
+        Copy | Trunc | Zext | Sext | Anyext | BuildVector | Dup | Inttoptr if depth > 0 => inst
+            .sources()
+            .all(|reg| function.def(reg).is_some_and(|def| is_literal(function, def, depth - 1))),
+        _ => false,
+    }
+}

@@ -1,0 +1,99 @@
+//! Judging one step of a trace, at a cost that does not grow with the function.
+//!
+//! The instructions that the step touched ([`change`]) are run on both sides, with whatever
+//! feeds them taken as any value. If that fails, the rule may have relied on what feeds them, so
+//! more and more of it is taken in ([`region`]). Only the widest try may give a counterexample.
+
+mod change;
+mod region;
+mod run;
+mod window;
+
+use change::Change;
+use gisel_mir::analysis::verify_inst;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::mir::Function;
+use gisel_mir::trace::{Edit, Replay, StepKind, Trace};
+use region::Region;
+
+use super::search::Effort;
+use super::{Settings, Verdict, check_functions, confirm};
+
+/// It must always be given the same trace, and is quickest when asked about steps in order.
+pub struct StepChecker {
+    before: Replay,
+    after: Replay,
+    settings: Settings,
+}
+
+/// How many instructions deep each try looks into what feeds the step.
+const SHALLOW_DEPTHS: [u32; 4] = [0, 1, 3, 10];
+const FULL_DEPTH: u32 = 40;
+/// A step that changes blocks is judged on the whole function, if that is no larger than this.
+const WHOLE_FUNCTION: usize = 400;
+
+impl StepChecker {
+    pub fn new(trace: &Trace, settings: Settings) -> Self {
+        Self { before: Replay::new(trace), after: Replay::new(trace), settings }
+    }
+
+    pub fn verdict(&mut self, trace: &Trace, index: usize) -> Verdict {
+        let Some(step) = trace.steps.get(index) else {
+            return Verdict::unknown("there is no such step");
+        };
+        if step.kind == StepKind::Translate {
+            return Verdict::unknown("gisel does not implement the meaning of LLVM IR");
+        }
+        let (old, new) = (self.before.seek(trace, index), self.after.seek(trace, index + 1));
+        if step.edits.iter().any(|edit| matches!(edit, Edit::PlaceBlock { .. })) {
+            return match new.insts().nth(WHOLE_FUNCTION) {
+                None => check_functions(old, new, self.settings),
+                Some(_) => {
+                    Verdict::unknown("the step adds a block to a function too large for the budget")
+                }
+            };
+        }
+        let change = Change::new(old, new, step);
+        let verdict = judge(&change, self.settings);
+        if matches!(verdict, Verdict::Proved | Verdict::Tested { .. }) {
+            return verdict;
+        }
+        invalidity(&change).map_or(verdict, Verdict::unknown)
+    }
+
+    /// The first step with a counterexample, of those whose names contain `rule` if it is given.
+    pub fn first_wrong(&mut self, trace: &Trace, rule: Option<&str>) -> Option<usize> {
+        let wanted =
+            |&index: &usize| rule.is_none_or(|rule| trace.steps[index].name.contains(rule));
+        (0..trace.steps.len()).filter(wanted).find(|&index| self.verdict(trace, index).is_wrong())
+    }
+}
+
+fn judge(change: &Change, settings: Settings) -> Verdict {
+    let mut depths = SHALLOW_DEPTHS.into_iter();
+    loop {
+        let depth = depths.next();
+        let region = match Region::new(change, depth.unwrap_or(FULL_DEPTH), settings.target) {
+            Ok(region) => region,
+            Err(reason) => return Verdict::Unknown { reason },
+        };
+        if !region.can_grow || depth.is_none() {
+            return confirm::judge(&region, settings, Effort::QUICK);
+        }
+        if let Some(verdict) = confirm::acquit(&region, settings, Effort::QUICK) {
+            return verdict;
+        }
+    }
+}
+
+/// LLVM builds some instructions that its own verifier refuses, and those mean nothing.
+fn invalidity(change: &Change) -> Option<String> {
+    let error = |function: &Function| {
+        let present = change.touched.iter().filter(|&&id| function.contains(id));
+        present.filter_map(|&id| verify_inst(function, id).err()).find(Diagnostic::is_error)
+    };
+    match error(change.old) {
+        Some(error) => Some(format!("the step starts from invalid MIR: {}", error.message)),
+        None => Some(format!("the step builds invalid MIR: {}", error(change.new)?.message)),
+    }
+}

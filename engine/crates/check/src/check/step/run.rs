@@ -1,0 +1,279 @@
+//! Running a region on one side, and the claim that the two runs make.
+
+use std::rc::Rc;
+
+use gisel_mir::mir::{Function, InstId, Opcode, Reg, Traits};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::region::{Region, Scope};
+use crate::check::claim::{Claim, Problem, Role, Shown, Subject};
+use crate::semantics::notation::holds_float;
+use crate::semantics::term::Taint;
+use crate::semantics::{
+    HazardKind, Lane, Machine, NamedValue, Refusal, START, Side, Value, World, check_type, recut,
+    register_family,
+};
+
+impl Problem for Region<'_> {
+    fn function(&self, side: Side) -> &Function {
+        self.change.side(side)
+    }
+
+    fn claim<'t>(&'t self, world: &Rc<World<'t>>) -> Result<Claim<'t>, Refusal> {
+        let (change, always) = (self.change, world.terms.truth(true));
+        let mut live_ins: Vec<_> = self
+            .live_ins
+            .iter()
+            .filter_map(|&id| Some((change.sides_with(id).next()?, id)))
+            .collect();
+        live_ins.sort_by_key(|&(_, id)| id);
+        world.declare_live_ins(live_ins);
+        let mut claim = Claim::new(world.terms);
+        let (mut old, mut new) =
+            (Run::new(self, world, Side::Old), Run::new(self, world, Side::New));
+        for window in &self.windows {
+            let [before, after] = [&mut old, &mut new].map(|run| -> Result<_, Refusal> {
+                run.machine.destination = run.machine.destination.like(-1);
+                window.insts[run.machine.side as usize]
+                    .iter()
+                    .try_for_each(|&id| run.demand(0, id))?;
+                Ok(vec![Lane::defined(run.machine.next_block(window.block))])
+            });
+            let (before, after) = (before?, after?);
+            if window.has_branches {
+                claim.require(Subject::NextBlock, always, before, &after);
+            }
+        }
+        for run in [&mut old, &mut new] {
+            let function = run.machine.function;
+            let mut present =
+                self.insts.iter().filter(|&&(scope, id)| scope == 0 && function.contains(id));
+            present.try_for_each(|&(_, id)| run.demand(0, id))?;
+        }
+        for (number, output) in (OBSERVATIONS..).zip(&change.outputs) {
+            if change.new.def(output.new).is_none() && change.old.def(output.old).is_some() {
+                return Err(format!(
+                    "the step leaves {} without a definition",
+                    new.machine.name(output.new)
+                ));
+            }
+            // A second look tells a value that was frozen from one that is still undef.
+            let was_frozen = change
+                .old
+                .def(output.old)
+                .is_some_and(|def| change.old[def].opcode == Opcode::Freeze);
+            let is_read = match change.unread_if(output.old) {
+                Some(condition) => {
+                    !old.observe(condition, output.reader, 4 * OBSERVATIONS + number)?[0]
+                        .bits
+                        .bit(0)
+                }
+                None => always,
+            };
+            for look in 0..=u64::from(was_frozen) {
+                let before = old.observe(output.old, output.reader, 2 * number + look)?;
+                let after = new.observe(output.new, output.reader, 2 * number + look)?;
+                let (name, is_float) =
+                    (old.machine.name(output.old), holds_float(change.old, output.old));
+                claim.require(Subject::Register { name, is_float }, is_read, before, &after);
+            }
+        }
+        claim.doubt = self.doubt.map(Into::into);
+        claim.compare(&mut old.machine, &mut new.machine, always);
+        for run in [old, new] {
+            claim.note(&run.machine, always);
+            claim.shown.extend(run.shown);
+        }
+        let start = self.home().filter(|block| change.old.blocks().first() != Some(block));
+        claim.directions.extend(
+            start.map(|it| NamedValue { name: START.into(), value: format!("bb.{}", it.0) }),
+        );
+        Ok(claim)
+    }
+}
+
+impl Region<'_> {
+    /// The block in which the step happened.
+    fn home(&self) -> Option<gisel_mir::mir::BlockId> {
+        let id = self.change.step.root.or(self.change.touched.first().copied())?;
+        self.change.sides_with(id).next()?.block_of(id)
+    }
+}
+
+/// Reads of the outputs are numbered from here, apart from scopes.
+const OBSERVATIONS: u64 = 1 << 32;
+
+struct Run<'t> {
+    region: &'t Region<'t>,
+    machine: Machine<'t>,
+    values: FxHashMap<(Scope, Reg), Value<'t>>,
+    started: FxHashSet<(Scope, InstId)>,
+    done: FxHashSet<(Scope, InstId)>,
+    shown: Vec<Shown<'t>>,
+}
+
+impl<'t> Run<'t> {
+    fn new(region: &'t Region<'t>, world: &Rc<World<'t>>, side: Side) -> Self {
+        let mut machine = Machine::new(world.clone(), region.change.side(side), side);
+        machine.first_private_object = region.change.old.frame.objects.len() as u32;
+        // A step may align an object further, which moves it on both sides alike.
+        machine.frame = &region.change.new.frame;
+        let (values, started, done, shown) = Default::default();
+        Self { region, machine, values, started, done, shown }
+    }
+
+    fn observe(&mut self, reg: Reg, reader: InstId, number: u64) -> Result<Value<'t>, Refusal> {
+        let value = self.value(0, reg)?;
+        let function = self.machine.function;
+        self.machine.shares_freezes = false;
+        self.machine.begin(
+            function.def(reg).filter(|_| !function.contains(reader)).unwrap_or(reader),
+            number,
+        );
+        Ok(self.machine.read(value))
+    }
+
+    /// Runs an instruction, after those that it needs.
+    fn demand(&mut self, scope: Scope, id: InstId) -> Result<(), Refusal> {
+        let (function, mut stack) = (self.machine.function, vec![(scope, id)]);
+        while let Some(&(scope, id)) = stack.last() {
+            if self.done.contains(&(scope, id)) {
+                stack.pop();
+            } else if self.started.insert((scope, id)) {
+                let inner = self.operand_scope(scope, id);
+                let computed = function[id]
+                    .sources()
+                    .filter(|&reg| self.region.computed.contains(&(inner, reg)));
+                for def in computed.rev().filter_map(|reg| function.def(reg)) {
+                    if self.started.contains(&(inner, def)) && !self.done.contains(&(inner, def)) {
+                        return Err("a register is defined by itself".into());
+                    }
+                    stack.push((inner, def));
+                }
+            } else {
+                self.execute(scope, id)?;
+                self.done.insert((scope, id));
+            }
+        }
+        Ok(())
+    }
+
+    fn operand_scope(&self, scope: Scope, id: InstId) -> Scope {
+        let function = self.machine.function;
+        let block = function.block_of(id).filter(|_| function[id].has(Traits::PHI));
+        block
+            .and_then(|block| self.region.scopes.get(&(scope, block)))
+            .map_or(scope, |&inner| inner)
+    }
+
+    fn execute(&mut self, scope: Scope, id: InstId) -> Result<(), Refusal> {
+        let (function, change) = (self.machine.function, self.region.change);
+        let (inst, inner) = (&function[id], self.operand_scope(scope, id));
+        let mut operands = FxHashMap::default();
+        for reg in inst.sources().filter(|&reg| function.is_virtual(reg)) {
+            operands.insert(reg, self.value(inner, reg)?);
+        }
+        let is_context = !change.is_touched(id) && change.is_landmark(id);
+        let (licence, hazards) = (self.machine.licence, self.machine.hazards.len());
+        self.machine.shares_freezes = is_context;
+        let results = match inst.has(Traits::PHI) {
+            true => vec![(inst.result(), self.phi(scope, id, &operands)?)],
+            false => self.machine.execute(id, scope.into(), |reg| Ok(operands[&reg].clone()))?,
+        };
+        if is_context && !change.near.contains(&id) {
+            self.machine.licence = licence;
+        }
+        // What leads to a phi may not have been run at all.
+        if scope > 0 {
+            self.machine.hazards.truncate(hazards);
+        }
+        let is_remote = inst.has(Traits::PHI) || function.block_of(id) != self.region.home();
+        let role = if is_context && is_remote { Role::Pinned } else { Role::Computed };
+        results.into_iter().for_each(|(reg, value)| self.define(scope, reg, value, role));
+        Ok(())
+    }
+
+    fn phi(
+        &mut self,
+        scope: Scope,
+        id: InstId,
+        operands: &FxHashMap<Reg, Value<'t>>,
+    ) -> Result<Value<'t>, Refusal> {
+        let function = self.machine.function;
+        let mut incoming: Vec<_> = function[id].incoming().collect();
+        incoming.sort_by_key(|&(_, block)| block);
+        let name = scoped(
+            format!("the way into bb.{}", function.block_of(id).unwrap_or_default().0),
+            scope,
+        );
+        let way = self.machine.world.plain_input(
+            &name,
+            incoming.len().max(1).ilog2() + 1,
+            Taint::empty(),
+        );
+        let values = incoming.iter().filter_map(|(reg, _)| operands.get(reg).cloned()).zip(0..);
+        let picked = values.reduce(|(others, _), (value, number)| {
+            let pick = |(&lane, other)| Lane::pick(way.equals(way.like(number)), lane, other);
+            (value.iter().zip(others).map(pick).collect(), number)
+        });
+        Ok(self.machine.enter_phi(id, scope.into(), picked.ok_or("a phi has no operands")?.0))
+    }
+
+    fn value(&mut self, scope: Scope, reg: Reg) -> Result<Value<'t>, Refusal> {
+        if let Some(value) = self.values.get(&(scope, reg)) {
+            return Ok(value.clone());
+        }
+        let value = self.input(scope, reg)?;
+        self.define(scope, reg, value.clone(), Role::Input);
+        Ok(value)
+    }
+
+    /// A register that is not computed: anything that its definition could give.
+    fn input(&mut self, scope: Scope, reg: Reg) -> Result<Value<'t>, Refusal> {
+        let (function, world) = (self.machine.function, self.machine.world.clone());
+        let (ty, id) = (function.ty(reg), function.def(reg));
+        check_type(ty)?;
+        let live_in = id.filter(|id| scope == 0 && self.region.live_ins.contains(id));
+        let live_in =
+            live_in.and_then(|id| world.live_in(&register_family(function, function[id].reg(1))));
+        if let Some(value) =
+            live_in.and_then(|value| recut(&value, 0, ty.lanes(), ty.element_bits()))
+        {
+            return Ok(value);
+        }
+        let value =
+            world.input(&scoped(self.machine.name(reg), scope), ty, holds_float(function, reg));
+        // What is known of a load must be known on both sides alike.
+        let load =
+            id.filter(|&id| function[id].opcode.is_load() && !self.region.change.is_touched(id));
+        let Some((id, memory)) = load.and_then(|id| Some((id, function[id].memory.first()?)))
+        else {
+            return Ok(value);
+        };
+        self.machine.begin(id, scope.into());
+        let (opcode, stored) = (function[id].opcode, (memory.ty.bits() / ty.lanes()).max(1));
+        let constrain = |lane: Lane<'t>| {
+            let outside = Machine::outside_range(memory, lane.bits.zext(stored));
+            self.machine.hazard(HazardKind::Impossible, outside, "the value is outside its !range");
+            let extend = |bits: crate::semantics::term::Term<'t>| {
+                bits.zext(stored).extend(ty.element_bits(), opcode == Opcode::Sextload)
+            };
+            if opcode == Opcode::Load { lane } else { lane.map(extend) }
+        };
+        Ok(value.into_iter().map(constrain).collect())
+    }
+
+    fn define(&mut self, scope: Scope, reg: Reg, value: Value<'t>, role: Role) {
+        if scope == 0 {
+            let (change, side) = (self.region.change, self.machine.side);
+            let is_result = change.defines(side, reg);
+            let is_operand = !is_result && change.operands.contains(&reg);
+            self.shown.push(Shown { side, reg, value: value.clone(), role, is_operand, is_result });
+        }
+        self.values.insert((scope, reg), value);
+    }
+}
+
+fn scoped(name: String, scope: Scope) -> String {
+    if scope == 0 { name } else { format!("{name} at earlier point {scope}") }
+}

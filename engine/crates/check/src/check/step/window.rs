@@ -1,0 +1,89 @@
+//! The stretch of a block over which the order of loads, stores, calls and branches is followed.
+
+use std::collections::BTreeMap;
+
+use gisel_mir::mir::{BlockId, Function, InstId, Opcode, Traits};
+use rustc_hash::FxHashSet;
+
+use super::change::{Change, has_effect, is_ordered};
+use crate::semantics::Refusal;
+
+/// It starts and ends at the same untouched instructions on both sides.
+pub struct Window {
+    pub block: BlockId,
+    /// The ordered instructions in it that matter, on the old side and on the new.
+    pub insts: [Vec<InstId>; 2],
+    pub has_branches: bool,
+}
+
+/// The most untouched instructions that a window may span.
+pub const SPAN: usize = 600;
+
+/// The windows that hold the ordered instructions of a change, and also `loads`.
+pub fn windows(change: &Change, loads: &[InstId]) -> Result<Vec<Window>, Refusal> {
+    let mut members: BTreeMap<BlockId, FxHashSet<InstId>> = BTreeMap::new();
+    for &id in change.touched.iter().chain(loads) {
+        for function in change.sides_with(id).filter(|function| is_ordered(function, &function[id]))
+        {
+            let Some(block) = function.block_of(id) else { continue };
+            let members = members.entry(block).or_default();
+            members.insert(id);
+            if function[id].has(Traits::TERMINATOR) {
+                let tail = function.insts_backwards_in(block);
+                members.extend(tail.take_while(|&id| function[id].has(Traits::TERMINATOR)));
+            }
+        }
+    }
+    members.iter().map(|(&block, members)| window(change, block, members)).collect()
+}
+
+fn window(change: &Change, block: BlockId, members: &FxHashSet<InstId>) -> Result<Window, Refusal> {
+    // The landmark before each member, where `None` is the start of the block.
+    let mut landmarks = Vec::new();
+    for &id in members {
+        for function in
+            change.sides_with(id).filter(|function| function.block_of(id) == Some(block))
+        {
+            let mut earlier =
+                std::iter::successors(function.previous(id), |&id| function.previous(id));
+            landmarks.push(earlier.find(|&id| change.is_landmark(id)));
+        }
+    }
+    let precedes = |a: Option<InstId>, b: Option<InstId>| {
+        b.is_some_and(|b| a.is_none_or(|a| change.old.precedes(a, b)))
+    };
+    let first =
+        landmarks.iter().copied().reduce(|a, b| if precedes(a, b) { a } else { b }).flatten();
+    let last =
+        landmarks.iter().copied().reduce(|a, b| if precedes(a, b) { b } else { a }).flatten();
+    let stretch = |function: &Function| {
+        let start = first.map_or(function.insts_in(block).next(), |first| function.next(first));
+        let (mut insts, mut spanned) = (Vec::new(), 0);
+        for id in std::iter::successors(start, |&id| function.next(id)) {
+            if change.is_landmark(id) && !members.contains(&id) {
+                if precedes(last, Some(id)) {
+                    break;
+                }
+                spanned += 1;
+            }
+            if spanned > SPAN {
+                return Err(
+                    "the step's memory accesses lie too far apart for the budget".to_string()
+                );
+            }
+            let inst = &function[id];
+            let writes_physical =
+                inst.opcode == Opcode::Copy && !function.is_virtual(inst.result());
+            if members.contains(&id)
+                || is_ordered(function, inst) && (has_effect(inst) || writes_physical)
+            {
+                insts.push(id);
+            }
+        }
+        Ok(insts)
+    };
+    let insts = [stretch(change.old)?, stretch(change.new)?];
+    let has_branches =
+        insts[0].iter().any(|&id| matches!(change.old[id].opcode, Opcode::Br | Opcode::Brcond));
+    Ok(Window { block, insts, has_branches })
+}

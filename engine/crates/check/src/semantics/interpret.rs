@@ -1,0 +1,131 @@
+//! The interpreter: typed inputs in, and each register's value out.
+
+use std::rc::Rc;
+
+use gisel_mir::config::Target;
+use gisel_mir::mir::{Function, InstId, Reg};
+use serde::{Deserialize, Serialize};
+
+use super::machine::{HazardKind, Machine, Side};
+use super::notation::{Literal, NamedValue, holds_float, show};
+use super::ops::RETURN;
+use super::term::{Taint, Terms};
+use super::value::Lane;
+use super::walk::{Cut, Path, live_in_copies, walk};
+use super::world::{Mode, World};
+
+/// One run of a function. Where the code has a choice, it chose zero unless an input said otherwise.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Execution {
+    /// What the run read: registers, bytes of memory and the results of calls.
+    pub inputs: Vec<InputField>,
+    /// The last value of each register that the run defined, in the order of the code.
+    pub values: Vec<RegisterValue>,
+    /// How it ended: "returns $w0 = 1".
+    pub outcome: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct InputField {
+    pub name: String,
+    pub ty: String,
+    pub value: String,
+    /// Why what was typed could not be read. Zero was used instead.
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RegisterValue {
+    /// The index of the instruction that defines it.
+    pub inst: u32,
+    pub name: String,
+    pub value: String,
+    /// Why this instruction made it poison.
+    pub note: Option<String>,
+}
+
+/// The input that names the block to start in, such as `bb.2`.
+pub const START: &str = "start";
+
+/// Runs `function`. An input that is not given is zero, and one named after any register
+/// overrides that register's value.
+pub fn interpret(function: &Function, inputs: &[NamedValue], target: &Target) -> Execution {
+    let terms = Terms::default();
+    let world = Rc::new(World::new(&terms, Mode::Concrete, target.big_endian, inputs));
+    world.declare_live_ins(live_in_copies(function));
+    let mut blocks = function.blocks().iter();
+    let named = blocks.clone().find(|block| world.given(START) == Some(&format!("bb.{}", block.0)));
+    let machine = Machine::new(world.clone(), function, Side::New);
+    let paths = named.or(blocks.next()).map_or(Vec::new(), |&start| walk(machine, start));
+    let Some(path) = paths.first() else {
+        return Execution { outcome: "the function has no code".into(), ..Execution::default() };
+    };
+    let inputs = world.inputs().into_iter().map(|input| InputField {
+        value: world
+            .given(&input.name)
+            .map_or_else(|| describe(&input.value, input.is_float), Into::into),
+        name: input.name,
+        ty: input.ty.to_string(),
+        error: input.error,
+    });
+    let outcome = if paths.len() == 1 {
+        outcome(path)
+    } else {
+        "a branch depends on an unknown value".into()
+    };
+    Execution { inputs: inputs.collect(), values: register_values(path), outcome }
+}
+
+fn register_values(path: &Path) -> Vec<RegisterValue> {
+    let function = path.machine.function;
+    let poisoned = path.machine.hazards.iter().filter(|it| it.kind == HazardKind::Poison);
+    let reasons: rustc_hash::FxHashMap<_, _> = poisoned.map(|it| (it.inst, it.why)).collect();
+    let results = function.insts().flat_map(|id| function[id].results().map(move |reg| (id, reg)));
+    let row = |(id, reg): (InstId, Reg)| {
+        let value = path.values.get(&reg)?;
+        let is_poison = value.iter().any(|lane| lane.poison.is_always());
+        Some(RegisterValue {
+            inst: id.index() as u32,
+            name: path.machine.name(reg),
+            value: describe(value, holds_float(function, reg)),
+            note: reasons.get(&id).filter(|_| is_poison).map(|&why| why.into()),
+        })
+    };
+    results.filter_map(row).collect()
+}
+
+fn describe(value: &[Lane], as_float: bool) -> String {
+    if value.iter().any(|lane| lane.bits.has(Taint::OPAQUE)) {
+        return "unknown".into();
+    }
+    show(value.iter().map(|&lane| Literal::of(lane)), as_float)
+}
+
+fn outcome(path: &Path) -> String {
+    let (machine, function) = (&path.machine, path.machine.function);
+    let undefined =
+        machine.hazards.iter().find(|it| it.kind == HazardKind::Undefined && it.when.is_always());
+    if let Some(hazard) = undefined {
+        return format!(
+            "undefined behaviour at {}: {}",
+            function[hazard.inst].mnemonic(),
+            hazard.why
+        );
+    }
+    match (&path.cut, machine.events.last()) {
+        (Some(Cut::OutOfFuel), _) => "stopped at the budget for one run".into(),
+        (Some(Cut::Refused(refusal)), _) => format!("stopped: {refusal}"),
+        (None, Some(event)) if event.what == RETURN => {
+            let returned = event.args.iter().map(|(reg, value)| {
+                let name = if *reg == Reg::NONE { "the result".into() } else { machine.name(*reg) };
+                format!(" {name} = {}", describe(value, machine.float_registers.contains(reg)))
+            });
+            format!("returns{}", returned.collect::<Vec<_>>().join(","))
+        }
+        (None, Some(event)) if event.what == "G_TRAP" => "traps".into(),
+        (None, _) => "reaches the end".into(),
+    }
+}

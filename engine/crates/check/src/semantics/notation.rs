@@ -1,0 +1,170 @@
+//! Values as people type and read them: `-1`, `0x80`, `1.5`, `poison`, `<1, undef>`.
+
+use gisel_mir::mir::{Flags, Function, Opcode, Reg, Ty};
+use gisel_mir::num::{Float, FloatFormat, Int};
+use serde::{Deserialize, Serialize};
+
+use super::term::Taint;
+use super::value::Lane;
+
+/// An input or a register, and its value in the notation that the interpreter reads.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NamedValue {
+    pub name: String,
+    pub value: String,
+}
+
+/// One lane as it was typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Literal {
+    Bits(Int),
+    Undef,
+    Poison,
+}
+
+/// Reads a value of type `ty`. One lane stands for all.
+pub fn parse(text: &str, ty: Ty) -> Result<Vec<Literal>, String> {
+    let inner = text.trim().trim_start_matches('<').trim_end_matches('>');
+    let lanes = inner.split(',').map(|lane| parse_lane(lane.trim(), ty.element_bits()));
+    let (lanes, wanted) = (lanes.collect::<Result<Vec<_>, _>>()?, ty.lanes() as usize);
+    match &lanes[..] {
+        [one] => Ok(vec![one.clone(); wanted]),
+        _ if lanes.len() == wanted => Ok(lanes),
+        _ => Err(format!("{} lanes do not make a value of type {ty}", lanes.len())),
+    }
+}
+
+fn parse_lane(text: &str, width: u32) -> Result<Literal, String> {
+    let bits = match text {
+        "poison" => return Ok(Literal::Poison),
+        "undef" => return Ok(Literal::Undef),
+        "" | "false" => Some(Int::zero(width)),
+        "true" => Some(Int::one(width)),
+        _ => match text.strip_prefix("nan(").and_then(|rest| rest.strip_suffix(')')) {
+            Some(bits) => parse_int(bits, width),
+            None if text.contains(['.', 'e', 'n', 'N']) && !text.contains('x') => {
+                let float = FloatFormat::of_width(width).zip(text.parse().ok());
+                float.map(|(format, value)| Float::from_f64(format, value).bitcast())
+            }
+            None => parse_int(text, width),
+        },
+    };
+    bits.map(Literal::Bits).ok_or_else(|| {
+        format!("'{text}' is not a value of {width} bits; try 5, -1, 0xff, 1.5, poison or undef")
+    })
+}
+
+fn parse_int(text: &str, width: u32) -> Option<Int> {
+    let (negative, digits) = text.strip_prefix('-').map_or((false, text), |rest| (true, rest));
+    let (radix, digits) = digits.strip_prefix("0x").map_or((10, digits), |rest| (16, rest));
+    let digits = Some(digits).filter(|it| it.len() <= width as usize + 32 && !it.contains('-'))?;
+    let magnitude = Int::parse(4 * digits.len() as u32 + width + 1, digits, radix)?;
+    let value = if negative { -magnitude } else { magnitude };
+    let needed = if negative { value.significant_bits() } else { value.active_bits() };
+    (needed <= width).then(|| value.trunc(width))
+}
+
+impl Literal {
+    /// What a lane has come to, once every input is known.
+    pub fn of(lane: Lane) -> Self {
+        match lane.bits.as_int() {
+            _ if lane.poison.is_always() => Self::Poison,
+            Some(bits) if !lane.poison.has(Taint::UNDEF) => Self::Bits(bits),
+            _ => Self::Undef,
+        }
+    }
+
+    fn show(&self, as_float: bool) -> String {
+        match self {
+            Self::Poison => "poison".into(),
+            Self::Undef => "undef".into(),
+            Self::Bits(bits) => match FloatFormat::of_width(bits.width()).filter(|_| as_float) {
+                Some(format) => show_float(Float::from_bits(format, bits.low_u128())),
+                None => show_int(bits),
+            },
+        }
+    }
+}
+
+pub fn show(lanes: impl IntoIterator<Item = Literal>, as_float: bool) -> String {
+    let lanes: Vec<_> = lanes.into_iter().map(|lane| lane.show(as_float)).collect();
+    if lanes.len() == 1 { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
+}
+
+/// Decimal while that is short, and then hexadecimal, where patterns of bits show.
+pub fn show_int(bits: &Int) -> String {
+    match bits.to_i64() {
+        _ if bits.width() == 1 => u8::from(bits.is_one()).to_string(),
+        Some(small @ -9999..=9999) => small.to_string(),
+        _ => format!("0x{bits:X}"),
+    }
+}
+
+fn show_float(value: Float) -> String {
+    let double = value.to_f64();
+    let exact = |text: &String| {
+        text.parse().is_ok_and(|read| Float::from_f64(value.format(), read) == value)
+    };
+    if value.is_nan() {
+        return format!("nan(0x{:X})", value.bits());
+    }
+    let spellings = [format!("{:?}", double as f32), format!("{double:?}")];
+    spellings.into_iter().find(exact).unwrap_or_else(|| format!("0x{:X}", value.bits()))
+}
+
+/// Types do not say whether a register holds a float, so this looks at its neighbours.
+pub fn holds_float(function: &Function, reg: Reg) -> bool {
+    let is_made_as_float =
+        |reg| function.def(reg).is_some_and(|def| gives_float(function[def].opcode));
+    let def = function.def(reg).map(|def| &function[def]);
+    let passes_on = def.filter(|def| matches!(def.opcode, Opcode::Select | Opcode::Copy));
+    is_made_as_float(reg)
+        || passes_on.is_some_and(|def| def.sources().any(is_made_as_float))
+        || function.users(reg).take(8).any(|user| takes_float(function[user].opcode))
+}
+
+pub fn gives_float(opcode: Opcode) -> bool {
+    use Opcode::*;
+    match opcode {
+        Sitofp | Uitofp => true,
+        Select | Phi | Fcmp | StrictFcmp | StrictFcmps | StrictFptosi | StrictFptoui => false,
+        _ => opcode.info().flags.contains(Flags::FAST_MATH),
+    }
+}
+
+pub fn takes_float(opcode: Opcode) -> bool {
+    use Opcode::*;
+    match opcode {
+        Fptosi | Fptoui | FptosiSat | FptouiSat | IsFpclass => true,
+        Select | Phi | StrictSitofp | StrictUitofp => false,
+        _ => opcode.info().flags.contains(Flags::FAST_MATH),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gisel_mir::mir::ty::{S8, S32, V2S32};
+
+    use super::*;
+
+    #[test]
+    fn what_is_shown_reads_back() {
+        for (text, ty, as_float) in [
+            ("-1", S8, false),
+            ("0x80000000", S32, false),
+            ("<poison, 7>", V2S32, false),
+            ("<-0.0, 0.1>", V2S32, true),
+            ("nan(0x7FA00000)", S32, true),
+            ("-inf", S32, true),
+        ] {
+            assert_eq!(show(parse(text, ty).unwrap(), as_float), text);
+        }
+    }
+
+    #[test]
+    fn what_does_not_fit_is_refused() {
+        for text in ["256", "-129", "--1", "1.5", "<1, 2>", "x"] {
+            assert!(parse(text, S8).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Operations that make values, or move lanes and bits about without computing.
+
+use gisel_mir::mir::Opcode::{self, *};
+use gisel_mir::mir::{Flags, Ty};
+
+use super::float::Ieee;
+use super::{Operation, Results, Slice};
+use crate::semantics::machine::{HazardKind, Machine, Side};
+use crate::semantics::term::{Taint, Term};
+use crate::semantics::value::{Lane, Value, recut, reshape, total_bits};
+
+impl<'t> Machine<'t> {
+    pub(super) fn rearrange(&mut self, operation: &Operation<'t>) -> Results<'t> {
+        let (terms, inst, &ty) = (self.terms, operation.inst, operation.types.first()?);
+        let (lanes, width) = (ty.lanes() as usize, ty.element_bits());
+        let all = || operation.args.concat();
+        let value = match (operation.opcode, &operation.args[..]) {
+            (Constant, _) => vec![Lane::defined(terms.constant(inst.int()?.sext(width))); lanes],
+            (Fconstant, _) => vec![Lane::defined(terms.constant(inst.float()?.bitcast())); lanes],
+            (ImplicitDef, _) => (0..lanes).map(|_| Lane::defined(self.undef(width))).collect(),
+            (Poison, _) => {
+                self.poison_if(terms.truth(true), "it is G_POISON");
+                vec![Lane::poison(terms, width); lanes]
+            }
+            (Vscale, _) => {
+                let scale = self.world.plain_input("vscale - 1", 4, Taint::empty()).zext(width);
+                vec![
+                    Lane::defined((scale + scale.like(1)) * terms.constant(inst.int()?.sext(width)));
+                    lanes
+                ]
+            }
+            (Freeze, [value]) => {
+                let value = self.settle(value.clone());
+                let freeze = |lane: Lane<'t>| lane.poison.pick(self.choose(width), lane.bits);
+                value.into_iter().map(freeze).map(Lane::defined).collect()
+            }
+            (Select, [condition, yes, no]) => self.select(operation, condition, yes, no)?,
+            (Bitcast, [value]) => self.bitcast(value, ty)?,
+            (MergeValues | BuildVector | ConcatVectors, _) => reshape(&all(), ty)?,
+            (BuildVectorTrunc, _) => {
+                all().into_iter().map(|it| it.map(|it| it.zext(width))).collect()
+            }
+            (SplatVector | Dup, [value]) => {
+                (0..lanes).map(|_| self.repeated(value[0].map(|bits| bits.zext(width)))).collect()
+            }
+            (UnmergeValues, [value]) => {
+                let parts = recut(value, 0, ty.lanes() * operation.types.len() as u32, width)?;
+                return Some(parts.chunks(lanes).map(<[_]>::to_vec).collect());
+            }
+            (Extract, [value]) => recut(value, operation.small_imm()?, ty.lanes(), width)?,
+            (Insert, [whole, part]) => insert(whole, part, operation.small_imm()?, ty)?,
+            (ExtractSubvector, [value]) => {
+                value.get(operation.small_imm()? as usize..)?.get(..lanes)?.to_vec()
+            }
+            (InsertSubvector, [whole, part]) => {
+                insert(whole, part, operation.small_imm()?.checked_mul(width)?, ty)?
+            }
+            (ExtractVectorElt, [vector, index]) => {
+                let outside = self.outside(index[0], vector.len());
+                let lane = lane_at(vector, index[0].bits)?.poisoned_if(outside);
+                vec![lane.map(|bits| self.any_extend(bits, width))]
+            }
+            (InsertVectorElt, [vector, element, index]) => {
+                let outside = self.outside(index[0], vector.len());
+                let element = element[0].map(|bits| bits.zext(width));
+                let lane = |(position, &old)| {
+                    Lane::pick(is_index(index[0].bits, position), element, old).poisoned_if(outside)
+                };
+                vector.iter().enumerate().map(lane).collect()
+            }
+            (ShuffleVector, _) => {
+                let sources = all();
+                let lane = |&index: &i32| match usize::try_from(index) {
+                    Ok(index) => Some(self.repeated(*sources.get(index)?)),
+                    Err(_) => Some(self.unselected_lane(width)),
+                };
+                inst.mask().iter().map(lane).collect::<Option<_>>()?
+            }
+            (VectorCompress, [vector, mask, rest]) => {
+                if mask[0].bits.width() > 1 {
+                    self.licence = Some("LLVM does not say how a wide mask is read");
+                }
+                compress(vector, mask, rest)
+            }
+            (opcode, _) => vec![self.reduce(operation, reduced_by(opcode)?)?],
+        };
+        Some(vec![value])
+    }
+
+    fn select(
+        &mut self,
+        operation: &Operation<'t>,
+        conditions: &[Lane<'t>],
+        yes: &[Lane<'t>],
+        no: &[Lane<'t>],
+    ) -> Option<Value<'t>> {
+        let lane = |(index, (&yes, &no)): (usize, (&Lane<'t>, &Lane<'t>))| {
+            let Lane { bits, mut poison } = *conditions.get(index.min(conditions.len() - 1))?;
+            if conditions.len() > 1 {
+                let why = "a lane of the condition is neither 0 nor all ones";
+                poison = poison | self.poison_if(!bits.fits(1, true), why);
+            }
+            Some(self.pass_on(operation, Lane::pick(bits.bit(0), yes, no).poisoned_if(poison)))
+        };
+        yes.iter().zip(no).enumerate().map(lane).collect()
+    }
+
+    /// The lane that a select or a phi picked, under its fast-math flags.
+    pub(in crate::semantics) fn pass_on(
+        &mut self,
+        operation: &Operation<'t>,
+        lane: Lane<'t>,
+    ) -> Lane<'t> {
+        let float = Ieee::new(lane.bits).filter(|_| operation.flags.intersects(Flags::FAST_MATH));
+        let Some(float) = float else { return lane };
+        let (opcode, width) = (operation.opcode, lane.bits.width());
+        let mut slice = Slice { operation, opcode, args: &[], width, poison: lane.poison };
+        Lane { bits: self.fast_math(&mut slice, float).bits(), poison: slice.poison }
+    }
+
+    /// A bitcast is a store and a load, so on a big-endian target lane 0 is the high part.
+    pub(super) fn bitcast(&mut self, value: &[Lane<'t>], ty: Ty) -> Option<Value<'t>> {
+        let big_endian = self.world.big_endian;
+        let in_order = |mut lanes: Value<'t>| {
+            if big_endian {
+                lanes.reverse();
+            }
+            lanes
+        };
+        reshape(&in_order(value.to_vec()), ty).map(in_order)
+    }
+
+    /// LLVM reads an `undef` in a mask both as undef and as poison, so either reading passes.
+    fn unselected_lane(&mut self, width: u32) -> Lane<'t> {
+        match self.side {
+            Side::Old => Lane::poison(self.terms, width),
+            Side::New => Lane::defined(self.undef(width)),
+        }
+    }
+
+    /// Nothing says whether the copies of an undef lane are equal, so either reading passes.
+    fn repeated(&mut self, lane: Lane<'t>) -> Lane<'t> {
+        if self.side == Side::Old { self.read(vec![lane])[0] } else { lane }
+    }
+
+    fn outside(&mut self, index: Lane<'t>, lanes: usize) -> Term<'t> {
+        let outside = !index.bits.below(lanes as u32);
+        index.poison | self.hazard(HazardKind::Poison, outside, "the index is out of range")
+    }
+
+    fn reduce(&mut self, operation: &Operation<'t>, opcode: Opcode) -> Option<Lane<'t>> {
+        if matches!(operation.opcode, VecreduceFadd | VecreduceFmul | VecreduceFmin | VecreduceFmax)
+        {
+            self.licence = Some("a float reduction may take its lanes in any order");
+        }
+        let lanes = operation.args.concat();
+        let types = vec![Ty::scalar(lanes.first()?.bits.width())];
+        let pairwise = Operation { types, args: Vec::new(), ..*operation };
+        let total = lanes[1..].iter().try_fold(lanes[0], |total, &lane| {
+            self.one_lane(&pairwise, opcode, &[total, lane])?.pop()
+        })?;
+        Some(total.map(|bits| self.any_extend(bits, operation.types[0].element_bits())))
+    }
+}
+
+fn reduced_by(opcode: Opcode) -> Option<Opcode> {
+    Some(match opcode {
+        VecreduceSeqFadd | VecreduceFadd => Fadd,
+        VecreduceSeqFmul | VecreduceFmul => Fmul,
+        VecreduceFmax => Fmaxnum,
+        VecreduceFmin => Fminnum,
+        _ => Opcode::named(&format!("G_{}", opcode.name().strip_prefix("G_VECREDUCE_")?))?,
+    })
+}
+
+fn is_index(index: Term<'_>, position: usize) -> Term<'_> {
+    let wide = index.zext(index.width().max(32));
+    wide.equals(wide.like(position as i128))
+}
+
+pub(super) fn lane_at<'t>(vector: &[Lane<'t>], index: Term<'t>) -> Option<Lane<'t>> {
+    let candidates = vector.iter().enumerate();
+    let pick = |found, (position, &lane)| Lane::pick(is_index(index, position), lane, found);
+    Some(candidates.fold(*vector.first()?, pick))
+}
+
+fn insert<'t>(whole: &[Lane<'t>], part: &[Lane<'t>], offset: u32, ty: Ty) -> Option<Value<'t>> {
+    let hole = offset..offset.checked_add(total_bits(part))?;
+    let (mut below, mut above) = (Vec::new(), Vec::new());
+    for (start, lane) in (0..).step_by(ty.element_bits() as usize).zip(whole) {
+        let width = lane.bits.width();
+        if start < hole.start {
+            below.push(lane.map(|bits| bits.zext(width.min(hole.start - start))));
+        }
+        if start + width > hole.end {
+            let covered = hole.end.saturating_sub(start);
+            above.push(lane.map(|bits| bits.extract(covered, width - covered)));
+        }
+    }
+    reshape(&[&below, part, &above].concat(), ty)
+}
+
+fn compress<'t>(vector: &[Lane<'t>], mask: &[Lane<'t>], rest: &[Lane<'t>]) -> Value<'t> {
+    let terms = vector[0].bits.terms;
+    let (mut packed, mut next) = (rest.to_vec(), terms.int(32, 0));
+    for (&lane, chosen) in vector.iter().zip(mask).take_while(|_| !terms.is_full()) {
+        for (position, place) in packed.iter_mut().enumerate() {
+            let lands_here = chosen.bits.bit(0) & is_index(next, position);
+            *place = Lane::pick(lands_here, lane, *place).poisoned_if(chosen.poison);
+        }
+        next = next + chosen.bits.bit(0);
+    }
+    packed
+}

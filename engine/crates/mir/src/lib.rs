@@ -1,0 +1,11 @@
+//! Machine IR, its text, its analyses, and the one editor that changes it and records each change.
+
+pub mod analysis;
+pub mod config;
+pub mod diag;
+pub mod edit;
+pub mod limits;
+pub mod mir;
+pub mod num;
+pub mod text;
+pub mod trace;

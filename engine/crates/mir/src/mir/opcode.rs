@@ -1,0 +1,169 @@
+//! What the opcode table says about an opcode.
+
+use std::sync::LazyLock;
+
+use bitflags::bitflags;
+use rustc_hash::FxHashMap;
+
+use super::{Flags, Opcode};
+
+pub struct OpcodeInfo {
+    pub name: &'static str,
+    pub results: &'static [Slot],
+    pub operands: &'static [Slot],
+    pub traits: Traits,
+    /// The flags that mean something on this opcode.
+    pub flags: Flags,
+    pub summary: &'static str,
+}
+
+/// What one position among an opcode's results or operands holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    T0,
+    T1,
+    T2,
+    Imm,
+    Int,
+    Float,
+    Pred,
+    Block,
+    Mask,
+    Other,
+    /// Any number of further ones.
+    Rest,
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Traits: u16 {
+        const COMMUTES = 1;
+        const LOADS = 1 << 1;
+        const STORES = 1 << 2;
+        /// Does something besides computing its results and using memory.
+        const EFFECT = 1 << 3;
+        const TERMINATOR = 1 << 4;
+        /// Control never falls through it.
+        const BARRIER = 1 << 5;
+        const CONVERGENT = 1 << 6;
+        /// Reads the floating-point environment, and may raise an exception.
+        const STRICT = 1 << 7;
+        /// A copy that also states a fact about the value.
+        const HINT = 1 << 8;
+        /// Ours: LLVM 22 does not have it.
+        const PROPOSAL = 1 << 9;
+        const AARCH64 = 1 << 10;
+        const CALL = 1 << 11;
+        /// Debug information, whose uses keep nothing alive.
+        const DEBUG = 1 << 12;
+        const PHI = 1 << 13;
+    }
+}
+
+macro_rules! opcodes {
+    ($($variant:ident $name:literal [$($result:ident)* = $($operand:ident)*]
+       $($trait:ident)* $(($flags:ident))? $summary:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Opcode {
+            $(#[doc = $summary] $variant,)*
+        }
+
+        impl Opcode {
+            pub const ALL: &[Opcode] = &[$(Opcode::$variant),*];
+
+            pub fn info(self) -> &'static OpcodeInfo {
+                &TABLE[self as usize]
+            }
+        }
+
+        static TABLE: [OpcodeInfo; Opcode::ALL.len()] = [$(OpcodeInfo {
+            name: $name,
+            results: &[$(Slot::$result),*],
+            operands: &[$(Slot::$operand),*],
+            traits: Traits::empty()$(.union(Traits::$trait))*,
+            flags: Flags::empty()$(.union(Flags::$flags))?,
+            summary: $summary,
+        }),*];
+    };
+}
+pub(super) use opcodes;
+
+/// Names from LLVM releases other than 22.
+const ALIASES: [(&str, Opcode); 3] = [
+    ("G_CTLZ_ZERO_POISON", Opcode::CtlzZeroUndef),
+    ("G_CTTZ_ZERO_POISON", Opcode::CttzZeroUndef),
+    ("G_GEP", Opcode::PtrAdd),
+];
+
+impl Opcode {
+    pub fn named(name: &str) -> Option<Self> {
+        static BY_NAME: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
+            let named = Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode));
+            let mut by_name: FxHashMap<_, _> = named.chain(ALIASES).collect();
+            by_name.remove(Opcode::Target.name());
+            by_name
+        });
+        BY_NAME.get(name).copied()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.info().name
+    }
+
+    /// Whether it has any of `traits`.
+    pub fn has(self, traits: Traits) -> bool {
+        self.info().traits.intersects(traits)
+    }
+
+    /// Whether it is one of the target-independent opcodes that the legalizer answers for.
+    pub fn is_generic(self) -> bool {
+        !matches!(self, Self::Copy | Self::Target) && !self.has(Traits::HINT | Traits::AARCH64)
+    }
+
+    /// The one test for "has no particular value". Poison refines to undef, so whatever is right
+    /// for undef is right for both.
+    pub fn is_undef_or_poison(self) -> bool {
+        matches!(self, Self::ImplicitDef | Self::Poison)
+    }
+
+    /// Whether an instruction with opcode `actual` will do where a rule asks for this one.
+    /// Poison will do for undef.
+    pub fn admits(self, actual: Opcode) -> bool {
+        self == actual || (self == Opcode::ImplicitDef && actual.is_undef_or_poison())
+    }
+
+    pub fn is_extend(self) -> bool {
+        matches!(self, Self::Anyext | Self::Sext | Self::Zext)
+    }
+
+    pub fn is_load(self) -> bool {
+        matches!(self, Self::Load | Self::Sextload | Self::Zextload)
+    }
+
+    /// Whether it joins its operands side by side.
+    pub fn is_merge_like(self) -> bool {
+        matches!(self, Self::MergeValues | Self::BuildVector | Self::ConcatVectors)
+    }
+
+    pub fn is_variadic(self) -> bool {
+        let info = self.info();
+        info.results.contains(&Slot::Rest) || info.operands.contains(&Slot::Rest)
+    }
+
+    /// Results then operands. Positions are right only up to the first [`Slot::Rest`].
+    pub fn slots(self) -> impl Iterator<Item = Slot> {
+        self.info().results.iter().chain(self.info().operands).copied()
+    }
+}
+
+impl Slot {
+    pub fn type_index(self) -> Option<usize> {
+        matches!(self, Self::T0 | Self::T1 | Self::T2).then_some(self as usize)
+    }
+}
+
+impl std::fmt::Display for Opcode {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}

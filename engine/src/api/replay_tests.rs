@@ -1,0 +1,63 @@
+//! Replaying a trace gives the run's output, from any direction.
+
+use gisel_mir::text::body_text;
+use gisel_mir::trace::Replay;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::api::{Options, Request, Session};
+
+const OPERATIONS: [&str; 10] = [
+    "G_ADD",
+    "nsw G_SUB",
+    "G_MUL",
+    "G_AND",
+    "G_XOR",
+    "G_SHL",
+    "G_UDIV",
+    "G_SMIN",
+    "G_ROTL",
+    "G_UADDSAT",
+];
+
+fn function() -> impl Strategy<Value = String> {
+    let instruction = (0..OPERATIONS.len(), any::<usize>(), any::<usize>());
+    let bits = prop::sample::select(vec![7, 8, 32, 64, 88]);
+    (bits, -2..9, prop::collection::vec(instruction, 1..12)).prop_map(|(bits, constant, body)| {
+        let mut lines = vec![
+            "%p:_(p0) = COPY $x0".to_owned(),
+            format!("%0:_(s{bits}) = G_LOAD %p :: (load (s{bits}))"),
+            format!("%1:_(s{bits}) = G_CONSTANT i{bits} {constant}"),
+        ];
+        for (result, (operation, a, b)) in (2..).zip(&body) {
+            lines.push(format!(
+                "%{result}:_(s{bits}) = {} %{}, %{}",
+                OPERATIONS[*operation],
+                a % result,
+                b % result
+            ));
+        }
+        format!("{}\nG_STORE %{}, %p :: (store (s{bits}))", lines.join("\n"), body.len() + 1)
+    })
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn replay_reaches_every_state(input in function(), stop in any::<usize>()) {
+        let request = Request::new(input, Options::default());
+        let mut outcomes = Vec::new();
+        for tracing in [true, false] {
+            Session::each(&request, tracing, |_, _, outcome| outcomes.push(outcome));
+        }
+        let trace = outcomes[0].trace.as_ref().unwrap();
+        let (mut replay, stop) = (Replay::new(trace), stop % (trace.steps.len() + 1));
+        let going_on = body_text(replay.seek(trace, stop));
+        prop_assert_eq!(body_text(replay.seek(trace, usize::MAX)), body_text(&outcomes[1].function));
+        prop_assert_eq!(&body_text(replay.seek(trace, stop)), &going_on);
+        let mut from_the_end = Replay::at_end(trace, outcomes[0].function.clone());
+        prop_assert_eq!(body_text(from_the_end.seek(trace, stop)), going_on);
+        prop_assert_eq!(body_text(replay.seek(trace, 0)), body_text(&trace.input));
+    }
+}
