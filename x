@@ -72,7 +72,7 @@ test_lint() {
 
 test_engine() {
   need_cargo
-  cargo test --features gisel/page
+  cargo test --workspace
 }
 
 test_wasm() {

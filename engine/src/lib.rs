@@ -9,10 +9,10 @@ mod combine;
 mod ir;
 mod legality;
 mod legalize;
+mod pattern;
 #[cfg(feature = "page")]
 #[doc(hidden)]
-pub mod page;
-mod pattern;
+pub mod unstable;
 #[cfg(feature = "wasm")]
 #[doc(hidden)]
 pub mod wasm;
@@ -30,6 +30,6 @@ pub use gisel_mir::limits::INPUT_BYTES as INPUT_LIMIT;
 pub use gisel_mir::text::decode;
 
 // Wasm's default allocator takes a tenth of a traced run.
-#[cfg(all(target_arch = "wasm32", any(feature = "wasm", feature = "page")))]
+#[cfg(all(target_arch = "wasm32", feature = "wasm"))]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

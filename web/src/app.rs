@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gisel::page::{
+use gisel_messages::{
     Args, Half, Judgement, Problem, Reference, Setup, StepRow, StepView, Timeline, Verdict,
 };
 use leptos::prelude::*;

@@ -4,14 +4,12 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use futures_channel::oneshot;
-use gisel::page::*;
+use gisel_messages::*;
 use js_sys::{Array, Date, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker};
-
-use crate::protocol::{Call, with_calls};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// Starting includes the download.

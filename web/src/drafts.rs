@@ -4,7 +4,7 @@
 //! tab writes to a key only while it holds what that tab last saw there, and takes a new key
 //! otherwise, so two tabs never overwrite each other either.
 
-use gisel::page::Setup;
+use gisel_messages::Setup;
 use js_sys::{Date, JSON, Math};
 use leptos::prelude::window;
 use serde::{Deserialize, Serialize};

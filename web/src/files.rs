@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gisel::page::{INPUT_BYTES, Setup};
+use gisel_messages::{INPUT_BYTES, Setup};
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -30,7 +30,7 @@ async fn read(file: &File) -> Result<String, String> {
     }
     let buffer =
         JsFuture::from(file.array_buffer()).await.map_err(|_| "the browser could not read it.")?;
-    let text = gisel::decode(Uint8Array::new(&buffer).to_vec());
+    let text = gisel_mir::text::decode(Uint8Array::new(&buffer).to_vec());
     // A large file takes long enough to read that loading it should be a task of its own.
     browser::sleep(Duration::ZERO).await;
     text.map_err(|error| format!("{}; {}", error.message, error.help.unwrap_or_default()))

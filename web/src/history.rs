@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use gisel::page::Setup;
+use gisel_messages::Setup;
 use js_sys::Date;
 use leptos::ev;
 use leptos::prelude::*;

@@ -8,11 +8,14 @@ mod drafts;
 mod editor;
 mod files;
 mod history;
-mod protocol;
 mod sync;
 mod views;
 
 use leptos::prelude::*;
+
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 fn main() {
     wasm_bindgen_futures::spawn_local(async {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use gisel::page::{Focus, Judgement, Outcome, Setup, Verdict};
-use gisel::{Severity, Source};
+use gisel_messages::{Focus, Judgement, Outcome, Setup, Verdict};
+use gisel_messages::{Severity, Source};
 use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

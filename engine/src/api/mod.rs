@@ -19,11 +19,11 @@ pub use check::{CheckedStep, check, check_steps, interpret};
 pub use check_rule::{RuleCase, check_rule};
 pub use link::Link;
 pub use options::{Options, Pass, RuleSwitch};
-pub(crate) use pipeline::{Outcome, Session};
+pub use pipeline::{Outcome, Session};
 pub use report::{FunctionSteps, Report, Request, StepReport, run, trace};
 #[cfg(feature = "page")]
-pub(crate) use repro::llc_command;
+pub use repro::llc_command;
 pub use repro::{export, reduce};
 #[cfg(feature = "page")]
-pub(crate) use rules::COMBINERS;
+pub use rules::COMBINERS;
 pub use rules::{Attempt, RuleInfo, RuleList, explain, rules};

@@ -8,7 +8,7 @@ use super::{Options, Pass, Request, Session};
 use crate::aarch64::combines::{O0_PRELEGALIZER, POSTLEGALIZER, PRELEGALIZER, rule_book};
 use crate::combine::{Combiner, Example, RuleBook, Selection, groups};
 
-pub(crate) const COMBINERS: [(Pass, &Combiner); 3] = [
+pub const COMBINERS: [(Pass, &Combiner); 3] = [
     (Pass::Prelegalizer, &PRELEGALIZER),
     (Pass::Postlegalizer, &POSTLEGALIZER),
     (Pass::O0Prelegalizer, &O0_PRELEGALIZER),

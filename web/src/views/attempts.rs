@@ -1,6 +1,6 @@
 //! Why a rule did not fire: the rules that were tried, each with the first test that failed.
 
-use gisel::page::{Attempt, PASSES, Pick};
+use gisel_messages::{Attempt, PASSES, Pick};
 use leptos::prelude::*;
 
 use super::parts::{button, code, paragraph, section};

@@ -1,6 +1,6 @@
 //! The right pane: the step on show, in one of several ways, above the facts about it.
 
-use gisel::page::{Evaluation, Half};
+use gisel_messages::{Evaluation, Half};
 use leptos::prelude::*;
 
 use super::parts::{button, choice, editor_host, group, paragraph, small_button, tag};

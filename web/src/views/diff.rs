@@ -1,6 +1,6 @@
 //! Lines of MIR, marked and side by side.
 
-use gisel::page::{Line, Mark, Row};
+use gisel_messages::{Line, Mark, Row};
 use leptos::html::Div;
 use leptos::prelude::*;
 use web_sys::{Element, MouseEvent};

@@ -1,6 +1,6 @@
 //! What a step did, why it could, and whether it was right.
 
-use gisel::page::{Facts, Half, Judgement, Pick, Role, Verdict};
+use gisel_messages::{Facts, Half, Judgement, Pick, Role, Verdict};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

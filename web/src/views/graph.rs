@@ -1,6 +1,6 @@
 //! Draws the data-flow and control-flow graphs that the engine lays out.
 
-use gisel::page::{Edge, Graph, Mark, NODE_HEIGHT, Node};
+use gisel_messages::{Edge, Graph, Mark, NODE_HEIGHT, Node};
 use leptos::prelude::*;
 
 use super::diff::appearance;

@@ -1,6 +1,6 @@
 //! The strip above the panes, with a page of a lesson or the note on an example.
 
-use gisel::page::{Role, Verdict};
+use gisel_messages::{Role, Verdict};
 use leptos::prelude::*;
 
 use super::parts::{CLOSE, LEFT, button, icon_button, small_button};

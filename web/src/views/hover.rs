@@ -1,6 +1,6 @@
 //! The card that explains the register or opcode under the pointer, in the editor and in a diff.
 
-use gisel::page::Hover;
+use gisel_messages::Hover;
 use leptos::ev;
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The legality explorer: what AArch64 does with one opcode, for a grid of types.
 
-use gisel::page::{Cell, Grid, Setup};
+use gisel_messages::{Cell, Grid, Setup};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -1,6 +1,6 @@
 //! The top bar and its menus.
 
-use gisel::page::Setup;
+use gisel_messages::Setup;
 use js_sys::Date;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;

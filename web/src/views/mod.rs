@@ -19,16 +19,16 @@ mod step_list;
 mod steps;
 mod takeaway;
 
-use gisel::page::Half;
+use gisel_messages::Half;
 use leptos::ev;
 use leptos::prelude::*;
+use parts::truth;
+pub use sheet::Sheet;
 use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Element, KeyboardEvent};
 
 use crate::app::App;
 use crate::{browser, files};
-use parts::truth;
-pub use sheet::Sheet;
 
 pub fn page(app: App) -> impl IntoView {
     window_event_listener(ev::keydown, move |event| on_key(app, &event));

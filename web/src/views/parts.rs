@@ -1,6 +1,6 @@
 //! Small pieces that many views use.
 
-use gisel::page::Verdict;
+use gisel_messages::Verdict;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;

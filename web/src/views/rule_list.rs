@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gisel::page::{Role, RuleEntry};
+use gisel_messages::{Role, RuleEntry};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

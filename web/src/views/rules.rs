@@ -1,6 +1,6 @@
 //! The Rules tab: the user's own rules, where each fired, and why it did not.
 
-use gisel::page::{Judgement, Setup, Verdict};
+use gisel_messages::{Judgement, Setup, Verdict};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -1,7 +1,7 @@
 //! The left pane: its tabs, the input editor with what stands under it, and the problems.
 
-use gisel::page::{FlagLine, Pick, Problem};
-use gisel::{Severity, Source};
+use gisel_messages::{FlagLine, Pick, Problem};
+use gisel_messages::{Severity, Source};
 use leptos::html::Input;
 use leptos::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gisel::page::{Outline, OutlineRow as Row, PASSES, Role};
+use gisel_messages::{Outline, OutlineRow as Row, PASSES, Role};
 use leptos::ev;
 use leptos::html::Div;
 use leptos::prelude::*;

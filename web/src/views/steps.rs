@@ -1,6 +1,6 @@
 //! The middle pane: the function and passes to run, the steps that they took, and the scrubber.
 
-use gisel::page::{PASSES, Verdict};
+use gisel_messages::{PASSES, Verdict};
 use leptos::prelude::*;
 
 use super::parts::{FIRST, LAST, LEFT, RIGHT, button, group, icon_button, toggle};

@@ -1,6 +1,6 @@
 //! Ways to take a run elsewhere: links, the embed, tests, reports and a reduced input.
 
-use gisel::page::{Document, Goal, Role, Setup, Takeaway, Verdict};
+use gisel_messages::{Document, Goal, Role, Setup, Takeaway, Verdict};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

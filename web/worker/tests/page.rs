@@ -1,8 +1,7 @@
 //! What the page is told about a run, checked against the engine's own output.
 
-#![cfg(feature = "page")]
-
-use gisel::page::{Args, Focus, Half, Line, Mark, Pick, Row, Session, Setup};
+use gisel_messages::{Args, Focus, Half, Line, Mark, Pick, Row, Setup};
+use gisel_worker::Session;
 
 const HOIST: &str = "\
 %x:_(s32) = COPY $w0

@@ -1,8 +1,7 @@
 //! The worker that runs the passes and shows their steps.
 
-mod protocol;
-mod worker;
+use gisel_worker::serve::{ENGINE, serve};
 
 fn main() {
-    worker::serve::<{ worker::ENGINE }>();
+    serve::<ENGINE>();
 }

@@ -3,14 +3,14 @@
 //! Moving a replay costs as much as the edits on the way, so a long trace is cut into stretches,
 //! each with a pair of replays that never leaves it.
 
+use gisel::Pass;
+use gisel::unstable::is_illegal;
 use gisel_mir::config::Target;
 use gisel_mir::mir::Function;
 use gisel_mir::trace::{Edit, Replay, Trace};
 use rustc_hash::FxHashSet;
 
 use super::change::Change;
-use crate::aarch64::is_illegal;
-use crate::api::Pass;
 
 const SHORTEST_STRETCH: usize = 1000;
 /// Each stretch holds two copies of the function.

@@ -4,6 +4,7 @@ use gisel_mir::diag::{Diagnostic, Severity, Source};
 use gisel_mir::trace::StepKind;
 
 use super::run::Run;
+use super::sharing::{request_of, setup_of};
 use super::{Focus, Graph, Half, Hover, INPUT_BYTES, Outcome, Problem, Row, Setup, StepView};
 use super::{graphs, hover, places, versus};
 
@@ -18,7 +19,7 @@ pub struct Session {
 impl Session {
     pub fn run(&mut self, setup: Setup) -> Outcome {
         let (mut outcome, mut found) = (Outcome::default(), Vec::new());
-        let request = setup.request().map_err(|error| found.push(error)).ok();
+        let request = request_of(&setup).map_err(|error| found.push(error)).ok();
         if setup.input.len() + setup.rules.len() > INPUT_BYTES {
             let limit = INPUT_BYTES >> 20;
             let error =
@@ -42,7 +43,8 @@ impl Session {
 
     /// The run of `setup`, which is the last one if that is the same.
     pub(super) fn run_of(&mut self, setup: Setup) -> Result<&mut Run, String> {
-        let (request, function) = (setup.request().map_err(sentence)?, setup.function.as_deref());
+        let (request, function) =
+            (request_of(&setup).map_err(sentence)?, setup.function.as_deref());
         let is_same = |run: &Run| run.request == request && run.asked_for.as_deref() == function;
         let mut found = Vec::new();
         if !self.run.as_ref().is_some_and(is_same) {
@@ -84,11 +86,12 @@ impl Session {
         let translated =
             run.trace.steps.iter().take_while(|step| step.kind == StepKind::Translate).count();
         let steps_done = steps_done.max(translated);
-        let mut request = crate::Request { input: run.print(steps_done), ..run.request.clone() };
+        let mut request = run.request.clone();
+        request.input = run.print(steps_done);
         let is_finished =
             |name| run.trace.passes.iter().any(|it| it.name == name && it.steps.end <= steps_done);
         request.options.passes.retain(|pass| !is_finished(pass.name()));
-        Some(Setup::of(request, None))
+        Some(setup_of(request, None))
     }
 
     /// Empty if the output is the same without the user's rules, switches and proposals.

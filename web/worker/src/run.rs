@@ -1,5 +1,8 @@
 //! One function, run with tracing, and the cursors that move over its trace.
 
+use gisel::unstable::Selection;
+use gisel::unstable::{self, combines::rule_book};
+use gisel::{Pass, Request};
 use gisel_check::check::StepChecker;
 use gisel_mir::config::Config;
 use gisel_mir::diag::Diagnostic;
@@ -11,9 +14,6 @@ use super::change::Change;
 use super::cursors::Cursors;
 use super::places::Lines;
 use super::{Focus, Half, Outcome, Role, StepRow, StepView, Timeline, step};
-use crate::aarch64::{self, combines::rule_book};
-use crate::api::{self, Pass, Request};
-use crate::combine::Selection;
 
 pub struct Run {
     pub request: Request,
@@ -42,7 +42,7 @@ impl Run {
         found: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let (source, mut module) = (Tidied::new(&request.input), String::new());
-        let session = api::Session::open(&request, &source, found)?;
+        let session = gisel::unstable::Session::open(&request, &source, found)?;
         outcome.is_ir = session.is_ir();
         outcome.functions = session.names().into_iter().map(String::from).collect();
         let index =
@@ -52,7 +52,7 @@ impl Run {
             return None;
         };
         outcome.function = name.clone();
-        let api::Outcome { function: output, envelope, config, trace, .. } =
+        let gisel::unstable::Outcome { function: output, envelope, config, trace, .. } =
             session.run(index, true, found)?;
         let trace = trace?;
         session.print_module(&mut module);
@@ -118,7 +118,7 @@ impl Run {
         let half =
             if change.step.is_some_and(|step| !step.edits.is_empty()) { half } else { Half::Match };
         let is_illegal = |function: &Function, id| {
-            illegal.is_some() && aarch64::is_illegal(function, self.config.target, id)
+            illegal.is_some() && unstable::is_illegal(function, self.config.target, id)
         };
         let spans = change.step.map(|step| step::spans(step, change.after)).unwrap_or_default();
         StepView {
@@ -149,7 +149,7 @@ impl Run {
 
     fn file_of(&self, function: &Function) -> String {
         let mut text = self.module.clone();
-        print_function(&mut text, function, &self.envelope, self.request.options.style());
+        print_function(&mut text, function, &self.envelope, unstable::style(&self.request.options));
         text
     }
 }

@@ -1,13 +1,15 @@
-//! The calls that the page makes of a worker. Each is a method of [`gisel::page::Session`].
+//! The calls that the page makes of a worker. Each is a method of the worker's `Session`.
 //!
 //! A call is one message of postcard bytes, and so is its answer. A worker also posts `null` when it
 //! is ready, and a string as it panics.
 
-use gisel::page::{Args, Focus, Goal, Half, Pick, Setup, Takeaway};
 use serde::{Deserialize, Serialize};
+
+use crate::{Args, Focus, Goal, Half, Pick, Setup, Takeaway};
 
 /// Hands the list of calls to another macro, so that both ends are made from it. Each starts with
 /// the kind of worker that answers it.
+#[macro_export]
 macro_rules! with_calls {
     ($then:ident) => {
         $then! {
@@ -38,7 +40,6 @@ macro_rules! with_calls {
         }
     };
 }
-pub(crate) use with_calls;
 
 macro_rules! define_call {
     ($($kind:ident $variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {

@@ -1,17 +1,18 @@
 //! The rule list with its switches, and the words that the editors complete.
 
+use gisel::unstable::combines::rule_book;
+use gisel::unstable::explorer;
+use gisel::unstable::{COMBINERS, rule_words, switches_for};
+use gisel::{Options, Pass, RuleInfo, RuleSwitch};
 use gisel_mir::mir::{Flags, Opcode};
 
+use super::sharing::{options_of, setup_of};
 use super::{Args, Reference, RuleEntry, Session, Setup};
-use crate::aarch64::combines::rule_book;
-use crate::aarch64::explorer;
-use crate::api::{self, COMBINERS, Options, Pass, RuleInfo, RuleSwitch};
-use crate::pattern;
 
 impl Session {
     pub fn reference(&self) -> Reference {
         let (opcodes, others): (Vec<_>, Vec<_>) =
-            pattern::words().partition(|word| Opcode::named(word).is_some());
+            rule_words().partition(|word| Opcode::named(word).is_some());
         let explained = |word: &str| {
             let flag = Flags::NAMES
                 .iter()
@@ -31,12 +32,12 @@ impl Session {
     }
 
     pub fn rule_example(&self, rule: String) -> Option<Setup> {
-        Some(Setup::of(built_ins().into_iter().find(|it| it.name == rule)?.example?, None))
+        Some(setup_of(built_ins().into_iter().find(|it| it.name == rule)?.example?, None))
     }
 
     /// A rule shows as off if each combiner that has it has it off. Combiners that run count first.
     pub fn disabled_rules(&self, rules: String, args: Args) -> Vec<String> {
-        let Ok(options) = args.options() else { return Vec::new() };
+        let Ok(options) = options_of(&args) else { return Vec::new() };
         let switches = switches(&rules, &options);
         let is_off = |rule: &RuleInfo| {
             let own = switches.iter().filter(|switch| switch.rule == rule.name);
@@ -48,7 +49,7 @@ impl Session {
 
     /// Switches rules in every combiner, and writes the result in few words.
     pub fn switch_rules(&self, rules: String, args: Args, names: Vec<String>, on: bool) -> Args {
-        let Ok(mut options) = args.options() else { return args };
+        let Ok(mut options) = options_of(&args) else { return args };
         let mut all = switches(&rules, &options);
         all.iter_mut().filter(|it| names.contains(&it.rule)).for_each(|it| it.enabled = on);
         options.rule_switches.clear();
@@ -69,7 +70,7 @@ impl Session {
 }
 
 fn built_ins() -> Vec<RuleInfo> {
-    api::rules("").rules
+    gisel::rules("").rules
 }
 
 /// The state of each built-in rule in each combiner that has it.
@@ -77,7 +78,7 @@ fn switches(users_rules: &str, options: &Options) -> Vec<RuleSwitch> {
     let (book, rules) = (rule_book(users_rules), built_ins());
     let mut switches = Vec::new();
     for (pass, combiner) in COMBINERS {
-        let selection = book.select(combiner, &options.switches_for(pass)).ok();
+        let selection = book.select(combiner, &switches_for(options, pass)).ok();
         let members = rules.iter().filter(|rule| rule.passes.iter().any(|it| it.0 == pass));
         switches.extend(members.map(|rule| {
             let enabled = selection.as_ref().is_none_or(|selection| selection.is_on(&rule.name));

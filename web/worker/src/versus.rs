@@ -1,5 +1,6 @@
 //! What the user's rules, switches and proposals changed in the final output.
 
+use gisel::{Options, Request};
 use gisel_mir::mir::{Function, Name, RegName};
 use gisel_mir::text::body_text;
 use rustc_hash::FxHashMap;
@@ -7,19 +8,12 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use super::run::Run;
 use super::{Line, Mark, Outcome, Row, rows};
-use crate::api::{Options, Request};
 
 pub fn defaults(run: &Run, reach: u32) -> Option<Vec<Row>> {
-    let Options { rule_switches, rule_flags, cse_flags, padding, ir_poison, .. } =
-        Options::default();
-    let options = Options {
-        rule_switches,
-        rule_flags,
-        cse_flags,
-        padding,
-        ir_poison,
-        ..run.request.options.clone()
-    };
+    let (mut options, defaults) = (run.request.options.clone(), Options::default());
+    options.rule_switches = defaults.rule_switches;
+    (options.rule_flags, options.cse_flags) = (defaults.rule_flags, defaults.cse_flags);
+    (options.padding, options.ir_poison) = (defaults.padding, defaults.ir_poison);
     let request = Request::new(run.request.input.clone(), options);
     let plain =
         Run::new(request, Some(&run.output.name), &mut Outcome::default(), &mut Vec::new())?;

@@ -1,10 +1,11 @@
 //! The checker's verdicts, in the page's words.
 
+use gisel::check_rule;
 use gisel_check::check::{self, Settings, StepChecker};
 
 use super::session::first_error;
+use super::sharing::{request_of, setup_of};
 use super::{Judgement, Session, Setup, Verdict};
-use crate::api::check_rule;
 
 impl Session {
     pub fn judge(&mut self, steps: Vec<usize>) -> Vec<Judgement> {
@@ -27,8 +28,7 @@ impl Session {
 
     /// The weakest verdict over the cases that the checker makes for a rule, with that case to open.
     pub fn judge_rule(&self, setup: Setup, rule: String) -> (Judgement, Option<Setup>) {
-        let cases = setup
-            .request()
+        let cases = request_of(&setup)
             .map_err(|error| vec![error])
             .and_then(|request| check_rule(&request, &rule));
         let (count, weakest) = match cases.map(|cases| (cases.len(), cases.into_iter().next())) {
@@ -45,7 +45,7 @@ impl Session {
             }
             _ => format!("The weakest of {count} cases is {}. {explanation}", weakest.label),
         };
-        (Judgement { verdict, explanation, inputs }, Some(Setup::of(weakest.request, None)))
+        (Judgement { verdict, explanation, inputs }, Some(setup_of(weakest.request, None)))
     }
 }
 

@@ -1,12 +1,13 @@
 //! What goes into a bug report: a lit test, Markdown, or a smaller input.
 
+use gisel::Request;
 use gisel_mir::diag::Severity;
 use gisel_mir::text::{Tidied, llvm};
 
 use super::run::Run;
 use super::session::{first_error, sentence};
+use super::sharing::request_of;
 use super::{Args, Document, Focus, Goal, Half, Line, Mark, Row, Session, Setup, Takeaway};
-use crate::api::{self, Request};
 
 /// GitHub takes no more characters in an issue.
 const LONGEST_ISSUE: usize = 65_536;
@@ -22,14 +23,14 @@ impl Session {
         let request = shown_alone(self.run_of(setup)?);
         match what {
             Takeaway::LitTest => {
-                let api::Report { output, diagnostics, .. } = api::export(&request);
+                let gisel::Report { output, diagnostics, .. } = gisel::export(&request);
                 let warnings = diagnostics.iter().filter(|it| it.severity == Severity::Warning);
                 let notes = warnings.cloned().map(sentence).collect();
                 Ok(Document { text: output.ok_or_else(|| first_error(diagnostics))?, notes })
             }
             Takeaway::Markdown => {
-                let command =
-                    api::llc_command(&request, file_name(&request)).map_err(first_error)?;
+                let command = gisel::unstable::llc_command(&request, file_name(&request))
+                    .map_err(first_error)?;
                 let text = self.markdown(&request, step, &command, &link).unwrap_or_default();
                 let note = "This is too long for a GitHub issue. Reduce the input first.";
                 Ok(Document {
@@ -42,8 +43,9 @@ impl Session {
 
     pub fn reduce(&self, setup: Setup, goal: Goal) -> Result<String, String> {
         let (Goal::Fires(step) | Goal::Wrong(step)) = &goal;
-        let (request, wrong) = (setup.request().map_err(sentence)?, matches!(goal, Goal::Wrong(_)));
-        let report = api::reduce(&request, setup.function.as_deref(), Some(step), wrong);
+        let (request, wrong) =
+            (request_of(&setup).map_err(sentence)?, matches!(goal, Goal::Wrong(_)));
+        let report = gisel::reduce(&request, setup.function.as_deref(), Some(step), wrong);
         report.output.ok_or_else(|| first_error(report.diagnostics))
     }
 
@@ -101,9 +103,12 @@ impl Session {
 
 /// The request without the other functions of a MIR file.
 fn shown_alone(run: &Run) -> Request {
-    let request = run.request.clone();
+    let mut request = run.request.clone();
     let has_others = request.input.matches("\nbody:").nth(1).is_some();
-    if has_others { Request { input: run.print_input(), ..request } } else { request }
+    if has_others {
+        request.input = run.print_input();
+    }
+    request
 }
 
 fn file_name(request: &Request) -> &'static str {

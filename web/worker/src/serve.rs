@@ -1,11 +1,11 @@
 //! A worker's end: one engine session that answers the page's calls in order.
 
-use gisel::page::Session;
+use gisel_messages::{Call, with_calls};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::protocol::{Call, with_calls};
+use crate::Session;
 
 pub const ENGINE: u8 = 0;
 pub const CHECKER: u8 = 1;

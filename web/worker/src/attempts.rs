@@ -3,13 +3,13 @@
 
 use std::ops::Range;
 
+use gisel::unstable::combines;
 use gisel_mir::mir::InstId;
 use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Edit, StepKind};
 
 use super::run::Run;
 use super::{Attempt, Pick, Session};
-use crate::aarch64::combines;
 
 /// A rule that loops has one root a thousand times.
 const MOST_MOMENTS: usize = 3;

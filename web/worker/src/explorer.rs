@@ -1,13 +1,16 @@
 //! The legality explorer's grid, and the example behind each cell.
 
+use gisel::unstable::explorer;
 use gisel_mir::mir::Opcode;
 
+use super::sharing::options_of;
 use super::{Args, Cell, Grid, Session};
-use crate::aarch64::explorer;
 
 impl Session {
     pub fn grid(&self, opcode: String, args: Args) -> Grid {
-        let config = args.options().and_then(|options| options.config(None)).unwrap_or_default();
+        let config = options_of(&args)
+            .and_then(|options| gisel::unstable::config(&options))
+            .unwrap_or_default();
         let Some(opcode) = Opcode::named(&opcode) else { return Grid::default() };
         let explorer::Grid { row_label, column_label, rows, columns, cells } =
             explorer::grid(opcode, config.target);

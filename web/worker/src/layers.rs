@@ -5,7 +5,8 @@
 
 use std::fmt::Write;
 
-pub const NODE_HEIGHT: i32 = 40;
+use super::NODE_HEIGHT;
+
 const LAYER_GAP: i32 = 30;
 const NODE_GAP: i32 = 18;
 const MARGIN: i32 = 24;

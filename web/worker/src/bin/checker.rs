@@ -1,8 +1,7 @@
 //! The worker that also has the checker and the interpreter. The first example does not wait for it.
 
-mod protocol;
-mod worker;
+use gisel_worker::serve::{CHECKER, serve};
 
 fn main() {
-    worker::serve::<{ worker::CHECKER }>();
+    serve::<CHECKER>();
 }

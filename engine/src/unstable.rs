@@ -1,0 +1,30 @@
+//! What the playground's workers need beyond the released API. Any of it may change or go.
+
+use gisel_mir::config::Config;
+use gisel_mir::text::Style;
+
+pub use crate::aarch64::{combines, explorer, is_illegal};
+pub use crate::api::{COMBINERS, Outcome, Session, llc_command};
+pub use crate::combine::Selection;
+pub use crate::pattern::words as rule_words;
+use crate::{Diagnostic, Options, Pass};
+
+/// The options of the first `llc` or `gisel` command on a test's RUN lines, with the flags on it
+/// that gisel does not have.
+pub fn options_from_run_line(text: &str) -> Option<Result<(Options, Vec<String>), Diagnostic>> {
+    Options::from_run_line(text)
+}
+
+/// One combiner's switches as llc holds them.
+pub fn switches_for(options: &Options, pass: Pass) -> Vec<String> {
+    options.switches_for(pass)
+}
+
+/// The settings before a module's triple and a function's attributes apply.
+pub fn config(options: &Options) -> Result<Config, Diagnostic> {
+    options.config(None)
+}
+
+pub fn style(options: &Options) -> Style {
+    options.style()
+}
