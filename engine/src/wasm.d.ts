@@ -79,4 +79,6 @@ export interface Link {
   function?: string | null;
   /** The step to show, counting from 1. */
   step?: number | null;
+  /** How the playground shows the step, such as `{ half: "match" }`. It changes no result. */
+  view?: Record<string, string>;
 }

@@ -45,10 +45,20 @@ fn rules_switched_by_number_are_kept_by_name() {
 fn a_link_survives_mail() {
     let fragment = sample().encode().unwrap();
     let (first, second) = fragment.split_at(70);
-    assert_eq!(
-        Link::decode(&format!("<https://example.org/{first}\n  {second}>.")).unwrap(),
-        sample()
-    );
+    for wrap in ["", "\n  ", "\r\n> > ", "=\n", "%0A%3E%20"] {
+        for end in ["", ">.", "\"", "!", "?", ";", "),", "%3E", "%22", ". A", ". Do see it"] {
+            let text = format!("<https://example.org/{first}{wrap}{second}{end}");
+            assert_eq!(Link::decode(&text), Ok(sample()), "{text}");
+        }
+    }
+}
+
+/// Never change this link either.
+#[test]
+fn format_1_opens_with_a_view() {
+    let mut link = sample();
+    link.view = [("half", "match"), ("view", "graph")].map(|(a, b)| (a.into(), b.into())).into();
+    assert_eq!(Link::decode(include_str!("links/v1-view.txt")), Ok(link));
 }
 
 #[test]

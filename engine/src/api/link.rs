@@ -1,7 +1,10 @@
 //! Links: a whole request in a URL's fragment, so that nothing reaches a server.
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use std::collections::BTreeMap;
+
+use base64::engine::GeneralPurpose;
+use base64::engine::general_purpose::NO_PAD;
+use base64::{Engine, alphabet};
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::limits;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
@@ -12,6 +15,9 @@ use super::{Request, RuleSwitch};
 use crate::combine::rule_numbers;
 
 const VERSION: u32 = 1;
+/// Words that follow a link are decoded with it, so its last bits may be anything.
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&alphabet::URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// What `#v1/<base64url of deflated JSON>` holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +29,9 @@ pub struct Link {
     pub function: Option<String>,
     /// The number of the step to show, counting from 1.
     pub step: Option<u32>,
+    /// How the playground shows the step, such as `half` with `match`. It changes no result.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub view: BTreeMap<String, String>,
 }
 
 impl Link {
@@ -43,7 +52,7 @@ impl Link {
         }
         // With zlib's checksum, a changed character cannot pass for another program.
         let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&json, 9);
-        Ok(format!("#v{VERSION}/{}", URL_SAFE_NO_PAD.encode(deflated)))
+        Ok(format!("#v{VERSION}/{}", BASE64.encode(deflated)))
     }
 
     /// Reads a fragment or a whole URL, even one that mail has wrapped or a sentence ends with.
@@ -67,9 +76,7 @@ impl Link {
             problem("this link is damaged or cut short".into())
                 .with_help("chat and mail programs often shorten long links; ask for it again")
         };
-        let payload: String = payload.split_whitespace().collect();
-        let payload = payload.trim_end_matches(['.', ',', ')', '>', '=']);
-        let deflated = URL_SAFE_NO_PAD.decode(payload).map_err(|_| damaged())?;
+        let deflated = BASE64.decode(base64_in(payload)).map_err(|_| damaged())?;
         let json = decompress_to_vec_zlib_with_limit(&deflated, limits::INFLATED_LINK_BYTES)
             .map_err(|it| {
                 if it.status == TINFLStatus::HasMoreOutput { too_large() } else { damaged() }
@@ -78,6 +85,21 @@ impl Link {
             problem(format!("this link holds something that this release does not know: {error}"))
         })
     }
+}
+
+/// The payload without the line ends, quote marks and punctuation that prose puts in and after it,
+/// or the escapes that a browser makes of them. The stream says where it ends, and has a checksum.
+fn base64_in(payload: &str) -> String {
+    let mut parts = payload.split('%');
+    let first = parts.next();
+    let unescaped = first.into_iter().chain(parts.filter_map(|part| part.get(2..)));
+    let is_base64 = |it: &char| it.is_ascii_alphanumeric() || matches!(it, '-' | '_');
+    let mut base64: String = unescaped.flat_map(str::chars).filter(is_base64).collect();
+    // One character alone is not even a byte.
+    if base64.len() % 4 == 1 {
+        base64.pop();
+    }
+    base64
 }
 
 /// A later release may number the rules otherwise.
