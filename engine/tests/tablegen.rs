@@ -56,3 +56,16 @@ fn tblgen_accepts(name: &str, case: &str) -> bool {
     let args = ["-I/usr/include/llvm-22", "-gen-global-isel-combiner", "-combiners=Combiner"];
     Command::new("llvm-tblgen-22").args(args).arg(input).output().unwrap().status.success()
 }
+
+#[test]
+fn a_misspelt_flag_gets_its_name_in_tablegen() {
+    let help = |flag: &str| {
+        let matched = format!("(match (G_ADD $r, $a, $b, (MIFlags {flag})))");
+        let rule =
+            format!("def a : GICombineRule<(defs root:$r), {matched}, (apply (COPY $r, $a))>;");
+        gisel::rules(&rule).diagnostics.remove(0).help
+    };
+    assert_eq!(help("nsw").as_deref(), Some("TableGen spells this flag NoSWrap"));
+    assert_eq!(help("NoSwarp").as_deref(), Some("did you mean NoSWrap?"));
+    assert_eq!(help("x"), None);
+}

@@ -102,6 +102,7 @@ fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Opt
     let word = word.to_lowercase();
     let tolerance = (word.len() / 3).clamp(1, 4);
     candidates
+        .filter(|candidate| !candidate.is_empty())
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= tolerance)
@@ -148,5 +149,6 @@ mod tests {
         let help = |word| Diagnostic::error("").suggesting(word, ["G_ADD", "G_SELECT"]).help;
         assert_eq!(help("g_addd").as_deref(), Some("did you mean G_ADD?"));
         assert_eq!(help("G_FRAME"), None);
+        assert_eq!(Diagnostic::error("").suggesting("x", [""]).help, None);
     }
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::limits::NESTING;
+use gisel_mir::mir::Flags;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
@@ -334,7 +335,12 @@ impl<'a> Evaluator<'a, '_> {
 
     pub(super) fn unknown(&self, kind: &str, name: &str, span: Span) -> Box<Diagnostic> {
         let error = error(span, format!("there is no {kind} {name}"));
-        error.suggesting(name, self.records.names()).into()
+        if let Some((.., spelling)) = Flags::NAMES.iter().find(|flag| flag.1 == name) {
+            return error.with_help(format!("TableGen spells this flag {spelling}")).into();
+        }
+        let mut names = self.records.names();
+        names.extend(Flags::NAMES.iter().map(|flag| flag.2));
+        error.suggesting(name, names).into()
     }
 
     pub(super) fn burn(&mut self, amount: usize, span: Span) -> Result<()> {
