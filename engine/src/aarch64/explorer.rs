@@ -245,7 +245,11 @@ fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
     let assigned = if defs.is_empty() { String::new() } else { defs.join(", ") + " = " };
     body.line(format_args!("{assigned}{opcode} {}{memory}", operands.join(", ")));
     for (index, &ty) in results.iter().enumerate() {
-        body.output(&format!("%r{index}"), ty, index);
+        let name = format!("%r{index}");
+        match ty.is_vector() && ty.element() == S1 {
+            true => body.output_bits(&name, ty, if ty == first { second } else { first }, index),
+            false => body.output(&name, ty, index),
+        }
     }
     Some(format!("---\nname: example\nbody: |\n  bb.0:\n{}    RET_ReallyLR\n...\n", body.text))
 }
@@ -304,6 +308,16 @@ impl Body {
             }
         }
     }
+
+    /// Few vectors of bits can be stored, so they leave as a comparison's mask does: in lanes as wide
+    /// as those of `like`, that fill a register.
+    fn output_bits(&mut self, name: &str, ty: Ty, like: Ty, number: usize) {
+        let filling = 64 / ty.lanes().next_power_of_two();
+        let bits = like.element_bits().next_power_of_two().max(filling).clamp(8, 64);
+        let wide = ty.with_element_bits(bits);
+        self.line(format_args!("{name}w:_({wide}) = G_ANYEXT {name}"));
+        self.output(&format!("{name}w"), wide, number);
+    }
 }
 
 fn register_bank(ty: Ty) -> Option<char> {
@@ -348,6 +362,24 @@ mod tests {
             grid.cells[row][0].as_ref().unwrap().action
         };
         assert_eq!([action(Features::empty()), action(Features::FULLFP16)], ["widen", "legal"]);
+    }
+
+    #[test]
+    fn no_example_with_vectors_of_bits_fails_on_its_own_loads_and_stores() {
+        let mut failures = Vec::new();
+        for opcode in opcodes().into_iter().filter(|it| !it.has(Traits::LOADS | Traits::STORES)) {
+            let examples = (0..16 * 16).filter_map(|it| example(opcode, it / 16, it % 16));
+            for text in examples.filter(|text| text.contains("x s1>")) {
+                let mut e = Editor::new(parse_function(&text).unwrap(), Config::default(), false);
+                let message = legalize(&mut e).err().map(|it| it.message).unwrap_or_default();
+                let is_elsewhere =
+                    opcode == Icmp && !message.is_empty() && !message.contains("G_ICMP");
+                if is_elsewhere || message.contains("G_STORE") || message.contains("G_LOAD") {
+                    failures.push(format!("{opcode}: {message}"));
+                }
+            }
+        }
+        assert!(failures.is_empty(), "{}", failures.join("\n"));
     }
 
     #[test]
