@@ -4,7 +4,7 @@ use gisel_mir::config::Config;
 use gisel_mir::text::Style;
 
 pub use crate::aarch64::{combines, explorer, is_illegal};
-pub use crate::api::{COMBINERS, Outcome, Session, llc_command};
+pub use crate::api::{COMBINERS, Outcome, Session, llc_command, llc_input};
 pub use crate::combine::Selection;
 pub use crate::pattern::words as rule_words;
 use crate::{Diagnostic, Options, Pass};

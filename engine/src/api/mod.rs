@@ -21,9 +21,9 @@ pub use link::Link;
 pub use options::{Options, Pass, RuleSwitch};
 pub use pipeline::{Outcome, Session};
 pub use report::{FunctionSteps, Report, Request, StepReport, run, trace};
-#[cfg(feature = "page")]
-pub use repro::llc_command;
 pub use repro::{export, reduce};
+#[cfg(feature = "page")]
+pub use repro::{llc_command, llc_input};
 #[cfg(feature = "page")]
 pub use rules::COMBINERS;
 pub use rules::{Attempt, RuleInfo, RuleList, explain, rules};

@@ -23,7 +23,7 @@ pub struct Session<'a> {
     /// The rules that are on in each combiner that runs.
     pub combiners: Vec<(Pass, Selection)>,
     /// The rule whose attempts each outcome lists.
-    pub(super) watched: Option<Name>,
+    pub watched: Option<Name>,
 }
 
 enum Input<'a> {

@@ -75,6 +75,24 @@ impl RuleBook {
         combiner: &'static Combiner,
         switches: &[String],
     ) -> Result<Selection, Vec<Diagnostic>> {
+        let (mut members, mut errors) = self.switched(combiner, switches);
+        members.retain(|member| member.is_on);
+        errors.extend(members.iter().filter_map(Member::obstacle));
+        let candidates = Opcode::ALL.iter().map(|_| Default::default()).collect();
+        if errors.is_empty() {
+            Ok(Selection { combiner, members, candidates })
+        } else {
+            Err(errors)
+        }
+    }
+
+    /// Each rule of a combiner, and whether it is on, even if it or a switch has a mistake.
+    pub fn states(&self, combiner: &Combiner, switches: &[String]) -> Vec<(Name, bool)> {
+        let (members, _) = self.switched(combiner, switches);
+        members.into_iter().map(|member| (member.name, member.is_on)).collect()
+    }
+
+    fn switched(&self, combiner: &Combiner, switches: &[String]) -> (Vec<Member>, Vec<Diagnostic>) {
         let mut members = self.members_of(combiner);
         let mut errors = Vec::new();
         for switch in switches {
@@ -87,14 +105,7 @@ impl RuleBook {
                 Err(error) => errors.push(error),
             }
         }
-        members.retain(|member| member.is_on);
-        errors.extend(members.iter().filter_map(Member::obstacle));
-        let candidates = Opcode::ALL.iter().map(|_| Default::default()).collect();
-        if errors.is_empty() {
-            Ok(Selection { combiner, members, candidates })
-        } else {
-            Err(errors)
-        }
+        (members, errors)
     }
 
     fn members_of(&self, combiner: &Combiner) -> Vec<Member> {

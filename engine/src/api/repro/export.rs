@@ -55,6 +55,23 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     })
 }
 
+/// The input as the file that [`llc_command`] takes: tidied, whole, and without proposed opcodes.
+///
+/// # Errors
+/// If the input cannot be read.
+#[cfg(feature = "page")]
+pub fn llc_input(request: &Request) -> Result<String, Vec<Diagnostic>> {
+    let source = Tidied::new(&request.input);
+    if llvm::is_ir(&source.text) {
+        return Ok(source.text.into_owned());
+    }
+    let mut printing = with_module(as_mir(request)?);
+    printing.options.passes.clear();
+    (printing.options.for_llc, printing.options.simplify_mir) = (true, true);
+    let report = run(&printing);
+    report.output.ok_or(report.diagnostics)
+}
+
 /// The options without the proposals.
 fn of_llvm(options: &Options) -> Options {
     let Options { rule_flags, cse_flags, padding, ir_poison, .. } = Options::default();

@@ -8,7 +8,7 @@ mod standalone;
 
 pub use export::export;
 #[cfg(feature = "page")]
-pub use export::llc_command;
+pub use export::{llc_command, llc_input};
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::{Style, print_function};
 pub use reduce::reduce;
