@@ -1,15 +1,6 @@
 //! LLVM's GlobalISel combiners and AArch64 legalizer, with a trace and a check of every step.
 
-// Some of what the modules offer is for the page alone. The lints run with every feature on.
-#![cfg_attr(not(feature = "page"), allow(dead_code, unused_imports))]
-
-mod aarch64;
 mod api;
-mod combine;
-mod ir;
-mod legality;
-mod legalize;
-mod pattern;
 #[cfg(feature = "page")]
 #[doc(hidden)]
 pub mod unstable;

@@ -3,10 +3,7 @@
 use gisel_mir::config::Config;
 use gisel_mir::text::Style;
 
-pub use crate::aarch64::{combines, explorer, is_illegal};
-pub use crate::api::{COMBINERS, Outcome, Session, llc_command, llc_input};
-pub use crate::combine::Selection;
-pub use crate::pattern::words as rule_words;
+pub use crate::api::{FunctionRun, Session, llc_command, llc_input};
 use crate::{Diagnostic, Options, Pass};
 
 /// The options of the first `llc` or `gisel` command on a test's RUN lines, with the flags on it

@@ -6,13 +6,6 @@ export interface Request {
   options?: Partial<Options>;
 }
 
-export type Pass =
-  | "aarch64-O0-prelegalizer-combiner"
-  | "aarch64-prelegalizer-combiner"
-  | "legalizer"
-  | "aarch64-postlegalizer-combiner"
-  | "cse";
-
 /** The defaults are what `llc-22 -global-isel` does. */
 export interface Options {
   /** Empty for the triple of the input's module, or plain `aarch64` if it has none. */

@@ -10,6 +10,9 @@ use crate::{Diagnostic, Link, Options};
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("wasm.d.ts");
 
+#[wasm_bindgen(typescript_custom_section)]
+const PASS: &str = gisel_aarch64::pipeline::TYPESCRIPT;
+
 #[wasm_bindgen]
 extern "C" {
     type ReportObject;

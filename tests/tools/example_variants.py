@@ -11,7 +11,7 @@ from pathlib import Path
 
 import random_mir
 
-SOURCES = Path(__file__).parents[2] / "engine/src"
+SOURCES = Path(__file__).parents[2] / "engine/crates"
 SIBLINGS = [
     family.split()
     for family in (

@@ -1,11 +1,10 @@
 //! Options as llc spells them: one dash or two, and a value after `=` or a space.
 
+use gisel_aarch64::pipeline::{self, PASSES, TRANSLATOR, declaration};
 use gisel_mir::config::{Choice, OptLevel};
 use gisel_mir::diag::{Diagnostic, Source};
 
 use super::{Options, Pass, RuleSwitch};
-
-const TRANSLATOR: &str = "irtranslator";
 
 const SWITCHES: [&str; 6] =
     ["global-isel", "verify-machineinstrs", "simplify-mir", "for-llc", "proposals", "undef-inputs"];
@@ -91,12 +90,12 @@ impl Options {
             switch("--undef-inputs", self.undef_inputs),
             switch("--for-llc", self.for_llc),
         ];
-        let rules = Pass::ALL.into_iter().filter_map(|pass| self.rule_flag_for(pass));
+        let rules = PASSES.iter().copied().filter_map(|pass| self.rule_flag_for(pass));
         flags.into_iter().flatten().chain(rules).collect()
     }
 
     fn rule_flag_for(&self, pass: Pass) -> Option<String> {
-        let (prefix, switches) = (pass.flag_prefix()?, self.switches_for(pass));
+        let (prefix, switches) = (flag_prefix(pass)?, self.switches_for(pass));
         let (first, rest) = switches.split_first()?;
         let enabled: Option<Vec<&str>> = rest.iter().map(|it| it.strip_prefix('!')).collect();
         Some(match enabled {
@@ -131,16 +130,21 @@ impl Options {
 
     /// The names of the flags that [`Self::from_args`] reads, without dashes.
     pub fn flag_names() -> Vec<String> {
-        let prefixes = Pass::ALL.into_iter().filter_map(Pass::flag_prefix);
+        let prefixes = PASSES.iter().copied().filter_map(flag_prefix);
         let rules = prefixes
             .flat_map(|it| [format!("{it}-disable-rule"), format!("{it}-only-enable-rule")]);
         SWITCHES.into_iter().chain(WITH_VALUE).map(str::to_owned).chain(rules).collect()
     }
 }
 
+/// How the flags that switch its rules begin. `None` unless it is a combiner.
+pub(super) fn flag_prefix(pass: Pass) -> Option<&'static str> {
+    Some(declaration(pass).combiner?.flag_prefix)
+}
+
 /// The combiner that a flag switches rules of, and whether it is `-only-enable-rule`.
 fn rule_flag(name: &str) -> Option<(Pass, bool)> {
-    Pass::ALL.into_iter().find_map(|pass| match name.strip_prefix(pass.flag_prefix()?)? {
+    PASSES.iter().copied().find_map(|pass| match name.strip_prefix(flag_prefix(pass)?)? {
         "-disable-rule" => Some((pass, false)),
         "-only-enable-rule" => Some((pass, true)),
         _ => None,
@@ -160,10 +164,10 @@ fn one_of<T: Copy>(flag: &str, word: &str, values: &[(T, &str)]) -> Result<T, Di
 }
 
 fn pass_named(name: &str) -> Result<Pass, Diagnostic> {
-    Pass::ALL.into_iter().find(|pass| pass.name() == name).ok_or_else(|| {
-        let names = Pass::ALL.map(Pass::name);
+    PASSES.iter().copied().find(|pass| pass.name() == name).ok_or_else(|| {
+        let names: Vec<_> = PASSES.iter().map(|pass| pass.name()).collect();
         usage(format!("gisel does not implement the pass '{name}'"))
-            .with_help(format!("it has {TRANSLATOR}, {}", names.join(", ")))
+            .with_help(format!("it has {}, {}", TRANSLATOR.name, names.join(", ")))
             .suggesting(name, names)
     })
 }
@@ -204,7 +208,8 @@ impl Reader {
                 options.position_independent = one_of(name, value, &models)?;
             }
             "run-pass" => {
-                let names = value.split(',').filter(|name| !["none", TRANSLATOR].contains(name));
+                let names =
+                    value.split(',').filter(|name| !["none", TRANSLATOR.name].contains(name));
                 let passes = names.map(pass_named).collect::<Result<Vec<_>, _>>()?;
                 self.run_pass.get_or_insert_default().extend(passes);
             }
@@ -228,14 +233,14 @@ impl Reader {
     }
 
     fn finish(mut self) -> Result<Options, Diagnostic> {
-        let pipeline = Pass::pipeline(self.options.opt_level);
+        let pipeline = &pipeline::at(self.options.opt_level);
         let mut range = 0..pipeline.len();
         for (flag, name) in &self.bounds {
             if self.run_pass.is_some() {
                 return Err(usage(format!("-run-pass cannot be used with -{flag}")));
             }
             let position = match name.as_str() {
-                TRANSLATOR => 0,
+                name if name == TRANSLATOR.name => 0,
                 _ => {
                     position_in(pipeline, pass_named(name)?, self.options.opt_level)?
                         + usize::from(flag.ends_with("after"))

@@ -22,8 +22,10 @@ pub struct CheckedStep {
 pub fn check_steps(request: &Request, mut visit: impl FnMut(CheckedStep)) -> Vec<Diagnostic> {
     Session::each(request, true, |_, _, outcome| {
         let Some(trace) = &outcome.trace else { return };
-        let settings =
-            Settings { undef_inputs: request.options.undef_inputs, target: outcome.config.target };
+        let settings = Settings {
+            undef_inputs: request.options.undef_inputs,
+            target: outcome.config.subtarget,
+        };
         let mut checker = StepChecker::new(trace, settings);
         for (index, step) in trace.steps.iter().enumerate() {
             let (function, name) = (outcome.function.name.to_string(), step.name.clone());
@@ -56,7 +58,7 @@ pub fn check(request: &Request) -> (Option<Verdict>, Vec<Diagnostic>) {
         });
         let (old, new) = (old?, new?);
         let settings =
-            Settings { undef_inputs: request.options.undef_inputs, target: old.config.target };
+            Settings { undef_inputs: request.options.undef_inputs, target: old.config.subtarget };
         Some(check_functions(&old.function, &new.function, settings))
     });
     (verdict.filter(|_| !found.iter().any(Diagnostic::is_error)), found)
@@ -69,7 +71,7 @@ pub fn interpret(
 ) -> (Vec<(String, Execution)>, Vec<Diagnostic>) {
     let mut runs = Vec::new();
     let found = Session::each(request, false, |_, _, outcome| {
-        let run = semantics::interpret(&outcome.function, inputs, &outcome.config.target);
+        let run = semantics::interpret(&outcome.function, inputs, &outcome.config.subtarget);
         runs.push((outcome.function.name.to_string(), run));
     });
     (runs, found)

@@ -1,5 +1,7 @@
 //! Checking one rule on inputs made from its own pattern.
 
+use gisel_aarch64::combines::{Example, known_rules};
+use gisel_aarch64::pipeline::declaration;
 use gisel_check::check::{Settings, StepChecker, Verdict};
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::Tidied;
@@ -7,8 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::instances::instances;
 use super::{Options, Pass, Request, RuleSwitch, Session, rules};
-use crate::aarch64::combines::rule_book;
-use crate::combine::Example;
 
 /// One input on which a rule fired.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,12 +31,12 @@ const UNPROVED: usize = 24;
 ///
 /// The list is never empty, and its weakest verdict comes first.
 pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Diagnostic>> {
-    let (book, list) = (rule_book(&request.rules), rules(&request.rules));
+    let (known, list) = (known_rules(&request.rules), rules(&request.rules));
     if list.diagnostics.iter().any(Diagnostic::is_error) {
         return Err(list.diagnostics);
     }
-    let known = book.entry(rule).zip(list.rules.into_iter().find(|it| it.name == rule));
-    let (entry, info) = known.ok_or_else(|| vec![book.unknown(rule)])?;
+    let found = known.entry(rule).zip(list.rules.into_iter().find(|it| it.name == rule));
+    let (entry, info) = found.ok_or_else(|| vec![known.unknown(rule)])?;
     if let Some(obstacle) = info.obstacle {
         return Err(vec![obstacle]);
     }
@@ -55,7 +55,7 @@ pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Di
     request.options.rule_switches = vec![switch("*", false), switch(rule, true)];
     let made = instances(&entry.rule).into_iter().take(TRIED).map(|instance| {
         let lines: Vec<_> = instance.lines.iter().map(String::as_str).collect();
-        (instance.label, Example::new(rule, &lines, pass == Pass::Postlegalizer).mir)
+        (instance.label, Example::new(rule, &lines, declaration(pass).is_after_legalizer()).mir)
     });
     let example = info.example.map(|example| ("its example".to_string(), example.input));
     let mut cases = judge(&request, rule, made.chain(example));
@@ -107,6 +107,6 @@ fn first_verdict(request: &Request, rule: &str) -> Option<Verdict> {
     let trace = outcome.trace?;
     let step = trace.steps.iter().position(|step| step.name == rule)?;
     let settings =
-        Settings { undef_inputs: request.options.undef_inputs, target: outcome.config.target };
+        Settings { undef_inputs: request.options.undef_inputs, target: outcome.config.subtarget };
     Some(StepChecker::new(&trace, settings).verdict(&trace, step))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use gisel_aarch64::combines::Example;
 use gisel_check::semantics::notation::{gives_float, takes_float};
 use gisel_mir::analysis::verify;
 use gisel_mir::diag::Diagnostic;
@@ -9,9 +10,7 @@ use gisel_mir::mir::ty::{P0, S1, S8, S16, S32, S64, V2S32};
 use gisel_mir::mir::{Flags, Opcode, Predicate, Slot, Ty};
 use gisel_mir::num::{Float, FloatFormat};
 use gisel_mir::text::parse_function;
-
-use crate::combine::Example;
-use crate::pattern::rule::{Node, Place, Rule};
+use gisel_passes::pattern::rule::{Node, Place, Rule};
 
 /// One way to fill in a pattern.
 pub struct Instance {

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use base64::engine::GeneralPurpose;
 use base64::engine::general_purpose::NO_PAD;
 use base64::{Engine, alphabet};
+use gisel_aarch64::pipeline::combiners;
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::limits;
+use gisel_passes::combine::{Combiner, rule_numbers};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::rules::COMBINERS;
 use super::{Request, RuleSwitch};
-use crate::combine::rule_numbers;
 
 const VERSION: u32 = 1;
 /// Words that follow a link are decoded with it, so its last bits may be anything.
@@ -104,9 +104,10 @@ fn base64_in(payload: &str) -> String {
 
 /// A later release may number the rules otherwise.
 fn by_name(switches: &[RuleSwitch]) -> Vec<RuleSwitch> {
-    let mut unnamed = COMBINERS.map(|(pass, combiner)| {
+    let numbered = |(pass, combiner): (_, &Combiner)| {
         (pass, combiner.numbered().into_iter().zip(0..).collect::<Vec<_>>())
-    });
+    };
+    let mut unnamed: Vec<_> = combiners().into_iter().map(numbered).collect();
     let mut named = Vec::new();
     // Later switches override earlier ones, so each rule needs only its last.
     for switch in switches.iter().rev() {

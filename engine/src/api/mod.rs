@@ -17,13 +17,12 @@ mod target;
 
 pub use check::{CheckedStep, check, check_steps, interpret};
 pub use check_rule::{RuleCase, check_rule};
+pub use gisel_aarch64::pipeline::Pass;
 pub use link::Link;
-pub use options::{Options, Pass, RuleSwitch};
-pub use pipeline::{Outcome, Session};
+pub use options::{Options, RuleSwitch};
+pub use pipeline::{FunctionRun, Session};
 pub use report::{FunctionSteps, Report, Request, StepReport, run, trace};
 pub use repro::{export, reduce};
 #[cfg(feature = "page")]
 pub use repro::{llc_command, llc_input};
-#[cfg(feature = "page")]
-pub use rules::COMBINERS;
 pub use rules::{Attempt, RuleInfo, RuleList, explain, rules};

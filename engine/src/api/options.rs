@@ -1,5 +1,6 @@
 //! Everything besides the text that decides what a run does.
 
+use gisel_aarch64::pipeline::{self, Pass};
 use gisel_mir::config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
 use gisel_mir::text::Style;
 use serde::{Deserialize, Serialize};
@@ -36,22 +37,6 @@ pub struct Options {
     pub for_llc: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Pass {
-    #[serde(rename = "aarch64-O0-prelegalizer-combiner")]
-    O0Prelegalizer,
-    #[serde(rename = "aarch64-prelegalizer-combiner")]
-    Prelegalizer,
-    #[serde(rename = "legalizer")]
-    Legalizer,
-    #[serde(rename = "aarch64-postlegalizer-combiner")]
-    Postlegalizer,
-    /// Merges equal instructions within a block. LLVM has no such pass for generic MIR.
-    #[serde(rename = "cse")]
-    Cse,
-}
-
 /// Turns rules of one combiner on or off.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RuleSwitch {
@@ -70,7 +55,7 @@ impl Default for Options {
             code_model: CodeModel::default(),
             position_independent: false,
             fp_contract: FpContract::default(),
-            passes: Pass::pipeline(OptLevel::default()).to_vec(),
+            passes: pipeline::at(OptLevel::default()),
             keep_going: false,
             rule_switches: Vec::new(),
             rule_flags: RuleFlags::default(),
@@ -105,39 +90,5 @@ impl Options {
         let own = self.rule_switches.iter().filter(|switch| switch.pass == pass);
         own.map(|switch| format!("{}{}", if switch.enabled { "!" } else { "" }, switch.rule))
             .collect()
-    }
-}
-
-impl Pass {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::O0Prelegalizer, Self::Prelegalizer, Self::Legalizer, Self::Postlegalizer, Self::Cse];
-
-    /// Its name for `-run-pass`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::O0Prelegalizer => "aarch64-O0-prelegalizer-combiner",
-            Self::Prelegalizer => "aarch64-prelegalizer-combiner",
-            Self::Legalizer => "legalizer",
-            Self::Postlegalizer => "aarch64-postlegalizer-combiner",
-            Self::Cse => "cse",
-        }
-    }
-
-    /// How the flags that switch its rules begin. `None` unless it is a combiner.
-    pub(crate) fn flag_prefix(self) -> Option<&'static str> {
-        match self {
-            Self::O0Prelegalizer => Some("aarch64o0prelegalizercombiner"),
-            Self::Prelegalizer => Some("aarch64prelegalizercombiner"),
-            Self::Postlegalizer => Some("aarch64postlegalizercombiner"),
-            Self::Legalizer | Self::Cse => None,
-        }
-    }
-
-    /// What runs when no pass is named.
-    pub(crate) fn pipeline(level: OptLevel) -> &'static [Self] {
-        match level {
-            OptLevel::O0 => &[Self::O0Prelegalizer, Self::Legalizer],
-            _ => &[Self::Prelegalizer, Self::Legalizer, Self::Postlegalizer],
-        }
     }
 }

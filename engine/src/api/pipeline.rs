@@ -1,19 +1,21 @@
 //! Running the passes of a request, one function at a time.
 
+use gisel_aarch64::pipeline::{TRANSLATOR, declaration};
+use gisel_aarch64::{AArch64, subtarget};
 use gisel_mir::analysis::verify;
 use gisel_mir::config::Config;
 use gisel_mir::diag::{Diagnostic, Severity};
-use gisel_mir::edit::{Editor, merge_equal_instructions};
+use gisel_mir::edit::Editor;
 use gisel_mir::limits;
 use gisel_mir::mir::{Function, Name};
 use gisel_mir::text::llvm::is_ir;
 use gisel_mir::text::{Envelope, MirFile, Tidied, print_function, print_ir};
 use gisel_mir::trace::Trace;
+use gisel_passes::combine::{Miss, Selection, Watch};
+use gisel_passes::ir::{IrFile, IrFunction};
+use gisel_passes::pass::Job;
 
 use super::{Attempt, Pass, Request, rules};
-use crate::aarch64::combines;
-use crate::combine::{Miss, Selection, Watch};
-use crate::ir::IrFile;
 
 /// A request whose options are sound and whose functions have been found, but not yet parsed.
 pub struct Session<'a> {
@@ -32,7 +34,7 @@ enum Input<'a> {
 }
 
 /// One function after the passes, or after as much of them as succeeded.
-pub struct Outcome {
+pub struct FunctionRun {
     pub function: Function,
     pub envelope: Envelope,
     pub config: Config,
@@ -75,7 +77,7 @@ impl<'a> Session<'a> {
     pub fn each(
         request: &Request,
         tracing: bool,
-        mut visit: impl FnMut(&Session, usize, Outcome),
+        mut visit: impl FnMut(&Session, usize, FunctionRun),
     ) -> Vec<Diagnostic> {
         let (source, mut found) = (Tidied::new(&request.input), Vec::new());
         if let Some(session) = Session::open(request, &source, &mut found) {
@@ -100,12 +102,17 @@ impl<'a> Session<'a> {
     }
 
     /// `None` if the function cannot be read. A pass that fails still leaves its steps.
-    pub fn run(&self, index: usize, tracing: bool, found: &mut Vec<Diagnostic>) -> Option<Outcome> {
+    pub fn run(
+        &self,
+        index: usize,
+        tracing: bool,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<FunctionRun> {
         match &self.input {
             Input::Mir(file) => {
                 let (function, envelope) = file.function(index, found)?;
                 is_valid(&function, found)
-                    .then(|| Outcome { envelope, ..self.run_on(function, tracing, found) })
+                    .then(|| FunctionRun { envelope, ..self.run_on(function, tracing, found) })
             }
             Input::Ir(file) => self.translate_and_run(file, index, tracing, found),
         }
@@ -117,21 +124,22 @@ impl<'a> Session<'a> {
         index: usize,
         tracing: bool,
         found: &mut Vec<Diagnostic>,
-    ) -> Option<Outcome> {
+    ) -> Option<FunctionRun> {
         let mut editor = self.editor(file.blank_function(index)?, tracing);
-        match file.translate(index, &mut editor, found) {
-            Ok(envelope) => is_valid(&editor, found)
-                .then(|| Outcome { envelope, ..self.run_passes(editor, found) }),
+        let target = AArch64(editor.config.subtarget);
+        let ir = Some(IrFunction { file, index });
+        match TRANSLATOR.run_on(Job { ir, ..Job::new(&mut editor, &target, found) }) {
+            Ok(()) => is_valid(&editor, found).then(|| self.run_passes(editor, found)),
             Err(error) if error.is_error() => {
                 found.push(error);
                 None
             }
             Err(refusal) => {
-                self.fail(&mut editor, refusal, found);
+                found.push(self.as_asked(refusal));
                 // Half a translation is not MIR that llc would read.
                 let mut function = file.blank_function(index)?;
                 function.properties = editor.properties;
-                Some(Outcome { function, is_refused: true, ..self.run_passes(editor, found) })
+                Some(FunctionRun { function, is_refused: true, ..self.run_passes(editor, found) })
             }
         }
     }
@@ -142,32 +150,35 @@ impl<'a> Session<'a> {
         function: Function,
         tracing: bool,
         found: &mut Vec<Diagnostic>,
-    ) -> Outcome {
+    ) -> FunctionRun {
         self.run_passes(self.editor(function, tracing), found)
     }
 
     fn editor(&self, function: Function, tracing: bool) -> Editor {
-        let features = &self.request.options.features;
-        let target = self.config.target.for_function(&function.attributes, features);
-        Editor::new(function, Config { target, ..self.config }, tracing)
+        let mut config = self.config;
+        // `-mattr` overrides the function's own features.
+        let own = function.attributes.get("target-features").unwrap_or_default();
+        for list in [own, &self.request.options.features] {
+            subtarget::adjust(&mut config.subtarget.features, list);
+        }
+        Editor::new(function, config, tracing)
     }
 
-    fn fail(&self, editor: &mut Editor, failure: Diagnostic, found: &mut Vec<Diagnostic>) {
-        editor.properties_mut().failed_isel = true;
-        let severity =
-            if self.request.options.keep_going { Severity::Warning } else { Severity::Error };
-        found.push(failure.with_severity(severity));
+    /// A pass's failure is only a warning if the rest are to go on.
+    fn as_asked(&self, failure: Diagnostic) -> Diagnostic {
+        let keep_going = self.request.options.keep_going;
+        failure.with_severity(if keep_going { Severity::Warning } else { Severity::Error })
     }
 
-    fn run_passes(&self, mut editor: Editor, found: &mut Vec<Diagnostic>) -> Outcome {
+    fn run_passes(&self, mut editor: Editor, found: &mut Vec<Diagnostic>) -> FunctionRun {
         let (options, config) = (&self.request.options, editor.config);
         let mut attempts = Vec::new();
         for &pass in &options.passes {
             if editor.properties.failed_isel {
                 break;
             }
-            if let Err(failure) = self.run_pass(pass, &mut editor, &mut attempts) {
-                self.fail(&mut editor, failure, found);
+            if let Err(failure) = self.run_pass(pass, &mut editor, &mut attempts, found) {
+                found.push(self.as_asked(failure));
             } else if options.verify
                 && let Some(error) = verify(&editor).into_iter().find(Diagnostic::is_error)
             {
@@ -178,7 +189,7 @@ impl<'a> Session<'a> {
             }
         }
         let (function, trace) = editor.finish();
-        Outcome {
+        FunctionRun {
             function,
             envelope: Envelope::default(),
             config,
@@ -193,28 +204,13 @@ impl<'a> Session<'a> {
         pass: Pass,
         editor: &mut Editor,
         attempts: &mut Vec<Attempt>,
+        found: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        match pass {
-            Pass::Legalizer => crate::aarch64::legalize(editor)?,
-            Pass::Cse => merge_equal_instructions(editor),
-            Pass::O0Prelegalizer | Pass::Prelegalizer | Pass::Postlegalizer => {
-                self.combine(pass, editor, attempts)?
-            }
-        }
-        Ok(())
-    }
-
-    fn combine(
-        &self,
-        pass: Pass,
-        editor: &mut Editor,
-        attempts: &mut Vec<Attempt>,
-    ) -> Result<(), Diagnostic> {
-        let Some((_, selection)) = self.combiners.iter().find(|(it, _)| *it == pass) else {
-            return Ok(());
-        };
+        let target = AArch64(editor.config.subtarget);
+        let rules = self.combiners.iter().find(|(it, _)| *it == pass).map(|(_, rules)| rules);
         let mut watch = self.watched.clone().map(|rule| Watch { rule, misses: Vec::new() });
-        let result = combines::run(selection, editor, watch.as_mut());
+        let job = Job { rules, watch: watch.as_mut(), ..Job::new(editor, &target, found) };
+        let result = declaration(pass).run_on(job);
         for Miss { instruction, reason } in watch.into_iter().flat_map(|watch| watch.misses) {
             attempts.push(Attempt { function: editor.name.to_string(), pass, instruction, reason });
         }

@@ -7,7 +7,7 @@ use gisel_mir::trace::{Edit, Fact, Replay, Trace};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Options, Outcome, Session, parallel};
+use super::{FunctionRun, Options, Session, parallel};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -100,7 +100,9 @@ fn report(request: &Request, tracing: bool) -> Report {
     report
 }
 
-fn step_reports(Outcome { function, trace, is_refused, .. }: Outcome) -> Option<Vec<StepReport>> {
+fn step_reports(
+    FunctionRun { function, trace, is_refused, .. }: FunctionRun,
+) -> Option<Vec<StepReport>> {
     let trace = trace?;
     let mut replay =
         if is_refused { Replay::new(&trace) } else { Replay::at_end(&trace, function) };

@@ -1,18 +1,13 @@
 //! The rules as data, and why one did not fire.
 
+use gisel_aarch64::combines::{Example, known_rules};
+use gisel_aarch64::pipeline::{combiners, declaration};
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::Tidied;
+use gisel_passes::combine::{KnownRules, Selection, groups};
 use serde::{Deserialize, Serialize};
 
 use super::{Options, Pass, Request, Session};
-use crate::aarch64::combines::{O0_PRELEGALIZER, POSTLEGALIZER, PRELEGALIZER, rule_book};
-use crate::combine::{Combiner, Example, RuleBook, Selection, groups};
-
-pub const COMBINERS: [(Pass, &Combiner); 3] = [
-    (Pass::Prelegalizer, &PRELEGALIZER),
-    (Pass::Postlegalizer, &POSTLEGALIZER),
-    (Pass::O0Prelegalizer, &O0_PRELEGALIZER),
-];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -62,35 +57,35 @@ pub struct Attempt {
 
 /// Lists the built-in rules together with those in `users_rules`, which is TableGen or empty.
 pub fn rules(users_rules: &str) -> RuleList {
-    let book = rule_book(users_rules);
+    let known = known_rules(users_rules);
     let mut rules: Vec<RuleInfo> = Vec::new();
-    for rule in book.users_rules.iter().filter(|rule| book.library.get(&rule.name).is_none()) {
-        let group = book.users_groups.iter().find(|(_, members)| members.contains(&rule.name));
-        let passes = COMBINERS.map(|(pass, _)| (pass, None)).into();
-        rules.extend(describe(&book, &rule.name, group.map(|it| it.0.as_str()), passes));
+    for rule in known.users_rules.iter().filter(|rule| known.library.get(&rule.name).is_none()) {
+        let group = known.users_groups.iter().find(|(_, members)| members.contains(&rule.name));
+        let passes = combiners().into_iter().map(|(pass, _)| (pass, None)).collect();
+        rules.extend(describe(&known, &rule.name, group.map(|it| it.0.as_str()), passes));
     }
     let first_built_in = rules.len();
-    for (pass, combiner) in COMBINERS {
+    for (pass, combiner) in combiners() {
         let numbered = combiner.numbered().into_iter().zip((0..).map(Some));
         let afterwards =
             combiner.afterwards.split_ascii_whitespace().map(|name| ((name, None), None));
         for ((name, group), number) in numbered.chain(afterwards) {
             match rules[first_built_in..].iter_mut().find(|rule| rule.name == name) {
                 Some(rule) => rule.passes.push((pass, number)),
-                None => rules.extend(describe(&book, name, group, vec![(pass, number)])),
+                None => rules.extend(describe(&known, name, group, vec![(pass, number)])),
             }
         }
     }
-    RuleList { rules, diagnostics: book.diagnostics }
+    RuleList { rules, diagnostics: known.diagnostics }
 }
 
 fn describe(
-    book: &RuleBook,
+    known: &KnownRules,
     name: &str,
     group: Option<&str>,
     passes: Vec<(Pass, Option<usize>)>,
 ) -> Option<RuleInfo> {
-    let (entry, built_in) = (book.entry(name)?, book.library.get(name));
+    let (entry, built_in) = (known.entry(name)?, known.library.get(name));
     let source = built_in.filter(|_| !entry.is_users()).map(|it| it.source());
     let (notes, built_in) = (entry.notes(), built_in.map(|it| it.notes()));
     let summary = Some(notes.summary()).filter(|summary| !summary.is_empty());
@@ -111,8 +106,9 @@ fn describe(
 }
 
 fn example(name: &str, lines: &[&str], pass: Pass) -> Option<Request> {
-    let Example { mir, flags, rivals } = Example::new(name, lines, pass == Pass::Postlegalizer);
-    let prefix = pass.flag_prefix()?;
+    let Example { mir, flags, rivals } =
+        Example::new(name, lines, declaration(pass).is_after_legalizer());
+    let prefix = super::args::flag_prefix(pass)?;
     let switches = rivals.iter().map(|rival| format!("--{prefix}-disable-rule={rival}"));
     let common = ["-mtriple=aarch64".into(), format!("-run-pass={}", pass.name())];
     let flags: Vec<String> = common.into_iter().chain(flags).chain(switches).collect();
@@ -126,9 +122,9 @@ pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>)
         return (Vec::new(), found);
     };
     if !session.combiners.iter().any(|(_, selection)| selection.is_on(rule)) {
-        let book = rule_book(&request.rules);
+        let known = known_rules(&request.rules);
         let off = Diagnostic::warning(format!("{rule} is not on in any pass of this run"));
-        found.push(if book.entry(rule).is_some() { off } else { book.unknown(rule) });
+        found.push(if known.entry(rule).is_some() { off } else { known.unknown(rule) });
     }
     session.watched = Some(rule.into());
     let outcomes =
@@ -139,18 +135,18 @@ pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>)
 /// The rules that are on in each combiner that the request runs.
 pub(super) fn select(request: &Request, found: &mut Vec<Diagnostic>) -> Vec<(Pass, Selection)> {
     let wanted: Vec<_> =
-        COMBINERS.into_iter().filter(|(pass, _)| request.options.passes.contains(pass)).collect();
+        combiners().into_iter().filter(|(pass, _)| request.options.passes.contains(pass)).collect();
     if wanted.is_empty() && request.rules.is_empty() {
         return Vec::new();
     }
-    let book = rule_book(&request.rules);
-    found.extend(book.diagnostics.iter().cloned());
-    if book.diagnostics.iter().any(Diagnostic::is_error) {
+    let known = known_rules(&request.rules);
+    found.extend(known.diagnostics.iter().cloned());
+    if known.diagnostics.iter().any(Diagnostic::is_error) {
         return Vec::new();
     }
     let mut selections = Vec::new();
     for (pass, combiner) in wanted {
-        match book.select(combiner, &request.options.switches_for(pass)) {
+        match known.select(combiner, &request.options.switches_for(pass)) {
             Ok(selection) => selections.push((pass, selection)),
             Err(errors) => {
                 found.extend(errors);

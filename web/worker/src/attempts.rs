@@ -3,10 +3,11 @@
 
 use std::ops::Range;
 
-use gisel::unstable::combines;
+use gisel_aarch64::AArch64;
 use gisel_mir::mir::InstId;
 use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Edit, StepKind};
+use gisel_passes::combine;
 
 use super::run::Run;
 use super::{Attempt, Pick, Session};
@@ -95,7 +96,9 @@ fn tried_on(run: &mut Run, combiner: usize, steps: &Range<usize>, id: InstId) ->
         if !function.contains(id) {
             continue;
         }
-        for (rule, reason) in combines::attempts(selection, function, run.config, id) {
+        for (rule, reason) in
+            combine::attempts(selection, function, run.config, &AArch64(run.config.subtarget), id)
+        {
             let has_fired = fired.as_deref() == Some(&rule);
             let too_late = "matches now, but did not when the combiner came to it";
             let result =

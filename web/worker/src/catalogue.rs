@@ -1,10 +1,12 @@
 //! The rule list with its switches, and the words that the editors complete.
 
-use gisel::unstable::combines::rule_book;
-use gisel::unstable::explorer;
-use gisel::unstable::{COMBINERS, rule_words, switches_for};
-use gisel::{Options, Pass, RuleInfo, RuleSwitch};
+use gisel::unstable::switches_for;
+use gisel::{Options, RuleInfo, RuleSwitch};
+use gisel_aarch64::combines::known_rules;
+use gisel_aarch64::explorer;
+use gisel_aarch64::pipeline::{combiners, declaration};
 use gisel_mir::mir::{Flags, Opcode};
+use gisel_passes::pattern;
 
 use super::sharing::{options_of, setup_of};
 use super::{Args, Reference, RuleEntry, Session, Setup};
@@ -12,7 +14,7 @@ use super::{Args, Reference, RuleEntry, Session, Setup};
 impl Session {
     pub fn reference(&self) -> Reference {
         let (opcodes, others): (Vec<_>, Vec<_>) =
-            rule_words().partition(|word| Opcode::named(word).is_some());
+            pattern::words().partition(|word| Opcode::named(word).is_some());
         let explained = |word: &str| {
             let flag = Flags::NAMES
                 .iter()
@@ -53,7 +55,7 @@ impl Session {
         let mut all = switches(&rules, &options);
         all.iter_mut().filter(|it| names.contains(&it.rule)).for_each(|it| it.enabled = on);
         options.rule_switches.clear();
-        for (pass, combiner) in COMBINERS {
+        for (pass, combiner) in combiners() {
             let own = all.iter().filter(|switch| switch.pass == pass).cloned();
             let numbered = combiner.numbered();
             let is_mostly_off = own.clone().filter(|it| it.enabled).count() < numbered.len() / 2;
@@ -75,10 +77,10 @@ fn built_ins() -> Vec<RuleInfo> {
 
 /// The state of each built-in rule in each combiner that has it.
 fn switches(users_rules: &str, options: &Options) -> Vec<RuleSwitch> {
-    let (book, rules) = (rule_book(users_rules), built_ins());
+    let (known, rules) = (known_rules(users_rules), built_ins());
     let mut switches = Vec::new();
-    for (pass, combiner) in COMBINERS {
-        let selection = book.select(combiner, &switches_for(options, pass)).ok();
+    for (pass, combiner) in combiners() {
+        let selection = known.select(combiner, &switches_for(options, pass)).ok();
         let members = rules.iter().filter(|rule| rule.passes.iter().any(|it| it.0 == pass));
         switches.extend(members.map(|rule| {
             let enabled = selection.as_ref().is_none_or(|selection| selection.is_on(&rule.name));
@@ -102,7 +104,9 @@ fn entry(rule: RuleInfo) -> RuleEntry {
         ..
     } = rule;
     let ungrouped = match passes.first() {
-        Some((Pass::Postlegalizer, _)) => "other postlegalizer combines",
+        Some(&(pass, _)) if declaration(pass).is_after_legalizer() => {
+            "other postlegalizer combines"
+        }
         _ => "other prelegalizer combines",
     };
     let numbers = passes.iter().map(|(pass, number)| match number {

@@ -4,10 +4,12 @@
 //! each with a pair of replays that never leaves it.
 
 use gisel::Pass;
-use gisel::unstable::is_illegal;
-use gisel_mir::config::Target;
-use gisel_mir::mir::Function;
+use gisel_aarch64::AArch64;
+use gisel_mir::config::Subtarget;
+use gisel_mir::mir::{Function, InstId};
 use gisel_mir::trace::{Edit, Replay, Trace};
+use gisel_passes::legality::Action;
+use gisel_passes::legalize::Backend;
 use rustc_hash::FxHashSet;
 
 use super::change::Change;
@@ -26,7 +28,7 @@ pub struct Cursors {
 }
 
 impl Cursors {
-    pub fn new(trace: &Trace, target: Target) -> Self {
+    pub fn new(trace: &Trace, subtarget: Subtarget) -> Self {
         let count = trace.steps.len();
         let (mut replay, mut pairs) = (Replay::new(trace), Vec::new());
         // Going to the end makes every instruction once, so that no later move has to.
@@ -41,12 +43,12 @@ impl Cursors {
         for pass in trace.passes.iter().filter(|pass| pass.name == Pass::Legalizer.name()) {
             let function = replay.seek(trace, pass.steps.start);
             let mut set: FxHashSet<_> =
-                function.insts().filter(|&id| is_illegal(function, target, id)).collect();
+                function.insts().filter(|&id| is_illegal(function, subtarget, id)).collect();
             illegal[pass.steps.start] = Some(set.len());
             for index in pass.steps.clone() {
                 let function = replay.seek(trace, index + 1);
                 for id in trace.steps[index].edits.iter().filter_map(Edit::inst) {
-                    let is_in = function.contains(id) && is_illegal(function, target, id);
+                    let is_in = function.contains(id) && is_illegal(function, subtarget, id);
                     _ = if is_in { set.insert(id) } else { set.remove(&id) };
                 }
                 illegal[index + 1] = Some(set.len());
@@ -75,4 +77,9 @@ impl Cursors {
     pub fn illegal(&self, step: usize) -> Option<(usize, usize)> {
         self.illegal[step.saturating_sub(1)].zip(self.illegal[step])
     }
+}
+
+/// Whether the legalizer still has something to do about this instruction.
+pub fn is_illegal(function: &Function, subtarget: Subtarget, id: InstId) -> bool {
+    Backend::new(&AArch64(subtarget)).action(function, &function[id]) != Action::Legal
 }

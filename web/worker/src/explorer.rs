@@ -1,6 +1,6 @@
 //! The legality explorer's grid, and the example behind each cell.
 
-use gisel::unstable::explorer;
+use gisel_aarch64::{explorer, subtarget};
 use gisel_mir::mir::Opcode;
 
 use super::sharing::options_of;
@@ -8,12 +8,11 @@ use super::{Args, Cell, Grid, Session};
 
 impl Session {
     pub fn grid(&self, opcode: String, args: Args) -> Grid {
-        let config = options_of(&args)
-            .and_then(|options| gisel::unstable::config(&options))
-            .unwrap_or_default();
+        let config = options_of(&args).and_then(|options| gisel::unstable::config(&options));
+        let subtarget = config.map_or_else(|_| subtarget::plain(), |config| config.subtarget);
         let Some(opcode) = Opcode::named(&opcode) else { return Grid::default() };
         let explorer::Grid { row_label, column_label, rows, columns, cells } =
-            explorer::grid(opcode, config.target);
+            explorer::grid(opcode, subtarget);
         let cell = |at, cell: explorer::Cell| {
             let line = cell.lines.into_iter().find(|&(_, answered)| answered).map(|(text, _)| text);
             let line = line.unwrap_or_else(|| "no line of the table answers".into());

@@ -14,7 +14,7 @@ impl Session {
             let index = step.checked_sub(1).filter(|&index| index < run.trace.steps.len())?;
             let settings = Settings {
                 undef_inputs: run.request.options.undef_inputs,
-                target: run.config.target,
+                target: run.config.subtarget,
             };
             Some(
                 run.checker

@@ -1,14 +1,15 @@
 //! One function, run with tracing, and the cursors that move over its trace.
 
-use gisel::unstable::Selection;
-use gisel::unstable::{self, combines::rule_book};
+use gisel::unstable;
 use gisel::{Pass, Request};
+use gisel_aarch64::combines::known_rules;
 use gisel_check::check::StepChecker;
 use gisel_mir::config::Config;
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::mir::Function;
 use gisel_mir::text::{Envelope, Tidied, print_function};
 use gisel_mir::trace::{StepKind, Trace};
+use gisel_passes::combine::Selection;
 
 use super::change::Change;
 use super::cursors::Cursors;
@@ -52,14 +53,14 @@ impl Run {
             return None;
         };
         outcome.function = name.clone();
-        let gisel::unstable::Outcome { function: output, envelope, config, trace, .. } =
+        let gisel::unstable::FunctionRun { function: output, envelope, config, trace, .. } =
             session.run(index, true, found)?;
         let trace = trace?;
         session.print_module(&mut module);
         let combiners = session.combiners;
         let own_rules =
-            rule_book(&request.rules).users_rules.iter().map(|it| it.name.to_string()).collect();
-        let cursors = Cursors::new(&trace, config.target);
+            known_rules(&request.rules).users_rules.iter().map(|it| it.name.to_string()).collect();
+        let cursors = Cursors::new(&trace, config.subtarget);
         let lines = Lines::of(&request.input);
         Some(Self {
             request,
@@ -118,7 +119,7 @@ impl Run {
         let half =
             if change.step.is_some_and(|step| !step.edits.is_empty()) { half } else { Half::Match };
         let is_illegal = |function: &Function, id| {
-            illegal.is_some() && unstable::is_illegal(function, self.config.target, id)
+            illegal.is_some() && super::cursors::is_illegal(function, self.config.subtarget, id)
         };
         let spans = change.step.map(|step| step::spans(step, change.after)).unwrap_or_default();
         StepView {

@@ -69,7 +69,7 @@ impl Session {
     pub fn explain(&mut self, word: String, steps_done: usize) -> Option<Hover> {
         hover::opcode(&word).or_else(|| {
             let run = self.run.as_mut()?;
-            let opt_level = run.config.target.opt_level;
+            let opt_level = run.config.subtarget.opt_level;
             hover::register(run.function_at(steps_done), &word, opt_level)
         })
     }

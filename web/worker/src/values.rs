@@ -20,7 +20,7 @@ impl Session {
             inputs.into_iter().map(|(name, value)| NamedValue { name, value }).collect();
         let typed: Vec<_> =
             given.iter().filter(|it| !it.value.trim().is_empty()).cloned().collect();
-        let (target, mut view) = (run.config.target, run.view(focus));
+        let (target, mut view) = (run.config.subtarget, run.view(focus));
         let change = run.change(view.step);
         let [before, after] =
             [change.before, change.after].map(|it| interpret(it, &typed, &target));

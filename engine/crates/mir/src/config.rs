@@ -1,21 +1,36 @@
 //! The settings that passes consult: what is being compiled for, and which proposals are on.
 
-use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use crate::mir::{Attributes, Flags, Opcode};
+use crate::mir::{Flags, Opcode};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Config {
-    pub target: Target,
+    pub release: Release,
+    pub subtarget: Subtarget,
     pub rule_flags: RuleFlags,
     pub cse_flags: CseFlags,
     pub padding: Filler,
     pub ir_poison: Filler,
 }
 
+/// The release of LLVM whose behaviour is followed. Code asks it a named question, and never
+/// compares two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Release {
+    #[default]
+    Llvm22 = 22,
+}
+
+impl Release {
+    pub fn number(self) -> u32 {
+        self as u32
+    }
+}
+
+/// The system, the processor and the options that one function is compiled for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Target {
+pub struct Subtarget {
     pub os: Os,
     /// The triple implies a release, as `ios14` does. Otherwise LLVM assumes one too old for `exp10`.
     pub has_os_version: bool,
@@ -39,81 +54,27 @@ pub enum Os {
     Windows,
 }
 
-bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Features: u16 {
-        const FP = 1;
-        const NEON = 1 << 1;
-        const FULLFP16 = 1 << 2;
-        const CSSC = 1 << 3;
-        const LSE = 1 << 4;
-        const LSE2 = 1 << 5;
-        const STRICT_ALIGN = 1 << 6;
-        const DOTPROD = 1 << 7;
-        const MOPS = 1 << 8;
-        const SVE = 1 << 9;
-        const OUTLINE_ATOMICS = 1 << 10;
-        const RCPC3 = 1 << 11;
-        const SLOW_MISALIGNED_128STORE = 1 << 12;
-        const TAGGED_GLOBALS = 1 << 13;
-    }
+/// One of a target's optional features. The target's crate lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Feature {
+    /// As `-mattr` spells it.
+    pub name: &'static str,
+    /// Below 64, and no other feature's.
+    pub bit: u8,
 }
 
-impl Default for Features {
-    fn default() -> Self {
-        Self::FP | Self::NEON
-    }
-}
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Features(u64);
 
 impl Features {
-    /// Applies a list such as `+lse,-neon`. Features that no pass consults are ignored.
-    pub fn adjusted(mut self, list: &str) -> Self {
-        for item in list.split(',').map(str::trim) {
-            let name = item.trim_start_matches(['+', '-']);
-            let own = match name {
-                "fp-armv8" => Some(Self::FP),
-                _ => Self::from_name(&name.to_uppercase().replace('-', "_")),
-            };
-            let own = own.unwrap_or(Self::empty());
-            if item.starts_with('-') {
-                self -= if own == Self::FP { own | Self::NEON | Self::FULLFP16 } else { own };
-            } else {
-                self |= own | Self::implied_by(name);
-            }
-        }
-        self
-    }
-
-    fn implied_by(name: &str) -> Self {
-        if name.starts_with("sve") {
-            return Self::SVE | Self::FULLFP16;
-        }
-        if name == "fp16fml" || name.starts_with("sme") {
-            return Self::FULLFP16;
-        }
-        // Armv9.N includes Armv8.(N + 5).
-        let minor = match name.as_bytes() {
-            [b'v', b'8', b'.', minor, b'a'] => minor.wrapping_sub(b'0'),
-            [b'v', b'9', b'.', minor, b'a'] => minor.wrapping_sub(b'0').saturating_add(5),
-            b"v9a" => 5,
-            _ => 0,
-        };
-        let since =
-            [(1, Self::LSE), (4, Self::LSE2 | Self::DOTPROD), (8, Self::MOPS), (9, Self::CSSC)];
-        since.into_iter().filter(|&(first, _)| minor >= first).map(|(_, added)| added).collect()
+    pub fn set(&mut self, feature: Feature, is_on: bool) {
+        self.0 = self.0 & !(1 << feature.bit) | u64::from(is_on) << feature.bit;
     }
 }
 
-impl Target {
-    pub fn has(&self, features: Features) -> bool {
-        self.features.contains(features)
-    }
-
-    /// The target as one function sees it. `-mattr` overrides the function's own features.
-    pub fn for_function(mut self, attributes: &Attributes, mattr: &str) -> Self {
-        let own = attributes.get("target-features").unwrap_or_default();
-        self.features = self.features.adjusted(own).adjusted(mattr);
-        self
+impl Subtarget {
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.0 >> feature.bit & 1 != 0
     }
 }
 

@@ -1,13 +1,15 @@
 //! A run as a lit test, or as a command, for a packaged llc.
 
+use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, declaration};
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::{Opcode, Traits};
 use gisel_mir::text::{MirFile, Tidied, llvm};
+use gisel_passes::combine::groups;
+use gisel_passes::pass::When;
 
 use super::as_mir;
 use super::check_lines::check_lines;
 use super::standalone::print_standalone;
-use crate::api::rules::COMBINERS;
 use crate::api::{Options, Pass, Report, Request, RuleSwitch, Session, run};
 
 /// A lit test with RUN and CHECK lines, as the report's output. If the run needs something that
@@ -25,7 +27,7 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     let (source, mut found) = (Tidied::new(&request.input), Vec::new());
     let session = Session::open(request, &source, &mut found).ok_or(found)?;
     let mut options = of_llvm(&request.options);
-    options.passes.retain(|&pass| pass != Pass::Cse);
+    options.passes.retain(|&pass| !is_proposed(pass));
     options.rule_switches = numbered_switches(&session);
     (options.undef_inputs, options.for_llc) = (false, false);
     if options.triple.is_empty() && !source.text.contains("target triple") {
@@ -44,8 +46,9 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
         return Ok(format!("llc {} {file} -o -", line(&|_| true)));
     }
     let target = line(&|arg| !arg.starts_with("-run-pass") && !arg.starts_with("--aarch64"));
+    let translator = TRANSLATOR.name;
     let translate = format!(
-        "llc {target} -global-isel -start-before=irtranslator -stop-after=irtranslator {file} -o -"
+        "llc {target} -global-isel -start-before={translator} -stop-after={translator} {file} -o -"
     );
     // Its own pipeline would also run the localizer, which gisel does not have.
     Ok(if options.passes.is_empty() {
@@ -72,6 +75,10 @@ pub fn llc_input(request: &Request) -> Result<String, Vec<Diagnostic>> {
     report.output.ok_or(report.diagnostics)
 }
 
+fn is_proposed(pass: Pass) -> bool {
+    declaration(pass).when == When::Proposed
+}
+
 /// The options without the proposals.
 fn of_llvm(options: &Options) -> Options {
     let Options { rule_flags, cse_flags, padding, ir_poison, .. } = Options::default();
@@ -81,9 +88,8 @@ fn of_llvm(options: &Options) -> Options {
 fn numbered_switches(session: &Session) -> Vec<RuleSwitch> {
     let mut switches = Vec::new();
     for (pass, selection) in &session.combiners {
-        let combiner = COMBINERS.iter().filter(|(own, _)| own == pass);
-        let rules = combiner.flat_map(|(_, combiner)| combiner.numbered()).enumerate();
-        let of_llvm = rules.filter(|(_, (_, group))| *group != Some("poison_combines"));
+        let rules = selection.combiner.numbered().into_iter().enumerate();
+        let of_llvm = rules.filter(|(_, (_, group))| *group != Some(groups::POISON));
         let (on, off): (Vec<_>, Vec<_>) = of_llvm.partition(|(_, (name, _))| selection.is_on(name));
         let switch = |rule: String, enabled| RuleSwitch { pass: *pass, rule, enabled };
         let is_only = on.len() < off.len();
@@ -168,7 +174,9 @@ fn lacking(request: &Request, output: &str) -> Option<String> {
             .any(|text| text.split_whitespace().any(|word| word == *name))
     };
     let mut needs: Vec<String> = proposed.filter(is_used).map(str::to_owned).collect();
-    needs.extend(request.options.passes.contains(&Pass::Cse).then(|| "the cse pass".into()));
+    let passes =
+        PASSES.iter().filter(|&&it| is_proposed(it) && request.options.passes.contains(&it));
+    needs.extend(passes.map(|pass| format!("the {} pass", pass.name())));
 
     let differs = |other: Request| run(&other).output.is_none_or(|other| other != output);
     let plain = of_llvm(&request.options);

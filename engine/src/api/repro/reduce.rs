@@ -3,12 +3,12 @@
 use gisel_check::check::{Settings, StepChecker};
 use gisel_mir::analysis::verify;
 use gisel_mir::diag::Diagnostic;
-use gisel_mir::mir::Function;
+use gisel_mir::mir::{Data, Function, Operand};
 use gisel_mir::text::{Envelope, MirFile, Tidied, print_function};
 
 use super::standalone::print_standalone;
 use super::{AS_INPUT, as_mir, shrink};
-use crate::api::{Outcome, Report, Request, Session};
+use crate::api::{FunctionRun, Report, Request, Session};
 
 /// What must go on happening.
 struct Goal {
@@ -50,21 +50,21 @@ fn reduced(
     let run = |function: &Function| session.run_on(function.clone(), true, &mut Vec::new());
     let candidates =
         file.names().enumerate().filter(|(_, own)| name.is_none_or(|name| *own == name));
-    let (step, function, envelope) = candidates
+    let (step, function) = candidates
         .filter_map(|(index, _)| file.function(index, &mut Vec::new()))
-        .find_map(|(function, envelope)| Some((goal.met_by(&run(&function))?, function, envelope)))
+        .find_map(|(function, _)| Some((goal.met_by(&run(&function))?, function)))
         .ok_or_else(|| vec![goal.never_met(name)])?;
     goal.step = Some(step);
 
-    let function = smallest(function, &|candidate| {
+    let mut function = smallest(function, &|candidate| {
         !verify(candidate).iter().any(Diagnostic::is_error)
             && goal.met_by(&run(candidate)).is_some()
     });
-    let has_tables = function
-        .insts()
-        .any(|id| matches!(function[id].mnemonic(), "G_JUMP_TABLE" | "G_CONSTANT_POOL"));
-    let envelope =
-        if has_tables { Envelope { registers: None, ..envelope } } else { Envelope::default() };
+    let is_data = |operand: &Operand| matches!(operand, Operand::Data(_));
+    if !function.insts().any(|id| function[id].operands.iter().any(is_data)) {
+        function.data = Data::default();
+    }
+    let envelope = Envelope::default();
     let alone = Request {
         input: print_standalone(vec![(function.clone(), envelope.clone())]),
         ..request.clone()
@@ -83,11 +83,11 @@ fn reduced(
 
 impl Goal {
     /// The name of the step that meets it.
-    fn met_by(&self, outcome: &Outcome) -> Option<String> {
+    fn met_by(&self, outcome: &FunctionRun) -> Option<String> {
         let trace = outcome.trace.as_ref()?;
         let index = if self.must_be_wrong {
             let settings =
-                Settings { undef_inputs: self.undef_inputs, target: outcome.config.target };
+                Settings { undef_inputs: self.undef_inputs, target: outcome.config.subtarget };
             StepChecker::new(trace, settings).first_wrong(trace, self.step.as_deref())
         } else {
             trace.steps.iter().position(|step| Some(&step.name) == self.step.as_ref())

@@ -4,6 +4,8 @@ use std::fmt::Write;
 use std::io::IsTerminal;
 
 use gisel::{Diagnostic, FunctionSteps, Link, Report, Request};
+use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, declaration};
+use gisel_mir::config::Release;
 
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
@@ -15,11 +17,18 @@ struct Job {
     request: Request,
 }
 
+fn help() -> String {
+    let declarations = [&TRANSLATOR].into_iter().chain(PASSES.iter().map(|&it| declaration(it)));
+    let lines: Vec<_> = declarations.map(|it| format!("  {:<44}{}", it.name, it.title)).collect();
+    include_str!("help.txt").replace("{passes}", &lines.join("\n"))
+}
+
 pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
     match line.command {
-        Command::Help => files::write(None, include_str!("help.txt")).map(|()| Status::Done),
+        Command::Help => files::write(None, &help()).map(|()| Status::Done),
         Command::Version => {
-            let version = format!("gisel {}, following LLVM 22\n", env!("CARGO_PKG_VERSION"));
+            let (own, llvm) = (env!("CARGO_PKG_VERSION"), Release::default().number());
+            let version = format!("gisel {own}, following LLVM {llvm}\n");
             files::write(None, &version).map(|()| Status::Done)
         }
         Command::Run => Job::from_files(line)?.run(),

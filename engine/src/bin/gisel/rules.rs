@@ -2,15 +2,16 @@
 
 use std::fmt::Write;
 
-use gisel::{Attempt, Pass, RuleInfo};
-
-const COLUMNS: [Pass; 3] = [Pass::Prelegalizer, Pass::Postlegalizer, Pass::O0Prelegalizer];
+use gisel::{Attempt, RuleInfo};
+use gisel_aarch64::pipeline::combiners;
 
 /// A line for each rule: its number in each combiner, its name, its group and what it does.
 pub fn list<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> String {
-    let mut text = String::from(" pre post   O0  rule\n");
+    let (columns, mut text) = (combiners(), String::new());
+    columns.iter().for_each(|(_, combiner)| _ = write!(text, "{:>4} ", combiner.column));
+    text += " rule\n";
     for rule in rules {
-        for column in COLUMNS {
+        for &(column, _) in &columns {
             let place = rule.passes.iter().find(|(pass, _)| *pass == column);
             let cell = place
                 .map_or("-".into(), |(_, number)| number.map_or("yes".into(), |it| it.to_string()));

@@ -20,7 +20,7 @@ mod solve;
 mod step;
 
 pub use functions::check_functions;
-use gisel_mir::config::Target;
+use gisel_mir::config::Subtarget;
 use serde::{Deserialize, Serialize};
 pub use step::StepChecker;
 
@@ -30,7 +30,7 @@ use crate::semantics::NamedValue;
 pub struct Settings {
     /// Whether inputs may be undef, as well as poison.
     pub undef_inputs: bool,
-    pub target: Target,
+    pub target: Subtarget,
 }
 
 /// Whether the code after a step refines the code before it.

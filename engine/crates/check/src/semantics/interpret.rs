@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gisel_mir::config::Target;
+use gisel_mir::config::Subtarget;
 use gisel_mir::mir::{Function, InstId, Reg};
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ pub const START: &str = "start";
 
 /// Runs `function`. An input that is not given is zero, and one named after any register
 /// overrides that register's value.
-pub fn interpret(function: &Function, inputs: &[NamedValue], target: &Target) -> Execution {
+pub fn interpret(function: &Function, inputs: &[NamedValue], target: &Subtarget) -> Execution {
     let terms = Terms::default();
     let world = Rc::new(World::new(&terms, Mode::Concrete, target.big_endian, inputs));
     world.declare_live_ins(live_in_copies(function));

@@ -6,25 +6,22 @@
 mod builder;
 mod cse;
 pub mod fold;
-mod merge;
 mod recording;
 mod shapes;
 mod worklist;
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 pub use builder::Dst;
 pub use cse::{CseScope, Table as CseTable};
-pub use merge::merge_equal_instructions;
+use smallvec::SmallVec;
 pub use worklist::Worklist;
 
 use crate::config::Config;
 use crate::diag::Span;
 use crate::mir::{
-    Block, BlockId, Function, Inst, InstId, Name, Opcode, Operand, Position, Properties, Reg,
-    RegData, RegName, StackObject, StackSlot, Ty,
+    Block, BlockId, DataItem, Function, Inst, InstId, Name, Opcode, Operand, Position, Properties,
+    Reg, RegData, RegName, StackObject, StackSlot, Ty,
 };
 use crate::trace::{Edit, Erasure, Trace};
 
@@ -35,7 +32,7 @@ pub struct Editor {
     debug_location: Option<Arc<Name>>,
     /// The `pcsections` and `mmra` clauses that new instructions get.
     inherited: Vec<Name>,
-    stamp: Stamp,
+    provenance: Provenance,
     cse: cse::Table,
     /// False within [`Self::unshared`].
     is_sharing: bool,
@@ -45,7 +42,7 @@ pub struct Editor {
 
 /// What each new instruction takes from the IR instruction that it is translated from.
 #[derive(Clone, Default)]
-pub struct Stamp {
+pub struct Provenance {
     pub span: Option<Span>,
     pub annotation: Option<Name>,
 }
@@ -78,7 +75,7 @@ impl Editor {
             position: Position::default(),
             debug_location: None,
             inherited: Vec::new(),
-            stamp: Stamp::default(),
+            provenance: Provenance::default(),
             cse: cse::Table::default(),
             is_sharing: true,
             events: Vec::new(),
@@ -130,12 +127,12 @@ impl Editor {
         self.debug_location = location;
     }
 
-    pub fn stamp(&self) -> Stamp {
-        self.stamp.clone()
+    pub fn provenance(&self) -> Provenance {
+        self.provenance.clone()
     }
 
-    pub fn set_stamp(&mut self, stamp: Stamp) {
-        self.stamp = stamp;
+    pub fn set_provenance(&mut self, provenance: Provenance) {
+        self.provenance = provenance;
     }
 
     /// A table that shares what the current one does, and knows no instruction yet.
@@ -159,8 +156,8 @@ impl Editor {
         if inst.annotations().is_empty() {
             self.inherited.iter().for_each(|clause| inst.annotate(clause.clone()));
         }
-        inst.span = inst.span.or(self.stamp.span);
-        if let Some(annotation) = &self.stamp.annotation {
+        inst.span = inst.span.or(self.provenance.span);
+        if let Some(annotation) = &self.provenance.annotation {
             inst.annotate(annotation.clone());
         }
         let id = self.function.push_inst(inst);
@@ -309,7 +306,7 @@ fn substitute(inst: &mut Inst, old: Reg, new: Reg) {
     }
 }
 
-/// Registers, blocks and the stack.
+/// Registers, blocks, the stack and data.
 impl Editor {
     pub fn new_reg(&mut self, ty: Ty) -> Reg {
         self.add_reg(RegData { name: self.fresh_reg_name(), ty, class: None })
@@ -372,6 +369,14 @@ impl Editor {
         self.record(|_| Edit::Stack { slot, before: None, after: Box::new(object.clone()) });
         self.function.frame.list_mut(is_fixed).push(object);
         slot
+    }
+
+    /// Returns the operand that names it.
+    pub fn new_jump_table(&mut self, blocks: Vec<BlockId>) -> Operand {
+        let item = DataItem::JumpTable(self.data.jump_tables.len() as u32);
+        self.record(|_| Edit::JumpTable { blocks: blocks.as_slice().into() });
+        self.function.data.jump_tables.push(blocks);
+        item.into()
     }
 
     pub fn align_stack_object(&mut self, slot: StackSlot, align: u64) {

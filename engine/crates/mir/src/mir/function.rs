@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layout::Layout;
 use super::uses::{Role, UseLists};
 use super::{
-    Attributes, Block, BlockId, Frame, Inst, InstId, Module, Name, Opcode, Operand, Reg, RegData,
-    RegName, Traits, Ty,
+    Attributes, Block, BlockId, Data, Frame, Inst, InstId, Module, Name, Opcode, Operand, Reg,
+    RegData, RegName, Traits, Ty,
 };
 
 #[derive(Clone, Debug)]
@@ -18,6 +18,7 @@ pub struct Function {
     pub attributes: Attributes,
     pub properties: Properties,
     pub frame: Frame,
+    pub data: Data,
     /// The names that [`super::RegState::sub_register`] refers to.
     pub sub_registers: Vec<Name>,
     regs: Vec<RegData>,
@@ -62,6 +63,7 @@ impl Function {
             module,
             properties: Properties::default(),
             frame: Frame::default(),
+            data: Data::default(),
             sub_registers: Vec::new(),
             regs: Vec::new(),
             physical_regs: FxHashMap::default(),

@@ -2,6 +2,7 @@
 
 mod block;
 mod constants;
+mod data;
 mod flags;
 mod frame;
 mod function;
@@ -18,6 +19,7 @@ pub mod ty;
 mod uses;
 
 pub use block::{Block, BlockId};
+pub use data::{Data, DataAddress, DataItem, PooledConstant};
 pub use flags::Flags;
 pub use frame::{Frame, StackObject, StackSlot};
 pub use function::{Function, Position, Properties};

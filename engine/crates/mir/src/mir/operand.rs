@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bitflags::bitflags;
 
-use super::{BlockId, Name, Predicate, Reg, StackSlot};
+use super::{BlockId, DataAddress, DataItem, Name, Predicate, Reg, StackSlot};
 use crate::num::{Float, Int};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,11 +17,12 @@ pub enum Operand {
     Block(BlockId),
     Stack(StackSlot),
     Symbol(Arc<Symbol>),
+    Data(Arc<DataAddress>),
     /// An intrinsic's name, such as `llvm.aarch64.neon.uaddv`.
     Intrinsic(Name),
     /// A shuffle's lanes, with -1 for `undef`.
     Mask(Arc<[i32]>),
-    /// Text that is carried through: metadata, register masks, jump tables and the like.
+    /// Text that is carried through: metadata, register masks and the like.
     Verbatim(Name),
 }
 
@@ -137,5 +138,11 @@ impl From<Reg> for Operand {
 impl From<Symbol> for Operand {
     fn from(symbol: Symbol) -> Self {
         Self::Symbol(Arc::new(symbol))
+    }
+}
+
+impl From<DataItem> for Operand {
+    fn from(item: DataItem) -> Self {
+        Self::Data(Arc::new(DataAddress { item, offset: 0, target_flags: Name::default() }))
     }
 }

@@ -7,7 +7,7 @@ use super::cursor::{Parsed, lines_of};
 use super::parse::BodyParser;
 use super::yaml::Node;
 use crate::diag::{Diagnostic, Span};
-use crate::mir::{Name, Reg, StackObject};
+use crate::mir::{Name, PooledConstant, Reg, StackObject};
 
 /// What a file says of a function that no pass looks at, kept to be printed again.
 #[derive(Clone, Debug, Default)]
@@ -72,13 +72,20 @@ fn read_field(
         // llc works these out, and refuses a file where a pass has made them false.
         "noPhis" | "noVRegs" => {}
         "registers" => envelope.registers = Some(read_registers(text, field, span, parser)?),
-        "stack" | "fixedStack" if value.trim() == "[]" => {}
+        "stack" | "fixedStack" | "constants" if value.trim() == "[]" => {}
         "stack" | "fixedStack" => {
             for item in Node::read(text, field)?.items() {
                 let id = number(item, "id", span)?.unwrap_or(0);
                 parser.declare_stack_object(id, stack_object(item, span)?, key == "fixedStack");
             }
         }
+        "constants" => {
+            for item in Node::read(text, field)?.items() {
+                let id = number(item, "id", span)?.unwrap_or(0);
+                parser.declare_constant(id, pooled_constant(item, span)?);
+            }
+        }
+        "jumpTable" => read_jump_tables(&Node::read(text, field)?, span, parser)?,
         _ => {
             let lines = text[field].lines().filter(|line| !line.starts_with('#'));
             for line in lines.filter(|line| !line.trim().is_empty()) {
@@ -116,6 +123,27 @@ fn read_registers(
         hinted.extend((!more.is_empty()).then_some((reg, more)));
     }
     Ok(hinted)
+}
+
+fn pooled_constant(item: &Node, span: Span) -> Parsed<PooledConstant> {
+    Ok(PooledConstant {
+        value: item.get("value").unwrap_or_default().into(),
+        align: number(item, "alignment", span)?,
+        is_target_specific: item.get("isTargetSpecific") == Some("true"),
+    })
+}
+
+fn read_jump_tables(field: &Node, span: Span, parser: &mut BodyParser) -> Parsed<()> {
+    parser.function.data.jump_table_kind = field.get("kind").map(Name::from);
+    for table in field.list("entries") {
+        let block = |entry: &Node| {
+            let message = || format!("a jump table names {}, which is no block", entry.text());
+            parser.block_named(entry.text()).ok_or_else(|| Diagnostic::error(message()).at(span))
+        };
+        let blocks = table.list("blocks").iter().map(block).collect::<Result<_, _>>()?;
+        parser.declare_jump_table(number(table, "id", span)?.unwrap_or(0), blocks);
+    }
+    Ok(())
 }
 
 fn stack_object(item: &Node, span: Span) -> Parsed<StackObject> {

@@ -40,6 +40,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The items under `key`, if there are any.
+    pub fn list(&self, key: &str) -> &[Self] {
+        self.entries().iter().find(|(own, _)| own == key).map_or(&[], |(_, node)| node.items())
+    }
+
     pub fn entries(&self) -> &[(Cow<'a, str>, Self)] {
         match self {
             Self::Map(entries) => entries,

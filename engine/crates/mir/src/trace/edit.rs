@@ -51,6 +51,10 @@ pub enum Edit {
         before: Option<Box<StackObject>>,
         after: Box<StackObject>,
     },
+    /// The function gains a jump table, after those that it has.
+    JumpTable {
+        blocks: Box<[BlockId]>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +92,7 @@ impl Edit {
             Self::Change { id, after, .. } => _ = function.overwrite(*id, (**after).clone()),
             Self::Move { id, to, .. } => function.relocate(*id, *to),
             Self::Reuse { .. } => {}
+            Self::JumpTable { blocks } => function.data.jump_tables.push(blocks.to_vec()),
             Self::Reg { reg, after, .. } if reg.index() == function.regs().len() => {
                 function.push_reg((**after).clone());
             }
@@ -116,6 +121,7 @@ impl Edit {
             Self::Reg { reg, before: Some(old), .. } => *function.reg_mut(*reg) = (**old).clone(),
             Self::Block { id, before: Some(old), .. } => *function.block_mut(*id) = (**old).clone(),
             Self::Reuse { .. } | Self::Reg { .. } | Self::Block { .. } => {}
+            Self::JumpTable { .. } => _ = function.data.jump_tables.pop(),
             Self::PlaceBlock { index, .. } => _ = function.block_order_mut().remove(*index),
             Self::Stack { slot, before, .. } => {
                 let objects = function.frame.list_mut(slot.is_fixed);

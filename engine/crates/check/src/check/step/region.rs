@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gisel_mir::config::{FpContract, Target};
+use gisel_mir::config::{FpContract, Subtarget};
 use gisel_mir::mir::{Access, BlockId, Function, InstId, Opcode, Reg, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,7 +44,7 @@ const CONTEXT: usize = 300;
 const ANALYSIS_DEPTH: u32 = 8;
 
 impl<'a> Region<'a> {
-    pub fn new(change: &'a Change<'a>, depth: u32, target: Target) -> Result<Self, Refusal> {
+    pub fn new(change: &'a Change<'a>, depth: u32, target: Subtarget) -> Result<Self, Refusal> {
         if change.touched.len() > TOUCHED {
             return Err("the step is too large for the budget".into());
         }
@@ -173,7 +173,7 @@ impl<'a> Region<'a> {
         loads
     }
 
-    fn note_doubts(&mut self, target: Target) {
+    fn note_doubts(&mut self, target: Subtarget) {
         let change = self.change;
         let touches = |wanted: fn(Opcode) -> bool| {
             change

@@ -15,7 +15,8 @@ use super::cursor::{Cursor, Parsed, lines_of};
 use crate::diag::{Diagnostic, Span};
 use crate::limits;
 use crate::mir::{
-    Block, BlockId, Function, InstId, Name, Reg, RegData, RegName, StackObject, StackSlot, Ty,
+    Block, BlockId, DataItem, Function, InstId, Name, PooledConstant, Reg, RegData, RegName,
+    StackObject, StackSlot, Ty,
 };
 
 pub struct BodyParser<'a> {
@@ -27,6 +28,8 @@ pub struct BodyParser<'a> {
     /// By the number in the text.
     blocks: FxHashMap<u32, BlockId>,
     stack: FxHashMap<(bool, u32), StackSlot>,
+    /// From the number in the text to the position in the function.
+    data: FxHashMap<DataItem, DataItem>,
     block: Option<BlockId>,
     lists_successors: Vec<bool>,
     /// Instructions with a result whose type must come from another operand.
@@ -48,6 +51,7 @@ impl<'a> BodyParser<'a> {
             named: FxHashMap::default(),
             blocks: FxHashMap::default(),
             stack: FxHashMap::default(),
+            data: FxHashMap::default(),
             block: None,
             lists_successors: Vec::new(),
             untyped: Vec::new(),
@@ -92,6 +96,24 @@ impl<'a> BodyParser<'a> {
         objects.push(object);
         self.stack.insert((is_fixed, id), slot);
         slot
+    }
+
+    pub fn declare_constant(&mut self, id: u32, constant: PooledConstant) {
+        let constants = &mut self.function.data.constants;
+        self.data.insert(DataItem::Constant(id), DataItem::Constant(constants.len() as u32));
+        constants.push(constant);
+    }
+
+    pub fn declare_jump_table(&mut self, id: u32, blocks: Vec<BlockId>) {
+        let tables = &mut self.function.data.jump_tables;
+        self.data.insert(DataItem::JumpTable(id), DataItem::JumpTable(tables.len() as u32));
+        tables.push(blocks);
+    }
+
+    /// The block that `%bb.3` or `%bb.3.name` stands for.
+    pub fn block_named(&self, reference: &str) -> Option<BlockId> {
+        let number = reference.strip_prefix("%bb.")?.split('.').next()?;
+        self.blocks.get(&number.parse().ok()?).copied()
     }
 
     /// The number with which `%kind.old` will be printed.

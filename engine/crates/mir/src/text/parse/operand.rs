@@ -5,8 +5,8 @@ use super::ty::{scalar_width, ty};
 use crate::diag::Diagnostic;
 use crate::limits;
 use crate::mir::{
-    Marks, Name, Operand, Predicate, Reg, RegData, RegName, RegState, StackObject, StackSlot,
-    Symbol, SymbolKind, Ty, physical_bits,
+    DataAddress, DataItem, Marks, Name, Operand, Predicate, Reg, RegData, RegName, RegState,
+    StackObject, StackSlot, Symbol, SymbolKind, Ty, physical_bits,
 };
 use crate::num::FloatFormat;
 use crate::text::cursor::is_word_byte;
@@ -59,6 +59,7 @@ impl BodyParser<'_> {
             _ if rest.starts_with("%stack.") || rest.starts_with("%fixed-stack.") => {
                 self.stack_slot().map(Operand::Stack)
             }
+            _ if let Some(item) = self.data_item() => self.data_address(item, Name::default()),
             // A dump lists the registers that a call preserves in place of the mask's name.
             _ if rest.starts_with("<regmask") => {
                 self.cursor.skip_item().map(|()| Operand::Verbatim("csr_aarch64_aapcs".into()))
@@ -108,6 +109,9 @@ impl BodyParser<'_> {
                 if matches!(self.cursor.peek(), b'@' | b'&') {
                     return self.symbol(flags.into());
                 }
+                if let Some(item) = self.data_item() {
+                    return self.data_address(item, flags.into());
+                }
                 self.cursor.verbatim(b",:")?;
                 return Ok(Operand::Verbatim(self.cursor.text_from(start.offset()).into()));
             }
@@ -144,6 +148,26 @@ impl BodyParser<'_> {
         self.cursor.advance(1);
         let name = self.cursor.name()?.into();
         Ok(Symbol { kind, name, offset: self.offset()?, target_flags }.into())
+    }
+
+    /// Takes `%const.0` or `%jump-table.0`, if the function declares it. A bare body declares none.
+    fn data_item(&mut self) -> Option<DataItem> {
+        if self.data.is_empty() {
+            return None;
+        }
+        let mut ahead = self.cursor;
+        let kind = match () {
+            () if ahead.eat_str("%const.") => DataItem::Constant,
+            () if ahead.eat_str("%jump-table.") => DataItem::JumpTable,
+            () => return None,
+        };
+        let item = *self.data.get(&kind(ahead.number().ok()?))?;
+        self.cursor = ahead;
+        Some(item)
+    }
+
+    fn data_address(&mut self, item: DataItem, target_flags: Name) -> Parsed<Operand> {
+        Ok(Operand::Data(DataAddress { item, offset: self.offset()?, target_flags }.into()))
     }
 
     /// `+ 8`, `- 8` or nothing.

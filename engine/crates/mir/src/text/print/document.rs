@@ -41,6 +41,8 @@ pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope
         printer.registers(envelope.registers.as_deref().unwrap_or_default());
     }
     printer.text(&envelope.carried);
+    printer.constants();
+    printer.jump_tables();
     printer.stack_objects("fixedStack:\n", function.frame.fixed.iter().rev());
     printer.stack_objects("stack:\n", function.frame.objects.iter());
     printer.key("body").text(" |\n").body("  ");
@@ -74,6 +76,35 @@ impl Printer<'_> {
                 self.text(", class: ").text(data.class.as_deref().unwrap_or("_"));
                 self.text(hinted.get(&reg).unwrap_or(&"")).text(" }\n");
             }
+        }
+    }
+
+    fn constants(&mut self) {
+        let function = self.function;
+        for (id, constant) in function.data.constants.iter().enumerate() {
+            self.text(if id == 0 { "constants:\n" } else { "" });
+            self.text("  - ").key("id").number(id).text("\n");
+            self.text("    ").key("value").text(&yaml::scalar(&constant.value)).text("\n");
+            if let Some(align) = constant.align {
+                self.text("    ").key("alignment").number(align).text("\n");
+            }
+            if constant.is_target_specific {
+                self.text("    ").key("isTargetSpecific").text("true\n");
+            }
+        }
+    }
+
+    fn jump_tables(&mut self) {
+        let data = &self.function.data;
+        if data.jump_tables.is_empty() {
+            return;
+        }
+        let kind = data.jump_table_kind.as_deref().unwrap_or("block-address");
+        self.text("jumpTable:\n  ").key("kind").text(&yaml::scalar(kind)).text("\n  entries:\n");
+        for (id, blocks) in data.jump_tables.iter().enumerate() {
+            self.text("    - ").key("id").number(id).text("\n      ").key("blocks").text("[ ");
+            self.list(blocks, |printer, block| _ = printer.text("'%bb.").number(block.0).text("'"));
+            self.text(" ]\n");
         }
     }
 

@@ -72,12 +72,14 @@ impl Printer<'_> {
             Operand::Block(block) => self.text("%bb.").number(block.0),
             Operand::Stack(slot) => self.stack_slot(*slot),
             Operand::Symbol(symbol) => {
-                if !symbol.target_flags.is_empty() {
-                    self.text("target-flags(").text(&symbol.target_flags).text(") ");
-                }
+                self.target_flags(&symbol.target_flags);
                 let sigil = if symbol.kind == SymbolKind::Global { "@" } else { "&" };
                 self.text(sigil).text(&symbol.name).offset(symbol.offset)
             }
+            Operand::Data(address) => self
+                .target_flags(&address.target_flags)
+                .display(address.item)
+                .offset(address.offset),
             Operand::Intrinsic(name) => self.text("intrinsic(@").text(name).text(")"),
             Operand::Mask(mask) => {
                 self.text("shufflemask(").list(mask.iter(), |printer, &lane| {
@@ -144,6 +146,10 @@ impl Printer<'_> {
             () if ty.is_pointer() => self.text("p").number(ty.address_space()),
             () => self.display(ty),
         }
+    }
+
+    fn target_flags(&mut self, flags: &str) -> &mut Self {
+        if flags.is_empty() { self } else { self.text("target-flags(").text(flags).text(") ") }
     }
 
     fn offset(&mut self, offset: i64) -> &mut Self {

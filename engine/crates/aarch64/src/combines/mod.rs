@@ -1,0 +1,100 @@
+//! AArch64's three combiners, and the combines that only it has.
+
+mod example;
+mod postlegalizer;
+mod prelegalizer;
+mod reductions;
+mod store_runs;
+
+use std::sync::LazyLock;
+
+pub use example::Example;
+use gisel_mir::diag::Diagnostic;
+use gisel_passes::combine::{self, Combiner, KnownRules, Library, Stage, rules};
+use gisel_passes::pass::Job;
+
+pub static PRELEGALIZER: Combiner = Combiner {
+    flag_prefix: "aarch64prelegalizercombiner",
+    rank: 0,
+    column: "pre",
+    members: "
+        all_combines icmp_redundant_trunc fold_global_offset ext_addv_to_udot_addv
+        ext_uaddv_to_uaddlv push_sub_through_zext push_add_through_zext push_mul_through_zext
+        push_sub_through_sext push_add_through_sext push_mul_through_sext",
+    afterwards: "shuffle_to_concat widen_checked_add inline_memory_call memset_to_bzero",
+    stage: Stage::BeforeLegalizer,
+};
+
+pub static O0_PRELEGALIZER: Combiner = Combiner {
+    flag_prefix: "aarch64o0prelegalizercombiner",
+    rank: 2,
+    column: "O0",
+    members: "optnone_combines",
+    afterwards: "shuffle_to_concat inline_memory_call memset_to_bzero",
+    stage: Stage::Unoptimized,
+};
+
+pub static POSTLEGALIZER: Combiner = Combiner {
+    flag_prefix: "aarch64postlegalizercombiner",
+    rank: 1,
+    column: "post",
+    members: "
+        copy_prop cast_of_cast_combines constant_fold_fp_ops buildvector_of_truncate
+        integer_of_truncate mutate_anyext_to_zext combines_for_extload combine_indexed_load_store
+        sext_trunc_sextload hoist_logic_op_with_same_opcode_hands redundant_and
+        xor_of_and_with_same_reg extractvecelt_pairwise_add redundant_or mul_const
+        redundant_sext_inreg form_bitfield_extract rotate_out_of_range
+        icmp_to_true_false_known_bits overflow_combines select_combines fold_merge_to_zext
+        merge_combines constant_fold_binops identity_combines ptr_add_immed_chain overlapping_and
+        split_store_zero_128 undef_combines select_to_minmax or_to_bsp combine_concat_vector
+        commute_constant_to_rhs extract_vec_elt_combines
+        push_freeze_to_prevent_poison_from_propagating combine_mul_cmlt combine_use_vector_truncate
+        extmultomull truncsat_combines lshr_of_trunc_of_lshr
+        funnel_shift_from_or_shift_constants_are_legal",
+    afterwards: "",
+    stage: Stage::AfterLegalizer,
+};
+
+/// The built-in rules, and those in the user's TableGen.
+pub fn known_rules(users_text: &str) -> KnownRules {
+    const OWN: &[combine::RuleSource] =
+        &[prelegalizer::SOURCE, reductions::SOURCE, postlegalizer::SOURCE];
+    static LIBRARY: LazyLock<Library> =
+        LazyLock::new(|| Library::new(rules::SOURCES.iter().chain(OWN)));
+    KnownRules::new(&LIBRARY, users_text)
+}
+
+/// The rules, and then a rewrite of whole runs of stores that is no rule.
+pub(crate) fn run_postlegalizer(job: Job) -> Result<(), Diagnostic> {
+    let Job { editor, target, ir, rules, watch, notes } = job;
+    combine::run(Job { editor, target, ir, rules, watch, notes })?;
+    store_runs::rebase(editor);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use gisel_mir::mir::Opcode;
+    use gisel_passes::combine::groups;
+
+    use super::{PRELEGALIZER, known_rules};
+
+    #[test]
+    fn rules_have_the_numbers_and_the_order_of_llvm() {
+        let numbered = PRELEGALIZER.numbered();
+        let switches = ["*".into(), "!all_combines".into(), groups::POISON.into()];
+        let selection = known_rules("").select(&PRELEGALIZER, &switches).ok().unwrap();
+        for line in include_str!("../../../../../tests/files/combine/order.txt").lines().skip(1) {
+            let (opcode, listed) = line.split_once(": ").unwrap();
+            let mut listed: Vec<_> = listed.split(' ').map(|it| it.trim_end_matches('*')).collect();
+            let names =
+                selection.candidates(Opcode::named(opcode).unwrap()).map(|(it, _)| &it.rule.name);
+            let number = |name| numbered.iter().position(|it| it.0 == name);
+            let mut ours: Vec<_> =
+                names.filter_map(|it| Some(format!("{}:{it}", number(it)?))).collect();
+            ours.dedup();
+            listed.dedup();
+            assert_eq!(ours, listed, "{opcode}");
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Integer arithmetic, shifts, bit counts and comparisons.
+
+use super::*;
+
+pub fn rules(rules: &mut Rules) -> Option<()> {
+    let [ty, second, _] = rules.query.types;
+    match rules.query.opcode {
+        Add | Sub | And | Or | Xor => arithmetic(rules.with(feature::SVE).legal_for(SVE_VECTORS)),
+        Mul => arithmetic(rules),
+        Shl | Lshr | Ashr => shift(rules),
+        Icmp => compare(rules),
+        Scmp | Ucmp | Rotl | CtlzZeroUndef | CttzZeroUndef => rules.otherwise(Lower),
+
+        Sdiv | Udiv => rules
+            .legal_for(&[S32, S64])
+            .libcall_for(&[S128])
+            .clamp_scalar(0, S32, S64)
+            .scalar_to_pow2(0, 0)
+            .scalarize(0),
+        Srem | Urem | Sdivrem | Udivrem => rules
+            .lower_for(&[S8, S16, S32, S64, V2S32, V4S32, V2S64])
+            .libcall_for(&[S128])
+            .element_to_pow2(0, 0)
+            .min_element(0, S32)
+            .max_lanes(0, &[V4S32, V2S64])
+            .scalarize(0),
+        Smulo | Umulo => rules.scalar_to_pow2(0, 32).clamp_scalar(0, S32, S64).otherwise(Lower),
+        Smulh | Umulh => rules.legal_for(&[S64, V16S8, V8S16, V4S32]).otherwise(Lower),
+        Saddo | Ssubo | Uaddo | Usubo | Sadde | Ssube | Uadde | Usube => rules
+            .legal_for(&[[S32, S32], [S64, S32]])
+            .clamp_scalar(0, S32, S64)
+            .clamp_scalar(1, S32, S64)
+            .scalar_to_pow2(0, 0),
+        Saddsat | Ssubsat | Uaddsat | Usubsat => rules
+            .legal_for(INT_VECTORS)
+            .with(feature::SVE)
+            .legal_for(SVE_VECTORS)
+            .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
+            .scalarize_above(0, 64)
+            .lanes_to_pow2(0)
+            .otherwise(Lower),
+
+        Smin | Smax | Umin | Umax => rules
+            .legal_for(NARROW_VECTORS)
+            .with(feature::CSSC)
+            .legal_for(&[S32, S64])
+            .with(feature::CSSC)
+            .min_scalar(0, S32)
+            .clamp_lanes(0, D_VECTORS, Q_NARROW_VECTORS)
+            .otherwise(Lower),
+        Abs => rules
+            .with(feature::CSSC)
+            .legal_for(&[S32, S64])
+            .legal_for(ALL_VECTORS)
+            .when("it is a scalar under 128 bits", ty.is_scalar() && ty.bits() < 128, Custom)
+            .min_element_if("it is <4 x s8>", ty == V4S8, 0, S16)
+            .min_element_if("it is <2 x s16>", ty == V2S16, 0, S32)
+            .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
+            .lanes_to_pow2(0)
+            .otherwise(Lower),
+        Abds | Abdu | Savgfloor | Savgceil | Uavgfloor | Uavgceil => {
+            rules.legal_for(NARROW_VECTORS).otherwise(Lower)
+        }
+
+        Fshl | Fshr => rules.custom_for(&[[S32, S32], [S32, S64], [S64, S64]]).otherwise(Lower),
+        Rotr => rules
+            .legal_for(&[[S32, S64], [S64, S64]])
+            .when(
+                "a scalar's amount is under 64 bits",
+                ty.is_scalar() && second.element_bits() < 64,
+                Custom,
+            )
+            .otherwise(Lower),
+        Sbfx | Ubfx => rules.custom_for(&[[S32, S32], [S64, S64]]),
+        SextInreg => rules
+            .legal_for(&[S32, S64])
+            .legal_for(ALL_VECTORS)
+            .max_scalar(0, S64)
+            .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
+            .otherwise(Lower),
+
+        Ctpop => count_ones(rules),
+        Ctlz => result_as_source(
+            rules
+                .legal_for(&[S32, S64, V8S8, V16S8, V4S16, V8S16, V2S32, V4S32].map(|ty| [ty, ty]))
+                .scalar_to_pow2(1, 32)
+                .clamp_scalar(1, S32, S64)
+                .clamp_lanes(0, D_VECTORS, Q_NARROW_VECTORS)
+                .lanes_to_pow2(0)
+                .scalarize_above(0, 32),
+        ),
+        Cttz => result_as_source(
+            rules
+                .when("it is a vector", ty.is_vector(), Lower)
+                .scalar_to_pow2(1, 32)
+                .clamp_scalar(1, S32, S64),
+        )
+        .with(feature::CSSC)
+        .legal_for(&[S32, S64])
+        .custom_for(&[S32, S64]),
+        Bitreverse => rules
+            .legal_for(&[S32, S64, V8S8, V16S8])
+            .scalar_to_pow2(0, 32)
+            .element_to_pow2_from(0, 8)
+            .clamp_scalar(0, S32, S64)
+            .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
+            .scalarize_above(0, 64)
+            .lanes_to_pow2(0)
+            .otherwise(Lower),
+        Bswap => rules
+            .legal_for(&[S32, S64, V4S16, V8S16, V2S32, V4S32, V2S64])
+            .element_to_pow2(0, 16)
+            .clamp_scalar(0, S32, S64)
+            .clamp_lanes(0, &[V4S16], &[V8S16, V4S32, V2S64])
+            .lanes_to_pow2(0),
+        _ => return None,
+    };
+    Some(())
+}
+
+fn arithmetic<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
+    let lanes = rules.query.types[0].lanes();
+    rules
+        .legal_for(&[S32, S64])
+        .legal_for(INT_VECTORS)
+        .scalar_to_pow2(0, 0)
+        .clamp_scalar(0, S32, S64)
+        .max_lanes(0, Q_INT_VECTORS)
+        .min_element_if("there are 2", lanes <= 2, 0, S32)
+        .min_element_if("there are at most 4", lanes <= 4, 0, S16)
+        .min_element_if("there are at most 16", lanes <= 16, 0, S8)
+        .scalarize_above(0, 64)
+        .lanes_to_pow2(0)
+}
+
+fn shift<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
+    let [value, amount, _] = rules.query.types;
+    let width = value.element_bits();
+    rules
+        .custom_for(&[[S32, S32]])
+        .legal_for(&[[S32, S64], [S64, S64]])
+        .when(
+            "both are the same NEON vector",
+            value == amount && INT_VECTORS.contains(&value),
+            Legal,
+        )
+        .scalar_to_pow2(0, 0)
+        .clamp_scalar(1, S32, S64)
+        .clamp_scalar(0, S32, S64)
+        .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
+        .lanes_to_pow2(0)
+        .when(
+            "it is narrower than a shifted element",
+            amount.bits() < width,
+            Widen(1, amount.with_element_bits(width)),
+        )
+        .scalarize_above(0, 64)
+        .when(
+            "its elements are the narrower",
+            value.is_vector() && amount.element_bits() < width,
+            Widen(1, value),
+        )
+        .when(
+            "its elements are the wider",
+            value.is_vector() && amount.element_bits() > width,
+            Narrow(1, value),
+        )
+}
+
+fn compare<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
+    let [result, operand, _] = rules.query.types;
+    let rules = rules
+        .legal_for(&[[S32, S32], [S32, S64], [S32, P0]])
+        .element_to_pow2(1, 0)
+        .clamp_scalar(1, S32, S64)
+        .clamp_scalar(0, S32, S32)
+        .scalarize_above(1, 64);
+    mask_as_operands(rules)
+        .min_element_if("it is <2 x s16>", operand == V2S16, 1, S32)
+        .min_element_if(
+            "pointers are compared",
+            operand.is_vector() && operand.holds_pointers(),
+            0,
+            S64,
+        )
+        .lanes_to_pow2(1)
+        .clamp_lanes(1, D_VECTORS, Q_VECTORS)
+        .when("the result is a vector", result.is_vector(), Custom)
+}
+
+/// A vector comparison gives a mask as wide as its operands.
+pub fn mask_as_operands<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
+    let [mask, operand, _] = rules.query.types;
+    let is_narrower = mask.is_vector()
+        && !operand.holds_pointers()
+        && mask.element_bits() < operand.element_bits();
+    rules.when(
+        "it is a vector with narrower elements than the operands",
+        is_narrower,
+        Widen(0, operand),
+    )
+}
+
+fn count_ones<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
+    let [result, source, _] = rules.query.types;
+    rules
+        .with(feature::CSSC)
+        .legal_for(&[[S32, S32], [S64, S64]])
+        .legal_for(&[[V8S8, V8S8], [V16S8, V16S8]])
+        .custom_for(&[S32, S64, S128, V4S16, V8S16, V2S32, V4S32, V2S64].map(|ty| [ty, ty]))
+        .clamp_scalar(0, S32, S128)
+        .scalar_to_pow2(0, 0)
+        .when(
+            "it is narrower than the result",
+            source.element_bits() < result.element_bits(),
+            Widen(1, result),
+        )
+        .when(
+            "it is wider than the result",
+            source.element_bits() > result.element_bits(),
+            Narrow(1, result),
+        )
+        .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
+        .lanes_to_pow2(0)
+        .scalarize_above(0, 64)
+}
+
+fn result_as_source<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
+    let [result, source, _] = rules.query.types;
+    let (width, matching) =
+        (source.element_bits(), result.with_element_bits(source.element_bits()));
+    rules.when("it is narrower than the source", result.bits() < width, Widen(0, matching)).when(
+        "it is wider than the source",
+        result.bits() > width,
+        Narrow(0, matching),
+    )
+}

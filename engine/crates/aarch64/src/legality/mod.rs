@@ -1,0 +1,122 @@
+//! What is legal on AArch64, as of LLVM 22. The order of the lines is behaviour.
+
+mod casts;
+mod floats;
+mod integers;
+mod memory;
+mod vectors;
+
+use gisel_mir::config::{CodeModel, Subtarget};
+use gisel_mir::mir::ty::*;
+use gisel_mir::mir::{Opcode, Opcode::*};
+use gisel_passes::legality::Action::{
+    self, Custom, FewerElements, Legal, Libcall, Lower, MoreElements, Narrow, Unsupported, Widen,
+};
+use gisel_passes::legality::{Rules, Table};
+
+use crate::subtarget::feature;
+
+pub fn legality(subtarget: Subtarget) -> Table {
+    Table { subtarget, rules }
+}
+
+/// The vectors that fill a D register, and those that fill a Q register.
+const D_VECTORS: &[Ty] = &[V8S8, V4S16, V2S32];
+const Q_VECTORS: &[Ty] = &[V16S8, V8S16, V4S32, V2S64, V2P0];
+/// Both, but for pointers.
+const INT_VECTORS: &[Ty] = &[V8S8, V16S8, V4S16, V8S16, V2S32, V4S32, V2S64];
+const ALL_VECTORS: &[Ty] = &[V8S8, V16S8, V4S16, V8S16, V2S32, V4S32, V2S64, V2P0];
+const Q_INT_VECTORS: &[Ty] = &[V16S8, V8S16, V4S32, V2S64];
+/// Many instructions have no form for 64-bit lanes.
+const NARROW_VECTORS: &[Ty] = &[V8S8, V16S8, V4S16, V8S16, V2S32, V4S32];
+const Q_NARROW_VECTORS: &[Ty] = &[V16S8, V8S16, V4S32];
+const SVE_VECTORS: &[Ty] = &[
+    Ty::scalable_vector(16, S8),
+    Ty::scalable_vector(8, S16),
+    Ty::scalable_vector(4, S32),
+    Ty::scalable_vector(2, S64),
+];
+
+fn rules(rules: &mut Rules) {
+    // LLVM has no table at all for these targets.
+    if !rules.subtarget.has(feature::FP) || !rules.subtarget.has(feature::NEON) {
+        return without_rules(rules);
+    }
+    let themes =
+        [integers::rules, memory::rules, values, casts::rules, floats::rules, vectors::rules];
+    if themes.iter().all(|theme| theme(rules).is_none()) {
+        without_rules(rules);
+    }
+}
+
+fn without_rules(rules: &mut Rules) {
+    let [to, from, _] = rules.query.types;
+    if rules.query.opcode == Opcode::Trunc {
+        rules.when("both types are scalars", to.is_scalar() && from.is_scalar(), Legal);
+    } else if !to.is_some() {
+        rules.otherwise(Legal);
+    }
+}
+
+/// Constants, addresses and control flow.
+fn values(rules: &mut Rules) -> Option<()> {
+    let [ty, second, _] = rules.query.types;
+    match rules.query.opcode {
+        opcode if opcode.is_undef_or_poison() || matches!(opcode, Freeze | ConstantFoldBarrier) => {
+            rules
+                .legal_for(&[P0, S8, S16, S32, S64])
+                .legal_for(ALL_VECTORS)
+                .legal_for(&[V2S8, V4S8, V2S16])
+                .scalar_to_pow2(0, 0)
+                .clamp_scalar(0, S8, S64)
+                .lanes_to_pow2(0)
+                .min_vector_bits(0, 64)
+                .clamp_lanes(0, D_VECTORS, Q_VECTORS)
+                .scalarize_above(0, 64)
+        }
+        Constant => {
+            rules.legal_for(&[P0, S8, S16, S32, S64]).scalar_to_pow2(0, 0).clamp_scalar(0, S8, S64)
+        }
+        Phi => rules
+            .legal_for(&[P0, S16, S32, S64])
+            .legal_for(ALL_VECTORS)
+            .scalar_to_pow2(0, 0)
+            .lanes_to_pow2(0)
+            .scalarize_above(0, 64)
+            .clamp_scalar(0, S16, S64)
+            .clamp_lanes(0, D_VECTORS, Q_VECTORS),
+        Select => rules
+            .legal_for(&[[S32, S32], [S64, S32], [P0, S32]])
+            .scalar_to_pow2(0, 0)
+            .clamp_scalar(0, S32, S64)
+            .clamp_scalar(1, S32, S32)
+            .scalarize_above(0, 64)
+            .when(
+                "it is a vector with narrower elements than the result",
+                ty.is_vector() && second.is_vector() && second.element_bits() < ty.element_bits(),
+                Widen(1, ty.with_element_bits(ty.element_bits())),
+            )
+            .when("the result is a vector", ty.is_vector(), Lower),
+
+        Br | Trap | Debugtrap | Ubsantrap => rules.otherwise(Legal),
+        Brcond => rules.legal_for(&[S32]).clamp_scalar(0, S32, S32),
+        Brjt => rules.legal_for(&[[P0, S64]]),
+        Brindirect | FrameIndex | BlockAddr | JumpTable | Vastart => rules.legal_for(&[P0]),
+        GlobalValue => rules
+            .when("the code model is small", rules.subtarget.code_model == CodeModel::Small, Custom)
+            .legal_for(&[P0]),
+        PtrauthGlobalValue => rules.legal_for(&[[P0, P0]]),
+        PtrAdd => rules
+            .legal_for(&[[P0, S64], [V2P0, V2S64]])
+            .min_element(1, S64)
+            .when(
+                "its elements are wider than 64 bits",
+                second.element_bits() > 64,
+                Narrow(1, second.with_element(S64)),
+            )
+            .max_lanes(0, &[V2P0]),
+        Ptrmask => rules.legal_for(&[[P0, S64]]),
+        _ => return None,
+    };
+    Some(())
+}

@@ -1,0 +1,58 @@
+//! What AArch64 answers to the passes, the rules that only it has, and its pipeline.
+
+mod calls;
+pub mod combines;
+mod costs;
+mod custom;
+pub mod explorer;
+mod globals;
+mod legality;
+pub mod pipeline;
+pub mod subtarget;
+
+use gisel_mir::config::Subtarget;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Function, Inst, Opcode, Ty};
+use gisel_passes::legality::Table;
+use gisel_passes::legalize::{Applied, Root};
+use gisel_passes::target::{Abi, Costs, Target};
+
+#[derive(Clone, Copy, Debug)]
+pub struct AArch64(pub Subtarget);
+
+impl Target for AArch64 {
+    fn abi(&self) -> &dyn Abi {
+        self
+    }
+
+    fn costs(&self) -> &dyn Costs {
+        self
+    }
+
+    fn legality(&self) -> Table {
+        legality::legality(self.0)
+    }
+
+    fn accepts(&self, function: &Function, inst: &Inst) -> bool {
+        custom::accepts(function, &self.0, inst)
+    }
+
+    fn legalize(&self, e: &mut Editor, root: &mut Root) -> Applied {
+        custom::legalize(e, root)
+    }
+
+    fn boolean_extension(&self, ty: Ty) -> Opcode {
+        if ty.is_vector() { Opcode::Sext } else { Opcode::Zext }
+    }
+
+    fn float_status(&self) -> &'static [&'static str] {
+        &["fpcr", "fpsr"]
+    }
+
+    /// We have no table of intrinsics, so only well-known kinds are named.
+    fn is_pure_intrinsic(&self, name: &str) -> bool {
+        let Some(own) = name.strip_prefix("aarch64.") else { return false };
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| own.starts_with(prefix));
+        starts(&["neon.", "crc32", "crypto.", "sisd."]) && !starts(&["neon.ld", "neon.st"])
+    }
+}

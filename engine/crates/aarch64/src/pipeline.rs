@@ -1,0 +1,122 @@
+//! The one list of passes. The command, links, export, the JavaScript types and the page read it.
+
+use gisel_mir::config::OptLevel;
+use gisel_mir::edit::CseScope;
+use gisel_passes::combine::{self, Combiner};
+use gisel_passes::pass::Property::Legalized;
+use gisel_passes::pass::{Declaration, When};
+use gisel_passes::{cse, ir, legalize};
+use serde::{Deserialize, Serialize};
+
+use crate::combines;
+
+macro_rules! passes {
+    ($($(#[$doc:meta])* $variant:ident $name:literal { $($fields:tt)* })*) => {
+        /// A pass that a request can name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Pass {
+            $($(#[$doc])* #[serde(rename = $name)] $variant,)*
+        }
+
+        /// Those of the pipeline are in its order.
+        pub const PASSES: &[Pass] = &[$(Pass::$variant),*];
+
+        pub const TYPESCRIPT: &str =
+            concat!("export type Pass =", $("\n  | \"", $name, "\"",)* ";");
+
+        static DECLARATIONS: [Declaration; PASSES.len()] =
+            [$(Declaration { name: $name, $($fields)* }),*];
+    };
+}
+
+/// The input decides whether it runs, so no request names it.
+pub static TRANSLATOR: Declaration = Declaration {
+    name: "irtranslator",
+    title: "IR translator",
+    label: "Translate",
+    when: When::InputIsIr,
+    requires: &[],
+    sets: &[],
+    cse: CseScope::Full,
+    combiner: None,
+    run: ir::run,
+};
+
+passes! {
+    O0Prelegalizer "aarch64-O0-prelegalizer-combiner" {
+        title: "O0 combiner",
+        label: "O0",
+        when: When::NotOptimizing,
+        requires: &[],
+        sets: &[],
+        cse: CseScope::Off,
+        combiner: Some(&combines::O0_PRELEGALIZER),
+        run: combine::run,
+    }
+    Prelegalizer "aarch64-prelegalizer-combiner" {
+        title: "Prelegalizer combiner",
+        label: "Combine",
+        when: When::Optimizing,
+        requires: &[],
+        sets: &[],
+        cse: CseScope::Full,
+        combiner: Some(&combines::PRELEGALIZER),
+        run: combine::run,
+    }
+    Legalizer "legalizer" {
+        title: "Legalizer",
+        label: "Legalize",
+        when: When::Always,
+        requires: &[],
+        sets: &[Legalized],
+        cse: CseScope::Full,
+        combiner: None,
+        run: legalize::run,
+    }
+    Postlegalizer "aarch64-postlegalizer-combiner" {
+        title: "Postlegalizer combiner",
+        label: "Post-combine",
+        when: When::Optimizing,
+        requires: &[Legalized],
+        sets: &[],
+        cse: CseScope::Full,
+        combiner: Some(&combines::POSTLEGALIZER),
+        run: combines::run_postlegalizer,
+    }
+    /// Merges equal instructions within a block. LLVM has no such pass for generic MIR.
+    Cse "cse" {
+        title: "CSE (a proposal)",
+        label: "CSE",
+        when: When::Proposed,
+        requires: &[],
+        sets: &[],
+        cse: CseScope::Off,
+        combiner: None,
+        run: cse::run,
+    }
+}
+
+impl Pass {
+    /// Its name for `-run-pass`.
+    pub fn name(self) -> &'static str {
+        declaration(self).name
+    }
+}
+
+pub fn declaration(pass: Pass) -> &'static Declaration {
+    &DECLARATIONS[pass as usize]
+}
+
+/// What runs when no pass is named.
+pub fn at(level: OptLevel) -> Vec<Pass> {
+    PASSES.iter().copied().filter(|&pass| declaration(pass).is_in_pipeline(level)).collect()
+}
+
+/// The passes that have rules, in the order in which their rules are listed.
+pub fn combiners() -> Vec<(Pass, &'static Combiner)> {
+    let with_rules = |&pass: &Pass| Some((pass, declaration(pass).combiner?));
+    let mut combiners: Vec<_> = PASSES.iter().filter_map(with_rules).collect();
+    combiners.sort_by_key(|(_, combiner)| combiner.rank);
+    combiners
+}

@@ -1,0 +1,109 @@
+//! All the rules that a request can use: the built-in ones, and the user's.
+
+use std::sync::Arc;
+
+use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::mir::Name;
+use gisel_mir::text::Tidied;
+use rustc_hash::FxHashMap;
+
+use super::{Library, Notes, groups};
+use crate::pattern::{self, Host, Rule};
+
+pub struct KnownRules {
+    pub library: &'static Library,
+    /// In the order of their definition.
+    pub users_rules: Vec<Arc<Rule>>,
+    pub users_groups: Vec<(Name, Vec<Name>)>,
+    /// What is wrong with the user's text, placed in it as it was given.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The user's text, tidied.
+    text: Arc<str>,
+    by_name: FxHashMap<Name, usize>,
+}
+
+/// A rule, with the text that defines it.
+#[derive(Clone)]
+pub struct Entry {
+    pub rule: Arc<Rule>,
+    pub(super) text: Text,
+}
+
+#[derive(Clone)]
+pub(super) enum Text {
+    BuiltIn(Notes<'static>),
+    Users(Arc<str>),
+}
+
+impl Entry {
+    pub fn is_users(&self) -> bool {
+        matches!(self.text, Text::Users(_))
+    }
+
+    pub fn notes(&self) -> Notes<'_> {
+        match &self.text {
+            &Text::BuiltIn(notes) => notes,
+            Text::Users(text) => Notes { text, span: self.rule.span },
+        }
+    }
+}
+
+impl KnownRules {
+    pub fn new(library: &'static Library, users_text: &str) -> Self {
+        let tidied = Tidied::new(users_text);
+        let host = Host {
+            guard: &|name| library.guard(name),
+            // A rewrite relies on the shape of its own pattern, so only that may call it.
+            rewrite: &|_| None,
+            built_in: &|name| library.entry(name).map(|entry| &*entry.rule),
+            is_group: &|name| groups::members(name).is_some(),
+            wants_notes: true,
+        };
+        let file = if users_text.is_empty() {
+            Default::default()
+        } else {
+            pattern::read(&tidied.text, &host)
+        };
+        let placed = |diagnostic: Diagnostic| tidied.relocate(diagnostic).about(Source::Rules);
+        let rules =
+            file.rules.into_iter().map(|rule| Rule { obstacle: rule.obstacle.map(placed), ..rule });
+        let users_rules: Vec<_> = rules.map(Arc::new).collect();
+        Self {
+            library,
+            by_name: users_rules.iter().map(|rule| rule.name.clone()).zip(0..).collect(),
+            users_rules,
+            users_groups: file.groups,
+            diagnostics: file.diagnostics.into_iter().map(placed).collect(),
+            text: (*tidied.text).into(),
+        }
+    }
+
+    /// The user's rule of this name, or else the built-in one.
+    pub fn entry(&self, name: &str) -> Option<Entry> {
+        self.users_entry(name).or_else(|| self.library.entry(name).cloned())
+    }
+
+    pub(super) fn users_entry(&self, name: &str) -> Option<Entry> {
+        let rule = self.users_rules[*self.by_name.get(name)?].clone();
+        Some(Entry { rule, text: Text::Users(self.text.clone()) })
+    }
+
+    /// The members of the user's group of this name, or else of the built-in one.
+    pub fn members(&self, group: &str) -> Option<Vec<&str>> {
+        match self.users_groups.iter().find(|(name, _)| name == group) {
+            Some((_, members)) => Some(members.iter().map(Name::as_str).collect()),
+            None => Some(groups::members(group)?.collect()),
+        }
+    }
+
+    /// An error for a name that is neither a rule nor a group.
+    pub fn unknown(&self, name: &str) -> Diagnostic {
+        let users = self.users_rules.iter().map(|rule| &rule.name);
+        let users = users.chain(self.users_groups.iter().map(|(name, _)| name)).map(Name::as_str);
+        let mut names: Vec<&str> = groups::names().collect();
+        names.extend(users.chain(self.library.names()));
+        names.sort_unstable();
+        let error = Diagnostic::error(format!("there is no rule or group named {name}"));
+        error.about(Source::Options).with_help("gisel rules lists them").suggesting(name, names)
+    }
+}

@@ -1,0 +1,59 @@
+//! The combiner: which rules there are, which of them are on, and the loop that applies them.
+
+pub mod costs;
+mod driver;
+pub mod groups;
+mod known;
+mod library;
+mod observer;
+pub mod rules;
+mod selection;
+mod source;
+mod steps;
+
+pub use driver::{Miss, Watch, attempts, run};
+pub use known::KnownRules;
+pub use library::Library;
+pub use selection::{Selection, rule_numbers};
+pub use source::{Notes, RuleSource};
+
+/// The rules of one of LLVM's combiner passes.
+pub struct Combiner {
+    /// How the flags that switch its rules begin.
+    pub flag_prefix: &'static str,
+    /// Its place in lists of rules, which name a rule under the first combiner that has it.
+    pub rank: u8,
+    /// The head of its column in such a list.
+    pub column: &'static str,
+    /// Its rules and groups, separated by spaces. Their order gives the rules their numbers.
+    pub members: &'static str,
+    /// What LLVM tries in C++ when no rule has matched. These have no numbers, and stay on unless
+    /// they are named.
+    pub afterwards: &'static str,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Before the legalizer at `-O0`: no CSE, and dead code is erased only at the start.
+    Unoptimized,
+    BeforeLegalizer,
+    AfterLegalizer,
+}
+
+impl Combiner {
+    /// Its numbered rules, each with the group that lists it.
+    pub fn numbered(&self) -> Vec<(&'static str, Option<&'static str>)> {
+        let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(400, Default::default());
+        let mut rules = Vec::new();
+        let poison = (self.stage != Stage::Unoptimized).then_some(groups::POISON);
+        for member in self.members.split_ascii_whitespace().chain(poison) {
+            groups::flatten(member, None, &mut |rule, group| {
+                if seen.insert(rule) {
+                    rules.push((rule, group));
+                }
+            });
+        }
+        rules
+    }
+}

@@ -1,0 +1,198 @@
+//! Values that are split and joined.
+
+use super::prelude::*;
+
+pub const SOURCE: RuleSource = RuleSource {
+    text: include_str!("merges.td"),
+    guards: hooks![shifts_by_one_lane],
+    rewrites: hooks![
+        unmerge_merge,
+        merge_unmerge,
+        unmerge_cst,
+        unmerge_undef,
+        unmerge_dead_to_trunc,
+        unmerge_zext_to_zext,
+        unmerge_anyext_build_vector,
+        combine_build_unmerge,
+        combine_use_vector_truncate,
+        buildvector_identity_fold,
+    ],
+};
+
+/// The parts of an unmerge, and what it splits.
+fn split(unmerge: &Inst) -> (Vec<Reg>, Reg) {
+    (unmerge.results().collect(), whole(unmerge))
+}
+
+fn whole(unmerge: &Inst) -> Reg {
+    unmerge.sources().next().unwrap_or(Reg::NONE)
+}
+
+fn unmerge_merge(cx: &Matcher) -> Option<Rewrite> {
+    let uncast = |&reg: &Reg| cx.operands_of(Bitcast, reg).map(|[source]| source);
+    let source =
+        std::iter::successors(Some(whole(cx.inst())), uncast).take(limits::NESTING).last()?;
+    let merge = &cx[cx.origin_among(&[MergeValues, BuildVector, ConcatVectors], source)?];
+    let (parts, pieces) = (split(cx.inst()).0, merge.sources().collect::<Vec<_>>());
+    cx.needs(parts.len() == pieces.len(), "parts of the size that was joined")?;
+    let (to, from) = (cx.ty(parts[0]), cx.ty(pieces[0]));
+    cx.needs(
+        to == from || to.same_shape(from) || !(to.holds_pointers() || from.holds_pointers()),
+        "parts that one cast converts",
+    )?;
+    cx.replace(move |b| {
+        for (part, mut piece) in parts.into_iter().zip(pieces) {
+            if let Some(class) =
+                b.reg(part).class.clone().filter(|it| b.reg(piece).class.as_ref() != Some(it))
+            {
+                piece = b.copy(from, piece);
+                b.change_reg(piece, |copy| copy.class = Some(class));
+            }
+            if to == from {
+                b.replace_reg(part, piece);
+            } else {
+                b.cast(part, piece);
+            }
+        }
+    })
+}
+
+fn merge_unmerge(cx: &Matcher) -> Option<Rewrite> {
+    let unmerge = &cx[cx.origin_among(&[UnmergeValues], cx.inst().reg(1))?];
+    cx.needs(unmerge.results().eq(cx.inst().sources()), "all the parts, in their order")?;
+    cx.replace_with(whole(unmerge))
+}
+
+fn unmerge_cst(cx: &Matcher) -> Option<Rewrite> {
+    let constant = cx.def_among(&[Constant, Fconstant], whole(cx.inst()))?;
+    let bits = constant.int().cloned().or_else(|| Some(constant.float()?.bitcast()))?;
+    let (parts, _) = split(cx.inst());
+    let width = cx.ty(parts[0]).bits();
+    cx.needs(!cx.ty(parts[0]).is_vector(), "parts that are not vectors")?;
+    cx.replace(move |b| {
+        for (part, index) in parts.into_iter().zip(0..) {
+            b.int(part, bits.extract(index * width, width));
+        }
+    })
+}
+
+fn unmerge_undef(cx: &Matcher) -> Option<Rewrite> {
+    cx.def_among(&[ImplicitDef], whole(cx.inst()))?;
+    let (parts, _) = split(cx.inst());
+    cx.replace(move |b| parts.into_iter().for_each(|part| _ = b.undef(part)))
+}
+
+fn unmerge_dead_to_trunc(cx: &Matcher) -> Option<Rewrite> {
+    let (low, whole) = (cx.inst().result(), whole(cx.inst()));
+    cx.scalar(low)?;
+    cx.scalar(whole)?;
+    let only_low = cx.inst().results().skip(1).all(|part| cx.use_count(part) == 0);
+    cx.needs(only_low, "no use of any part but the lowest")?;
+    cx.replace(move |b| b.trunc(low, whole))
+}
+
+fn unmerge_zext_to_zext(cx: &Matcher) -> Option<Rewrite> {
+    let [x] = cx.operands_of(Zext, whole(cx.inst()))?;
+    let (parts, _) = split(cx.inst());
+    let (part, narrow) = (cx.scalar(parts[0])?, cx.scalar(x)?);
+    cx.needs(narrow.bits() <= part.bits(), "a value that fits in the lowest part")?;
+    cx.replace(move |b| {
+        if narrow == part {
+            b.replace_reg(parts[0], x);
+        } else {
+            b.zext(parts[0], x);
+        }
+        let zero = b.iconst(part, 0);
+        parts[1..].iter().for_each(|&high| b.replace_reg(high, zero));
+    })
+}
+
+fn unmerge_anyext_build_vector(cx: &Matcher) -> Option<Rewrite> {
+    let [built] = cx.operands_of(Anyext, whole(cx.inst()))?;
+    let lanes: Vec<Reg> = cx.def_among(&[BuildVector], built)?.sources().collect();
+    let (parts, wide) = split(cx.inst());
+    let ty = cx.fixed_vector(parts[0])?;
+    cx.one_use(wide)?;
+    cx.one_use(built)?;
+    cx.needs(ty.element() == cx.ty(wide).element(), "parts with the same lanes")?;
+    cx.may_build(BuildVector, &[ty, ty.element()])?;
+    cx.may_build(Anyext, &[ty.element(), cx.ty(built).element()])?;
+    cx.replace(move |b| {
+        for (&part, lanes) in parts.iter().zip(lanes.chunks(ty.lanes() as usize)) {
+            let lanes: Vec<Reg> = lanes.iter().map(|&lane| b.anyext(ty.element(), lane)).collect();
+            b.op(BuildVector, part, &lanes);
+        }
+    })
+}
+
+fn combine_build_unmerge(cx: &Matcher) -> Option<Rewrite> {
+    let [r, first] = cx.regs();
+    let unmerge = &cx[cx.origin_among(&[UnmergeValues], first)?];
+    let (half, count) = (whole(unmerge), unmerge.result_count());
+    let ty = cx.fixed_vector(half)?;
+    let lanes = || cx.inst().sources();
+    let is_first_half = lanes().count() == 2 * count && lanes().take(count).eq(unmerge.results());
+    cx.needs(
+        is_first_half && ty.element() == cx.ty(first),
+        "a vector's lanes, in order, as its first half",
+    )?;
+    lanes().skip(count).try_for_each(|lane| cx.undef(lane))?;
+    cx.may_build(ConcatVectors, &[cx.ty(r), ty])?;
+    cx.replace(move |b| {
+        let undef = b.undef(ty);
+        b.op(ConcatVectors, r, &[half, undef])
+    })
+}
+
+fn combine_use_vector_truncate(cx: &Matcher) -> Option<Rewrite> {
+    let r = cx.inst().result();
+    let split_by = |lane| cx.def(cx.operands_of::<1>(Trunc, lane)?[0]);
+    let unmerge = split_by(cx.inst().reg(1)).filter(|&it| cx[it].opcode == UnmergeValues);
+    let unmerge = cx.finds(unmerge, "truncated parts of a G_UNMERGE_VALUES")?;
+    cx.rely_on(unmerge);
+    let count = cx.inst().sources().take_while(|&lane| split_by(lane) == Some(unmerge)).count();
+    cx.needs(count >= 2, "two or more truncated parts")?;
+    cx.inst()
+        .sources()
+        .skip(count)
+        .try_for_each(|it| cx.def_among(&[ImplicitDef], it).map(drop))?;
+    let source = whole(&cx[unmerge]);
+    let (from, to) = (cx.fixed_vector(source)?, cx.ty(r));
+    cx.needs(from.element() == cx.ty(cx[unmerge].result()), "parts that are single lanes")?;
+    cx.needs(to.lanes() % from.lanes() == 0, "a multiple of the source's lanes")?;
+    let padded = to.with_element(from.element());
+    if padded != from {
+        cx.may_build(ConcatVectors, &[padded, from])?;
+    }
+    cx.may_build(Trunc, &[to, padded])?;
+    cx.replace(move |b| {
+        let mut parts = vec![None; (to.lanes() / from.lanes()) as usize];
+        parts[0] = Some(source);
+        let parts = b.with_undef_for_gaps(from, &parts);
+        let wide = if padded == from { source } else { b.op(ConcatVectors, padded, &parts) };
+        b.trunc(r, wide)
+    })
+}
+
+fn buildvector_identity_fold(cx: &Matcher) -> Option<Rewrite> {
+    let ([r, low, high], truncates) = (cx.regs(), cx.inst().opcode == BuildVectorTrunc);
+    cx.needs(cx.ty(r).lanes() == 2, "two lanes")?;
+    let inner = |opcode, reg| cx.operands_of(opcode, reg).map(|[inner]| inner);
+    let untruncated = |lane| if truncates { Some(lane) } else { inner(Trunc, lane) };
+    let vector = inner(Bitcast, untruncated(low)?)?;
+    if truncates || cx.def_among(&[ImplicitDef], high).is_none() {
+        let [bits, amount] = cx.operands_of(Lshr, untruncated(high)?)?;
+        cx.same(inner(Bitcast, bits)?, vector)?;
+        is_one_lane(cx, amount, cx.ty(r).element())?;
+    }
+    cx.replace_with(vector)
+}
+
+fn shifts_by_one_lane(cx: &Matcher) -> Option<()> {
+    let [amount, lane] = cx.named(["n", "high"]);
+    is_one_lane(cx, amount, cx.ty(lane))
+}
+
+fn is_one_lane(cx: &Matcher, amount: Reg, lane: Ty) -> Option<()> {
+    cx.needs(cx.constant(amount)?.to_u64() == Some(lane.bits().into()), "a shift by one lane")
+}

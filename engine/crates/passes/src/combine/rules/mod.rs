@@ -1,0 +1,58 @@
+//! LLVM's generic combines, by theme. Each `.td` declares its rules, with a summary above and an
+//! example below each, and the `.rs` beside it has the guards and rewrites that they name.
+
+mod arithmetic;
+mod bitfields;
+mod byte_loads;
+mod casts;
+mod compares;
+mod constants;
+mod control;
+mod division;
+mod elements;
+mod floats;
+mod fma;
+mod funnels;
+mod indexing;
+mod loads;
+mod logic;
+mod memory_calls;
+mod merges;
+mod overflow;
+mod pointers;
+mod poison;
+mod range;
+mod reciprocal;
+mod saturation;
+mod selects;
+mod shifts;
+mod shuffles;
+mod undef;
+mod vscale;
+
+use super::RuleSource;
+
+const IDENTITIES: RuleSource =
+    RuleSource { text: include_str!("identities.td"), guards: &[], rewrites: &[] };
+
+#[rustfmt::skip]
+pub const SOURCES: &[RuleSource] = &[
+    arithmetic::SOURCE, bitfields::SOURCE, byte_loads::SOURCE, casts::SOURCE, compares::SOURCE,
+    constants::SOURCE, control::SOURCE, division::SOURCE, elements::SOURCE, floats::SOURCE, fma::SOURCE,
+    funnels::SOURCE, IDENTITIES, indexing::SOURCE, loads::SOURCE, logic::SOURCE, memory_calls::SOURCE,
+    merges::SOURCE, overflow::SOURCE, pointers::SOURCE, poison::SOURCE, saturation::SOURCE,
+    selects::SOURCE, shifts::SOURCE, shuffles::SOURCE, undef::SOURCE, vscale::SOURCE,
+];
+
+/// What nearly every theme needs.
+pub mod prelude {
+    pub use gisel_mir::edit::Editor;
+    pub use gisel_mir::limits;
+    pub use gisel_mir::mir::Opcode::{self, *};
+    pub use gisel_mir::mir::{Flags, Inst, InstId, Operand, Predicate, Reg, Ty, ty};
+    pub use gisel_mir::num::Int;
+
+    pub use crate::combine::{RuleSource, costs};
+    pub use crate::hooks;
+    pub use crate::pattern::{Matcher, Rewrite};
+}

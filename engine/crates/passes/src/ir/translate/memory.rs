@@ -1,0 +1,202 @@
+//! The stack, loads, stores and atomics.
+
+use std::sync::Arc;
+
+use gisel_mir::config::Os;
+use gisel_mir::mir::ty::S64;
+use gisel_mir::mir::{
+    Access, AtomicOrdering, Flags, Inst, MemOperand, Name, Opcode, Operand, StackObject, StackSlot,
+    Ty,
+};
+use gisel_mir::num::Int;
+use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
+
+use super::{Origin, Translator, invalid};
+use crate::ir::refuse;
+use crate::ir::syntax::{Instruction, MemoryAccess, Op, Value};
+
+impl<'t> Translator<'t> {
+    /// What a variable on the stack gets if it asks for nothing.
+    pub(super) fn preferred_align(&self, ty: &Type) -> u64 {
+        match ty {
+            Type::Int(bits) => self.target.abi().preferred_int_align(*bits).unwrap_or(ty.align()),
+            Type::Array(_, element) => self.preferred_align(element),
+            Type::Struct(_) => ty.align().max(8),
+            _ => ty.align(),
+        }
+    }
+
+    /// The stack object of an `alloca` of constant size in the entry block.
+    pub(super) fn static_slot(&mut self, name: &str) -> Option<StackSlot> {
+        let Origin::Instruction(it, 0) = self.locals.get(name)?.origin else { return None };
+        let Op::Alloca { ty, align } = &it.op else { return None };
+        let count = it.operands.first().map_or(Some(1), |count| count.int()?.to_u64())?;
+        let align = align.unwrap_or_else(|| self.preferred_align(ty));
+        let object = StackObject {
+            name: object_name(it),
+            ..StackObject::new(ty.size().wrapping_mul(count).max(1), align)
+        };
+        Some(
+            *self.allocas.entry(&it.name).or_insert_with(|| self.e.new_stack_object(object, false)),
+        )
+    }
+
+    pub(super) fn alloca(&mut self, it: &Instruction, ty: &Type, align: Option<u64>) -> Parsed<()> {
+        if let Some(slot) = self.static_slot(&it.name) {
+            return self.result(it).map(|result| _ = self.e.frame_index(result, slot));
+        }
+        if self.e.config.subtarget.os == Os::Windows {
+            return refuse("a dynamic alloca on Windows", None);
+        }
+        let count = self.reg(it.operands.first().unwrap_or(&Value::of_int(Int::one(32))))?;
+        if !self.e.ty(count).is_scalar() {
+            return invalid("the number of elements must be an integer");
+        }
+        let count =
+            if self.e.ty(count) == S64 { count } else { self.e.resize(Opcode::Zext, S64, count) };
+        let (bytes, each) = (self.e.new_reg(S64), self.int(Int::new(64, ty.size().into()))?);
+        self.e.mul(bytes, count, each);
+        let stack_align = self.target.abi().stack_align();
+        let slack = self.e.iconst(S64, stack_align as i64 - 1);
+        let padded = self.e.op_with(Opcode::Add, S64, &[bytes, slack], Flags::NUW);
+        let mask = self.e.iconst(S64, -(stack_align as i64));
+        let size = self.e.and(S64, padded, mask);
+        let align = Some(align.unwrap_or(1).max(self.preferred_align(ty)))
+            .filter(|&it| it > stack_align)
+            .unwrap_or(1);
+        let result = self.result(it)?;
+        self.e.value(
+            Opcode::DynStackalloc,
+            result.into(),
+            &[size.into(), Operand::Imm(align as i64)],
+            Flags::NONE,
+        );
+        self.e.new_stack_object(
+            StackObject { name: object_name(it), size: None, align, ..StackObject::default() },
+            false,
+        );
+        Ok(())
+    }
+
+    /// An access to `pointer`, with what the instruction's metadata says of aliasing.
+    pub(super) fn memory_operand(
+        &self,
+        it: &Instruction,
+        pointer: &Value,
+        access: Access,
+        ty: Ty,
+        align: u64,
+    ) -> MemOperand {
+        let clause = |kind| it.node(kind).map(|node| format!(", !{kind} {node}"));
+        MemOperand {
+            aliasing: ["tbaa", "alias.scope", "noalias", "noalias.addrspace"]
+                .into_iter()
+                .filter_map(clause)
+                .collect(),
+            address_space: pointer.ty.ty().address_space(),
+            ..MemOperand::new(access, ty, self.pointee(pointer), align)
+        }
+    }
+
+    pub(super) fn memory(
+        &mut self,
+        it: &Instruction,
+        opcode: Opcode,
+        how: &MemoryAccess,
+    ) -> Parsed<()> {
+        let Some((pointer, values)) = it.operands.split_first() else {
+            self.fence(how);
+            return Ok(());
+        };
+        if !matches!(pointer.ty, Type::Pointer(_)) {
+            return invalid(format!("the address must be a pointer, not {}", pointer.ty));
+        }
+        let ty = values.first().map_or(&it.ty, |value| &value.ty);
+        let is_plain = matches!(opcode, Opcode::Load | Opcode::Store);
+        let align =
+            how.align.unwrap_or(if is_plain { ty.align() } else { ty.size().next_power_of_two() });
+        let mut access = match opcode {
+            Opcode::Load => self.load_access(it, pointer, align),
+            Opcode::Store => Access::STORE,
+            _ => Access::LOAD | Access::STORE,
+        };
+        access.set(Access::VOLATILE, how.is_volatile);
+        access.set(Access::NON_TEMPORAL, it.node("nontemporal").is_some());
+        let whole = MemOperand {
+            ordering: how.ordering,
+            failure_ordering: how.failure_ordering,
+            sync_scope: how.sync_scope.clone(),
+            ..self.memory_operand(it, pointer, access, ty.ty(), align)
+        };
+        if is_plain {
+            return self.load_or_store(it, ty, &whole);
+        }
+        let results = self.results(it).into_iter().map(Operand::def);
+        let sources = self.each_reg(&it.operands)?.into_iter().map(Operand::from);
+        self.e.insert(Inst::new(opcode, results.chain(sources)).with_memory(whole));
+        Ok(())
+    }
+
+    fn load_access(&self, it: &Instruction, pointer: &Value, align: u64) -> Access {
+        let size = if it.ty.is_aggregate() { it.ty.size() } else { it.ty.ty().bytes().into() };
+        let mut access = Access::LOAD;
+        access.set(Access::DEREFERENCEABLE, self.is_dereferenceable(pointer, size, align));
+        access.set(
+            Access::INVARIANT,
+            it.node("invariant.load").is_some() || self.is_constant_memory(pointer),
+        );
+        access
+    }
+
+    /// An aggregate takes an access for each member.
+    fn load_or_store(&mut self, it: &Instruction, ty: &Type, whole: &MemOperand) -> Parsed<()> {
+        let leaves = ty.leaves();
+        if leaves.is_empty() {
+            return Ok(());
+        }
+        let regs = match it.operands.get(1) {
+            Some(stored) => self.regs(stored)?,
+            None => self.results(it),
+        };
+        let base = self.reg(&it.operands[0])?;
+        let range = it
+            .node("range")
+            .filter(|_| leaves.len() == 1)
+            .map(|node| Arc::new(self.file.module.range(node)));
+        for (reg, (leaf, offset)) in regs.into_iter().zip(leaves) {
+            let address = self.e.object_offset(base, offset as i64);
+            let base_align = 1 << (whole.base_align | offset).trailing_zeros();
+            let memory = MemOperand {
+                ty: leaf.ty(),
+                offset: offset as i64,
+                base_align,
+                range: range.clone(),
+                ..whole.clone()
+            };
+            if whole.access.contains(Access::LOAD) {
+                self.e.load(Opcode::Load, reg, address, memory);
+            } else {
+                self.e.store(reg, address, memory);
+            }
+        }
+        Ok(())
+    }
+
+    fn fence(&mut self, how: &MemoryAccess) {
+        // LLVM's numbers for orderings and for scopes.
+        let ordering = match how.ordering {
+            Some(AtomicOrdering::Acquire) => 4,
+            Some(AtomicOrdering::Release) => 5,
+            Some(AtomicOrdering::AcqRel) => 6,
+            _ => 7,
+        };
+        let scope = i64::from(!how.sync_scope.contains("singlethread"));
+        self.e.insert(Inst::new(Opcode::Fence, [ordering, scope].map(Operand::Imm)));
+    }
+}
+
+fn object_name(alloca: &Instruction) -> Name {
+    let is_plain = !alloca.name.starts_with(|first: char| first.is_ascii_digit() || first == '"');
+    if is_plain { alloca.name.clone() } else { Name::default() }
+}

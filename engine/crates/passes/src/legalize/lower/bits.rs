@@ -1,0 +1,156 @@
+//! Rotations, funnel shifts, reversals and counts.
+
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::{Flags, Function, Opcode::*, Reg, Ty, ty::S8};
+use gisel_mir::num::Int;
+
+use crate::legality::Table;
+use crate::legalize::Done::Changed;
+use crate::legalize::{Applied, Root, require, with_constant};
+
+pub fn sign_extend_in_place(e: &mut Editor, root: &Root) -> Option<()> {
+    let [result, value] = root.regs();
+    let ty = e.ty(result);
+    // LLVM names this result itself, so that CSE leaves a copy.
+    let raised = e.new_reg(ty);
+    let spare = e.iconst(ty, i64::from(ty.element_bits()) - root.imm(2)?);
+    e.shl(raised, value, spare);
+    e.ashr(result, raised, spare);
+    Some(())
+}
+
+pub fn funnel_as_shifts(e: &mut Editor, root: &Root) {
+    let [result, high, low, amount] = root.regs();
+    let (ty, amount_ty, is_left) = (e.ty(result), e.ty(amount), root.opcode == Fshl);
+    let bits = ty.element_bits();
+    let (high, low) = if always_moves(e, amount, bits) {
+        let width = e.iconst(amount_ty, bits.into());
+        let forth = e.op(Urem, amount_ty, &[amount, width]);
+        let back = e.sub(amount_ty, width, forth);
+        let (up, down) = if is_left { (forth, back) } else { (back, forth) };
+        (e.shl(ty, high, up), e.lshr(ty, low, down))
+    } else {
+        // The other operand moves by one and then by the rest, so as never to move by its width.
+        let last = e.iconst(amount_ty, i64::from(bits) - 1);
+        let (forth, rest) = if bits.is_power_of_two() {
+            let (forth, inverse) = (e.and(amount_ty, amount, last), e.not(amount_ty, amount));
+            (forth, e.and(amount_ty, inverse, last))
+        } else {
+            let forth = with_constant(e, Urem, amount, bits.into());
+            (forth, e.sub(amount_ty, last, forth))
+        };
+        let one = e.iconst(amount_ty, 1);
+        if is_left {
+            let (high, low) = (e.shl(ty, high, forth), e.lshr(ty, low, one));
+            (high, e.lshr(ty, low, rest))
+        } else {
+            let high = e.shl(ty, high, one);
+            (e.shl(ty, high, rest), e.lshr(ty, low, forth))
+        }
+    };
+    e.op_with(Or, result, &[high, low], Flags::DISJOINT);
+}
+
+/// Whether each lane of `amount` is undefined, or a constant that is no multiple of `bits`.
+fn always_moves(function: &Function, amount: Reg, bits: u32) -> bool {
+    let moves = |reg| {
+        function.origin_def(reg).map(|def| &function[def]).is_some_and(|def| match def.int() {
+            Some(value) if def.opcode == Constant => {
+                let width = value.width().max(32);
+                value
+                    .zext(width)
+                    .urem(&Int::new(width, bits.into()))
+                    .is_some_and(|it| !it.is_zero())
+            }
+            _ => def.opcode.is_undef_or_poison(),
+        })
+    };
+    match function.origin_with(BuildVector, amount) {
+        Some(lanes) => function[lanes].sources().all(moves),
+        None => moves(amount),
+    }
+}
+
+pub fn rotate(e: &mut Editor, root: &Root, table: &Table) {
+    let [result, value, amount] = root.regs();
+    let (ty, amount_ty) = (e.ty(result), e.ty(amount));
+    let bits = ty.element_bits();
+    let (opposite, funnel, forth, back) = match root.opcode {
+        Rotl => (Rotr, Fshl, Shl, Lshr),
+        _ => (Rotl, Fshr, Lshr, Shl),
+    };
+    if bits.is_power_of_two() && table.is_legal_or_custom(opposite, &[ty, ty]) {
+        let negated = e.neg(amount_ty, amount);
+        e.op(opposite, result, &[value, negated]);
+        return;
+    }
+    if table.is_legal_or_custom(funnel, &[ty, amount_ty]) {
+        e.op(funnel, result, &[value, value, amount]);
+        return;
+    }
+    let zero = e.iconst(amount_ty, 0);
+    let last = e.iconst(amount_ty, i64::from(bits) - 1);
+    let parts = if bits.is_power_of_two() {
+        let negated = e.sub(amount_ty, zero, amount);
+        [(forth, amount), (back, negated)].map(|(shift, amount)| {
+            let amount = e.and(amount_ty, amount, last);
+            e.op(shift, ty, &[value, amount])
+        })
+    } else {
+        let amount = with_constant(e, Urem, amount, bits.into());
+        let moved = e.op(forth, ty, &[value, amount]);
+        let (rest, one) = (e.sub(amount_ty, last, amount), e.iconst(amount_ty, 1));
+        let nudged = e.op(back, ty, &[value, one]);
+        [moved, e.op(back, ty, &[nudged, rest])]
+    };
+    e.op_with(Or, result, &parts, Flags::DISJOINT);
+}
+
+/// Reverses the bytes, and then the bits of each.
+pub fn reverse(e: &mut Editor, root: &Root, table: &Table) -> Option<()> {
+    let [result, value] = root.regs();
+    let ty = e.ty(result);
+    let bytes = Ty::vector(ty.bytes(), S8);
+    require(ty.is_vector() && table.is_legal(Bitreverse, &[bytes]))?;
+    let swapped = e.op(Bswap, ty, &[value]);
+    let swapped = e.bitcast(bytes, swapped);
+    let reversed = e.op(Bitreverse, bytes, &[swapped]);
+    e.bitcast(result, reversed);
+    Some(())
+}
+
+/// ~x & (x - 1) has a one for each trailing zero of x.
+pub fn trailing_zeros(e: &mut Editor, root: &mut Root) -> Applied {
+    let value = root.reg(1);
+    let ty = e.ty(value);
+    let ones = e.iconst(ty, -1);
+    let (inverse, less_one) = (e.xor(ty, value, ones), e.add(ty, value, ones));
+    let mask = e.and(ty, inverse, less_one);
+    root.draft.opcode = Ctpop;
+    root.draft.set_reg(1, mask);
+    Some(Changed)
+}
+
+/// Sums neighbouring bits, pairs and nibbles, and then all bytes by a multiplication.
+pub fn count_ones(e: &mut Editor, result: Dst, value: Reg) {
+    let ty = e.ty(value);
+    let bytes = |e: &mut Editor, byte| e.int(ty, Int::new(8, byte).repeat(ty.bits()));
+    let odd = with_constant(e, Lshr, value, 1);
+    let mask = bytes(e, 0x55);
+    let odd = e.and(ty, odd, mask);
+    let pairs = e.sub(ty, value, odd);
+
+    let high = with_constant(e, Lshr, pairs, 2);
+    let mask = bytes(e, 0x33);
+    let halves = [high, pairs].map(|it| e.and(ty, it, mask));
+    let nibbles = e.op(Add, ty, &halves);
+
+    let high = with_constant(e, Lshr, nibbles, 4);
+    let sums = e.add(ty, high, nibbles);
+    let mask = bytes(e, 0x0f);
+    let sums = e.and(ty, sums, mask);
+
+    let (ones, top_byte) = (bytes(e, 0x01), e.iconst(ty, i64::from(ty.bits()) - 8));
+    let total = e.mul(ty, sums, ones);
+    e.lshr(result, total, top_byte);
+}

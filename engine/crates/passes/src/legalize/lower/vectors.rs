@@ -1,0 +1,154 @@
+//! Vector operations in terms of their pieces, of masks, or of memory.
+
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::ty::{S1, S32, S64};
+use gisel_mir::mir::{Access, Opcode::*, Predicate, Reg, Ty};
+
+use crate::legalize::Done::Replaced;
+use crate::legalize::memory::{Temporary, anywhere};
+use crate::legalize::parts::split_evenly;
+use crate::legalize::{Applied, Root, require, unused_lanes};
+
+/// Casts piece by piece, where a piece is one element of the type that has fewer.
+pub fn bitcast(e: &mut Editor, root: &Root) -> Option<()> {
+    let [result, source] = root.regs();
+    let (to, from) = (e.ty(result), e.ty(source));
+    let pieces = match (to.is_vector(), from.is_vector()) {
+        (true, true) => {
+            let count = to.lanes().min(from.lanes());
+            require(to.lanes().is_multiple_of(count) && from.lanes().is_multiple_of(count))?;
+            let pieces = e.unmerge(from.with_lanes(from.lanes() / count), source);
+            pieces.into_iter().map(|it| e.bitcast(to.with_lanes(to.lanes() / count), it)).collect()
+        }
+        (true, false) => e.unmerge(to.element(), source),
+        (false, true) => e.unmerge(from.element(), source),
+        (false, false) => return None,
+    };
+    e.merge(result, &pieces);
+    Some(())
+}
+
+/// mask ? a : b => (a & mask) | (b & ~mask)
+pub fn select(e: &mut Editor, root: &Root) -> Option<()> {
+    let [result, mut mask, mut a, mut b] = root.regs();
+    let has_pointers = e.ty(result).holds_pointers();
+    let ty = e.ty(result).with_element_bits(e.ty(result).element_bits());
+    if has_pointers {
+        [a, b] = [a, b].map(|it| e.ptrtoint(ty, it));
+    }
+    if e.ty(mask).is_scalar() {
+        if e.ty(mask) != S1 {
+            mask = e.op_imm(SextInreg, e.ty(mask), mask, 1);
+        }
+        let lane = e.resize(Sext, ty.element(), mask);
+        let (blank, zero) = (unused_lanes(e, ty), e.iconst(S64, 0));
+        let first = e.insert_element(ty, blank, lane, zero);
+        mask = e.shuffle(ty, first, blank, &vec![0; ty.lanes() as usize]);
+    }
+    require(e.ty(mask).bits() == ty.bits())?;
+    let inverse = e.not(ty, mask);
+    let (a, b) = (e.and(ty, a, mask), e.and(ty, b, inverse));
+    if has_pointers {
+        let picked = e.or(ty, a, b);
+        e.inttoptr(result, picked);
+    } else {
+        e.or(result, a, b);
+    }
+    Some(())
+}
+
+/// Doubles the elements once, and extends each half of that the rest of the way.
+pub fn extend_in_halves(e: &mut Editor, root: &Root) -> Option<()> {
+    let [result, source] = root.regs();
+    let (to, from) = (e.ty(result), e.ty(source));
+    require(to.bits().is_power_of_two())?;
+    let doubled = from.with_element_bits(2 * from.element_bits());
+    let middle = e.op(root.opcode, doubled, &[source]);
+    let halves = e.unmerge(half_of(doubled), middle);
+    let halves: Vec<Reg> =
+        halves.into_iter().map(|it| e.op(root.opcode, half_of(to), &[it])).collect();
+    e.merge(result, &halves);
+    Some(())
+}
+
+/// Truncates each half to at most twice the final width, and joins them for the last step.
+pub fn truncate_in_halves(e: &mut Editor, root: &Root) -> Option<()> {
+    let [result, source] = root.regs();
+    let (to, from) = (e.ty(result), e.ty(source));
+    require(to.bits().is_power_of_two() && from.bits().is_power_of_two())?;
+    let is_far = 2 * to.element_bits() < from.element_bits();
+    let middle = if is_far { to.with_element_bits(2 * to.element_bits()) } else { to };
+    let halves = split_evenly(e, source, half_of(from));
+    let halves: Vec<Reg> = halves.into_iter().map(|it| e.trunc(half_of(middle), it)).collect();
+    let joined = e.merge(middle, &halves);
+    e.op(if is_far { Trunc } else { Copy }, result, &[joined]);
+    Some(())
+}
+
+fn half_of(vector: Ty) -> Ty {
+    vector.with_lanes(vector.lanes() / 2)
+}
+
+/// Reads or writes the lane at an index that is not a constant, in a copy on the stack.
+pub fn lane_through_stack(e: &mut Editor, root: &Root) -> Applied {
+    let [result, vector, element] = root.regs();
+    let (ty, index) = (e.ty(vector), root.sources().last()?);
+    require(ty.element_bits().is_multiple_of(8))?;
+    let copy = Temporary::new(e, ty);
+    copy.store(e, vector);
+    let address = copy.lane_address(e, ty, index);
+    if root.opcode == InsertVectorElt {
+        e.store(element, address, anywhere(Access::STORE, ty.element()));
+        // LLVM forgets here which object it reads.
+        e.load(Load, result, copy.address, anywhere(Access::LOAD, ty));
+    } else {
+        e.load(Load, result, address, anywhere(Access::LOAD, ty.element()));
+    }
+    Some(Replaced)
+}
+
+/// Writes every lane to the stack, moving on only past those that are selected.
+pub fn compress(e: &mut Editor, root: &Root) -> Option<()> {
+    let [result, vector, mask, rest] = root.regs();
+    let (ty, mask_ty) = (e.ty(vector), e.ty(mask));
+    let element = ty.element();
+    require(element.bits().is_multiple_of(8))?;
+    let access = |access| anywhere(access, element);
+    let output = Temporary::new(e, ty);
+    let mut position = e.iconst(S32, 0);
+
+    // The last write may land on a lane that `rest` should fill, so that lane is saved.
+    let has_rest = !e.def_inst(rest)?.opcode.is_undef_or_poison();
+    let saved = has_rest.then(|| {
+        output.store(e, rest);
+        if let Some(value) = e.constant_or_splat(rest) {
+            return e.int(element, value);
+        }
+        let ones = e.zext(mask_ty.with_element(S32), mask);
+        let count = e.op(VecreduceAdd, S32, &[ones]);
+        let address = output.lane_address(e, ty, count);
+        e.load(Load, element, address, access(Access::LOAD))
+    });
+
+    let mut value = Reg::NONE;
+    for lane in 0..ty.lanes() {
+        let index = e.iconst(S32, lane.into());
+        value = e.extract_element(element, vector, index);
+        let address = output.lane_address(e, ty, position);
+        e.store(value, address, access(Access::STORE));
+        let selected = e.extract_element(mask_ty.element(), mask, index);
+        let selected = if mask_ty.element() == S1 { selected } else { e.trunc(S1, selected) };
+        let step = e.zext(S32, selected);
+        position = e.add(S32, position, step);
+    }
+    if let Some(saved) = saved {
+        let last = e.iconst(S32, i64::from(ty.lanes()) - 1);
+        let is_full = e.compare(Predicate::Ugt, S1, position, last);
+        let position = e.op(Umin, S32, &[position, last]);
+        let address = output.lane_address(e, ty, position);
+        let value = e.select(element, is_full, value, saved);
+        e.store(value, address, access(Access::STORE));
+    }
+    output.load(e, result);
+    Some(())
+}

@@ -1,0 +1,106 @@
+//! Operations whose result depends on their width, and has to be corrected once they are wider.
+
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Opcode::*, Predicate, Ty};
+use gisel_mir::num::Int;
+
+use crate::legalize::Done::Replaced;
+use crate::legalize::{Applied, Root, with_constant};
+
+/// It overflowed if the exact result does not survive a round trip through the narrow type.
+pub fn sum_with_overflow(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
+    let [result, overflow, a, b, carry] = root.regs();
+    let extend = if matches!(root.opcode, Saddo | Ssubo | Sadde | Ssube) { Sext } else { Zext };
+    let [a, b] = [a, b].map(|it| e.op(extend, wide, &[it]));
+    let results = [wide.into(), e.ty(overflow).into()];
+    let exact = match root.opcode {
+        Saddo | Uaddo => e.add(wide, a, b),
+        Ssubo | Usubo => e.sub(wide, a, b),
+        Sadde | Uadde => e.op2(Uadde, results, &[a, b, carry])[0],
+        _ => e.op2(Usube, results, &[a, b, carry])[0],
+    };
+    let narrow = e.trunc(e.ty(result), exact);
+    let round_trip = e.op(extend, wide, &[narrow]);
+    e.compare(Predicate::Ne, overflow, exact, round_trip);
+    e.trunc(result, exact);
+    Some(Replaced)
+}
+
+/// The same test, and the wide product's own overflow unless it is twice as wide.
+pub fn product_with_overflow(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
+    let [result, overflow, a, b] = root.regs();
+    let (bits, flag) = (e.ty(result).element_bits(), e.ty(overflow));
+    let is_signed = root.opcode == Smulo;
+    let factors = [a, b].map(|it| e.op(if is_signed { Sext } else { Zext }, wide, &[it]));
+    let (product, wide_overflow) = if wide.element_bits() < 2 * bits {
+        let [product, overflow] = e.op2(root.opcode, [wide.into(), flag.into()], &factors);
+        (product, Some(overflow))
+    } else {
+        (e.op(Mul, wide, &factors), None)
+    };
+    e.trunc(result, product);
+    let round_trip = match is_signed {
+        true => e.op_imm(SextInreg, wide, product, bits.into()),
+        false => e.zext_in_reg(wide, product, bits),
+    };
+    if let Some(wide_overflow) = wide_overflow {
+        let differs = e.compare(Predicate::Ne, flag, product, round_trip);
+        e.or(overflow, wide_overflow, differs);
+    } else {
+        e.compare(Predicate::Ne, overflow, product, round_trip);
+    }
+    Some(Replaced)
+}
+
+pub fn count(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
+    let [result, source] = root.regs();
+    let bits = e.ty(source).bits();
+    let count = if root.opcode == Cttz {
+        // A one just above the value stops the count there.
+        let value = e.anyext(wide, source);
+        let stop = e.int(wide, Int::one_bit(wide.bits(), bits));
+        let stopped = e.or(wide, value, stop);
+        e.op(CttzZeroUndef, wide, &[stopped])
+    } else {
+        let value = e.zext(wide, source);
+        let count = e.op(root.opcode, wide, &[value]);
+        match root.opcode {
+            Ctlz => with_constant(e, Sub, count, (wide.bits() - bits).into()),
+            _ => count,
+        }
+    };
+    e.resize(Zext, result, count);
+    Some(Replaced)
+}
+
+/// Reversing moves the value to the top of the wide type.
+pub fn reversal(e: &mut Editor, root: &mut Root, wide: Ty) {
+    root.cast_source(e, 1, Anyext, wide);
+    let (result, reversed) = root.renew_result(e, 0, wide);
+    let added = wide.element_bits() - e.ty(result).element_bits();
+    let lowered = if root.opcode == Bswap {
+        // LLVM names the amount's register itself, so that CSE leaves a copy.
+        let amount = e.new_reg(wide);
+        e.iconst(amount, added.into());
+        e.lshr(wide, reversed, amount)
+    } else {
+        with_constant(e, Lshr, reversed, added.into())
+    };
+    e.trunc(result, lowered);
+}
+
+/// The wide result saturates too late, so it is clamped again.
+pub fn saturating_conversion(e: &mut Editor, root: &mut Root, wide: Ty) {
+    let (result, converted) = root.renew_result(e, 0, wide);
+    let bits = e.ty(result).element_bits();
+    let clamped = if root.opcode == FptosiSat {
+        let most = e.int(wide, Int::signed_max(bits));
+        let least = e.int(wide, Int::signed_min(bits));
+        let capped = e.op(Smin, wide, &[converted, most]);
+        e.op(Smax, wide, &[capped, least])
+    } else {
+        let most = e.int(wide, Int::low_bits(wide.element_bits(), bits));
+        e.op(Umin, wide, &[converted, most])
+    };
+    e.trunc(result, clamped);
+}

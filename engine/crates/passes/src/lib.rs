@@ -1,0 +1,12 @@
+//! GlobalISel's target-independent passes, and the language of their rules.
+//!
+//! What differs between machines is asked of a [`target::Target`]. This crate cannot name one.
+
+pub mod combine;
+pub mod cse;
+pub mod ir;
+pub mod legality;
+pub mod legalize;
+pub mod pass;
+pub mod pattern;
+pub mod target;

@@ -1,0 +1,103 @@
+//! Calls, arguments, returns and the stack.
+
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Function, Opcode, Operand, Pointee, Reg};
+
+pub trait Abi {
+    /// Why IR cannot be translated for this subtarget: the kinds of subtarget that are left out.
+    fn untranslated(&self) -> Option<&'static str>;
+
+    /// Whether it has the convention that IR names so. That of C may have no name.
+    fn has_convention(&self, name: &str) -> bool;
+
+    /// Defines a function's arguments in the entry block. Returns how many bytes of stack they take.
+    fn receive_arguments(&self, e: &mut Editor, arguments: &[Argument], is_variadic: bool) -> u64;
+
+    /// Ends the block with a return. The results must fit in registers.
+    fn return_values(&self, e: &mut Editor, results: &[Argument]);
+
+    fn call(&self, e: &mut Editor, call: &Call);
+
+    /// Results that do not fit are returned through memory.
+    fn fits_in_registers(&self, function: &Function, results: &[Argument]) -> bool;
+
+    /// How much stack a call with these arguments takes.
+    fn stack_bytes(&self, function: &Function, arguments: &[Argument]) -> u64;
+
+    fn stack_pointer(&self) -> &'static str;
+
+    fn stack_align(&self) -> u64;
+
+    /// What an integer variable of this width is aligned to, if that is more than its type needs.
+    fn preferred_int_align(&self, bits: u32) -> Option<u64>;
+
+    fn va_list_bits(&self) -> u32;
+
+    /// How the names of the run-time library's outlined atomics begin, if it has them.
+    fn outlined_atomics(&self) -> Option<&'static str>;
+}
+
+/// One argument or result, or one member of an aggregate.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub reg: Reg,
+    /// It is a float, or a vector of them.
+    pub is_float: bool,
+    /// It is a vector of one lane, which its type does not show.
+    pub is_lone_lane: bool,
+    /// How it fills a wider register: `Anyext`, or `Sext` or `Zext` for `signext` or `zeroext`.
+    pub extend: Opcode,
+    /// It is passed for a `...`.
+    pub is_variadic: bool,
+    /// What an attribute says that it is for, which may give it a register of its own.
+    pub purpose: Option<Purpose>,
+    /// For a member of an array, how many are left, itself included. All go in registers or none.
+    pub members_left: u32,
+    /// The alignment that it asks of the stack, if it starts an array or is copied there.
+    pub align: u64,
+    /// For `byval`: how many bytes are copied to the stack, and from what.
+    pub copied: Option<(u64, Pointee)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Where a result that is returned through memory goes: `sret`.
+    ResultAddress,
+    /// A nested function's enclosing frame: `nest`.
+    StaticChain,
+    SwiftSelf,
+    SwiftAsync,
+}
+
+impl Argument {
+    pub fn new(reg: Reg, is_float: bool) -> Self {
+        Self {
+            reg,
+            is_float,
+            is_lone_lane: false,
+            extend: Opcode::Anyext,
+            is_variadic: false,
+            purpose: None,
+            members_left: 0,
+            align: 1,
+            copied: None,
+        }
+    }
+
+    /// Whether it is an `i1` with no attribute, which a caller extends to a byte.
+    pub fn is_plain_flag(&self, function: &Function) -> bool {
+        function.ty(self.reg).bits() == 1 && self.extend == Opcode::Anyext && !self.is_lone_lane
+    }
+}
+
+pub struct Call<'a> {
+    /// A symbol, or the register that holds the address.
+    pub callee: Operand,
+    pub arguments: &'a [Argument],
+    /// They must fit in registers.
+    pub results: &'a [Argument],
+    /// The first argument is marked `returned`, so that its register survives.
+    pub returns_first: bool,
+    /// It takes the place of the block's return, and reuses the caller's own stack arguments.
+    pub is_tail: bool,
+}

@@ -1,0 +1,35 @@
+//! What the passes ask of a machine. A value answers for one function's subtarget.
+
+mod abi;
+mod costs;
+
+pub use abi::{Abi, Argument, Call, Purpose};
+pub use costs::{Costs, Fusing, MemoryCall};
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Function, Inst, Opcode, Ty};
+
+use crate::legality::Table;
+use crate::legalize::{Applied, Root};
+
+pub trait Target {
+    fn abi(&self) -> &dyn Abi;
+
+    fn costs(&self) -> &dyn Costs;
+
+    fn legality(&self) -> Table;
+
+    /// Whether the custom action would leave this instruction as it is.
+    fn accepts(&self, function: &Function, inst: &Inst) -> bool;
+
+    /// The custom action, which also gets every intrinsic that is not accepted.
+    fn legalize(&self, e: &mut Editor, root: &mut Root) -> Applied;
+
+    /// How a boolean of this type is extended: `Zext` where true is 1, and `Sext` where it is -1.
+    fn boolean_extension(&self, ty: Ty) -> Opcode;
+
+    /// The registers that hold the rounding mode and the exception flags.
+    fn float_status(&self) -> &'static [&'static str];
+
+    /// Whether this is an intrinsic of its own that touches no memory. `name` follows `llvm.`.
+    fn is_pure_intrinsic(&self, name: &str) -> bool;
+}
