@@ -106,7 +106,7 @@ mod tests {
     /// `known.llc` is what `llc-22 -mtriple=aarch64 -passes='print<gisel-value-tracking>'` prints.
     #[test]
     fn knows_what_llc_knows() {
-        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/values");
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/values");
         let read = |name| std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
         let mut printed = String::new();
         for text in read("known.mir").split_inclusive("\n...\n") {
