@@ -14,6 +14,7 @@ usage: ./x COMMAND
   cli                    build target/release/gisel
   package                write the engine's npm package to target/npm/
   test [PART...]         run every check, or some of: lint engine wasm package browser
+  tables                 rewrite the table of AArch64's instructions from llvm-22-dev
   bench                  measure the command and the page against llc-22
 
 Missing tools are installed under ~/.cache/gisel-playground, without root.
@@ -54,6 +55,16 @@ package_as() {
   with_wasm wasm-bindgen --target web --remove-name-section --out-dir "$out" \
     "${CARGO_TARGET_DIR:-target}/$WASM/$profile/gisel.wasm"
   node scripts/package.js "$out"
+}
+
+tables() {
+  local config=${LLVM_CONFIG:-llvm-config-22} table=engine/crates/mir/src/aarch64/table.txt flags
+  have "$config" || die "the table comes from $config. On Debian: apt-get install llvm-22-dev"
+  read -ra flags <<<"$("$config" --cxxflags --ldflags --libs | tr '\n' ' ')"
+  mkdir -p target
+  c++ -w scripts/describe_aarch64.cpp "${flags[@]}" -o target/describe_aarch64
+  target/describe_aarch64 >target/table.txt
+  mv target/table.txt "$table"
 }
 
 test_lint() {
@@ -121,7 +132,7 @@ bench() {
 }
 
 case "${1:-help}" in
-  serve | build | cli | package | bench) "$@" ;;
+  serve | build | cli | package | tables | bench) "$@" ;;
   test) run_tests "${@:2}" ;;
   help | -h | --help) usage ;;
   *)

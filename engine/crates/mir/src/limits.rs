@@ -7,7 +7,7 @@ pub const SCALAR_BITS: u32 = 1 << 16;
 /// Legalizing a product or a shift takes a number of instructions that is quadratic in its width.
 pub const PRODUCT_BITS: u32 = 1 << 13;
 pub const LANES: u32 = 1 << 12;
-/// A function stops being read or verified after this many errors and warnings.
+/// Of a function, this many errors are told, and as many warnings.
 pub const MESSAGES: usize = 20;
 /// How many users of a register a combine searches, so that a pass stays linear.
 pub const SEARCHED_USERS: usize = 1024;

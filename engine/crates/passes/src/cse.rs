@@ -3,7 +3,7 @@
 use gisel_mir::config::CseFlags;
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Flags, Function, Inst, InstId, Name, Opcode, Operand, Traits, Ty};
+use gisel_mir::mir::{Constraint, Flags, Function, Inst, InstId, Opcode, Operand, Traits, Ty};
 use gisel_mir::trace::{Fact, StepKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -15,7 +15,7 @@ use crate::target::Target;
 struct Computation {
     opcode: Opcode,
     flags: Flags,
-    results: SmallVec<[(Ty, Option<Name>); 1]>,
+    results: SmallVec<[(Ty, Option<Constraint>); 1]>,
     operands: SmallVec<[Operand; 3]>,
     /// For a strict operation, how often the floating-point environment may have changed before it.
     environment: usize,
@@ -59,10 +59,7 @@ fn computation(function: &Function, inst: &Inst, environment: usize) -> Option<C
     (is_pure && inst.result_count() > 0).then(|| Computation {
         opcode: inst.opcode,
         flags: inst.flags,
-        results: inst
-            .results()
-            .map(|it| (function.ty(it), function.reg(it).class.clone()))
-            .collect(),
+        results: inst.results().map(|it| (function.ty(it), function.reg(it).constraint)).collect(),
         operands: inst.operands[inst.result_count()..].iter().map(unmarked).collect(),
         environment: if inst.has(Traits::STRICT) { environment } else { 0 },
     })

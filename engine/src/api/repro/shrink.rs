@@ -9,6 +9,7 @@ use gisel_mir::edit::Editor;
 use gisel_mir::mir::{
     Function, Inst, InstId, Opcode, Operand, Pointee, Position, Reg, RegName, Traits, Ty,
 };
+use gisel_mir::target_opcode;
 
 /// How many instructions compute something, and how many there are. Less is better.
 pub fn size(function: &Function) -> (usize, usize) {
@@ -35,7 +36,7 @@ fn is_argument(function: &Function, id: InstId) -> bool {
 
 fn is_sink(function: &Function, id: InstId) -> bool {
     let inst = &function[id];
-    inst.mnemonic() == "FAKE_USE"
+    inst.is(target_opcode!(FAKE_USE))
         || inst.opcode == Opcode::Copy && !function.is_virtual(inst.result())
 }
 
@@ -51,7 +52,7 @@ pub fn flattened(function: &Function) -> Function {
         reverse_post_order(function).into_iter().flat_map(|block| flat.insts_in(block)).collect();
     let Some(&block) = flat.blocks().first() else { return flat };
     flat.insts().collect::<Vec<_>>().into_iter().for_each(|id| flat.detach(id));
-    let exit = flat.push_inst(Inst::target("RET_ReallyLR", []));
+    let exit = flat.push_inst(Inst::target(target_opcode!(RET_ReallyLR), []));
     order.into_iter().chain([exit]).for_each(|id| flat.attach(id, Position { block, next: None }));
     flat.block_order_mut().truncate(1);
     flat.block_mut(block).successors.clear();
@@ -94,7 +95,7 @@ fn keep_alive(e: &mut Editor, value: Reg, def: InstId) {
             let register = e.physical(&format!("{bank}0"));
             e.copy(register, value);
         }
-        None => _ = e.insert(Inst::target("FAKE_USE", [value.into()])),
+        None => _ = e.insert(Inst::target(target_opcode!(FAKE_USE), [value.into()])),
     }
 }
 

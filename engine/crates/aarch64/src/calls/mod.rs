@@ -8,7 +8,8 @@ mod pieces;
 use assign::assign;
 use gisel_mir::config::Os;
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Function, Inst, Operand, Reg, RegState};
+use gisel_mir::mir::{Function, Inst, Operand, Reg, RegClass, RegState};
+use gisel_mir::target_opcode;
 use gisel_passes::target::{Abi, Argument, Call};
 
 use crate::AArch64;
@@ -72,38 +73,30 @@ impl Abi for AArch64 {
 }
 
 fn call(e: &mut Editor, call: &Call) {
-    let (target, sp) = (e.config.subtarget, e.physical("sp"));
-    let assignment = assign(e, &target, call.arguments, false);
-    let adjust_stack = |e: &mut Editor, mnemonic| {
-        let sizes = [assignment.stack_bytes as i64, 0].map(Operand::Imm);
-        let effects =
-            [RegState::IMPLICIT_DEF, RegState::IMPLICIT_USE].map(|it| Operand::Reg(sp, it));
-        e.insert(Inst::target(mnemonic, sizes.into_iter().chain(effects)));
+    let subtarget = e.config.subtarget;
+    let assignment = assign(e, &subtarget, call.arguments, false);
+    let adjust_stack = |e: &mut Editor, opcode| {
+        let adjust = e.target_inst(opcode, [assignment.stack_bytes as i64, 0].map(Operand::Imm));
+        e.insert(adjust);
     };
     if !call.is_tail {
-        adjust_stack(e, "ADJCALLSTACKDOWN");
+        adjust_stack(e, target_opcode!(ADJCALLSTACKDOWN));
     }
-    let read = [vec![sp], outgoing::send(e, call.arguments, &assignment, call.is_tail)].concat();
-    let read = read.into_iter().map(|reg| Operand::Reg(reg, RegState::IMPLICIT_USE));
-    let system = if target.os == Os::Darwin { "darwin_" } else { "" };
-    let variant = if call.returns_first && !call.is_tail { "_thisreturn" } else { "" };
-    let preserved = Operand::Verbatim(format!("csr_{system}aarch64_aapcs{variant}").into());
-    let (mnemonic, callee) = branch_to(e, call);
+    let read = outgoing::send(e, call.arguments, &assignment, call.is_tail);
+    let mut branch = branch_to_callee(e, call);
+    branch.operands.extend(read.into_iter().map(|reg| Operand::Reg(reg, RegState::IMPLICIT_USE)));
     if call.is_tail {
-        e.insert(Inst::target(
-            mnemonic,
-            [callee, Operand::Imm(0), preserved].into_iter().chain(read),
-        ));
+        e.insert(branch);
         return;
     }
 
-    let results = assign(e, &target, call.results, true);
+    let results = assign(e, &subtarget, call.results, true);
     let written = results.registers().filter(|_| !call.returns_first);
-    let written: Vec<Reg> = written.map(|name| e.physical(name)).collect();
-    let link = Operand::Reg(e.physical("lr"), RegState::IMPLICIT_DEF);
-    let defs = written.into_iter().map(|reg| Operand::Reg(reg, RegState::IMPLICIT_DEF));
-    e.insert(Inst::target(mnemonic, [callee, preserved, link].into_iter().chain(read).chain(defs)));
-    adjust_stack(e, "ADJCALLSTACKUP");
+    branch
+        .operands
+        .extend(written.map(|name| Operand::Reg(e.physical(name), RegState::IMPLICIT_DEF)));
+    e.insert(branch);
+    adjust_stack(e, target_opcode!(ADJCALLSTACKUP));
     match (call.results, call.arguments) {
         ([result], [first, ..]) if call.returns_first && e.ty(result.reg).bits() == 64 => {
             e.cast(result.reg, first.reg);
@@ -112,17 +105,31 @@ fn call(e: &mut Editor, call: &Call) {
     }
 }
 
-/// The mnemonic and the callee, which if it is a register must be in the class that it reads.
-fn branch_to(e: &mut Editor, call: &Call) -> (&'static str, Operand) {
-    let Some(mut address) = call.callee.as_reg() else {
-        return (if call.is_tail { "TCRETURNdi" } else { "BL" }, call.callee.clone());
+/// The call itself, without the registers of its arguments and results.
+fn branch_to_callee(e: &mut Editor, call: &Call) -> Inst {
+    let opcode = match (call.is_tail, call.callee.as_reg()) {
+        (false, None) => target_opcode!(BL),
+        (false, Some(_)) => target_opcode!(BLR),
+        (true, None) => target_opcode!(TCRETURNdi),
+        (true, Some(_)) => target_opcode!(TCRETURNri),
     };
-    let (mnemonic, class) = if call.is_tail { ("TCRETURNri", "tcgpr64") } else { ("BLR", "gpr64") };
-    match e.reg(address).class.as_deref() {
-        Some("tcgpr64") => return (mnemonic, address.into()),
-        None | Some("gpr64") => {}
-        Some(_) => address = e.copy(e.ty(address), address),
+    let callee = match call.callee.as_reg().zip(opcode.operands()[0].class) {
+        Some((address, class)) => in_class(e, address, class).into(),
+        None => call.callee.clone(),
+    };
+    let stack_change = call.is_tail.then_some(Operand::Imm(0));
+    let system = if e.config.subtarget.os == Os::Darwin { "darwin_" } else { "" };
+    let variant = if call.returns_first && !call.is_tail { "_thisreturn" } else { "" };
+    let preserved = Operand::Verbatim(format!("csr_{system}aarch64_aapcs{variant}").into());
+    e.target_inst(opcode, [callee].into_iter().chain(stack_change).chain([preserved]))
+}
+
+/// `reg`, or a copy of it if it cannot be in `class`.
+fn in_class(e: &mut Editor, reg: Reg, class: RegClass) -> Reg {
+    if e.constrain(reg, class).is_some() {
+        return reg;
     }
-    e.change_reg(address, |reg| reg.class = Some(class.into()));
-    (mnemonic, address.into())
+    let copy = e.copy(e.ty(reg), reg);
+    e.constrain(copy, class);
+    copy
 }

@@ -5,6 +5,7 @@ use gisel_mir::mir::ty::{P0, S8, S64};
 use gisel_mir::mir::{
     Access, Function, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, Ty,
 };
+use gisel_mir::target_opcode;
 
 use super::assign::{Assignment, Location, Part};
 use super::incoming::fixed_object;
@@ -26,7 +27,7 @@ pub fn return_values(e: &mut Editor, results: &[Argument]) {
     let assignment = assign(e, &target, &results, true);
     let read = send(e, &results, &assignment, false);
     e.insert(Inst::target(
-        "RET_ReallyLR",
+        target_opcode!(RET_ReallyLR),
         read.into_iter().map(|it| Operand::Reg(it, RegState::IMPLICIT_USE)),
     ));
 }

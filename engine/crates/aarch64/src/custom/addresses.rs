@@ -4,13 +4,12 @@ use gisel_mir::config::Subtarget;
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::ty::{P0, S64};
 use gisel_mir::mir::{
-    Access, Flags, Function, Inst, MemOperand, Opcode::*, Operand, Reg, RegState, Symbol,
-    SymbolKind,
+    Access, Flags, Function, Inst, MemOperand, Opcode::*, Operand, Reg, Symbol, SymbolKind,
 };
+use gisel_mir::{reg_class, target_opcode};
 use gisel_passes::legalize::Root;
 use gisel_passes::legalize::memory::anywhere;
 
-use super::constrain;
 use crate::globals::{Reference, reference};
 
 /// How the global is referred to, if that is by its page and its offset in the page.
@@ -27,11 +26,11 @@ pub fn global(e: &mut Editor, root: &Root) -> Option<()> {
     let flagged = |flags: &str, offset| {
         Operand::from(Symbol { target_flags: flags.into(), offset, ..symbol.clone() })
     };
-    let selected = |e: &mut Editor, mnemonic, operands: &[Operand]| {
+    let selected = |e: &mut Editor, opcode, operands: &[Operand]| {
         let result = e.new_reg(P0);
-        constrain(e, result, "gpr64");
+        e.constrain(result, reg_class!(gpr64));
         e.insert(Inst::target(
-            mnemonic,
+            opcode,
             [Operand::def(result)].into_iter().chain(operands.iter().cloned()),
         ));
         result
@@ -43,11 +42,11 @@ pub fn global(e: &mut Editor, root: &Root) -> Option<()> {
         ),
         false => ("aarch64-page", "aarch64-pageoff, aarch64-nc"),
     };
-    let mut page = selected(e, "ADRP", &[flagged(page, symbol.offset)]);
+    let mut page = selected(e, target_opcode!(ADRP), &[flagged(page, symbol.offset)]);
     if is_tagged {
         // The 4 GiB keep a global that lies before the code from borrowing from its tag.
         let tag = flagged("aarch64-g3, aarch64-prel", 1 << 32);
-        page = selected(e, "MOVKXi", &[page.into(), tag, Operand::Imm(48)]);
+        page = selected(e, target_opcode!(MOVKXi), &[page.into(), tag, Operand::Imm(48)]);
     }
     e.value(AddLow, root.result().into(), &[page.into(), flagged(low, symbol.offset)], Flags::NONE);
     Some(())
@@ -66,15 +65,9 @@ pub fn allocate(e: &mut Editor, root: &Root) -> Option<()> {
     let new = e.inttoptr(ty, new);
     if e.attributes.get("probe-stack") == Some("inline-asm") {
         e.copy(result, new);
-        constrain(e, new, "gpr64common");
-        let nzcv = e.physical("nzcv");
-        let effects = [
-            (sp, RegState::IMPLICIT_DEF),
-            (nzcv, RegState::IMPLICIT_DEF),
-            (sp, RegState::IMPLICIT_USE),
-        ];
-        let effects = effects.map(|(reg, state)| Operand::Reg(reg, state));
-        e.insert(Inst::target("PROBED_STACKALLOC_DYN", [new.into()].into_iter().chain(effects)));
+        e.constrain(new, reg_class!(gpr64common));
+        let probe = e.target_inst(target_opcode!(PROBED_STACKALLOC_DYN), [new.into()]);
+        e.insert(probe);
     } else {
         e.copy(sp, new);
         e.copy(result, new);

@@ -3,10 +3,10 @@
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::AtomicOrdering::*;
 use gisel_mir::mir::ty::{S64, S128};
-use gisel_mir::mir::{Inst, Marks, Opcode, Operand, Reg, RegState, Ty};
+use gisel_mir::mir::{Inst, InstId, Opcode, Operand, Reg, RegClass, TargetOpcode, Ty};
+use gisel_mir::{reg_class, target_opcode};
 use gisel_passes::legalize::Root;
 
-use super::constrain;
 use crate::subtarget::feature;
 
 pub fn access_pair(e: &mut Editor, root: &Root) -> Option<()> {
@@ -15,21 +15,21 @@ pub fn access_pair(e: &mut Editor, root: &Root) -> Option<()> {
     let is_ordered = e.config.subtarget.has(feature::LSE2)
         && e.config.subtarget.has(feature::RCPC3)
         && memory.ordering == Some(if is_load { Acquire } else { Release });
-    let mnemonic = match (is_load, is_ordered) {
-        (true, true) => "LDIAPPX",
-        (true, false) => "LDPXi",
-        (false, true) => "STILPX",
-        (false, false) => "STPXi",
+    let opcode = match (is_load, is_ordered) {
+        (true, true) => target_opcode!(LDIAPPX),
+        (true, false) => target_opcode!(LDPXi),
+        (false, true) => target_opcode!(STILPX),
+        (false, false) => target_opcode!(STPXi),
     };
     let halves = if is_load { vec![e.new_reg(S64), e.new_reg(S64)] } else { e.unmerge(S64, value) };
     let (base, offset) = if is_ordered { (address, None) } else { scaled_offset(e, address) };
     let pair = halves.iter().map(|&half| if is_load { Operand::def(half) } else { half.into() });
-    e.insert(Inst::target(mnemonic, pair.chain([base.into()]).chain(offset)).with_memory(memory));
+    let access =
+        e.insert(Inst::target(opcode, pair.chain([base.into()]).chain(offset)).with_memory(memory));
     if is_load {
         e.merge(value, &halves);
     }
-    halves.iter().for_each(|&half| constrain_and_revisit(e, half, "gpr64"));
-    constrain_and_revisit(e, base, "gpr64sp");
+    constrain_operands(e, access);
     Some(())
 }
 
@@ -46,10 +46,10 @@ pub fn exchange_pair(e: &mut Editor, root: &Root) -> Option<()> {
     let [result, address, expected, new] = root.regs();
     let memory = root.memory.first()?.clone();
     let (casp, pseudo) = match memory.merged_ordering()? {
-        Acquire => ("CASPAX", "CMP_SWAP_128_ACQUIRE"),
-        Release => ("CASPLX", "CMP_SWAP_128_RELEASE"),
-        AcqRel | SeqCst => ("CASPALX", "CMP_SWAP_128"),
-        Unordered | Monotonic => ("CASPX", "CMP_SWAP_128_MONOTONIC"),
+        Acquire => (target_opcode!(CASPAX), target_opcode!(CMP_SWAP_128_ACQUIRE)),
+        Release => (target_opcode!(CASPLX), target_opcode!(CMP_SWAP_128_RELEASE)),
+        AcqRel | SeqCst => (target_opcode!(CASPALX), target_opcode!(CMP_SWAP_128)),
+        Unordered | Monotonic => (target_opcode!(CASPX), target_opcode!(CMP_SWAP_128_MONOTONIC)),
     };
     let inputs = [expected, new].map(|value| {
         let halves = [e.new_reg(S64), e.new_reg(S64)];
@@ -58,55 +58,54 @@ pub fn exchange_pair(e: &mut Editor, root: &Root) -> Option<()> {
     });
     let old = [e.new_reg(S64), e.new_reg(S64)];
     if e.config.subtarget.has(feature::LSE) {
-        let [old_pair, expected, new] = [(); 3].map(|()| classed(e, S128, "xseqpairsclass"));
+        let [old_pair, expected, new] =
+            [(); 3].map(|()| classed(e, S128, reg_class!(xseqpairsclass)));
         for (pair, [low, high]) in [expected, new].into_iter().zip(inputs) {
             let [even, odd] =
                 ["%subreg.sube64", "%subreg.subo64"].map(|it| Operand::Verbatim(it.into()));
             e.insert(Inst::target(
-                "REG_SEQUENCE",
+                target_opcode!(REG_SEQUENCE),
                 [Operand::def(pair), low.into(), even, high.into(), odd],
             ));
         }
         let operands = [Operand::def(old_pair), expected.into(), new.into(), address.into()];
-        e.insert(Inst::target(casp, operands).with_memory(memory));
+        let exchange = e.insert(Inst::target(casp, operands).with_memory(memory));
         e.extract(old[0], old_pair, 0);
         e.extract(old[1], old_pair, 64);
-        constrain_and_revisit(e, address, "gpr64sp");
+        constrain_operands(e, exchange);
     } else {
-        let status = classed(e, Ty::NONE, "gpr32common");
-        let clobbered = [old[0], old[1], status]
-            .map(|it| Operand::Reg(it, RegState::marked(Marks::DEF | Marks::EARLY_CLOBBER)));
-        let read = [&[address], inputs.as_flattened()].concat();
-        e.insert(
-            Inst::target(pseudo, clobbered.into_iter().chain(read.iter().map(|&it| it.into())))
-                .with_memory(memory),
-        );
+        let status = classed(e, Ty::NONE, reg_class!(gpr32common));
+        let results = [old[0], old[1], status].map(Operand::def);
+        let read = [&[address], inputs.as_flattened()].concat().into_iter().map(Operand::from);
+        let exchange = e.target_inst(pseudo, results.into_iter().chain(read));
+        let exchange = e.insert(exchange.with_memory(memory));
         // LLVM makes the status 64 bits wide, and then has to copy the real one to it.
-        let wide_status = classed(e, Ty::NONE, "gpr64");
+        let wide_status = classed(e, Ty::NONE, reg_class!(gpr64));
         e.copy(wide_status, status);
-        old.into_iter().for_each(|half| constrain(e, half, "gpr64common"));
-        read.into_iter().for_each(|reg| constrain_and_revisit(e, reg, "gpr64"));
+        old.into_iter().for_each(|half| _ = e.constrain(half, reg_class!(gpr64common)));
+        constrain_operands(e, exchange);
     }
     e.merge(result, &old);
     Some(())
 }
 
-fn classed(e: &mut Editor, ty: Ty, class: &str) -> Reg {
+fn classed(e: &mut Editor, ty: Ty, class: RegClass) -> Reg {
     let reg = e.new_reg(ty);
-    constrain(e, reg, class);
+    e.constrain(reg, class);
     reg
 }
 
-/// With a new class a register is another to CSE, so its definition and its users have changed.
-fn constrain_and_revisit(e: &mut Editor, reg: Reg, class: &str) {
-    let before = e.reg(reg).class.clone();
-    constrain(e, reg, class);
-    if e.reg(reg).class != before {
-        e.def(reg)
-            .into_iter()
-            .chain(e.users(reg))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| e.touch(id));
+/// Gives each register the class that the instruction takes there.
+fn constrain_operands(e: &mut Editor, id: InstId) {
+    let operands = e[id].target_opcode().map_or(&[][..], TargetOpcode::operands);
+    for (position, info) in operands.iter().enumerate() {
+        let (reg, Some(class)) = (e[id].reg(position), info.class) else { continue };
+        let before = e.reg(reg).constraint;
+        e.constrain(reg, class);
+        // With a new class a register is another to CSE, so its definition and users have changed.
+        if e.reg(reg).constraint != before {
+            let changed: Vec<_> = e.def(reg).into_iter().chain(e.users(reg)).collect();
+            changed.into_iter().for_each(|id| e.touch(id));
+        }
     }
 }

@@ -216,13 +216,3 @@ fn fill_from_register(e: &mut Editor, root: &Root, position: usize) -> Applied {
     e.change_quietly(root.id, |inst| inst.set_reg(position, byte));
     Some(Committed)
 }
-
-/// Narrows the register class of `reg` to `class`, as an operand of a selected instruction needs.
-fn constrain(e: &mut Editor, reg: Reg, class: &str) {
-    let class = match e.reg(reg).class.as_deref() {
-        None | Some("gpr") => class,
-        Some("gpr64" | "gpr64sp") if e.reg(reg).class.as_deref() != Some(class) => "gpr64common",
-        Some(_) => return,
-    };
-    e.change_reg(reg, |data| data.class = Some(class.into()));
-}

@@ -10,7 +10,7 @@ use rustc_hash::FxHasher;
 
 use super::{Dst, Worklist};
 use crate::config::CseFlags;
-use crate::mir::{BlockId, Flags, Function, InstId, Name, Opcode, Operand, Ty};
+use crate::mir::{BlockId, Constraint, Flags, Function, InstId, Opcode, Operand, Ty};
 
 /// Which instructions the builder shares in a pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -147,10 +147,10 @@ impl Table {
     }
 }
 
-fn shape(function: &Function, result: Dst) -> (Ty, Option<&Name>) {
+fn shape(function: &Function, result: Dst) -> (Ty, Option<Constraint>) {
     match result {
         Dst::Ty(ty) => (ty, None),
-        Dst::Reg(reg) => (function.ty(reg), function.reg(reg).class.as_ref()),
+        Dst::Reg(reg) => (function.ty(reg), function.reg(reg).constraint),
     }
 }
 

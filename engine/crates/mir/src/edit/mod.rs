@@ -7,6 +7,7 @@ mod builder;
 mod cse;
 pub mod fold;
 mod recording;
+mod selected;
 mod shapes;
 mod worklist;
 
@@ -268,13 +269,15 @@ impl Editor {
     pub fn replace_reg(&mut self, old: Reg, new: Reg) {
         let (from, to) = (self.reg(old).clone(), self.reg(new));
         let types_clash = from.ty.is_some() && to.ty.is_some() && from.ty != to.ty;
-        let classes_clash = from.class.is_some() && to.class.is_some() && from.class != to.class;
+        let classes_clash = from.constraint.is_some()
+            && to.constraint.is_some()
+            && from.constraint != to.constraint;
         if types_clash || classes_clash || !self.is_virtual(old) || !self.is_virtual(new) {
             self.copy(old, new);
             return;
         }
-        if from.class.is_some() && to.class.is_none() {
-            self.change_reg(new, |reg| reg.class = from.class);
+        if from.constraint.is_some() && to.constraint.is_none() {
+            self.change_reg(new, |reg| reg.constraint = from.constraint);
         }
         self.replace_uses(old, new);
     }
@@ -309,7 +312,7 @@ fn substitute(inst: &mut Inst, old: Reg, new: Reg) {
 /// Registers, blocks, the stack and data.
 impl Editor {
     pub fn new_reg(&mut self, ty: Ty) -> Reg {
-        self.add_reg(RegData { name: self.fresh_reg_name(), ty, class: None })
+        self.add_reg(RegData { name: self.fresh_reg_name(), ty, constraint: None })
     }
 
     /// A new register with the type and the bank or class of `model`.
@@ -323,7 +326,7 @@ impl Editor {
             self.add_reg(RegData {
                 name: RegName::Physical(name.into()),
                 ty: Ty::NONE,
-                class: None,
+                constraint: None,
             })
         })
     }

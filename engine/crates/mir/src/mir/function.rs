@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layout::Layout;
 use super::uses::{Role, UseLists};
 use super::{
-    Attributes, Block, BlockId, Data, Frame, Inst, InstId, Module, Name, Opcode, Operand, Reg,
-    RegData, RegName, Traits, Ty,
+    Attributes, Block, BlockId, Constraint, Data, Frame, Inst, InstId, Module, Name, Opcode,
+    Operand, Reg, RegData, RegName, Traits, Ty,
 };
 
 #[derive(Clone, Debug)]
@@ -75,7 +75,7 @@ impl Function {
             uses: UseLists::default(),
         };
         let name = RegName::Physical("noreg".into());
-        function.push_reg(RegData { name, ty: Ty::NONE, class: None });
+        function.push_reg(RegData { name, ty: Ty::NONE, constraint: None });
         function
     }
 }
@@ -158,14 +158,11 @@ impl Function {
     /// Whether every use of `old` may read `new`: the types agree, and no bank or class is lost.
     pub fn can_replace(&self, old: Reg, new: Reg) -> bool {
         let (from, to) = (self.reg(old), self.reg(new));
-        let bank_covers = |bank: &Name| {
-            matches!(bank.as_str(), "gpr" | "fpr")
-                && to.class.as_ref().is_some_and(|class| class.starts_with(bank.as_str()))
-        };
+        let is_met = |wanted: Constraint| to.constraint.is_some_and(|it| wanted.covers(it));
         self.is_virtual(old)
             && self.is_virtual(new)
             && from.ty == to.ty
-            && (from.class == to.class || from.class.as_ref().is_none_or(bank_covers))
+            && from.constraint.is_none_or(is_met)
     }
 }
 

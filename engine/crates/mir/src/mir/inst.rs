@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{BlockId, Flags, MemOperand, Name, Opcode, Operand, Predicate, Reg, Symbol, Traits};
+use super::{
+    BlockId, Flags, MemOperand, Name, Opcode, Operand, Predicate, Reg, Symbol, TargetOpcode, Traits,
+};
 use crate::diag::Span;
 use crate::num::{Float, Int};
 
@@ -29,13 +31,15 @@ pub struct Inst {
     pub debug_location: Option<Arc<Name>>,
     /// Where it is in the input. `None` for one that a pass built.
     pub span: Option<Span>,
+    /// Which one it is, if its opcode is [`Opcode::Target`] and the table has it.
+    target: Option<TargetOpcode>,
     carried: Option<Arc<Carried>>,
 }
 
 /// The parts that few instructions have.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Carried {
-    target: Option<(Name, Traits)>,
+    unknown_mnemonic: Option<Name>,
     annotations: Vec<Name>,
 }
 
@@ -66,15 +70,20 @@ impl Inst {
             memory: Vec::new(),
             debug_location: None,
             span: None,
+            target: None,
             carried: None,
         }
     }
 
-    /// An instruction that is not in the opcode table, such as `BL`.
-    pub fn target(mnemonic: &str, operands: impl IntoIterator<Item = Operand>) -> Self {
-        let target = Some((mnemonic.into(), target_traits(mnemonic)));
-        let carried = Some(Arc::new(Carried { target, annotations: Vec::new() }));
-        Self { carried, ..Self::new(Opcode::Target, operands) }
+    /// An instruction that is not generic, such as `BL`, with exactly these operands.
+    pub fn target(opcode: TargetOpcode, operands: impl IntoIterator<Item = Operand>) -> Self {
+        Self { target: Some(opcode), ..Self::new(Opcode::Target, operands) }
+    }
+
+    /// One that no table has, perhaps of another release. It is taken to do something.
+    pub fn unknown(mnemonic: &str) -> Self {
+        let carried = Carried { unknown_mnemonic: Some(mnemonic.into()), annotations: Vec::new() };
+        Self { carried: Some(Arc::new(carried)), ..Self::new(Opcode::Target, []) }
     }
 
     pub fn with_flags(self, flags: Flags) -> Self {
@@ -95,24 +104,43 @@ impl Inst {
         self.carried.as_ref().map_or(&[], |carried| &carried.annotations)
     }
 
-    fn as_target(&self) -> Option<&(Name, Traits)> {
-        self.carried.as_ref()?.target.as_ref().filter(|_| self.opcode == Opcode::Target)
+    pub fn target_opcode(&self) -> Option<TargetOpcode> {
+        self.target.filter(|_| self.opcode == Opcode::Target)
+    }
+
+    pub fn is(&self, opcode: TargetOpcode) -> bool {
+        self.target_opcode() == Some(opcode)
     }
 
     pub fn mnemonic(&self) -> &str {
-        self.as_target().map_or(self.opcode.name(), |(mnemonic, _)| mnemonic)
+        if self.opcode != Opcode::Target {
+            return self.opcode.name();
+        }
+        let unknown = || self.carried.as_ref()?.unknown_mnemonic.as_deref();
+        self.target.map(TargetOpcode::name).or_else(unknown).unwrap_or(self.opcode.name())
     }
 
     /// Whether it has any of `traits`. Unlike [`Opcode::has`], this knows target instructions.
     pub fn has(&self, traits: Traits) -> bool {
-        self.as_target().map_or(self.opcode.has(traits), |(_, own)| own.intersects(traits))
+        match self.opcode {
+            Opcode::Target => {
+                self.target.map_or(Traits::EFFECT, TargetOpcode::traits).intersects(traits)
+            }
+            generic => generic.has(traits),
+        }
+    }
+
+    /// Whether it returns, other than by a tail call.
+    pub fn is_return(&self) -> bool {
+        self.has(Traits::RETURN) && !self.has(Traits::CALL)
     }
 
     /// Whether erasing it could change anything besides its results.
     pub fn has_effect(&self) -> bool {
         let kept = Traits::STORES | Traits::EFFECT | Traits::TERMINATOR | Traits::CALL;
         // LLVM 22 keeps a strict operation even with `nofpexcept`.
-        self.has(kept | Traits::DEBUG | Traits::STRICT) || self.has_ordered_memory()
+        let may_raise = self.has(Traits::RAISES) && !self.flags.contains(Flags::NOFPEXCEPT);
+        self.has(kept | Traits::DEBUG | Traits::STRICT) || may_raise || self.has_ordered_memory()
     }
 
     /// Whether it may touch memory in a volatile or atomic way.
@@ -220,23 +248,5 @@ impl Inst {
     /// A phi's values, each with the block that it comes from.
     pub fn incoming(&self) -> impl Iterator<Item = (Reg, BlockId)> {
         self.sources().zip(self.blocks())
-    }
-}
-
-/// We have no table of AArch64's instructions, so one not named here is assumed to do something.
-fn target_traits(mnemonic: &str) -> Traits {
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| mnemonic.starts_with(prefix));
-    match mnemonic {
-        "PHI" => Traits::PHI,
-        "B" | "BR" | "BRA" | "ERET" => Traits::TERMINATOR | Traits::BARRIER,
-        "Bcc" | "FAULTING_OP" => Traits::TERMINATOR,
-        "IMPLICIT_DEF" | "INSERT_SUBREG" | "EXTRACT_SUBREG" | "SUBREG_TO_REG" | "REG_SEQUENCE"
-        | "ADR" | "ADRP" | "MOVi32imm" | "MOVi64imm" | "LOADgot" => Traits::empty(),
-        _ if starts(&["MOVaddr"]) => Traits::empty(),
-        _ if starts(&["DBG_"]) => Traits::DEBUG,
-        _ if starts(&["RET", "TCRETURN", "AUTH_TCRETURN"]) => Traits::TERMINATOR | Traits::BARRIER,
-        _ if starts(&["CBZ", "CBNZ", "TBZ", "TBNZ"]) => Traits::TERMINATOR,
-        _ if starts(&["BL"]) => Traits::CALL,
-        _ => Traits::EFFECT,
     }
 }

@@ -1,6 +1,7 @@
 //! Generic machine IR as data. Only [`crate::edit`] changes a function once it has been read.
 
 mod block;
+mod class;
 mod constants;
 mod data;
 mod flags;
@@ -15,10 +16,12 @@ mod opcode_table;
 mod operand;
 mod predicate;
 mod reg;
+mod target_opcode;
 pub mod ty;
 mod uses;
 
 pub use block::{Block, BlockId};
+pub use class::{Bank, Constraint, RegClass};
 pub use data::{Data, DataAddress, DataItem, PooledConstant};
 pub use flags::Flags;
 pub use frame::{Frame, StackObject, StackSlot};
@@ -30,8 +33,11 @@ pub use opcode::{Slot, Traits};
 pub use opcode_table::Opcode;
 pub use operand::{Marks, Operand, RegState, Symbol, SymbolKind};
 pub use predicate::Predicate;
-pub use reg::{Reg, RegData, RegName, physical_bits};
+pub use reg::{Reg, RegData, RegName};
+pub use target_opcode::{Implicit, OperandInfo, TargetOpcode};
 pub use ty::Ty;
+
+pub use crate::aarch64::physical_bits;
 
 /// Short text that is cheap to clone.
 pub type Name = smol_str::SmolStr;

@@ -57,6 +57,10 @@ bitflags! {
         /// Debug information, whose uses keep nothing alive.
         const DEBUG = 1 << 12;
         const PHI = 1 << 13;
+        /// Leaves the function. With `CALL`, it is a tail call.
+        const RETURN = 1 << 14;
+        /// A target instruction that may raise a floating-point exception.
+        const RAISES = 1 << 15;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Registers, virtual and physical.
 
-use super::{Name, Ty};
+use super::{Constraint, Name, RegClass, Ty};
 
 /// A register of one function. A physical one has no type, no definition and no uses on record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,8 +19,16 @@ impl Reg {
 pub struct RegData {
     pub name: RegName,
     pub ty: Ty,
-    /// Its register bank or class.
-    pub class: Option<Name>,
+    pub constraint: Option<Constraint>,
+}
+
+impl RegData {
+    pub fn class(&self) -> Option<RegClass> {
+        match self.constraint? {
+            Constraint::Class(class) => Some(class),
+            Constraint::Bank(_) => None,
+        }
+    }
 }
 
 /// What the user called it, so that diffs speak in their words.
@@ -39,25 +47,4 @@ impl std::fmt::Display for RegName {
             Self::Physical(name) => write!(f, "${name}"),
         }
     }
-}
-
-/// The width of an AArch64 register, named without its `$`. Zero where the width is not fixed.
-pub fn physical_bits(name: &str) -> Option<u32> {
-    let one = |name: &str| {
-        let (kind, digits) = name.split_at(name.trim_end_matches(char::is_numeric).len());
-        match (kind, digits.parse::<u8>().ok()) {
-            ("x", Some(..=28)) | ("d", Some(..=31)) | ("fp" | "lr" | "sp" | "xzr", None) => {
-                Some(64)
-            }
-            ("w", Some(..=30)) | ("s", Some(..=31)) | ("wsp" | "wzr", None) => Some(32),
-            ("b", Some(..=31)) => Some(8),
-            ("h", Some(..=31)) => Some(16),
-            ("q", Some(..=31)) => Some(128),
-            ("z", Some(..=31)) | ("p" | "pn", Some(..=15)) => Some(0),
-            ("nzcv" | "fpcr" | "fpsr" | "fpmr" | "ffr" | "vg" | "noreg", None) => Some(0),
-            _ => (kind.starts_with("za") || kind == "zt").then_some(0),
-        }
-    };
-    // A tuple joins the names of its parts.
-    name.split('_').map(one).try_fold(0u32, |sum, bits| Some(sum.saturating_add(bits?)))
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::cursor::{Parsed, lines_of};
-use super::parse::BodyParser;
+use super::parse::{BodyParser, constraint};
 use super::yaml::Node;
 use crate::diag::{Diagnostic, Span};
 use crate::mir::{Name, PooledConstant, Reg, StackObject};
@@ -112,7 +112,7 @@ fn read_registers(
     let mut hinted = Vec::new();
     for item in list.items() {
         let id = number(item, "id", span)?.unwrap_or(0);
-        let reg = parser.declare_register(id, item.get("class").unwrap_or("_"));
+        let reg = parser.declare_register(id, constraint(item.get("class").unwrap_or("_"), span)?);
         let mut more = String::new();
         for (key, value) in item.entries() {
             let is_empty = value.text().is_empty() && value.items().is_empty();

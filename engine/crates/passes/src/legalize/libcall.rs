@@ -239,10 +239,10 @@ fn is_in_tail_position(function: &Function, id: InstId, result: Option<&Argument
             function[id].opcode != Bzero
                 && copy.reg(1) == function[id].reg(0)
                 && !function.is_virtual(copy.result())
-                && ret.mnemonic().starts_with("RET")
+                && ret.is_return()
                 && ret.sources().eq([copy.result()])
         }
-        (next, _) => next.is_some_and(|it| it.mnemonic().starts_with("RET")),
+        (next, _) => next.is_some_and(|it| it.is_return()),
     }
 }
 

@@ -65,7 +65,8 @@ fn placement(function: &Function, id: InstId) -> Result<(), Diagnostic> {
 
 fn ssa_warning(function: &Function, dominators: &Dominators, id: InstId) -> Option<Diagnostic> {
     let inst = &function[id];
-    let is_generic = |reg: &Reg| function.ty(*reg).is_some() || function.reg(*reg).class.is_none();
+    let is_generic =
+        |reg: &Reg| function.ty(*reg).is_some() || function.reg(*reg).constraint.is_none();
     let name = |reg| &function.reg(reg).name;
     let is_repeated =
         |&reg: &Reg| function.def(reg) == Some(id) && function.defs(reg).nth(1).is_some();

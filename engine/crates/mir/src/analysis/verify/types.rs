@@ -102,7 +102,7 @@ fn copy(function: &Function, inst: &Inst) -> Checked {
     let is_partial = |it: &Operand| matches!(it, Operand::Reg(_, state) if state.sub_register != 0);
     let [to_bits, from_bits] = [to, from].map(|reg| match &reg.name {
         RegName::Physical(name) => physical_bits(name).unwrap_or(0),
-        _ if reg.ty.is_scalable() || reg.class.is_some() => 0,
+        _ if reg.ty.is_scalable() || reg.constraint.is_some() => 0,
         _ => reg.ty.bits(),
     });
     let is_known = to_bits != 0 && from_bits != 0 && (to.ty.is_some() || from.ty.is_some());

@@ -6,7 +6,10 @@ use smallvec::SmallVec;
 
 use super::BodyParser;
 use crate::diag::Diagnostic;
-use crate::mir::{BlockId, Flags, Inst, Marks, Name, Opcode, Operand, Position, Reg, Slot};
+use crate::mir::{
+    BlockId, Flags, Inst, Marks, Name, Opcode, Operand, Position, Reg, Slot, TargetOpcode,
+};
+use crate::target_opcode;
 use crate::text::Parsed;
 
 /// What may follow the operands, besides `debug-location`.
@@ -72,8 +75,14 @@ impl BodyParser<'_> {
         if word.is_empty() {
             return start.expected("an instruction");
         }
+        if let Some(opcode) = TargetOpcode::named(word) {
+            return Ok(Inst::target(opcode, []));
+        }
         if word.starts_with(char::is_uppercase) && !word.starts_with("G_") {
-            return Ok(Inst::target(word, []));
+            if self.has_room_for_warning() && self.unknown_mnemonics.insert(word) {
+                self.report(unknown_mnemonic(word).at(start.next_span()));
+            }
+            return Ok(Inst::unknown(word));
         }
         let is_before_opcode = self.cursor.peek_word().starts_with("G_");
         let kind = if is_before_opcode { "flag" } else { "opcode" };
@@ -84,7 +93,7 @@ impl BodyParser<'_> {
     }
 
     fn operands(&mut self, inst: &mut Inst) -> Parsed<()> {
-        if inst.opcode == Opcode::Target && inst.mnemonic() == "CFI_INSTRUCTION" {
+        if inst.is(target_opcode!(CFI_INSTRUCTION)) {
             inst.operands.push(Operand::Verbatim(self.cursor.verbatim(b"")?.into()));
         }
         while !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
@@ -100,7 +109,9 @@ impl BodyParser<'_> {
                 return self.cursor.expected("',' before the next operand");
             }
         }
-        if inst.opcode == Opcode::Target && !inst.mnemonic().starts_with("INLINEASM") {
+        let is_assembly =
+            inst.is(target_opcode!(INLINEASM)) || inst.is(target_opcode!(INLINEASM_BR));
+        if inst.opcode == Opcode::Target && !is_assembly {
             inst.operands.sort_by_key(Operand::is_implicit);
         }
         Ok(())
@@ -115,9 +126,7 @@ impl BodyParser<'_> {
 
     fn lacks_type(&self, reg: Reg) -> bool {
         let data = self.function.reg(reg);
-        let has_class =
-            data.class.as_ref().is_some_and(|it| !matches!(&**it, "gpr" | "fpr" | "cc"));
-        !data.ty.is_some() && !has_class && self.function.is_virtual(reg)
+        !data.ty.is_some() && data.class().is_none() && self.function.is_virtual(reg)
     }
 
     /// llc prints a type once for all the operands that share it, even among results.
@@ -140,4 +149,14 @@ impl BodyParser<'_> {
             }
         }
     }
+}
+
+/// It is only a warning, since the instruction may be of another release of LLVM.
+fn unknown_mnemonic(word: &str) -> Diagnostic {
+    let warning = Diagnostic::warning(format!("unknown opcode {word}; it is left as it is"));
+    if let Some(generic) = Opcode::named(&format!("G_{}", word.to_uppercase())) {
+        return warning.with_help(format!("did you mean {generic}?"));
+    }
+    let generic = Opcode::ALL.iter().filter(|&&it| it != Opcode::Target).map(|it| it.name());
+    warning.suggesting(word, generic.chain(TargetOpcode::all().map(TargetOpcode::name)))
 }

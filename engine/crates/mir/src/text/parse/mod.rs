@@ -7,7 +7,7 @@ mod ty;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use ty::scalar_width;
 
 use super::Tidied;
@@ -15,8 +15,8 @@ use super::cursor::{Cursor, Parsed, lines_of};
 use crate::diag::{Diagnostic, Span};
 use crate::limits;
 use crate::mir::{
-    Block, BlockId, DataItem, Function, InstId, Name, PooledConstant, Reg, RegData, RegName,
-    StackObject, StackSlot, Ty,
+    Block, BlockId, Constraint, DataItem, Function, InstId, Name, PooledConstant, Reg, RegData,
+    RegName, StackObject, StackSlot, Ty,
 };
 
 pub struct BodyParser<'a> {
@@ -34,7 +34,10 @@ pub struct BodyParser<'a> {
     lists_successors: Vec<bool>,
     /// Instructions with a result whose type must come from another operand.
     untyped: Vec<(InstId, Span)>,
+    /// Each is reported once.
+    unknown_mnemonics: FxHashSet<&'a str>,
     diagnostics: Vec<Diagnostic>,
+    errors: usize,
 }
 
 impl<'a> BodyParser<'a> {
@@ -55,20 +58,22 @@ impl<'a> BodyParser<'a> {
             block: None,
             lists_successors: Vec::new(),
             untyped: Vec::new(),
+            unknown_mnemonics: FxHashSet::default(),
             diagnostics: Vec::new(),
+            errors: 0,
         };
         parser.declare_blocks(body);
         parser
     }
 
     pub fn finish(mut self) -> (Function, Vec<Diagnostic>) {
-        while !self.cursor.is_done() && self.diagnostics.len() < limits::MESSAGES {
+        while !self.cursor.is_done() && self.errors < limits::MESSAGES {
             if let Err(error) = self.line() {
                 self.report(*error);
             }
             self.cursor.next_line();
         }
-        if self.diagnostics.iter().all(|diagnostic| !diagnostic.is_error()) {
+        if self.errors == 0 {
             self.infer_types();
             self.guess_successors();
         }
@@ -76,12 +81,19 @@ impl<'a> BodyParser<'a> {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+        self.errors += usize::from(diagnostic.is_error());
+        if diagnostic.is_error() || self.has_room_for_warning() {
+            self.diagnostics.push(diagnostic);
+        }
     }
 
-    pub fn declare_register(&mut self, number: u32, class: &str) -> Reg {
+    fn has_room_for_warning(&self) -> bool {
+        self.diagnostics.len() - self.errors < limits::MESSAGES
+    }
+
+    pub fn declare_register(&mut self, number: u32, constraint: Option<Constraint>) -> Reg {
         let reg = self.numbered_reg(number);
-        self.function.reg_mut(reg).class = (class != "_").then(|| class.into());
+        self.function.reg_mut(reg).constraint = constraint;
         reg
     }
 
@@ -129,7 +141,7 @@ impl<'a> BodyParser<'a> {
     }
 
     fn numbered_reg(&mut self, number: u32) -> Reg {
-        let data = || RegData { name: RegName::Numbered(number), ty: Ty::NONE, class: None };
+        let data = || RegData { name: RegName::Numbered(number), ty: Ty::NONE, constraint: None };
         *self.numbered.entry(number).or_insert_with(|| self.function.push_reg(data()))
     }
 
@@ -235,4 +247,15 @@ impl<'a> BodyParser<'a> {
                 guessed.into_iter().map(|successor| (successor, None)).collect();
         }
     }
+}
+
+/// What follows a register's colon. `_` stands for no constraint.
+pub fn constraint(name: &str, span: Span) -> Parsed<Option<Constraint>> {
+    if name == "_" {
+        return Ok(None);
+    }
+    Constraint::named(name).map(Some).ok_or_else(|| {
+        let error = Diagnostic::error(format!("there is no register bank or class {name}"));
+        error.at(span).suggesting(name, Constraint::names()).into()
+    })
 }

@@ -1,7 +1,8 @@
 //! Registers and the other operands.
 
-use super::BodyParser;
 use super::ty::{scalar_width, ty};
+use super::{BodyParser, constraint};
+use crate::aarch64;
 use crate::diag::Diagnostic;
 use crate::limits;
 use crate::mir::{
@@ -62,7 +63,7 @@ impl BodyParser<'_> {
             _ if let Some(item) = self.data_item() => self.data_address(item, Name::default()),
             // A dump lists the registers that a call preserves in place of the mask's name.
             _ if rest.starts_with("<regmask") => {
-                self.cursor.skip_item().map(|()| Operand::Verbatim("csr_aarch64_aapcs".into()))
+                self.cursor.skip_item().map(|()| Operand::Verbatim(aarch64::USUAL_MASK.into()))
             }
             _ if VERBATIM.iter().any(|prefix| rest.starts_with(prefix)) => {
                 Ok(Operand::Verbatim(self.cursor.verbatim(b",:")?.into()))
@@ -219,7 +220,7 @@ impl BodyParser<'_> {
         }
         if self.cursor.peek() == b':' && !self.cursor.rest().starts_with("::") {
             self.cursor.advance(1);
-            self.class(reg)?;
+            self.constraint(reg)?;
         }
         while self.cursor.eat(b'(') {
             if self.cursor.peek() == b't' && self.cursor.eat_word("tied-def") {
@@ -245,7 +246,7 @@ impl BodyParser<'_> {
         if name.is_empty() {
             return self.cursor.expected("a register's name or number");
         }
-        let data = || RegData { name: RegName::Named(name.into()), ty: Ty::NONE, class: None };
+        let data = || RegData { name: RegName::Named(name.into()), ty: Ty::NONE, constraint: None };
         Ok(*self.named.entry(name).or_insert_with(|| self.function.push_reg(data())))
     }
 
@@ -257,15 +258,10 @@ impl BodyParser<'_> {
             return Ok(reg);
         }
         if physical_bits(name).is_none() {
-            let help = match name {
-                "x29" | "x30" => "LLVM calls x29 $fp, and x30 $lr",
-                _ => "gisel implements only AArch64; is this MIR for another target?",
-            };
-            let error = Diagnostic::error(format!("${name} is not an AArch64 register"));
-            return Err(error.at(self.cursor.span_from(start)).with_help(help).into());
+            return Err(aarch64::unknown_register(name).at(self.cursor.span_from(start)).into());
         }
         let name = RegName::Physical(name.into());
-        Ok(self.function.push_reg(RegData { name, ty: Ty::NONE, class: None }))
+        Ok(self.function.push_reg(RegData { name, ty: Ty::NONE, constraint: None }))
     }
 
     fn sub_register(&mut self) -> Parsed<u8> {
@@ -278,18 +274,19 @@ impl BodyParser<'_> {
         u8::try_from(index + 1).or_else(|_| start.fail("over the limit of 255 sub-register names"))
     }
 
-    fn class(&mut self, reg: Reg) -> Parsed<()> {
+    fn constraint(&mut self, reg: Reg) -> Parsed<()> {
         let start = self.cursor;
-        let class = self.cursor.word();
+        let name = self.cursor.word();
+        if name.is_empty() {
+            return start.expected("'_', a register bank or a class");
+        }
+        let Some(new) = constraint(name, self.cursor.span_from(start.offset()))? else {
+            return Ok(());
+        };
         let data = self.function.reg_mut(reg);
-        match &data.class {
-            _ if class.is_empty() => start.expected("'_', a register bank or a class"),
-            _ if class == "_" => Ok(()),
-            Some(old) if old != class => start.fail(format!("{} is in {old} already", data.name)),
-            _ => {
-                data.class = Some(class.into());
-                Ok(())
-            }
+        match *data.constraint.get_or_insert(new) {
+            old if old != new => start.fail(format!("{} is in {} already", data.name, old.name())),
+            _ => Ok(()),
         }
     }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Printer, Style};
-use crate::mir::{Function, Reg, RegName, StackObject};
+use crate::mir::{Constraint, Function, Reg, RegName, StackObject};
 use crate::text::cursor::lines_of;
 use crate::text::{Envelope, yaml};
 
@@ -51,7 +51,7 @@ pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope
 
 /// The body shows a class only before the `=`, and inline assembly defines registers after it.
 fn hides_class(function: &Function, reg: Reg) -> bool {
-    function.reg(reg).class.is_some()
+    function.reg(reg).constraint.is_some()
         && function.def_inst(reg).is_some_and(|def| def.results().all(|result| result != reg))
 }
 
@@ -70,10 +70,10 @@ impl Printer<'_> {
             let data = function.reg(reg);
             let is_mentioned = function.def(reg).is_some() || function.use_count(reg) > 0;
             if let RegName::Numbered(number) = data.name
-                && (is_mentioned || data.class.is_some())
+                && (is_mentioned || data.constraint.is_some())
             {
                 self.text(std::mem::take(&mut heading)).text("  - { id: ").number(number);
-                self.text(", class: ").text(data.class.as_deref().unwrap_or("_"));
+                self.text(", class: ").text(data.constraint.map_or("_", Constraint::name));
                 self.text(hinted.get(&reg).unwrap_or(&"")).text(" }\n");
             }
         }

@@ -2,8 +2,8 @@
 
 use super::Printer;
 use crate::mir::{
-    Access, Inst, Marks, MemOperand, Opcode, Operand, Pointee, Reg, RegName, RegState, Slot,
-    StackSlot, SymbolKind, Ty,
+    Access, Constraint, Inst, Marks, MemOperand, Opcode, Operand, Pointee, Reg, RegName, RegState,
+    Slot, StackSlot, SymbolKind, Ty,
 };
 
 impl Printer<'_> {
@@ -120,7 +120,7 @@ impl Printer<'_> {
         }
         let data = function.reg(reg);
         if function.is_virtual(reg) && (is_result || function.def(reg).is_none()) {
-            self.text(":").text(data.class.as_deref().unwrap_or("_"));
+            self.text(":").text(data.constraint.map_or("_", Constraint::name));
         }
         if let Some(result) = state.tied_to {
             self.text("(tied-def ").number(result).text(")");

@@ -42,11 +42,10 @@ fn unmerge_merge(cx: &Matcher) -> Option<Rewrite> {
     )?;
     cx.replace(move |b| {
         for (part, mut piece) in parts.into_iter().zip(pieces) {
-            if let Some(class) =
-                b.reg(part).class.clone().filter(|it| b.reg(piece).class.as_ref() != Some(it))
-            {
+            let wanted = b.reg(part).constraint;
+            if wanted.is_some() && wanted != b.reg(piece).constraint {
                 piece = b.copy(from, piece);
-                b.change_reg(piece, |copy| copy.class = Some(class));
+                b.change_reg(piece, |copy| copy.constraint = wanted);
             }
             if to == from {
                 b.replace_reg(part, piece);

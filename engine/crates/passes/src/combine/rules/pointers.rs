@@ -81,11 +81,11 @@ fn ptr_add_immed_chain(cx: &Matcher) -> Option<Rewrite> {
     if let Some(access) = cx.users(r).find(|&user| costs::address_of(&cx[user]).is_some()) {
         keeps_addressing_mode(cx, cx.ty(cx[access].reg(0)), &outer, &sum)?;
     }
-    let (flags, bank) = (merged_flags(cx, inner), cx.reg(inner_offset).class.clone());
+    let (flags, bank) = (merged_flags(cx, inner), cx.reg(inner_offset).constraint);
     cx.edit(move |b, root| {
         let sum = b.unshared(|b| b.int(b.ty(offset), sum));
         if bank.is_some() {
-            b.change_reg(sum, |sum| sum.class = bank);
+            b.change_reg(sum, |sum| sum.constraint = bank);
         }
         set_address(b, root, base, sum, flags);
     })

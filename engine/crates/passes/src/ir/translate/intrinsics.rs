@@ -4,6 +4,7 @@ use gisel_mir::config::FpContract;
 use gisel_mir::mir::ty::{S8, S16, S64};
 use gisel_mir::mir::{Access, Flags, Inst, Opcode, Operand, Predicate, Reg, Slot, Ty};
 use gisel_mir::num::Int;
+use gisel_mir::target_opcode;
 use gisel_mir::text::Parsed;
 
 use super::arithmetic::refuse_bfloat;
@@ -281,8 +282,12 @@ impl<'t> Translator<'t> {
     fn lifetime(&mut self, name: &str, pointer: &'t Value) {
         let object = self.underlying(pointer).local().filter(|_| self.optimizes);
         if let Some(slot) = object.and_then(|name| self.static_slot(name)) {
-            let mnemonic = if name.ends_with("start") { "LIFETIME_START" } else { "LIFETIME_END" };
-            self.e.insert(Inst::target(mnemonic, [Operand::Stack(slot)]));
+            let marker = if name.ends_with("start") {
+                target_opcode!(LIFETIME_START)
+            } else {
+                target_opcode!(LIFETIME_END)
+            };
+            self.e.insert(Inst::target(marker, [Operand::Stack(slot)]));
         }
     }
 

@@ -3,6 +3,7 @@
 use gisel_mir::config::Filler;
 use gisel_mir::mir::{Flags, Inst, Name, Opcode, Operand, Reg, SymbolKind};
 use gisel_mir::num::Int;
+use gisel_mir::target_opcode;
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 
@@ -167,7 +168,10 @@ impl<'t> Translator<'t> {
         for place in places {
             let nodes = nodes.clone().map(Operand::Verbatim);
             let offset = if value.local().is_some() { Reg::NONE.into() } else { Operand::Imm(0) };
-            self.e.insert(Inst::target("DBG_VALUE", [place, offset].into_iter().chain(nodes)));
+            self.e.insert(Inst::target(
+                target_opcode!(DBG_VALUE),
+                [place, offset].into_iter().chain(nodes),
+            ));
         }
         Ok(())
     }
