@@ -62,6 +62,10 @@ impl Dominators {
         Self { subtrees }
     }
 
+    pub fn is_reached(&self, block: BlockId) -> bool {
+        self.subtrees[block.index()].is_some()
+    }
+
     /// A block dominates itself, and everything dominates a block that is never reached.
     pub fn block_dominates(&self, a: BlockId, b: BlockId) -> bool {
         let subtree = |block: BlockId| self.subtrees.get(block.index()).copied().flatten();

@@ -6,4 +6,4 @@ mod verify;
 
 pub use cfg::{Dominators, post_order, reverse_post_order};
 pub use values::{KnownBits, Values};
-pub use verify::{verify, verify_inst, verify_operands};
+pub use verify::{verify, verify_inst, verify_meaning};

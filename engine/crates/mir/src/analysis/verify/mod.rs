@@ -1,92 +1,80 @@
-//! The verifier. What llc-22 refuses is an error, and what it lets through is a warning.
+//! The verifier. What llc-22 refuses is an error, and what it lets through is at most a warning.
+//!
+//! `tests/tools/verifier_sweep.py` holds the two side by side.
 
+/// Returns an error that names the opcode unless the condition holds.
+macro_rules! require {
+    ($inst:expr, $condition:expr, $($message:tt)*) => {
+        if !$condition {
+            return Err(Diagnostic::error(format!("{}: {}", $inst.opcode, format_args!($($message)*))));
+        }
+    };
+}
+
+mod flow;
+mod memory;
+mod registers;
+mod sense;
 mod shape;
 mod types;
+mod vectors;
 
-use super::Dominators;
-use crate::diag::Diagnostic;
+use flow::Flow;
+
+use crate::diag::{Diagnostic, Severity};
 use crate::limits;
-use crate::mir::{Function, Inst, InstId, Opcode, Reg, Traits};
+use crate::mir::{Function, Inst, InstId, Opcode, Traits};
 
+type Checked = Result<(), Diagnostic>;
+
+/// At most one problem for each block and each instruction, and an error before a warning.
 pub fn verify(function: &Function) -> Vec<Diagnostic> {
-    let dominators = Dominators::new(function);
-    let problem = |id| {
-        let problem = verify_inst(function, id).and_then(|()| placement(function, id)).err();
-        let problem = problem.or_else(|| ssa_warning(function, &dominators, id));
-        problem.map(|problem| problem.at(function[id].span))
+    let flow = Flow::new(function);
+    let inst_problem = |id| {
+        let inst = &function[id];
+        let in_place = registers::check(function, inst).and_then(|()| flow.check_inst(id));
+        let problem = match (verify_inst(function, id), in_place) {
+            (Err(error), _) => error,
+            (_, Err(error)) if error.is_error() => error,
+            (_, in_place) => in_place.and_then(|()| sense_warning(function, inst)).err()?,
+        };
+        Some(problem.at(inst.span))
     };
+    let problems = function.blocks().iter().flat_map(|&block| {
+        function.insts_in(block).filter_map(inst_problem).chain(flow.check_block(block).err())
+    });
     // Warnings must not crowd out an error.
     let mut counts = [0; 2];
     let has_room = |problem: &Diagnostic| {
         counts[usize::from(problem.is_error())] += 1;
         counts[usize::from(problem.is_error())] <= limits::MESSAGES
     };
-    function.insts().filter_map(problem).filter(has_room).collect()
+    problems.filter(has_room).collect()
 }
 
-/// Checks one instruction's operands and types, apart from where it stands.
-pub fn verify_inst(function: &Function, id: InstId) -> Result<(), Diagnostic> {
-    verify_operands(function, &function[id])
+/// Whether llc-22 takes this instruction's operands and types, apart from where it stands.
+pub fn verify_inst(function: &Function, id: InstId) -> Checked {
+    check_as_llc(function, &function[id])
 }
 
-/// The same for an instruction that need not be in the function yet.
-pub fn verify_operands(function: &Function, inst: &Inst) -> Result<(), Diagnostic> {
+/// The stricter question: whether the instruction also means something. llc lets through a
+/// `G_ADD` of pointers, for one, and this does not. It need not be in the function yet.
+pub fn verify_meaning(function: &Function, inst: &Inst) -> Checked {
+    check_as_llc(function, inst)?;
+    sense::check(function, inst)
+}
+
+fn check_as_llc(function: &Function, inst: &Inst) -> Checked {
     if inst.opcode == Opcode::Target {
         return Ok(());
     }
     shape::check(function, inst)?;
+    memory::check_operands(inst)?;
     if inst.has(Traits::AARCH64) { Ok(()) } else { types::check(function, inst) }
 }
 
-fn placement(function: &Function, id: InstId) -> Result<(), Diagnostic> {
-    let (inst, block) = (&function[id], function.block_of(id).unwrap_or_default());
-    let previous = function.previous(id).map(|previous| &function[previous]);
-    if inst.has(Traits::PHI) && previous.is_some_and(|previous| !previous.has(Traits::PHI)) {
-        let error = Diagnostic::error("a phi comes after an instruction that is not one");
-        return Err(error.with_help("phis go at the top of their block"));
-    }
-    let follows_terminator = previous.is_some_and(|previous| {
-        previous.has(Traits::TERMINATOR) && previous.opcode != Opcode::InvokeRegionStart
-    });
-    if follows_terminator && inst.opcode != Opcode::Target && !inst.has(Traits::TERMINATOR) {
-        let error = Diagnostic::error(format!("{} comes after its block has ended", inst.opcode));
-        return Err(
-            error.with_help("move it up, or start a new block with a label such as 'bb.1:'")
-        );
-    }
-    if matches!(inst.opcode, Opcode::Br | Opcode::Brcond)
-        && let Some(to) = inst.blocks().find(|&to| function.successors(block).all(|it| it != to))
-    {
-        let message = format!("bb.{} is not among the successors of bb.{}", to.0, block.0);
-        return Err(Diagnostic::warning(message).with_help("add it to the 'successors:' line"));
-    }
-    Ok(())
-}
-
-fn ssa_warning(function: &Function, dominators: &Dominators, id: InstId) -> Option<Diagnostic> {
-    let inst = &function[id];
-    let is_generic =
-        |reg: &Reg| function.ty(*reg).is_some() || function.reg(*reg).constraint.is_none();
-    let name = |reg| &function.reg(reg).name;
-    let is_repeated =
-        |&reg: &Reg| function.def(reg) == Some(id) && function.defs(reg).nth(1).is_some();
-    if let Some(reg) = inst.results().filter(is_generic).find(is_repeated) {
-        let warning = Diagnostic::warning(format!("{} is defined more than once", name(reg)));
-        return Some(warning.with_help("passes expect SSA form; give this result a new name"));
-    }
-    if inst.has(Traits::DEBUG) {
-        return None;
-    }
-    inst.sources().filter(|&reg| function.is_virtual(reg)).filter(is_generic).find_map(|reg| {
-        let problem = match function.def(reg) {
-            None => "is never defined",
-            Some(_) if inst.has(Traits::PHI) || function.defs(reg).nth(1).is_some() => return None,
-            Some(def) if def == id => "is defined by itself",
-            Some(def) if dominators.dominates(function, def, id) => return None,
-            Some(_) => "is used where its definition may not have run",
-        };
-        Some(Diagnostic::warning(format!("{} {problem}", name(reg))))
-    })
+fn sense_warning(function: &Function, inst: &Inst) -> Checked {
+    sense::check(function, inst).map_err(|it| Diagnostic { severity: Severity::Warning, ..it })
 }
 
 #[cfg(test)]

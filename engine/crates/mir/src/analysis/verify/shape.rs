@@ -1,22 +1,20 @@
 //! What the opcode table alone demands: how many operands, of which kinds, sharing which types.
 
+use super::Checked;
 use crate::diag::Diagnostic;
-use crate::mir::{Function, Inst, Opcode, Operand, Reg, Slot, Traits};
+use crate::mir::{Flags, Function, Inst, Opcode, Operand, Reg, Slot, Traits};
 
-pub fn check(function: &Function, inst: &Inst) -> Result<(), Diagnostic> {
+pub fn check(function: &Function, inst: &Inst) -> Checked {
     let (opcode, info) = (inst.opcode, inst.opcode.info());
-    let explicit = inst.operands.iter().take_while(|operand| !operand.is_implicit()).count();
-    let (results, operands) = inst.operands[..explicit].split_at(inst.result_count());
+    let (results, operands) = explicit(inst).split_at(inst.result_count());
     count(opcode, "has", "result", info.results, results.len())?;
     count(opcode, "takes", "operand", info.operands, operands.len())?;
 
     let mut first_of_type = [None::<Reg>; 3];
-    for (position, operand) in inst.operands[..explicit].iter().enumerate() {
-        let slot = match position.checked_sub(results.len()) {
-            None => slot_at(info.results, position),
-            Some(position) => slot_at(info.operands, position),
-        };
-        kind(function, inst, slot, operand)?;
+    for (position, slot, operand) in slots(inst) {
+        if is_kind_enforced(opcode, slot, operand) {
+            kind(function, inst, position, slot)?;
+        }
         if let (Some(index), Some(reg)) = (slot.type_index(), operand.as_reg()) {
             let first = *first_of_type[index].get_or_insert(reg);
             if function.ty(first) != function.ty(reg) && !opcode.has(Traits::AARCH64) {
@@ -24,7 +22,65 @@ pub fn check(function: &Function, inst: &Inst) -> Result<(), Diagnostic> {
             }
         }
     }
+    require!(inst, !operands.iter().any(Operand::is_def), "a result goes before the '='");
+    let trailing = &inst.operands[results.len() + operands.len()..];
+    require!(inst, trailing.iter().all(is_attachment), "implicit operands go last");
+    let is_meant = !inst.flags.contains(Flags::NOCONVERGENT) || inst.has(Traits::CONVERGENT);
+    require!(inst, is_meant, "only a convergent instruction can be marked noconvergent");
+    if opcode != Opcode::Copy && !opcode.has(Traits::AARCH64) {
+        let mut regs = inst.operands.iter().filter_map(Operand::as_reg);
+        if let Some(reg) = regs.find(|&reg| reg != Reg::NONE && !function.is_virtual(reg)) {
+            return Err(physical(function, opcode, reg));
+        }
+    }
     Ok(())
+}
+
+fn explicit(inst: &Inst) -> &[Operand] {
+    let info = inst.opcode.info();
+    let count = inst.operands.iter().take_while(|it| !it.is_implicit()).count();
+    let mut explicit = &inst.operands[..count];
+    while let [rest @ .., last] = explicit
+        && is_attachment(last)
+        && rest.len() >= info.results.len() + info.operands.len()
+        && !inst.opcode.is_variadic()
+    {
+        explicit = rest;
+    }
+    explicit
+}
+
+/// What may follow the operands of any instruction.
+fn is_attachment(operand: &Operand) -> bool {
+    operand.is_implicit() || matches!(operand, Operand::Verbatim(text) if text.starts_with('!'))
+}
+
+/// Each explicit operand with its position, and what the table wants there.
+pub fn slots(inst: &Inst) -> impl Iterator<Item = (usize, Slot, &Operand)> {
+    let (info, results) = (inst.opcode.info(), inst.result_count());
+    explicit(inst).iter().enumerate().map(move |(position, operand)| {
+        let slot = match position.checked_sub(results) {
+            None => slot_at(info.results, position),
+            Some(position) => slot_at(info.operands, position),
+        };
+        (position, slot, operand)
+    })
+}
+
+/// llc looks at the kind of an operand that is not a typed register only for some opcodes.
+fn is_kind_enforced(opcode: Opcode, slot: Slot, operand: &Operand) -> bool {
+    use Opcode::*;
+    match (slot, opcode) {
+        (Slot::Pred, _) => false,
+        (Slot::T0 | Slot::T1 | Slot::T2, _) => !opcode.has(Traits::AARCH64),
+        (Slot::Imm, Fence | IntrinsicFptruncRound | PtrauthGlobalValue) => {
+            operand.as_reg().is_some()
+        }
+        (Slot::Imm, Vaarg | IndexedLoad | IndexedSextload | IndexedZextload | IndexedStore)
+        | (Slot::Imm, Smulfix | Umulfix | Smulfixsat | Umulfixsat)
+        | (Slot::Imm, Sdivfix | Udivfix | Sdivfixsat | Udivfixsat) => false,
+        _ => true,
+    }
 }
 
 /// [`Slot::Rest`] repeats the register before it.
@@ -33,13 +89,7 @@ fn slot_at(listed: &[Slot], position: usize) -> Slot {
     fixed.get(position).or(fixed.last()).copied().unwrap_or(Slot::Other)
 }
 
-fn count(
-    opcode: Opcode,
-    verb: &str,
-    noun: &str,
-    slots: &[Slot],
-    found: usize,
-) -> Result<(), Diagnostic> {
+fn count(opcode: Opcode, verb: &str, noun: &str, slots: &[Slot], found: usize) -> Checked {
     let is_open = slots.last() == Some(&Slot::Rest);
     let wanted = slots.len() - usize::from(is_open);
     if found == wanted || is_open && found > wanted {
@@ -50,22 +100,20 @@ fn count(
     Err(Diagnostic::error(format!("{opcode} {verb} {least}{wanted} {noun}{plural}, not {found}")))
 }
 
-fn kind(function: &Function, inst: &Inst, slot: Slot, operand: &Operand) -> Result<(), Diagnostic> {
+/// Whether the operand at `position` is of the kind that its slot wants.
+pub fn kind(function: &Function, inst: &Inst, position: usize, slot: Slot) -> Checked {
     let opcode = inst.opcode;
-    let (wanted, help) = match (slot, operand) {
+    let (wanted, help) = match (slot, &inst.operands[position]) {
         (Slot::T0 | Slot::T1 | Slot::T2, &Operand::Reg(reg, _)) => {
+            if function.ty(reg).is_some() || opcode.has(Traits::AARCH64) {
+                return Ok(());
+            }
+            if !function.is_virtual(reg) {
+                return Err(physical(function, opcode, reg));
+            }
             let name = &function.reg(reg).name;
-            return match () {
-                () if function.ty(reg).is_some() || opcode.has(Traits::AARCH64) => Ok(()),
-                () if function.is_virtual(reg) => {
-                    Err(Diagnostic::error(format!("{name} has no type"))
-                        .with_help(format!("define it first, as in {name}:_(s32) = COPY $w0")))
-                }
-                () => Err(Diagnostic::error(format!(
-                    "{opcode} cannot use the physical register {name}"
-                ))
-                .with_help("COPY it to or from a virtual register")),
-            };
+            return Err(Diagnostic::error(format!("{name} has no type"))
+                .with_help(format!("define it first, as in {name}:_(s32) = COPY $w0")));
         }
         (Slot::Other, Operand::Reg(..)) if opcode == Opcode::Copy => return Ok(()),
         (Slot::Other, _) if opcode == Opcode::Copy => {
@@ -86,9 +134,14 @@ fn kind(function: &Function, inst: &Inst, slot: Slot, operand: &Operand) -> Resu
         (Slot::Block, _) => ("a block", "write it as in %bb.1"),
         (Slot::Mask, _) => ("a mask", "write it as in shufflemask(0, 1)"),
     };
-    let position = inst.operands.iter().position(|it| std::ptr::eq(it, operand)).unwrap_or(0);
     let number = position + 1 - inst.result_count().min(position);
     Err(Diagnostic::error(format!("operand {number} of {opcode} must be {wanted}")).with_help(help))
+}
+
+fn physical(function: &Function, opcode: Opcode, reg: Reg) -> Diagnostic {
+    let name = &function.reg(reg).name;
+    Diagnostic::error(format!("{opcode} cannot use the physical register {name}"))
+        .with_help("COPY it to or from a virtual register")
 }
 
 pub fn mismatch(function: &Function, opcode: Opcode, first: Reg, second: Reg) -> Diagnostic {

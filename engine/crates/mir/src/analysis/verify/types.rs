@@ -1,19 +1,11 @@
-//! How the types of one instruction must relate, opcode by opcode.
+//! How llc-22 wants the types and numbers of one instruction to relate, opcode by opcode.
+
+use std::ops::RangeInclusive;
 
 use super::shape::mismatch;
+use super::{Checked, memory, vectors};
 use crate::diag::Diagnostic;
-use crate::mir::{Function, Inst, Opcode, Operand, Reg, RegName, Traits, Ty, physical_bits};
-
-/// Returns an error that names the opcode unless the condition holds.
-macro_rules! require {
-    ($inst:expr, $condition:expr, $($message:tt)*) => {
-        if !$condition {
-            return Err(Diagnostic::error(format!("{}: {}", $inst.opcode, format_args!($($message)*))));
-        }
-    };
-}
-
-type Checked = Result<(), Diagnostic>;
+use crate::mir::{DataItem, Function, Inst, Opcode, Operand, RegName, Ty, physical_bits};
 
 pub fn check(function: &Function, inst: &Inst) -> Checked {
     use Opcode::*;
@@ -28,69 +20,109 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
             resize(inst, first, result, "narrower")?;
         }
         Bitcast | Ptrtoint | Inttoptr | AddrspaceCast => cast(inst, result, first)?,
-        Load | Sextload | Zextload | Store => memory_access(inst, result, first)?,
+        Load | Sextload | Zextload | Store => memory::access(inst, result, first)?,
+        Memcpy | MemcpyInline | Memmove | Memset | Bzero => memory::range(inst, result, first)?,
         MergeValues | UnmergeValues | BuildVector | BuildVectorTrunc | ConcatVectors => {
-            parts(function, inst)?;
+            vectors::parts(function, inst)?;
         }
-        ShuffleVector | ExtractVectorElt | InsertVectorElt | ExtractSubvector | InsertSubvector
-        | SplatVector => lanes(inst, types)?,
-        PtrAdd | Ptrmask => {
-            require!(inst, result.holds_pointers(), "the result must be a pointer, not {result}");
-            require!(inst, !second.holds_pointers(), "the second operand cannot be a pointer");
-            require!(inst, result.same_shape(second), "{result} and {second} differ in lanes");
-            let bits = result.element_bits();
-            let fits = inst.opcode == Ptrmask
-                || bits != 64
-                || result.address_space() != 0
-                || second.element_bits() == bits;
-            require!(inst, fits, "the offset must have {bits} bits, as the pointer has");
-        }
-        Icmp | Fcmp | StrictFcmp | StrictFcmps => {
-            require!(inst, result.same_shape(third), "{result} and {third} differ in lanes");
-            if inst.predicate().is_some_and(|it| it.is_float() == (inst.opcode == Icmp)) {
-                let wanted = if inst.opcode == Icmp { "an intpred" } else { "a floatpred" };
-                return Err(Diagnostic::warning(format!("{} should have {wanted}", inst.opcode)));
-            }
-        }
-        Select => {
-            let fits = !first.is_vector() || first.same_shape(result);
+        ShuffleVector => vectors::shuffle(inst, result, first)?,
+        ExtractVectorElt => vectors::lane(inst, first, result, second)?,
+        InsertVectorElt => vectors::lane(inst, first, second, third)?,
+        ExtractSubvector => vectors::subvector(inst, first, result, 2)?,
+        InsertSubvector => vectors::subvector(inst, first, second, 3)?,
+        SplatVector | StepVector => vectors::scalable(inst, result, first)?,
+        Extract => field(inst, first, result, 2)?,
+        Insert => field(inst, result, second, 3)?,
+        PtrAdd | Ptrmask => pointer_arithmetic(inst, result, second)?,
+        Icmp | Fcmp | StrictFcmp | StrictFcmps => same_lanes(inst, result, third)?,
+        Select if first.is_vector() => {
+            let fits = first.same_shape(result);
             require!(inst, fits, "the condition {first} and the result {result} differ in lanes");
         }
-        Shl | Lshr | Ashr | Rotl | Rotr => {
-            require!(inst, result.same_shape(second), "{result} and {second} differ in lanes");
+        Shl | Lshr | Ashr | Rotl | Rotr if result.is_vector() != second.is_vector() => {
+            same_lanes(inst, result, second)?;
         }
-        Scmp | Ucmp | IsFpclass => {
-            require!(inst, result.same_shape(first), "{result} and {first} differ in lanes");
+        Smin | Smax | Umin | Umax => no_pointers(inst, &[result])?,
+        Scmp | Ucmp => {
+            no_pointers(inst, &[result, first])?;
+            same_lanes(inst, result, first)?;
+            require!(inst, result.element_bits() > 1, "the result needs two bits, to hold -1");
         }
+        IsFpclass => {
+            no_pointers(inst, &[result, first])?;
+            same_lanes(inst, result, first)?;
+            number(inst, 2, "the set of classes", 0..=1023)?;
+        }
+        Lround | Llround => {
+            require!(inst, !result.is_pointer() && !first.is_pointer(), "it cannot take pointers");
+            same_lanes(inst, result, first)?;
+        }
+        Bswap => {
+            let bits = result.element_bits();
+            require!(inst, bits.is_multiple_of(16), "it needs a multiple of 16 bits, not {bits}");
+        }
+        Sbfx | Ubfx => require!(inst, !result.is_vector(), "it cannot take vectors"),
         SextInreg | AssertSext | AssertZext => {
-            let (width, bits) = (inst.imm(2).unwrap_or(0), i64::from(result.element_bits()));
-            require!(inst, (1..bits).contains(&width), "the width must be from 1 to {}", bits - 1);
+            number(inst, 2, "the width", 1..=i64::from(result.element_bits()) - 1)?;
         }
-        Extract | Insert => {
-            let (whole, part) =
-                if inst.opcode == Extract { (first, result) } else { (result, second) };
-            let offset = inst.imm(2).or(inst.imm(3)).unwrap_or(0);
-            let room = i64::from(whole.bits()) - i64::from(part.bits());
-            require!(inst, room > 0, "{part} must be smaller than {whole}");
-            require!(
-                inst,
-                (0..=room).contains(&offset),
-                "{part} at bit {offset} is outside {whole}"
-            );
+        AssertAlign => require!(inst, inst.imm(2) > Some(0), "the alignment must be at least 1"),
+        Vscale => require!(inst, inst.int().is_some_and(|it| !it.is_zero()), "it cannot take 0"),
+        Ubsantrap => number(inst, 0, "the code", -128..=127)?,
+        Prefetch => {
+            pointer(inst, "the address", result)?;
+            number(inst, 1, "the choice of read or write", 0..=1)?;
+            number(inst, 2, "the locality", 0..=3)?;
+            number(inst, 3, "the choice of cache", 0..=1)?;
         }
-        Memcpy | MemcpyInline | Memmove | Memset | Bzero => {
-            let wanted = if inst.has(Traits::LOADS) { 2 } else { 1 };
-            require!(inst, inst.memory.len() == wanted, "it needs {wanted} memory operand(s)");
-            require!(inst, result.is_pointer(), "the destination must be a pointer, not {result}");
+        DynStackalloc => {
+            pointer(inst, "the result", result)?;
+            require!(inst, first.is_scalar(), "the size must be a scalar, not {first}");
         }
-        Intrinsic | IntrinsicWSideEffects => {
+        PtrauthGlobalValue => {
+            require!(inst, first.is_pointer(), "the first operand must be a pointer in a register");
+        }
+        ConstantPool => table(inst, result, "%const.")?,
+        JumpTable | Brjt => {
+            table(inst, result, "%jump-table.")?;
+            require!(inst, !second.is_pointer(), "the index cannot be a pointer");
+        }
+        Intrinsic
+        | IntrinsicWSideEffects
+        | IntrinsicConvergent
+        | IntrinsicConvergentWSideEffects => {
             require!(inst, inst.intrinsic().is_some(), "the first operand must be intrinsic(@…)");
+        }
+        VecreduceSeqFadd | VecreduceSeqFmul => {
+            require!(inst, result.is_scalar(), "the result must be a scalar, not {result}");
+            require!(inst, first.is_scalar(), "the start must be a scalar, not {first}");
+            require!(inst, second.is_vector(), "the second operand must be a vector, not {second}");
         }
         opcode if opcode.name().starts_with("G_VECREDUCE") => {
             require!(inst, result.is_scalar(), "the result must be a scalar, not {result}");
         }
         _ => {}
     }
+    Ok(())
+}
+
+pub fn same_lanes(inst: &Inst, a: Ty, b: Ty) -> Checked {
+    require!(inst, a.same_shape(b), "{a} and {b} differ in lanes");
+    Ok(())
+}
+
+pub fn no_pointers(inst: &Inst, types: &[Ty]) -> Checked {
+    require!(inst, !types.iter().any(|ty| ty.holds_pointers()), "it cannot take pointers");
+    Ok(())
+}
+
+pub fn pointer(inst: &Inst, role: &str, ty: Ty) -> Checked {
+    require!(inst, ty.is_pointer(), "{role} must be a pointer, not {ty}");
+    Ok(())
+}
+
+pub fn number(inst: &Inst, position: usize, role: &str, range: RangeInclusive<i64>) -> Checked {
+    let is_within = inst.imm(position).is_some_and(|number| range.contains(&number));
+    require!(inst, is_within, "{role} must be from {} to {}", range.start(), range.end());
     Ok(())
 }
 
@@ -135,109 +167,62 @@ fn constant(inst: &Inst, result: Ty) -> Checked {
 }
 
 fn resize(inst: &Inst, wide: Ty, narrow: Ty, relation: &str) -> Checked {
-    require!(inst, !wide.holds_pointers() && !narrow.holds_pointers(), "it cannot take pointers");
-    require!(inst, wide.same_shape(narrow), "{wide} and {narrow} differ in lanes");
+    no_pointers(inst, &[wide, narrow])?;
+    same_lanes(inst, wide, narrow)?;
     let is_wider = wide.element_bits() > narrow.element_bits();
     require!(inst, is_wider, "the result must be {relation} than the operand");
     Ok(())
 }
 
 fn cast(inst: &Inst, to: Ty, from: Ty) -> Checked {
+    let pointers = (from.holds_pointers(), to.holds_pointers());
     let is_valid = match inst.opcode {
         Opcode::Bitcast => {
-            to != from && to.bits() == from.bits() && to.is_pointer() == from.is_pointer()
+            let same_size = (to.bits(), to.is_scalable()) == (from.bits(), from.is_scalable());
+            to != from && same_size && to.is_pointer() == from.is_pointer()
         }
-        Opcode::Ptrtoint => to.same_shape(from) && from.holds_pointers() && !to.holds_pointers(),
-        Opcode::Inttoptr => to.same_shape(from) && to.holds_pointers() && !from.holds_pointers(),
-        _ => to.same_shape(from) && to.holds_pointers() && from.holds_pointers(),
+        Opcode::Ptrtoint => to.same_shape(from) && pointers == (true, false),
+        Opcode::Inttoptr => to.same_shape(from) && pointers == (false, true),
+        _ => to.same_shape(from) && pointers == (true, true) && to != from,
     };
     require!(inst, is_valid, "it cannot turn {from} into {to}");
     Ok(())
 }
 
-fn memory_access(inst: &Inst, value: Ty, address: Ty) -> Checked {
-    require!(inst, address.is_pointer(), "the address must be a pointer, not {address}");
-    let [memory] = &inst.memory[..] else {
-        let verb = if inst.opcode == Opcode::Store { "store" } else { "load" };
-        let error = Diagnostic::error(format!("{} needs one memory operand", inst.opcode));
-        return Err(error.with_help(format!("end the line with ':: ({verb} ({value}))'")));
-    };
-    let accessed = memory.ty;
-    if matches!(inst.opcode, Opcode::Sextload | Opcode::Zextload) {
-        require!(inst, accessed.bits() < value.bits(), "{value} must be wider than {accessed}");
-    }
-    require!(inst, accessed.bytes() <= value.bytes(), "{accessed} does not fit in {value}");
+/// llc looks only at where the field ends, so a negative offset can pass.
+fn field(inst: &Inst, whole: Ty, part: Ty, position: usize) -> Checked {
+    require!(inst, !whole.is_scalable() && !part.is_scalable(), "it cannot take scalable vectors");
+    let offset = inst.imm(position).unwrap_or(0);
+    let room = i64::from(whole.bits()) - i64::from(part.bits());
+    let is_smaller = room > 0 || room < 0 && offset < 0 && inst.opcode == Opcode::Extract;
+    require!(inst, is_smaller, "{part} must be smaller than {whole}");
+    require!(inst, offset <= room, "{part} at bit {offset} is outside {whole}");
     Ok(())
 }
 
-fn parts(function: &Function, inst: &Inst) -> Checked {
-    use Opcode::*;
-    let size = |regs: &mut dyn Iterator<Item = Reg>| regs.count() as u64;
-    let (whole, part, count) = match inst.opcode {
-        UnmergeValues => (inst.reg(inst.result_count()), inst.result(), size(&mut inst.results())),
-        _ => (inst.result(), inst.reg(1), size(&mut inst.sources())),
-    };
-    let (whole, part) = (function.ty(whole), function.ty(part));
-    let is_valid = match inst.opcode {
-        MergeValues => !whole.is_vector() && !part.is_vector(),
-        BuildVector => whole.is_vector() && whole.element() == part,
-        BuildVectorTrunc => {
-            whole.is_vector() && !part.is_vector() && part.bits() > whole.element_bits()
-        }
-        ConcatVectors => {
-            part.is_vector() && whole.element_bits() == part.element_bits() && count > 1
-        }
-        _ => whole.is_vector() || !part.is_vector(),
-    };
-    require!(inst, is_valid, "{part} cannot be the parts of {whole}");
-    if matches!(inst.opcode, BuildVector | BuildVectorTrunc) {
-        let lanes = whole.lanes();
-        require!(inst, count == u64::from(lanes), "{whole} needs {lanes} operands, not {count}");
-    } else {
-        let fills = count * u64::from(part.bits()) == u64::from(whole.bits());
-        require!(inst, fills, "{count} times {part} is not the size of {whole}");
+fn pointer_arithmetic(inst: &Inst, pointer: Ty, amount: Ty) -> Checked {
+    require!(inst, pointer.holds_pointers(), "the result must be a pointer, not {pointer}");
+    require!(inst, !amount.holds_pointers(), "the second operand cannot be a pointer");
+    if inst.opcode == Opcode::Ptrmask {
+        return same_lanes(inst, pointer, amount);
     }
+    // These two spaces have 32 bits by a data layout that MIR need not spell out.
+    let is_width_known = !matches!(pointer.address_space(), 270 | 271);
+    let bits = pointer.element_bits();
+    let fits = amount.element_bits() == bits || !is_width_known;
+    require!(inst, fits, "the offset must have {bits} bits, as the pointer has");
     Ok(())
 }
 
-fn lanes(inst: &Inst, [result, first, second, third]: [Ty; 4]) -> Checked {
-    use Opcode::*;
-    match inst.opcode {
-        ShuffleVector => {
-            let (mask, sources) = (inst.mask(), 2 * i64::from(first.lanes()));
-            require!(
-                inst,
-                result.element() == first.element(),
-                "{result} cannot come from {first}"
-            );
-            let lanes = result.lanes();
-            require!(inst, mask.len() == lanes as usize, "the mask must have {lanes} entries");
-            let outside = mask.iter().find(|&&lane| i64::from(lane) >= sources);
-            require!(inst, outside.is_none(), "there is no lane {}", outside.unwrap_or(&0));
+fn table(inst: &Inst, address: Ty, prefix: &str) -> Checked {
+    let is_named = match &inst.operands[1] {
+        Operand::Data(it) => {
+            matches!(it.item, DataItem::Constant(_)) == (inst.opcode == Opcode::ConstantPool)
         }
-        ExtractVectorElt | InsertVectorElt => {
-            let (element, index) =
-                if inst.opcode == InsertVectorElt { (second, third) } else { (result, second) };
-            require!(inst, first.is_vector(), "the first operand must be a vector, not {first}");
-            require!(inst, !element.is_vector(), "a lane cannot be {element}");
-            require!(
-                inst,
-                index.is_scalar() && index.bits() == 64,
-                "the index must be s64, not {index}"
-            );
-        }
-        ExtractSubvector | InsertSubvector => {
-            let (whole, part) =
-                if inst.opcode == InsertSubvector { (first, second) } else { (first, result) };
-            let is_part =
-                whole.is_vector() && part.is_vector() && whole.element() == part.element();
-            require!(inst, is_part, "{part} cannot be a part of {whole}");
-            let start = inst.imm(2).or(inst.imm(3)).unwrap_or(0);
-            let room = i64::from(whole.lanes()) - i64::from(part.lanes());
-            let fits = (0..=room).contains(&start) || whole.is_scalable() && !part.is_scalable();
-            require!(inst, fits, "{part} at lane {start} is outside {whole}");
-        }
-        _ => require!(inst, result.is_scalable(), "the result must be a scalable vector"),
-    }
-    Ok(())
+        // A bare body does not declare its tables.
+        Operand::Verbatim(text) => text.contains(prefix),
+        _ => false,
+    };
+    require!(inst, is_named, "it needs an operand such as {prefix}0");
+    pointer(inst, "the address", address)
 }

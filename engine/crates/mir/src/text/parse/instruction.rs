@@ -111,7 +111,7 @@ impl BodyParser<'_> {
         }
         let is_assembly =
             inst.is(target_opcode!(INLINEASM)) || inst.is(target_opcode!(INLINEASM_BR));
-        if inst.opcode == Opcode::Target && !is_assembly {
+        if !is_assembly && inst.operands.iter().any(Operand::is_implicit) {
             inst.operands.sort_by_key(Operand::is_implicit);
         }
         Ok(())

@@ -132,6 +132,7 @@ fn ordering_of_arms(cx: &Matcher, compare: &Inst) -> Option<(Predicate, bool)> {
 
 fn select_to_iminmax(cx: &Matcher) -> Option<Rewrite> {
     let [r, condition, x, y] = cx.regs();
+    cx.needs(!cx.ty(r).holds_pointers(), "arms that are not pointers")?;
     let (predicate, greater) = ordering_of_arms(cx, &cx[cx.origin_def(condition)?])?;
     let opcode = match (predicate.is_signed(), greater) {
         (true, true) => Smax,

@@ -86,7 +86,7 @@ impl Translator<'_> {
     ) -> Parsed<()> {
         let defs = results.iter().map(|&reg| Operand::def(reg));
         let inst = gisel_mir::mir::Inst::new(opcode, defs.chain(operands.iter().cloned()));
-        gisel_mir::analysis::verify_operands(self.e, &inst)
+        gisel_mir::analysis::verify_meaning(self.e, &inst)
             .map_err(|error| Diagnostic::error(error.message).at(error.span))?;
         let results: Vec<_> = results.iter().map(|&reg| reg.into()).collect();
         self.e.build(opcode, &results, operands, flags);

@@ -1,0 +1,175 @@
+//! Where instructions stand: blocks and their successors, phis, and definitions before uses.
+
+use rustc_hash::FxHashSet;
+
+use super::Checked;
+use crate::analysis::Dominators;
+use crate::diag::{Diagnostic, Severity};
+use crate::mir::{BlockId, Function, InstId, Opcode, Operand, Reg, Traits};
+
+pub struct Flow<'a> {
+    function: &'a Function,
+    dominators: Dominators,
+    edges: FxHashSet<(BlockId, BlockId)>,
+    /// By block, as are those below.
+    predecessors: Vec<Vec<BlockId>>,
+    next: Vec<Option<BlockId>>,
+}
+
+impl<'a> Flow<'a> {
+    pub fn new(function: &'a Function) -> Self {
+        let mut flow = Self {
+            function,
+            dominators: Dominators::new(function),
+            edges: FxHashSet::default(),
+            predecessors: vec![Vec::new(); function.block_capacity()],
+            next: vec![None; function.block_capacity()],
+        };
+        for (index, &block) in function.blocks().iter().enumerate() {
+            flow.next[block.index()] = function.blocks().get(index + 1).copied();
+            for successor in function.successors(block) {
+                flow.edges.insert((block, successor));
+                flow.predecessors[successor.index()].push(block);
+            }
+        }
+        flow
+    }
+
+    /// A block has no place of its own, so its error is at its last instruction.
+    pub fn check_block(&self, block: BlockId) -> Checked {
+        let function = self.function;
+        let mut code = function.insts_backwards_in(block).map(|id| &function[id]);
+        let last = code.find(|inst| !inst.has(Traits::DEBUG));
+        let fail = |successor: BlockId, problem: &str| {
+            let message = format!("bb.{} has bb.{} as a successor {problem}", block.0, successor.0);
+            let error = Diagnostic::error(message).with_help("mend its 'successors:' line");
+            Err(error.at(last.and_then(|inst| inst.span)))
+        };
+        let falls_through = last.is_none_or(|inst| !inst.has(Traits::TERMINATOR));
+        // A target instruction that the engine does not know may be a branch.
+        let is_generic = last.is_none_or(|inst| inst.opcode != Opcode::Target);
+        let mut seen = FxHashSet::default();
+        for successor in function.successors(block) {
+            if !seen.insert(successor) {
+                return fail(successor, "twice");
+            }
+            let label = &function.block(successor).label;
+            let needs_no_branch = self.next[block.index()] == Some(successor)
+                || label.contains("landing-pad")
+                || label.contains("inlineasm-br-indirect-target");
+            if falls_through && is_generic && !needs_no_branch {
+                return fail(successor, "but no branch to it");
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check_inst(&self, id: InstId) -> Checked {
+        self.order(id)?;
+        if self.function[id].opcode == Opcode::Phi {
+            self.incoming(id)?;
+        }
+        self.definitions(id)?;
+        self.branch(id)
+    }
+
+    fn block_of(&self, id: InstId) -> BlockId {
+        self.function.block_of(id).unwrap_or_default()
+    }
+
+    fn order(&self, id: InstId) -> Checked {
+        let inst = &self.function[id];
+        let Some(previous) = self.function.previous(id).map(|it| &self.function[it]) else {
+            return Ok(());
+        };
+        if inst.has(Traits::PHI) && !previous.has(Traits::PHI) {
+            let error = Diagnostic::error("a phi comes after an instruction that is not one");
+            return Err(error.with_help("phis go at the top of their block"));
+        }
+        let has_ended =
+            previous.has(Traits::TERMINATOR) && previous.opcode != Opcode::InvokeRegionStart;
+        if has_ended && inst.opcode != Opcode::Target && !inst.has(Traits::TERMINATOR) {
+            let message = format!("{} comes after its block has ended", inst.opcode);
+            let help = "move it up, or start a new block with a label such as 'bb.1:'";
+            return Err(Diagnostic::error(message).with_help(help));
+        }
+        Ok(())
+    }
+
+    fn branch(&self, id: InstId) -> Checked {
+        let (inst, block) = (&self.function[id], self.block_of(id));
+        if matches!(inst.opcode, Opcode::Br | Opcode::Brcond)
+            && let Some(to) = inst.blocks().find(|&to| !self.edges.contains(&(block, to)))
+        {
+            let message = format!("bb.{} is not among the successors of bb.{}", to.0, block.0);
+            return Err(Diagnostic::warning(message).with_help("add it to the 'successors:' line"));
+        }
+        Ok(())
+    }
+
+    /// A phi names each block that leads to its own, and no other.
+    fn incoming(&self, id: InstId) -> Checked {
+        let (phi, block) = (&self.function[id], self.block_of(id));
+        if let Some(from) = phi.blocks().find(|&from| !self.edges.contains(&(from, block))) {
+            let message = format!("G_PHI: bb.{} does not lead to bb.{}", from.0, block.0);
+            return Err(Diagnostic::error(message));
+        }
+        let named: FxHashSet<BlockId> = phi.blocks().collect();
+        let missing = self.predecessors[block.index()].iter().find(|from| !named.contains(from));
+        if let Some(from) = missing.filter(|_| self.dominators.is_reached(block)) {
+            let message = format!("G_PHI: it has no value for bb.{}, which leads here", from.0);
+            return Err(Diagnostic::error(message));
+        }
+        Ok(())
+    }
+
+    /// llc minds a use without its definition only where the function tracks liveness.
+    fn definitions(&self, id: InstId) -> Checked {
+        let (function, inst) = (self.function, &self.function[id]);
+        let is_generic = |&reg: &Reg| {
+            function.is_virtual(reg)
+                && (function.ty(reg).is_some() || function.reg(reg).constraint.is_none())
+        };
+        let uses = inst.operands.iter().enumerate().filter(|_| !inst.has(Traits::DEBUG));
+        let uses = uses.filter_map(|(position, operand)| Some((position, operand.as_use()?)));
+        let problems = uses.filter(|(_, reg)| is_generic(reg)).filter_map(|(position, reg)| {
+            let (problem, llc_minds) = self.problem_with_use(id, position, reg)?;
+            let is_error = llc_minds && function.properties.tracks_liveness;
+            let severity = if is_error { Severity::Error } else { Severity::Warning };
+            let warning = Diagnostic::warning(format!("{} {problem}", function.reg(reg).name));
+            Some(Diagnostic { severity, ..warning })
+        });
+        if let Some(problem) = problems.min_by_key(|problem| !problem.is_error()) {
+            return Err(problem);
+        }
+        let is_repeated =
+            |&reg: &Reg| function.def(reg) == Some(id) && function.defs(reg).nth(1).is_some();
+        if let Some(reg) = inst.results().filter(is_generic).find(is_repeated) {
+            let message = format!("{} is defined more than once", function.reg(reg).name);
+            let help = "passes expect SSA form; give this result a new name";
+            return Err(Diagnostic::warning(message).with_help(help));
+        }
+        Ok(())
+    }
+
+    /// What is wrong, and whether llc would see it. It misses the order within the first block.
+    fn problem_with_use(&self, id: InstId, position: usize, reg: Reg) -> Option<(&str, bool)> {
+        const TOO_EARLY: &str = "is used where its definition may not have run";
+        let (function, inst) = (self.function, &self.function[id]);
+        let Some(def) = function.def(reg) else { return Some(("is never defined", true)) };
+        if function.defs(reg).nth(1).is_some() {
+            return None;
+        }
+        if inst.has(Traits::PHI) {
+            let &Operand::Block(from) = inst.operands.get(position + 1)? else { return None };
+            let arrives = self.dominators.block_dominates(self.block_of(def), from);
+            return (!arrives).then_some((TOO_EARLY, true));
+        }
+        let block = self.block_of(id);
+        let llc_minds = function.blocks()[0] != block && self.dominators.is_reached(block);
+        if def == id {
+            return Some(("is defined by itself", llc_minds));
+        }
+        (!self.dominators.dominates(function, def, id)).then_some((TOO_EARLY, llc_minds))
+    }
+}
