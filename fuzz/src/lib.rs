@@ -1,8 +1,7 @@
 //! What the fuzz targets share. Any input may be refused, but none may panic or hang.
 
-pub mod generate;
-
 use gisel::{Options, Request};
+use gisel_mir::generate::{self, Profile, Unstructured};
 
 const OPTIONS: [&str; 6] = [
     "",
@@ -12,6 +11,11 @@ const OPTIONS: [&str; 6] = [
     "-mtriple=aarch64_be -mattr=+strict-align",
     "-run-pass=aarch64-postlegalizer-combiner",
 ];
+
+/// Valid MIR from any bytes.
+pub fn function(bytes: &[u8]) -> String {
+    generate::file(&[generate::function("f", &Profile::fuzz(), &mut Unstructured::new(bytes))])
+}
 
 /// The options follow from the text's length, so that a saved input repeats its run.
 pub fn request(input: &str) -> Request {

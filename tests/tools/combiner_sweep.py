@@ -2,8 +2,8 @@
 """Run seeded random functions through the pipeline in both gisel and llc-22, and compare.
 
 Sources:
-  ours      random_mir.py, which favours flags and constants
-  variants  example_variants.py, which varies the rules' own examples
+  ours      the generator's profile `combine`, which favours flags and constants
+  variants  the generator's variants of the rules' own examples
   stress    llvm-stress-22, through llc-22's IR translator
 
 A function counts as alike if both print the same body, once unnamed registers are renumbered.
@@ -13,17 +13,14 @@ Functions that llc-22 refuses, crashes on or hangs on are left out.
 import argparse
 import difflib
 import hashlib
-import itertools
 import json
 import os
-import re
 import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-import example_variants
-import random_mir
+import generated
 from legalizer_sweep import CACHE, FAILED, Bodies, bodies
 
 PASSES = {
@@ -60,49 +57,29 @@ def stress(numbers: range) -> str | None:
     )
 
 
-def valid_only(functions: list[str], gisel: str) -> str:
-    """Without those that gisel's verifier refuses, since llc-22 would stop at the first."""
-    command = [gisel, "-run-pass=none", "-verify-machineinstrs", "-"]
-    errors = subprocess.run(
-        command, input="".join(functions), text=True, capture_output=True, check=False
-    ).stderr
-    refused = {int(line) for line in re.findall(r":(\d+):\d+: error", errors)}
-    starts = [0, *itertools.accumulate(it.count("\n") for it in functions)]
-    kept = [
-        it
-        for at, it in enumerate(functions)
-        if refused.isdisjoint(range(starts[at] + 1, starts[at + 1] + 1))
-    ]
-    # A run reports only so many errors.
-    return valid_only(kept, gisel) if len(kept) < len(functions) else "".join(kept)
+def generate(source: str, numbers: range) -> str | None:
+    if source == "stress":
+        return stress(numbers)
+    return generated.file("combine" if source == "ours" else source, numbers)
 
 
-def generate(source: str, numbers: range, gisel: str) -> str | None:
-    if source == "ours":
-        return random_mir.module(numbers.start, len(numbers))
-    if source == "variants":
-        return valid_only([example_variants.function(number) for number in numbers], gisel)
-    return stress(numbers)
-
-
-def cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:
+def cases(source: str, numbers: range, flags: str) -> list[tuple[str, Bodies]]:
     """Inputs with what llc-22 makes of them. A batch that it does not get through is halved."""
-    text = generate(source, numbers, gisel)
+    text = generate(source, numbers)
     output = text and output_of(f"llc-22 {flags}", text, 5)
     if text and output:
         return [(text, bodies(output))]
     half = len(numbers) // 2
     parts = [numbers[:half], numbers[half:]] if half else []
-    return [case for part in parts for case in cases(source, part, flags, gisel)]
+    return [case for part in parts for case in cases(source, part, flags)]
 
 
-def cached_cases(source: str, numbers: range, flags: str, gisel: str) -> list[tuple[str, Bodies]]:
-    key = f"{source} {numbers} {flags} {random_mir.function(numbers[0])}"
-    key += example_variants.function(numbers[0]) if source == "variants" else ""
+def cached_cases(source: str, numbers: range, flags: str) -> list[tuple[str, Bodies]]:
+    key = f"{flags} {numbers if source == 'stress' else generate(source, numbers)}"
     path = CACHE / hashlib.sha256(key.encode()).hexdigest()[:24]
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(cases(source, numbers, flags, gisel)))
+        path.write_text(json.dumps(cases(source, numbers, flags)))
     return [(text, expected) for text, expected in json.loads(path.read_text())]
 
 
@@ -110,7 +87,7 @@ def compare(source: str, numbers: range, options: argparse.Namespace) -> tuple[C
     flags = f"{TRIPLE} {PASSES[options.passes]} {options.flags} -x mir -o - -"
     score: Counter[str] = Counter()
     report = []
-    for text, expected in cached_cases(source, numbers, flags, options.gisel):
+    for text, expected in cached_cases(source, numbers, flags):
         got = bodies(output_of(f"{options.gisel} {flags}", text) or "")
         for name, want in expected.items():
             have = got.get(name, [])
@@ -145,7 +122,7 @@ def main() -> int:
     is_short = False
     for source in options.source or SOURCES:
         if options.show:
-            print(generate(source, numbers, options.gisel), end="")
+            print(generate(source, numbers), end="")
             continue
         total: Counter[str] = Counter()
         with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -17,8 +17,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import random_mir
-from legalizer_cases import SHAPES, case
+import generated
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gisel-sweep"
 TARGETS = [
@@ -51,7 +50,7 @@ def renumbered(text: str) -> str:
     return re.sub(r"%\d+\b", lambda it: f"%{numbers.setdefault(it[0], len(numbers))}", text)
 
 
-def legalize(program: str, target: str, cases: list[str], seconds: int) -> Bodies:
+def legalize(program: str, target: str, text: str, seconds: int) -> Bodies:
     """The bodies of all the cases that the program gets through."""
     options = [
         "-x",
@@ -74,47 +73,41 @@ def legalize(program: str, target: str, cases: list[str], seconds: int) -> Bodie
     try:
         output = subprocess.check_output(
             command,
-            input="".join(cases),
+            input=text,
             text=True,
             stderr=subprocess.DEVNULL,
             timeout=seconds,
             env=environment,
         )
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired):
-        if len(cases) == 1:
-            return {}
-        return {k: v for it in cases for k, v in legalize(program, target, [it], seconds).items()}
+        cases = generated.separately(text)
+        alone = [legalize(program, target, it, seconds) for it in cases if len(cases) > 1]
+        return {name: body for found in alone for name, body in found.items()}
     return bodies(output)
 
 
-def expected(target: str, cases: list[str]) -> Bodies:
-    path = CACHE / hashlib.sha256("".join([target, *cases]).encode()).hexdigest()[:24]
+def expected(target: str, text: str) -> Bodies:
+    path = CACHE / hashlib.sha256((target + text).encode()).hexdigest()[:24]
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(legalize("llc-22", target, cases, 5)))
+        path.write_text(json.dumps(legalize("llc-22", target, text, 5)))
     cached: Bodies = json.loads(path.read_text())
     return cached
 
 
-def text_of(seed: int, opcode: str, number: int) -> str:
-    """For `--whole`, the place of the opcode is taken by the number of a batch."""
-    if opcode in SHAPES:
-        return case(seed, opcode, number)
-    return random_mir.function(seed * 1_000_000 + int(opcode) * 1000 + number, "legalize")
-
-
-def compare(opcode: str, target: str, options: argparse.Namespace) -> tuple[Counter[str], str]:
-    first = TARGETS.index(target) * options.count
-    cases = [text_of(options.seed, opcode, first + number) for number in range(options.count)]
-    got = legalize(options.gisel, target, cases, 60)
-    wanted = expected(target, cases)
-    score, report = (
-        Counter(lost=len(cases) - len(got), crashed=len(cases) - len(wanted)),
-        [],
-    )
+def compare(
+    kind: str, batch: int, target: str, options: argparse.Namespace
+) -> tuple[Counter[str], str]:
+    group = batch * len(TARGETS) + TARGETS.index(target)
+    first = options.seed * 1_000_000 + group * options.count
+    text = generated.file(kind, range(first, first + options.count))
+    got = legalize(options.gisel, target, text, 60)
+    wanted = expected(target, text)
+    score = Counter(lost=options.count - len(got), crashed=options.count - len(wanted))
+    report = []
     for name, want in wanted.items():
-        have, kind = got.get(name, []), "refused" if want == FAILED else "legalized"
-        score.update({kind: 1, f"{kind} alike": int(have == want)})
+        have, end = got.get(name, []), "refused" if want == FAILED else "legalized"
+        score.update({end: 1, f"{end} alike": int(have == want)})
         if have != want:
             report.append(f"{name} {target}\n")
             diff = list(difflib.unified_diff(want, have, lineterm="", n=2))[2:]
@@ -125,27 +118,27 @@ def compare(opcode: str, target: str, options: argparse.Namespace) -> tuple[Coun
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gisel", default="target/release/gisel")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=12, help="cases for each opcode and target")
     parser.add_argument("--only", default="", help="a regular expression for opcodes")
     parser.add_argument(
         "--whole", type=int, metavar="N", help="N batches of whole functions instead"
     )
     parser.add_argument("--diff", type=int, default=0, metavar="LINES", help="for each mismatch")
-    parser.add_argument("--show", metavar="CASE", help="print a case, such as g_add_3")
+    parser.add_argument("--show", metavar="CASE", help="print a case, such as g_add_3 or f3")
     parser.add_argument("--min", type=float, default=0, help="exit 1 under this percentage")
     options = parser.parse_args()
     if options.show:
-        opcode, _, number = options.show.rpartition("_")
-        print(case(options.seed, opcode.upper(), int(number)), end="")
+        opcode, number = re.findall(r"(.*?)_?(\d+)$", options.show)[0]
+        print(generated.file(opcode.upper() if opcode != "f" else "legalize", [number]), end="")
         return 0
 
-    opcodes = [it for it in SHAPES if re.search(options.only, it)]
-    groups = [str(batch) for batch in range(options.whole)] if options.whole else opcodes
-    jobs = [(group, target) for group in groups for target in TARGETS]
+    groups = [("legalize", batch) for batch in range(options.whole or 0)]
+    groups = groups or [(it, 0) for it in generated.opcodes() if re.search(options.only, it)]
+    jobs = [(kind, batch, target) for kind, batch in groups for target in TARGETS]
     total: Counter[str] = Counter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for score, report in pool.map(lambda job: compare(job[0], job[1], options), jobs):
+        for score, report in pool.map(lambda job: compare(job[0], job[1], job[2], options), jobs):
             total.update(score)
             print(report, end="")
     share = 100 * total["legalized alike"] / max(total["legalized"], 1)

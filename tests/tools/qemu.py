@@ -5,43 +5,27 @@ Each seeded function is run on several inputs. A run counts if the interpreter g
 defined result, and a function counts if one of its runs does and llc can compile it.
 Where the two differ, it names the fault from docs/llvm-faults.md, or else exits with 1.
 
-Needs Debian's llvm-22, clang-22, lld-22, libc6-dev-arm64-cross, libgcc-12-dev-arm64-cross
-and qemu-user.
+See native.py for what it needs.
 """
 
 import argparse
-import os
 import random
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import random_mir
+import generated
+import native
+from native import LLC, run
 
 BATCH = 50
-TRIPLE = "aarch64-linux-gnu"
 PASSES = "aarch64-O0-prelegalizer-combiner,legalizer"
-LLC = ["llc-22", f"-mtriple={TRIPLE}", "-O0", "-x", "mir", "-start-after=irtranslator"]
-LLC += ["-global-isel", "-global-isel-abort=2"]
 Inputs = tuple[int, int, int]
 
 
-def run(*command: str | Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
-    return subprocess.run(
-        command,
-        input=stdin,
-        capture_output=True,
-        text=True,
-        env=environment,
-        check=False,
-    )
-
-
 def source(numbers: list[int]) -> str:
-    return "".join(random_mir.function(number, "executable") for number in numbers)
+    return generated.file("executable", numbers)
 
 
 def input_sets(seed: int) -> list[Inputs]:
@@ -67,42 +51,13 @@ def interpreted(gisel: str, numbers: list[int], inputs: Inputs) -> dict[int, int
     return {int(number): int(value, 0) % 2**64 for number, value in results}
 
 
-def compiled(numbers: list[int], scratch: Path) -> tuple[list[int], list[Path]]:
-    """The functions that llc compiles with GlobalISel, and the objects that hold them."""
-    path = scratch / f"{numbers[0]}-{len(numbers)}.o"
-    done = run(*LLC, "-filetype=obj", "-o", path, stdin=source(numbers))
-    if done.returncode == 0:
-        failed = set(map(int, re.findall(r"fallback path for f(\d+)", done.stderr)))
-        return [number for number in numbers if number not in failed], [path]
-    if len(numbers) == 1:
-        return [], []
-    half = len(numbers) // 2
-    low, high = compiled(numbers[:half], scratch), compiled(numbers[half:], scratch)
-    return low[0] + high[0], low[1] + high[1]
-
-
-def executed(calls: list[tuple[int, Inputs]], objects: list[Path], scratch: Path) -> list[int]:
+def executed(calls: list[tuple[int, Inputs]], code: Path) -> list[int]:
     lines = ["int printf(const char *, ...);", "typedef unsigned long u;"]
     lines += [f"u f{number}(u, u, u);" for number in {number for number, _ in calls}]
     lines += ["int main(void) {"]
     lines += [f'printf("%lu\\n", f{number}({a}ul, {b}ul, {c}ul));' for number, (a, b, c) in calls]
-    program = scratch / "program"
-    clang = ["clang-22", f"--target={TRIPLE}", "-fuse-ld=lld", "-static"]
-    built = run(
-        *clang,
-        *objects,
-        "-x",
-        "c",
-        "-",
-        "-lm",
-        "-o",
-        program,
-        stdin="\n".join([*lines, "}"]),
-    )
-    done = run("qemu-aarch64", program) if built.returncode == 0 else built
-    if done.returncode:
-        sys.exit(f"{done.args[0]} ended with status {done.returncode}\n{done.stderr}")
-    return list(map(int, done.stdout.split()))
+    printed = native.executed("\n".join([*lines, "}"]), [code], code.parent)
+    return list(map(int, printed.split()))
 
 
 def llvm_fault(gisel: str, number: int) -> str:
@@ -127,13 +82,15 @@ def main() -> int:
     end = options.seed + options.count
     for first in range(options.seed, end, BATCH):
         with tempfile.TemporaryDirectory() as scratch:
-            numbers, objects = compiled(list(range(first, min(first + BATCH, end))), Path(scratch))
+            code = Path(scratch, "code.o")
+            names = native.compiled(source(list(range(first, min(first + BATCH, end)))), code)
+            numbers = [int(name[1:]) for name in names]
             expected = {
                 (number, inputs): value
                 for inputs in input_sets(first)
                 for number, value in interpreted(options.gisel, numbers, inputs).items()
             }
-            results = executed(list(expected), objects, Path(scratch))
+            results = executed(list(expected), code)
         runs += len(results)
         for ((number, inputs), value), result in zip(expected.items(), results, strict=True):
             counted.add(number)

@@ -9,8 +9,8 @@ import json
 import subprocess
 import sys
 
-import example_variants
-from combiner_sweep import PASSES, TRIPLE, output_of, valid_only
+import generated
+from combiner_sweep import PASSES, TRIPLE, output_of
 from legalizer_sweep import bodies
 
 INCLUDE = "/usr/include/llvm-22"
@@ -49,10 +49,7 @@ def main() -> int:
         if name not in numbers:
             print(f"{name}: not in llc-22's AArch64 combiners")
             continue
-        text = valid_only(
-            [example_variants.function(number, name) for number in range(options.count)],
-            options.gisel,
-        )
+        text = generated.file(f"variants={name}", range(options.count))
         idle, want, have = (
             bodies(output_of(f"{command} {flags}", text) or "")
             for command in (

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Run `gisel --check` over a corpus, and count and time its verdicts.
 
-A suite is one of parity.py's, `random` (random_mir.py), `variants` (example_variants.py) or
-`opcodes` (legalizer_cases.py).
+A suite is one of parity.py's, or from the generator: `random` functions, `variants` of the rules'
+examples, or single `opcodes`.
 With --proposals, every other generated function has G_POISON in place of undef.
 
 Erasing dead code does not count as a step.
@@ -24,9 +24,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import combiner_sweep
-import legalizer_cases
+import generated
 import parity
-import random_mir
 from legalizer_sweep import Bodies, bodies
 
 GENERATED = ["random", "variants", "opcodes"]
@@ -65,22 +64,11 @@ def checked(gisel: str, args: list[str]) -> list[Step]:
     return [step for step in steps if step.name != "dead code"]
 
 
-def generated(suite: str, options: argparse.Namespace) -> dict[str, str]:
-    if suite == "variants":
-        numbers = range(options.seed, options.seed + options.count)
-        return {suite: combiner_sweep.generate(suite, numbers, options.gisel) or ""}
-    if suite == "opcodes":
-        opcodes = legalizer_cases.SHAPES
-        cases = [
-            legalizer_cases.case(options.seed, opcode, number)
-            for opcode in opcodes
-            for number in range(max(options.count // len(opcodes), 1))
-        ]
-        return {suite: combiner_sweep.valid_only(cases, options.gisel)}
-    return {
-        it: random_mir.module(options.seed, options.count // 2, it)
-        for it in ("combine", "legalize")
-    }
+def files(suite: str, options: argparse.Namespace) -> dict[str, str]:
+    kinds = {"random": ["combine", "legalize"], "variants": [suite]}.get(suite)
+    kinds = kinds or generated.opcodes()
+    numbers = range(options.seed, options.seed + max(options.count // len(kinds), 1))
+    return {kind: generated.file(kind, numbers) for kind in kinds}
 
 
 @functools.cache
@@ -88,16 +76,16 @@ def output(command: str, text: str) -> Bodies:
     return bodies(combiner_sweep.output_of(f"{command} -x mir -o - -", text, 120) or "")
 
 
-def confirm(steps: list[Step], gisel: str) -> str:
+def confirm(steps: list[Step], gisel: str, is_generated: bool) -> str:
     """Whether llc-22 makes the same code of each function that has a counterexample."""
     wrong = {(it.function, *it.args) for it in steps if it.verdict == "counterexample"}
     alike, unanswered = 0, 0
     for function, *args, path in sorted(wrong):
         text = Path(path).read_text()
         # Alone where it can be, so that a crash on another function does not matter.
-        if not re.search(r"^--- \|", text, re.MULTILINE):
+        if is_generated or not re.search(r"^--- \|", text, re.MULTILINE):
             name = re.compile(rf"^name: +{re.escape(function)}$", re.MULTILINE)
-            text = "".join(filter(name.search, re.split(r"(?m)^(?=---)", text)))
+            text = "".join(filter(name.search, generated.separately(text)))
         ours = output(" ".join([gisel, *args]), text).get(function)
         theirs = output(" ".join(["llc-22", *args]), text).get(function)
         alike += theirs is not None and ours == theirs
@@ -109,7 +97,7 @@ def confirm(steps: list[Step], gisel: str) -> str:
 
 def commands(suite: str, options: argparse.Namespace, scratch: Path) -> Iterator[list[str]]:
     if suite in GENERATED:
-        for name, text in generated(suite, options).items():
+        for name, text in files(suite, options).items():
             if options.proposals:
                 functions = text.split("---\n")
                 functions[::2] = [it.replace("G_IMPLICIT_DEF", "G_POISON") for it in functions[::2]]
@@ -191,7 +179,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             runs = commands(suite, options, Path(scratch))
             steps = [step for args in runs for step in checked(options.gisel, preset + args)]
-            confirmed = [confirm(steps, options.gisel)] if options.confirm else []
+            is_generated = suite in GENERATED
+            confirmed = [confirm(steps, options.gisel, is_generated)] if options.confirm else []
         for verdict in options.show:
             show(steps, verdict, options.examples)
         print(

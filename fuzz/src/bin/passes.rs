@@ -1,9 +1,9 @@
 #![no_main]
 
-use gisel_fuzz::{generate, request};
+use gisel_fuzz::{function, request};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut request = request(&generate::function(bytes));
+    let mut request = request(&function(bytes));
     request.options.verify = true;
     if std::env::var_os("SHOW").is_some() {
         println!("# {}\n{}", request.options.to_args().join(" "), request.input);

@@ -5,6 +5,7 @@ pub mod analysis;
 pub mod config;
 pub mod diag;
 pub mod edit;
+pub mod generate;
 pub mod limits;
 pub mod mir;
 pub mod num;
