@@ -58,8 +58,9 @@ def executed(mir: str, *args: str) -> str:
         rows = "".join(f'"{name}", {name}, ' for name in names)
         table = "".join(f"void {name}(void);" for name in names)
         table += f"const void *functions[] = {{ {rows} 0, 0 }};"
-        link = ("-Wl,--section-start=.world=0x40000000",)
-        return native.executed(table, [code, world], Path(folder), *args, link=link)
+        program = Path(folder, "program")
+        native.link(table, [code, world], program, "-Wl,--section-start=.world=0x40000000")
+        return native.output("qemu-aarch64", program, *args)
 
 
 def logs(numbers: range) -> Logs:

@@ -55,11 +55,7 @@ def compiled(mir: str, path: Path) -> list[str]:
         module = module.replace(f"define void @{culprit[1]}() {{ ret void }}", "")
 
 
-def executed(
-    main: str, objects: list[Path], scratch: Path, *args: str, link: tuple[str, ...] = ()
-) -> str:
-    """What the objects print when they are linked with the C code `main`."""
-    program = scratch / "program"
-    flags = ["-fuse-ld=lld", "-static", *link]
-    output(*CLANG, *flags, *objects, "-x", "c", "-", "-lm", "-o", program, stdin=main)
-    return output("qemu-aarch64", program, *args)
+def link(main: str, objects: list[Path], program: Path, *flags: str) -> None:
+    """`main` is C code."""
+    inputs = [*objects, "-x", "c", "-", "-lm"]
+    output(*CLANG, "-fuse-ld=lld", "-static", *flags, *map(str, inputs), "-o", program, stdin=main)

@@ -56,8 +56,9 @@ def executed(calls: list[tuple[int, Inputs]], code: Path) -> list[int]:
     lines += [f"u f{number}(u, u, u);" for number in {number for number, _ in calls}]
     lines += ["int main(void) {"]
     lines += [f'printf("%lu\\n", f{number}({a}ul, {b}ul, {c}ul));' for number, (a, b, c) in calls]
-    printed = native.executed("\n".join([*lines, "}"]), [code], code.parent)
-    return list(map(int, printed.split()))
+    program = code.with_name("program")
+    native.link("\n".join([*lines, "}"]), [code], program)
+    return list(map(int, native.output("qemu-aarch64", program).split()))
 
 
 def llvm_fault(gisel: str, number: int) -> str:

@@ -53,7 +53,8 @@ fn text(kind: &str, numbers: &[u64]) -> Option<String> {
         let is_model = |it: &&Function| rule.strip_prefix('=').is_none_or(|rule| it.name == rule);
         let models: Vec<&Function> = examples.iter().filter(is_model).collect();
         return Some(file(&|n, bytes| {
-            generate::variant(&format!("v{n}"), bytes.choose(&models).ok()?, &examples, bytes)
+            let model = models.get((n as usize).checked_rem(models.len())?)?;
+            generate::variant(&format!("v{n}"), model, &examples, bytes)
         }));
     }
     match kind {
