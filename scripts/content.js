@@ -1,5 +1,5 @@
 // Reads the examples and lessons in `public/`, whose format `docs/lessons.md` describes, into the
-// data of `web/src/content.rs`.
+// data of `web/state/src/content.rs`.
 
 import { readdir, readFile } from "node:fs/promises";
 import { marked } from "marked";

@@ -15,6 +15,8 @@ const VIEWS = /** @type {[string, (string | RegExp)[], string][]} */ ([
   ["", ["Output", "Options"], ".form"],
   ["", ["Export"], ".item"],
   ["", ["Proposals", "Drafts"], ".item"],
+  ["", ["nuw", "Drafts", "Delete this draft"], ".deleted"],
+  ["#example/cse/2", ["Versus defaults"], ".versus"],
   ["", ["Share"], "textarea"],
   ["#example/rules/2", [], ".miss"],
   ["#example/legalizer/1", ["Legality"], "td button"],

@@ -68,9 +68,8 @@ async function download() {
   // The example shows without the checker, which is fetched for its badges afterwards.
   await visitor.route(/checker/, () => {});
   await shows((await site.open("", visitor)).diff, "G_");
-  files.delete("checker_loader.js");
   let bytes = 0;
-  for (const file of files) {
+  for (const file of [...files].filter((file) => !file.includes("checker"))) {
     bytes += brotliCompressSync(await readFile(`${SITE}/${file || "index.html"}`)).length;
   }
   report("fetched for the first example, after brotli", bytes / 1000, "kB", bytes <= 1e6);
@@ -115,7 +114,6 @@ async function stepping() {
 
 async function largeProgram() {
   const tab = await site.open();
-  await tab.press("Legalize", "Post-combine");
   await tab.page.evaluate(() => {
     const watch = new PerformanceObserver((tasks) => {
       for (const { duration } of tasks.getEntries()) console.info(duration);

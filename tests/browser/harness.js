@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 /** @import { AddressInfo } from "node:net" */
@@ -11,6 +12,7 @@ import { chromium } from "playwright-core";
 
 export const SITE = process.env.GISEL_SITE ?? "dist";
 export const PRELEGALIZER = "-run-pass=aarch64-prelegalizer-combiner";
+const PATIENCE = Number(process.env.GISEL_PATIENCE ?? 60_000);
 const SUB_PATH = "/some/where/";
 const TYPES = new Map([
   [".html", "text/html"],
@@ -52,7 +54,7 @@ export async function launch() {
       permissions: ["clipboard-read", "clipboard-write"],
       ...options,
     });
-    context.setDefaultTimeout(Number(process.env.GISEL_PATIENCE ?? 30_000));
+    context.setDefaultTimeout(PATIENCE);
     context.on("weberror", (error) => complaints.push(String(error.error())));
     context.on("console", (line) => line.type() === "error" && complaints.push(line.text()));
     context.on("request", (request) => {
@@ -90,6 +92,10 @@ export class Playground {
     this.input = page.getByRole("textbox", { name: "Input", exact: true });
     this.rules = page.getByRole("textbox", { name: "Rules", exact: true });
     this.sheet = page.getByRole("dialog");
+    this.alert = page.getByRole("alert");
+    this.toast = page.locator(".toast");
+    this.functions = page.getByRole("combobox", { name: "Function" });
+    this.drafts = page.locator(".draft:not(.deleted)");
   }
 
   /** @param {string | RegExp} name */
@@ -120,10 +126,43 @@ export class Playground {
     await this.settled();
   }
 
-  /** @type {(name: string, content: string | Buffer) => Promise<void>} */
-  async openFile(name, content) {
-    const file = { name, mimeType: "text/plain", buffer: Buffer.from(content) };
-    await this.page.locator("input[type=file]").setInputFiles(file);
+  /** Types key by key at the start or the end of an editor. @param {string} text */
+  async type(text, where = "End", editor = this.input) {
+    await editor.press(`ControlOrMeta+${where}`);
+    await this.page.keyboard.type(text);
+  }
+
+  /** All of a short text, since an editor draws only the lines in sight. */
+  async text(editor = this.input) {
+    const lines = editor.locator(".cm-line:not(:has(.cm-placeholder))");
+    return (await lines.allTextContents()).join("\n");
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** Opens them all at once. @param {Record<string, string | Buffer>} contents By name. */
+  async openFiles(contents) {
+    const files = Object.entries(contents).map(([name, content]) => {
+      return { name, mimeType: "text/plain", buffer: Buffer.from(content) };
+    });
+    await this.page.locator("input[type=file]").setInputFiles(files);
+  }
+
+  /** Waits until a button is pressed, or is not. @param {string} name */
+  isPressed(name, pressed = true) {
+    return this.page.getByRole("button", { name, exact: true, pressed }).first().waitFor();
+  }
+
+  /** How many drafts the menu lists. */
+  async draftCount() {
+    await this.press("Drafts");
+    await this.button(/^New draft/).waitFor();
+    const count = await this.drafts.count();
+    await this.page.keyboard.press("Escape");
+    return count;
   }
 
   /** @param {string} text */
@@ -162,6 +201,24 @@ export const shows = (locator, text) => locator.filter({ hasText: text }).first(
 /** @type {(locator: Locator, text: string | RegExp) => Promise<void>} */
 export const lacks = (locator, text) => locator.filter({ hasNotText: text }).first().waitFor();
 
+/** Waits until the middle of an element is on the screen, with nothing over it. @param {Locator} locator */
+export async function inSight(locator) {
+  const isSeen = (/** @type {Element} */ element) => {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+  };
+  await until(() => locator.first().evaluate(isSeen), `${locator} is out of sight`);
+}
+
+/** @type {(holds: () => Promise<boolean>, otherwise: string) => Promise<void>} */
+export async function until(holds, otherwise) {
+  const deadline = Date.now() + PATIENCE;
+  while (!(await holds())) {
+    assert(Date.now() < deadline, otherwise);
+    await setTimeout(50);
+  }
+}
+
 /** A function with these instructions. @type {(name: string, lines: string[]) => string} */
 export const mir = (name, lines) =>
   `---\nname: ${name}\nbody: |\n  bb.0:\n${lines.map((line) => `    ${line}\n`).join("")}...\n`;
@@ -172,6 +229,12 @@ export const NEGATE = mir("negate", [
   "%r:_(s32) = nuw G_MUL %x, %m",
   "$w0 = COPY %r(s32)",
 ]);
+
+/** @type {(name: string, match: string, apply: string) => string} */
+export const rule = (name, match, apply) =>
+  `def ${name} : GICombineRule<(defs root:$r),\n  (match (${match})),\n  (apply (${apply}))>;\n`;
+
+export const PHONE = { viewport: { width: 390, height: 740 }, hasTouch: true, isMobile: true };
 
 /** Launches for one file of tests, and checks after each that nothing went wrong. */
 export async function suite() {

@@ -25,7 +25,7 @@ test("IR that nests as deep as it may is translated", async () => {
   ]) {
     const definition = `define ${type} @${name}() { ret ${type} ${value} }`;
     await tab.paste(`@g = global i8 0\n%t0 = type { i8 }\n${named}\n${definition}`);
-    await shows(tab.page.getByRole("combobox", { name: "Function" }), name);
+    await shows(tab.functions, name);
     await tab.press("Last step");
     await shows(tab.diff, /G_(CONSTANT|XOR)/);
     assert.equal(await tab.page.locator(".problems .is-error").count(), 0);
@@ -49,7 +49,7 @@ def long_match : GICombineRule<(defs root:$v${DEPTH}),
 test("an edit of a file of megabytes reaches the engine, at its place", async () => {
   const tab = await site.open();
   const comments = lines(30_000, (n) => `# é ${n} ${"·".repeat(40)}`);
-  await tab.openFile("large.mir", `${comments.join("\n")}\n${NEGATE}`);
+  await tab.openFiles({ "large.mir": `${comments.join("\n")}\n${NEGATE}` });
   await shows(tab.title, "mul_by_neg_one");
   await shows(tab.input.locator(".cm-lit .tok-opcode"), "G_MUL");
   await tab.clickLine("G_MUL");

@@ -1,7 +1,8 @@
 // Writing and debugging rules.
 
+import assert from "node:assert/strict";
 import { test } from "node:test";
-import { mir, NEGATE, shows, suite } from "./harness.js";
+import { lacks, mir, NEGATE, rule, shows, suite } from "./harness.js";
 
 const site = await suite();
 
@@ -9,10 +10,10 @@ test("a rule with MIFlags misses, says why, and fires once the flag is set", asy
   const tab = await site.open();
   await tab.paste(mir("f", ["%x:_(s32) = COPY $s0", "%r:_(s32) = G_FMUL %x, %x", "$s0 = COPY %r"]));
   await tab.press("Rules");
-  const rule = `def mine : GICombineRule<(defs root:$r),
+  const mine = `def mine : GICombineRule<(defs root:$r),
     (match (G_FMUL $r, $a, $b, (MIFlags FmReassoc))),
     (apply (G_FADD $r, $a, $b, (MIFlags FmNsz)))>;`;
-  await tab.paste(rule, tab.rules);
+  await tab.paste(mine, tab.rules);
   await shows(tab.page.locator(".attempts li:visible"), /G_FMUL.*needs reassoc/);
 
   await tab.press("MIR");
@@ -63,4 +64,67 @@ test("rules that loop are named, and their steps can be walked", async () => {
   await shows(tab.facts, /budget.*swap/s);
   await tab.press("Previous step");
   await shows(tab.diff.locator(".added"), "G_ADD");
+});
+
+test("a copy is never shown with the built-in's source or warning", async () => {
+  const tab = await site.open();
+  await tab.paste(NEGATE);
+  await tab.press("Show the rule");
+  const entry = tab.page.locator(".rule", { hasText: "mul_by_neg_one" }).first();
+  await shows(entry, /can be wrong.*GICombineRule/s);
+  await tab.press("Edit a copy");
+  await shows(tab.title, "your rule");
+  await tab.press("Rule list");
+  await shows(entry, "your copy");
+  await lacks(entry, /can be wrong|GICombineRule|Check this rule/);
+  await tab.press("Show the rule");
+  await shows(tab.rules.locator(".cm-activeLine"), "def mul_by_neg_one");
+});
+
+test("copies that share a class stand together, and say that they are applied in C++", async () => {
+  const tab = await site.open();
+  for (const name of ["narrow_binop_add", "narrow_binop_sub"]) {
+    await tab.press("Rule list");
+    await tab.page.getByRole("searchbox").fill(name);
+    await shows(tab.page.locator(".listing"), name);
+    await tab.press("Edit a copy");
+  }
+  await tab.button("Rules (2)").waitFor();
+  await shows(tab.page.locator(".drawer:visible"), "LLVM applies this rule in C++");
+  assert.equal(await tab.page.locator(".problems .is-error").count(), 0);
+});
+
+test("a rule is checked with no input, at once, and its case leaves no rule off", async () => {
+  const visitor = await site.visitor();
+  let release = () => {};
+  const released = new Promise((resolve) => (release = () => resolve(undefined)));
+  await visitor.route(/checker_bg/, (route) => released.then(() => route.continue()));
+  const tab = await site.open("", visitor);
+  await tab.press("Drafts", /^New draft/, "Rules");
+  await tab.paste(rule("bad", "G_ADD $r, $a, $b", "G_SUB $r, $a, $b"), tab.rules);
+  await tab.press("Check this rule");
+  await shows(tab.page.locator(".drawer:visible"), "Checking…");
+  release();
+  await tab.press("Open this case");
+  await shows(tab.title, "bad");
+  await tab.rules.press("ControlOrMeta+Home");
+  for (const _ of "def bad") await tab.page.keyboard.press("ArrowRight");
+  await tab.page.keyboard.type("ly");
+  await shows(tab.title, "badly");
+});
+
+test("the user's rule has a switch, which the rule list leaves alone and the page shows", async () => {
+  const tab = await site.open();
+  await tab.paste(NEGATE);
+  await tab.press("Rules");
+  await tab.paste(rule("mine", "G_MUL $r, $a, $b", "G_AND $r, $a, $b"), tab.rules);
+  await shows(tab.page.locator(".drawer:visible"), /It fired once.*fired at step 1/s);
+  await tab.page.getByRole("checkbox", { name: "mine" }).click();
+  await shows(tab.page.locator(".drawer:visible"), "not switched on");
+  await tab.press("Rule list");
+  await tab.page.getByRole("searchbox").fill("copy_prop");
+  await tab.page.getByRole("checkbox", { name: "copy_prop" }).click();
+  await shows(tab.page.locator(".in-force"), /mine.*copy_prop/);
+  await tab.press(/^Remove -disable-rule/);
+  await shows(tab.steps, "mine");
 });

@@ -52,7 +52,7 @@ test("a RUN line sets the passes and features, and a function can be picked", as
   const tab = await site.open();
   await tab.paste(`# RUN: llc -mattr=+fullfp16 -run-pass=legalizer %s\n${TWO_FUNCTIONS}`);
   await shows(tab.steps, "Legalizer");
-  await tab.page.getByRole("combobox", { name: "Function" }).selectOption("negate");
+  await tab.functions.selectOption("negate");
   await shows(tab.diff, "nuw G_MUL");
   await tab.press("Options");
   assert.equal(await tab.button("fullfp16").getAttribute("aria-pressed"), "true");
@@ -124,6 +124,12 @@ test("the legalizer shows its query, counts down, and has an explorer", async ()
 test("IR is lit beside its MIR, and any step can be continued from", async () => {
   const tab = await site.open();
   await tab.paste("define i32 @f(i32 %x) {\n  %r = mul i32 %x, 8\n  ret i32 %r\n}\n");
+  await tab.press("Go to the input");
+  await shows(tab.diff, "define i32 @f");
+  await tab.input.locator(".tok-register", { hasText: "%r" }).first().hover();
+  await shows(tab.page.getByRole("tooltip"), /%r is %\d: s32.*G_MUL/s);
+  await tab.judged();
+  await shows(tab.page.locator(".tally"), /\d proved · 3 not judged/);
   await tab.goTo("%r = mul");
   await shows(tab.input.locator(".cm-lit"), "mul i32");
   await shows(tab.diff.locator(".added"), "G_MUL");

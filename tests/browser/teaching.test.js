@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readContent } from "../../scripts/content.js";
-import { serve, shows, suite } from "./harness.js";
+import { serve, shows, suite, until } from "./harness.js";
 
 const site = await suite();
 const { examples, lessons } = await readContent();
@@ -32,6 +32,34 @@ for (const [kind, chapters] of Object.entries({ example: examples, lesson: lesso
     });
   }
 }
+
+test("switching a pass off solves no exercise, and a flag more spoils none", async () => {
+  for (const [address, chip] of [
+    ["legalization/5", "Legalize"],
+    ["match-and-apply/4", "Combine"],
+  ]) {
+    const tab = await site.open(`#lesson/${address}`);
+    await tab.press(chip, "Output");
+    await shows(tab.page.locator(".detail .editor"), /s16\) = G_FADD|G_MUL/);
+    await tab.judged();
+    await shows(tab.page.locator(".task"), "Not done yet");
+  }
+  const tab = await site.open("#lesson/reading-mir/4");
+  await tab.press("nsw", "nuw");
+  await shows(tab.page.locator(".task"), "✓ Done");
+});
+
+test("doing what a lesson says leaves it open", async () => {
+  const tab = await site.open("#lesson/legalization/4");
+  await tab.press(/^G_ADD s16\b/);
+  await shows(tab.functions, "example");
+  await shows(tab.page.locator(".guide:visible"), "The whole table");
+  await tab.page.goto(`${site.url}#lesson/miscompile/3`);
+  await shows(tab.facts, "Counterexample");
+  await tab.press("Reduce");
+  await shows(tab.toast, /Reduced from \d+ instructions/);
+  await shows(tab.page.locator(".guide:visible"), "The report");
+});
 
 test("a lesson can be completed by keyboard alone", async () => {
   const tab = await site.open();
@@ -66,9 +94,20 @@ test("the embed works in a page of another origin", async () => {
   await page.goto(blog);
   const frame = page.frameLocator("iframe");
   await shows(frame.locator(".heading"), "hoist_logic_op");
-  await frame.getByRole("button", { name: "Go to the input" }).click();
-  await shows(frame.locator(".heading"), "The input");
+  const link = frame.getByRole("link", { name: "Open in the playground" });
+  await frame.locator("footer a[href*='#v1/']").waitFor();
+  const authors = await link.getAttribute("href");
+  await frame.getByRole("button", { name: "Next step" }).click();
+  await shows(frame.locator(".heading"), /2 of \d/);
+  await until(async () => (await link.getAttribute("href")) !== authors, "the link stays");
   const opened = page.waitForEvent("popup");
-  await frame.getByRole("link", { name: "Open in the playground" }).click();
-  await shows((await opened).locator(".source"), "first_look");
+  await link.click();
+  await shows((await opened).locator(".heading"), /2 of \d/);
+
+  await page.bringToFront();
+  await frame.getByRole("button", { name: "Output" }).click();
+  await shows(frame.locator(".editor"), "first_look");
+  await frame.getByRole("button", { name: "Copy the output" }).click();
+  await shows(frame.locator(".toast"), "Copied");
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /first_look/);
 });

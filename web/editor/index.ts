@@ -1,15 +1,21 @@
 // A thin adapter over CodeMirror for the page, which declares it in `web/src/editor.rs`.
 // Offsets are in UTF-16 units, and lines count from 1.
 
-import { autocompletion, type Completion, completeFromList } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  isolateHistory,
+  redo,
+  undo,
+} from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import {
-  type ChangeSet,
   Compartment,
   EditorState,
+  type Extension,
   StateEffect,
   StateField,
   Text,
@@ -23,7 +29,9 @@ import {
   keymap,
   lineNumbers,
   placeholder,
+  type ViewUpdate,
 } from "@codemirror/view";
+import { completion, type Vocabulary } from "./completion.ts";
 import { highlighting } from "./highlight.ts";
 import type { LanguageName } from "./languages.ts";
 import { encodeAhead, Pacer, utf8Parts } from "./large.ts";
@@ -53,67 +61,57 @@ const litLines = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-function insertedLength(changes: ChangeSet) {
-  let length = 0;
-  changes.iterChangedRanges((_fromA, _toA, from, to) => {
-    length += to - from;
+/** Whether a paste has taken the place of most of the text. */
+function isPasteOver({ transactions, changes }: ViewUpdate) {
+  let replaced = 0;
+  changes.iterChangedRanges((from, to) => {
+    replaced += to - from;
   });
-  return length;
+  return transactions.some((it) => it.isUserEvent("input.paste")) && 2 * replaced >= changes.length;
 }
 
 export class Editor {
-  readonly #view: EditorView;
-  readonly #language = new Compartment();
-  #completions = completeFromList([]);
+  readonly #view = new EditorView();
+  readonly #extensions: Extension;
+  readonly #highlighting = new Compartment();
+  readonly #vocabulary: Vocabulary;
   #problems: Diagnostic[] = [];
   #lighting = 0;
   readonly #pacer = new Pacer();
-  /** Whether the last thing that the user did here was to paste most of the text. */
+  #isLoading = false;
+  /** Whether the last thing that the user did here was to paste over the text. */
   #isNewText = false;
   /** Whether such a paste is among the edits that `onEdit` has yet to hear of. */
   #isPasteUntold = false;
-  /** Hears of each edit, and of whether it was a paste that makes up most of the text. */
+  /** Hears of each edit, and of whether it was such a paste. */
   #onEdit?: (pasted: boolean) => void;
   #onCursor?: (line: number, text: string) => void;
 
   constructor(label: string, language: LanguageName, readOnly: boolean) {
+    this.#vocabulary = { language, words: [] };
     const editing = [
       history(),
       placeholder(language === "tablegen" ? "def my_rule : GICombineRule<…>;" : "MIR or LLVM IR"),
       highlightActiveLine(),
       highlightActiveLineGutter(),
-      autocompletion({ override: [(context) => this.#completions(context)], icons: false }),
+      completion(() => this.#vocabulary),
       // The page opens dropped files itself.
       EditorView.domEventHandlers({ drop: (event) => !!event.dataTransfer?.files.length }),
     ];
-    this.#view = new EditorView({
-      extensions: [
-        readOnly ? EditorState.readOnly.of(true) : editing,
-        this.#language.of(highlighting(language)),
-        lineNumbers(),
-        highlightSpecialChars(),
-        bracketMatching(),
-        search({ top: true }),
-        litLines,
-        keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.updateListener.of(
-          ({ docChanged, selectionSet, transactions, changes, state }) => {
-            if (docChanged || selectionSet) {
-              const is = (event: string) =>
-                transactions.some((change) => change.isUserEvent(event));
-              this.#isNewText = is("input.paste") && insertedLength(changes) > state.doc.length / 2;
-              if (docChanged && !is("load")) {
-                this.#isPasteUntold ||= this.#isNewText;
-                this.#pacer.run(this.#tellOfEdit(), state.doc.length, LARGE_TEXT_DELAY);
-              }
-              const line = state.doc.lineAt(state.selection.main.head);
-              this.#onCursor?.(line.number, line.text);
-            }
-          },
-        ),
-      ],
-    });
+    this.#extensions = [
+      readOnly ? EditorState.readOnly.of(true) : editing,
+      lineNumbers(),
+      highlightSpecialChars(),
+      bracketMatching(),
+      search({ top: true }),
+      litLines,
+      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      // Until a large text has been loaded, the one on show is another document's.
+      EditorState.changeFilter.of(() => !this.#isLoading),
+      EditorView.updateListener.of((update) => this.#updated(update)),
+    ];
+    this.#start(Text.empty, 1);
   }
 
   mount(parent: HTMLElement) {
@@ -133,10 +131,25 @@ export class Editor {
     return utf8Parts(this.#view.state.doc);
   }
 
-  /** Replaces the text without telling `onEdit`. Undo brings the old text back. */
-  load(text: string) {
+  /** Tells `onEdit` now of any edit that it has yet to hear of. */
+  flush() {
+    this.#pacer.finish();
+  }
+
+  /** Starts on another document, without telling `onEdit`. Undo does not reach back past this. */
+  load(text: string, cursorLine: number) {
     this.#isPasteUntold = false;
-    this.#pacer.run(this.#replace(text), text.length);
+    this.#isNewText = false;
+    this.#isLoading = true;
+    this.#pacer.run(this.#load(text, cursorLine), text.length);
+  }
+
+  undo() {
+    undo(this.#view);
+  }
+
+  redo() {
+    redo(this.#view);
   }
 
   /** Edits a line as the user would, so that undo takes it back. */
@@ -155,17 +168,18 @@ export class Editor {
     this.#view.dispatch({
       changes: { from, insert },
       selection: { anchor: from + insert.length },
+      annotations: isolateHistory.of("full"),
       scrollIntoView: true,
     });
   }
 
   setLanguage(language: LanguageName) {
-    this.#view.dispatch({ effects: this.#language.reconfigure(highlighting(language)) });
+    this.#vocabulary.language = language;
+    this.#view.dispatch({ effects: this.#highlighting.reconfigure(highlighting(language)) });
   }
 
-  setCompletions(labels: string[], details: string[]) {
-    const list: Completion[] = labels.map((label, index) => ({ label, info: details[index] }));
-    this.#completions = completeFromList(list);
+  setWords(labels: string[], details: string[]) {
+    this.#vocabulary.words = labels.map((label, index) => ({ label, info: details[index] }));
   }
 
   /** Collects a problem for the next `showProblems`. */
@@ -190,28 +204,53 @@ export class Editor {
     this.#lighting = window.setTimeout(apply, LIGHTING_DELAY);
   }
 
-  moveTo(number: number, column: number, focus: boolean) {
+  moveTo(number: number, column: number) {
     const { from, to } = this.#line(number);
     const anchor = Math.min(from + column - 1, to);
-    this.#view.dispatch({ selection: { anchor }, scrollIntoView: focus });
-    if (focus) this.#view.focus();
+    this.#view.dispatch({ selection: { anchor }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  /** The number of the line that an element is on, if it is in this editor. */
+  lineOf(element: Element): number | undefined {
+    if (!this.#view.contentDOM.contains(element)) return undefined;
+    return this.#view.state.doc.lineAt(this.#view.posAtDOM(element)).number;
   }
 
   destroy() {
     this.#view.destroy();
   }
 
-  *#replace(text: string): Generator<void> {
-    const insert = Text.of(text.split("\n"));
+  #updated(update: ViewUpdate) {
+    if (!update.docChanged && !update.selectionSet) return;
+    this.#isNewText = isPasteOver(update);
+    if (update.docChanged) {
+      this.#isPasteUntold ||= this.#isNewText;
+      this.#pacer.run(this.#tellOfEdit(), update.state.doc.length, LARGE_TEXT_DELAY);
+    }
+    this.#tellOfCursor();
+  }
+
+  *#load(text: string, cursorLine: number): Generator<void> {
+    const doc = Text.of(text.split("\n"));
     yield;
-    const { length } = this.#view.state.doc;
-    this.#view.dispatch({
-      changes: { from: 0, to: length, insert },
-      selection: { anchor: 0 },
-      annotations: isolateHistory.of("full"),
-      userEvent: "load",
-      scrollIntoView: length > 0,
-    });
+    this.#isLoading = false;
+    this.#start(doc, cursorLine);
+  }
+
+  #start(doc: Text, cursorLine: number) {
+    const colours = this.#highlighting.of(highlighting(this.#vocabulary.language));
+    const selection = { anchor: doc.line(Math.min(cursorLine, doc.lines)).from };
+    const extensions = [this.#extensions, colours];
+    this.#view.setState(EditorState.create({ doc, selection, extensions }));
+    this.#view.scrollDOM.scrollTo(0, 0);
+    this.#tellOfCursor();
+  }
+
+  #tellOfCursor() {
+    const { doc, selection } = this.#view.state;
+    const line = doc.lineAt(selection.main.head);
+    this.#onCursor?.(line.number, line.text);
   }
 
   *#tellOfEdit(): Generator<void> {

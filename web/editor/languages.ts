@@ -47,6 +47,12 @@ const mir: Tokens = [
   ...literals,
 ];
 
+export const IR_OPCODES =
+  `add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem fneg shl lshr ashr
+  and or xor icmp fcmp select freeze phi br switch ret call unreachable alloca load store
+  getelementptr trunc fptrunc zext sext fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast
+  shufflevector extractelement insertelement extractvalue insertvalue`.split(/\s+/);
+
 const ir: Tokens = [
   [/;.*/, "comment"],
   [/%[\w.$-]+/, "register"],
@@ -55,12 +61,7 @@ const ir: Tokens = [
   [words("poison"), "poison"],
   [words("undef"), "undef"],
   [words("define declare target attributes global constant to label align metadata"), "keyword"],
-  [
-    words(`f?add f?sub f?mul [usf]div [usf]rem fneg shl [la]shr and or xor [if]cmp select freeze phi
-      br switch ret call unreachable alloca load store getelementptr (?:fp)?trunc [zs]ext fpext
-      fpto[us]i [us]itofp ptrtoint inttoptr bitcast shufflevector (?:extract|insert)(?:element|value)`),
-    "opcode",
-  ],
+  [words(IR_OPCODES.join(" ")), "opcode"],
   [flags, "flag"],
   ...literals,
 ];

@@ -7,15 +7,25 @@ const LARGE_TEXT = 1 << 20;
 /** Runs one job at a time. A job yields wherever it may pause. */
 export class Pacer {
   #timer = 0;
+  #job?: Iterator<void>;
 
   /** Ends the last job. For a small text the new one runs whole, before this returns. */
   run(job: Iterator<void>, textLength: number, delay = 0) {
     clearTimeout(this.#timer);
+    this.#job = job;
     const slice = () => {
       if (!job.next().done) this.#timer = window.setTimeout(slice);
     };
-    if (textLength < LARGE_TEXT) while (!job.next().done);
+    if (textLength < LARGE_TEXT) this.finish();
     else this.#timer = window.setTimeout(slice, delay);
+  }
+
+  /** Does the rest of the job now. */
+  finish() {
+    clearTimeout(this.#timer);
+    const job = this.#job;
+    this.#job = undefined;
+    while (job && !job.next().done);
   }
 }
 

@@ -1,260 +1,294 @@
-//! The page's state, and the changes to it that several views make.
+//! Puts the page together. This is the one place where a view is handed its parts of the state.
 
-use std::time::Duration;
+use std::sync::Arc;
 
-use gisel_messages::{
-    Args, Half, Judgement, Problem, Reference, Setup, StepRow, StepView, Timeline, Verdict,
-};
+use gisel_messages::{Args, Setup};
+use gisel_state::{Content, Panel, RunResult, Stage, Workspace};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
+use web_sys::FileList;
 
-use crate::browser;
-use crate::client::Client;
-use crate::content::{Bookmark, Content, Scene};
-use crate::editor::Editor;
-use crate::history::Keeper;
-use crate::views::Sheet;
+use crate::asking::answers;
+use crate::store::{Actions, Store};
+use crate::switches::Switches;
+use crate::sync::Workers;
+use crate::takeaway::Takeaways;
+use crate::views::sheet::Takeaway;
+use crate::views::*;
+use crate::{browser, events, files};
 
-/// A handle that is cheap to pass around and to capture.
-pub type App = &'static State;
-
-pub struct State {
-    pub engine: Client,
-    /// A second worker, so that checking never delays typing or stepping.
-    pub checker: Client,
-    /// A third, for what the user asks of the checker, so that it does not wait behind the badges.
-    pub tools: Client,
-    pub input_editor: StoredValue<Editor, LocalStorage>,
-    pub rules_editor: StoredValue<Editor, LocalStorage>,
-    pub content: Content,
-    pub keeper: Keeper,
-
-    // What is asked for.
-    pub setup: RwSignal<Setup>,
-    /// It may lie past the end for a moment, while an edit shortens the run.
-    pub wanted_step: RwSignal<usize>,
-    /// A step to go to by name, once the run arrives.
-    pub sought_step: StoredValue<Option<String>>,
-    pub half: RwSignal<Half>,
-    pub view: RwSignal<Stage>,
-    pub tab: RwSignal<Tab>,
-    pub reach: RwSignal<u32>,
-    pub values: RwSignal<Vec<(String, String)>>,
-    pub cursor: RwSignal<(u32, String)>,
-    /// An instruction of the diff, whose attempts are on show.
-    pub picked: RwSignal<Option<usize>>,
-    pub rule_search: RwSignal<String>,
-    pub guide: RwSignal<Option<Bookmark>>,
-
-    // What the workers answered.
-    pub reference: RwSignal<Reference>,
-    pub problems: RwSignal<Vec<Problem>>,
-    pub functions: RwSignal<Vec<String>>,
-    pub function: RwSignal<String>,
-    pub is_ir: RwSignal<bool>,
-    pub is_running: RwSignal<bool>,
-    /// Whether what is on show belongs to an earlier text.
-    pub is_stale: RwSignal<bool>,
-    pub timeline: RwSignal<Timeline>,
-    /// The setup that gave the timeline.
-    pub ran: RwSignal<Option<Setup>>,
-    /// How many timelines there have been.
-    pub runs: StoredValue<u32>,
-    pub step: Memo<usize>,
-    pub shown: RwSignal<StepView>,
-    /// The step that the engine last answered for. Views follow it, so that all change in one frame.
-    pub shown_step: Memo<usize>,
-    pub judgements: RwSignal<Vec<Option<Judgement>>>,
-
-    // What is being said.
-    pub alert: RwSignal<Option<String>>,
-    pub toast: RwSignal<String>,
-    pub sheet: RwSignal<Option<Sheet>>,
+/// What several of the views below are made from.
+#[derive(Clone, Copy)]
+struct App {
+    store: Store,
+    workers: Workers,
+    act: Actions,
+    content: Option<&'static Content>,
+    args: Signal<Args>,
+    result: Signal<Option<RunResult>>,
+    is_stale: Signal<bool>,
+    shown_step: Signal<usize>,
+    takeaways: Takeaways,
+    take_away: Callback<Takeaway>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tab {
-    Input,
-    Rules,
-    RuleList,
-    Legality,
+/// `content` is `None` if it could not be downloaded.
+pub fn page(content: Option<Content>) -> impl IntoView {
+    let is_downloaded = content.is_some();
+    let content: &'static Content = Box::leak(Box::new(content.unwrap_or_default()));
+    let store = Store::start(content);
+    let workers = Workers::start(store);
+    let takeaways = Takeaways { store, workers, sheet: RwSignal::default() };
+    let app = App {
+        store,
+        workers,
+        act: store.actions(),
+        content: is_downloaded.then_some(content),
+        args: store.select(|it| it.document().setup.args.clone()),
+        result: store.select(|it| it.run().result.clone()),
+        is_stale: store.select(|it| it.run().is_stale),
+        shown_step: Memo::new(move |_| workers.shown.read().step).into(),
+        takeaways,
+        take_away: Callback::new(move |what| takeaways.start(what)),
+    };
+    events::listen(store);
+    view! {
+        {if browser::is_embedded() { app.embed() } else { app.playground() }}
+        {app.hover_card()}
+        <div class="toast" role="status">{store.toast}</div>
+    }
 }
 
-/// What the right pane shows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
-    Diff,
-    Graph,
-    Blocks,
-    Values,
-    Output,
-    Switches,
-}
+impl App {
+    fn playground(self) -> AnyView {
+        let Self { store, workers, act, args, content, take_away, takeaways, .. } = self;
+        let open_files = Callback::new(move |list| files::open(list, workers.engine, act));
+        events::listen_for_files(open_files);
+        let drafts = Callback::new(move |()| store.peek(Workspace::drafts));
+        let masthead =
+            masthead::Masthead { content, args, drafts, engine: workers.engine, take_away, act };
+        let dialog = sheet::Dialog {
+            sheet: takeaways.sheet.into(),
+            toast: store.toast.into(),
+            close: Callback::new(move |()| takeaways.close_sheet()),
+            take_away,
+            act,
+        };
+        view! {
+            <div class="app">
+                {masthead.view()}
+                <main aria-busy=self.busy()>
+                    {self.alerts()}
+                    {self.guide()}
+                    <div class="panes" class:stale=self.is_stale>
+                        {self.source(open_files)}
+                        {self.steps()}
+                        {self.detail()}
+                    </div>
+                </main>
+                {dialog.view()}
+            </div>
+        }
+        .into_any()
+    }
 
-impl State {
-    pub fn create(content: Content) -> App {
-        let (wanted_step, timeline) = (RwSignal::new(1), RwSignal::new(Timeline::default()));
-        let shown = RwSignal::new(StepView::default());
-        Box::leak(Box::new(Self {
-            engine: Client::new("engine_loader.js"),
-            checker: Client::new("checker_loader.js"),
-            tools: Client::new("checker_loader.js"),
-            input_editor: StoredValue::new_local(Editor::new("Input", "mir", false)),
-            rules_editor: StoredValue::new_local(Editor::new("Rules", "tablegen", false)),
-            content,
-            keeper: Keeper::default(),
-            setup: RwSignal::default(),
-            wanted_step,
-            sought_step: StoredValue::default(),
-            half: RwSignal::default(),
-            view: RwSignal::new(Stage::Diff),
-            tab: RwSignal::new(Tab::Input),
-            reach: RwSignal::default(),
-            values: RwSignal::default(),
-            cursor: RwSignal::default(),
-            picked: RwSignal::default(),
-            rule_search: RwSignal::default(),
-            guide: RwSignal::default(),
-            reference: RwSignal::default(),
-            problems: RwSignal::default(),
-            functions: RwSignal::default(),
-            function: RwSignal::default(),
-            is_ir: RwSignal::default(),
-            is_running: RwSignal::new(true),
-            is_stale: RwSignal::default(),
-            timeline,
-            ran: RwSignal::default(),
-            runs: StoredValue::default(),
-            step: Memo::new(move |_| wanted_step.get().min(timeline.read().steps.len())),
+    fn embed(self) -> AnyView {
+        let (engine, shared) = (self.workers.engine, self.store.select(Workspace::shared));
+        let fragment = answers(
+            move || self.result.read().as_ref().map(|_| shared.get()),
+            move |shared| async move { engine.write_link(shared).await?.ok() },
+        );
+        let link = move || format!("{}{}", browser::base_url(), fragment.read());
+        view! {
+            <main class="embed" aria-busy=self.busy()>
+                <h1 class="unseen">"GISel Playground"</h1>
+                {self.alerts()}
+                {self.problems()}
+                {self.detail()}
+                <footer>
+                    {self.transport()}
+                    <a class="button small" href=link target="_blank" rel="noopener">"Open in the playground"</a>
+                </footer>
+            </main>
+        }
+        .into_any()
+    }
+
+    fn busy(self) -> Signal<&'static str> {
+        let (is_settled, fault) =
+            (self.store.select(Workspace::is_settled), self.workers.engine.fault);
+        Signal::derive(move || parts::truth(!is_settled.get() && fault.read().is_none()))
+    }
+
+    fn alerts(self) -> AnyView {
+        let Self { store, workers, act, take_away, .. } = self;
+        alerts::Alerts {
+            alert: store.select(|it| it.alert().map(String::from)),
+            engine_fault: workers.engine.fault.into(),
+            is_content_missing: self.content.is_none(),
+            is_refused: store.select(Workspace::is_refused),
+            refused_count: store.select(Workspace::refused_count),
+            retry: Callback::new(move |()| workers.retry()),
+            take_away,
+            act,
+        }
+        .view()
+    }
+
+    fn guide(self) -> Option<AnyView> {
+        let Self { store, workers, act, result, .. } = self;
+        let guide = guide::Guide {
+            content: self.content?,
+            at: store.select(|it| it.document().guide.clone()),
+            result,
+            is_result_current: store.select(|it| it.is_settled() && !it.run().is_stale),
+            verdicts: workers.verdicts.into(),
+            engine: workers.engine,
+            act,
+        };
+        Some(guide.view())
+    }
+
+    fn source(self, open_files: Callback<FileList>) -> AnyView {
+        let Self { store, workers, act, args, result, .. } = self;
+        let Workers { engine, tools, reference, .. } = workers;
+        let panel = store.select(|it| it.view().panel);
+        let is_on_show = move |wanted| Signal::from(Memo::new(move |_| panel.get() == wanted));
+        let own_rules = store.select(|it| it.run().own_rules.clone());
+        let rules_and_options = store.select(|it| {
+            let Setup { rules, args, .. } = &*it.document().setup;
+            Arc::new(Setup { rules: rules.clone(), args: args.clone(), ..Setup::default() })
+        });
+        let has_switches =
+            store.select(|it| matches!(it.view().panel, Panel::Rules | Panel::RuleList));
+        let switches = Switches::new(rules_and_options, has_switches, engine, act);
+        let checker = rule_check::RuleChecker { rules_and_options, tools, act };
+        let input = input::InputPanel {
+            editor: store.input_editor,
+            cursor: store.cursor.into(),
+            attempts: self.attempts(),
+        };
+        let rules = rules::RulesPanel {
+            editor: store.rules_editor,
+            is_on_show: is_on_show(Panel::Rules),
+            own_rules,
+            result,
+            is_stale: self.is_stale,
+            switches,
+            checker,
+            engine,
+            act,
+        };
+        let list = rule_list::RuleList {
+            reference: reference.into(),
+            search: store.select(|it| it.view().rule_search.clone()),
+            own_rules,
+            result,
+            rules_editor: store.rules_editor,
+            switches,
+            checker,
+            engine,
+            act,
+        };
+        let legality = legality::LegalityPanel {
+            is_on_show: is_on_show(Panel::Legality),
+            reference: reference.into(),
+            opcode: store.select(|it| it.view().opcode.clone()),
+            args,
+            result,
+            engine,
+            act,
+        };
+        let is_ir = store.select(|it| it.run().is_ir);
+        let pane = source::SourcePane { panel, is_ir, own_rules, open_files, act };
+        let bodies: [(_, source::Body); 4] = [
+            (Panel::Input, Box::new(move || input.view())),
+            (Panel::Rules, Box::new(move || rules.view())),
+            (Panel::RuleList, Box::new(move || list.view())),
+            (Panel::Legality, Box::new(move || legality.view())),
+        ];
+        pane.view(bodies, self.problems())
+    }
+
+    fn problems(self) -> AnyView {
+        let Store { input_editor, rules_editor, .. } = self.store;
+        let problems = self.store.select(|it| it.run().problems.clone());
+        problems::Problems { problems, input_editor, rules_editor, act: self.act }.view()
+    }
+
+    fn attempts(self) -> attempts::TriedOn {
+        let Self { result, is_stale, act, .. } = self;
+        attempts::TriedOn { result, is_stale, engine: self.workers.engine, act }
+    }
+
+    fn steps(self) -> AnyView {
+        let Self { store, act, args, result, shown_step, .. } = self;
+        let verdicts = self.workers.verdicts.into();
+        let list = step_list::StepList {
+            result,
+            shown_step,
+            verdicts,
+            document: store.select(Workspace::document_number),
+            has_guide: store.select(|it| it.document().guide.is_some()),
+            act,
+        };
+        let pane = steps::StepsPane {
+            functions: store.select(|it| it.run().functions.clone()),
+            function: store.select(|it| it.run().function.clone()),
+            args,
+            shown_step,
+            verdicts,
+            act,
+        };
+        pane.view(list.view(), self.transport())
+    }
+
+    fn transport(self) -> AnyView {
+        let step = self.store.select(Workspace::step);
+        steps::transport(step, self.store.select(|it| it.run().step_count()), self.act)
+    }
+
+    fn detail(self) -> AnyView {
+        let Self { store, workers, act, result, shown_step, take_away, .. } = self;
+        let Workers { engine, tools, .. } = workers;
+        let (shown, reference) = (workers.shown.into(), workers.reference.into());
+        let (stage, half) = (store.select(|it| it.view().stage), store.select(|it| it.view().half));
+        let (step, picked) = (store.select(Workspace::step), store.select(|it| it.view().picked));
+        let (reach, values) =
+            (store.select(|it| it.view().reach), store.select(|it| it.view().values.clone()));
+        let diff = move || diff::of_step(shown, picked, act);
+        let graph = graph::GraphStage { result, step, half, engine };
+        let body = Callback::new(move |stage| match stage {
+            Stage::Diff => diff(),
+            Stage::Graph => graph.view(false),
+            Stage::Blocks => graph.view(true),
+            Stage::Values => (values::inputs(shown, values, act), diff()).into_any(),
+            Stage::Output => output::output(result, engine, act),
+            Stage::Versus => versus::versus(result, self.is_stale, reach, tools, act),
+        });
+        let facts = facts::FactsPanel {
+            result,
+            is_settled: store.select(Workspace::is_settled),
+            is_ir: store.select(|it| it.run().is_ir),
             shown,
-            shown_step: Memo::new(move |_| shown.read().step),
-            judgements: RwSignal::default(),
-            alert: RwSignal::default(),
-            toast: RwSignal::default(),
-            sheet: RwSignal::default(),
-        }))
-    }
-
-    pub fn step_count(&self) -> usize {
-        self.timeline.read().steps.len()
-    }
-
-    pub fn current_row(&self) -> Option<StepRow> {
-        self.timeline.read().row(self.shown_step.get()).cloned()
-    }
-
-    /// Whether a step is of a kind that gets a verdict.
-    pub fn is_judged(&self, step: usize) -> bool {
-        self.timeline.read().row(step).is_some_and(|row| row.role.is_judged())
-    }
-
-    /// The verdict of each step that gets one, as far as it is known.
-    pub fn verdicts(&self) -> Vec<Option<Verdict>> {
-        let (timeline, judgements) = (self.timeline.read(), self.judgements.read());
-        let judged =
-            timeline.steps.iter().zip(judgements.iter()).filter(|(row, _)| row.role.is_judged());
-        judged.map(|(_, judgement)| judgement.as_ref().map(|it| it.verdict)).collect()
-    }
-
-    pub fn judgement(&self, step: usize) -> Option<Judgement> {
-        self.judgements.read().get(step.checked_sub(1)?)?.clone().filter(|_| self.is_judged(step))
-    }
-
-    pub fn go_to(&self, step: usize) {
-        self.wanted_step.set(step.min(self.timeline.read_untracked().steps.len()));
-        self.reach.set(0);
-        self.picked.set(None);
-        if matches!(self.view.get_untracked(), Stage::Output | Stage::Switches) {
-            self.view.set(Stage::Diff);
-        }
-    }
-
-    pub fn move_by(&self, steps: isize) {
-        self.go_to(self.step.get_untracked().saturating_add_signed(steps));
-    }
-
-    /// Shows other work. The caller says where it belongs in the history.
-    pub fn load(&self, mut setup: Setup, step: usize) {
-        for (editor, text) in
-            [(self.input_editor, &mut setup.input), (self.rules_editor, &mut setup.rules)]
-        {
-            // The editor has only one kind of line end, and the engine's offsets must be its own.
-            if text.contains('\r') {
-                *text = text.replace("\r\n", "\n").replace('\r', "\n");
-            }
-            editor.get_value().load(text);
-        }
-        self.setup.set(setup);
-        self.wanted_step.set(step);
-        self.sought_step.set_value(None);
-        self.reach.set(0);
-        self.picked.set(None);
-        self.values.set(Vec::new());
-    }
-
-    /// Loads a scene's texts and flags over `base`, and shows what it names.
-    pub fn stage(&self, scene: &Scene, base: Setup) {
-        let Scene { input, rules, flags, .. } = scene.clone();
-        let args = flags.map_or(base.args, |flags| Args::from_line(&flags));
-        let (input, rules) = (input.unwrap_or(base.input), rules.unwrap_or(base.rules));
-        let number = match scene.step.as_deref().unwrap_or("1") {
-            "last" => Some(u32::MAX as usize),
-            step => step.parse().ok(),
+            shown_step,
+            stage,
+            half,
+            picked,
+            verdicts: workers.verdicts.into(),
+            own_rules: store.select(|it| it.run().own_rules.clone()),
+            rules_editor: store.rules_editor,
+            attempts: self.attempts(),
+            engine,
+            take_away,
+            act,
         };
-        self.load(Setup { input, rules, args, function: None }, number.unwrap_or(1));
-        self.sought_step.set_value(scene.step.clone().filter(|_| number.is_none()));
-        self.half.set(if scene.half.as_deref() == Some("match") {
-            Half::Match
-        } else {
-            Half::Apply
-        });
-        self.view.set(match scene.view.as_deref() {
-            Some("graph") => Stage::Graph,
-            Some("blocks") => Stage::Blocks,
-            Some("values") => Stage::Values,
-            Some("output") => Stage::Output,
-            Some("switches") => Stage::Switches,
-            _ => Stage::Diff,
-        });
-        self.tab.set(match scene.tab.as_deref() {
-            Some("rules") => Tab::Rules,
-            Some("rule-list") => Tab::RuleList,
-            Some("legality") => Tab::Legality,
-            _ => Tab::Input,
-        });
-        let input = self.setup.read_untracked().input.clone();
-        if let Some(index) =
-            scene.line.as_ref().and_then(|text| input.lines().position(|it| it.contains(text)))
-        {
-            self.input_editor.get_value().move_to(index as u32 + 1, 1, false);
-        }
+        let pane = detail::DetailPane { result, shown, stage, half, reference, act };
+        pane.view(body, Callback::new(move |()| facts.view()))
     }
 
-    /// A change that the user made, which their draft keeps.
-    pub fn edit(&'static self, change: impl FnOnce(&mut Setup)) {
-        self.setup.update(change);
-        self.mark_edited();
-    }
-
-    pub fn set_option(&'static self, option: &str, value: &str) {
-        self.edit(|setup| setup.args.set(option, value));
-    }
-
-    pub fn say(&'static self, message: impl Into<String>) {
-        let message = message.into();
-        self.toast.set(message.clone());
-        let clear = move || {
-            if *self.toast.read_untracked() == message {
-                self.toast.set(String::new());
-            }
-        };
-        set_timeout(clear, Duration::from_secs(5));
-    }
-
-    pub fn copy(&'static self, text: String) {
-        spawn_local(async move {
-            let refused = "The browser would not copy. Select the text and copy it yourself.";
-            self.say(if browser::copy(&text).await { "Copied." } else { refused });
-        });
+    fn hover_card(self) -> AnyView {
+        let Self { store, workers, is_stale, .. } = self;
+        let (shown, engine) = (workers.shown.into(), workers.engine);
+        hover::HoverCard { shown, is_stale, input_editor: store.input_editor, engine }.view()
     }
 }

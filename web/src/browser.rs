@@ -3,16 +3,31 @@
 use std::time::Duration;
 
 use js_sys::{Array, Promise};
+use leptos::ev;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, HtmlAnchorElement, Response, Url};
+use web_sys::{Blob, HtmlAnchorElement, HtmlDocument, Response, Url};
 
 /// Whether it worked. A page that is not served securely has no clipboard.
 pub async fn copy(text: &str) -> bool {
+    if is_embedded() {
+        return copy_in_frame(text.into());
+    }
     let clipboard = window().navigator().clipboard();
     !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+}
+
+/// A frame on another origin has no clipboard unless its host allows it, but may answer a command.
+fn copy_in_frame(text: String) -> bool {
+    let listener = window_event_listener(ev::copy, move |event| {
+        event.clipboard_data().map(|data| data.set_data("text/plain", &text));
+        event.prevent_default();
+    });
+    let is_done = document().unchecked_into::<HtmlDocument>().exec_command("copy");
+    listener.remove();
+    is_done == Ok(true)
 }
 
 pub fn download(name: &str, text: &str) -> Option<()> {
@@ -26,8 +41,15 @@ pub fn download(name: &str, text: &str) -> Option<()> {
     Some(())
 }
 
-pub async fn fetch_json<T: DeserializeOwned>(path: &str) -> Option<T> {
-    let response: Response = JsFuture::from(window().fetch_with_str(path)).await.ok()?.into();
+/// The address of one of the site's files, in the folder of the build that this page is part of.
+pub fn site_file(name: &str) -> String {
+    let meta = document().query_selector("meta[name=files]").ok().flatten();
+    meta.and_then(|meta| meta.get_attribute("content")).unwrap_or_default() + name
+}
+
+pub async fn fetch_json<T: DeserializeOwned>(name: &str) -> Option<T> {
+    let request = window().fetch_with_str(&site_file(name));
+    let response: Response = JsFuture::from(request).await.ok()?.into();
     serde_wasm_bindgen::from_value(JsFuture::from(response.json().ok()?).await.ok()?).ok()
 }
 
@@ -37,15 +59,24 @@ pub async fn sleep(time: Duration) {
     _ = JsFuture::from(timer).await;
 }
 
+/// Scrolls the page to a pane that is off the screen, as it may be on a phone.
+pub fn reveal(selector: &str) -> Option<()> {
+    let pane = document().query_selector(selector).ok()??;
+    let (bounds, height) = (pane.get_bounding_client_rect(), window().inner_height().ok()?);
+    if bounds.top() < 0.0 || bounds.bottom() > height.as_f64()? {
+        pane.scroll_into_view();
+    }
+    Some(())
+}
+
+pub fn reload() {
+    _ = window().location().reload();
+}
+
 /// The page's address without its query and fragment.
 pub fn base_url() -> String {
     let href = window().location().href().unwrap_or_default();
     href.split(['?', '#']).next().unwrap_or_default().into()
-}
-
-/// With its `#`, or empty.
-pub fn fragment() -> String {
-    window().location().hash().unwrap_or_default()
 }
 
 pub fn is_embedded() -> bool {

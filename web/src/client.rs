@@ -7,13 +7,16 @@ use futures_channel::oneshot;
 use gisel_messages::*;
 use js_sys::{Array, Date, Uint8Array};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker};
+
+use crate::browser;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// Starting includes the download.
 const PATIENCE_AT_START: Duration = Duration::from_secs(180);
+const NOT_LOADED: &str =
+    "it could not be downloaded (if the site has been updated, reload the page)";
 
 #[derive(Clone, Copy)]
 pub struct Client {
@@ -51,6 +54,11 @@ impl Client {
         Self { script, state: StoredValue::new_local(State::default()), fault: RwSignal::new(None) }
     }
 
+    /// Why a call gave `None`.
+    pub fn last_fault(self) -> String {
+        self.fault.get_untracked().unwrap_or_else(|| "it was told to".into())
+    }
+
     /// Ends the worker if it has been at one call for this long.
     pub fn abandon_after(self, time: Duration) {
         let since = self.state.read_value().busy_since;
@@ -84,13 +92,14 @@ impl Client {
     }
 
     fn start(self) {
-        let Ok(worker) = Worker::new(self.script) else {
+        let Ok(worker) = Worker::new(&browser::site_file(self.script)) else {
             return self.fail("the browser would not start it".into());
         };
         let on_message = move |message: MessageEvent| self.receive(message.data());
         let on_error = move |error: Event| {
             error.prevent_default();
-            self.fail("it crashed, or could not be loaded".into());
+            let is_ready = self.state.read_value().is_ready;
+            self.fail(if is_ready { "it crashed" } else { NOT_LOADED }.into());
         };
         worker.set_onmessage(Some(
             Closure::<dyn Fn(_)>::new(on_message).into_js_value().unchecked_ref(),
@@ -104,7 +113,8 @@ impl Client {
 
     fn receive(self, message: JsValue) {
         if let Some(panic) = message.as_string() {
-            return self.fail(panic);
+            let is_ready = self.state.read_value().is_ready;
+            return self.fail(if is_ready { panic } else { NOT_LOADED.into() });
         }
         self.state.update_value(|state| {
             state.watchdog.take().inspect(|watchdog| watchdog.clear());
@@ -138,44 +148,4 @@ impl Client {
             worker.terminate();
         }
     }
-}
-
-/// Does `work` for each question, one at a time. Questions that are overtaken are never asked.
-pub fn follow<Question: 'static, Work: Future<Output = ()>>(
-    question: impl Fn() -> Option<Question> + 'static,
-    work: impl Fn(Question) -> Work + Copy + 'static,
-) {
-    let next = StoredValue::new_local(None);
-    let is_working = StoredValue::new(false);
-    Effect::new(move || {
-        next.set_value(question());
-        if !is_working.get_value() {
-            is_working.set_value(true);
-            spawn_local(async move {
-                while let Some(question) = next.try_update_value(Option::take).flatten() {
-                    work(question).await;
-                }
-                is_working.try_set_value(false);
-            });
-        }
-    });
-}
-
-/// The answer to the latest question that has one. It stays on show while the next is on its way.
-pub fn answers<Question: 'static, Answer: Default + PartialEq + Send + Sync + 'static, Work>(
-    question: impl Fn() -> Option<Question> + 'static,
-    ask: impl Fn(Question) -> Work + Copy + 'static,
-) -> RwSignal<Answer>
-where
-    Work: Future<Output = Option<Answer>>,
-{
-    let latest = RwSignal::new(Answer::default());
-    follow(question, move |question| async move {
-        if let Some(answer) = ask(question).await
-            && latest.try_with_untracked(|latest| *latest != answer) == Some(true)
-        {
-            latest.set(answer);
-        }
-    });
-    latest
 }

@@ -1,54 +1,48 @@
-//! Opens a file that was dropped on the page or chosen.
+//! Reads the files that were dropped on the page or chosen.
 
 use std::time::Duration;
 
-use gisel_messages::{INPUT_BYTES, Setup};
+use gisel_messages::INPUT_BYTES;
+use gisel_state::{File, head_with_run_line};
 use js_sys::Uint8Array;
-use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList};
+use web_sys::FileList;
 
-use crate::app::{App, Tab};
-use crate::{browser, sync};
+use crate::browser;
+use crate::client::Client;
+use crate::store::Actions;
 
-pub fn open(app: App, files: Option<FileList>) {
-    let Some(file) = files.and_then(|files| files.get(0)) else { return };
+pub fn open(list: FileList, engine: Client, act: Actions) {
+    let handles: Vec<_> = (0..list.length()).filter_map(|index| list.get(index)).collect();
     spawn_local(async move {
-        match read(&file).await {
-            Ok(text) => place(app, &file.name(), text),
-            Err(reason) => {
-                app.alert.set(Some(format!("{} could not be opened: {reason}", file.name())))
+        let (mut files, mut refusals) = (Vec::new(), Vec::new());
+        for handle in handles {
+            match read(&handle, engine).await {
+                Ok(file) => files.push(file),
+                Err(why) => refusals.push(format!("{} could not be opened: {why}", handle.name())),
             }
         }
+        act.change(|workspace| {
+            workspace.open_files(files);
+            refusals.into_iter().for_each(|refusal| workspace.add_alert(&refusal));
+        });
     });
 }
 
-async fn read(file: &File) -> Result<String, String> {
-    if file.size() > INPUT_BYTES as f64 {
+async fn read(handle: &web_sys::File, engine: Client) -> Result<File, String> {
+    if handle.size() > INPUT_BYTES as f64 {
         return Err(format!("it is over the page's limit of {} MiB.", INPUT_BYTES >> 20));
     }
-    let buffer =
-        JsFuture::from(file.array_buffer()).await.map_err(|_| "the browser could not read it.")?;
-    let text = gisel_mir::text::decode(Uint8Array::new(&buffer).to_vec());
+    let buffer = JsFuture::from(handle.array_buffer()).await;
+    let buffer = buffer.map_err(|_| "the browser could not read it.")?;
+    let text = gisel_mir::text::decode(Uint8Array::new(&buffer).to_vec())
+        .map_err(|error| format!("{}; {}", error.message, error.help.unwrap_or_default()))?;
     // A large file takes long enough to read that loading it should be a task of its own.
     browser::sleep(Duration::ZERO).await;
-    text.map_err(|error| format!("{}; {}", error.message, error.help.unwrap_or_default()))
-}
-
-fn place(app: App, name: &str, text: String) {
-    app.alert.set(None);
-    if name.ends_with(".gisel") {
-        return app
-            .open_fragment(&format!("#{}", text.trim().rsplit('#').next().unwrap_or_default()));
-    }
-    let setup = app.setup.get_untracked();
-    if name.ends_with(".td") {
-        app.open_new(Setup { rules: text, ..setup });
-        app.tab.set(Tab::Rules);
-    } else {
-        sync::follow_run_line(app, &text);
-        app.open_new(Setup { input: text, function: None, ..setup });
-        app.tab.set(Tab::Input);
-    }
+    let run_line = match head_with_run_line(&text) {
+        Some(head) => engine.read_run_line(head.into()).await.flatten(),
+        None => None,
+    };
+    Ok(File { name: handle.name(), text, run_line })
 }

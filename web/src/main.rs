@@ -1,15 +1,18 @@
 //! The playground's page. It draws what the workers answer, and runs none of the engine itself.
 
 mod app;
+mod asking;
 mod browser;
 mod client;
-mod content;
-mod drafts;
 mod editor;
+mod events;
 mod files;
-mod history;
+mod store;
+mod switches;
 mod sync;
+mod takeaway;
 mod views;
+mod window;
 
 use leptos::prelude::*;
 
@@ -21,11 +24,6 @@ fn main() {
     wasm_bindgen_futures::spawn_local(async {
         let content = browser::fetch_json("content.json").await;
         document().get_element_by_id("loading").inspect(|notice| notice.remove());
-        mount_to_body(|| {
-            let app = app::State::create(content.unwrap_or_default());
-            sync::start(app);
-            history::start(app);
-            views::page(app)
-        });
+        mount_to_body(|| app::page(content));
     });
 }

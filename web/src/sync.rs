@@ -1,17 +1,18 @@
-//! Keeps the editors, the state and the workers in step with each other.
+//! Asks the workers about the document as it changes, and hands their answers to the state.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use gisel_messages::{Focus, Judgement, Outcome, Setup, Verdict};
-use gisel_messages::{Severity, Source};
+use gisel_messages::{Evaluation, Focus, Reference, Setup, Source, StepView, TypedValues};
+use gisel_state::{RunResult, Stage, Verdicts, Workspace};
 use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::closure::Closure;
 
-use crate::app::{App, Stage};
+use crate::asking::follow;
 use crate::browser;
-use crate::client::{Client, follow};
+use crate::client::Client;
+use crate::store::Store;
 
 /// An edit ends a run that has taken this long, since its result is no longer wanted.
 const OBSOLETE_AFTER: Duration = Duration::from_secs(4);
@@ -23,198 +24,187 @@ const STEPS_PER_CHECK: usize = 8;
 /// Redrawing for each batch of a long trace would get in the way of stepping.
 const MILLISECONDS_BETWEEN_BADGES: f64 = 500.0;
 
-type Inputs = Vec<(String, String)>;
-
-pub fn start(app: App) {
-    listen_to_editors(app);
-    let setup = move || {
-        app.engine.abandon_after(OBSOLETE_AFTER);
-        Some(app.setup.get())
-    };
-    follow(setup, move |setup| run(app, setup));
-    follow(move || focus(app), move |focus| show(app, focus));
-    follow(move || app.ran.get(), move |setup| judge(app, setup));
-    Effect::new(move || {
-        app.input_editor.read_value().set_language(if app.is_ir.get() { "ir" } else { "mir" });
-    });
+/// The workers, and those of their answers that several views show.
+#[derive(Clone, Copy)]
+pub struct Workers {
+    pub engine: Client,
+    /// A second worker, so that checking never delays typing or stepping.
+    checker: Client,
+    /// A third, for what the user asks of the checker, so that it does not wait behind the badges.
+    pub tools: Client,
+    pub reference: RwSignal<Reference>,
+    /// The step that the engine last answered for. Views follow it, so that all change in one frame.
+    pub shown: RwSignal<StepView>,
+    pub verdicts: RwSignal<Verdicts>,
+    retry: Trigger,
+    store: Store,
 }
 
-fn listen_to_editors(app: App) {
-    let on_input = move |is_new_file: bool| {
-        let input = app.input_editor.read_value().text();
-        if is_new_file {
-            app.leave();
-            app.guide.update(|guide| *guide = guide.filter(|at| at.is_lesson));
-            app.wanted_step.set(1);
-            follow_run_line(app, &input);
+impl Workers {
+    pub fn start(store: Store) -> Self {
+        let workers = Self {
+            engine: Client::new("engine_loader.js"),
+            checker: Client::new("checker_loader.js"),
+            tools: Client::new("checker_loader.js"),
+            reference: RwSignal::default(),
+            shown: RwSignal::default(),
+            verdicts: RwSignal::default(),
+            retry: Trigger::new(),
+            store,
+        };
+        workers.follow_texts_to_read();
+        workers.follow_document();
+        workers.follow_result();
+        workers
+    }
+
+    /// Asks again for all that a worker stopped on.
+    pub fn retry(self) {
+        self.retry.notify();
+    }
+
+    fn follow_texts_to_read(self) {
+        let Self { store, engine, retry, .. } = self;
+        let link = store.select(|it| it.awaited_link().map(String::from));
+        let awaited_link = move || {
+            retry.track();
+            link.get()
+        };
+        follow(awaited_link, move |fragment| async move {
+            if let Some(read) = engine.read_link(fragment.clone()).await {
+                store.actions().change(|workspace| workspace.link_read(&fragment, read));
+            }
+        });
+        let head = store.select(|it| it.awaited_run_line().map(String::from));
+        let awaited_head = move || {
+            retry.track();
+            head.get()
+        };
+        follow(awaited_head, move |head| async move {
+            if let Some(read) = engine.read_run_line(head.clone()).await {
+                store.update(|workspace| workspace.run_line_read(&head, read));
+            }
+        });
+    }
+
+    fn follow_document(self) {
+        let to_run = self.store.select(Workspace::to_run);
+        let question = move || {
+            self.retry.track();
+            to_run.get().inspect(|_| self.engine.abandon_after(OBSOLETE_AFTER))
+        };
+        follow(question, move |(number, setup)| self.run(number, setup));
+        let is_ir = self.store.select(|it| it.run().is_ir);
+        Effect::new(move || {
+            let language = if is_ir.get() { "ir" } else { "mir" };
+            self.store.input_editor.read_value().set_language(language);
+        });
+    }
+
+    fn follow_result(self) {
+        let result = self.store.select(|it| it.run().result.clone());
+        let focus = self.store.select(|it| {
+            let view = it.view();
+            let values = (view.stage == Stage::Values).then(|| view.values.clone());
+            (Focus { step: it.step(), half: view.half, reach: view.reach }, values)
+        });
+        follow(move || Some((result.get(), focus.get())), move |it| self.show(it.0, it.1));
+        let to_judge = move || {
+            let result = result.get();
+            let timeline = result.as_ref().map(|it| it.timeline.clone());
+            self.verdicts.set(Verdicts::new(timeline.unwrap_or_default()));
+            result
+        };
+        follow(to_judge, move |result| self.judge(result));
+    }
+
+    async fn run(self, number: u32, setup: Arc<Setup>) {
+        if setup.input.len() > LARGE_INPUT {
+            browser::sleep(Duration::ZERO).await;
         }
-        app.edit(|setup| setup.input = input);
-    };
-    let on_rules =
-        move |_: bool| app.edit(|setup| setup.rules = app.rules_editor.read_value().text());
-    let on_cursor = move |line: u32, text: String| app.cursor.set((line, text));
-    let (input, rules) = (app.input_editor.get_value(), app.rules_editor.get_value());
-    input.on_edit(Closure::<dyn Fn(bool)>::new(on_input).into_js_value());
-    input.on_cursor(Closure::<dyn Fn(u32, String)>::new(on_cursor).into_js_value());
-    rules.on_edit(Closure::<dyn Fn(bool)>::new(on_rules).into_js_value());
-}
-
-pub fn follow_run_line(app: App, input: &str) {
-    // lit reads them anywhere, but tests have them at the top.
-    const HEAD: usize = 1 << 16;
-    let head = input[..input.floor_char_boundary(HEAD)].to_string();
-    spawn_local(async move {
-        let run_line = app.unless_left(app.engine.read_run_line(head)).await;
-        let Some((args, note)) = run_line.flatten() else { return };
-        app.say(note);
-        if let Some(args) = args {
-            app.edit(|setup| setup.args = args);
-        }
-    });
-}
-
-async fn run(app: App, setup: Setup) {
-    app.is_running.set(true);
-    if setup.input.len() > LARGE_INPUT {
-        browser::sleep(Duration::ZERO).await;
-    }
-    let outcome = app.engine.run(setup.clone()).await;
-    let is_latest = setup == *app.setup.read_untracked();
-    app.is_running.set(!is_latest);
-    let Some(Outcome { functions, function, problems, is_ir, timeline }) = outcome else {
-        return app.is_stale.set(true);
-    };
-    app.engine.fault.set(None);
-    app.is_stale.set(timeline.is_none());
-    if app.is_ir.get_untracked() != is_ir {
-        app.is_ir.set(is_ir);
-    }
-    if !functions.is_empty() {
-        app.functions.set(functions);
-        app.function.set(function);
-    }
-    if is_latest {
-        app.problems.set(problems);
-        mark_problems(app);
-    }
-    if let Some(timeline) = timeline {
-        if is_latest && let Some(name) = app.sought_step.write_value().take() {
-            let found = timeline.steps.iter().position(|step| step.name.contains(&name));
-            app.wanted_step.set(found.map_or(timeline.steps.len(), |index| index + 1));
-        }
-        app.judgements.set(vec![None; timeline.steps.len()]);
-        app.picked.set(None);
-        app.timeline.set(timeline);
-        *app.runs.write_value() += 1;
-        app.ran.set(Some(setup));
-    }
-    if app.reference.read_untracked().opcodes.is_empty() {
-        spawn_local(load_reference(app));
-    }
-}
-
-fn mark_problems(app: App) {
-    for (editor, source) in [(app.input_editor, Source::Input), (app.rules_editor, Source::Rules)] {
-        let editor = editor.get_value();
-        for problem in app.problems.read_untracked().iter().filter(|it| it.source == source) {
-            let Some(place) = problem.place else { continue };
-            let severity = match problem.severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-                Severity::Note => "info",
-            };
-            let help = problem.help.as_deref().unwrap_or_default();
-            editor.add_problem(
-                place.from,
-                place.to,
-                severity,
-                format!("{}\n{help}", problem.message).trim_end(),
-            );
-        }
-        editor.show_problems();
-    }
-}
-
-async fn load_reference(app: App) {
-    let Some(reference) = app.engine.reference().await else { return };
-    let (labels, details) = reference.opcodes.iter().cloned().unzip();
-    app.input_editor.read_value().set_completions(labels, details);
-    let (labels, details) = reference.opcodes.iter().chain(&reference.rule_words).cloned().unzip();
-    app.rules_editor.read_value().set_completions(labels, details);
-    app.reference.set(reference);
-}
-
-fn focus(app: App) -> Option<(Focus, Option<Inputs>)> {
-    app.ran.read().as_ref()?;
-    let inputs = (app.view.get() == Stage::Values).then(|| app.values.get());
-    Some((Focus { step: app.step.get(), half: app.half.get(), reach: app.reach.get() }, inputs))
-}
-
-async fn show(app: App, (focus, inputs): (Focus, Option<Inputs>)) {
-    let evaluated = match inputs.and_then(|inputs| Some((inputs, app.ran.get_untracked()?))) {
-        Some((inputs, setup)) => app.tools.evaluate(setup, focus, inputs).await.flatten(),
-        None => None,
-    };
-    let view = if evaluated.is_some() { evaluated } else { app.engine.show(focus).await.flatten() };
-    if let Some(view) = view {
-        let lines = if app.is_stale.get_untracked() { &[][..] } else { &view.source_lines };
-        app.input_editor.read_value().light(lines);
-        app.shown.set(view);
-    }
-}
-
-/// Judges every step, starting each batch from the one on show, until the run is replaced.
-async fn judge(app: App, setup: Setup) {
-    let run = app.runs.get_value();
-    let (mut has_run, mut shown_at, mut last_step) = (false, 0.0, None);
-    while app.runs.get_value() == run {
-        let step = Some(app.step.get_untracked());
-        if std::mem::replace(&mut last_step, step) != step {
-            browser::sleep(PAUSE_BEFORE_CHECKING).await;
-            continue;
-        }
-        let steps = unjudged(app);
-        if steps.is_empty() {
-            return app.judgements.notify();
-        }
-        has_run = has_run || app.checker.run(setup.clone()).await.is_some();
-        let judged = if has_run { app.checker.judge(steps.clone()).await } else { None };
-        if app.runs.get_value() != run {
+        let report = self.engine.run(Setup::clone(&setup)).await;
+        let has_answered = report.is_some();
+        self.store.update(|workspace| workspace.ran(number, setup, report));
+        if !has_answered {
             return;
         }
-        app.judgements.update_untracked(|all| match judged {
-            Some(judged) => {
-                steps.iter().zip(judged).for_each(|(step, it)| all[step - 1] = Some(it))
-            }
-            None if has_run => {
-                steps.iter().for_each(|step| all[step - 1] = Some(lost(app.checker)))
-            }
-            None => all.iter_mut().for_each(|it| _ = it.get_or_insert_with(|| lost(app.checker))),
-        });
-        if steps.contains(&app.step.get_untracked())
-            || Date::now() - shown_at > MILLISECONDS_BETWEEN_BADGES
-        {
-            app.judgements.notify();
-            shown_at = Date::now();
+        self.engine.fault.set(None);
+        if self.store.peek(Workspace::is_settled) {
+            let problems = self.store.peek(|it| it.run().problems.clone());
+            self.store.input_editor.get_value().mark(&problems, Source::Input);
+            self.store.rules_editor.get_value().mark(&problems, Source::Rules);
         }
-        has_run &= app.checker.fault.write().take().is_none();
+        if self.reference.read_untracked().opcodes.is_empty() {
+            spawn_local(self.load_reference());
+        }
     }
-}
 
-fn unjudged(app: App) -> Vec<usize> {
-    let (judgements, timeline) = (app.judgements.read_untracked(), app.timeline.read_untracked());
-    let current = app.step.get_untracked().max(1);
-    let order = (current..=judgements.len()).chain(1..current);
-    let is_awaited =
-        |step: &usize| judgements[step - 1].is_none() && timeline.steps[step - 1].role.is_judged();
-    order.filter(is_awaited).take(STEPS_PER_CHECK).collect()
-}
+    async fn load_reference(self) {
+        let Some(reference) = self.engine.reference().await else { return };
+        let Reference { opcodes, rule_words, .. } = &reference;
+        let (labels, details) = opcodes.iter().cloned().unzip();
+        self.store.input_editor.read_value().set_words(labels, details);
+        let (labels, details) = opcodes.iter().chain(rule_words).cloned().unzip();
+        self.store.rules_editor.read_value().set_words(labels, details);
+        self.reference.set(reference);
+    }
 
-pub fn lost(worker: Client) -> Judgement {
-    let reason = worker.fault.get_untracked().unwrap_or_default();
-    Judgement {
-        verdict: Verdict::Unknown,
-        explanation: format!("The checker stopped: {reason}."),
-        inputs: Vec::new(),
+    async fn show(self, result: Option<RunResult>, (focus, values): (Focus, Option<TypedValues>)) {
+        let view = match (result, values) {
+            (None, _) => Some(StepView::default()),
+            (Some(_), None) => self.engine.show(focus).await.flatten(),
+            (Some(result), Some(values)) => self.evaluate(&result.setup, focus, values).await,
+        };
+        let Some(view) = view else { return };
+        let is_stale = self.store.peek(|it| it.run().is_stale);
+        self.store.input_editor.read_value().light(if is_stale { &[] } else { &view.source_lines });
+        self.shown.set(view);
+    }
+
+    async fn evaluate(self, setup: &Setup, focus: Focus, values: TypedValues) -> Option<StepView> {
+        if let Some(view) = self.tools.evaluate(setup.clone(), focus, values).await {
+            return view;
+        }
+        let error = Some(format!("The interpreter stopped: {}.", self.tools.last_fault()));
+        let evaluation = Some(Evaluation { error, ..Evaluation::default() });
+        Some(StepView { evaluation, ..self.engine.show(focus).await?? })
+    }
+
+    /// Judges every step, starting each batch from the one on show, until the run is replaced.
+    async fn judge(self, result: RunResult) {
+        let is_current = || self.store.peek(|it| it.run().result.as_ref() == Some(&result));
+        let (mut has_run, mut drawn_at, mut last_step) = (false, 0.0, None);
+        while is_current() {
+            let on_show = self.store.peek(Workspace::step);
+            if last_step.replace(on_show) != Some(on_show) {
+                browser::sleep(PAUSE_BEFORE_CHECKING).await;
+                continue;
+            }
+            let awaited = |most| {
+                let verdicts = self.verdicts.read_untracked();
+                verdicts.awaited(on_show).take(most).collect::<Vec<_>>()
+            };
+            let steps = awaited(STEPS_PER_CHECK);
+            if steps.is_empty() {
+                return self.verdicts.notify();
+            }
+            has_run = has_run || self.checker.run(Setup::clone(&result.setup)).await.is_some();
+            let judged = if has_run { self.checker.judge(steps.clone()).await } else { None };
+            if !is_current() {
+                return;
+            }
+            match judged {
+                Some(judged) => self.verdicts.write_untracked().record(&steps, judged),
+                None => {
+                    let lost = if has_run { steps.clone() } else { awaited(usize::MAX) };
+                    self.verdicts.write_untracked().give_up(&lost, &self.checker.last_fault());
+                    has_run = false;
+                }
+            }
+            if steps.contains(&on_show) || Date::now() - drawn_at > MILLISECONDS_BETWEEN_BADGES {
+                self.verdicts.notify();
+                drawn_at = Date::now();
+            }
+        }
     }
 }

@@ -3,23 +3,38 @@
 use gisel_mir::diag::{Severity, Source};
 use serde::{Deserialize, Serialize};
 
+use crate::setup::{Args, Setup};
+
+/// How a step is shown, as names and values. Links and drafts keep them.
+pub type Settings = Vec<(String, String)>;
+
 macro_rules! data {
     ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         $item
     )*};
 }
 
 data! {
     #[derive(Default)]
-    pub struct Outcome {
+    pub struct RunReport {
         pub functions: Vec<String>,
         /// The one that was chosen.
         pub function: String,
         pub problems: Vec<Problem>,
         pub is_ir: bool,
-        /// `None` if nothing could run. The session then keeps the last run.
+        pub own_rules: Vec<OwnRule>,
+        /// `None` if nothing could run. The worker then keeps the last run.
         pub timeline: Option<Timeline>,
+    }
+
+    /// One of the user's rules.
+    pub struct OwnRule {
+        pub name: String,
+        pub line: u32,
+        /// Whether it takes the place of a built-in rule.
+        pub is_copy: bool,
+        pub is_applied_in_cxx: bool,
     }
 
     pub struct Problem {
@@ -42,12 +57,9 @@ data! {
     #[derive(Default)]
     pub struct Timeline {
         pub has_branches: bool,
-        /// The passes that were asked for. Those after a failure do not run.
-        pub planned: Vec<String>,
         /// Each pass that ran, by llc's name, with how many steps it took.
         pub passes: Vec<(String, usize)>,
         pub steps: Vec<StepRow>,
-        pub own_rules: Vec<String>,
     }
 
     pub struct StepRow {
@@ -61,6 +73,7 @@ data! {
     pub enum Role {
         Translation,
         Rule,
+        OwnRule,
         Action,
         Tidying,
         Failure,
@@ -87,6 +100,8 @@ data! {
         pub step: usize,
         /// Whether the rows have a side for after.
         pub two_sided: bool,
+        /// Whether the rows are the IR that has yet to be translated.
+        pub is_ir: bool,
         pub rows: Vec<Row>,
         pub facts: Facts,
         /// The lines of the input that the step is about.
@@ -144,6 +159,15 @@ data! {
         pub ir: Option<String>,
     }
 
+    /// What the interpreter is given.
+    #[derive(Default)]
+    pub struct TypedValues {
+        /// Each input's name, and what was typed for it.
+        pub typed: Vec<(String, String)>,
+        /// Whether they may also override what the code computes, as those of a counterexample do.
+        pub may_pin: bool,
+    }
+
     #[derive(Default)]
     pub struct Evaluation {
         /// Each input's name and type.
@@ -179,7 +203,15 @@ data! {
         pub mark: Mark,
     }
 
-    /// What to say about a word under the pointer.
+    /// A word under the pointer.
+    pub struct Word {
+        pub text: String,
+        /// Its line, if it is in the input's editor.
+        pub line: Option<u32>,
+        pub steps_done: usize,
+    }
+
+    /// What to say about a word.
     pub struct Hover {
         pub title: String,
         pub details: Vec<(String, String)>,
@@ -198,6 +230,37 @@ data! {
         pub inst: String,
         /// The first test that failed, or else the step at which it fired.
         pub result: Result<usize, String>,
+    }
+
+    #[derive(Default)]
+    pub struct Attempts {
+        pub attempts: Vec<Attempt>,
+        /// Why there are none, or what was left out.
+        pub note: Option<String>,
+    }
+
+    /// What one rule did in the whole run.
+    #[derive(Default)]
+    pub struct RuleReport {
+        /// The counts, and how much of the lists was left out.
+        pub summary: String,
+        /// Each step, with the instruction that it fired on.
+        pub fired: Vec<(usize, String)>,
+        pub misses: Vec<Miss>,
+    }
+
+    pub struct Miss {
+        pub inst: String,
+        pub reason: String,
+        /// The passes in which it missed so.
+        pub passes: Vec<String>,
+    }
+
+    /// The output beside that of the defaults.
+    pub struct Comparison {
+        /// Empty if no line differs.
+        pub rows: Vec<Row>,
+        pub notes: Vec<String>,
     }
 
     pub struct RuleEntry {
@@ -232,6 +295,12 @@ data! {
         pub inputs: Vec<(String, String)>,
     }
 
+    pub struct RuleCheck {
+        pub judgement: Judgement,
+        /// A run in which the rule takes its wrong step.
+        pub wrong_case: Option<Setup>,
+    }
+
     #[derive(Copy)]
     pub enum Verdict {
         Proved,
@@ -242,7 +311,10 @@ data! {
 
     #[derive(Default)]
     pub struct Grid {
+        pub opcode: String,
         pub caption: String,
+        /// What the grid depends on besides the options.
+        pub note: Option<String>,
         pub columns: Vec<String>,
         pub rows: Vec<(String, Vec<Option<Cell>>)>,
     }
@@ -261,16 +333,39 @@ data! {
         Wrong(String),
     }
 
+    pub struct Reduction {
+        pub input: String,
+        /// How many instructions of MIR the function had, and has.
+        pub before: usize,
+        pub after: usize,
+    }
+
     #[derive(Copy)]
-    pub enum Takeaway {
+    pub enum ExportKind {
         LitTest,
         Markdown,
     }
 
     /// Text to take away, with what its reader should know.
-    pub struct Document {
+    pub struct Export {
         pub text: String,
         pub notes: Vec<String>,
+        /// The name to save it under.
+        pub file: String,
+    }
+
+    /// What a test's RUN line asks for.
+    pub struct RunLine {
+        /// `None` if gisel cannot follow it.
+        pub args: Option<Args>,
+        pub note: String,
+    }
+
+    /// What a link holds.
+    pub struct Shared {
+        pub setup: Setup,
+        pub step: usize,
+        pub settings: Settings,
     }
 }
 
@@ -282,9 +377,20 @@ impl Timeline {
 }
 
 impl Role {
+    pub fn is_rule(self) -> bool {
+        matches!(self, Self::Rule | Self::OwnRule)
+    }
+
     /// The checker compares MIR with MIR, and only a step that finished.
     pub fn is_judged(self) -> bool {
         !matches!(self, Self::Translation | Self::Failure)
+    }
+}
+
+impl Judgement {
+    pub fn of_stopped_checker(reason: &str) -> Self {
+        let explanation = format!("The checker stopped: {reason}.");
+        Self { verdict: Verdict::Unknown, explanation, inputs: Vec::new() }
     }
 }
 

@@ -1,18 +1,13 @@
-//! What the page and its workers say to each other, as plain data, and what the page works out from
-//! it unaided. Nothing here runs a pass.
+//! What the page and its workers say to each other, as plain data. Nothing here runs a pass.
 
-mod chips;
 mod data;
-mod outline;
 mod protocol;
 mod setup;
 
-pub use chips::FlagLine;
 pub use data::*;
 pub use gisel_mir::diag::{Severity, Source};
-pub use outline::{Outline, OutlineRow};
 pub use protocol::Call;
-pub use setup::{Args, PASSES, Setup};
+pub use setup::{Args, PASSES, PROPOSALS, PassInfo, Setup};
 
 /// The most input that the page takes.
 pub const INPUT_BYTES: usize = 32 << 20;

@@ -1,11 +1,12 @@
-//! The calls that the page makes of a worker. Each is a method of the worker's `Session`.
+//! The calls that the page makes of a worker. Each is a method of the worker's `Responder`.
 //!
 //! A call is one message of postcard bytes, and so is its answer. A worker also posts `null` when it
 //! is ready, and a string as it panics.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Args, Focus, Goal, Half, Pick, Setup, Takeaway};
+use crate::data::*;
+use crate::setup::{Args, Setup};
 
 /// Hands the list of calls to another macro, so that both ends are made from it. Each starts with
 /// the kind of worker that answers it.
@@ -13,30 +14,30 @@ use crate::{Args, Focus, Goal, Half, Pick, Setup, Takeaway};
 macro_rules! with_calls {
     ($then:ident) => {
         $then! {
-            BOTH Run run(setup: Setup) -> Outcome;
+            BOTH Run run(setup: Setup) -> RunReport;
             ENGINE Show show(focus: Focus) -> Option<StepView>;
             ENGINE Draw draw(step: usize, half: Half, blocks: bool) -> Option<Graph>;
-            ENGINE Explain explain(word: String, steps_done: usize) -> Option<Hover>;
-            ENGINE Attempts attempts(pick: Pick) -> Vec<Attempt>;
-            ENGINE OwnAttempts own_attempts() -> Vec<Attempt>;
+            ENGINE Explain explain(word: Word) -> Option<Hover>;
+            ENGINE Attempts attempts(pick: Pick) -> Attempts;
+            ENGINE RuleReport rule_report(rule: String) -> RuleReport;
             ENGINE Mir mir(steps_done: usize) -> String;
             ENGINE Continue continue_from(steps_done: usize) -> Option<Setup>;
-            CHECKER Compare compare_with_defaults(setup: Setup, reach: u32) -> Vec<Row>;
-            CHECKER Evaluate evaluate(setup: Setup, focus: Focus, inputs: Vec<(String, String)>) -> Option<StepView>;
+            CHECKER Compare compare_with_defaults(setup: Setup, reach: u32) -> Result<Comparison, String>;
+            CHECKER Evaluate evaluate(setup: Setup, focus: Focus, values: TypedValues) -> Option<StepView>;
             CHECKER Judge judge(steps: Vec<usize>) -> Vec<Judgement>;
-            CHECKER JudgeRule judge_rule(setup: Setup, rule: String) -> (Judgement, Option<Setup>);
-            CHECKER Reduce reduce(setup: Setup, goal: Goal) -> Result<String, String>;
-            CHECKER Export export(setup: Setup, what: Takeaway, step: usize, link: String) -> Result<Document, String>;
+            CHECKER JudgeRule judge_rule(setup: Setup, rule: String) -> RuleCheck;
+            CHECKER Reduce reduce(setup: Setup, goal: Goal) -> Result<Reduction, String>;
+            CHECKER Export export(setup: Setup, kind: ExportKind, step: usize, link: String) -> Result<Export, String>;
             ENGINE Reference reference() -> Reference;
-            ENGINE RuleExample rule_example(rule: String) -> Option<Setup>;
-            ENGINE Disabled disabled_rules(rules: String, args: Args) -> Vec<String>;
-            ENGINE Switch switch_rules(rules: String, args: Args, names: Vec<String>, on: bool) -> Args;
-            ENGINE Grid grid(opcode: String, args: Args) -> Grid;
-            ENGINE CellExample cell_example(opcode: String, at: (usize, usize)) -> Option<String>;
+            ENGINE RuleExample rule_example(basis: Setup, rule: String) -> Option<Setup>;
+            ENGINE Disabled disabled_rules(setup: Setup) -> Vec<String>;
+            ENGINE Switch switch_rules(setup: Setup, names: Vec<String>, on: bool) -> Args;
+            ENGINE Grid grid(opcode: String, args: Args, of_run: bool) -> Grid;
+            ENGINE CellExample cell_example(basis: Setup, opcode: String, at: (usize, usize), of_run: bool) -> Option<Setup>;
             ENGINE ReadArgs read_args(line: String) -> Result<Args, String>;
-            ENGINE ReadRunLine read_run_line(input: String) -> Option<(Option<Args>, String)>;
-            ENGINE WriteLink write_link(setup: Setup, step: usize) -> Result<String, String>;
-            ENGINE ReadLink read_link(link: String) -> Result<(Setup, usize), String>;
+            ENGINE ReadRunLine read_run_line(input: String) -> Option<RunLine>;
+            ENGINE WriteLink write_link(shared: Shared) -> Result<String, String>;
+            ENGINE ReadLink read_link(link: String) -> Result<Shared, String>;
         }
     };
 }

@@ -1,72 +1,121 @@
 //! Lines of MIR, marked and side by side.
 
-use gisel_messages::{Line, Mark, Row};
+use gisel_messages::{Line, Mark, Row, StepView};
+use gisel_state::counted;
 use leptos::html::Div;
 use leptos::prelude::*;
-use web_sys::{Element, MouseEvent};
+use web_sys::{Element, KeyboardEvent, MouseEvent};
 
-use super::parts::{closest, counted};
-use crate::app::App;
+use super::parts::closest;
 use crate::editor::highlight;
+use crate::store::Actions;
 
-pub fn of_step(app: App) -> AnyView {
-    let heads = Signal::derive(move || app.shown.read().two_sided.then_some(["Before", "After"]));
-    table(app, Signal::derive(move || app.shown.read().rows.clone()), heads, true)
-}
+/// What a step is about, best first. With values on show, that is where poison appears.
+const SUBJECTS: [&str; 2] = [".after .added:has(.poison)", ":is(.added, .removed, .matched)"];
 
-/// Without `heads` there is one column. In a step's own table, lines can be pointed at and picked.
-pub fn table(
-    app: App,
-    rows: Signal<Vec<Row>>,
-    heads: Signal<Option<[&'static str; 2]>>,
-    is_of_step: bool,
-) -> AnyView {
+/// A step's own table, in which lines can be pointed at and picked.
+pub fn of_step(shown: Signal<StepView>, picked: Signal<Option<usize>>, act: Actions) -> AnyView {
     let scroller = NodeRef::<Div>::new();
-    let subject = Memo::new(move |_| app.shown.with(|shown| (shown.step, shown.two_sided)));
-    Effect::new(move || {
-        subject.track();
+    let reveal_on_next_frame = move |selectors: &'static [&str]| {
         if let Some(scroller) = scroller.get() {
-            request_animation_frame(move || _ = reveal_change(&scroller));
+            request_animation_frame(move || _ = reveal(&scroller, selectors));
         }
+    };
+    // The interpreter's fields take their room from the table, so they count as a change.
+    let subject = Memo::new(move |_| {
+        let shown = shown.read();
+        (shown.step, shown.two_sided, shown.evaluation.as_ref().map(|it| it.inputs.len()))
+    });
+    Effect::new(move || {
+        subject.read();
+        reveal_on_next_frame(&SUBJECTS);
     });
     let on_click = move |event: MouseEvent| {
-        let is_selecting =
-            window().get_selection().ok().flatten().is_some_and(|it| !it.is_collapsed());
-        if closest(&event, ".fold").is_some() {
-            *app.reach.write() += 1;
-        } else if !is_selecting && is_of_step {
-            let inst = closest(&event, ".line")
-                .and_then(|line| line.get_attribute("data-inst")?.parse().ok());
-            app.picked.update(|picked| *picked = inst.filter(|_| *picked != inst));
+        let selection = window().get_selection().ok().flatten();
+        if !unfolds(&event, act) && selection.is_none_or(|it| it.is_collapsed()) {
+            let line = closest(&event, ".line");
+            let inst = line.and_then(|line| line.get_attribute("data-inst")?.parse().ok());
+            act.view(|view| view.picked = inst.filter(|_| view.picked != inst));
         }
     };
-    let heads = Memo::new(move |_| heads.get());
-    let headings = move || {
-        heads.get().map(
-            |[left, right]| view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> },
-        )
+    let on_key = move |event: KeyboardEvent| {
+        let mut insts = instructions(&shown.read_untracked().rows);
+        match event.key().as_str() {
+            "ArrowDown" => {}
+            "ArrowUp" => insts.reverse(),
+            "Escape" => insts.clear(),
+            _ => return,
+        }
+        event.prevent_default();
+        let place = insts.iter().position(|&inst| Some(inst) == picked.get_untracked());
+        let next = insts.get(place.map_or(0, |place| place + 1)).or(insts.last());
+        act.view(|view| view.picked = next.copied());
+        untrack(|| reveal_on_next_frame(&[".after .picked", ".picked"]));
     };
+    let is_two_sided = Memo::new(move |_| shown.read().two_sided);
     // One string is several times quicker to put on show than a view for each word.
-    let html = move || rows.get().iter().map(|it| row(it, app.picked.get())).collect::<String>();
+    let html = move || {
+        let shown = shown.read();
+        html(&shown.rows, if shown.is_ir { "ir" } else { "mir" }, picked.get())
+    };
     view! {
-        <div class="diff" class:single=move || heads.get().is_none() class:live=is_of_step node_ref=scroller
-            tabindex="0" role="group" aria-label="Code" on:click=on_click>
-            {headings}
+        <div class="diff live" class:single=move || !is_two_sided.get() node_ref=scroller
+            tabindex="0" role="group" aria-label="Code" on:click=on_click on:keydown=on_key>
+            {move || is_two_sided.get().then(|| headings(["Before", "After"]))}
             <div inner_html=html />
         </div>
     }
     .into_any()
 }
 
-/// Scrolls the first marked line into sight, if it is not, with a little of what precedes it.
-fn reveal_change(scroller: &Element) -> Option<()> {
+/// Two listings side by side. Their headings stay where the sides are stacked.
+pub fn between(rows: &[Row], heads: [&'static str; 2], act: Actions) -> AnyView {
+    view! {
+        <div class="diff versus" tabindex="0" role="group" aria-label="Code" on:click=move |event| _ = unfolds(&event, act)>
+            {headings(heads)}
+            <div inner_html=html(rows, "mir", None) />
+        </div>
+    }
+    .into_any()
+}
+
+fn headings([left, right]: [&'static str; 2]) -> impl IntoView {
+    view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> }
+}
+
+fn unfolds(event: &MouseEvent, act: Actions) -> bool {
+    closest(event, ".fold").inspect(|_| act.view(|view| view.reach += 1)).is_some()
+}
+
+/// Those on show, each once, from the top.
+fn instructions(rows: &[Row]) -> Vec<usize> {
+    let mut insts = Vec::new();
+    for row in rows {
+        let Row::Lines(before, after) = row else { continue };
+        for inst in before.iter().chain(after).filter_map(|line| line.inst) {
+            insts.extend((!insts.contains(&inst)).then_some(inst));
+        }
+    }
+    insts
+}
+
+/// Scrolls the first line that a selector finds into sight, with what room allows above it.
+fn reveal(scroller: &Element, selectors: &[&str]) -> Option<()> {
     const LEAD: f64 = 72.0;
-    let first = scroller.query_selector(":is(.added, .removed, .matched)").ok()??;
-    let offset = first.get_bounding_client_rect().top() - scroller.get_bounding_client_rect().top();
-    if offset < LEAD / 2.0 || offset > f64::from(scroller.client_height()) - LEAD {
-        scroller.set_scroll_top(scroller.scroll_top() + (offset - LEAD) as i32);
+    const HEADINGS: f64 = 28.0;
+    let line = selectors.iter().find_map(|it| scroller.query_selector(it).ok()?)?;
+    let bounds = line.get_bounding_client_rect();
+    let offset = bounds.top() - scroller.get_bounding_client_rect().top();
+    let room = f64::from(scroller.client_height()) - bounds.height();
+    let lead = LEAD.min(room / 2.0).max(HEADINGS.min(room));
+    if offset < HEADINGS || offset > room - lead / 2.0 {
+        scroller.set_scroll_top(scroller.scroll_top() + (offset - lead) as i32);
     }
     Some(())
+}
+
+fn html(rows: &[Row], language: &str, picked: Option<usize>) -> String {
+    rows.iter().map(|it| row(it, language, picked)).collect()
 }
 
 /// A mark's class, what a screen reader hears of it, and the word on its tag.
@@ -86,7 +135,7 @@ pub fn appearance(mark: Mark) -> (&'static str, &'static str, &'static str) {
     }
 }
 
-fn row(row: &Row, picked: Option<usize>) -> String {
+fn row(row: &Row, language: &str, picked: Option<usize>) -> String {
     match row {
         Row::Fold(count) => {
             format!("<button class=fold>… {}</button>", counted(*count, "more line"))
@@ -94,7 +143,7 @@ fn row(row: &Row, picked: Option<usize>) -> String {
         Row::Lines(before, after) => {
             let is_same = matches!((&before[..], &after[..]), ([old], [new]) if old.mark == Mark::Same && old.values == new.values);
             let [before, after] = [before, after]
-                .map(|side| side.iter().map(|it| line(it, picked)).collect::<String>());
+                .map(|side| side.iter().map(|it| line(it, language, picked)).collect::<String>());
             let same = if is_same { "same" } else { "" };
             format!(
                 "<div class='hunk {same}'><div class=before>{before}</div><div class=after>{after}</div></div>"
@@ -104,7 +153,11 @@ fn row(row: &Row, picked: Option<usize>) -> String {
 }
 
 /// All text that comes from the user goes through `highlight`, which escapes it.
-fn line(Line { text, inst, mark, is_illegal, values }: &Line, picked: Option<usize>) -> String {
+fn line(
+    Line { text, inst, mark, is_illegal, values }: &Line,
+    language: &str,
+    picked: Option<usize>,
+) -> String {
     let (class, spoken, label) = appearance(*mark);
     let values = values.iter().map(|value| {
         (if value.contains("poison") { "value poison" } else { "value" }, value.as_str())
@@ -118,7 +171,7 @@ fn line(Line { text, inst, mark, is_illegal, values }: &Line, picked: Option<usi
     let tags = if tags.is_empty() { tags } else { format!("<span class=tags>{tags}</span>") };
     let picked = if inst.is_some() && *inst == picked { "picked" } else { "" };
     let (inst, code) =
-        (inst.map(|inst| inst.to_string()).unwrap_or_default(), highlight(text, "mir"));
+        (inst.map(|inst| inst.to_string()).unwrap_or_default(), highlight(text, language));
     format!(
         "<div class='line {class} {picked}' data-inst='{inst}' data-mark='{spoken}'><code>{code}</code>{tags}</div>"
     )

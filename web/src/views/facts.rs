@@ -1,146 +1,129 @@
 //! What a step did, why it could, and whether it was right.
 
-use gisel_messages::{Facts, Half, Judgement, Pick, Role, Verdict};
+use std::sync::Arc;
+
+use gisel_messages::{Half, Judgement, OwnRule, Pick, Role, StepRow, StepView, Verdict};
+use gisel_state::{Panel, RunResult, Stage, Verdicts, counted};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::parts::{code, counted, pairs, paragraph, section, small_button, summary, verdict_sign};
-use super::{attempts, takeaway};
-use crate::app::{App, Stage, Tab};
+use super::attempts::TriedOn;
+use super::parts::{small_button, summary, verdict};
+use super::reasons::reasons;
+use super::rules::show_own_rule;
+use super::sheet::Takeaway;
 use crate::browser;
+use crate::client::Client;
+use crate::editor::EditorHandle;
+use crate::store::Actions;
 
-pub fn facts(app: App) -> impl IntoView {
-    let step = app.shown_step;
-    let judgement =
-        Memo::new(move |_| app.is_judged(step.get()).then(|| app.judgement(step.get())));
-    let words = move || {
-        match step.get() {
-        0 if app.ran.read().is_none() && app.is_running.get() => "Starting the engine…".into(),
-0 if app.ran.read().is_none() => "Nothing has run yet.".into(),
-0 if app.is_ir.get() => "The IR is translated as it stands: the IR passes that llc runs first are not run here. Press → to begin.".into(),
-        0 if app.step_count() == 0 => "These passes change nothing in this function.".into(),
-        0 => format!(
-            "This is the function as it was read. {} to come: press → or choose one.",
-            counted(app.step_count(), "step")
-        ),
-        _ => app.shown.read().facts.summary.join("\n"),
-    }
-    };
-    let picked = Signal::derive(move || app.picked.get().map(Pick::Inst));
-    view! {
-        <div class="facts stack" tabindex="0" role="group" aria-label="About this step">
-            {move || picked.get().map(|_| attempts::tried_on(app, picked, true))}
-            <p class="summary">{move || summary(&words())}</p>
-            {move || judgement.get().map(|judgement| verdict_of_step(app, judgement))}
-            <div class="reasons" hidden=move || app.view.get() != Stage::Diff>{move || reasons(app.shown.read().facts.clone(), app.half.get())}</div>
-            {(!browser::is_embedded()).then(|| actions(app))}
-        </div>
-    }
+#[derive(Clone, Copy)]
+pub struct FactsPanel {
+    pub result: Signal<Option<RunResult>>,
+    pub is_settled: Signal<bool>,
+    pub is_ir: Signal<bool>,
+    pub shown: Signal<StepView>,
+    pub shown_step: Signal<usize>,
+    pub stage: Signal<Stage>,
+    pub half: Signal<Half>,
+    pub picked: Signal<Option<usize>>,
+    pub verdicts: Signal<Verdicts>,
+    pub own_rules: Signal<Arc<[OwnRule]>>,
+    pub rules_editor: EditorHandle,
+    pub attempts: TriedOn,
+    pub engine: Client,
+    pub take_away: Callback<Takeaway>,
+    pub act: Actions,
 }
 
-fn reasons(facts: Facts, half: Half) -> Vec<AnyView> {
-    let Facts { bindings, guards, flags, query, table, ir, .. } = facts;
-    let mut sections = Vec::new();
-    sections.extend(ir.map(|ir| section("From this IR", code(&ir, "ir"))));
-    if half == Half::Apply && !flags.is_empty() {
-        sections.push(section("Flags", pairs(flags)));
+impl FactsPanel {
+    pub fn view(self) -> AnyView {
+        let Self { shown, shown_step, stage, half, .. } = self;
+        let row = Memo::new(move |_| {
+            self.result.read().as_ref()?.timeline.row(shown_step.get()).cloned()
+        });
+        // The inner `None` is a verdict on its way.
+        let judgement = Memo::new(move |_| {
+            let is_judged = row.read().as_ref()?.role.is_judged();
+            is_judged.then(|| self.verdicts.read().of(shown_step.get()).cloned())
+        });
+        let is_translation = move || row.get().is_some_and(|row| row.role == Role::Translation);
+        let pick = Signal::derive(move || self.picked.get().map(Pick::Inst));
+        let has_pick = Memo::new(move |_| self.picked.read().is_some());
+        view! {
+            <div class="facts stack" class:brief=move || stage.get() == Stage::Values tabindex="0" role="group" aria-label="About this step">
+                {move || has_pick.get().then(|| self.attempts.view(pick, true))}
+                <p class="summary">{move || summary(&self.words())}</p>
+                {move || judgement.get().map(|judgement| self.verdict(judgement))}
+                <p class="quiet" hidden=move || !is_translation()>"Not judged: the checker compares MIR with MIR, and this step starts from IR."</p>
+                <div class="reasons" hidden=move || stage.get() != Stage::Diff>{move || reasons(shown.read().facts.clone(), half.get())}</div>
+                {(!browser::is_embedded()).then(|| self.offers(row))}
+            </div>
+        }
+        .into_any()
     }
-    if half == Half::Match && !bindings.is_empty() {
-        sections.push(section(
-            "Bindings",
-            view! { <div class="mono">{pairs(bindings)}</div> }.into_any(),
-        ));
-    }
-    if half == Half::Match && !guards.is_empty() {
-        let guards = guards.into_iter().map(|guard| view! { <li>{guard}</li> }).collect_view();
-        sections.push(section(
-            "Guards that passed",
-            view! { <ul class="guards">{guards}</ul> }.into_any(),
-        ));
-    }
-    if let Some(query) = query {
-        let answer = table.iter().position(|&(_, answered)| answered).unwrap_or(table.len());
-        // The whole table is part of the match. The other half keeps to what led to the answer.
-        let shown =
-            if half == Half::Match { 0..table.len() } else { answer.saturating_sub(2)..answer + 1 };
-        let lines = table.into_iter().enumerate().filter(|(index, _)| shown.contains(index)).map(
-            |(index, (text, answered))| {
-                let class = if answered {
-                    "answered"
-                } else if index < answer {
-                    "passed"
-                } else {
-                    ""
-                };
-                view! { <li class=class><span class="number">{index + 1}</span>{text}</li> }
-            },
-        );
-        let body =
-            view! { {code(&query, "mir")}<ol class="table-lines">{lines.collect_view()}</ol> };
-        sections.push(section("The query, and the legality table", body.into_any()));
-    }
-    sections
-}
 
-fn verdict_of_step(app: App, judgement: Option<Judgement>) -> AnyView {
-    let wrong = judgement.clone().filter(|it| it.verdict == Verdict::Counterexample);
-    let offer = wrong.map(|wrong| {
-        small_button("Run it with these values", move || {
-            app.values.set(wrong.inputs.clone());
-            app.half.set(Half::Apply);
-            app.view.set(Stage::Values);
-        })
-    });
-    verdict(judgement, offer)
-}
+    fn words(self) -> String {
+        let steps = self.result.read().as_ref().map(|result| result.timeline.steps.len());
+        match (self.shown_step.get(), steps) {
+            (_, None) if self.is_settled.get() => "Nothing has run yet.".into(),
+            (_, None) => "Starting the engine…".into(),
+            (0, _) if self.is_ir.get() => "The IR is translated as it stands: the IR passes that \
+                llc runs first are not run here. Press → to begin."
+                .into(),
+            (0, Some(0)) => "These passes change nothing in this function.".into(),
+            (0, Some(steps)) => format!(
+                "This is the function as it was read. {} to come: press → or choose one.",
+                counted(steps, "step")
+            ),
+            _ => self.shown.read().facts.summary.join("\n"),
+        }
+    }
 
-/// `None` is a verdict on its way.
-pub fn verdict(judgement: Option<Judgement>, offer: Option<AnyView>) -> AnyView {
-    let Some(Judgement { verdict, explanation, .. }) = judgement else {
-        return paragraph("note quiet", "Checking…");
-    };
-    let (tone, title) = match verdict {
-        Verdict::Proved => ("good", "Proved"),
-        Verdict::Tested => ("good", "Tested"),
-        Verdict::Counterexample => ("bad", "Counterexample"),
-        Verdict::Unknown => ("", "Unknown"),
-    };
-    view! { <div class=format!("verdict note {tone}")><p><b>{verdict_sign(verdict)}" "{title}"."</b>" "{explanation}</p>{offer}</div> }.into_any()
-}
+    fn verdict(self, judgement: Option<Judgement>) -> AnyView {
+        let wrong = judgement.clone().filter(|it| it.verdict == Verdict::Counterexample);
+        let offer = wrong.map(|wrong| {
+            small_button("Run it with these values", move || {
+                self.act.view(|view| view.replay(wrong.inputs.clone()));
+                request_animation_frame(|| _ = browser::reveal(".detail .stage"));
+            })
+        });
+        verdict(judgement, offer)
+    }
 
-fn actions(app: App) -> impl IntoView {
-    let is_built_in = Memo::new(move |_| {
-        app.current_row().is_some_and(|row| {
-            row.role == Role::Rule
-                && app.reference.read().rules.iter().any(|rule| rule.name == row.name)
-        })
-    });
-    let show_rule = move || {
-        app.rule_search.set(untrack(|| app.current_row()).map(|row| row.name).unwrap_or_default());
-        app.tab.set(Tab::RuleList);
-    };
-    let carry_on = move || {
-        spawn_local(async move {
-            if let Some(setup) =
-                app.engine.continue_from(app.shown_step.get_untracked()).await.flatten()
-            {
-                app.open_new(setup);
-                app.tab.set(Tab::Input);
-                app.say(
+    fn offers(self, row: Memo<Option<StepRow>>) -> AnyView {
+        let Self { shown_step, engine, act, .. } = self;
+        let show_rule = move || match row.get_untracked() {
+            Some(StepRow { name, role: Role::OwnRule, .. }) => {
+                show_own_rule(&name, &self.own_rules.get_untracked(), self.rules_editor, act);
+            }
+            Some(StepRow { name, .. }) => {
+                act.view(|view| view.show_in_rule_list(name));
+                browser::reveal(".source");
+            }
+            None => {}
+        };
+        let carry_on = move || {
+            let step = shown_step.get_untracked();
+            let setup = async move { engine.continue_from(step).await? };
+            act.change_on(setup, |workspace, setup| {
+                workspace.open_case(setup, None);
+                workspace.view_mut().panel = Panel::Input;
+                workspace.say(
                     "The editor now holds the MIR after that step. Back returns to what it held.",
                 );
-            }
-        })
-    };
-    let is_wrong = Memo::new(move |_| {
-        app.judgement(app.shown_step.get()).is_some_and(|it| it.verdict == Verdict::Counterexample)
-    });
-    view! {
-        <div class="row" hidden=move || app.shown_step.get() == 0>
-            {move || is_built_in.get().then(|| small_button("Show the rule", show_rule))}
-            {small_button("Continue from this MIR", carry_on)}
-            {move || is_wrong.get().then(|| small_button("Reduce", move || takeaway::reduce(app)))}
-            <span class="quiet push hint" hidden=move || app.view.get() != Stage::Diff>"Click a line for the rules tried on it"</span>
-        </div>
+            });
+        };
+        let is_rule = Memo::new(move |_| row.get().is_some_and(|row| row.role.is_rule()));
+        let is_wrong = Memo::new(move |_| self.verdicts.read().is_wrong(shown_step.get()));
+        let reduce = move || self.take_away.run(Takeaway::Reduce);
+        view! {
+            <div class="row" hidden=move || shown_step.get() == 0>
+                {move || is_rule.get().then(|| small_button("Show the rule", show_rule))}
+                {small_button("Continue from this MIR", carry_on)}
+                {move || is_wrong.get().then(|| small_button("Reduce", reduce))}
+                <span class="quiet push hint" hidden=move || self.stage.get() != Stage::Diff>"Click a line, or press ↓ in the diff, for the rules tried on it"</span>
+            </div>
+        }
+        .into_any()
     }
 }

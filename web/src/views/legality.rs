@@ -1,64 +1,103 @@
 //! The legality explorer: what AArch64 does with one opcode, for a grid of types.
 
-use gisel_messages::{Cell, Grid, Setup};
+use gisel_messages::{Args, Cell, Grid, Reference, Setup};
+use gisel_state::RunResult;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::options;
-use crate::app::App;
-use crate::client::answers;
+use super::parts::paragraph;
+use crate::asking::answers;
+use crate::client::Client;
+use crate::store::Actions;
 
 const HINT: &str = "Each cell is the first action that the legalizer takes. Choose one to watch it through to legal code.";
 
-pub fn panel(app: App) -> AnyView {
-    let (opcode, described) = (RwSignal::new("G_ADD".to_string()), RwSignal::new(HINT.to_string()));
-    let args = Memo::new(move |_| app.setup.read().args.clone());
-    let grid = answers(
-        move || Some((opcode.get(), args.get())),
-        move |(opcode, args)| app.engine.grid(opcode, args),
-    );
-    let opcodes = move || {
-        let names = app.reference.read().explorable.clone().into_iter();
-        names.map(|name| view! { <option selected=name == *opcode.read_untracked()>{name.clone()}</option> }).collect_view()
-    };
-    let cell = move |Cell { action, description, at }| {
-        let open = move |_| {
-            let (opcode, mut args) = (opcode.get_untracked(), args.get_untracked());
-            spawn_local(async move {
-                if let Some(input) = app.engine.cell_example(opcode, at).await.flatten() {
-                    args.choose_passes(&["legalizer"]);
-                    app.open_new(Setup { input, args, ..Setup::default() });
-                }
-            });
+#[derive(Clone, Copy)]
+pub struct LegalityPanel {
+    pub is_on_show: Signal<bool>,
+    pub reference: Signal<Reference>,
+    pub opcode: Signal<String>,
+    pub args: Signal<Args>,
+    /// The grid is for the target of its function.
+    pub result: Signal<Option<RunResult>>,
+    pub engine: Client,
+    pub act: Actions,
+}
+
+/// The opcode, row and column of the cell that was last pointed at.
+type Pointed = RwSignal<Option<(String, (usize, usize))>>;
+
+impl LegalityPanel {
+    pub fn view(self) -> AnyView {
+        let Self { opcode, args, engine, act, .. } = self;
+        let question = move || {
+            self.is_on_show.get().then(|| (opcode.get(), args.get(), self.result.read().is_some()))
         };
-        let description = StoredValue::new(description);
-        let describe = move || described.set(description.get_value());
+        let grid =
+            answers(question, move |(opcode, args, has_run)| engine.grid(opcode, args, has_run));
+        let pointed = Pointed::default();
+        let description = move || {
+            let (_, at) = pointed.get().filter(|(of, _)| *of == grid.read().opcode)?;
+            let grid = grid.read();
+            let mut cells = grid.rows.iter().flat_map(|(_, cells)| cells).flatten();
+            cells.find(|cell| cell.at == at).map(|cell| cell.description.clone())
+        };
+        let option = move |name: String| {
+            let own = name.clone();
+            view! { <option prop:selected=move || own == *opcode.read()>{name}</option> }
+        };
+        let opcodes =
+            move || self.reference.read().explorable.iter().cloned().map(option).collect_view();
+        let choose = move |event| act.view(|view| view.opcode = event_target_value(&event));
         view! {
-            <button class=action.clone() aria-label=description.get_value() on:click=open
-                on:mouseenter=move |_| describe() on:focus=move |_| describe()>{action.clone()}</button>
+            <div class="bar wraps">
+                <select class="mono" aria-label="Opcode" on:change=choose>{opcodes}</select>
+                {options::features(args, act)}
+            </div>
+            <div class="scroll legality stack">{move || self.table(grid.get(), pointed)}</div>
+            <p class="drawer described" tabindex="0">{move || description().unwrap_or(HINT.into())}</p>
         }
-    };
-    let table = move |Grid { caption, columns, rows }| {
+        .into_any()
+    }
+
+    fn table(self, grid: Grid, pointed: Pointed) -> impl IntoView {
+        let Grid { opcode, caption, note, columns, rows } = grid;
         let row = |(head, cells): (String, Vec<Option<Cell>>)| {
-            view! {
-                <tr><th scope="row">{head}</th>{cells.into_iter().map(|it| view! { <td>{it.map(cell)}</td> }).collect_view()}</tr>
-            }
+            let cell = |cell: Option<Cell>| cell.map(|it| self.cell(opcode.clone(), it, pointed));
+            let cells = cells.into_iter().map(|it| view! { <td>{cell(it)}</td> }).collect_view();
+            view! { <tr><th scope="row">{head}</th>{cells}</tr> }
         };
         view! {
+            {note.map(|note| paragraph("note", note))}
             <table>
                 <caption>{caption}</caption>
                 <tr><td />{columns.into_iter().map(|head| view! { <th scope="col">{head}</th> }).collect_view()}</tr>
                 {rows.into_iter().map(row).collect_view()}
             </table>
         }
-    };
-    view! {
-        <div class="bar wraps">
-            <select class="mono" aria-label="Opcode" on:change=move |event| opcode.set(event_target_value(&event))>{opcodes}</select>
-            {options::features(app)}
-        </div>
-        <div class="scroll legality stack">{move || table(grid.get())}</div>
-        <p class="drawer described" tabindex="0">{described}</p>
     }
-    .into_any()
+
+    fn cell(
+        self,
+        opcode: String,
+        Cell { action, description, at }: Cell,
+        pointed: Pointed,
+    ) -> AnyView {
+        let own = (opcode.clone(), at);
+        let open = move |_| {
+            let (opcode, args) = (opcode.clone(), self.args.get_untracked());
+            let has_run = self.result.read_untracked().is_some();
+            let make = move |basis| async move {
+                self.engine.cell_example(Setup { args, ..basis }, opcode, at, has_run).await?
+            };
+            self.act.open_case(make, None, "this cell's example, with the legalizer alone".into());
+        };
+        let point = move || pointed.set(Some(own.clone()));
+        let point_by_key = point.clone();
+        view! {
+            <button class=action.clone() aria-label=description on:click=open
+                on:mouseenter=move |_| point() on:focus=move |_| point_by_key()>{action.clone()}</button>
+        }
+        .into_any()
+    }
 }

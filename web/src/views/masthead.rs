@@ -1,88 +1,83 @@
 //! The top bar and its menus.
 
-use gisel_messages::Setup;
-use js_sys::Date;
+use gisel_messages::{Args, ExportKind};
+use gisel_state::{Bookmark, Content, DraftRow, Shelf};
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
 
-use super::parts::{CLOSE, button, icon_button, menu, menu_item, paragraph, section};
-use super::{options, takeaway};
-use crate::app::{App, Tab};
-use crate::content::Bookmark;
-use crate::drafts::Draft;
+use super::alerts::CONTENT_MISSING;
+use super::parts::{button, menu, menu_item, paragraph, section};
+use super::sheet::Takeaway;
+use super::{drafts, options};
+use crate::browser;
+use crate::client::Client;
+use crate::store::Actions;
 
-pub fn masthead(app: App) -> impl IntoView {
-    view! {
-        <header class="masthead">
-            <h1><img src="icon.svg" alt="" width="22" height="22" />"GISel Playground"</h1>
-            {menu("Examples", move || examples(app))}
-            {menu("Lessons", move || lessons(app))}
-            {menu("Drafts", move || drafts(app))}
-            <div class="presets">{options::presets(app)}</div>
-            {menu("Options", move || options::form(app))}
-            {menu("Export", move || takeaway::menu(app))}
-            {button("primary", "Share", move || takeaway::share(app))}
-        </header>
-    }
+const EXPORTS: [(Takeaway, &str); 5] = [
+    (Takeaway::Export(ExportKind::LitTest), "RUN and CHECK lines that a packaged llc passes"),
+    (
+        Takeaway::Export(ExportKind::Markdown),
+        "The input, this step, its verdict, the command and the link",
+    ),
+    (
+        Takeaway::Reduce,
+        "Shrink the function while this step is still wrong, or its rule still fires",
+    ),
+    (Takeaway::EmbedCode, "This step in an iframe, for a blog or slides"),
+    (Takeaway::File, "Drop it on the page to open it again"),
+];
+
+#[derive(Clone, Copy)]
+pub struct Masthead {
+    /// `None` if it could not be downloaded.
+    pub content: Option<&'static Content>,
+    pub args: Signal<Args>,
+    /// Reads them afresh, since other tabs change them.
+    pub drafts: Callback<(), Vec<DraftRow>>,
+    pub engine: Client,
+    pub take_away: Callback<Takeaway>,
+    pub act: Actions,
 }
 
-fn examples(app: App) -> AnyView {
-    let topics = app.content.examples.iter().enumerate().map(|(chapter, topic)| {
-        let items = topic.pages.iter().enumerate().map(|(page, example)| {
-            menu_item(&example.title, "", move || {
-                app.open_page(Bookmark { is_lesson: false, chapter, page })
-            })
-        });
-        section(&topic.title, items.collect_view().into_any())
-    });
-    view! { <div class="topics">{topics.collect_view()}</div> }.into_any()
-}
-
-fn lessons(app: App) -> AnyView {
-    let items = app.content.lessons.iter().enumerate().map(|(chapter, lesson)| {
-        let open = move || app.open_page(Bookmark { is_lesson: true, chapter, page: 0 });
-        menu_item(format!("{}. {}", chapter + 1, lesson.title), "", open)
-    });
-    items.collect_view().into_any()
-}
-
-fn drafts(app: App) -> AnyView {
-    let list = RwSignal::new(app.keeper.drafts.read_value().list());
-    let row = move |(key, draft): (String, Draft)| {
-        let key = StoredValue::new(key);
-        let saved = Date::new(&draft.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
-        let remove = move || {
-            app.delete_draft(&key.get_value());
-            list.set(app.keeper.drafts.read_value().list());
+impl Masthead {
+    pub fn view(self) -> AnyView {
+        let Self { content, args, drafts, engine, take_away, act } = self;
+        let missing = || paragraph("empty", CONTENT_MISSING);
+        let export = move |(what, detail): (Takeaway, &str)| {
+            menu_item(what.label(), detail, move || take_away.run(what))
         };
         view! {
-            <div class="draft">
-                {menu_item(title(&draft.setup), String::from(saved), move || app.open_draft(&key.get_value()))}
-                {icon_button("Delete this draft", CLOSE, false.into(), remove)}
-            </div>
+            <header class="masthead">
+                <h1><img src=browser::site_file("icon.svg") alt="" width="22" height="22" />"GISel Playground"</h1>
+                {menu("Examples", move || content.map_or_else(missing, |it| self.examples(it)))}
+                {menu("Lessons", move || content.map_or_else(missing, |it| self.lessons(it)))}
+                {menu("Drafts", move || drafts::menu(drafts, act))}
+                <div class="presets">{options::presets(args, act)}</div>
+                {menu("Options", move || options::form(args, engine, act))}
+                {menu("Export", move || Vec::from(EXPORTS.map(export)).into_any())}
+                {button("primary", Takeaway::Link.label(), move || take_away.run(Takeaway::Link))}
+            </header>
         }
-    };
-    let start_empty = move || {
-        app.open_new(Setup::default());
-        app.tab.set(Tab::Input);
-    };
-    let rows = move || match list.get() {
-        list if list.is_empty() => {
-            paragraph("empty", "Whatever you edit is kept here, in this browser.")
-        }
-        list => list.into_iter().map(row).collect_view().into_any(),
-    };
-    (menu_item("New draft", "An empty editor, with the default options", start_empty), rows)
         .into_any()
-}
+    }
 
-/// The first function's name, or else the first line.
-fn title(setup: &Setup) -> String {
-    let mut lines = setup.input.lines().map(str::trim).filter(|line| !line.is_empty());
-    let name = lines.clone().find_map(|line| {
-        line.strip_prefix("name:")
-            .or_else(|| line.strip_prefix("define ")?.split(['@', '(']).nth(1))
-    });
-    let title = setup.function.as_deref().or(name).or(lines.next()).unwrap_or("Empty");
-    title.trim().chars().take(60).collect()
+    fn examples(self, content: &Content) -> AnyView {
+        let topics = content.examples.iter().map(|topic| {
+            let items = topic.pages.iter().enumerate().map(|(page, example)| {
+                self.item(example.title.clone(), topic.bookmark(Shelf::Example, page))
+            });
+            section(&topic.title, items.collect_view().into_any())
+        });
+        view! { <div class="topics">{topics.collect_view()}</div> }.into_any()
+    }
+
+    fn lessons(self, content: &Content) -> AnyView {
+        let items = (1..).zip(&content.lessons).map(|(number, lesson)| {
+            self.item(format!("{number}. {}", lesson.title), lesson.bookmark(Shelf::Lesson, 0))
+        });
+        items.collect_view().into_any()
+    }
+
+    fn item(self, title: String, at: Bookmark) -> AnyView {
+        menu_item(title, "", move || self.act.change(|it| it.open_address(&at.fragment())))
+    }
 }

@@ -1,10 +1,12 @@
 //! The presets and the Options menu. Each control stands for an option of the command line.
 
+use gisel_messages::Args;
+use gisel_state::options;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::parts::{group, paragraph, section, toggle};
-use crate::app::App;
+use crate::client::Client;
+use crate::store::Actions;
 
 /// An option that takes one of a few words. The first is the default.
 struct Setting {
@@ -13,8 +15,7 @@ struct Setting {
     values: &'static [(&'static str, &'static str)],
 }
 
-/// The "Proposals" preset takes the second value of each.
-const PROPOSALS: [Setting; 4] = [
+const SETTINGS: [Setting; 4] = [
     Setting {
         option: "--rule-flags=",
         title: "Flags of what a pattern builds",
@@ -57,96 +58,70 @@ const TRIPLES: [(&str, &str); 4] = [
 ];
 
 impl Setting {
-    fn chosen(&self, app: App) -> usize {
-        let setup = app.setup.read();
-        self.values
-            .iter()
-            .position(|(word, _)| setup.args.get(self.option) == Some(word))
-            .unwrap_or(0)
-    }
-
-    fn word(&self, index: usize) -> &'static str {
-        if index == 0 { "" } else { self.values[index].0 }
+    fn chosen(&self, args: &Args) -> usize {
+        self.values.iter().position(|(word, _)| args.get(self.option) == Some(word)).unwrap_or(0)
     }
 }
 
-pub fn presets(app: App) -> AnyView {
-    let preset = |(index, label): (usize, &'static str)| {
-        let choose = move || {
-            app.edit(|setup| {
-                PROPOSALS.iter().for_each(|it| setup.args.set(it.option, it.word(index)))
-            })
-        };
-        toggle("", label, move || PROPOSALS.iter().all(|it| it.chosen(app) == index), choose)
+pub fn presets(args: Signal<Args>, act: Actions) -> AnyView {
+    let preset = |(label, proposals): (&'static str, bool)| {
+        let choose = move || act.edit_options(|args| options::choose_preset(args, proposals));
+        toggle("", label, move || options::has_preset(&args.read(), proposals), choose)
     };
-    group(
-        "segments",
-        "Preset",
-        ["LLVM 22", "Proposals"].into_iter().enumerate().map(preset).collect(),
-    )
+    group("segments", "Preset", [("LLVM 22", false), ("Proposals", true)].map(preset).into())
 }
 
-pub fn form(app: App) -> AnyView {
+pub fn form(args: Signal<Args>, engine: Client, act: Actions) -> AnyView {
     let triples = TRIPLES.map(|(label, triple)| {
-        let is_on = move || app.setup.read().args.get("-mtriple=").unwrap_or_default() == triple;
-        toggle("", label, is_on, move || app.set_option("-mtriple=", triple))
+        let is_on = move || args.read().get("-mtriple=").unwrap_or_default() == triple;
+        toggle("", label, is_on, move || act.edit_options(|args| args.set("-mtriple=", triple)))
     });
+    let target = (group("segments", "Triple", triples.into()), features(args, act));
     view! {
         <div class="form stack">
-            {PROPOSALS.iter().map(|it| setting(app, it)).collect_view()}
-            {section("Target", (group("segments", "Triple", triples.into()), features(app)).into_any())}
-            {section("All options, as llc takes them", command_line(app))}
+            {SETTINGS.iter().map(|it| setting(it, args, act)).collect_view()}
+            {section("Target", target.into_any())}
+            {section("All options, as llc takes them", command_line(args, engine, act))}
         </div>
     }
     .into_any()
 }
 
-fn setting(app: App, setting: &'static Setting) -> AnyView {
+fn setting(setting: &'static Setting, args: Signal<Args>, act: Actions) -> AnyView {
+    let chosen = move || setting.chosen(&args.read());
     let values = setting.values.iter().enumerate().map(|(index, &(word, _))| {
-        toggle(
-            "",
-            word,
-            move || setting.chosen(app) == index,
-            move || app.set_option(setting.option, setting.word(index)),
-        )
+        let value = if index == 0 { "" } else { word };
+        let choose = move || act.edit_options(|args| args.set(setting.option, value));
+        toggle("", word, move || chosen() == index, choose)
     });
     let body = view! {
         <div class="row">
             {group("segments", setting.title, values.collect())}
-            <span class="tag proposal" hidden=move || setting.chosen(app) == 0>"not in LLVM 22"</span>
+            <span class="tag proposal" hidden=move || chosen() == 0>"not in LLVM 22"</span>
         </div>
-        <p class="quiet">{move || setting.values[setting.chosen(app)].1}</p>
+        <p class="quiet">{move || setting.values[chosen()].1}</p>
     };
     section(setting.title, body.into_any())
 }
 
-pub fn features(app: App) -> AnyView {
+pub fn features(args: Signal<Args>, act: Actions) -> AnyView {
     let chips = FEATURES.map(|feature| {
-        let is_on = move || app.setup.read().args.list("-mattr=").contains(&feature);
-        let switch = move || {
-            let args = app.setup.read_untracked().args.clone();
-            let mut list = args.list("-mattr=");
-            list.retain(|other| other.get(1..) != feature.get(1..));
-            list.extend((!untrack(is_on)).then_some(feature));
-            app.set_option("-mattr=", &list.join(","));
-        };
-        toggle("chip", &feature[1..], is_on, switch)
+        let switch = move || act.edit_options(|args| options::toggle_feature(args, feature));
+        toggle("chip", &feature[1..], move || options::has_feature(&args.read(), feature), switch)
     });
     group("row", "Features", chips.into())
 }
 
-fn command_line(app: App) -> AnyView {
+fn command_line(args: Signal<Args>, engine: Client, act: Actions) -> AnyView {
     let error = RwSignal::new(None);
     let apply = move |event| {
-        let line = event_target_value(&event);
-        spawn_local(async move {
-            let Some(read) = app.engine.read_args(line).await else { return };
-            error.try_set(read.map(|args| app.edit(|setup| setup.args = args)).err());
+        act.change_on(engine.read_args(event_target_value(&event)), move |workspace, read| {
+            error.try_set(read.map(|args| workspace.edit(|setup| setup.args = args)).err());
         });
     };
     view! {
         <input type="text" class="mono" aria-label="All options" placeholder="-O0 -fp-contract=fast" spellcheck="false"
-            prop:value=move || app.setup.read().args.line() on:change=apply />
+            prop:value=move || args.read().line() on:change=apply />
         <div role="alert">{move || error.get().map(|error| paragraph("note bad", error))}</div>
     }
     .into_any()

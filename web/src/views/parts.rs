@@ -1,12 +1,12 @@
 //! Small pieces that many views use.
 
-use gisel_messages::Verdict;
+use gisel_messages::{Judgement, Verdict};
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, MouseEvent};
 
-use crate::editor::{Editor, highlight};
+use crate::editor::{EditorHandle, highlight};
 
 pub const DOWN: &str = "M4 6l4 4 4-4";
 pub const LEFT: &str = "M10 3L5 8l5 5";
@@ -74,13 +74,14 @@ pub fn toggle(
     build(class, label.into(), Signal::derive(is_on), Box::new(action))
 }
 
-/// One of several buttons that set `signal`.
+/// One of several buttons, which is pressed while `chosen` has its value.
 pub fn choice<T: Copy + PartialEq + Send + Sync + 'static>(
-    signal: RwSignal<T>,
+    chosen: Signal<T>,
     value: T,
     label: impl Into<Signal<String>>,
+    choose: impl Fn(T) + 'static,
 ) -> AnyView {
-    toggle("", label, move || signal.get() == value, move || signal.set(value))
+    toggle("", label, move || chosen.get() == value, move || choose(value))
 }
 
 pub fn group(class: &'static str, label: &'static str, members: Vec<AnyView>) -> AnyView {
@@ -165,27 +166,28 @@ pub fn summary(text: &str) -> AnyView {
     }
 }
 
-pub fn editor_host(editor: StoredValue<Editor, LocalStorage>) -> AnyView {
+pub fn editor_host(editor: EditorHandle) -> AnyView {
     let host = NodeRef::<Div>::new();
     host.on_load(move |host| editor.read_value().mount(&host));
     view! { <div class="editor" node_ref=host /> }.into_any()
 }
 
-pub fn verdict_sign(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Proved => "✓",
-        Verdict::Tested => "≈",
-        Verdict::Counterexample => "✗",
-        Verdict::Unknown => "?",
-    }
+/// `None` is a verdict on its way.
+pub fn verdict(judgement: Option<Judgement>, offer: Option<AnyView>) -> AnyView {
+    let Some(Judgement { verdict, explanation, .. }) = judgement else {
+        return paragraph("note quiet", "Checking…");
+    };
+    let (tone, title) = match verdict {
+        Verdict::Proved => ("good", "✓ Proved."),
+        Verdict::Tested => ("good", "≈ Tested."),
+        Verdict::Counterexample => ("bad", "✗ Counterexample."),
+        Verdict::Unknown => ("", "? Unknown."),
+    };
+    view! { <div class=format!("verdict note {tone}")><p><b>{title}</b>" "{explanation}</p>{offer}</div> }.into_any()
 }
 
 pub fn truth(value: bool) -> &'static str {
     if value { "true" } else { "false" }
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn closest(event: &MouseEvent, selector: &str) -> Option<Element> {

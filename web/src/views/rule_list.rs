@@ -1,90 +1,120 @@
 //! The built-in rules, grouped as LLVM groups them, each with its switch, hits and source.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use gisel_messages::{Role, RuleEntry};
+use gisel_messages::{OwnRule, Reference, RuleEntry};
+use gisel_state::{Panel, RunResult, counted, rule_source};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::parts::{
-    DOWN, RIGHT, code, counted, icon, paragraph, small_button, summary, tag, toggle, truth,
-};
-use super::rules;
-use crate::app::{App, Tab};
+use super::parts::{DOWN, RIGHT, code, icon, paragraph, small_button, summary, tag, toggle, truth};
+use super::rule_check::RuleChecker;
+use super::rules::show_own_rule;
+use crate::asking::answers;
 use crate::browser;
-use crate::client::{answers, follow};
+use crate::client::Client;
+use crate::editor::EditorHandle;
+use crate::store::Actions;
+use crate::switches::Switches;
 
 #[derive(Clone, Copy)]
-struct List {
-    app: App,
-    hits: Memo<BTreeMap<String, usize>>,
-    disabled: RwSignal<Vec<String>>,
-    switching: RwSignal<Vec<(Vec<String>, bool)>>,
-    /// The name and source of each Rust function that a rule may call.
-    hooks: RwSignal<Vec<(String, String)>>,
+pub struct RuleList {
+    pub reference: Signal<Reference>,
+    pub search: Signal<String>,
+    pub own_rules: Signal<Arc<[OwnRule]>>,
+    pub result: Signal<Option<RunResult>>,
+    pub rules_editor: EditorHandle,
+    pub switches: Switches,
+    pub checker: RuleChecker,
+    pub engine: Client,
+    pub act: Actions,
 }
 
-pub fn panel(app: App) -> AnyView {
-    let hits = Memo::new(move |_| {
-        let mut hits = BTreeMap::new();
-        for step in app.timeline.read().steps.iter().filter(|step| step.role == Role::Rule) {
-            *hits.entry(step.name.clone()).or_default() += 1;
-        }
-        hits
-    });
-    let subject =
-        Memo::new(move |_| app.setup.with(|setup| (setup.rules.clone(), setup.args.clone())));
-    let question = move || (app.tab.get() == Tab::RuleList).then(|| subject.get());
-    let disabled = answers(question, move |(rules, args)| app.engine.disabled_rules(rules, args));
-    let hooks = answers(|| Some(()), |()| browser::fetch_json("hooks.json"));
-    let list = List { app, hits, disabled, hooks, switching: RwSignal::default() };
-    // One after another, since each switch starts from the options that the last one left.
-    follow(move || list.switching.read().first().map(|_| ()), move |()| list.apply_switches());
-    let (search, only_used) = (app.rule_search, RwSignal::new(false));
-    let found = Memo::new(move |_| {
-        let words = search.read().to_ascii_lowercase();
-        let matches = |rule: &&RuleEntry| {
-            let text = format!("{} {} {} {}", rule.name, rule.group, rule.summary, rule.source)
-                .to_ascii_lowercase();
-            let is_used = || {
-                hits.read().contains_key(&rule.name) || list.disabled.read().contains(&rule.name)
+/// The name and source of each Rust function that a rule may call.
+type Hooks = Vec<(String, String)>;
+
+#[derive(Clone, Copy)]
+struct Rows {
+    list: RuleList,
+    hits: Memo<BTreeMap<String, usize>>,
+    /// `None` if they could not be downloaded.
+    hooks: Signal<Option<Hooks>>,
+}
+
+impl RuleList {
+    pub fn view(self) -> AnyView {
+        let Self { reference, search, switches, act, .. } = self;
+        let hits = Memo::new(move |_| {
+            let mut hits = BTreeMap::new();
+            let result = self.result.read();
+            let steps = result.iter().flat_map(|result| &result.timeline.steps);
+            for step in steps.filter(|step| step.role.is_rule()) {
+                *hits.entry(step.name.clone()).or_default() += 1;
+            }
+            hits
+        });
+        let hooks = answers(
+            || Some(()),
+            |()| async { Some(Some(browser::fetch_json("hooks.json").await)) },
+        );
+        let hooks = Signal::derive(move || hooks.get().unwrap_or(Some(Hooks::new())));
+        let rows = Rows { list: self, hits, hooks };
+        let only_used = RwSignal::new(false);
+        let found = Memo::new(move |_| {
+            let is_used = |rule: &RuleEntry| {
+                hits.read().contains_key(&rule.name)
+                    || switches.disabled.read().contains(&rule.name)
             };
-            words.split_whitespace().all(|word| text.contains(word))
-                && (!only_used.get() || is_used())
+            let reference = reference.read();
+            let rules = reference.rules.iter().filter(|rule| !only_used.get() || is_used(rule));
+            grouped(rules, &search.read())
+        });
+        let groups = move || {
+            let groups = found.get();
+            match groups.iter().map(Vec::len).sum() {
+                0 => paragraph("empty", "No rule matches."),
+                count => {
+                    groups.into_iter().map(|it| rows.group(it, count)).collect_view().into_any()
+                }
+            }
         };
-        let mut groups: Vec<Vec<RuleEntry>> = Vec::new();
-        for rule in app.reference.read().rules.iter().filter(matches) {
-            match groups.iter_mut().find(|group| group[0].group == rule.group) {
-                Some(group) => group.push(rule.clone()),
+        let switch_all = move |on| {
+            let names = reference.read_untracked().rules.iter().map(|it| it.name.clone()).collect();
+            switches.switch(names, on);
+        };
+        let on_search = move |event| act.view(|view| view.rule_search = event_target_value(&event));
+        view! {
+            <div class="bar wraps">
+                <input type="search" class="grow" aria-label="Search the rules" placeholder="Name, opcode or words"
+                    prop:value=search on:input=on_search />
+                {toggle("chip", "Fired or off", move || only_used.get(), move || only_used.update(|it| *it = !*it))}
+                {small_button("All on", move || switch_all(true))}
+                {small_button("All off", move || switch_all(false))}
+            </div>
+            <div class="scroll">{groups}</div>
+        }
+        .into_any()
+    }
+}
+
+/// The rules that have every word of `search`, by group.
+fn grouped<'a>(rules: impl Iterator<Item = &'a RuleEntry>, search: &str) -> Vec<Vec<RuleEntry>> {
+    let words = search.to_ascii_lowercase();
+    let mut groups: Vec<Vec<RuleEntry>> = Vec::new();
+    for rule in rules {
+        let RuleEntry { name, group, summary, source, .. } = rule;
+        let text = format!("{name} {group} {summary} {source}").to_ascii_lowercase();
+        if words.split_whitespace().all(|word| text.contains(word)) {
+            match groups.iter_mut().find(|members| members[0].group == *group) {
+                Some(members) => members.push(rule.clone()),
                 None => groups.push(vec![rule.clone()]),
             }
         }
-        groups
-    });
-    let groups = move || {
-        let groups = found.get();
-        let count: usize = groups.iter().map(Vec::len).sum();
-        match count {
-            0 => paragraph("empty", "No rule matches."),
-            _ => groups.into_iter().map(|rules| list.group(rules, count)).collect_view().into_any(),
-        }
-    };
-    let all_names =
-        move || app.reference.read_untracked().rules.iter().map(|rule| rule.name.clone()).collect();
-    view! {
-        <div class="bar wraps">
-            <input type="search" class="grow" aria-label="Search the rules" placeholder="Name, opcode or words"
-                prop:value=search on:input=move |event| search.set(event_target_value(&event)) />
-            {toggle("chip", "Fired or off", move || only_used.get(), move || only_used.update(|it| *it = !*it))}
-            {small_button("All on", move || list.switch(all_names(), true))}
-            {small_button("All off", move || list.switch(all_names(), false))}
-        </div>
-        <div class="scroll">{groups}</div>
     }
-    .into_any()
+    groups
 }
 
-impl List {
+impl Rows {
     /// `listed` is how many rules the whole list has. The fewer, the more is open.
     fn group(self, rules: Vec<RuleEntry>, listed: usize) -> AnyView {
         let (title, size) = (rules[0].group.clone(), rules.len());
@@ -99,6 +129,10 @@ impl List {
                 .get()
                 .unwrap_or_else(|| was_open == Some(&true) || listed <= 30 || hits.get() > 0)
         });
+        let rule = move |rule: &RuleEntry| {
+            let is_sought = listed == 1 || *self.list.search.read_untracked() == rule.name;
+            self.rule(rule.clone(), is_sought)
+        };
         view! {
             <div class="group">
                 {self.checkbox(format!("All of {title}"), names)}
@@ -107,116 +141,114 @@ impl List {
                 </button>
                 {hit_count(hits)}
             </div>
-            {move || is_open.get().then(|| rules.iter().map(|rule| self.rule(rule.clone(), listed == 1)).collect_view())}
+            {move || is_open.get().then(|| rules.iter().map(rule).collect_view())}
         }
         .into_any()
     }
 
     fn rule(self, rule: RuleEntry, starts_open: bool) -> AnyView {
-        let (name, is_open) = (rule.name.clone(), RwSignal::new(starts_open));
-        let hits = Signal::derive(move || self.hits.read().get(&name).copied().unwrap_or(0));
-        let entry = rule.clone();
+        let (name, is_open) = (StoredValue::new(rule.name.clone()), RwSignal::new(starts_open));
+        let hits =
+            Signal::derive(move || self.hits.read().get(&*name.read_value()).map_or(0, |it| *it));
+        let is_replaced = Memo::new(move |_| {
+            self.list.own_rules.read().iter().any(|it| it.name == *name.read_value())
+        });
+        let rule = StoredValue::new(rule);
+        // Nothing of the built-in rule may pass for the user's copy.
+        let heading = move || {
+            let rule = rule.read_value();
+            let (tags, about) = match is_replaced.get() {
+                true => (
+                    vec![tag("own", "your copy")],
+                    summary("Your copy in the Rules tab takes the place of this rule."),
+                ),
+                false => {
+                    let proposal = rule.is_proposal.then(|| tag("proposal", "proposal"));
+                    let warning = rule.warning.is_some().then(|| tag("bad", "can be wrong"));
+                    (proposal.into_iter().chain(warning).collect(), summary(&rule.summary))
+                }
+            };
+            view! {
+                <span class="row"><code>{rule.name.clone()}</code>{tags}{hit_count(hits)}</span>
+                <span class="quiet">{about}</span>
+            }
+        };
         view! {
             <div class="rule">
-                {self.checkbox(rule.name.clone(), StoredValue::new(vec![rule.name.clone()]))}
+                {self.checkbox(name.get_value(), StoredValue::new(vec![name.get_value()]))}
                 <button class="plain" aria-expanded=move || truth(is_open.get()) on:click=move |_| is_open.update(|it| *it = !*it)>
-                    <span class="row">
-                        <code>{rule.name}</code>
-                        {rule.is_proposal.then(|| tag("proposal", "proposal"))}
-                        {rule.warning.is_some().then(|| tag("bad", "can be wrong"))}
-                        {hit_count(hits)}
-                    </span>
-                    <span class="quiet">{summary(&rule.summary)}</span>
+                    {heading}
                 </button>
-                {move || is_open.get().then(|| details(self, entry.clone()))}
+                {move || is_open.get().then(|| self.details(rule.get_value(), is_replaced.get()))}
             </div>
         }
         .into_any()
     }
 
     fn checkbox(self, label: String, names: StoredValue<Vec<String>>) -> AnyView {
+        let switches = self.list.switches;
         let off = move || {
-            names.read_value().iter().filter(|name| self.disabled.read().contains(name)).count()
+            names.read_value().iter().filter(|name| switches.disabled.read().contains(name)).count()
         };
         view! {
             <input type="checkbox" aria-label=label prop:checked=move || off() == 0
                 prop:indeterminate=move || (1..names.read_value().len()).contains(&off())
-                on:change=move |event| self.switch(names.get_value(), event_target_checked(&event)) />
+                on:change=move |event| switches.switch(names.get_value(), event_target_checked(&event)) />
         }
         .into_any()
     }
 
-    fn switch(self, names: Vec<String>, on: bool) {
-        self.switching.write().push((names, on));
+    fn details(self, rule: RuleEntry, is_replaced: bool) -> AnyView {
+        let RuleList { own_rules, rules_editor, engine, act, .. } = self.list;
+        let (name, source) = (StoredValue::new(rule.name.clone()), rule.source.clone());
+        let open_example = move || {
+            let name = name.get_value();
+            let (sought, what) = (Some(name.clone()), format!("the example of {name}"));
+            let make = move |basis| async move { engine.rule_example(basis, name).await? };
+            act.open_case(make, sought, what);
+        };
+        let edit_copy = move || {
+            let editor = rules_editor.get_value();
+            editor.append(&rule_source::to_add(&source, &editor.text()));
+            act.view(|view| view.panel = Panel::Rules);
+        };
+        let show_copy =
+            move || show_own_rule(&name.get_value(), &own_rules.get_untracked(), rules_editor, act);
+        let is_editable = rule.is_pattern && !is_replaced;
+        let (check, verdict) = is_editable.then(|| self.list.checker.of(name)).unzip();
+        view! {
+            <div class="stack">
+                {(!is_replaced).then(|| self.source(&rule))}
+                <p class="quiet numbers">{rule.numbers.join("\n")}</p>
+                <div class="row">
+                    {rule.has_example.then(|| small_button("Open its example", open_example))}
+                    {is_editable.then(|| small_button("Edit a copy", edit_copy))}
+                    {is_replaced.then(|| small_button("Show your copy", show_copy))}
+                    {check}
+                </div>
+                {verdict}
+            </div>
+        }
+        .into_any()
     }
 
-    async fn apply_switches(self) {
-        let app = self.app;
-        let waiting = std::mem::take(&mut *self.switching.write_untracked());
-        for (names, on) in waiting {
-            let (rules, args) = app.setup.with_untracked(|it| (it.rules.clone(), it.args.clone()));
-            if let Some(args) = app.engine.switch_rules(rules, args, names, on).await {
-                app.edit(|setup| setup.args = args);
-            }
-        }
+    fn source(self, rule: &RuleEntry) -> AnyView {
+        // The comment that the source starts with is the summary, which is on show already.
+        let definition = rule_source::without_comments(&rule.source);
+        let pattern = listing(&definition, "tablegen");
+        let rust = move || {
+            let Some(hooks) = self.hooks.get() else {
+                return paragraph("note bad", "The rules' Rust could not be downloaded.");
+            };
+            let called = hooks.iter().filter(|(name, _)| rule_source::mentions(&definition, name));
+            called.map(|(_, source)| listing(source, "rust")).collect_view().into_any()
+        };
+        (rule.warning.clone().map(|it| paragraph("note bad", it)), pattern, rust).into_any()
     }
 }
 
 fn hit_count(hits: Signal<usize>) -> impl IntoView {
     move || (hits.get() > 0).then(|| tag("good push", counted(hits.get(), "hit")))
-}
-
-fn details(List { app, hooks, .. }: List, rule: RuleEntry) -> AnyView {
-    let (name, source) = (StoredValue::new(rule.name), rule.source.clone());
-    let open_example = move || {
-        let name = name.get_value();
-        spawn_local(async move {
-            if let Some(setup) = app.engine.rule_example(name.clone()).await.flatten() {
-                app.open_new(setup);
-                app.sought_step.set_value(Some(name));
-            }
-        });
-    };
-    let edit_copy = move || {
-        let is_copied = app.timeline.read_untracked().own_rules.contains(&name.read_value());
-        if !is_copied {
-            app.rules_editor.get_value().append(&source);
-        }
-        app.tab.set(Tab::Rules);
-    };
-    // The comment that the source starts with is the summary, which is on show already.
-    let definition =
-        rule.source.lines().filter(|line| !line.starts_with("//")).collect::<Vec<_>>().join("\n");
-    let pattern = listing(definition.trim(), "tablegen");
-    let rust = move || {
-        let is_named = |name: &str| {
-            definition
-                .split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
-                .any(|word| word == name)
-        };
-        hooks
-            .read()
-            .iter()
-            .filter(|(name, _)| is_named(name))
-            .map(|(_, source)| listing(source, "rust"))
-            .collect_view()
-    };
-    let (check, verdict) = rule.is_pattern.then(|| rules::checker(app, name)).unzip();
-    view! {
-        <div class="stack">
-            {rule.warning.map(|warning| paragraph("note bad", warning))}
-            {pattern}
-            {rust}
-            <p class="quiet numbers">{rule.numbers.join("\n")}</p>
-            <div class="row">
-                {rule.has_example.then(|| small_button("Open its example", open_example))}
-                {rule.is_pattern.then(|| small_button("Edit a copy", edit_copy))}
-                {check}
-            </div>
-            {verdict}
-        </div>
-    }
-    .into_any()
 }
 
 fn listing(text: &str, language: &str) -> AnyView {

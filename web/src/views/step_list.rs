@@ -2,27 +2,49 @@
 
 use std::time::Duration;
 
-use gisel_messages::{Outline, OutlineRow as Row, PASSES, Role};
+use gisel_messages::{PASSES, Role, Timeline};
+use gisel_state::{RunResult, StepTree, TreeRow, Verdicts};
 use leptos::ev;
 use leptos::html::Div;
 use leptos::prelude::*;
 use web_sys::MouseEvent;
 
 use super::parts::closest;
-use crate::app::App;
 use crate::editor::highlight;
+use crate::store::Actions;
 
 /// `.step` in `public/styles/steps.css` must agree.
 const ROW_HEIGHT: usize = 26;
 const SPARE_ROWS: usize = 2;
 
-pub fn list(app: App) -> impl IntoView {
+#[derive(Clone, Copy)]
+pub struct StepList {
+    pub result: Signal<Option<RunResult>>,
+    pub shown_step: Signal<usize>,
+    pub verdicts: Signal<Verdicts>,
+    /// The number of the document.
+    pub document: Signal<u32>,
+    pub has_guide: Signal<bool>,
+    pub act: Actions,
+}
+
+impl StepList {
+    pub fn view(self) -> AnyView {
+        list(self).into_any()
+    }
+}
+
+fn list(
+    StepList { result, shown_step, verdicts, document, has_guide, act }: StepList,
+) -> impl IntoView {
+    let timeline = Memo::new(move |_| result.get().map(|it| it.timeline).unwrap_or_default());
     let scroller = NodeRef::<Div>::new();
     // The steps that the user has folded or unfolded.
     let flipped = RwSignal::new(Vec::new());
-    let outline = Memo::new(move |_| Outline::new(&app.timeline.read(), &flipped.read()));
-    let selected = selected_step(app);
-    let family = Memo::new(move |_| app.timeline.read().row(selected.get())?.parent);
+    Effect::watch(move || document.get(), move |_, _, _| flipped.set(Vec::new()), false);
+    let tree = Memo::new(move |_| StepTree::new(&timeline.read(), &flipped.read()));
+    let selected = selected_step(shown_step);
+    let family = Memo::new(move |_| timeline.read().row(selected.get())?.parent);
     // How far it is scrolled, and its height. They are remembered, since asking forces a layout.
     let viewport = RwSignal::new((0, 0));
     let measure = move || {
@@ -32,7 +54,7 @@ pub fn list(app: App) -> impl IntoView {
     };
     let reveal = move || {
         let (current, (scrolled, height)) = (selected.get_untracked(), viewport.get_untracked());
-        let top = outline.read_untracked().position(current, family.get_untracked()) * ROW_HEIGHT;
+        let top = tree.read_untracked().position(current, family.get_untracked()) * ROW_HEIGHT;
         let wanted = scrolled
             .max((top + 2 * ROW_HEIGHT).saturating_sub(height))
             .min(top.saturating_sub(ROW_HEIGHT));
@@ -56,8 +78,8 @@ pub fn list(app: App) -> impl IntoView {
     Effect::watch(move || selected.get(), move |_, _, _| reveal(), false);
     Effect::new(move || {
         // The guide takes its height from the list.
-        app.guide.track();
-        app.timeline.track();
+        has_guide.read();
+        timeline.read();
         request_animation_frame(move || {
             measure();
             reveal();
@@ -67,7 +89,7 @@ pub fn list(app: App) -> impl IntoView {
         let step =
             closest(&event, ".step").and_then(|row| row.id().strip_prefix("step-")?.parse().ok());
         match (step, closest(&event, ".tag")) {
-            (Some(step), None) => app.go_to(step),
+            (Some(step), None) => act.go_to(step),
             (Some(step), Some(_)) if flipped.read_untracked().contains(&step) => {
                 flipped.write().retain(|&it| it != step)
             }
@@ -77,13 +99,15 @@ pub fn list(app: App) -> impl IntoView {
     };
     let visible = move || {
         let (first, count) = sight.get();
-        let rows = outline.read().rows(first..first + count, family.get());
-        rows.into_iter().map(|row| html(app, row, selected.get())).collect::<String>()
+        let rows = tree.read().rows(first..first + count, family.get());
+        rows.into_iter()
+            .map(|row| html(&timeline.read(), &verdicts.read(), row, selected.get()))
+            .collect::<String>()
     };
     let extent = move || {
         format!(
             "height:{}px;padding-top:{}px",
-            outline.read().row_count(family.get()) * ROW_HEIGHT,
+            tree.read().row_count(family.get()) * ROW_HEIGHT,
             sight.get().0 * ROW_HEIGHT
         )
     };
@@ -97,12 +121,12 @@ pub fn list(app: App) -> impl IntoView {
 
 /// The step on show. After a far jump it waits for a pause, as the editor does, so that dragging
 /// the scrubber over a long trace draws diffs and not screenfuls of names.
-fn selected_step(app: App) -> RwSignal<usize> {
+fn selected_step(shown_step: Signal<usize>) -> RwSignal<usize> {
     const FAR: usize = 100;
     const PAUSE: Duration = Duration::from_millis(40);
     let (selected, timer) = (RwSignal::new(0_usize), StoredValue::new(None::<TimeoutHandle>));
     Effect::new(move || {
-        let step = app.shown_step.get();
+        let step = shown_step.get();
         timer.write_value().take().inspect(|timer| timer.clear());
         if step.abs_diff(selected.get_untracked()) < FAR {
             selected.set(step);
@@ -115,11 +139,10 @@ fn selected_step(app: App) -> RwSignal<usize> {
 
 /// One string is several times quicker to put on show than a view for each row. Names go through
 /// `highlight`, which escapes them.
-fn html(app: App, row: Row, selected: usize) -> String {
-    let timeline = app.timeline.read();
+fn html(timeline: &Timeline, verdicts: &Verdicts, row: TreeRow, selected: usize) -> String {
     let (step, folded, is_open) = match row {
-        Row::Step { step, folded, is_open } => (step, folded, is_open),
-        Row::Pass(index) => {
+        TreeRow::Step { step, folded, is_open } => (step, folded, is_open),
+        TreeRow::Pass(index) => {
             let (name, count) = timeline.passes.get(index).cloned().unwrap_or_default();
             let title = PASSES.iter().find(|pass| pass.name == name).map_or("", |pass| pass.title);
             let count = if count == 0 { "no steps".into() } else { count.to_string() };
@@ -141,7 +164,7 @@ fn html(app: App, row: Row, selected: usize) -> String {
         (_, true) => format!("<span class='tag open'>{folded}</span>"),
         (_, false) => format!("<span class=tag>{folded}</span>"),
     };
-    let verdict = app.judgement(step).map(|it| it.verdict.word());
+    let verdict = verdicts.of(step).map(|it| it.verdict.word());
     let badge = verdict.map(|word| format!("<span class=badge role=img title={word}></span>"));
     format!(
         "<div class='step {class} {}' id=step-{step} role=option aria-selected={} title='{name}'>\

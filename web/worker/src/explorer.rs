@@ -1,14 +1,19 @@
 //! The legality explorer's grid, and the example behind each cell.
 
+use gisel::Pass;
 use gisel_aarch64::{explorer, subtarget};
 use gisel_mir::mir::Opcode;
 
 use super::sharing::options_of;
-use super::{Args, Cell, Grid, Session};
+use super::{Args, Cell, Grid, Responder, Setup};
 
-impl Session {
-    pub fn grid(&self, opcode: String, args: Args) -> Grid {
-        let config = options_of(&args).and_then(|options| gisel::unstable::config(&options));
+const FEATURES: &str = "-mattr=";
+
+impl Responder {
+    /// With `of_run`, the features of the function that last ran count too.
+    pub fn grid(&self, opcode: String, args: Args, of_run: bool) -> Grid {
+        let config = options_of(&self.with_own_features(args, of_run))
+            .and_then(|options| gisel::unstable::config(&options));
         let subtarget = config.map_or_else(|_| subtarget::plain(), |config| config.subtarget);
         let Some(opcode) = Opcode::named(&opcode) else { return Grid::default() };
         let explorer::Grid { row_label, column_label, rows, columns, cells } =
@@ -36,10 +41,40 @@ impl Session {
         let caption = format!("{opcode}, by {row_label} (down) and {column_label} (across)");
         let mut rows: Vec<(_, Vec<_>)> = rows.into_iter().zip(cells).collect();
         rows.retain(|(_, cells)| cells.iter().any(Option::is_some));
-        Grid { caption, columns, rows }
+        let note = self.own_features(of_run).map(|features| {
+            format!(
+                "The function's own \"target-features\" count too: {}",
+                features.replace(',', ", ")
+            )
+        });
+        Grid { opcode: opcode.to_string(), caption, note, columns, rows }
     }
 
-    pub fn cell_example(&self, opcode: String, (row, column): (usize, usize)) -> Option<String> {
-        explorer::example(Opcode::named(&opcode)?, row, column)
+    /// A function with one instruction of the cell's types, for the target that the grid shows.
+    pub fn cell_example(
+        &self,
+        basis: Setup,
+        opcode: String,
+        (row, column): (usize, usize),
+        of_run: bool,
+    ) -> Option<Setup> {
+        let input = explorer::example(Opcode::named(&opcode)?, row, column)?;
+        let mut args = self.with_own_features(basis.args, of_run);
+        args.choose_passes(&[Pass::Legalizer.name()]);
+        Some(Setup { input, args, ..basis })
+    }
+
+    fn own_features(&self, of_run: bool) -> Option<&str> {
+        let run = self.run.as_ref().filter(|_| of_run)?;
+        run.output.attributes.get("target-features").filter(|features| !features.is_empty())
+    }
+
+    /// The options come last, since they override the function.
+    fn with_own_features(&self, mut args: Args, of_run: bool) -> Args {
+        if let Some(own) = self.own_features(of_run) {
+            let features = [vec![own], args.list(FEATURES)].concat().join(",");
+            args.set(FEATURES, &features);
+        }
+        args
     }
 }

@@ -3,11 +3,11 @@
 use gisel::check_rule;
 use gisel_check::check::{self, Settings, StepChecker};
 
-use super::session::first_error;
-use super::sharing::{request_of, setup_of};
-use super::{Judgement, Session, Setup, Verdict};
+use super::responder::first_error;
+use super::sharing::request_of;
+use super::{Judgement, Responder, RuleCheck, Setup, Verdict, cases};
 
-impl Session {
+impl Responder {
     pub fn judge(&mut self, steps: Vec<usize>) -> Vec<Judgement> {
         let mut judge = |step: usize| {
             let run = self.run.as_mut()?;
@@ -26,26 +26,27 @@ impl Session {
         steps.into_iter().map(|step| judgement(judge(step).unwrap_or_else(missing))).collect()
     }
 
-    /// The weakest verdict over the cases that the checker makes for a rule, with that case to open.
-    pub fn judge_rule(&self, setup: Setup, rule: String) -> (Judgement, Option<Setup>) {
-        let cases = request_of(&setup)
-            .map_err(|error| vec![error])
-            .and_then(|request| check_rule(&request, &rule));
-        let (count, weakest) = match cases.map(|cases| (cases.len(), cases.into_iter().next())) {
-            Ok((count, Some(weakest))) => (count, weakest),
-            failed => {
-                let reason = first_error(failed.err().unwrap_or_default());
-                return (judgement(check::Verdict::Unknown { reason }), None);
+    /// The weakest verdict over the cases that the checker makes for a rule, and what those were.
+    pub fn judge_rule(&self, setup: Setup, rule: String) -> RuleCheck {
+        let request = request_of(&setup).map_err(|error| vec![error]);
+        let tried = match request.and_then(|request| check_rule(&request, &rule)) {
+            Ok(tried) => tried,
+            Err(found) => {
+                let judgement = judgement(check::Verdict::Unknown { reason: first_error(found) });
+                return RuleCheck { judgement, wrong_case: None };
             }
         };
-        let Judgement { verdict, explanation, inputs } = judgement(weakest.verdict);
-        let explanation = match verdict {
-            Verdict::Proved => {
-                format!("It holds for every input, in all {count} cases of types and flags.")
-            }
-            _ => format!("The weakest of {count} cases is {}. {explanation}", weakest.label),
+        let weakest = &tried[0];
+        let mut judgement = judgement(weakest.verdict.clone());
+        let labels: Vec<_> = tried.iter().map(|case| case.label.as_str()).collect();
+        let lead = match judgement.verdict {
+            Verdict::Proved => "It holds in each case that was tried.".into(),
+            _ => format!("The weakest case is {}. {}", weakest.label, judgement.explanation),
         };
-        (Judgement { verdict, explanation, inputs }, Some(setup_of(weakest.request, None)))
+        judgement.explanation = format!("{lead}\nTried: {}.", labels.join(", "));
+        let wrong_case =
+            weakest.verdict.is_wrong().then(|| cases::in_which(&rule, &weakest.request, setup));
+        RuleCheck { judgement, wrong_case }
     }
 }
 

@@ -1,6 +1,7 @@
-//! The answers to what the playground's page asks of the engine. A worker holds one [`Session`].
+//! The answers to what the playground's page asks of the engine. A worker holds one [`Responder`].
 
 mod attempts;
+mod cases;
 mod catalogue;
 mod change;
 mod cursors;
@@ -9,19 +10,21 @@ mod graphs;
 mod hover;
 mod judging;
 mod layers;
+mod own_rules;
 mod places;
 mod repro;
+mod responder;
 mod rows;
-mod run;
 pub mod serve;
-mod session;
 mod sharing;
 mod step;
+mod switches;
+mod traced_run;
 mod values;
 mod versus;
 
 use gisel_messages::*;
-pub use session::Session;
+pub use responder::Responder;
 
 // Wasm's default allocator takes a tenth of a traced run.
 #[cfg(target_arch = "wasm32")]

@@ -1,52 +1,46 @@
 //! What goes into a bug report: a lit test, Markdown, or a smaller input.
 
-use gisel::Request;
+use gisel::{Request, unstable};
 use gisel_mir::diag::Severity;
-use gisel_mir::text::{Tidied, llvm};
 
-use super::run::Run;
-use super::session::{first_error, sentence};
-use super::sharing::request_of;
-use super::{Args, Document, Focus, Goal, Half, Line, Mark, Row, Session, Setup, Takeaway};
+use super::responder::{first_error, sentence, trace};
+use super::traced_run::TracedRun;
+use super::{Args, Export, ExportKind, Focus, Goal, Half, Line, Mark, PROPOSALS};
+use super::{Reduction, Responder, Row, RunReport, Setup};
 
 /// GitHub takes no more characters in an issue.
 const LONGEST_ISSUE: usize = 65_536;
 
-impl Session {
+impl Responder {
     pub fn export(
         &mut self,
         setup: Setup,
-        what: Takeaway,
+        kind: ExportKind,
         step: usize,
         link: String,
-    ) -> Result<Document, String> {
-        let request = shown_alone(self.run_of(setup)?);
-        match what {
-            Takeaway::LitTest => {
-                let gisel::Report { output, diagnostics, .. } = gisel::export(&request);
-                let warnings = diagnostics.iter().filter(|it| it.severity == Severity::Warning);
-                let notes = warnings.cloned().map(sentence).collect();
-                Ok(Document { text: output.ok_or_else(|| first_error(diagnostics))?, notes })
-            }
-            Takeaway::Markdown => {
-                let command = gisel::unstable::llc_command(&request, file_name(&request))
-                    .map_err(first_error)?;
-                let text = self.markdown(&request, step, &command, &link).unwrap_or_default();
-                let note = "This is too long for a GitHub issue. Reduce the input first.";
-                Ok(Document {
-                    notes: Vec::from_iter((text.len() > LONGEST_ISSUE).then(|| note.into())),
-                    text,
-                })
-            }
+    ) -> Result<Export, String> {
+        let run = self.run_of(&setup)?;
+        let (request, is_ir) = (shown_alone(run), run.is_ir);
+        if kind == ExportKind::LitTest {
+            return lit_test(&request);
         }
+        let file = LlcFile::of(&request, is_ir)?;
+        let text = self.markdown(&request, step, &file, &link).unwrap_or_default();
+        let note = "This is too long for a GitHub issue. Reduce the input first.";
+        let notes = Vec::from_iter((text.len() > LONGEST_ISSUE).then(|| note.into()));
+        Ok(Export { text, notes, file: "issue.md".into() })
     }
 
-    pub fn reduce(&self, setup: Setup, goal: Goal) -> Result<String, String> {
+    pub fn reduce(&mut self, setup: Setup, goal: Goal) -> Result<Reduction, String> {
         let (Goal::Fires(step) | Goal::Wrong(step)) = &goal;
-        let (request, wrong) =
-            (request_of(&setup).map_err(sentence)?, matches!(goal, Goal::Wrong(_)));
-        let report = gisel::reduce(&request, setup.function.as_deref(), Some(step), wrong);
-        report.output.ok_or_else(|| first_error(report.diagnostics))
+        let (run, wrong) = (self.run_of(&setup)?, matches!(goal, Goal::Wrong(_)));
+        let report = gisel::reduce(&run.request, setup.function.as_deref(), Some(step), wrong);
+        let input = report.output.ok_or_else(|| first_error(report.diagnostics))?;
+        let (reduced, mut found) = (Setup { input, ..setup }, Vec::new());
+        let rerun = trace(&reduced, &mut RunReport::default(), &mut found);
+        let size = |run: &mut TracedRun| run.function_at(run.translation_steps()).insts().count();
+        let after = size(&mut rerun.ok_or_else(|| first_error(found))?);
+        Ok(Reduction { input: reduced.input, before: size(run), after })
     }
 
     /// The user's text goes only into code blocks, where Markdown leaves it alone.
@@ -54,12 +48,16 @@ impl Session {
         &mut self,
         request: &Request,
         step: usize,
-        command: &str,
+        file: &LlcFile,
         link: &str,
     ) -> Option<String> {
-        let language = if file_name(request).ends_with(".ll") { "llvm" } else { "yaml" };
         let mut parts =
-            vec![format!("**Input** (`{}`)", file_name(request)), fenced(language, &request.input)];
+            vec![format!("**Input** (`{}`)", file.name), fenced(file.language, &file.text)];
+        if request.input.contains("G_POISON") && !file.text.contains("G_POISON") {
+            parts.push(
+                "llc has no `G_POISON`, so this file has `G_IMPLICIT_DEF` in its place.".into(),
+            );
+        }
         if !request.rules.trim().is_empty() {
             parts.extend([
                 "**Added rules**, which llc does not have".into(),
@@ -68,7 +66,7 @@ impl Session {
         }
         let run = self.run.as_mut()?;
         if let Some(row) =
-            step.checked_sub(1).and_then(|index| run.timeline().steps.into_iter().nth(index))
+            step.checked_sub(1).and_then(|index| run.timeline(&[]).steps.into_iter().nth(index))
         {
             let (count, pass) = (run.trace.steps.len(), run.trace.pass_of(step - 1)?.name);
             let view = run.view(Focus { step, half: Half::Apply, reach: 0 });
@@ -87,11 +85,11 @@ impl Session {
                 parts.push(fenced("text", &view.facts.summary.join("\n")));
             }
         }
-        parts.extend(["**With LLVM 22**".into(), fenced("sh", command)]);
+        parts.extend(["**With LLVM 22**".into(), fenced("sh", &file.command)]);
         let own = Args(request.options.to_args());
-        let proposed = ["--rule-flags=", "--cse-flags=", "--padding=", "--ir-poison="];
+        let proposed = PROPOSALS.iter();
         let proposed =
-            proposed.iter().filter_map(|option| Some(format!("`{option}{}`", own.get(option)?)));
+            proposed.filter_map(|(option, _)| Some(format!("`{option}{}`", own.get(option)?)));
         let proposed = proposed.collect::<Vec<_>>().join(", ");
         parts.extend((!proposed.is_empty()).then(|| {
             format!("The step above was taken with {proposed}, which llc does not have.")
@@ -102,7 +100,7 @@ impl Session {
 }
 
 /// The request without the other functions of a MIR file.
-fn shown_alone(run: &Run) -> Request {
+fn shown_alone(run: &TracedRun) -> Request {
     let mut request = run.request.clone();
     let has_others = request.input.matches("\nbody:").nth(1).is_some();
     if has_others {
@@ -111,8 +109,31 @@ fn shown_alone(run: &Run) -> Request {
     request
 }
 
-fn file_name(request: &Request) -> &'static str {
-    if llvm::is_ir(&Tidied::new(&request.input).text) { "input.ll" } else { "input.mir" }
+fn lit_test(request: &Request) -> Result<Export, String> {
+    let gisel::Report { output, diagnostics, .. } = gisel::export(request);
+    let warnings = diagnostics.iter().filter(|it| it.severity == Severity::Warning);
+    let notes = warnings.cloned().map(sentence).collect();
+    let text = output.ok_or_else(|| first_error(diagnostics))?;
+    // llc goes by the extension. A test of the translator stays IR, and any other becomes MIR.
+    let file = if text.starts_with(';') { "test.ll" } else { "test.mir" };
+    Ok(Export { text, notes, file: file.into() })
+}
+
+/// The input as llc can read it, and the command that runs llc on it.
+struct LlcFile {
+    name: &'static str,
+    language: &'static str,
+    text: String,
+    command: String,
+}
+
+impl LlcFile {
+    fn of(request: &Request, is_ir: bool) -> Result<Self, String> {
+        let (name, language) = if is_ir { ("input.ll", "llvm") } else { ("input.mir", "yaml") };
+        let text = unstable::llc_input(request).map_err(first_error)?;
+        let command = unstable::llc_command(request, name).map_err(first_error)?;
+        Ok(Self { name, language, text, command })
+    }
 }
 
 fn unified(rows: &[Row]) -> String {

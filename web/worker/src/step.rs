@@ -83,10 +83,14 @@ fn general_summary(kind: StepKind) -> Option<&'static str> {
 
 /// The places in the input that a step is about, with its root's last.
 pub fn spans(step: &Step, after: &Function) -> Vec<Span> {
-    let translated = step.facts.iter().filter_map(|fact| match fact {
+    let matched = step.matched.iter().chain(&step.root).filter_map(|&id| after[id].span);
+    matched.chain(translated(step)).collect()
+}
+
+/// The IR that a step translates.
+pub fn translated(step: &Step) -> Option<Span> {
+    step.facts.iter().find_map(|fact| match fact {
         Fact::Source(span) => Some(*span),
         _ => None,
-    });
-    let matched = step.matched.iter().chain(&step.root).filter_map(|&id| after[id].span);
-    matched.chain(translated).collect()
+    })
 }

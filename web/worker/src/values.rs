@@ -2,28 +2,31 @@
 
 use gisel_check::semantics::{Execution, NamedValue, interpret};
 
-use super::{Evaluation, Focus, Line, Row, Session, Setup, StepView};
+use super::{Evaluation, Focus, Line, Responder, Row, Setup, StepView, TypedValues};
 
 /// A loop over memory reads more inputs than anyone would type.
 const MOST_FIELDS: usize = 48;
 
-impl Session {
-    /// The step's view, with the value of each line. `inputs` are names with what was typed for them.
+impl Responder {
+    /// The step's view, with the value of each line.
     pub fn evaluate(
         &mut self,
         setup: Setup,
         focus: Focus,
-        inputs: Vec<(String, String)>,
+        values: TypedValues,
     ) -> Option<StepView> {
-        let run = self.run_of(setup).ok()?;
-        let given: Vec<_> =
-            inputs.into_iter().map(|(name, value)| NamedValue { name, value }).collect();
-        let typed: Vec<_> =
-            given.iter().filter(|it| !it.value.trim().is_empty()).cloned().collect();
+        let run = self.run_of(&setup).ok()?;
         let (target, mut view) = (run.config.subtarget, run.view(focus));
         let change = run.change(view.step);
-        let [before, after] =
-            [change.before, change.after].map(|it| interpret(it, &typed, &target));
+        let execute = |given: &[NamedValue]| {
+            let is_typed = |it: &&NamedValue| !it.value.trim().is_empty();
+            let typed: Vec<_> = given.iter().filter(is_typed).cloned().collect();
+            [change.before, change.after].map(|it| interpret(it, &typed, &target))
+        };
+        let typed = values.typed.into_iter().map(|(name, value)| NamedValue { name, value });
+        let given =
+            if values.may_pin { typed.collect() } else { read_of(typed.collect(), execute) };
+        let [before, after] = execute(&given);
         for row in &mut view.rows {
             if let Row::Lines(old, new) = row {
                 old.iter_mut().for_each(|line| annotate(line, &before));
@@ -32,6 +35,24 @@ impl Session {
         }
         Some(StepView { evaluation: Some(evaluation(&before, &after, &given)), ..view })
     }
+}
+
+/// Those of `typed` that the code reads. The interpreter would let any other override a register of
+/// that name. What is read depends on what is given, so this goes on while more is.
+fn read_of(
+    mut typed: Vec<NamedValue>,
+    execute: impl Fn(&[NamedValue]) -> [Execution; 2],
+) -> Vec<NamedValue> {
+    let mut given = Vec::new();
+    while !typed.is_empty() {
+        let (executions, known) = (execute(&given), given.len());
+        let read = executions.iter().flat_map(|execution| &execution.inputs);
+        given.extend(typed.extract_if(.., |it| read.clone().any(|input| input.name == it.name)));
+        if given.len() == known {
+            break;
+        }
+    }
+    given
 }
 
 fn annotate(line: &mut Line, execution: &Execution) {
@@ -56,6 +77,9 @@ fn evaluation(before: &Execution, after: &Execution, given: &[NamedValue]) -> Ev
         true => format!("Outcome: {}", before.outcome),
         false => format!("Before the step: {}\nAfter it: {}", before.outcome, after.outcome),
     };
+    let is_cut = read().any(|input| inputs.iter().all(|(name, _)| *name != input.name));
+    let ending =
+        if is_cut { ending + "\nIt read more inputs than are shown. Those are 0." } else { ending };
     let error = read().find_map(|it| Some(format!("{}: {}", it.name, it.error.as_ref()?)));
     Evaluation { inputs, ending, error }
 }

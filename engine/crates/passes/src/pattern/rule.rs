@@ -147,6 +147,13 @@ impl Rule {
     pub fn is_pattern(&self) -> bool {
         self.alternatives.iter().all(|it| matches!(it.action, Action::Build(_)))
     }
+
+    /// Whether what it builds inherits no flags, whatever the policy for patterns is.
+    pub fn is_applied_in_cxx(&self) -> bool {
+        self.alternatives
+            .iter()
+            .any(|it| matches!(&it.action, Action::Build(plan) if plan.applied_in_cxx))
+    }
 }
 
 impl Alternative {

@@ -1,54 +1,50 @@
 //! The worker's state: the last run that gave a result, and the questions that are about it.
 
+use gisel_aarch64::combines::known_rules;
 use gisel_mir::diag::{Diagnostic, Severity, Source};
-use gisel_mir::trace::StepKind;
 
-use super::run::Run;
 use super::sharing::{request_of, setup_of};
-use super::{Focus, Graph, Half, Hover, INPUT_BYTES, Outcome, Problem, Row, Setup, StepView};
-use super::{graphs, hover, places, versus};
+use super::traced_run::TracedRun;
+use super::{Focus, Graph, Half, INPUT_BYTES, Problem, RunReport, Setup, StepView};
+use super::{graphs, own_rules, places, switches};
 
 /// More than this would bury the first, which is the one to mend.
 const MOST_PROBLEMS: usize = 30;
 
 #[derive(Default)]
-pub struct Session {
-    pub(super) run: Option<Run>,
+pub struct Responder {
+    pub(super) run: Option<TracedRun>,
+    /// What gave that run, if [`Self::run_of`] made it.
+    asked_for: Option<Setup>,
 }
 
-impl Session {
-    pub fn run(&mut self, setup: Setup) -> Outcome {
-        let (mut outcome, mut found) = (Outcome::default(), Vec::new());
-        let request = request_of(&setup).map_err(|error| found.push(error)).ok();
+impl Responder {
+    pub fn run(&mut self, setup: Setup) -> RunReport {
+        let (mut report, mut found) = (RunReport::default(), Vec::new());
         if setup.input.len() + setup.rules.len() > INPUT_BYTES {
             let limit = INPUT_BYTES >> 20;
             let error =
                 Diagnostic::error(format!("the text is over the page's limit of {limit} MiB"));
             found.push(error.with_help("the gisel command takes more"));
-        } else if let Some(request) = request
-            && let Some(run) =
-                Run::new(request, setup.function.as_deref(), &mut outcome, &mut found)
-        {
-            outcome.timeline = Some(run.timeline());
-            self.run = Some(run);
+        } else if let Some(run) = trace(&setup, &mut report, &mut found) {
+            report.timeline = Some(run.timeline(&report.own_rules));
+            (self.run, self.asked_for) = (Some(run), None);
         }
         found.sort_by_key(|it| std::cmp::Reverse(it.severity));
         if found.len() > MOST_PROBLEMS {
             let rest = found.drain(MOST_PROBLEMS..).len();
             found.push(Diagnostic::note(format!("{rest} more are not shown")));
         }
-        outcome.problems = found.into_iter().map(|it| problem(it, &setup)).collect();
-        outcome
+        report.problems = found.into_iter().map(|it| problem(it, &setup)).collect();
+        report
     }
 
     /// The run of `setup`, which is the last one if that is the same.
-    pub(super) fn run_of(&mut self, setup: Setup) -> Result<&mut Run, String> {
-        let (request, function) =
-            (request_of(&setup).map_err(sentence)?, setup.function.as_deref());
-        let is_same = |run: &Run| run.request == request && run.asked_for.as_deref() == function;
+    pub(super) fn run_of(&mut self, setup: &Setup) -> Result<&mut TracedRun, String> {
         let mut found = Vec::new();
-        if !self.run.as_ref().is_some_and(is_same) {
-            self.run = Run::new(request, function, &mut Outcome::default(), &mut found);
+        if self.run.is_none() || self.asked_for.as_ref() != Some(setup) {
+            self.run = trace(setup, &mut RunReport::default(), &mut found);
+            self.asked_for = Some(setup.clone());
         }
         self.run.as_mut().ok_or_else(|| first_error(found))
     }
@@ -66,14 +62,6 @@ impl Session {
         })
     }
 
-    pub fn explain(&mut self, word: String, steps_done: usize) -> Option<Hover> {
-        hover::opcode(&word).or_else(|| {
-            let run = self.run.as_mut()?;
-            let opt_level = run.config.subtarget.opt_level;
-            hover::register(run.function_at(steps_done), &word, opt_level)
-        })
-    }
-
     /// The function as a file that llc reads.
     pub fn mir(&mut self, steps_done: usize) -> String {
         self.run.as_mut().map(|run| run.print(steps_done)).unwrap_or_default()
@@ -83,9 +71,7 @@ impl Session {
     pub fn continue_from(&mut self, steps_done: usize) -> Option<Setup> {
         let run = self.run.as_mut()?;
         // A function is not whole until its translation ends.
-        let translated =
-            run.trace.steps.iter().take_while(|step| step.kind == StepKind::Translate).count();
-        let steps_done = steps_done.max(translated);
+        let steps_done = steps_done.max(run.translation_steps());
         let mut request = run.request.clone();
         request.input = run.print(steps_done);
         let is_finished =
@@ -93,11 +79,19 @@ impl Session {
         request.options.passes.retain(|pass| !is_finished(pass.name()));
         Some(setup_of(request, None))
     }
+}
 
-    /// Empty if the output is the same without the user's rules, switches and proposals.
-    pub fn compare_with_defaults(&mut self, setup: Setup, reach: u32) -> Vec<Row> {
-        self.run_of(setup).ok().and_then(|run| versus::defaults(run, reach)).unwrap_or_default()
-    }
+/// `report` learns what there is to know even if nothing can run.
+pub(super) fn trace(
+    setup: &Setup,
+    report: &mut RunReport,
+    found: &mut Vec<Diagnostic>,
+) -> Option<TracedRun> {
+    let known = known_rules(&setup.rules);
+    report.own_rules = own_rules::list(&known, &setup.rules);
+    let mut request = request_of(setup).map_err(|error| found.push(error)).ok()?;
+    found.extend(switches::drop_unknown(&known, &mut request.options));
+    TracedRun::new(request, setup.function.as_deref(), report, found)
 }
 
 fn problem(diagnostic: Diagnostic, setup: &Setup) -> Problem {

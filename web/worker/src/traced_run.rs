@@ -1,8 +1,9 @@
 //! One function, run with tracing, and the cursors that move over its trace.
 
+use std::ops::RangeInclusive;
+
 use gisel::unstable;
 use gisel::{Pass, Request};
-use gisel_aarch64::combines::known_rules;
 use gisel_check::check::StepChecker;
 use gisel_mir::config::Config;
 use gisel_mir::diag::Diagnostic;
@@ -12,18 +13,19 @@ use gisel_mir::trace::{StepKind, Trace};
 use gisel_passes::combine::Selection;
 
 use super::change::Change;
-use super::cursors::Cursors;
+use super::cursors::{self, Cursors};
 use super::places::Lines;
-use super::{Focus, Half, Outcome, Role, StepRow, StepView, Timeline, step};
+use super::{Focus, Half, Line, OwnRule, Role, Row, RunReport, StepRow, StepView, Timeline};
+use super::{rows, step};
 
-pub struct Run {
+pub struct TracedRun {
     pub request: Request,
-    /// The function that was asked for, which the input may not have.
-    pub asked_for: Option<String>,
+    /// The place of the function in the input.
+    pub index: usize,
+    pub is_ir: bool,
     pub config: Config,
     pub trace: Trace,
     pub combiners: Vec<(Pass, Selection)>,
-    pub own_rules: Vec<String>,
     pub lines: Lines,
     pub output: Function,
     /// Made when the first verdict is asked for.
@@ -34,41 +36,38 @@ pub struct Run {
     pub cursors: Cursors,
 }
 
-impl Run {
-    /// Runs the named function, or else the first. `outcome` learns which there are even if it fails.
+impl TracedRun {
+    /// Runs the named function, or else the first. `report` learns which there are even if it fails.
     pub fn new(
         request: Request,
         function: Option<&str>,
-        outcome: &mut Outcome,
+        report: &mut RunReport,
         found: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let (source, mut module) = (Tidied::new(&request.input), String::new());
-        let session = gisel::unstable::Session::open(&request, &source, found)?;
-        outcome.is_ir = session.is_ir();
-        outcome.functions = session.names().into_iter().map(String::from).collect();
-        let index =
-            outcome.functions.iter().position(|name| Some(&**name) == function).unwrap_or(0);
-        let Some(name) = outcome.functions.get(index) else {
+        let session = unstable::Session::open(&request, &source, found)?;
+        report.is_ir = session.is_ir();
+        report.functions = session.names().into_iter().map(String::from).collect();
+        let index = report.functions.iter().position(|name| Some(&**name) == function).unwrap_or(0);
+        let Some(name) = report.functions.get(index) else {
             found.push(Diagnostic::error("the input has no function"));
             return None;
         };
-        outcome.function = name.clone();
-        let gisel::unstable::FunctionRun { function: output, envelope, config, trace, .. } =
+        report.function = name.clone();
+        let unstable::FunctionRun { function: output, envelope, config, trace, .. } =
             session.run(index, true, found)?;
         let trace = trace?;
         session.print_module(&mut module);
         let combiners = session.combiners;
-        let own_rules =
-            known_rules(&request.rules).users_rules.iter().map(|it| it.name.to_string()).collect();
         let cursors = Cursors::new(&trace, config.subtarget);
         let lines = Lines::of(&request.input);
         Some(Self {
             request,
-            asked_for: function.map(String::from),
+            index,
+            is_ir: report.is_ir,
             config,
             trace,
             combiners,
-            own_rules,
             lines,
             output,
             checker: None,
@@ -78,10 +77,13 @@ impl Run {
         })
     }
 
-    pub fn timeline(&self) -> Timeline {
+    pub fn timeline(&self, own_rules: &[OwnRule]) -> Timeline {
         let steps = &self.trace.steps;
         let rows = steps.iter().map(|step| {
             let role = match step.kind {
+                StepKind::Combine if own_rules.iter().any(|it| it.name == step.name) => {
+                    Role::OwnRule
+                }
                 StepKind::Combine => Role::Rule,
                 StepKind::Translate => Role::Translation,
                 StepKind::Legalize | StepKind::Cse => Role::Action,
@@ -97,11 +99,37 @@ impl Run {
         let passes = self.trace.passes.iter().map(|pass| (pass.name.into(), pass.steps.len()));
         Timeline {
             has_branches: self.output.blocks().len().max(self.trace.input.blocks().len()) > 1,
-            planned: self.request.options.passes.iter().map(|pass| pass.name().into()).collect(),
             passes: passes.collect(),
             steps: rows.collect(),
-            own_rules: self.own_rules.clone(),
         }
+    }
+
+    /// How many steps it takes until the function is whole.
+    pub fn translation_steps(&self) -> usize {
+        self.trace.steps.iter().take_while(|step| step.kind == StepKind::Translate).count()
+    }
+
+    /// Why a pass stopped, if one did.
+    pub fn failure(&self) -> Option<String> {
+        let step = self.trace.steps.iter().rfind(|step| step.kind == StepKind::Failure)?;
+        Some(step::facts(step, &self.output, &self.request.input).summary.join(" "))
+    }
+
+    /// The lines of the input from the function's first instruction, or its `define`, to its last.
+    pub fn own_lines(&self) -> RangeInclusive<u32> {
+        let (input, steps) = (&self.trace.input, &self.trace.steps);
+        let read = input.insts().filter_map(|id| input[id].span);
+        let spans = read.chain(steps.iter().flat_map(step::translated));
+        let lines: Vec<_> = spans.map(|span| self.lines.number(span)).collect();
+        lines.iter().min().map_or(1, |it| *it)..=lines.iter().max().map_or(0, |it| *it)
+    }
+
+    /// What to say of a line that belongs to another function.
+    pub fn note_on_other_line(&self, line: u32) -> Option<String> {
+        let name = &self.output.name;
+        let advice = "Pick its function above the steps.";
+        let note = format!("This line is not in {name}, the function that ran. {advice}");
+        (!self.own_lines().contains(&line)).then_some(note)
     }
 
     pub fn change(&mut self, step: usize) -> Change<'_> {
@@ -114,17 +142,21 @@ impl Run {
 
     pub fn view(&mut self, Focus { step, half, reach }: Focus) -> StepView {
         let step = step.min(self.trace.steps.len());
+        if step == 0 && self.is_ir {
+            return StepView { is_ir: true, rows: self.rows_of_ir(reach), ..StepView::default() };
+        }
         let illegal = self.cursors.illegal(step);
         let change = self.cursors.change(&self.trace, step);
         let half =
             if change.step.is_some_and(|step| !step.edits.is_empty()) { half } else { Half::Match };
         let is_illegal = |function: &Function, id| {
-            illegal.is_some() && super::cursors::is_illegal(function, self.config.subtarget, id)
+            illegal.is_some() && cursors::is_illegal(function, self.config.subtarget, id)
         };
         let spans = change.step.map(|step| step::spans(step, change.after)).unwrap_or_default();
         StepView {
             step,
             two_sided: half == Half::Apply,
+            is_ir: false,
             rows: step::rows(&change, half, reach, is_illegal),
             facts: change
                 .step
@@ -134,6 +166,16 @@ impl Run {
             illegal,
             evaluation: None,
         }
+    }
+
+    fn rows_of_ir(&self, reach: u32) -> Vec<Row> {
+        let own = self.own_lines();
+        let is_shown = |(number, text): &(u32, &str)| {
+            own.contains(number) || (*number == own.end() + 1 && text.trim() == "}")
+        };
+        let lines: Vec<_> = (1..).zip(self.request.input.lines()).filter(is_shown).collect();
+        let line = |text: &str| Some(Line { text: text.trim().into(), ..Line::default() });
+        rows::fold(&lines, reach, |_| true, |(_, text)| (line(text), None))
     }
 
     pub fn print(&mut self, steps_done: usize) -> String {

@@ -1,0 +1,38 @@
+//! The page's state, and every change to it, with no browser in it.
+//!
+//! A [`Workspace`] is one tab. It holds a [`Document`], which is saved and shared, the [`Run`] that
+//! is derived from it, and a [`View`], which is reset with it.
+
+mod browser;
+mod content;
+mod document;
+mod drafts;
+mod files;
+mod filing;
+mod flag_line;
+mod listing;
+pub mod options;
+pub mod rule_source;
+mod run;
+mod snapshot;
+mod step_tree;
+mod task;
+mod verdicts;
+mod view;
+mod words;
+mod workspace;
+
+pub use browser::{Browser, Entry};
+pub use content::{Bookmark, Chapter, Content, Page, Scene, Shelf};
+pub use document::Document;
+pub use files::{File, head_with_run_line};
+pub use flag_line::FlagLine;
+pub use listing::DraftRow;
+pub use run::{Run, RunResult};
+pub use snapshot::Snapshot;
+pub use step_tree::{StepTree, TreeRow};
+pub use task::Submission;
+pub use verdicts::{Tally, Verdicts};
+pub use view::{Panel, Stage, View};
+pub use words::counted;
+pub use workspace::Workspace;

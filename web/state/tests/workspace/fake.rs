@@ -1,0 +1,197 @@
+//! A browser made of plain data: storage that tabs share, and for each tab a history.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Mutex};
+
+use gisel_messages::{Setup, Shared};
+use gisel_state::{Browser, Content, Entry, Snapshot, Workspace};
+use serde_json::json;
+
+pub static CONTENT: LazyLock<Content> = LazyLock::new(|| {
+    let page = |input: &str, rules: &str| {
+        let scene = json!({ "input": input, "rules": rules, "flags": "-run-pass=legalizer" });
+        let solution = json!({ "input": "the solution" });
+        json!({ "title": "", "html": "", "scene": scene, "task": [], "solution": solution })
+    };
+    let chapter = |name: &str, pages| json!([{ "name": name, "title": "", "pages": pages }]);
+    let examples = chapter("rules", [page("the welcome", ""), page("an example", "its rule")]);
+    let lessons = chapter("first", [page("a lesson", ""), page("an exercise", "")]);
+    serde_json::from_value(json!({ "examples": examples, "lessons": lessons })).unwrap()
+});
+
+/// What all the tabs of one user share.
+#[derive(Clone, Default)]
+pub struct Profile(Arc<Mutex<Shelves>>);
+
+#[derive(Default)]
+struct Shelves {
+    items: BTreeMap<String, String>,
+    latest: Option<String>,
+    /// The most bytes that storage takes.
+    room: Option<usize>,
+    clock: u32,
+}
+
+struct Window {
+    profile: Profile,
+    history: Mutex<History>,
+}
+
+#[derive(Clone)]
+struct History {
+    /// Each a fragment, and a state as JSON.
+    entries: Vec<(String, Option<String>)>,
+    current: usize,
+}
+
+pub struct Tab {
+    pub workspace: Workspace,
+    window: Arc<Window>,
+}
+
+impl Profile {
+    pub fn open(&self, fragment: &str) -> Tab {
+        self.restore(History { entries: vec![(fragment.into(), None)], current: 0 })
+    }
+
+    pub fn items(&self) -> BTreeMap<String, String> {
+        self.0.lock().unwrap().items.clone()
+    }
+
+    pub fn put(&self, key: &str, value: &str) {
+        self.0.lock().unwrap().items.insert(key.into(), value.into());
+    }
+
+    pub fn set_room(&self, bytes: Option<usize>) {
+        self.0.lock().unwrap().room = bytes;
+    }
+
+    fn restore(&self, history: History) -> Tab {
+        let window = Arc::new(Window { profile: self.clone(), history: Mutex::new(history) });
+        let mut tab = Tab { workspace: Workspace::start(window.clone(), &CONTENT), window };
+        tab.read_link();
+        tab
+    }
+}
+
+impl Tab {
+    pub fn setup(&self) -> &Setup {
+        &self.workspace.document().setup
+    }
+
+    pub fn input(&self) -> &str {
+        &self.setup().input
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.workspace.edit(|setup| setup.input.push_str(text));
+    }
+
+    pub fn go_to_address(&mut self, fragment: &str) {
+        self.workspace.open_address(fragment);
+        self.read_link();
+    }
+
+    /// Back is -1 and forward is 1.
+    pub fn travel(&mut self, entries: isize) {
+        let mut history = self.window.history.lock().unwrap();
+        let wanted = history.current.checked_add_signed(entries);
+        let Some(wanted) = wanted.filter(|&it| it < history.entries.len()) else { return };
+        history.current = wanted;
+        drop(history);
+        self.workspace.arrive();
+        self.read_link();
+    }
+
+    pub fn reload(&mut self) {
+        self.workspace.save();
+        *self = self.duplicate();
+    }
+
+    /// As a browser does it: with the same history.
+    pub fn duplicate(&self) -> Self {
+        let history = self.window.history.lock().unwrap().clone();
+        self.window.profile.restore(history)
+    }
+
+    pub fn close(mut self) {
+        self.workspace.save();
+    }
+
+    /// Stands in for the engine. The link `#v1/text` holds that text, and any other is damaged.
+    fn read_link(&mut self) {
+        let Some(fragment) = self.workspace.awaited_link().map(String::from) else { return };
+        let read = fragment.strip_prefix("#v1/").map(|input| Shared {
+            setup: Setup { input: input.into(), ..Setup::default() },
+            step: 1,
+            settings: Vec::new(),
+        });
+        self.workspace.link_read(&fragment, read.ok_or("it is damaged".into()));
+    }
+}
+
+impl Browser for Window {
+    fn keys(&self) -> Vec<String> {
+        self.profile.0.lock().unwrap().items.keys().cloned().collect()
+    }
+
+    fn read(&self, key: &str) -> Option<Snapshot> {
+        serde_json::from_str(self.profile.0.lock().unwrap().items.get(key)?).ok()
+    }
+
+    fn write(&self, key: &str, snapshot: &Snapshot) -> bool {
+        let json = serde_json::to_string(snapshot).unwrap();
+        let shelves = &mut *self.profile.0.lock().unwrap();
+        let others = shelves.items.iter().filter(|(other, _)| *other != key);
+        let needed = json.len() + others.map(|(_, value)| value.len()).sum::<usize>();
+        let fits = shelves.room.is_none_or(|room| needed <= room);
+        if fits {
+            shelves.items.insert(key.into(), json);
+        }
+        fits
+    }
+
+    fn remove(&self, key: &str) {
+        self.profile.0.lock().unwrap().items.remove(key);
+    }
+
+    fn latest(&self) -> Option<String> {
+        self.profile.0.lock().unwrap().latest.clone()
+    }
+
+    fn set_latest(&self, key: &str) {
+        self.profile.0.lock().unwrap().latest = Some(key.into());
+    }
+
+    fn fragment(&self) -> String {
+        let history = self.history.lock().unwrap();
+        history.entries[history.current].0.clone()
+    }
+
+    fn entry(&self) -> Option<Entry> {
+        let history = self.history.lock().unwrap();
+        serde_json::from_str(history.entries[history.current].1.as_ref()?).ok()
+    }
+
+    fn push(&self, fragment: &str, entry: &Entry) {
+        let history = &mut *self.history.lock().unwrap();
+        history.current += 1;
+        history.entries.truncate(history.current);
+        history.entries.push((fragment.into(), serde_json::to_string(entry).ok()));
+    }
+
+    fn replace(&self, fragment: &str, entry: &Entry) {
+        let history = &mut *self.history.lock().unwrap();
+        history.entries[history.current] = (fragment.into(), serde_json::to_string(entry).ok());
+    }
+
+    fn now(&self) -> f64 {
+        self.random().into()
+    }
+
+    fn random(&self) -> u32 {
+        let shelves = &mut *self.profile.0.lock().unwrap();
+        shelves.clock += 1;
+        shelves.clock
+    }
+}

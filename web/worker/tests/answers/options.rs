@@ -1,0 +1,94 @@
+//! Rule switches, passes, and the target of the legality grid.
+
+use gisel_messages::{Args, Setup, Severity};
+use gisel_worker::Responder;
+
+use crate::rules::rule;
+use crate::{HOIST, setup};
+
+fn switched(setup: &Setup, names: &[&str], on: bool) -> Setup {
+    let names = names.iter().map(|name| name.to_string()).collect();
+    Setup { args: Responder::default().switch_rules(setup.clone(), names, on), ..setup.clone() }
+}
+
+fn disabled(setup: &Setup) -> Vec<String> {
+    let mut names = Responder::default().disabled_rules(setup.clone());
+    names.sort();
+    names
+}
+
+fn with_rules(rules: &str) -> Setup {
+    Setup { rules: rules.into(), ..setup(HOIST, "") }
+}
+
+fn mine() -> String {
+    rule("mine", "G_XOR $r, $a, $b", "G_OR $r, $a, $b")
+}
+
+#[test]
+fn switches_stay_short_and_leave_the_users_rules_on() {
+    let rules = Responder::default().reference().rules;
+    let all: Vec<_> = rules.iter().map(|rule| rule.name.as_str()).collect();
+    let one = switched(&switched(&with_rules(""), &all, false), &["mul_to_shl"], true);
+    assert!(one.args.line().len() < 600, "{}", one.args.line());
+    assert_eq!(disabled(&one).len(), all.len() - 1);
+
+    let report = Responder::default().run(Setup { rules: mine(), ..one.clone() });
+    assert_eq!(report.timeline.unwrap().steps[0].name, "mine");
+    assert_eq!(switched(&one, &all, true).args, Args::default());
+}
+
+#[test]
+fn a_switch_leaves_the_others_whatever_state_the_users_rules_are_in() {
+    let off = switched(&with_rules(&mine()), &["mine", "mul_to_shl"], false);
+    let cannot_run =
+        "def cxx : GICombineRule<(defs root:$r), (match (G_ADD $r, $a, $b)), (apply [{ f(); }])>;";
+    for rules in [mine(), mine() + cannot_run, "def mine : GICom".into(), String::new()] {
+        let next = switched(&Setup { rules, ..off.clone() }, &["copy_prop"], false);
+        assert_eq!(disabled(&Setup { rules: mine(), ..next }), ["copy_prop", "mine", "mul_to_shl"]);
+    }
+}
+
+#[test]
+fn renaming_a_rule_that_has_a_switch_stops_no_run() {
+    let off = switched(&with_rules(&mine()), &["mine"], false);
+    let report = Responder::default().run(Setup { rules: mine().replace("mine", "new"), ..off });
+    assert_eq!(report.timeline.unwrap().steps[0].name, "new");
+    assert!(report.problems.iter().map(|it| it.severity).eq([Severity::Warning]));
+}
+
+#[test]
+fn the_page_and_the_engine_agree_on_the_passes() {
+    for line in [
+        "",
+        "-O0",
+        "-O1 -start-after=legalizer",
+        "-start-before=legalizer -stop-after=legalizer",
+        "-O0 -stop-before=legalizer",
+        "-stop-after=irtranslator",
+        "-run-pass=none",
+        "-run-pass=irtranslator,cse -run-pass=legalizer",
+    ] {
+        let args = Args::from_line(line);
+        let passes = gisel::Options::from_args(&args.0).unwrap().0.passes;
+        assert_eq!(args.passes(), Vec::from_iter(passes.iter().map(|it| it.name())), "{line}");
+    }
+}
+
+#[test]
+fn the_grid_and_its_examples_follow_the_functions_features() {
+    let input = "define void @f() \"target-features\"=\"+fullfp16\" {\n  ret void\n}";
+    let mut responder = Responder::default();
+    responder.run(setup(input, ""));
+    let half = |flags, of_run| {
+        let rows = responder.grid("G_FADD".into(), Args::from_line(flags), of_run).rows;
+        rows.into_iter().find(|(head, _)| head == "s16").unwrap().1.remove(0).unwrap()
+    };
+    let actions =
+        [half("", true), half("", false), half("-mattr=-fullfp16", true)].map(|it| it.action);
+    assert_eq!(actions, ["legal", "widen", "widen"]);
+    let example =
+        responder.cell_example(with_rules(&mine()), "G_FADD".into(), half("", true).at, true);
+    assert_eq!(example.as_ref().unwrap().rules, mine());
+    assert_eq!(responder.run(example.unwrap()).timeline.unwrap().steps, []);
+}
