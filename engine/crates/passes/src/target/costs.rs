@@ -42,9 +42,9 @@ pub trait Costs {
         false
     }
 
-    /// How the combiner may fuse a product into a sum of this type, if at all.
-    fn fusing(&self, _ty: Ty) -> Option<Fusing> {
-        None
+    /// How the combiner may fuse a product into a sum of this type.
+    fn fusing(&self, _ty: Ty) -> Fusing {
+        Fusing::default()
     }
 }
 
