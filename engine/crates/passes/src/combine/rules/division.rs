@@ -39,32 +39,53 @@ fn udiv_by_pow2(cx: &Matcher) -> Option<Rewrite> {
     })
 }
 
+/// With |c| = 2^n, x / c is x / 2^n rounded towards zero, with the sign of c.
 fn sdiv_by_pow2(cx: &Matcher) -> Option<Rewrite> {
     let [r, x, c] = cx.regs();
     all_lanes(cx, c, |c| c.abs().exact_log2().is_some(), "a power of two, or its negation")?;
-    let ty = cx.ty(r);
-    let (width, truth) = (i64::from(ty.element_bits()), ty.with_element_bits(1));
     cx.replace(move |b| {
+        let ty = b.ty(r);
         let zero = b.iconst(ty, 0);
-        let all_bits = b.iconst(ty, width);
-        let n = b.op(Cttz, ty, &[c]);
-        let other_bits = b.sub(ty, all_bits, n);
-        let top = b.iconst(ty, width - 1);
-        let signs = b.ashr(ty, x, top);
-        let bias = b.lshr(ty, signs, other_bits);
-        let biased = b.add(ty, x, bias);
-        let shifted = b.ashr(ty, biased, n);
-
-        // For 1 and -1 the bias would come from a shift by the whole width.
-        let units = [1, -1].map(|unit| b.iconst(ty, unit));
-        let [is_one, is_minus_one] = units.map(|unit| b.compare(Predicate::Eq, truth, c, unit));
-        let is_unit = b.or(truth, is_one, is_minus_one);
-        let magnitude = b.select(ty, is_unit, x, shifted);
-
-        let negated = b.neg(ty, magnitude);
-        let is_negative = b.compare(Predicate::Slt, truth, c, zero);
-        b.select(r, is_negative, negated, magnitude)
+        let quotient = divided_by_magnitude(b, x, c);
+        let negated = b.neg(ty, quotient);
+        let c_is_negative = b.compare(Predicate::Slt, ty.with_element_bits(1), c, zero);
+        b.select(r, c_is_negative, negated, quotient)
     })
+}
+
+/// x / 2^n = (x + (2^n - 1 if x < 0)) >> n, since a shift alone rounds down.
+fn divided_by_magnitude(b: &mut Editor, x: Reg, c: Reg) -> Reg {
+    let ty = b.ty(x);
+    let width = b.iconst(ty, ty.element_bits().into());
+    let n = b.op(Cttz, ty, &[c]);
+    let bias = low_ones_if_negative(b, x, n, width);
+    let biased = b.add(ty, x, bias);
+    let shifted = b.ashr(ty, biased, n);
+    // For n = 0 the bias came from a shift by the whole width.
+    let n_is_zero = is_unit(b, c);
+    b.select(ty, n_is_zero, x, shifted)
+}
+
+/// 2^n - 1 if x < 0, and otherwise 0: the last n bits of x's sign, spread over the width.
+fn low_ones_if_negative(b: &mut Editor, x: Reg, n: Reg, width: Reg) -> Reg {
+    let ty = b.ty(x);
+    let unwanted = b.sub(ty, width, n);
+    let top = top_bit(b, ty);
+    let sign = b.ashr(ty, x, top);
+    b.lshr(ty, sign, unwanted)
+}
+
+/// Whether c is 1 or -1.
+fn is_unit(b: &mut Editor, c: Reg) -> Reg {
+    let (ty, truth) = (b.ty(c), b.ty(c).with_element_bits(1));
+    let units = [1, -1].map(|unit| b.iconst(ty, unit));
+    let tests = units.map(|unit| b.compare(Predicate::Eq, truth, c, unit));
+    b.op(Or, truth, &tests)
+}
+
+/// The number of the highest bit.
+fn top_bit(b: &mut Editor, ty: Ty) -> Reg {
+    b.iconst(ty, i64::from(ty.element_bits()) - 1)
 }
 
 fn divide_by_constant(cx: &Matcher) -> Option<Rewrite> {
@@ -192,6 +213,7 @@ fn div_rem_to_divrem(cx: &Matcher) -> Option<Rewrite> {
         Udiv => (Urem, Udivrem),
         _ => (Udiv, Udivrem),
     };
+    cx.may_build(both, &[cx.ty(x)])?;
     let fits = |&other: &InstId| {
         let equal = |reg, position| cx.equal_values(reg, cx[other].reg(position));
         cx[other].opcode == partner
@@ -213,18 +235,25 @@ fn div_rem_to_divrem(cx: &Matcher) -> Option<Rewrite> {
     })
 }
 
+/// x * 2^n is x << n, whose high half is x >> (w - n).
 fn mulh_to_lshr(cx: &Matcher) -> Option<Rewrite> {
     let [r, x, c] = cx.regs();
     all_lanes(cx, c, |c| c.exact_log2().is_some_and(|n| n > 0), "a power of two above 1")?;
-    let ty = cx.ty(r);
-    let width = i64::from(ty.element_bits());
     cx.replace(move |b| {
-        let zeros = b.op(Ctlz, ty, &[c]);
-        let top = b.iconst(ty, width - 1);
-        let n = b.sub(ty, top, zeros);
-        let all_bits = b.iconst(ty, width);
-        let amount = b.sub(ty, all_bits, n);
-        let amount = b.copy(ty, amount);
+        let ty = b.ty(r);
+        let n = log2(b, c);
+        let w = b.iconst(ty, ty.element_bits().into());
+        let w_less_n = b.sub(ty, w, n);
+        // LLVM casts it to the type of a shift's amount, which is the same.
+        let amount = b.copy(ty, w_less_n);
         b.lshr(r, x, amount)
     })
+}
+
+/// The number of the highest bit that is set.
+fn log2(b: &mut Editor, value: Reg) -> Reg {
+    let ty = b.ty(value);
+    let zeros_above = b.op(Ctlz, ty, &[value]);
+    let top = top_bit(b, ty);
+    b.sub(ty, top, zeros_above)
 }

@@ -1,7 +1,7 @@
 //! Rotations, funnel shifts, reversals and counts.
 
 use gisel_mir::edit::{Dst, Editor};
-use gisel_mir::mir::{Flags, Function, Opcode::*, Reg, Ty, ty::S8};
+use gisel_mir::mir::{Flags, Function, Opcode, Opcode::*, Reg, Ty, ty::S8};
 use gisel_mir::num::Int;
 
 use crate::legality::Table;
@@ -19,36 +19,47 @@ pub fn sign_extend_in_place(e: &mut Editor, root: &Root) -> Option<()> {
     Some(())
 }
 
+/// With n = amount mod w, `fshl` is `high << n | low >> (w - n)`, and `fshr` is its mirror image.
 pub fn funnel_as_shifts(e: &mut Editor, root: &Root) {
     let [result, high, low, amount] = root.regs();
-    let (ty, amount_ty, is_left) = (e.ty(result), e.ty(amount), root.opcode == Fshl);
-    let bits = ty.element_bits();
-    let (high, low) = if always_moves(e, amount, bits) {
-        let width = e.iconst(amount_ty, bits.into());
-        let forth = e.op(Urem, amount_ty, &[amount, width]);
-        let back = e.sub(amount_ty, width, forth);
-        let (up, down) = if is_left { (forth, back) } else { (back, forth) };
-        (e.shl(ty, high, up), e.lshr(ty, low, down))
+    let bits = e.ty(result).element_bits();
+    let (n, w_less_n) = if always_moves(e, amount, bits) {
+        complement_in_one_shift(e, amount, bits)
     } else {
-        // The other operand moves by one and then by the rest, so as never to move by its width.
-        let last = e.iconst(amount_ty, i64::from(bits) - 1);
-        let (forth, rest) = if bits.is_power_of_two() {
-            let (forth, inverse) = (e.and(amount_ty, amount, last), e.not(amount_ty, amount));
-            (forth, e.and(amount_ty, inverse, last))
-        } else {
-            let forth = with_constant(e, Urem, amount, bits.into());
-            (forth, e.sub(amount_ty, last, forth))
-        };
-        let one = e.iconst(amount_ty, 1);
-        if is_left {
-            let (high, low) = (e.shl(ty, high, forth), e.lshr(ty, low, one));
-            (high, e.lshr(ty, low, rest))
-        } else {
-            let high = e.shl(ty, high, one);
-            (e.shl(ty, high, rest), e.lshr(ty, low, forth))
-        }
+        complement_in_two_shifts(e, amount, bits)
     };
-    e.op_with(Or, result, &[high, low], Flags::DISJOINT);
+    let (up, down) =
+        if root.opcode == Fshl { (&[n][..], &*w_less_n) } else { (&*w_less_n, &[n][..]) };
+    let halves = [shifted_by_each(e, Shl, high, up), shifted_by_each(e, Lshr, low, down)];
+    e.op_with(Or, result, &halves, Flags::DISJOINT);
+}
+
+/// n, and w - n. That is a valid amount only if n is not 0.
+fn complement_in_one_shift(e: &mut Editor, amount: Reg, bits: u32) -> (Reg, Vec<Reg>) {
+    let ty = e.ty(amount);
+    let w = e.iconst(ty, bits.into());
+    let n = e.op(Urem, ty, &[amount, w]);
+    (n, vec![e.sub(ty, w, n)])
+}
+
+/// n, and w - n as 1 and w - 1 - n, each of which is less than w.
+fn complement_in_two_shifts(e: &mut Editor, amount: Reg, bits: u32) -> (Reg, Vec<Reg>) {
+    let ty = e.ty(amount);
+    let top = e.iconst(ty, i64::from(bits) - 1);
+    let (n, rest) = if bits.is_power_of_two() {
+        // The remainder is a mask, and within the mask subtracting from w - 1 inverts.
+        let n = e.and(ty, amount, top);
+        let inverted = e.not(ty, amount);
+        (n, e.and(ty, inverted, top))
+    } else {
+        let n = with_constant(e, Urem, amount, bits.into());
+        (n, e.sub(ty, top, n))
+    };
+    (n, vec![e.iconst(ty, 1), rest])
+}
+
+fn shifted_by_each(e: &mut Editor, shift: Opcode, value: Reg, amounts: &[Reg]) -> Reg {
+    amounts.iter().fold(value, |value, &amount| e.op(shift, e.ty(value), &[value, amount]))
 }
 
 /// Whether each lane of `amount` is undefined, or a constant that is no multiple of `bits`.

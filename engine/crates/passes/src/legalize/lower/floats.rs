@@ -1,7 +1,9 @@
 //! Floating-point operations in terms of integer ones, or of other float ones.
 
+use std::cmp::Ordering;
+
 use gisel_mir::edit::{Dst, Editor};
-use gisel_mir::mir::{Flags, Opcode::*, Predicate, Reg};
+use gisel_mir::mir::{Flags, Opcode::*, Predicate, Reg, Ty};
 use gisel_mir::num::{Float, FloatFormat, Int};
 
 use super::condition;
@@ -17,26 +19,34 @@ pub fn change_sign(e: &mut Editor, root: &Root) {
     e.op(opcode, result, &[value, mask]);
 }
 
+/// copysign(x, y) is the top bit of y, and the other bits of x.
 pub fn copy_sign(e: &mut Editor, root: &Root) {
-    let [result, value, signed] = root.regs();
-    let (ty, signed_ty) = (e.ty(value), e.ty(signed));
-    let [sign_mask, rest_mask] =
-        [Int::signed_min, Int::signed_max].map(|it| e.int(ty, it(ty.element_bits())));
-    let magnitude = e.and(ty, value, rest_mask);
-    let aligned = match i64::from(ty.element_bits()) - i64::from(signed_ty.element_bits()) {
-        0 => signed,
-        wider @ 1.. => {
-            let amount = e.iconst(ty, wider);
-            let extended = e.zext(ty, signed);
-            e.shl(ty, extended, amount)
-        }
-        narrower => {
-            let lowered = with_constant(e, Lshr, signed, -narrower);
-            e.trunc(ty, lowered)
-        }
-    };
-    let sign = e.and(ty, aligned, sign_mask);
+    let [result, x, y] = root.regs();
+    let ty = e.ty(x);
+    let top_bit = e.int(ty, Int::signed_min(ty.element_bits()));
+    let other_bits = e.int(ty, Int::signed_max(ty.element_bits()));
+    let magnitude = e.and(ty, x, other_bits);
+    let y = resized_at_the_bottom(e, y, ty);
+    let sign = e.and(ty, y, top_bit);
     e.op_with(Or, result, &[magnitude, sign], root.flags | Flags::DISJOINT);
+}
+
+/// `value` as a `ty` with the same top bits: low bits are dropped, or zeros are put below.
+fn resized_at_the_bottom(e: &mut Editor, value: Reg, ty: Ty) -> Reg {
+    let (from, to) = (e.ty(value).element_bits(), ty.element_bits());
+    let difference = i64::from(from.abs_diff(to));
+    match from.cmp(&to) {
+        Ordering::Equal => value,
+        Ordering::Less => {
+            let added = e.iconst(ty, difference);
+            let extended = e.zext(ty, value);
+            e.shl(ty, extended, added)
+        }
+        Ordering::Greater => {
+            let kept = with_constant(e, Lshr, value, difference);
+            e.trunc(ty, kept)
+        }
+    }
 }
 
 pub fn multiply_then_add(e: &mut Editor, root: &Root) {
@@ -61,38 +71,43 @@ pub fn long_to_half(e: &mut Editor, root: &Root) {
     e.op(Fptrunc, result, &[float]);
 }
 
+/// One end of an integer type's range.
+struct Limit {
+    int: Int,
+    /// The nearest float that is no further from zero.
+    float: Float,
+    is_exact: bool,
+}
+
+impl Limit {
+    fn new(int: Int, is_signed: bool, format: FloatFormat) -> Self {
+        let nearest = Float::from_int(format, &int, is_signed);
+        let is_exact = nearest.to_int(int.width(), is_signed).as_ref() == Some(&int);
+        // A limit is a power of two or one short of it, so an inexact one was rounded outwards.
+        let float = if is_exact { nearest } else { Float::from_bits(format, nearest.bits() - 1) };
+        Self { int, float, is_exact }
+    }
+}
+
 /// Clamps before converting if the limits are exact as floats, and otherwise afterwards.
 pub fn saturating_conversion(e: &mut Editor, root: &Root) -> Option<()> {
     let [result, value] = root.regs();
-    let (ty, float) = (e.ty(result), e.ty(value));
-    let (bits, is_signed, format) =
-        (ty.element_bits(), root.opcode == FptosiSat, e.float_format(value)?);
-    let (convert, least, most) = match is_signed {
-        true => (Fptosi, Int::signed_min(bits), Int::signed_max(bits)),
-        false => (Fptoui, Int::zero(bits), Int::all_ones(bits)),
+    let (ty, format) = (e.ty(result), e.float_format(value)?);
+    let (bits, is_signed) = (ty.element_bits(), root.opcode == FptosiSat);
+    let (convert, range) = match is_signed {
+        true => (Fptosi, [Int::signed_min(bits), Int::signed_max(bits)]),
+        false => (Fptoui, [Int::zero(bits), Int::all_ones(bits)]),
     };
-    let [(low, low_is_exact), (high, high_is_exact)] =
-        [&least, &most].map(|it| towards_zero(format, it, is_signed));
-    let test = |e: &mut Editor, predicate, value, limit, flags| -> (Reg, Reg) {
-        let limit = e.float_constant(float, limit);
-        (e.compare_with(predicate, condition(float).into(), [value, limit], flags), limit)
-    };
+    let limits = range.map(|int| Limit::new(int, is_signed, format));
+
     // Either way NaN becomes the least value, which is right only for the unsigned.
     let clamped = if is_signed { ty.into() } else { Dst::Reg(result) };
-    let clamped = if low_is_exact && high_is_exact {
-        let (is_above, low) = test(e, Predicate::FOgt, value, low, Flags::NONE);
-        let raised = e.select(float, is_above, value, low);
-        let (is_below, high) = test(e, Predicate::FOlt, raised, high, Flags::NNAN);
-        let capped = e.op_with(Select, float, &[is_below, raised, high], Flags::NNAN);
-        e.op(convert, clamped, &[capped])
+    let clamped = if limits.iter().all(|limit| limit.is_exact) {
+        let within = clamp_float(e, value, limits);
+        e.op(convert, clamped, &[within])
     } else {
         let converted = e.op(convert, ty, &[value]);
-        let (is_below, least) =
-            (test(e, Predicate::FUlt, value, low, Flags::NONE).0, e.int(ty, least));
-        let raised = e.select(ty, is_below, least, converted);
-        let (is_above, most) =
-            (test(e, Predicate::FOgt, value, high, Flags::NONE).0, e.int(ty, most));
-        e.select(clamped, is_above, most, raised)
+        clamp_converted(e, clamped, value, converted, limits)
     };
     if is_signed {
         let is_nan = e.compare(Predicate::FUno, condition(ty), value, value);
@@ -102,10 +117,33 @@ pub fn saturating_conversion(e: &mut Editor, root: &Root) -> Option<()> {
     Some(())
 }
 
-/// The nearest float that is no further from zero, and whether it is equal.
-fn towards_zero(format: FloatFormat, value: &Int, is_signed: bool) -> (Float, bool) {
-    let nearest = Float::from_int(format, value, is_signed);
-    let is_exact = nearest.to_int(value.width(), is_signed).as_ref() == Some(value);
-    // The limits are powers of two or one short of them, so an inexact one was rounded outwards.
-    (if is_exact { nearest } else { Float::from_bits(format, nearest.bits() - 1) }, is_exact)
+fn clamp_float(e: &mut Editor, value: Reg, [least, most]: [Limit; 2]) -> Reg {
+    let ty = e.ty(value);
+    let least = e.float_constant(ty, least.float);
+    let is_above = e.compare(Predicate::FOgt, condition(ty), value, least);
+    let raised = e.select(ty, is_above, value, least);
+
+    let most = e.float_constant(ty, most.float);
+    let is_below =
+        e.compare_with(Predicate::FOlt, condition(ty).into(), [raised, most], Flags::NNAN);
+    e.op_with(Select, ty, &[is_below, raised, most], Flags::NNAN)
+}
+
+/// `converted`, or the limit that `value` lies beyond.
+fn clamp_converted(
+    e: &mut Editor,
+    result: Dst,
+    value: Reg,
+    converted: Reg,
+    [least, most]: [Limit; 2],
+) -> Reg {
+    let (float, ty) = (e.ty(value), e.ty(converted));
+    let mut clamp = |result: Dst, so_far, beyond, limit: Limit| {
+        let bound = e.float_constant(float, limit.float);
+        let is_beyond = e.compare(beyond, condition(float), value, bound);
+        let end = e.int(ty, limit.int);
+        e.select(result, is_beyond, end, so_far)
+    };
+    let raised = clamp(ty.into(), converted, Predicate::FUlt, least);
+    clamp(result, raised, Predicate::FOgt, most)
 }

@@ -1,5 +1,7 @@
 //! Reading `return condition;`. Whatever is not understood is named, and never guessed at.
 
+use std::mem::discriminant;
+
 use gisel_mir::limits::{LANES, NESTING, SCALAR_BITS};
 use gisel_mir::mir::{Opcode, Predicate, Ty};
 
@@ -10,18 +12,16 @@ use crate::pattern::vocabulary;
 /// The error is a phrase for what is not implemented.
 pub fn parse(code: &str, nodes: &[Node]) -> Result<Condition, String> {
     let mut parser = Parser { rest: code, nodes, depth: 0, furthest: code };
-    let mut whole = || {
-        parser.expect("return")?;
-        let condition = parser.any()?.condition()?;
-        parser.expect(";")?;
-        parser.skip_blanks().is_empty().then_some(condition)
-    };
-    whole().ok_or_else(|| {
+    parser.return_statement().ok_or_else(|| {
         let line = parser.furthest.lines().next().unwrap_or_default().trim();
-        format!("this C++, from `{}`", &line[..line.floor_char_boundary(40)])
+        let start = &line[..line.floor_char_boundary(QUOTED_BYTES)];
+        format!("this C++, from `{start}`")
     })
 }
 
+const QUOTED_BYTES: usize = 40;
+
+/// Whether each holds when the left is less, equal and greater.
 const COMPARISONS: [(&str, Comparison); 6] = [
     ("==", [false, true, false]),
     ("!=", [true, false, true]),
@@ -77,10 +77,19 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn return_statement(&mut self) -> Option<Condition> {
+        self.expect("return")?;
+        let condition = self.any()?.condition()?;
+        self.expect(";")?;
+        self.skip_blanks().is_empty().then_some(condition)
+    }
+
     fn any(&mut self) -> Option<Expr> {
-        self.joined("||", Condition::Any, |parser| {
-            parser.joined("&&", Condition::All, Self::comparison)
-        })
+        self.joined("||", Condition::Any, Self::all)
+    }
+
+    fn all(&mut self) -> Option<Expr> {
+        self.joined("&&", Condition::All, Self::comparison)
     }
 
     fn joined(
@@ -106,24 +115,19 @@ impl<'a> Parser<'a> {
             return Some(left);
         };
         let right = self.unary()?;
-        let is_ordering = comparison[0] != comparison[2];
-        let fits = std::mem::discriminant(&left) == std::mem::discriminant(&right)
-            && (!is_ordering || matches!(left, Expr::Number(_)));
-        fits.then_some(Expr::Bool(Condition::Compare(left.term()?, comparison, right.term()?)))
+        let [if_less, _, if_greater] = comparison;
+        let is_ordering = if_less != if_greater;
+        let have_one_type = discriminant(&left) == discriminant(&right);
+        if !have_one_type || is_ordering && !matches!(left, Expr::Number(_)) {
+            return None;
+        }
+        Some(Expr::Bool(Condition::Compare(left.term()?, comparison, right.term()?)))
     }
 
     fn unary(&mut self) -> Option<Expr> {
         let depth = self.depth;
         self.descend()?;
-        let mut expr = match () {
-            () if self.eat("!") => Expr::Bool(Condition::Not(self.unary()?.condition()?.into())),
-            () if self.eat("(") => self.any().filter(|_| self.eat(")"))?,
-            () if self.eat("${") => self.bound()?,
-            () if self.rest.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
-                Expr::Number(Term::Fixed(Datum::Number(self.integer()?.into())))
-            }
-            () => self.named()?,
-        };
+        let mut expr = self.primary()?;
         while self.eat(".") || self.eat("->") {
             self.descend()?;
             expr = self.method(expr)?;
@@ -132,6 +136,28 @@ impl<'a> Parser<'a> {
         Some(expr)
     }
 
+    /// What stands before any `.` or `->`.
+    fn primary(&mut self) -> Option<Expr> {
+        if self.eat("!") {
+            let negated = self.unary()?.condition()?;
+            return Some(Expr::Bool(Condition::Not(negated.into())));
+        }
+        if self.eat("(") {
+            let inner = self.any()?;
+            self.expect(")")?;
+            return Some(inner);
+        }
+        if self.eat("${") {
+            return self.bound();
+        }
+        if self.rest.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+            let number = Datum::Number(self.integer()?.into());
+            return Some(Expr::Number(Term::Fixed(number)));
+        }
+        self.named()
+    }
+
+    /// A name from the pattern, after its `${`.
     fn bound(&mut self) -> Option<Expr> {
         let (name, rest) = self.rest.split_once('}')?;
         self.rest = rest;
@@ -155,7 +181,8 @@ impl<'a> Parser<'a> {
             (ConstantInt(place), "getSExtValue") => Number(Term::Operand { place, signed: true }),
             (ConstantInt(place), "getZExtValue") => Number(Term::Operand { place, signed: false }),
             (Instruction(node) | Either(_, node), "getOperand") => {
-                Operand(Place { node, operand: self.integer()?.try_into().ok()? })
+                let operand = self.integer()?.try_into().ok()?;
+                Operand(Place { node, operand })
             }
             (Instruction(node) | Either(_, node), "getFlag") => {
                 Bool(Condition::HasFlag(node, vocabulary::flag(self.qualified())?))
@@ -165,7 +192,8 @@ impl<'a> Parser<'a> {
             (Type(ty), "getScalarSizeInBits") => measure(ty, Ty::element_bits, "bits of a lane"),
             (Type(ty), "getNumElements") => measure(ty, Ty::lanes, "lanes"),
             (Type(ty), _) => {
-                Bool(Condition::Type(TYPE_TESTS.iter().find(|it| it.0 == name)?.1, ty))
+                let &(_, test) = TYPE_TESTS.iter().find(|(own, _)| *own == name)?;
+                Bool(Condition::Type(test, ty))
             }
             _ => return None,
         };
@@ -199,8 +227,9 @@ impl<'a> Parser<'a> {
             "getType" => return Some(Expr::Type(Term::TypeOf(self.register()?))),
             "scalar" => return fixed(Ty::scalar(self.size(SCALAR_BITS)?)),
             "fixed_vector" => {
-                let (lanes, (), bits) =
-                    (self.size(LANES)?, self.expect(",")?, self.size(SCALAR_BITS)?);
+                let lanes = self.size(LANES)?;
+                self.expect(",")?;
+                let bits = self.size(SCALAR_BITS)?;
                 return fixed(Ty::vector(lanes, Ty::scalar(bits)));
             }
             "hasOneNonDBGUse" | "hasOneUse" => RegisterTest::OneUse,
@@ -219,32 +248,63 @@ impl<'a> Parser<'a> {
         Some(match name {
             "isPreLegalize" => Condition::BeforeLegalizer,
             "isLegal" | "isLegalOrBeforeLegalizer" => {
-                self.expect("{")?;
-                let opcode = Opcode::named(self.qualified())?;
-                self.expect(",")?;
-                let (is_braced, mut types) = (self.eat("{"), Vec::new());
-                while types.is_empty() || (is_braced && self.eat(",")) {
-                    let Expr::Type(ty) = self.unary()? else { return None };
-                    types.push(ty);
-                }
-                (0..=usize::from(is_braced)).try_for_each(|_| self.expect("}"))?;
+                let (opcode, types) = self.legality_query()?;
                 Condition::Legal { opcode, types, or_before_legalizer: name != "isLegal" }
             }
-            "matchConstantOp" => Condition::IsInt(self.first(Self::operand)?, self.integer()?),
-            "matchConstantFPOp" => {
-                Condition::IsFloat(self.first(Self::operand)?, self.number().parse().ok()?)
+            "matchConstantOp" => {
+                let (operand, value) = self.two(Self::operand, Self::integer)?;
+                Condition::IsInt(operand, value)
             }
-            "matchEqualDefs" => Condition::EqualValues(self.first(Self::operand)?, self.operand()?),
+            "matchConstantFPOp" => {
+                let (operand, value) = self.two(Self::operand, Self::float)?;
+                Condition::IsFloat(operand, value)
+            }
+            "matchEqualDefs" => {
+                let (a, b) = self.two(Self::operand, Self::operand)?;
+                Condition::EqualValues(a, b)
+            }
             "canReplaceReg" => {
-                Condition::Replaceable(self.first(Self::register)?, self.register()?)
+                let (old, new) = self.two(Self::register, Self::register)?;
+                Condition::Replaceable(old, new)
             }
             _ => return None,
         })
     }
 
-    /// An argument and the comma after it.
-    fn first(&mut self, argument: fn(&mut Self) -> Option<Place>) -> Option<Place> {
-        argument(self).filter(|_| self.eat(","))
+    /// `{OPCODE, {TYPE, …}}`, where one type needs no braces of its own.
+    fn legality_query(&mut self) -> Option<(Opcode, Vec<Term>)> {
+        self.expect("{")?;
+        let opcode = Opcode::named(self.qualified())?;
+        self.expect(",")?;
+        let is_list = self.eat("{");
+        let mut types = vec![self.ty()?];
+        if is_list {
+            while self.eat(",") {
+                types.push(self.ty()?);
+            }
+            self.expect("}")?;
+        }
+        self.expect("}")?;
+        Some((opcode, types))
+    }
+
+    /// Two arguments, with their comma.
+    fn two<A, B>(
+        &mut self,
+        first: fn(&mut Self) -> Option<A>,
+        second: fn(&mut Self) -> Option<B>,
+    ) -> Option<(A, B)> {
+        let first = first(self)?;
+        self.expect(",")?;
+        Some((first, second(self)?))
+    }
+
+    fn ty(&mut self) -> Option<Term> {
+        if let Expr::Type(ty) = self.unary()? { Some(ty) } else { None }
+    }
+
+    fn float(&mut self) -> Option<f64> {
+        self.number().parse().ok()
     }
 
     fn register(&mut self) -> Option<Place> {
@@ -292,10 +352,10 @@ impl<'a> Parser<'a> {
 
     fn take(&mut self, belongs: fn(usize, char) -> bool) -> &'a str {
         let text = self.skip_blanks();
-        let end = text.char_indices().find(|&(index, c)| !belongs(index, c));
-        let taken;
-        (taken, self.rest) = text.split_at(end.map_or(text.len(), |(index, _)| index));
-        taken
+        let stranger = text.char_indices().find(|&(index, c)| !belongs(index, c));
+        let end = stranger.map_or(text.len(), |(index, _)| index);
+        self.rest = &text[end..];
+        &text[..end]
     }
 
     fn descend(&mut self) -> Option<()> {
@@ -308,7 +368,9 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, text: &str) -> bool {
-        self.skip_blanks().strip_prefix(text).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.skip_blanks().strip_prefix(text) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn skip_blanks(&mut self) -> &'a str {

@@ -1,5 +1,7 @@
 //! Grouping a switch's cases into ranges, jump tables and bit tests.
 
+use std::cmp::Reverse;
+
 use gisel_mir::mir::BlockId;
 use gisel_mir::num::Int;
 
@@ -94,6 +96,15 @@ fn suits_bit_tests(ranges: &[Cluster]) -> bool {
         && matches!((targets(ranges).len(), compares), (1, 3..) | (2, 5..) | (3, 6..))
 }
 
+/// The best way to cut the clusters from some start to the end.
+#[derive(Clone, Copy, Default)]
+struct Cut {
+    runs: usize,
+    score: usize,
+    /// Where its first run ends.
+    end: usize,
+}
+
 /// Cuts `clusters` into the fewest runs that `may_join` allows. `score` breaks ties.
 fn partition(
     clusters: &[Cluster],
@@ -101,21 +112,30 @@ fn partition(
     may_join: impl Fn(usize, usize) -> bool,
     score: impl Fn(usize) -> usize,
 ) -> Vec<&[Cluster]> {
-    // For each start: how many runs from there on, their score, and where the first ends.
-    let mut best = vec![(0, 0, 0); clusters.len() + 1];
-    for start in (0..clusters.len()).rev() {
-        let option = |end: usize| (best[end].0 + 1, best[end].1 + score(end - start), end);
-        let ends = (start + 2..=clusters.len().min(start + longest))
-            .rev()
-            .filter(|&end| may_join(start, end));
-        let options = std::iter::once(start + 1).chain(ends).map(option);
-        best[start] = options
-            .min_by_key(|&(runs, score, _)| (runs, std::cmp::Reverse(score)))
-            .unwrap_or_default();
+    let count = clusters.len();
+    let mut best = vec![Cut::default(); count + 1];
+    for start in (0..count).rev() {
+        let ending_at = |end: usize| {
+            let rest = best[end];
+            Cut { runs: rest.runs + 1, score: rest.score + score(end - start), end }
+        };
+        let cost = |cut: Cut| (cut.runs, Reverse(cut.score));
+        let mut chosen = ending_at(start + 1);
+        for end in (start + 2..=count.min(start + longest)).rev() {
+            if may_join(start, end) && cost(ending_at(end)) < cost(chosen) {
+                chosen = ending_at(end);
+            }
+        }
+        best[start] = chosen;
     }
-    let starts = std::iter::successors(Some(0), |&start| Some(best[start].2))
-        .take_while(|&it| it < clusters.len());
-    starts.map(|start| &clusters[start..best[start].2]).collect()
+
+    let (mut runs, mut start) = (Vec::new(), 0);
+    while start < count {
+        let end = best[start].end;
+        runs.push(&clusters[start..end]);
+        start = end;
+    }
+    runs
 }
 
 pub struct TablePolicy {
@@ -132,12 +152,13 @@ pub fn with_tables(ranges: Vec<Cluster>, policy: &TablePolicy) -> Vec<Cluster> {
         return ranges;
     }
     let mut cases_before = vec![0];
-    ranges
-        .iter()
-        .for_each(|range| cases_before.push(cases_before[cases_before.len() - 1] + range.len()));
+    for (index, range) in ranges.iter().enumerate() {
+        cases_before.push(cases_before[index] + range.len());
+    }
     let is_dense = |start: usize, end: usize| {
-        (cases_before[end] - cases_before[start]) * 100
-            >= span(&ranges[start..end]) * policy.least_percent_used
+        let used = cases_before[end] - cases_before[start];
+        let entries = span(&ranges[start..end]);
+        used * 100 >= entries * policy.least_percent_used
     };
     let score = |length| match length {
         1 => 2,
@@ -148,12 +169,15 @@ pub fn with_tables(ranges: Vec<Cluster>, policy: &TablePolicy) -> Vec<Cluster> {
         () if policy.searches => partition(&ranges, LONGEST_RUN, is_dense, score),
         () => return ranges,
     };
-    let cluster =
-        |run: &[Cluster]| match run.len() >= policy.fewest_entries && !suits_bit_tests(run) {
-            true => vec![Cluster::over(run, Kind::Table(run.to_vec()))],
-            false => run.to_vec(),
-        };
-    runs.into_iter().flat_map(cluster).collect()
+    let mut clusters = Vec::new();
+    for run in runs {
+        if run.len() >= policy.fewest_entries && !suits_bit_tests(run) {
+            clusters.push(Cluster::over(run, Kind::Table(run.to_vec())));
+        } else {
+            clusters.extend_from_slice(run);
+        }
+    }
+    clusters
 }
 
 pub fn with_bit_tests(clusters: &[Cluster]) -> Vec<Cluster> {
@@ -163,27 +187,33 @@ pub fn with_bit_tests(clusters: &[Cluster]) -> Vec<Cluster> {
             && run.iter().all(|it| it.target().is_some())
             && targets(run).len() <= 3
     };
-    let cluster = |run: &[Cluster]| match run.len() > 1 && suits_bit_tests(run) {
-        true => vec![Cluster::over(run, Kind::Bits(bit_tests(run)))],
-        false => run.to_vec(),
-    };
-    partition(clusters, WORD_BITS as usize, may_join, |_| 0).into_iter().flat_map(cluster).collect()
+    let mut joined = Vec::new();
+    for run in partition(clusters, WORD_BITS as usize, may_join, |_| 0) {
+        if run.len() > 1 && suits_bit_tests(run) {
+            joined.push(Cluster::over(run, Kind::Bits(bit_tests(run))));
+        } else {
+            joined.extend_from_slice(run);
+        }
+    }
+    joined
 }
 
 /// The likeliest target is tested first.
 fn bit_tests(ranges: &[Cluster]) -> Vec<BitTest> {
     let whole = Cluster::over(ranges, Kind::Bits(Vec::new()));
     let first_bit = if whole.is_within_first_word() { whole.low.low_u128() as u64 } else { 0 };
-    let bits = |range: &Cluster| {
-        (u64::MAX >> (WORD_BITS - range.len())) << (first_bit + whole.distance_to(&range.low))
-    };
-    let gather = |target| {
-        let own = ranges.iter().filter(|range| range.target() == Some(target));
-        own.fold((0, 0, target), |(weight, mask, _), range| {
-            (weight + range.weight, mask | bits(range), target)
-        })
-    };
-    let mut tests: Vec<(u64, u64, BlockId)> = targets(ranges).into_iter().map(gather).collect();
-    tests.sort_by_key(|&(weight, mask, _)| (std::cmp::Reverse((weight, mask.count_ones())), mask));
-    tests.into_iter().map(|(_, mask, target)| BitTest { mask, target }).collect()
+    let mut tests = Vec::new();
+    for target in targets(ranges) {
+        let (mut weight, mut mask) = (0, 0);
+        for range in ranges.iter().filter(|range| range.target() == Some(target)) {
+            let ones = u64::MAX >> (WORD_BITS - range.len());
+            mask |= ones << (first_bit + whole.distance_to(&range.low));
+            weight += range.weight;
+        }
+        tests.push((weight, BitTest { mask, target }));
+    }
+    tests.sort_by_key(|&(weight, BitTest { mask, .. })| {
+        (Reverse((weight, mask.count_ones())), mask)
+    });
+    tests.into_iter().map(|(_, test)| test).collect()
 }
