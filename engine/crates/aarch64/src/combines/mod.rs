@@ -76,8 +76,32 @@ pub(crate) fn run_postlegalizer(job: Job) -> Result<(), Diagnostic> {
 mod tests {
     use gisel_mir::mir::Opcode;
     use gisel_passes::combine::groups;
+    use gisel_passes::pattern::{self, Rule};
 
     use super::{PRELEGALIZER, known_rules};
+
+    #[test]
+    fn a_rule_compiled_alone_is_as_in_its_file_and_has_every_root() {
+        let library = known_rules("").library;
+        let roots = |rule: &Rule| {
+            let patterns = rule.alternatives.iter();
+            let mut roots: Vec<_> =
+                patterns.map(|it| (it.root().opcode, it.root().arity, it.rank())).collect();
+            roots.sort();
+            roots
+        };
+        for source in library.sources() {
+            for rule in source.as_host(|host| pattern::read(source.text, host)).rules {
+                let alone = library.get(&rule.name).unwrap();
+                assert!(roots(&alone.entry().unwrap().rule) == roots(&rule), "{}", rule.name);
+                assert!(
+                    roots(&rule).iter().all(|it| alone.may_be_rooted_in(it.0)),
+                    "{}",
+                    rule.name
+                );
+            }
+        }
+    }
 
     #[test]
     fn rules_have_the_numbers_and_the_order_of_llvm() {

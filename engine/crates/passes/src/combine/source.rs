@@ -1,9 +1,8 @@
 //! A file of built-in rules with its Rust hooks, and what the comments around a rule say.
 
 use gisel_mir::diag::Span;
-use gisel_mir::text::lines_of;
 
-use crate::pattern::{self, GuardFn, Host, RewriteFn, RuleFile};
+use crate::pattern::{GuardFn, Host, RewriteFn};
 
 pub struct RuleSource {
     pub text: &'static str,
@@ -18,34 +17,15 @@ macro_rules! hooks {
 }
 
 impl RuleSource {
-    /// Compiles a part of its text.
-    pub fn read(&self, text: &str) -> RuleFile {
-        let rewrite = |name: &str| self.rewrite(name);
-        let (guard, built_in, is_group) =
-            (&|name: &str| self.guard(name), &|_: &str| None, &|_: &str| false);
-        pattern::read(
-            text,
-            &Host { guard, rewrite: &rewrite, built_in, is_group, wants_notes: false },
-        )
-    }
-
-    /// The name and place of each `def` and `class`. One starts a line, and ends the first line
-    /// that ends in `;` or `}`.
-    pub fn statements(&self) -> impl Iterator<Item = (&'static str, Span)> {
-        let mut open = None;
-        let lines = lines_of(self.text, 0..self.text.len());
-        lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('/')).filter_map(
-            move |(offset, line)| {
-                if let Some(rest) =
-                    line.strip_prefix("def ").or_else(|| line.strip_prefix("class "))
-                {
-                    open = rest.split([' ', '<']).next().map(|name| (name, offset));
-                }
-                let end = offset + line.trim_end().len();
-                let (name, start) = open.take_if(|_| self.text[..end].ends_with([';', '}']))?;
-                Some((name, Span::new(start, end)))
-            },
-        )
+    /// Calls `read` with what this file's rules may refer to: its own hooks, and nothing else.
+    pub fn as_host<T>(&self, read: impl FnOnce(&Host) -> T) -> T {
+        read(&Host {
+            guard: &|name| self.guard(name),
+            rewrite: &|name| self.rewrite(name),
+            built_in: &|_| None,
+            is_group: &|_| false,
+            wants_notes: false,
+        })
     }
 
     pub fn rewrite(&self, name: &str) -> Option<RewriteFn> {
@@ -101,8 +81,8 @@ impl<'a> Notes<'a> {
     }
 
     /// The rule with its summary, after these classes and fragments.
-    pub fn source(&self, helpers: &[Span]) -> String {
-        let helpers = helpers.iter().flat_map(|span| [&self.text[span.range()], "\n"]);
+    pub fn source(&self, helpers: impl Iterator<Item = Span>) -> String {
+        let helpers = helpers.flat_map(|span| [&self.text[span.range()], "\n"]);
         let comment = self.comment().into_iter().flat_map(|line| ["// ", line, "\n"]);
         helpers.chain(comment).chain([self.definition(), "\n"]).collect()
     }

@@ -7,6 +7,7 @@ mod apply;
 mod clause;
 mod compile;
 mod cxx;
+mod definitions;
 mod fragment;
 mod guards;
 mod matcher;
@@ -20,7 +21,8 @@ mod vocabulary;
 
 use std::sync::LazyLock;
 
-use gisel_mir::diag::{Diagnostic, Source};
+pub use definitions::{Definition, definitions};
+use gisel_mir::diag::{Diagnostic, Source, Span};
 use gisel_mir::mir::Name;
 pub use matcher::{Context, Matcher, Rewrite};
 pub use rule::{Alternative, Rule};
@@ -52,21 +54,34 @@ pub struct RuleFile {
 
 /// Reads every rule that it can. A rule with an error is reported and left out.
 pub fn read(text: &str, host: &Host) -> RuleFile {
+    match tablegen::parse(text) {
+        Ok(statements) => compile_all(statements.iter().map(|it| &it.0).collect(), host),
+        Err(error) => RuleFile::failed(*error),
+    }
+}
+
+fn compile_all(statements: Vec<&Statement>, host: &Host) -> RuleFile {
     let is_symbol = |name: &str| {
         vocabulary::is_known(name) || (host.is_group)(name) || (host.built_in)(name).is_some()
     };
-    let file = tablegen::parse(text).and_then(|statements| {
-        let records = tablegen::evaluate(&statements, prelude(), &is_symbol)?;
-        Ok(collect(&records, host))
-    });
-    file.unwrap_or_else(|error| RuleFile { diagnostics: vec![*error], ..RuleFile::default() })
+    match tablegen::evaluate(statements, prelude(), &is_symbol) {
+        Ok(records) => collect(&records, host),
+        Err(error) => RuleFile::failed(*error),
+    }
+}
+
+impl RuleFile {
+    fn failed(error: Diagnostic) -> Self {
+        Self { diagnostics: vec![error], ..Self::default() }
+    }
 }
 
 fn prelude() -> Option<&'static Records<'static>> {
-    static STATEMENTS: LazyLock<Vec<Statement>> =
+    static STATEMENTS: LazyLock<Vec<(Statement, Span)>> =
         LazyLock::new(|| tablegen::parse(include_str!("prelude.td")).unwrap_or_default());
-    static RECORDS: LazyLock<Option<Records>> =
-        LazyLock::new(|| tablegen::evaluate(&STATEMENTS, None, &vocabulary::is_known).ok());
+    static RECORDS: LazyLock<Option<Records>> = LazyLock::new(|| {
+        tablegen::evaluate(STATEMENTS.iter().map(|it| &it.0), None, &vocabulary::is_known).ok()
+    });
     RECORDS.as_ref()
 }
 

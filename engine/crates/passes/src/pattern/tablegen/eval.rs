@@ -18,7 +18,7 @@ const FUEL: usize = 4_000_000;
 /// Runs `statements`. They may use and redefine whatever `base` defines. A name that nothing
 /// defines is a [`Value::Symbol`] if `is_symbol` accepts it.
 pub fn evaluate<'a>(
-    statements: &'a [Statement<'a>],
+    statements: impl IntoIterator<Item = &'a Statement<'a>>,
     base: Option<&'a Records<'a>>,
     is_symbol: &dyn Fn(&str) -> bool,
 ) -> Result<Records<'a>> {
@@ -93,7 +93,11 @@ impl<'a> Draft<'a> {
 }
 
 impl<'a> Evaluator<'a, '_> {
-    fn run(&mut self, statements: &'a [Statement<'a>], mut scope: Scope<'a>) -> Result<()> {
+    fn run(
+        &mut self,
+        statements: impl IntoIterator<Item = &'a Statement<'a>>,
+        mut scope: Scope<'a>,
+    ) -> Result<()> {
         let outside = &Draft::default();
         let at_top = self.depth == 0;
         self.depth += 1;

@@ -8,7 +8,7 @@ mod lexer;
 mod operators;
 mod parser;
 mod records;
-mod syntax;
+pub mod syntax;
 
 pub use eval::evaluate;
 use gisel_mir::diag::{Diagnostic, Source, Span};
@@ -36,7 +36,8 @@ mod tests {
     fn x(text: &str) -> String {
         let show = || -> Result<String> {
             let statements = parse(text)?;
-            let records = evaluate(&statements, None, &|name| name.starts_with("G_"))?;
+            let records =
+                evaluate(statements.iter().map(|it| &it.0), None, &|name| name.starts_with("G_"))?;
             let last = records.own().last().expect("a record");
             Ok(format!("{} {}", last.name, records.show(last.field("X").expect("a field X"))))
         };

@@ -7,13 +7,16 @@ use super::lexer::{Lexer, Token};
 use super::syntax::*;
 use super::{Result, error, too_deep};
 
-pub fn parse(text: &str) -> Result<Vec<Statement<'_>>> {
+/// The statements at the top level, each with its place.
+pub fn parse(text: &str) -> Result<Vec<(Statement<'_>, Span)>> {
     let mut lexer = Lexer::new(text);
     let (token, span) = lexer.next()?;
     let mut parser = Parser { text, lexer, token, span, last: span, depth: 0 };
     let mut statements = Vec::new();
     while parser.token != Token::End {
-        statements.push(parser.statement()?);
+        let start = parser.span;
+        let statement = parser.statement()?;
+        statements.push((statement, start.to(parser.last)));
     }
     Ok(statements)
 }
