@@ -26,6 +26,13 @@ impl Release {
     pub fn number(self) -> u32 {
         self as u32
     }
+
+    /// Whether `i32` and `f32` are types of their own, and not other ways to write `s32`.
+    pub fn has_typed_scalars(self) -> bool {
+        match self {
+            Self::Llvm22 => false,
+        }
+    }
 }
 
 /// The system, the processor and the options that one function is compiled for.

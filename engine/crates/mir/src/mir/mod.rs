@@ -35,7 +35,7 @@ pub use operand::{Marks, Operand, RegState, Symbol, SymbolKind};
 pub use predicate::Predicate;
 pub use reg::{Reg, RegData, RegName};
 pub use target_opcode::{Implicit, OperandInfo, TargetOpcode};
-pub use ty::Ty;
+pub use ty::{ScalarKind, Ty};
 
 pub use crate::aarch64::physical_bits;
 

@@ -1,4 +1,4 @@
-//! Low-level types: a size and a shape, with no word on integer or float.
+//! Low-level types: a size and a shape. Only after LLVM 22 may a scalar say what it holds.
 
 use std::fmt;
 
@@ -17,8 +17,34 @@ pub struct Ty {
 enum Kind {
     #[default]
     None,
-    Scalar,
+    Scalar(ScalarKind),
     Pointer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ScalarKind {
+    /// `s32`: any value of that size.
+    Untyped,
+    /// `i32`
+    Integer,
+    /// `f32`: IEEE 754's binary format of that size.
+    Ieee,
+    /// `bf16`
+    Bfloat,
+}
+
+impl ScalarKind {
+    const PREFIXES: [(Self, &str); 4] =
+        [(Self::Untyped, "s"), (Self::Integer, "i"), (Self::Ieee, "f"), (Self::Bfloat, "bf")];
+
+    /// The kind that MIR writes with these letters before the size.
+    pub fn named(prefix: &str) -> Option<Self> {
+        Self::PREFIXES.iter().find(|it| it.1 == prefix).map(|it| it.0)
+    }
+
+    pub fn prefix(self) -> &'static str {
+        Self::PREFIXES[self as usize].1
+    }
 }
 
 pub const S1: Ty = Ty::scalar(1);
@@ -46,7 +72,11 @@ impl Ty {
         Self { kind: Kind::None, scalable: false, lanes: 0, element_bits: 0, address_space: 0 };
 
     pub const fn scalar(bits: u32) -> Self {
-        Self { kind: Kind::Scalar, element_bits: bits, ..Self::NONE }
+        Self::of_kind(ScalarKind::Untyped, bits)
+    }
+
+    pub const fn of_kind(kind: ScalarKind, bits: u32) -> Self {
+        Self { kind: Kind::Scalar(kind), element_bits: bits, ..Self::NONE }
     }
 
     pub const fn pointer(address_space: u32, bits: u32) -> Self {
@@ -67,7 +97,12 @@ impl Ty {
     }
 
     pub fn is_scalar(self) -> bool {
-        self.kind == Kind::Scalar && !self.is_vector()
+        self.scalar_kind().is_some() && !self.is_vector()
+    }
+
+    /// That of a scalar, or of a vector's scalar lanes.
+    pub fn scalar_kind(self) -> Option<ScalarKind> {
+        if let Kind::Scalar(kind) = self.kind { Some(kind) } else { None }
     }
 
     pub fn is_pointer(self) -> bool {
@@ -142,7 +177,7 @@ impl fmt::Display for Ty {
         match self.kind {
             _ if self.scalable => write!(f, "<vscale x {} x {}>", self.lanes, self.element()),
             _ if self.is_vector() => write!(f, "<{} x {}>", self.lanes, self.element()),
-            Kind::Scalar => write!(f, "s{}", self.element_bits),
+            Kind::Scalar(kind) => write!(f, "{}{}", kind.prefix(), self.element_bits),
             Kind::Pointer => write!(f, "p{}", self.address_space),
             Kind::None => f.write_str("no type"),
         }
@@ -152,5 +187,17 @@ impl fmt::Display for Ty {
 impl fmt::Debug for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scalars_of_one_size_differ_by_kind() {
+        let types = ScalarKind::PREFIXES.map(|(kind, _)| Ty::vector(4, Ty::of_kind(kind, 16)));
+        assert_eq!(types.map(|ty| ty.element().to_string()), ["s16", "i16", "f16", "bf16"]);
+        assert_eq!(types.map(|ty| ty == V4S16), [true, false, false, false]);
     }
 }

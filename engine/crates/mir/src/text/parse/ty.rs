@@ -1,7 +1,8 @@
 //! Types, as LLVM 22 and later releases write them.
 
+use crate::config::Release;
 use crate::limits;
-use crate::mir::{Module, Ty};
+use crate::mir::{Module, ScalarKind, Ty};
 use crate::text::{Cursor, Parsed};
 
 pub fn ty(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
@@ -36,7 +37,11 @@ fn element(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
             let bits = module.pointer_bits(space).unwrap_or(64);
             Ok(Ty::pointer(space, bits.clamp(1, limits::SCALAR_BITS)))
         }
-        ("s" | "i" | "f" | "bf", bits) => Ok(Ty::scalar(scalar_width(&start, bits)?)),
+        (prefix, bits) if let Some(kind) = ScalarKind::named(prefix) => {
+            let is_kept = Release::default().has_typed_scalars();
+            let kind = if is_kept { kind } else { ScalarKind::Untyped };
+            Ok(Ty::of_kind(kind, scalar_width(&start, bits)?))
+        }
         _ => start.expected("a type such as s32, p0 or <4 x s32>"),
     }
 }

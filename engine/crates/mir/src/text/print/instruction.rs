@@ -142,7 +142,7 @@ impl Printer<'_> {
 
     fn ty(&mut self, ty: Ty) -> &mut Self {
         match () {
-            () if ty.is_scalar() => self.text("s").number(ty.bits()),
+            () if ty == Ty::scalar(ty.bits()) => self.text("s").number(ty.bits()),
             () if ty.is_pointer() => self.text("p").number(ty.address_space()),
             () => self.display(ty),
         }
