@@ -72,6 +72,8 @@ test_lint() {
   need_linters
   cargo fmt --all --check
   cargo clippy --workspace --all-targets --all-features -- -D warnings
+  cargo fmt --manifest-path fuzz/Cargo.toml --check
+  cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings
   shellcheck --external-sources x scripts/*.sh .ci/run fuzz/run.sh
   find tests -name '*.sh' -exec shellcheck {} +
   ruff check --no-cache tests
