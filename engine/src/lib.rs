@@ -10,15 +10,14 @@ pub mod wasm;
 
 pub use api::{
     Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleCase, RuleInfo,
-    RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, explain, export, interpret,
-    reduce, rules, run, trace,
+    RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, decode, explain, export,
+    interpret, reduce, rules, run, trace,
 };
 pub use gisel_check::check::{Counterexample, Verdict};
 pub use gisel_check::semantics::{Execution, InputField, NamedValue, RegisterValue};
 pub use gisel_mir::config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
 pub use gisel_mir::diag::{Diagnostic, Severity, Source, Span};
 pub use gisel_mir::limits::INPUT_BYTES as INPUT_LIMIT;
-pub use gisel_mir::text::decode;
 
 // Wasm's default allocator takes a tenth of a traced run.
 #[cfg(all(target_arch = "wasm32", feature = "wasm"))]

@@ -4,19 +4,24 @@ mod support;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, ExitCode, Output};
 
+use libtest_mimic::{Arguments, Trial};
 use support::{comparable, difference, is_blessing};
 
-#[test]
-fn files_give_what_is_on_record() {
-    let mut tests = Vec::new();
-    collect(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/files"), &mut tests);
-    let only = std::env::var("ONLY").unwrap_or_default();
-    tests.retain(|path| path.to_string_lossy().contains(&only));
-    assert!(!tests.is_empty());
-    let failures: Vec<String> = tests.iter().flat_map(|path| check(path)).collect();
-    assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+fn main() -> ExitCode {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/files");
+    let mut paths = Vec::new();
+    collect(&folder, &mut paths);
+    paths.sort();
+    let trial = |path: PathBuf| {
+        let name = path.strip_prefix(&folder).unwrap().display().to_string();
+        Trial::test(name, move || match check(&path).join("\n\n") {
+            differences if differences.is_empty() => Ok(()),
+            differences => Err(differences.into()),
+        })
+    };
+    libtest_mimic::run(&Arguments::from_args(), paths.into_iter().map(trial).collect()).exit_code()
 }
 
 fn collect(folder: &Path, tests: &mut Vec<PathBuf>) {

@@ -69,6 +69,48 @@ fn errors_point_into_the_text_as_pasted() {
     }
 }
 
+/// `text` with `byte` in place of each `marker`, as a run gets it from a file.
+fn with_byte(text: &str, marker: &str, byte: u8) -> String {
+    let pieces: Vec<_> = text.split(marker).map(str::as_bytes).collect();
+    gisel::decode(pieces.join(&byte)).unwrap()
+}
+
+#[test]
+fn utf_16_and_a_stray_byte_in_a_comment_are_harmless() {
+    for clean in [MIR, IR] {
+        let expected = body(&Request::new(clean, Options::default()));
+        let marked = format!("\u{feff}{clean}");
+        let utf_16 = gisel::decode(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        for text in [utf_16.unwrap(), with_byte(clean, "é", 0xe9), with_byte(clean, "é", 0)] {
+            assert_eq!(body(&Request::new(&text, Options::default())), expected, "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn a_stray_byte_elsewhere_is_named() {
+    let first_error = |input: &str, rules: &str| {
+        let mut request = Request::new(input, Options::default());
+        request.rules = rules.into();
+        run(&request).diagnostics.into_iter().find(|it| it.is_error()).unwrap().message
+    };
+    for (byte, message) in [(0xa0, "not UTF-8"), (0, "zero byte")] {
+        let [mir, ir, rules] = [MIR, IR, RULES].map(|clean| {
+            let ends = [("G_XOR ", "G_XOR~"), ("xor i32 ", "xor i32~")];
+            with_byte(
+                &ends.iter().fold(clean.into(), |it: String, (a, b)| it.replace(a, b)),
+                "~",
+                byte,
+            )
+        });
+        for error in [first_error(&mir, ""), first_error(&ir, ""), first_error(MIR, &rules)] {
+            assert!(error.contains(message), "{error}");
+        }
+    }
+    let bitcode = gisel::decode(b"BC\xc0\xde\x35\x14\0\0".to_vec()).unwrap();
+    assert!(first_error(&bitcode, "").contains("bitcode"));
+}
+
 #[test]
 fn what_is_not_for_aarch64_says_so() {
     for (input, message) in [

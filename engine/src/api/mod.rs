@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod check_rule;
+mod decode;
 mod instances;
 mod link;
 mod options;
@@ -17,6 +18,7 @@ mod target;
 
 pub use check::{CheckedStep, check, check_steps, interpret};
 pub use check_rule::{RuleCase, check_rule};
+pub use decode::decode;
 pub use gisel_aarch64::pipeline::Pass;
 pub use link::Link;
 pub use options::{Options, RuleSwitch};

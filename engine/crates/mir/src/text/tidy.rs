@@ -46,9 +46,32 @@ impl<'a> Tidied<'a> {
         Span { start, end: if span.end > span.start { origin(span.end - 1) + 1 } else { start } }
     }
 
+    /// Places a parser's diagnostic in the pasted text, with its true cause if that is a stray byte.
     pub fn relocate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let stray =
+            diagnostic.span.filter(|_| diagnostic.is_error()).and_then(|it| self.stray_at(it));
+        let diagnostic = match stray {
+            Some(stray) => stray.about(diagnostic.source),
+            None => diagnostic,
+        };
         let span = diagnostic.span.map(|span| self.locate(span));
         diagnostic.at(span)
+    }
+
+    /// An error for a byte that is no text, in the first word of `span`.
+    fn stray_at(&self, span: Span) -> Option<Diagnostic> {
+        let start = span.range().start;
+        let word = self.text.get(start..)?.split([' ', '\n', ';']).next()?;
+        let (offset, stray) = word.match_indices(['\0', char::REPLACEMENT_CHARACTER]).next()?;
+        let (message, help) = match stray {
+            _ if self.text.starts_with("BC\u{fffd}") => {
+                ("this is LLVM bitcode, and gisel reads only text", "convert it with llvm-dis")
+            }
+            "\0" => ("this is a zero byte, as in a binary file", "gisel reads text in UTF-8"),
+            _ => ("this byte is not UTF-8", "save the file as UTF-8"),
+        };
+        let place = Span::new(start + offset, start + offset + stray.len());
+        Some(Diagnostic::error(message).with_help(help).at(place))
     }
 
     /// Says what was tidied, if anything was.

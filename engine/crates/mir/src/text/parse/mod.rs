@@ -259,3 +259,17 @@ pub fn constraint(name: &str, span: Span) -> Parsed<Option<Constraint>> {
         error.at(span).suggesting(name, Constraint::names()).into()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::limits;
+    use crate::text::parse_function;
+
+    #[test]
+    fn warnings_do_not_cut_a_function_short() {
+        let count = 2 * limits::MESSAGES;
+        let line = |it| format!("%{it}:_(p0) = G_FRAME_INDEX %stack.{it}\n");
+        let text: String = (0..count).map(line).collect();
+        assert_eq!(parse_function(&text).unwrap().insts().count(), count);
+    }
+}
