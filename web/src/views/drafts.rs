@@ -63,7 +63,7 @@ fn row(draft: DraftRow, deleted_count: RwSignal<usize>, act: Actions) -> AnyView
     view! {
         <div class="draft" class:deleted=is_deleted>
             <button class="item" disabled=is_deleted on:click=move |_| act.change(|it| it.open_draft(&key.get_value()))>
-                {title}" "{is_on_show.then(|| view! { <span class="tag" hidden=is_deleted>"on show"</span> })}
+                <span>{title}</span>" "{is_on_show.then(|| view! { <span class="tag" hidden=is_deleted>"on show"</span> })}
                 {difference.map(|line| view! { <small class="mono">{line}</small> })}
                 <small>{format!("{about} · {}", String::from(time))}</small>
             </button>

@@ -127,8 +127,8 @@ impl TracedRun {
     /// What to say of a line that belongs to another function.
     pub fn note_on_other_line(&self, line: u32) -> Option<String> {
         let name = &self.output.name;
-        let advice = "Pick its function above the steps.";
-        let note = format!("This line is not in {name}, the function that ran. {advice}");
+        let advice = "Another can be picked above the steps.";
+        let note = format!("This line is not in the body of {name}, the function that ran. {advice}");
         (!self.own_lines().contains(&line)).then_some(note)
     }
 

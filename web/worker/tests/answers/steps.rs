@@ -100,9 +100,9 @@ fn a_line_of_another_function_gets_no_answer_about_this_one() {
         |name| format!("---\nname: {name}\nbody: |\n  bb.0:\n    %x:_(s32) = COPY $w0\n...\n");
     let (mut responder, _) = run(&(function("f") + &function("g")), "");
     assert!(hover(&mut responder, "%x", 5, 0).contains("Definition"));
-    assert!(hover(&mut responder, "%x", 11, 0).contains("not in f"));
+    assert!(hover(&mut responder, "%x", 11, 0).contains("not in the body of f"));
     let note = responder.attempts(gisel_messages::Pick::SourceLine(11)).note;
-    assert!(note.unwrap().contains("not in f"));
+    assert!(note.unwrap().contains("not in the body of f"));
 }
 
 #[test]
