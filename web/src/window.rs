@@ -1,6 +1,6 @@
 //! The real browser behind the page's state: `localStorage` and the tab's history.
 
-use gisel_state::{Browser, Entry, Snapshot};
+use gisel_state::{Browser, HistoryEntry, Snapshot};
 use js_sys::{Date, JSON, Math};
 use leptos::prelude::window;
 use wasm_bindgen::JsValue;
@@ -44,21 +44,21 @@ impl Browser for Window {
         window().location().hash().unwrap_or_default()
     }
 
-    fn entry(&self) -> Option<Entry> {
+    fn entry(&self) -> Option<HistoryEntry> {
         let state = window().history().ok()?.state().ok()?;
         match state.as_string() {
             // Version 1 kept only the draft's key.
-            Some(key) => Some(Entry { draft: Some(key), ..Entry::default() }),
+            Some(key) => Some(HistoryEntry { draft: Some(key), ..HistoryEntry::default() }),
             None => serde_wasm_bindgen::from_value(state).ok(),
         }
     }
 
-    fn push(&self, fragment: &str, entry: &Entry) {
+    fn push(&self, fragment: &str, entry: &HistoryEntry) {
         let (state, url) = (state_of(entry), url_with(fragment));
         _ = window().history().and_then(|it| it.push_state_with_url(&state, "", Some(&url)));
     }
 
-    fn replace(&self, fragment: &str, entry: &Entry) {
+    fn replace(&self, fragment: &str, entry: &HistoryEntry) {
         let (state, url) = (state_of(entry), url_with(fragment));
         _ = window().history().and_then(|it| it.replace_state_with_url(&state, "", Some(&url)));
     }
@@ -81,7 +81,7 @@ fn read(key: &str) -> Option<String> {
     storage()?.get_item(key).ok()?
 }
 
-fn state_of(entry: &Entry) -> JsValue {
+fn state_of(entry: &HistoryEntry) -> JsValue {
     serde_wasm_bindgen::to_value(entry).unwrap_or(JsValue::NULL)
 }
 

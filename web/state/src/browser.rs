@@ -18,9 +18,9 @@ pub trait Browser: Send + Sync {
     /// The address's fragment with its `#`, or empty.
     fn fragment(&self) -> String;
     /// What was put in the current entry of the tab's history.
-    fn entry(&self) -> Option<Entry>;
-    fn push(&self, fragment: &str, entry: &Entry);
-    fn replace(&self, fragment: &str, entry: &Entry);
+    fn entry(&self) -> Option<HistoryEntry>;
+    fn push(&self, fragment: &str, entry: &HistoryEntry);
+    fn replace(&self, fragment: &str, entry: &HistoryEntry);
 
     /// Milliseconds since 1970.
     fn now(&self) -> f64;
@@ -30,7 +30,7 @@ pub trait Browser: Send + Sync {
 /// An entry of a tab's history. With neither a draft nor a copy, its address says what it shows.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Entry {
+pub struct HistoryEntry {
     /// Tells this tab from the others, across reloads.
     pub tab: u32,
     /// The key of the draft that it shows.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use gisel_messages::Setup;
 
-use crate::browser::{Browser, Entry};
+use crate::browser::{Browser, HistoryEntry};
 use crate::content::Bookmark;
 use crate::document::is_same_work;
 use crate::drafts::Drafts;
@@ -75,7 +75,7 @@ impl Filing {
 
     /// What the current entry shows, unless it leaves that to its address.
     pub fn open_entry(&mut self) -> Option<Snapshot> {
-        let Entry { draft, is_unsaved, copy, .. } = self.browser.entry()?;
+        let HistoryEntry { draft, is_unsaved, copy, .. } = self.browser.entry()?;
         let stored = draft.as_ref().and_then(|key| self.drafts.read(key));
         let is_draft = stored.as_ref().map_or(is_unsaved, |stored| !stored.deleted);
         // This tab may have gone on with the draft since, in another entry.
@@ -194,7 +194,7 @@ impl Filing {
         let lesson = snapshot.guide.as_ref().filter(|guide| guide.is_lesson());
         let fragment = self.link.clone().or(lesson.map(Bookmark::fragment)).unwrap_or_default();
         let saved = self.open.as_ref().map_or(0.0, |open| open.saved);
-        let entry = Entry {
+        let entry = HistoryEntry {
             tab: self.tab,
             draft: self.key().map(String::from),
             is_unsaved: self.key().is_some_and(|key| self.drafts.is_unsaved(key)),
@@ -214,7 +214,7 @@ impl Filing {
         Snapshot { saved, writer: self.tab, ..snapshot }
     }
 
-    fn blank_entry(&self) -> Entry {
-        Entry { tab: self.tab, ..Entry::default() }
+    fn blank_entry(&self) -> HistoryEntry {
+        HistoryEntry { tab: self.tab, ..HistoryEntry::default() }
     }
 }

@@ -22,7 +22,7 @@ mod view;
 mod words;
 mod workspace;
 
-pub use browser::{Browser, Entry};
+pub use browser::{Browser, HistoryEntry};
 pub use content::{Bookmark, Chapter, Content, Page, Scene, Shelf};
 pub use document::Document;
 pub use files::{File, head_with_run_line};

@@ -26,7 +26,9 @@ impl Workspace {
         let is_new_visit = self.is_starting() && self.browser.entry().is_none();
         match Bookmark::from_fragment(&fragment) {
             Some(at) if self.content.page(&at).is_some() => self.show_page(at),
-            Some(at) => self.cannot_open(&format!("this site has no page {}", at.fragment())),
+            Some(at) => {
+                self.cannot_open(&format!("no example or lesson was found at {}.", at.fragment()));
+            }
             None if fragment.len() > 1 => self.awaited_link = Some(fragment),
             None => match is_new_visit.then(|| self.filing.open_latest()).flatten() {
                 Some(snapshot) => self.show_snapshot(snapshot),

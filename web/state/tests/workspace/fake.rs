@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use gisel_messages::{Setup, Shared};
-use gisel_state::{Browser, Content, Entry, Snapshot, Workspace};
+use gisel_state::{Browser, Content, HistoryEntry, Snapshot, Workspace};
 use serde_json::json;
 
 pub static CONTENT: LazyLock<Content> = LazyLock::new(|| {
@@ -21,10 +21,10 @@ pub static CONTENT: LazyLock<Content> = LazyLock::new(|| {
 
 /// What all the tabs of one user share.
 #[derive(Clone, Default)]
-pub struct Profile(Arc<Mutex<Shelves>>);
+pub struct Profile(Arc<Mutex<Storage>>);
 
 #[derive(Default)]
-struct Shelves {
+struct Storage {
     items: BTreeMap<String, String>,
     latest: Option<String>,
     /// The most bytes that storage takes.
@@ -141,12 +141,12 @@ impl Browser for Window {
 
     fn write(&self, key: &str, snapshot: &Snapshot) -> bool {
         let json = serde_json::to_string(snapshot).unwrap();
-        let shelves = &mut *self.profile.0.lock().unwrap();
-        let others = shelves.items.iter().filter(|(other, _)| *other != key);
+        let storage = &mut *self.profile.0.lock().unwrap();
+        let others = storage.items.iter().filter(|(other, _)| *other != key);
         let needed = json.len() + others.map(|(_, value)| value.len()).sum::<usize>();
-        let fits = shelves.room.is_none_or(|room| needed <= room);
+        let fits = storage.room.is_none_or(|room| needed <= room);
         if fits {
-            shelves.items.insert(key.into(), json);
+            storage.items.insert(key.into(), json);
         }
         fits
     }
@@ -168,19 +168,19 @@ impl Browser for Window {
         history.entries[history.current].0.clone()
     }
 
-    fn entry(&self) -> Option<Entry> {
+    fn entry(&self) -> Option<HistoryEntry> {
         let history = self.history.lock().unwrap();
         serde_json::from_str(history.entries[history.current].1.as_ref()?).ok()
     }
 
-    fn push(&self, fragment: &str, entry: &Entry) {
+    fn push(&self, fragment: &str, entry: &HistoryEntry) {
         let history = &mut *self.history.lock().unwrap();
         history.current += 1;
         history.entries.truncate(history.current);
         history.entries.push((fragment.into(), serde_json::to_string(entry).ok()));
     }
 
-    fn replace(&self, fragment: &str, entry: &Entry) {
+    fn replace(&self, fragment: &str, entry: &HistoryEntry) {
         let history = &mut *self.history.lock().unwrap();
         history.entries[history.current] = (fragment.into(), serde_json::to_string(entry).ok());
     }
@@ -190,8 +190,8 @@ impl Browser for Window {
     }
 
     fn random(&self) -> u32 {
-        let shelves = &mut *self.profile.0.lock().unwrap();
-        shelves.clock += 1;
-        shelves.clock
+        let storage = &mut *self.profile.0.lock().unwrap();
+        storage.clock += 1;
+        storage.clock
     }
 }
