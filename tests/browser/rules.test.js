@@ -25,7 +25,7 @@ test("a rule with MIFlags misses, says why, and fires once the flag is set", asy
   await shows(tab.facts, /nsz on %r/);
   await shows(tab.facts, /reassoc on %r.*root/);
 
-  await tab.press("Share");
+  await tab.press("Rules (1)", "Share");
   await shows((await site.open(await tab.take())).rules, "def mine");
 });
 

@@ -59,14 +59,17 @@ pub async fn sleep(time: Duration) {
     _ = JsFuture::from(timer).await;
 }
 
-/// Scrolls the page to a pane that is off the screen, as it may be on a phone.
-pub fn reveal(selector: &str) -> Option<()> {
-    let pane = document().query_selector(selector).ok()??;
-    let (bounds, height) = (pane.get_bounding_client_rect(), window().inner_height().ok()?);
-    if bounds.top() < 0.0 || bounds.bottom() > height.as_f64()? {
-        pane.scroll_into_view();
-    }
-    Some(())
+/// Scrolls the page to a pane that is off the screen, as it may be on a phone. It waits for the
+/// change at hand to be drawn, since that may move the pane.
+pub fn reveal(selector: &'static str) {
+    request_animation_frame(move || {
+        let Ok(Some(pane)) = document().query_selector(selector) else { return };
+        let height = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or_default();
+        let bounds = pane.get_bounding_client_rect();
+        if bounds.top() < 0.0 || bounds.bottom() > height {
+            pane.scroll_into_view();
+        }
+    });
 }
 
 pub fn reload() {

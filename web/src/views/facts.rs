@@ -84,7 +84,7 @@ impl FactsPanel {
         let offer = wrong.map(|wrong| {
             small_button("Run it with these values", move || {
                 self.act.view(|view| view.replay(wrong.inputs.clone()));
-                request_animation_frame(|| _ = browser::reveal(".detail .stage"));
+                browser::reveal(".detail .stage");
             })
         });
         verdict(judgement, offer)

@@ -99,10 +99,11 @@ impl Responder {
     }
 }
 
-/// The request without the other functions of a MIR file.
+/// The request without the other functions of a MIR file. They stay if it has a module, since llc
+/// crashes on a function that the module defines and that has no MIR.
 fn shown_alone(run: &TracedRun) -> Request {
     let mut request = run.request.clone();
-    let has_others = request.input.matches("\nbody:").nth(1).is_some();
+    let has_others = request.input.matches("\nbody:").nth(1).is_some() && !run.has_module();
     if has_others {
         request.input = run.print_input();
     }

@@ -128,7 +128,8 @@ impl TracedRun {
     pub fn note_on_other_line(&self, line: u32) -> Option<String> {
         let name = &self.output.name;
         let advice = "Another can be picked above the steps.";
-        let note = format!("This line is not in the body of {name}, the function that ran. {advice}");
+        let note =
+            format!("This line is not in the body of {name}, the function that ran. {advice}");
         (!self.own_lines().contains(&line)).then_some(note)
     }
 
@@ -184,6 +185,10 @@ impl TracedRun {
         }
         let function = self.function_at(steps_done).clone();
         self.file_of(&function)
+    }
+
+    pub fn has_module(&self) -> bool {
+        !self.module.is_empty()
     }
 
     pub fn print_input(&self) -> String {

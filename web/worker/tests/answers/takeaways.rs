@@ -38,6 +38,18 @@ fn a_report_holds_a_whole_file_and_not_the_paste() {
 }
 
 #[test]
+fn other_functions_are_left_out_unless_the_module_defines_them() {
+    let function = |name| format!("---\nname: {name}\nbody: |\n  bb.0:\n    RET_ReallyLR\n...\n");
+    let module = "--- |\n  define void @f() { ret void }\n  define void @g() { ret void }\n...\n";
+    for (module, bodies) in [("", 1), (module, 2)] {
+        let input = [module, &function("f"), &function("g")].concat();
+        for kind in [ExportKind::LitTest, ExportKind::Markdown] {
+            assert_eq!(export(&input, "", kind).text.matches("\nbody:").count(), bodies);
+        }
+    }
+}
+
+#[test]
 fn a_lit_test_is_named_for_its_language() {
     let file = |input, flags| export(input, flags, ExportKind::LitTest).file;
     assert_eq!(file(IR, "-stop-after=irtranslator"), "test.ll");
