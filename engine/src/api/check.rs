@@ -1,9 +1,10 @@
 //! Asking the checker about the steps of a run, or about two functions.
 
-use gisel_check::check::{Settings, StepChecker, Verdict, check_functions};
+use gisel_check::check::{Language, Settings, StepChecker, Verdict, check_functions};
 use gisel_check::semantics::{self, Execution, NamedValue};
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::Tidied;
+use gisel_passes::ir::Unkept;
 use serde::{Deserialize, Serialize};
 
 use super::{Request, Session};
@@ -15,6 +16,9 @@ pub struct CheckedStep {
     /// Counts from 1 in each function, as [`super::StepReport::number`] does.
     pub number: usize,
     pub name: String,
+    /// llc's name for the pass that took it.
+    #[serde(default)]
+    pub pass: String,
     pub verdict: Verdict,
 }
 
@@ -33,6 +37,7 @@ pub fn check_steps(request: &Request, mut visit: impl FnMut(CheckedStep)) -> Vec
                 function,
                 number: index + 1,
                 name,
+                pass: trace.pass_of(index).map_or("", |pass| pass.name).into(),
                 verdict: checker.verdict(trace, index),
             });
         }
@@ -46,22 +51,43 @@ pub fn check(request: &Request) -> (Option<Verdict>, Vec<Diagnostic>) {
     request.options.passes.clear();
     let request = &request;
     let (source, mut found) = (Tidied::new(&request.input), Vec::new());
-    let verdict = Session::open(request, &source, &mut found).and_then(|session| {
+    let verdict = Session::open(request, &source, &mut found).and_then(|mut session| {
+        session.is_literal = true;
         let names = session.names();
         let [old, new] = ["src", "tgt"].map(|wanted| {
-            let index = names.iter().position(|name| name == wanted).or_else(|| {
+            names.iter().position(|name| name == wanted).or_else(|| {
                 let error = Diagnostic::error(format!("there is no function called {wanted}"));
                 found.push(error.with_help("the old code goes in src and the new code in tgt"));
                 None
-            });
-            session.run(index?, false, &mut found)
+            })
         });
-        let (old, new) = (old?, new?);
-        let settings =
-            Settings { undef_inputs: request.options.undef_inputs, target: old.config.subtarget };
-        Some(check_functions(&old.function, &new.function, settings))
+        judge_pair(&session, [old?, new?], request.options.undef_inputs, &mut found)
     });
     (verdict.filter(|_| !found.iter().any(Diagnostic::is_error)), found)
+}
+
+fn judge_pair(
+    session: &Session,
+    indices: [usize; 2],
+    undef_inputs: bool,
+    found: &mut Vec<Diagnostic>,
+) -> Option<Verdict> {
+    let [old, new] = indices.map(|index| session.run(index, false, found));
+    let (old, new) = (old?, new?);
+    let settings = Settings { undef_inputs, target: old.config.subtarget };
+    let language = if session.is_ir() { Language::Ir } else { Language::Mir };
+    let verdict = check_functions(&old.function, &new.function, language, settings);
+
+    let [old, new] = indices.map(|index| session.unkept_promises(index));
+    let unkept = match verdict {
+        Verdict::Counterexample(_) => old.iter().find(|it| it.is_assumed),
+        Verdict::Proved | Verdict::Tested { .. } => new.difference(&old).next(),
+        Verdict::Unknown { .. } => None,
+    };
+    let unknown = |it: &Unkept| Verdict::Unknown {
+        reason: format!("gisel does not implement the meaning of {}", it.what),
+    };
+    Some(unkept.map_or(verdict, unknown))
 }
 
 /// Runs the request's passes, and then interprets each function on `inputs`.

@@ -7,6 +7,7 @@ use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::Tidied;
 use serde::{Deserialize, Serialize};
 
+use super::coverage::Tried;
 use super::instances::instances;
 use super::{Options, Pass, Request, RuleSwitch, Session, rules};
 
@@ -14,20 +15,30 @@ use super::{Options, Pass, Request, RuleSwitch, Session, rules};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RuleCase {
-    /// The root's type and flags: "s32 nuw".
+    /// The root's type and flags, and any on another instruction: "s32 nuw, nsw G_SHL".
     pub label: String,
     /// A request that takes the step.
     pub request: Request,
     pub verdict: Verdict,
+    #[serde(skip)]
+    tried: Tried,
+}
+
+impl RuleCase {
+    /// Lines that say which types, constants and flags these cases tried, and so all that their
+    /// verdicts are about.
+    pub fn coverage(cases: &[Self]) -> String {
+        Tried::describe(cases.iter().map(|case| &case.tried))
+    }
 }
 
 /// The most inputs to try, the most to judge, and the most to spend the solver's whole budget on.
 const TRIED: usize = 1500;
-const JUDGED: usize = 96;
+const JUDGED: usize = 256;
 const UNPROVED: usize = 24;
 
 /// Judges `rule`, which is built in or among the request's rules, over several types and over the
-/// flags that its root may carry. The request's input is not read, but its options are.
+/// flags that its instructions may carry. The request's input is not read, but its options are.
 ///
 /// The list is never empty, and its weakest verdict comes first.
 pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Diagnostic>> {
@@ -39,6 +50,13 @@ pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Di
     let (entry, info) = found.ok_or_else(|| vec![known.unknown(rule)])?;
     if let Some(obstacle) = info.obstacle {
         return Err(vec![obstacle]);
+    }
+    if entry.rule.has_stand_in() {
+        let error = Diagnostic::error(format!(
+            "gisel does not implement the C++ in {rule}, so it cannot be checked"
+        ));
+        let help = "in a run, the built-in rule of that name stands for it. docs/rules.md lists the C++ that runs";
+        return Err(vec![error.with_help(help)]);
     }
     let pass = info.passes.first().map_or(Pass::Prelegalizer, |&(pass, _)| pass);
     let mut request = request.clone();
@@ -84,10 +102,11 @@ fn judge(
     let mut cases: Vec<RuleCase> = Vec::new();
     for (label, input) in inputs {
         let request = Request { input, ..request.clone() };
-        cases.extend(first_verdict(&request, rule).map(|verdict| RuleCase {
+        cases.extend(first_verdict(&request, rule).map(|(verdict, tried)| RuleCase {
             label,
             request,
             verdict,
+            tried,
         }));
         let unproved = cases.iter().filter(|case| case.verdict != Verdict::Proved).count();
         if cases.len() == JUDGED
@@ -101,12 +120,12 @@ fn judge(
 }
 
 /// `None` if the rule does not fire.
-fn first_verdict(request: &Request, rule: &str) -> Option<Verdict> {
+fn first_verdict(request: &Request, rule: &str) -> Option<(Verdict, Tried)> {
     let (source, mut found) = (Tidied::new(&request.input), Vec::new());
     let outcome = Session::open(request, &source, &mut found)?.run(0, true, &mut found)?;
     let trace = outcome.trace?;
     let step = trace.steps.iter().position(|step| step.name == rule)?;
     let settings =
         Settings { undef_inputs: request.options.undef_inputs, target: outcome.config.subtarget };
-    Some(StepChecker::new(&trace, settings).verdict(&trace, step))
+    Some((StepChecker::new(&trace, settings).verdict(&trace, step), Tried::of(&trace, step)))
 }

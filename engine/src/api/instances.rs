@@ -14,7 +14,7 @@ use gisel_passes::pattern::rule::{Node, Place, Rule};
 
 /// One way to fill in a pattern.
 pub struct Instance {
-    /// The root's type and flags: "s32, nuw".
+    /// The root's type and flags, and any on another instruction: "s32 nuw, nsw G_SHL".
     pub label: String,
     /// Instructions, in the form that [`Example`] grows into a function.
     pub lines: Vec<String>,
@@ -217,12 +217,11 @@ impl<'a> Shape<'a> {
         let mut constants = Vec::new();
         let line = |node: usize| self.line(node, types, flags[node], filling, &mut constants);
         let code: Vec<_> = (0..self.nodes.len()).rev().map(line).collect();
-        let words = types
-            .first()
-            .map(Ty::to_string)
-            .into_iter()
-            .chain(flags[0].mir_names().map(Into::into));
-        Instance { label: words.collect::<Vec<_>>().join(" "), lines: [constants, code].concat() }
+        let root = format!("{} {}", types.first().unwrap_or(&S32), flags[0]);
+        let others = self.nodes.iter().zip(flags).skip(1).filter(|(_, flags)| !flags.is_empty());
+        let others = others.map(|(node, flags)| format!(", {flags} {}", node.opcode));
+        let label = [root.trim_end().to_string()].into_iter().chain(others).collect();
+        Instance { label, lines: [constants, code].concat() }
     }
 
     /// How many ways to fill in what is neither a register nor given.
@@ -242,13 +241,20 @@ impl<'a> Shape<'a> {
         open.map(count).max().unwrap_or(1)
     }
 
-    /// The flags of each node: the root with none, each and all, and last every node with all.
+    /// The flags of each node: none that the pattern does not ask for, then one node at a time with
+    /// each flag and with all, and last every node with all.
     fn flag_sets(&self) -> Vec<Vec<Flags>> {
         let allowed = |node: &Node| (node.opcode.info().flags - node.forbidden) | node.required;
         let least: Vec<_> = self.nodes.iter().map(|node| node.required).collect();
-        let all = allowed(&self.nodes[0]);
-        let for_root = [Flags::NONE].into_iter().chain(all.iter()).chain([all]);
-        let sets = for_root.map(|flags| [&[flags | least[0]], &least[1..]].concat());
+        let with = |index: usize, flags: Flags| {
+            let mut set = least.clone();
+            set[index] |= flags;
+            set
+        };
+        let on_one = self.nodes.iter().enumerate().flat_map(|(index, node)| {
+            allowed(node).iter().chain([allowed(node)]).map(move |flags| with(index, flags))
+        });
+        let sets = [least.clone()].into_iter().chain(on_one);
         let mut found = Vec::new();
         for set in sets.chain([self.nodes.iter().map(allowed).collect()]) {
             found.extend((!found.contains(&set)).then_some(set));

@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod check_rule;
+mod coverage;
 mod decode;
 mod instances;
 mod link;

@@ -1,5 +1,7 @@
 //! Running the passes of a request, one function at a time.
 
+use std::collections::BTreeSet;
+
 use gisel_aarch64::pipeline::{TRANSLATOR, declaration};
 use gisel_aarch64::{AArch64, subtarget};
 use gisel_mir::analysis::verify;
@@ -12,7 +14,7 @@ use gisel_mir::text::llvm::is_ir;
 use gisel_mir::text::{Envelope, MirFile, Tidied, print_function, print_ir};
 use gisel_mir::trace::Trace;
 use gisel_passes::combine::{Miss, Selection, Watch};
-use gisel_passes::ir::{IrFile, IrFunction};
+use gisel_passes::ir::{IrFile, IrFunction, Unkept};
 use gisel_passes::pass::Job;
 
 use super::{Attempt, Pass, Request, rules};
@@ -26,6 +28,8 @@ pub struct Session<'a> {
     pub combiners: Vec<(Pass, Selection)>,
     /// The rule whose attempts each outcome lists.
     pub watched: Option<Name>,
+    /// Whether IR is translated with all that it means, to be checked, and not as llc does it.
+    pub(super) is_literal: bool,
 }
 
 enum Input<'a> {
@@ -69,7 +73,7 @@ impl<'a> Session<'a> {
         let config = request.options.config(module.triple.as_deref());
         let config = config.map_err(|error| found.push(error)).ok()?;
         let combiners = rules::select(request, found);
-        let session = Self { request, config, input, combiners, watched: None };
+        let session = Self { request, config, input, combiners, watched: None, is_literal: false };
         found[earlier..].iter().all(|it| !it.is_error()).then_some(session)
     }
 
@@ -101,6 +105,14 @@ impl<'a> Session<'a> {
         matches!(self.input, Input::Ir(_))
     }
 
+    /// What the function promises that its translation leaves out.
+    pub(super) fn unkept_promises(&self, index: usize) -> BTreeSet<Unkept> {
+        match &self.input {
+            Input::Mir(_) => BTreeSet::new(),
+            Input::Ir(file) => file.unkept_promises(index),
+        }
+    }
+
     /// `None` if the function cannot be read. A pass that fails still leaves its steps.
     pub fn run(
         &self,
@@ -127,7 +139,7 @@ impl<'a> Session<'a> {
     ) -> Option<FunctionRun> {
         let mut editor = self.editor(file.blank_function(index)?, tracing);
         let target = AArch64(editor.config.subtarget);
-        let ir = Some(IrFunction { file, index });
+        let ir = Some(IrFunction { file, index, is_literal: self.is_literal });
         match TRANSLATOR.run_on(Job { ir, ..Job::new(&mut editor, &target, found) }) {
             Ok(()) => is_valid(&editor, found).then(|| self.run_passes(editor, found)),
             Err(error) if error.is_error() => {

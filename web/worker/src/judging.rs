@@ -1,6 +1,6 @@
 //! The checker's verdicts, in the page's words.
 
-use gisel::check_rule;
+use gisel::{RuleCase, check_rule};
 use gisel_check::check::{self, Settings, StepChecker};
 
 use super::responder::first_error;
@@ -38,12 +38,11 @@ impl Responder {
         };
         let weakest = &tried[0];
         let mut judgement = judgement(weakest.verdict.clone());
-        let labels: Vec<_> = tried.iter().map(|case| case.label.as_str()).collect();
         let lead = match judgement.verdict {
             Verdict::Proved => "It holds in each case that was tried.".into(),
             _ => format!("The weakest case is {}. {}", weakest.label, judgement.explanation),
         };
-        judgement.explanation = format!("{lead}\nTried: {}.", labels.join(", "));
+        judgement.explanation = format!("{lead}\n{}", RuleCase::coverage(&tried));
         let wrong_case =
             weakest.verdict.is_wrong().then(|| cases::in_which(&rule, &weakest.request, setup));
         RuleCheck { judgement, wrong_case }

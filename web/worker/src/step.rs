@@ -62,6 +62,12 @@ pub fn facts(step: &Step, after: &Function, input: &str) -> Facts {
             Fact::Answer(answer) => {
                 (facts.query, facts.table) = (Some(answer.query.clone()), answer.lines.clone());
             }
+            Fact::StandIn => {
+                facts.summary.push(
+                    "This rule's C++ was not run: the built-in rule of its name stood for it."
+                        .into(),
+                );
+            }
             Fact::Source(span) => facts.ir = input.get(span.range()).map(|text| text.trim().into()),
         }
     }

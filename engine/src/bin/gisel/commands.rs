@@ -9,6 +9,7 @@ use gisel_mir::config::Release;
 
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
+use crate::verdicts::Tally;
 use crate::{Status, files, rules, verdicts};
 
 /// A request, with where it came from and where its result goes.
@@ -140,16 +141,20 @@ impl Job {
 
     fn check_steps(&self) -> Result<Status, Status> {
         let is_streaming = self.line.flag("o").is_none_or(|path| path == "-");
-        let (mut unwritten, mut written, mut is_wrong) = (String::new(), Ok(()), false);
+        let (mut unwritten, mut written, mut tally) = (String::new(), Ok(()), Tally::default());
         let diagnostics = gisel::check_steps(&self.request, |step| {
-            is_wrong |= step.verdict.is_wrong();
+            tally.add(&step);
             unwritten += &verdicts::step_as_text(&step);
             if is_streaming && written.is_ok() {
                 written = files::write(None, &std::mem::take(&mut unwritten));
             }
         });
         written.and(self.show(&diagnostics))?;
-        self.write(&unwritten).map(|done| if is_wrong { Status::Counterexample } else { done })
+        let done = self.write(&unwritten)?;
+        if tally.leaves_doubt() {
+            messages::note(&tally.to_string());
+        }
+        Ok(if tally.wrong > 0 { Status::Counterexample } else { done })
     }
 
     fn check_functions(&self) -> Result<Status, Status> {

@@ -21,17 +21,70 @@ pub fn cases_as_text(cases: &[RuleCase]) -> String {
         return String::new();
     };
     let proved = cases.iter().filter(|case| case.verdict == Verdict::Proved).count();
+    let coverage: String =
+        RuleCase::coverage(cases).lines().map(|line| format!("  {line}\n")).collect();
     match verdict {
-        Verdict::Proved => format!("proved in {proved} of {proved} cases\n"),
+        Verdict::Proved => format!("proved in {proved} of {proved} cases\n{coverage}"),
         Verdict::Counterexample(_) => {
             format!("counterexample for {label}\n{}{}", details(verdict), request.input)
         }
         _ => format!(
-            "{} for {label}, proved in {proved} of {} cases\n{}",
+            "{} for {label}, proved in {proved} of {} cases\n{}{coverage}",
             verdict.word(),
             cases.len(),
             details(verdict)
         ),
+    }
+}
+
+/// How many steps got each verdict.
+#[derive(Default)]
+pub struct Tally {
+    proved: usize,
+    tested: usize,
+    pub wrong: usize,
+    unjudged: usize,
+    translations: usize,
+}
+
+impl Tally {
+    /// Whether the exit status alone would say more than was checked.
+    pub fn leaves_doubt(&self) -> bool {
+        self.tested + self.unjudged > 0 || self.proved + self.wrong == 0
+    }
+
+    pub fn add(&mut self, step: &CheckedStep) {
+        *match step.verdict {
+            Verdict::Proved => &mut self.proved,
+            Verdict::Tested { .. } => &mut self.tested,
+            Verdict::Counterexample(_) => &mut self.wrong,
+            Verdict::Unknown { .. } => &mut self.unjudged,
+        } += 1;
+        self.translations += usize::from(step.pass == "irtranslator");
+    }
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { proved, tested, wrong, unjudged, translations } = *self;
+        let counts = [
+            (proved, "proved"),
+            (tested, "only tested"),
+            (wrong, "wrong"),
+            (unjudged, "not judged"),
+        ];
+        let parts =
+            counts.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}"));
+        let parts = parts.collect::<Vec<_>>().join(", ");
+        match proved + tested + wrong + unjudged {
+            0 => f.write_str("no step was taken, so nothing was checked"),
+            1 => write!(f, "1 step: {parts}"),
+            steps => write!(f, "{steps} steps: {parts}"),
+        }?;
+        if translations > 0 {
+            write!(f, " ({translations} of them the translator's)")?;
+        }
+        Ok(())
     }
 }
 

@@ -1,13 +1,14 @@
 //! What must be so for new code to refine old code.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use gisel_mir::mir::{Function, Reg};
 
 use crate::semantics::term::{Term, Terms};
 use crate::semantics::{
-    Event, Hazard, HazardKind, Lane, Machine, Memory, NamedValue, RETURN, Refusal, Side, Value,
-    World, is_private, recut, total_bits,
+    Hazard, HazardKind, Lane, Machine, NamedValue, Refusal, Side, Value, World, cut_like,
+    total_bits,
 };
 
 /// Two pieces of code that can be run in any world.
@@ -20,14 +21,16 @@ pub trait Problem {
 pub struct Claim<'t> {
     pub terms: &'t Terms,
     pub duties: Vec<Duty<'t>>,
-    /// When anything goes: the old code is undefined, or the inputs cannot occur.
+    /// When nothing is asked: the inputs cannot occur, or the runs cannot be compared.
     pub excused: Term<'t>,
-    /// When a loop ran for longer than it was followed.
-    pub unfollowed: Term<'t>,
+    /// When the old code is undefined, by how many calls it has made before that.
+    undefined: BTreeMap<usize, Term<'t>>,
+    /// When each side ran for longer than it was followed.
+    pub unfollowed: [Term<'t>; 2],
     /// When the two sides differ in a way that cannot be judged, and what that is.
     pub gaps: Vec<(Term<'t>, String)>,
-    /// Why a difference may not be a fault.
-    pub doubt: Option<String>,
+    /// When a difference may not be a fault, and why.
+    pub doubts: Vec<(Term<'t>, String)>,
     /// An instruction without a meaning that was run.
     pub opaque: Option<String>,
     pub hazards: Vec<(Side, Hazard<'t>)>,
@@ -36,20 +39,36 @@ pub struct Claim<'t> {
     pub directions: Vec<NamedValue>,
 }
 
-/// Where `guard` holds, `new` must refine `old` in each lane.
+/// A point in a run, on the inputs for which `guard` holds.
+#[derive(Clone, Copy)]
+pub struct Moment<'t> {
+    pub guard: Term<'t>,
+    /// A call may not return, so the old code's undefined behaviour after one excuses nothing before it.
+    pub calls: usize,
+}
+
+/// At `moment`, `new` must refine `old` in each lane.
 pub struct Duty<'t> {
     pub subject: Subject<'t>,
-    pub guard: Term<'t>,
+    pub moment: Moment<'t>,
     pub old: Value<'t>,
     pub new: Value<'t>,
 }
 
+#[derive(Clone)]
 pub enum Subject<'t> {
-    Register { name: String, is_float: bool },
+    /// With what a message calls it.
+    Value {
+        name: String,
+        is_float: bool,
+    },
+    /// With its address.
     Byte(Term<'t>),
-    NextBlock,
     Defined,
-    Effect(&'static str),
+    /// Something that must not happen, in words.
+    Conduct(String),
+    /// The same, for a promise in the code that no freedom of the old code can justify.
+    Promise(String),
 }
 
 /// A register to list in a counterexample.
@@ -71,142 +90,138 @@ pub enum Role {
     Input,
 }
 
-impl<'t> Duty<'t> {
-    pub fn holds(&self) -> Term<'t> {
-        let broken = self.old.iter().zip(&self.new).map(|(old, &new)| !old.allows(new));
-        !(self.guard & self.guard.terms.any(broken))
+impl<'t> Moment<'t> {
+    pub fn and(self, condition: Term<'t>) -> Self {
+        Self { guard: self.guard & condition, ..self }
     }
 }
 
 impl<'t> Claim<'t> {
     pub fn new(terms: &'t Terms) -> Self {
-        let (duties, gaps, doubt, opaque, hazards, shown, directions) = Default::default();
-        let (excused, unfollowed) = (terms.truth(false), terms.truth(false));
-        Self { terms, duties, excused, unfollowed, gaps, doubt, opaque, hazards, shown, directions }
+        let never = terms.truth(false);
+        Self {
+            terms,
+            duties: Vec::new(),
+            excused: never,
+            undefined: BTreeMap::new(),
+            unfollowed: [never; 2],
+            gaps: Vec::new(),
+            doubts: Vec::new(),
+            opaque: None,
+            hazards: Vec::new(),
+            shown: Vec::new(),
+            directions: Vec::new(),
+        }
     }
 
     pub fn holds(&self) -> Term<'t> {
-        self.excused | !self.terms.any(self.duties.iter().map(|duty| !duty.holds()))
+        self.excused | !self.terms.any(self.duties.iter().map(|duty| self.is_broken(duty)))
+    }
+
+    /// Whether it holds, or fails only where that may be no fault.
+    pub fn may_hold(&self) -> Term<'t> {
+        let doubt = self.doubt();
+        self.excused
+            | !self.terms.any(self.duties.iter().map(|duty| self.is_surely_broken(duty, doubt)))
+    }
+
+    /// False if the two sides show the very same, whether or not the old one is defined.
+    pub fn may_differ(&self) -> bool {
+        let is_cut_short = self.undefined.values().any(|when| when.is_always());
+        is_cut_short || self.duties.iter().any(|duty| duty.old != duty.new)
+    }
+
+    pub fn doubt(&self) -> Term<'t> {
+        self.terms.any(self.doubts.iter().map(|it| it.0))
+    }
+
+    pub fn is_surely_broken(&self, duty: &Duty<'t>, doubt: Term<'t>) -> Term<'t> {
+        match duty.subject {
+            Subject::Promise(_) => self.is_broken(duty),
+            _ => self.is_broken(duty) & !doubt,
+        }
+    }
+
+    fn is_broken(&self, duty: &Duty<'t>) -> Term<'t> {
+        let lanes = duty.old.iter().zip(&duty.new).map(|(old, &new)| !old.allows(new));
+        let differs = duty.moment.guard & self.terms.any(lanes);
+        if differs.is_never() {
+            differs
+        } else {
+            differs & !self.is_undefined_by(duty.moment.calls)
+        }
+    }
+
+    pub fn is_undefined_by(&self, calls: usize) -> Term<'t> {
+        self.terms.any(self.undefined.range(..=calls).map(|(_, &when)| when))
     }
 
     /// Takes in what one side did where `taken` holds, whatever the other did.
     pub fn note(&mut self, machine: &Machine<'t>, taken: Term<'t>) {
-        let undefined = taken & machine.any(HazardKind::Undefined);
-        self.excused = self.excused | taken & machine.any(HazardKind::Impossible);
-        match machine.side {
-            Side::Old => self.excused = self.excused | undefined,
-            Side::New => self.forbid(Subject::Defined, undefined),
+        for hazard in &machine.hazards {
+            let (when, calls) = (taken & hazard.when, hazard.calls);
+            match (hazard.kind, machine.side) {
+                (HazardKind::Impossible, _) => self.excused = self.excused | when,
+                (HazardKind::Undefined, Side::Old) => self.note_undefined(calls, when),
+                (HazardKind::Undefined, Side::New) => {
+                    self.forbid(Subject::Defined, Moment { guard: when, calls })
+                }
+                (HazardKind::Poison, _) => {}
+            }
+            self.hazards.push((machine.side, Hazard { when, ..*hazard }));
         }
-        if machine.side == Side::Old && self.doubt.is_none() {
-            self.doubt = machine.licence.map(Into::into);
-        }
-        self.opaque = self.opaque.take().or(machine.opaque.clone());
-        let on_this_path = |hazard: &Hazard<'t>| Hazard { when: taken & hazard.when, ..*hazard };
-        self.hazards.extend(machine.hazards.iter().map(|it| (machine.side, on_this_path(it))));
+        self.doubts.extend(machine.doubts.iter().map(|(when, why)| (taken & *when, why.clone())));
+        self.opaque = self.opaque.take().or(machine.opaque.first().cloned());
     }
 
-    /// What follows such a difference may differ for no fault, so nothing is asked of it.
-    fn cannot_judge(&mut self, when: Term<'t>, reason: String) {
-        self.excused = self.excused | when;
-        self.gaps.push((when, reason));
+    /// A run was not followed further, where `taken` holds.
+    pub fn lose_track(&mut self, machine: &Machine<'t>, taken: Term<'t>) {
+        let unfollowed = &mut self.unfollowed[machine.side as usize];
+        *unfollowed = *unfollowed | taken;
+        // The old code may yet turn out to be undefined.
+        if machine.side == Side::Old {
+            self.note_undefined(machine.memory.calls, taken);
+        }
     }
 
-    fn forbid(&mut self, subject: Subject<'t>, when: Term<'t>) {
+    fn note_undefined(&mut self, calls: usize, when: Term<'t>) {
+        self.undefined.entry(calls).and_modify(|known| *known = *known | when).or_insert(when);
+    }
+
+    /// The runs part in a way that may be no fault, so nothing is asked of them.
+    pub fn cannot_compare(&mut self, moment: Moment<'t>, reason: impl Into<String>) {
+        self.cannot_judge(moment, reason);
+        self.excused = self.excused | moment.guard;
+    }
+
+    /// The new code may be wrong in a way that is not looked into.
+    pub fn cannot_judge(&mut self, moment: Moment<'t>, reason: impl Into<String>) {
+        if !moment.guard.is_never() {
+            self.gaps.push((moment.guard & !self.is_undefined_by(moment.calls), reason.into()));
+        }
+    }
+
+    pub fn forbid(&mut self, subject: Subject<'t>, moment: Moment<'t>) {
         let truth = |value| vec![Lane::defined(self.terms.truth(value))];
-        self.duties.push(Duty { subject, guard: when, old: truth(false), new: truth(true) });
+        if !moment.guard.is_never() {
+            self.duties.push(Duty { subject, moment, old: truth(false), new: truth(true) });
+        }
     }
 
     /// `new` is cut to the lanes of `old`, since a physical register has no type.
     pub fn require(
         &mut self,
         subject: Subject<'t>,
-        guard: Term<'t>,
+        moment: Moment<'t>,
         old: Value<'t>,
         new: &[Lane<'t>],
     ) {
-        let recut = recut(new, 0, old.len() as u32, old[0].bits.width());
-        match recut.filter(|_| total_bits(new) == total_bits(&old)) {
-            Some(new) => self.duties.push(Duty { subject, guard, old, new }),
-            None => self.cannot_judge(guard, "a value changes its size".into()),
+        match cut_like(new, &old).filter(|_| total_bits(new) == total_bits(&old)) {
+            Some(new) => {
+                self.forbid_new_licences(&subject, moment, &old, &new);
+                self.duties.push(Duty { subject, moment, old, new });
+            }
+            None => self.cannot_compare(moment, "a value changes its size"),
         }
     }
-
-    /// Requires of `new` whatever the outside could see of `old`.
-    pub fn compare(&mut self, old: &mut Machine<'t>, new: &mut Machine<'t>, guard: Term<'t>) {
-        self.compare_effects(old, new, guard);
-        let names = |events: &[Event]| events.iter().map(|it| it.what.clone()).collect::<Vec<_>>();
-        let (before, after) = (names(&old.events), names(&new.events));
-        if before != after {
-            let first = (0..).find(|&index| before.get(index) != after.get(index)).unwrap_or(0);
-            let what = before.get(first).or(after.get(first)).and_then(|it| it.split(' ').next());
-            let reason =
-                format!("gisel does not implement the effect of {}", what.unwrap_or_default());
-            return self.cannot_judge(guard, reason);
-        }
-        for (calls, (ours, theirs)) in old.events.iter().zip(&new.events).enumerate() {
-            if ours.args.len() > theirs.args.len() {
-                self.cannot_judge(guard, "a call or a return loses an operand".into());
-            }
-            for ((reg, before), (_, after)) in ours.args.iter().zip(&theirs.args) {
-                self.require(physical(old, *reg), guard, before.clone(), after);
-            }
-            let is_last = ours.what == RETURN;
-            self.compare_memory(&old.world, calls, [&ours.memory, &theirs.memory], is_last, guard);
-        }
-        if before.last().is_none_or(|last| last != RETURN) {
-            self.compare_memory(&old.world, before.len(), [&old.memory, &new.memory], true, guard);
-            self.compare_physical(old, new, guard);
-        }
-    }
-
-    fn compare_effects(&mut self, old: &Machine<'t>, new: &Machine<'t>, guard: Term<'t>) {
-        let effects = old.hazards.iter().filter(|it| it.kind == HazardKind::Effect);
-        for why in effects.map(|it| it.why).collect::<std::collections::BTreeSet<_>>() {
-            let happens = |machine: &Machine<'t>| {
-                self.terms.any(machine.hazards.iter().filter(|it| it.why == why).map(|it| it.when))
-            };
-            self.forbid(Subject::Effect(why), guard & happens(old) & !happens(new));
-        }
-    }
-
-    fn compare_physical(&mut self, old: &mut Machine<'t>, new: &mut Machine<'t>, guard: Term<'t>) {
-        let mut written: Vec<_> = old.physical.clone().into_iter().collect();
-        written.sort_by(|a, b| a.0.cmp(&b.0));
-        for (family, (reg, before)) in written {
-            match new.physical.get(&family).cloned() {
-                Some((_, after)) => {
-                    self.require(physical(old, reg), guard, old.read(before), &new.read(after))
-                }
-                None => self.cannot_judge(guard, format!("{} is no longer written", old.name(reg))),
-            }
-        }
-    }
-
-    fn compare_memory(
-        &mut self,
-        world: &World<'t>,
-        calls: usize,
-        sides: [&Memory<'t>; 2],
-        is_last: bool,
-        guard: Term<'t>,
-    ) {
-        let mut seen = rustc_hash::FxHashSet::default();
-        for (address, _) in sides.iter().flat_map(|memory| memory.writes()) {
-            let is_seen = !(is_private(address) & self.terms.truth(is_last));
-            if is_seen.is_never() || !seen.insert(address) || self.terms.is_full() {
-                continue;
-            }
-            let [old, new] =
-                sides.map(|memory| memory.read(address, || world.found_byte(calls, address)));
-            if is_private(address).is_always() && old != new {
-                self.doubt.get_or_insert("a call may or may not see the stack".into());
-            }
-            self.require(Subject::Byte(address), guard & is_seen, vec![old], &[new]);
-        }
-    }
-}
-
-fn physical<'t>(machine: &Machine, reg: Reg) -> Subject<'t> {
-    let is_float = machine.float_registers.contains(&reg);
-    Subject::Register { name: machine.name(reg), is_float }
 }

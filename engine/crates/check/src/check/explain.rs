@@ -6,7 +6,7 @@ use super::Counterexample;
 use super::claim::{Claim, Duty, Problem, Role, Shown, Subject};
 use super::solve::{self, Answer, Assignment};
 use crate::semantics::notation::{Literal, holds_float, show};
-use crate::semantics::term::{Taint, Term};
+use crate::semantics::term::{Op, Taint, Term};
 use crate::semantics::{Hazard, HazardKind, Lane, NamedValue, Side};
 
 /// A claim whose inputs are constants, and which fails.
@@ -22,12 +22,19 @@ const NAMED_INPUTS: usize = 6;
 
 impl<'t, P: Problem> Witnessed<'_, 't, P> {
     fn explanation(&self, inputs: &[NamedValue]) -> Option<String> {
-        let duties = || self.claim.duties.iter();
+        let (duties, doubt) = (|| self.claim.duties.iter(), self.claim.doubt());
+        let holds = |duty| !self.claim.is_surely_broken(duty, doubt);
         let cannot_hold =
-            |duty: &&Duty<'t>| matches!(solve::find((self.fill)(duty.holds())), Answer::Impossible);
-        let fails = |duty: &&Duty<'t>| self.settled(duty.holds()).is_never();
-        let duty =
-            duties().filter(fails).take(16).find(cannot_hold).or_else(|| duties().find(fails))?;
+            |&duty: &_| matches!(solve::find((self.fill)(holds(duty))), Answer::Impossible);
+        let fails = |&duty: &_| self.settled(holds(duty)).is_never();
+        let duty = duties().filter(fails).take(16).find(cannot_hold);
+        let duty = duty
+            .or_else(|| duties().find(fails))
+            .or_else(|| duties().take(64).find(cannot_hold))?;
+        // A promise is as wrong on one input as on another.
+        if let Subject::Promise(broken) = &duty.subject {
+            return Some(broken.clone());
+        }
         let named =
             inputs.iter().take(NAMED_INPUTS).map(|it| format!("{} = {}", it.name, it.value));
         let mut named: Vec<_> = named.collect();
@@ -85,31 +92,54 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
 
     fn breach(&self, duty: &Duty<'t>, inputs: &[NamedValue]) -> String {
         let (name, is_float) = match &duty.subject {
-            Subject::Register { name, is_float } => (name.clone(), *is_float),
+            Subject::Value { name, is_float } => (name.clone(), *is_float),
             Subject::Byte(address) => {
                 let address = self.settled(*address).as_int().and_then(|it| it.to_u64());
                 (format!("the byte at 0x{:X}", address.unwrap_or(0)), false)
             }
-            Subject::NextBlock => ("the number of the next block".into(), false),
-            Subject::Effect(what) => return format!("the code {what} and no longer does"),
+            Subject::Conduct(words) | Subject::Promise(words) => return words.clone(),
             Subject::Defined => {
-                let cause = self.cause(HazardKind::Undefined).map(|hazard| {
-                    let mnemonic = self.problem.function(Side::New)[hazard.inst].mnemonic();
-                    format!(" at {mnemonic}, because {}", hazard.why)
+                let is_cause = |(side, it): &&(Side, Hazard<'t>)| {
+                    (*side, it.kind, it.when)
+                        == (Side::New, HazardKind::Undefined, duty.moment.guard)
+                };
+                let cause = self.claim.hazards.iter().find(is_cause).map(|(_, hazard)| {
+                    format!(
+                        "{}, because {}",
+                        hazard.place(self.problem.function(Side::New)),
+                        hazard.why
+                    )
                 });
-                return format!("the behaviour is now undefined{}", cause.unwrap_or_default());
+                let is_sooner = self.settled(self.claim.is_undefined_by(usize::MAX)).is_always();
+                let when = if is_sooner { ", before a call that may not return" } else { "" };
+                return format!(
+                    "the behaviour is now undefined{}{when}",
+                    cause.unwrap_or_default()
+                );
             }
         };
         let (old, new) = (self.text(&duty.old, is_float), self.text(&duty.new, is_float));
-        let varies = |lanes: &[Lane<'t>], taint| {
-            lanes.iter().any(|it| it.bits.has(taint) || it.poison.has(taint))
-        };
+        let varies = |lanes: &[Lane<'t>], taint| lanes.iter().any(|it| it.has(taint));
         let chooses = varies(&duty.new, Taint::NEW_CHOICE);
         let now = if chooses { "can now be" } else { "is now" };
-        let is_undef =
-            duty.old.iter().all(|lane| lane.bits.as_var().is_some() && lane.bits.has(Taint::UNDEF));
+        let is_undef = |lanes: &[Lane<'t>]| {
+            let is_slice = |bits: Term| {
+                matches!(bits.op(), Op::Var(_) | Op::Extract(_))
+                    && bits.args().iter().all(|it| it.as_var().is_some())
+            };
+            lanes.iter().all(|lane| {
+                is_slice(lane.bits) && lane.bits.has(Taint::UNDEF) && lane.poison.is_never()
+            })
+        };
+        if varies(&duty.old, Taint::FROZEN) && varies(&duty.new, Taint::UNDEF) {
+            return format!(
+                "{name} was one frozen value and is now undef, which may differ at each read"
+            );
+        } else if is_undef(&duty.new) && !varies(&duty.old, Taint::OLD_CHOICE) {
+            return format!("{name} was {old} and is now undef");
+        }
         let change = match varies(&duty.old, Taint::OLD_CHOICE) {
-            true if is_undef => format!("{name} was undef and {now} {new}"),
+            true if is_undef(&duty.old) => format!("{name} was undef and {now} {new}"),
             true => format!(
                 "{name} could be {old} but never {new}, and now it {}",
                 if chooses { "can" } else { "is" }
@@ -162,10 +192,8 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
     }
 
     fn text(&self, lanes: &[Lane<'t>], is_float: bool) -> String {
-        let settle = |lane: &Lane<'t>| Lane {
-            bits: self.settled(lane.bits),
-            poison: self.settled(lane.poison),
-        };
+        let settle =
+            |lane: &Lane<'t>| Lane::new(self.settled(lane.bits), self.settled(lane.poison));
         show(lanes.iter().map(settle).map(Literal::of), is_float)
     }
 
@@ -174,7 +202,7 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         let literal = |lane: &Lane<'t>| {
             let bits =
                 if lane.bits.has(Taint::UNDEF) { lane.bits } else { self.settled(lane.bits) };
-            Literal::of(Lane { bits, poison: self.settled(lane.poison) })
+            Literal::of(Lane::new(bits, self.settled(lane.poison)))
         };
         let value = show(shown.value.iter().map(literal), holds_float(function, shown.reg));
         NamedValue { name: function.reg(shown.reg).name.to_string(), value }

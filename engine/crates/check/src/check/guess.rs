@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Claim;
-use crate::semantics::FloatFn;
+use crate::semantics::float::FloatFn;
 use crate::semantics::term::{Op, Taint, Term, Var};
 
 /// The claim under each guess. If any of these holds on an input, so does the claim.

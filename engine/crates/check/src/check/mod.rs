@@ -1,26 +1,28 @@
 //! Whether new code refines old code: whatever it may do, the old code was allowed to do.
 //!
-//! Both are run on the same variables, which gives a [`claim`]: for all inputs and all choices
-//! of the new code, the old code has choices under which it is undefined, or each of its results
-//! is poison or equal to the new one. [`search`] guesses the old code's choices as expressions,
+//! Both are run on the same variables, and [`compare`] makes a [`claim`] of the two runs: for all
+//! inputs and all choices of the new code, the old code has choices under which each thing that
+//! it shows is poison or equal to the new one, or it is undefined by then. [`search`] guesses the old code's choices as expressions,
 //! which leaves a plain formula, and samples and then solves that. A guess can only make the
 //! claim harder, so a proof stands. An input on which the guesses fail counts only if no choice
 //! at all serves, and [`confirm`] then runs both sides again on that input alone.
 //!
-//! The checker judges results, and never asks how a pass came by them. It has these limits:
-//! there is one thread, every address may be read and written, and memory starts without poison.
+//! What the model leaves out is never filled in. It is a gap, which keeps the verdict from being
+//! `proved`, or a doubt, which keeps it from being a counterexample.
 
 mod claim;
+mod compare;
 mod confirm;
 mod explain;
-mod functions;
 mod guess;
+mod judge;
+mod pair;
 mod search;
-mod solve;
+pub(crate) mod solve;
 mod step;
 
-pub use functions::check_functions;
 use gisel_mir::config::Subtarget;
+pub use pair::{Language, check_functions};
 use serde::{Deserialize, Serialize};
 pub use step::StepChecker;
 
@@ -38,7 +40,8 @@ pub struct Settings {
 pub enum Verdict {
     /// It does, for every input.
     Proved,
-    /// It does on this many edge-case and seeded random inputs.
+    /// It does on this many edge-case and seeded random inputs, not counting those on which a run
+    /// did not end or the old code was undefined.
     Tested { inputs: u32 },
     /// It does not.
     Counterexample(Box<Counterexample>),
@@ -77,7 +80,9 @@ impl Verdict {
     pub fn detail(&self) -> Option<String> {
         match self {
             Self::Proved => None,
-            Self::Tested { inputs } => Some(format!("held on {inputs} inputs")),
+            Self::Tested { inputs } => {
+                Some(format!("held on {inputs} inputs whose runs ended and were defined"))
+            }
             Self::Counterexample(found) => Some(found.explanation.clone()),
             Self::Unknown { reason } => Some(reason.clone()),
         }

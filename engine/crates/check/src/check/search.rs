@@ -1,10 +1,12 @@
 //! Looking for an input on which a claim fails, or a proof that there is none.
 
 use gisel_mir::num::Int;
+use rustc_hash::FxHashSet;
 
 use super::claim::Claim;
 use super::guess::guesses;
 use super::solve::{self, Answer, Assignment, Sampler};
+use crate::semantics::World;
 use crate::semantics::term::{Program, Taint, Term};
 
 /// A multiplier on the solver's budget.
@@ -20,6 +22,7 @@ impl Effort {
 
 pub enum Finding<'t> {
     Proved,
+    /// On so many inputs, on which both sides ended and the old code was defined.
     Held(u32),
     /// On these inputs and new choices, no choice of the old code serves.
     Refuted(Assignment<'t>),
@@ -30,10 +33,14 @@ pub struct Search<'t> {
     holds: Term<'t>,
     /// True wherever the claim fails, and also where the guesses do.
     suspect: Term<'t>,
+    /// What holds of the addresses of objects. Few proofs need it, so it is brought in late.
+    facts: Term<'t>,
     unfollowed: Term<'t>,
+    /// When an input shows nothing, since the old code is undefined on it or does not end.
+    is_void: Term<'t>,
     effort: Effort,
-    sampler: Sampler,
-    held: u32,
+    /// The different inputs on which it held.
+    held: FxHashSet<Vec<Int>>,
     /// How many more suspect inputs may be looked into.
     inquiries: u32,
     is_unsure: bool,
@@ -43,22 +50,30 @@ const FIRST_SAMPLES: usize = 24;
 const ALL_SAMPLES: usize = 1000;
 /// The most operations to spend on sampling, and on shrinking.
 const WORK: usize = 600_000;
-const SOLVER_ROUNDS: usize = 6;
+const SOLVER_ROUNDS: usize = 7;
 const INQUIRIES: u32 = 48;
 const SHRINKING_INQUIRIES: u32 = 200;
 
 impl<'t> Search<'t> {
-    pub fn new(claim: &Claim<'t>, effort: Effort) -> Self {
-        let holds = claim.holds();
-        let suspect = !claim.terms.any(guesses(claim, holds));
-        let (unfollowed, sampler) = (claim.unfollowed, Sampler::default());
+    /// `holds` is what is asked of `claim`.
+    pub fn new(world: &World<'t>, claim: &Claim<'t>, holds: Term<'t>, effort: Effort) -> Self {
+        let terms = claim.terms;
+        let suspect = world.placed(!terms.any(guesses(claim, holds)));
+        let unfollowed = world.placed(terms.any(claim.unfollowed));
+        let is_void = world.placed(claim.is_undefined_by(usize::MAX) | claim.excused | unfollowed);
+        let holds = world.placed(holds);
         Self {
             holds,
             suspect,
+            facts: if suspect.has(Taint::PLACE) {
+                world.layout_facts(holds)
+            } else {
+                terms.truth(true)
+            },
             unfollowed,
+            is_void: Assignment::default().apply(is_void, Taint::OLD_CHOICE),
             effort,
-            sampler,
-            held: 0,
+            held: FxHashSet::default(),
             inquiries: INQUIRIES,
             is_unsure: false,
         }
@@ -68,29 +83,35 @@ impl<'t> Search<'t> {
         if self.suspect.is_never() && self.unfollowed.is_never() {
             return Finding::Proved;
         }
-        let program = Program::new(&[self.suspect, self.unfollowed]);
-        let affordable = (WORK / program.cost()).clamp(4, ALL_SAMPLES);
-        let first = FIRST_SAMPLES.min(affordable);
-        let finding = self.sample(&program, first).or_else(|| self.prove());
-        finding.or_else(|| self.sample(&program, affordable - first)).unwrap_or(match self.held {
-            1.. if !self.is_unsure => Finding::Held(self.held),
+        let program = Program::new(&[self.suspect & self.facts, self.is_void | !self.facts]);
+        let most = if program.variables.is_empty() { 1 } else { ALL_SAMPLES };
+        let affordable = (WORK / program.cost()).max(4).min(most);
+        let (first, sampler) = (FIRST_SAMPLES.min(affordable), &mut Sampler::new(&program));
+        let finding = self.sample(&program, sampler, first).or_else(|| self.prove());
+        let finding = finding.or_else(|| self.sample(&program, sampler, affordable - first));
+        finding.unwrap_or(match self.held.len() {
+            count @ 1.. if !self.is_unsure => Finding::Held(count as u32),
             _ => Finding::Undecided,
         })
     }
 
-    fn sample(&mut self, program: &Program<'t>, count: usize) -> Option<Finding<'t>> {
-        let constants = solve::constants(program);
+    fn sample(
+        &mut self,
+        program: &Program<'t>,
+        sampler: &mut Sampler,
+        count: usize,
+    ) -> Option<Finding<'t>> {
         for _ in 0..count {
-            let inputs = self.sampler.next(program, &constants);
-            let [suspect, unfollowed] = &program.run(&inputs)[..] else { continue };
+            let inputs = sampler.next(program);
+            let [suspect, is_void] = &program.run(&inputs)[..] else { continue };
             if suspect.is_zero() {
-                self.held += u32::from(unfollowed.is_zero());
+                self.held.extend(is_void.is_zero().then_some(inputs));
                 continue;
             }
-            let assignment = Assignment::new(program, inputs);
+            let assignment = Assignment::new(program, inputs.clone());
             match self.inquire(&assignment) {
                 Some(Answer::Impossible) => return Some(Finding::Refuted(assignment)),
-                Some(Answer::Found(_)) => self.held += 1,
+                Some(Answer::Found(_)) => self.held.extend(is_void.is_zero().then_some(inputs)),
                 Some(Answer::Unsure) => self.is_unsure = true,
                 None => {}
             }
@@ -109,6 +130,10 @@ impl<'t> Search<'t> {
                 Answer::Found(assignment) => assignment,
                 Answer::Unsure => return None,
             };
+            if assignment.evaluate(&[self.facts])[0].is_zero() {
+                suspect = suspect & self.facts;
+                continue;
+            }
             self.inquiries += 1;
             match self.inquire(&assignment)? {
                 Answer::Impossible => return Some(Finding::Refuted(assignment)),
@@ -140,10 +165,16 @@ impl<'t> Search<'t> {
 
     /// Makes each value of a refutation as plain as it can be.
     pub fn shrink(&mut self, found: &Assignment<'t>) -> Assignment<'t> {
-        let program = Program::new(&[self.suspect]);
+        let program = Program::new(&[self.suspect & self.facts]);
         let (values, tries) = (found.values_for(&program), (WORK / program.cost()).max(16));
         let mut order: Vec<_> = (0..values.len()).collect();
-        order.sort_by_key(|&index| !program.variables[index].has(Taint::DEFECT));
+        // Of the bytes in memory the last go first, so that the number that they make is small.
+        let turn = |&index: &usize| match program.variables[index] {
+            variable if variable.has(Taint::DEFECT) => (0, index),
+            variable if variable.has(Taint::MEMORY) => (2, values.len() - index),
+            _ => (1, index),
+        };
+        order.sort_by_key(turn);
         self.inquiries = SHRINKING_INQUIRIES;
         let mut shrinker = Shrinker { search: self, program: &program, values, tries };
         // One value's becoming plain may let an earlier one follow.
@@ -164,10 +195,15 @@ struct Shrinker<'a, 't> {
 impl Shrinker<'_, '_> {
     fn try_plain_values(&mut self, index: usize) {
         let old = self.values[index].clone();
-        let small = [0, 1, 2].map(|value| Int::new(old.width(), value));
+        let small: &[u128] = match self.program.variables[index] {
+            variable if variable.has(Taint::PLACE) => &[0, 1, 2, 4, 8, 16],
+            variable if variable.has(Taint::POINTER) => &[0, 0x10000, 0x20000, 0x30000],
+            _ => &[0, 1, 2],
+        };
+        let small = small.iter().map(|&value| Int::new(old.width(), value));
         let extremes =
             [Int::signed_min, Int::all_ones, Int::signed_max].map(|make| make(old.width()));
-        for new in small.into_iter().chain(extremes).take_while(|new| *new != old) {
+        for new in small.chain(extremes).take_while(|new| *new != old) {
             // Inputs that are equal may have to stay so.
             if self.replace(&new, |other, _| other == index)
                 || self.replace(&new, |_, value| *value == old)

@@ -6,12 +6,13 @@ use gisel_mir::config::Subtarget;
 use gisel_mir::mir::{Function, InstId, Reg};
 use serde::{Deserialize, Serialize};
 
+use super::event::{EventKind, NamedRegister};
 use super::machine::{HazardKind, Machine, Side};
 use super::notation::{Literal, NamedValue, holds_float, show};
-use super::ops::RETURN;
+use super::registers::live_in_copies;
 use super::term::{Taint, Terms};
 use super::value::Lane;
-use super::walk::{Cut, Path, live_in_copies, walk};
+use super::walk::{Cut, Itinerary, Path, walk};
 use super::world::{Mode, World};
 
 /// One run of a function. Where the code has a choice, it chose zero unless an input said otherwise.
@@ -49,6 +50,8 @@ pub struct RegisterValue {
 
 /// The input that names the block to start in, such as `bb.2`.
 pub const START: &str = "start";
+/// How many instructions are run.
+const FUEL: u32 = 50_000;
 
 /// Runs `function`. An input that is not given is zero, and one named after any register
 /// overrides that register's value.
@@ -59,14 +62,15 @@ pub fn interpret(function: &Function, inputs: &[NamedValue], target: &Subtarget)
     let mut blocks = function.blocks().iter();
     let named = blocks.clone().find(|block| world.given(START) == Some(&format!("bb.{}", block.0)));
     let machine = Machine::new(world.clone(), function, Side::New);
-    let paths = named.or(blocks.next()).map_or(Vec::new(), |&start| walk(machine, start));
+    let itinerary = |&start| Itinerary { start, fuel: FUEL, is_fragment: true };
+    let paths = named.or(blocks.next()).map_or(Vec::new(), |start| walk(machine, itinerary(start)));
     let Some(path) = paths.first() else {
         return Execution { outcome: "the function has no code".into(), ..Execution::default() };
     };
     let inputs = world.inputs().into_iter().map(|input| InputField {
         value: world
             .given(&input.name)
-            .map_or_else(|| describe(&input.value, input.is_float), Into::into),
+            .map_or_else(|| describe(&world, &input.value, input.is_float), Into::into),
         name: input.name,
         ty: input.ty.to_string(),
         error: input.error,
@@ -90,42 +94,39 @@ fn register_values(path: &Path) -> Vec<RegisterValue> {
         Some(RegisterValue {
             inst: id.index() as u32,
             name: path.machine.name(reg),
-            value: describe(value, holds_float(function, reg)),
-            note: reasons.get(&id).filter(|_| is_poison).map(|&why| why.into()),
+            value: describe(&path.machine.world, value, holds_float(function, reg)),
+            note: reasons.get(&Some(id)).filter(|_| is_poison).map(|&why| why.into()),
         })
     };
     results.filter_map(row).collect()
 }
 
-fn describe(value: &[Lane], as_float: bool) -> String {
+fn describe<'t>(world: &World<'t>, value: &[Lane<'t>], as_float: bool) -> String {
     if value.iter().any(|lane| lane.bits.has(Taint::OPAQUE)) {
         return "unknown".into();
     }
-    show(value.iter().map(|&lane| Literal::of(lane)), as_float)
+    let placed = |lane: &Lane<'t>| Lane::new(world.placed(lane.bits), world.placed(lane.poison));
+    show(value.iter().map(placed).map(Literal::of), as_float)
 }
 
-fn outcome(path: &Path) -> String {
-    let (machine, function) = (&path.machine, path.machine.function);
-    let undefined =
-        machine.hazards.iter().find(|it| it.kind == HazardKind::Undefined && it.when.is_always());
-    if let Some(hazard) = undefined {
-        return format!(
-            "undefined behaviour at {}: {}",
-            function[hazard.inst].mnemonic(),
-            hazard.why
-        );
+fn outcome<'t>(path: &Path<'t>) -> String {
+    let machine = &path.machine;
+    let mut undefined = machine.hazards.iter().filter(|it| it.kind == HazardKind::Undefined);
+    if let Some(hazard) = undefined.find(|it| it.when.is_always()) {
+        return format!("undefined behaviour{}: {}", hazard.place(machine.function), hazard.why);
     }
-    match (&path.cut, machine.events.last()) {
-        (Some(Cut::OutOfFuel), _) => "stopped at the budget for one run".into(),
-        (Some(Cut::Refused(refusal)), _) => format!("stopped: {refusal}"),
-        (None, Some(event)) if event.what == RETURN => {
-            let returned = event.args.iter().map(|(reg, value)| {
-                let name = if *reg == Reg::NONE { "the result".into() } else { machine.name(*reg) };
-                format!(" {name} = {}", describe(value, machine.float_registers.contains(reg)))
-            });
-            format!("returns{}", returned.collect::<Vec<_>>().join(","))
-        }
-        (None, Some(event)) if event.what == "G_TRAP" => "traps".into(),
-        (None, _) => "reaches the end".into(),
-    }
+    let last = machine.events.last().filter(|event| event.kind.ends_run());
+    let returned: Vec<&NamedRegister> = match (&path.cut, last.map(|it| (&it.kind, it))) {
+        (Some(Cut::Refused(refusal)), _) => return format!("stopped: {refusal}"),
+        (Some(_), _) => return "stopped at the budget for one run".into(),
+        (_, Some((EventKind::Return, event))) => event.registers.iter().collect(),
+        (_, Some((EventKind::TailReturn, _))) => machine.library_results().collect(),
+        (_, Some((EventKind::Trap, _))) => return "traps".into(),
+        (_, Some((EventKind::Forever, _))) => return "loops for ever".into(),
+        _ => return "reaches the end".into(),
+    };
+    let text = |it: &NamedRegister<'t>| describe(&machine.world, &it.value, it.is_float);
+    let results: Vec<_> =
+        returned.iter().map(|it| format!(" {} = {}", it.register, text(it))).collect();
+    format!("returns{}", results.join(","))
 }

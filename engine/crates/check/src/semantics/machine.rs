@@ -2,14 +2,17 @@
 
 use std::rc::Rc;
 
-use gisel_mir::mir::{Flags, Frame, Function, InstId, Opcode, Reg, RegName, Ty};
-use rustc_hash::{FxHashMap, FxHashSet};
+use gisel_mir::mir::{Flags, Function, InstId, Marks, Opcode, Operand, Reg, Ty};
+use rustc_hash::FxHashMap;
 
-use super::memory::Memory;
+use super::choices::Site;
+use super::event::{Event, Exceptions};
+use super::memory::{Memory, ObjectId, Slots, Touch};
 use super::ops::Operation;
-use super::term::{Taint, Term, Terms, Var};
+use super::registers::Registers;
+use super::term::{Term, Terms};
 use super::value::{Lane, Value};
-use super::world::{World, key_of};
+use super::world::World;
 
 /// Why code cannot be run, as a sentence without its full stop.
 pub type Refusal = String;
@@ -26,90 +29,111 @@ pub struct Machine<'t> {
     pub world: Rc<World<'t>>,
     pub terms: &'t Terms,
     pub function: &'t Function,
-    pub frame: &'t Frame,
+    pub slots: Slots<'t>,
     pub side: Side,
-    /// Stack objects from this index on can be reached only through their own addresses.
-    pub first_private_object: u32,
     /// Whether a freeze is made once for both sides, because the step did not touch it.
     pub shares_freezes: bool,
-    /// By family.
-    pub physical: FxHashMap<String, (Reg, Value<'t>)>,
-    /// The physical registers that were given floats, so that they are shown as such.
-    pub float_registers: FxHashSet<Reg>,
-    /// What was written since the last event.
+    /// Whether the code stands for LLVM IR, which says more of a few things than MIR does.
+    pub is_from_ir: bool,
+    /// Whether either side has strict operations, so that the rounding mode may be any.
+    pub is_strict: bool,
+
+    pub registers: Registers<'t>,
     pub memory: Memory<'t>,
-    pub events: Vec<Event<'t>>,
-    pub hazards: Vec<Hazard<'t>>,
+    pub exceptions: Exceptions<'t>,
     /// The block that control goes to, or all ones while it falls through.
     pub destination: Term<'t>,
-    /// Why a different value may be right too: a flag such as `reassoc`, or an inexact function.
-    pub licence: Option<&'static str>,
-    /// The first instruction without a meaning.
-    pub opaque: Option<String>,
-    site: Option<Site>,
+
+    pub events: Vec<Event<'t>>,
+    pub hazards: Vec<Hazard<'t>>,
+    pub touches: Vec<Touch<'t>>,
+    pub computations: Vec<Computation<'t>>,
+    /// When a difference may be no fault, and why.
+    pub doubts: Vec<(Term<'t>, String)>,
+    /// The instructions without a meaning that were run, by name.
+    pub opaque: Vec<String>,
+
+    pub(super) site: Option<Site>,
+    pub(super) atomics: usize,
+    pub(super) ordered_bytes: usize,
+    /// The slots whose lifetimes have ended.
+    pub(super) dead_slots: Vec<ObjectId>,
+    /// For a value as a load gave it, the bytes that it was made of.
+    pub(super) loaded_bytes: FxHashMap<Value<'t>, Value<'t>>,
 }
 
-#[derive(Clone, Copy)]
-struct Site {
-    inst: InstId,
-    /// Tells apart the executions of one instruction.
-    visit: u64,
-    choices: u32,
-    reads: u32,
-}
-
-/// Something that the outside sees: a call, a return, or an instruction with an unknown effect.
+/// A lane that an operation computed, which could have had a flag that is not about poison alone.
 #[derive(Clone)]
-pub struct Event<'t> {
-    /// What happens, apart from the values: `BL @f`.
-    pub what: String,
-    pub args: Vec<(Reg, Value<'t>)>,
-    /// What was written since the event before.
-    pub memory: Memory<'t>,
+pub struct Computation<'t> {
+    pub inst: InstId,
+    pub opcode: Opcode,
+    pub operands: Vec<Term<'t>>,
+    pub flags: Flags,
 }
 
 /// A condition under which an instruction does something worth remarking.
 #[derive(Clone, Copy)]
 pub struct Hazard<'t> {
     pub kind: HazardKind,
-    pub inst: InstId,
+    /// `None` before the first instruction.
+    pub inst: Option<InstId>,
     pub when: Term<'t>,
     pub why: &'static str,
+    /// How many calls came before it, any of which might not have returned.
+    pub calls: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum HazardKind {
     Poison,
     Undefined,
-    /// A float exception or a volatile access, which the new code must have too.
-    Effect,
     /// The inputs are ones that cannot occur.
     Impossible,
 }
 
+impl Hazard<'_> {
+    /// " at G_LOAD", or nothing for a promise or the end of a block.
+    pub fn place(&self, function: &Function) -> String {
+        let inst = self.inst.map(|id| &function[id]).filter(|inst| inst.intrinsic().is_none());
+        inst.map_or(String::new(), |inst| format!(" at {}", inst.mnemonic()))
+    }
+}
+
+pub const MISALIGNED: &str = "the address is less aligned than it says";
+pub const OUT_OF_BOUNDS: &str = "it goes outside its object";
+
 /// Larger values are refused, since one instruction on them could take too long.
 const VALUE_BITS: u32 = 1 << 16;
+/// The subregisters that start at bit 0.
+const LOW_PARTS: [&str; 5] = ["sub_32", "bsub", "hsub", "ssub", "dsub"];
 
 impl<'t> Machine<'t> {
     pub fn new(world: Rc<World<'t>>, function: &'t Function, side: Side) -> Self {
         let terms = world.terms;
         Self {
+            memory: Memory::new(world.clone()),
             world,
             terms,
             function,
-            frame: &function.frame,
+            slots: Slots::Own { frame: &function.frame, first_fresh: 0 },
             side,
-            first_private_object: 0,
             shares_freezes: false,
-            physical: FxHashMap::default(),
-            float_registers: FxHashSet::default(),
-            memory: Memory::default(),
+            is_from_ir: false,
+            is_strict: false,
+            registers: Registers::default(),
+            exceptions: Exceptions::none(terms),
+            destination: terms.int(32, -1),
             events: Vec::new(),
             hazards: Vec::new(),
-            destination: terms.int(32, -1),
-            licence: None,
-            opaque: None,
+            touches: Vec::new(),
+            computations: Vec::new(),
+            doubts: Vec::new(),
+            opaque: Vec::new(),
             site: None,
+            atomics: 0,
+            ordered_bytes: 0,
+            dead_slots: Vec::new(),
+            loaded_bytes: FxHashMap::default(),
         }
     }
 
@@ -124,8 +148,27 @@ impl<'t> Machine<'t> {
         self.begin(id, visit);
         let results: Vec<_> = inst.results().filter(|&reg| function.is_virtual(reg)).collect();
         let mut args = Vec::new();
-        for reg in inst.sources().filter(|&reg| function.is_virtual(reg)) {
-            let value = value_of(reg)?;
+        for operand in &inst.operands {
+            let &Operand::Reg(reg, state) = operand else { continue };
+            let part = usize::from(state.sub_register)
+                .checked_sub(1)
+                .map(|it| &function.sub_registers[it]);
+            if let Some(part) =
+                part.filter(|it| state.is_def() || !LOW_PARTS.contains(&it.as_str()))
+            {
+                return Err(format!(
+                    "gisel does not implement the meaning of the subregister {part}"
+                ));
+            }
+            if state.is_def() || !function.is_virtual(reg) {
+                continue;
+            }
+            let mut value = value_of(reg)?;
+            if state.marks.contains(Marks::UNDEF) {
+                value
+                    .iter_mut()
+                    .for_each(|lane| *lane = Lane::defined(self.undef(lane.bits.width())));
+            }
             args.push(if inst.opcode == Opcode::Copy { value } else { self.read(value) });
         }
         let types: Vec<_> = results.iter().map(|&reg| self.result_type(reg, &args)).collect();
@@ -176,74 +219,11 @@ impl<'t> Machine<'t> {
         (inst.flags | promised) & inst.opcode.info().flags
     }
 
-    /// Says which instruction the next choices and hazards belong to.
-    pub fn begin(&mut self, inst: InstId, visit: u64) {
-        self.site = Some(Site { inst, visit, choices: 0, reads: 0 });
-    }
-
-    /// One read of a value, in which whatever is undef falls anew.
-    pub fn read(&mut self, value: Value<'t>) -> Value<'t> {
-        self.choose_again(value, Taint::UNDEF)
-    }
-
-    /// One read of a value, after which it no longer changes.
-    pub fn settle(&mut self, value: Value<'t>) -> Value<'t> {
-        self.choose_again(value, Taint::empty())
-    }
-
-    fn choose_again(&mut self, value: Value<'t>, taint: Taint) -> Value<'t> {
-        let Some(site) = self.site.as_mut() else { return value };
-        site.reads += 1;
-        if !value.iter().any(|lane| lane.bits.has(Taint::UNDEF) || lane.poison.has(Taint::UNDEF)) {
-            return value;
-        }
-        // The key must not depend on which other undefs were folded away.
-        let (Site { inst, visit, reads, .. }, mut count) = (*site, 0);
-        let roots: Vec<_> = value.iter().flat_map(|lane| [lane.bits, lane.poison]).collect();
-        let new = self.terms.substitute(&roots, Taint::UNDEF, |old, var| {
-            count += 1;
-            let var = Var { key: key_of((inst, visit, reads, var.key)), taint };
-            self.choice(var, old.width(), format_args!("undef {reads}.{count}"))
-        });
-        new.chunks(2).map(|pair| Lane { bits: pair[0], poison: pair[1] }).collect()
-    }
-
-    /// Any value, chosen once.
-    pub fn choose(&mut self, width: u32) -> Term<'t> {
-        let (key, number) = self.next_choice();
-        self.choice(Var { key, taint: Taint::empty() }, width, format_args!("choice {number}"))
-    }
-
-    /// Any value, chosen at each read.
-    pub fn undef(&mut self, width: u32) -> Term<'t> {
-        self.terms.var(Var { key: self.next_choice().0, taint: Taint::UNDEF }, width)
-    }
-
-    fn choice(&self, var: Var, width: u32, what: std::fmt::Arguments) -> Term<'t> {
-        let Some(Site { inst, visit, .. }) = self.site else { return self.terms.int(width, 0) };
-        let (opcode, result) = (self.function[inst].opcode, self.function[inst].results().next());
-        let name =
-            format!("{what} of {}", result.map_or(opcode.name().into(), |reg| self.name(reg)));
-        if self.shares_freezes && opcode == Opcode::Freeze {
-            let name = if visit == 0 { name } else { format!("{name} ({visit})") };
-            return self.world.plain_input(&name, width, Taint::empty());
-        }
-        let side = if self.side == Side::Old { Taint::OLD_CHOICE } else { Taint::NEW_CHOICE };
-        self.world.choose(Var { taint: var.taint | side, ..var }, width, name)
-    }
-
-    /// A key for the current instruction's next choice, and its number.
-    fn next_choice(&mut self) -> (u64, u32) {
-        self.site.as_mut().map_or((0, 0), |site| {
-            site.choices += 1;
-            (key_of((site.inst, site.visit, site.choices)), site.choices)
-        })
-    }
-
     /// Records a hazard of the current instruction, and returns its condition.
     pub fn hazard(&mut self, kind: HazardKind, when: Term<'t>, why: &'static str) -> Term<'t> {
-        if let Some(Site { inst, .. }) = self.site.filter(|_| !when.is_never()) {
-            self.hazards.push(Hazard { kind, inst, when, why });
+        if !when.is_never() {
+            let inst = self.current();
+            self.hazards.push(Hazard { kind, inst, when, why, calls: self.memory.calls });
         }
         when
     }
@@ -253,12 +233,18 @@ impl<'t> Machine<'t> {
     }
 
     pub fn undefined_if(&mut self, when: Term<'t>, why: &'static str) {
-        self.hazard(HazardKind::Undefined, when, why);
+        self.hazard(HazardKind::Undefined, self.world.placed(when), why);
     }
 
-    /// Whether any hazard of this kind has come about.
-    pub fn any(&self, kind: HazardKind) -> Term<'t> {
-        self.terms.any(self.hazards.iter().filter(|it| it.kind == kind).map(|it| it.when))
+    /// Says why a value that differs from this side's may be right too.
+    pub fn doubt(&mut self, why: impl Into<String>) {
+        self.doubt_if(self.terms.truth(true), why);
+    }
+
+    pub fn doubt_if(&mut self, when: Term<'t>, why: impl Into<String>) {
+        if !when.is_never() && self.doubts.iter().all(|(known, _)| *known != when) {
+            self.doubts.push((when, why.into()));
+        }
     }
 
     pub fn name(&self, reg: Reg) -> String {
@@ -272,15 +258,5 @@ pub fn check_type(ty: Ty) -> Result<(), Refusal> {
         _ if ty.is_scalable() => Err("gisel does not implement scalable vectors' meaning".into()),
         1..=VALUE_BITS => Ok(()),
         _ => Err(format!("{ty} is too large for the budget")),
-    }
-}
-
-/// The widest physical register that `reg` is the low part of: `x0` for `$w0`, `q1` for `$s1`.
-pub fn register_family(function: &Function, reg: Reg) -> String {
-    let RegName::Physical(name) = &function.reg(reg).name else { return String::new() };
-    match name.split_at_checked(1) {
-        Some(("w", rest)) => format!("x{rest}"),
-        Some(("b" | "h" | "s" | "d", rest)) if rest.parse::<u8>().is_ok() => format!("q{rest}"),
-        _ => name.to_string(),
     }
 }

@@ -2,23 +2,27 @@
 //!
 //! Nothing here calls on a pass or on the constant folder, or it would repeat their mistakes.
 
-mod ieee;
+mod choices;
+mod event;
+pub mod float;
 mod interpret;
 mod machine;
-mod memory;
+pub mod memory;
 pub mod notation;
 mod ops;
+mod registers;
 pub mod term;
 mod value;
 mod walk;
 mod world;
 
-pub use ieee::FloatFn;
+pub use event::{Event, EventKind, Exceptions, NamedRegister, Ordered, Synchrony};
 pub use interpret::{Execution, InputField, RegisterValue, START, interpret};
-pub use machine::{Event, Hazard, HazardKind, Machine, Refusal, Side, check_type, register_family};
-pub use memory::Memory;
+pub use machine::{
+    Computation, Hazard, HazardKind, MISALIGNED, Machine, OUT_OF_BOUNDS, Refusal, Side, check_type,
+};
 pub use notation::NamedValue;
-pub use ops::{RETURN, is_private};
-pub use value::{Lane, Value, recut, total_bits};
-pub use walk::{Cut, Path, live_in_copies, walk};
-pub use world::{Mode, World, byte_name};
+pub use registers::{Physical, live_in_copies};
+pub use value::{LICENCES, Lane, Value, cut_like, recut, total_bits};
+pub use walk::{Cut, Itinerary, Path, walk};
+pub use world::{Draw, Input, Mode, World};

@@ -1,15 +1,18 @@
-//! Everything outside the code: its inputs, the memory that it finds, and how its choices fall.
+//! Everything outside the code: its inputs, and how its choices fall.
 //!
 //! The code before a step and the code after it run in one world, and so on the same inputs.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use gisel_mir::mir::{Function, InstId, Ty, ty};
+use gisel_mir::mir::Ty;
+use gisel_mir::num::Int;
 use rustc_hash::FxHashMap;
 
-use super::memory::Memory;
+use super::event::Synchrony;
+use super::memory::{FoundBytes, Objects};
 use super::notation::{self, Literal, NamedValue};
+use super::registers::FoundRegisters;
 use super::term::{Taint, Term, Terms, Var};
 use super::value::{Lane, Value};
 
@@ -17,9 +20,25 @@ pub struct World<'t> {
     pub terms: &'t Terms,
     pub mode: Mode,
     pub big_endian: bool,
+    /// How many instructions have been run in it.
+    pub steps: Cell<u64>,
+    pub(super) objects: RefCell<Objects<'t>>,
+    pub(super) bytes: RefCell<FoundBytes<'t>>,
+    pub(super) registers: RefCell<FoundRegisters<'t>>,
+    /// The ordering of the old code's first atomic operation, of its second, and so on.
+    pub(super) old_orderings: RefCell<Vec<Synchrony>>,
+    /// For a float whose NaN is a free choice, the same with one NaN for all.
+    pub(super) numbers: RefCell<FxHashMap<Term<'t>, Term<'t>>>,
     given: FxHashMap<String, String>,
-    state: RefCell<State<'t>>,
+    draw: Option<&'t Draw<'t>>,
+    inputs: RefCell<Vec<Input<'t>>>,
+    by_name: RefCell<FxHashMap<String, usize>>,
+    /// The name under which the interpreter can be told how each choice falls.
+    choices: RefCell<FxHashMap<Term<'t>, String>>,
 }
+
+/// Makes up a lane of an input that was not given, from the input's name and type.
+pub type Draw<'a> = dyn Fn(&str, Ty) -> Int + 'a;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -29,19 +48,6 @@ pub enum Mode {
     Confirming,
     /// Inputs and choices are given. Those that are not are zero.
     Concrete,
-}
-
-#[derive(Default)]
-struct State<'t> {
-    inputs: Vec<Input<'t>>,
-    by_name: FxHashMap<String, usize>,
-    /// The input that each family of physical registers holds on entry.
-    live_ins: FxHashMap<String, Value<'t>>,
-    /// The bytes read so far from memory as it was after each number of calls.
-    found: FxHashMap<usize, Memory<'t>>,
-    reads: Vec<(usize, Term<'t>, Term<'t>)>,
-    /// The name under which the interpreter can be told how each choice falls.
-    choices: FxHashMap<Term<'t>, String>,
 }
 
 #[derive(Clone)]
@@ -78,8 +84,35 @@ pub fn key_of(parts: impl Hash) -> u64 {
 
 impl<'t> World<'t> {
     pub fn new(terms: &'t Terms, mode: Mode, big_endian: bool, given: &[NamedValue]) -> Self {
-        let given = given.iter().map(|it| (it.name.clone(), it.value.clone())).collect();
-        Self { terms, mode, big_endian, given, state: RefCell::default() }
+        Self {
+            terms,
+            mode,
+            big_endian,
+            steps: Cell::new(0),
+            objects: RefCell::default(),
+            bytes: RefCell::default(),
+            registers: RefCell::default(),
+            old_orderings: RefCell::default(),
+            numbers: RefCell::default(),
+            given: given.iter().map(|it| (it.name.clone(), it.value.clone())).collect(),
+            draw: None,
+            inputs: RefCell::default(),
+            by_name: RefCell::default(),
+            choices: RefCell::default(),
+        }
+    }
+
+    pub fn drawing(self, draw: &'t Draw<'t>) -> Self {
+        Self { draw: Some(draw), ..self }
+    }
+
+    pub fn is_symbolic(&self) -> bool {
+        matches!(self.mode, Mode::Symbolic { .. })
+    }
+
+    /// False for the interpreter, which follows one run and asks nothing of it.
+    pub fn has_choices(&self) -> bool {
+        self.mode != Mode::Concrete
     }
 
     pub fn given(&self, name: &str) -> Option<&str> {
@@ -87,126 +120,86 @@ impl<'t> World<'t> {
     }
 
     pub fn inputs(&self) -> Vec<Input<'t>> {
-        self.state.borrow().inputs.clone()
+        self.inputs.borrow().clone()
+    }
+
+    pub(super) fn has_input(&self, name: &str) -> bool {
+        self.by_name.borrow().contains_key(name)
     }
 
     /// The input of this name, which may be poison.
     pub fn input(&self, name: &str, ty: Ty, is_float: bool) -> Value<'t> {
-        self.named(name, ty, is_float, true)
+        self.named(name, ty, is_float, Taint::DEFECT)
     }
 
     /// The input of this name, which is never poison or undef.
-    pub fn plain_input(&self, name: &str, width: u32, taint: Taint) -> Term<'t> {
-        let bits = self.named(name, Ty::scalar(width), false, false)[0].bits;
-        let Some(var) = bits.as_var().filter(|var| !var.taint.contains(taint)) else { return bits };
-        let tainted = self.terms.var(Var { taint: var.taint | taint, ..var }, width);
-        let mut state = self.state.borrow_mut();
-        if let Some(&index) = state.by_name.get(name) {
-            state.inputs[index].value[0].bits = tainted;
-        }
-        tainted
+    pub fn plain_input(&self, name: &str, width: u32) -> Term<'t> {
+        self.named(name, Ty::scalar(width), false, Taint::empty())[0].bits
     }
 
-    fn named(&self, name: &str, ty: Ty, is_float: bool, defective: bool) -> Value<'t> {
-        let mut state = self.state.borrow_mut();
-        if let Some(&index) = state.by_name.get(name) {
-            return match &state.inputs[index] {
-                input if input.ty == ty => input.value.clone(),
-                _ => {
-                    drop(state);
-                    self.named(&format!("{name} as {ty}"), ty, is_float, defective)
-                }
-            };
-        }
-        let (terms, width) = (self.terms, ty.element_bits());
-        let literals = notation::parse(self.given(name).unwrap_or_default(), ty);
-        let (value, undef): (Value, _) = (0..ty.lanes())
-            .map(|lane| {
-                let var = |role: u8, taint, width| {
-                    terms.var(Var { key: key_of((name, lane, role)), taint }, width)
-                };
-                let defect = |role, possible: bool| match possible && defective {
-                    true => var(role, Taint::INPUT | Taint::DEFECT, 1),
-                    false => terms.truth(false),
-                };
-                let literal = literals.as_ref().ok().map(|lanes| &lanes[lane as usize]);
-                let is = |wanted| terms.truth(defective && literal == Some(&wanted));
-                let (bits, poison, undef) = match (self.mode, literal) {
-                    (Mode::Symbolic { undef_inputs }, _) => {
-                        (var(0, Taint::INPUT, width), defect(1, true), defect(2, undef_inputs))
-                    }
-                    (_, Some(Literal::Bits(bits))) => {
-                        (terms.constant(bits.clone()), terms.truth(false), terms.truth(false))
-                    }
-                    _ => (terms.int(width, 0), is(Literal::Poison), is(Literal::Undef)),
-                };
-                let bits = undef.pick(var(3, Taint::UNDEF, width), bits);
-                (Lane { bits, poison }, undef)
-            })
-            .unzip();
-        let index = state.inputs.len();
-        state.by_name.insert(name.into(), index);
-        let (name, error) = (name.into(), literals.err());
-        state.inputs.push(Input { name, ty, is_float, value: value.clone(), undef, error });
-        value
-    }
-
-    /// Makes an input of each physical register that `copies` read, named after its copy.
-    /// `$w0` is a part of `$x0`, so the widest read goes first.
-    pub fn declare_live_ins(&self, mut copies: Vec<(&Function, InstId)>) {
-        let bits = |function: &Function, copy: InstId| function.ty(function[copy].result()).bits();
-        let mut widest = FxHashMap::default();
-        let family = |function: &Function, copy: InstId| {
-            super::machine::register_family(function, function[copy].reg(1))
-        };
-        for &(function, copy) in &copies {
-            let known = widest.entry(family(function, copy)).or_insert(0);
-            *known = bits(function, copy).max(*known);
-        }
-        copies.retain(|&(function, copy)| widest[&family(function, copy)] == bits(function, copy));
-        for (function, copy) in copies {
-            let (family, [reg, physical]) = (family(function, copy), function[copy].regs());
-            let state = self.state.borrow();
-            if super::machine::check_type(function.ty(reg)).is_err()
-                || state.live_ins.contains_key(&family)
-            {
-                continue;
+    /// With [`Taint::DEFECT`] in `taint`, the input may be poison.
+    pub(super) fn named(&self, name: &str, ty: Ty, is_float: bool, taint: Taint) -> Value<'t> {
+        let known = self.by_name.borrow().get(name).copied();
+        match known.map(|index| self.inputs.borrow()[index].clone()) {
+            Some(input) if input.ty == ty => input.value,
+            Some(_) => self.named(&format!("{name} as {ty}"), ty, is_float, taint),
+            None => {
+                let input = Input { is_float, ..self.make_input(name, ty, taint) };
+                let value = input.value.clone();
+                self.declare(input);
+                value
             }
-            let taken = state.by_name.contains_key(&function.reg(reg).name.to_string());
-            drop(state);
-            let name = function.reg(if taken { physical } else { reg }).name.to_string();
-            let value = self.input(&name, function.ty(reg), notation::holds_float(function, reg));
-            self.state.borrow_mut().live_ins.insert(family, value);
         }
     }
 
-    pub fn live_in(&self, family: &str) -> Option<Value<'t>> {
-        self.state.borrow().live_ins.get(family).cloned()
+    pub(super) fn declare(&self, input: Input<'t>) {
+        let mut inputs = self.inputs.borrow_mut();
+        self.by_name.borrow_mut().insert(input.name.clone(), inputs.len());
+        inputs.push(input);
     }
 
-    /// The byte that the code finds at `address`, after `calls` calls that may have changed it.
-    pub fn found_byte(&self, calls: usize, address: Term<'t>) -> Lane<'t> {
-        if !matches!(self.mode, Mode::Symbolic { .. }) && !address.has(Taint::all()) {
-            let name = byte_name(calls, address.as_int().and_then(|it| it.to_u64()).unwrap_or(0));
-            return self.named(&name, ty::S8, false, self.mode == Mode::Concrete)[0];
-        }
-        let state = &mut *self.state.borrow_mut();
-        let (memory, mut is_new) = (state.found.entry(calls).or_default(), false);
-        let byte = memory.read(address, || {
-            is_new = true;
-            let key = key_of(("byte", state.reads.len()));
-            Lane::defined(self.terms.var(Var { key, taint: Taint::INPUT }, 8))
-        });
-        if is_new {
-            memory.write(address, byte);
-            state.reads.push((calls, address, byte.bits));
-        }
-        byte
+    /// An input that is not yet among [`Self::inputs`].
+    pub(super) fn make_input(&self, name: &str, ty: Ty, taint: Taint) -> Input<'t> {
+        let (terms, width) = (self.terms, ty.element_bits());
+        let literals = match (self.given(name), self.draw) {
+            (None, Some(draw)) => {
+                Ok((0..ty.lanes()).map(|_| Literal::Bits(draw(name, ty))).collect())
+            }
+            (text, _) => notation::parse(text.unwrap_or_default(), ty),
+        };
+        let may_be_defective = taint.contains(Taint::DEFECT);
+        let mut bits_taint = Taint::INPUT | taint.difference(Taint::DEFECT);
+        bits_taint.set(Taint::POINTER, ty.holds_pointers());
+        let lane = |lane: u32| {
+            let var = |role: u8, taint, width| {
+                terms.var(Var { key: key_of((name, lane, role)), taint }, width)
+            };
+            let defect = |role, possible: bool| match possible && may_be_defective {
+                true => var(role, Taint::INPUT | Taint::DEFECT, 1),
+                false => terms.truth(false),
+            };
+            let literal = literals.as_ref().ok().map(|lanes| &lanes[lane as usize]);
+            let is = |wanted| terms.truth(may_be_defective && literal == Some(&wanted));
+            let (bits, poison, undef) = match (self.mode, literal) {
+                (Mode::Symbolic { undef_inputs }, _) => {
+                    (var(0, bits_taint, width), defect(1, true), defect(2, undef_inputs))
+                }
+                (_, Some(Literal::Bits(bits))) => {
+                    (terms.constant(bits.clone()), terms.truth(false), terms.truth(false))
+                }
+                _ => (terms.int(width, 0), is(Literal::Poison), is(Literal::Undef)),
+            };
+            let bits =
+                if undef.is_never() { bits } else { undef.pick(var(3, Taint::UNDEF, width), bits) };
+            (Lane::new(bits, poison), undef)
+        };
+        let (value, undef) = (0..ty.lanes()).map(lane).unzip();
+        Input { name: name.into(), ty, is_float: false, value, undef, error: literals.err() }
     }
 
-    /// Each symbolic [`Self::found_byte`], as its arguments and its result.
-    pub fn reads(&self) -> Vec<(usize, Term<'t>, Term<'t>)> {
-        self.state.borrow().reads.clone()
+    /// A term that is equal to `float`, or NaN where that is. Arithmetic cannot tell them apart.
+    pub(super) fn as_number(&self, float: Term<'t>) -> Term<'t> {
+        self.numbers.borrow().get(&float).copied().unwrap_or(float)
     }
 
     pub fn choose(&self, var: Var, width: u32, name: String) -> Term<'t> {
@@ -218,19 +211,11 @@ impl<'t> World<'t> {
             };
         }
         let term = self.terms.var(var, width);
-        self.state.borrow_mut().choices.insert(term, name);
+        self.choices.borrow_mut().insert(term, name);
         term
     }
 
     pub fn choice(&self, var: Term<'t>) -> Option<String> {
-        self.state.borrow().choices.get(&var).cloned()
-    }
-}
-
-/// The name of a byte of memory as an input.
-pub fn byte_name(calls: usize, address: u64) -> String {
-    match calls {
-        0 => format!("[0x{address:X}]"),
-        _ => format!("[0x{address:X}] after call {calls}"),
+        self.choices.borrow().get(&var).cloned()
     }
 }

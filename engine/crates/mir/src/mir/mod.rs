@@ -15,6 +15,7 @@ mod opcode;
 mod opcode_table;
 mod operand;
 mod predicate;
+pub mod promises;
 mod reg;
 mod target_opcode;
 pub mod ty;

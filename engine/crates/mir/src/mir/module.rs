@@ -1,5 +1,7 @@
 //! What passes need to know of the IR module that functions belong to.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::{Name, Ty, ValueRange};
@@ -37,12 +39,18 @@ pub struct Global {
     /// Marked `dso_local`, or local by its linkage or visibility.
     pub is_dso_local: bool,
     pub is_dll_import: bool,
+    /// Marked `unnamed_addr`, so that it may share its address with another of the same content.
+    pub is_unnamed_addr: bool,
     pub linkage: Linkage,
     pub address_space: u32,
     /// The bytes that its value takes. `None` for a function or an opaque type.
     pub size: Option<u64>,
     /// The alignment that its address is known to have.
     pub align: u64,
+    /// The bytes of a constant, as far as they are known and the linker cannot replace them.
+    pub initializer: Option<Arc<[Option<u8>]>>,
+    /// The global that an alias names, with an offset, if the linker cannot change that.
+    pub aliasee: Option<(Name, i64)>,
     pub attributes: Attributes,
     pub returned: Returned,
 }

@@ -1,4 +1,4 @@
-//! Integer and float constants, which MIR and IR write alike.
+//! Integer, float and string constants, which MIR and IR write alike.
 
 use super::cursor::{Cursor, Parsed, is_word_byte};
 use crate::limits;
@@ -39,6 +39,22 @@ pub fn float_literal(cursor: &mut Cursor, format: FloatFormat) -> Parsed<Float> 
         Some(value) => Ok(if word.starts_with('-') { value.negated() } else { value }),
         None => start.expected(&format!("a {} constant", format.name())),
     }
+}
+
+/// The bytes of a quoted text, in which `\5C` stands for one.
+pub fn unescaped(text: &str) -> Vec<u8> {
+    let mut pieces = text.trim_matches('"').split('\\');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        match piece
+            .split_at_checked(2)
+            .and_then(|(code, rest)| Some((u8::from_str_radix(code, 16).ok()?, rest)))
+        {
+            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
+            None => bytes.extend([b'\\'].into_iter().chain(piece.bytes())),
+        }
+    }
+    bytes
 }
 
 fn from_digits(word: &str, format: FloatFormat) -> Option<Float> {

@@ -16,6 +16,6 @@ pub use cursor::{Cursor, Parsed, lines_of};
 pub use decode::decode;
 pub use envelope::Envelope;
 pub use file::{MirFile, parse_function};
-pub use literal::{float_literal, int_literal};
+pub use literal::{float_literal, int_literal, unescaped};
 pub use print::{Style, block_header, body_text, inst_text, print_function, print_ir};
 pub use tidy::Tidied;

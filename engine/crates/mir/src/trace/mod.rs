@@ -76,6 +76,8 @@ pub enum Fact {
     FlagsMerged { inst: InstId, existing: Flags, incoming: Flags, result: Flags },
     /// What the legality table said. Steps with the same query share it.
     Answer(Arc<TableAnswer>),
+    /// The user's rule has code that was not run. The built-in rule of its name stood for that.
+    StandIn,
     /// The IR that was translated.
     Source(Span),
 }

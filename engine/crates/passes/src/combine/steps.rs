@@ -25,6 +25,7 @@ pub fn apply(
         step.matched = log.matched;
         step.facts =
             summary.map(|it| Fact::Summary(it.into())).into_iter().chain(log.facts).collect();
+        step.facts.extend(entry.rule.has_stand_in().then_some(Fact::StandIn));
     }
     rewrite.apply(editor);
     account_for_flags(editor, root, flags);

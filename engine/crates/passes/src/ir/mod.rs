@@ -6,14 +6,16 @@
 mod parse;
 mod syntax;
 mod translate;
+mod unkept;
 
 use std::sync::Arc;
 
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::mir::{Function, Module, Name};
 use gisel_mir::text::llvm::{FunctionItem, Outline};
-use gisel_mir::text::{Parsed, Tidied};
+use gisel_mir::text::{Parsed, Tidied, unescaped};
 use rustc_hash::FxHashMap;
+pub use unkept::Unkept;
 
 use crate::pass::Job;
 
@@ -31,15 +33,19 @@ pub struct IrFile<'a> {
 pub struct IrFunction<'a> {
     pub file: &'a IrFile<'a>,
     pub index: usize,
+    /// Whether to keep all that the IR means, for the checker, in place of doing as llc does.
+    pub is_literal: bool,
 }
 
 /// Fills a blank function from its IR.
 pub fn run(job: Job) -> Result<(), Diagnostic> {
-    let Job { editor, target, ir: Some(IrFunction { file, index }), notes, .. } = job else {
+    let Job { editor, target, ir: Some(IrFunction { file, index, is_literal }), notes, .. } = job
+    else {
         return Ok(());
     };
     let item = file.definition(index);
-    translate::function(file, item, editor, target).map_err(|it| file.source.relocate(*it))?;
+    translate::function(file, item, editor, target, is_literal)
+        .map_err(|it| file.source.relocate(*it))?;
     let asks_for_guard = ["ssp", "sspstrong", "sspreq"].iter().any(|it| editor.attributes.has(it));
     if asks_for_guard && !editor.frame.objects.is_empty() {
         let note = "gisel does not implement stack protectors; llc may add one here";
@@ -97,21 +103,6 @@ impl<'a> IrFile<'a> {
 /// A name without its quotes, and with each `\5C` as the byte that it stands for.
 fn unquoted(name: &str) -> Name {
     String::from_utf8_lossy(&unescaped(name)).into()
-}
-
-fn unescaped(text: &str) -> Vec<u8> {
-    let mut pieces = text.trim_matches('"').split('\\');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece
-            .split_at_checked(2)
-            .and_then(|(code, rest)| Some((u8::from_str_radix(code, 16).ok()?, rest)))
-        {
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
-            None => bytes.extend([b'\\'].into_iter().chain(piece.bytes())),
-        }
-    }
-    bytes
 }
 
 fn refuse<T>(what: impl std::fmt::Display, span: impl Into<Option<Span>>) -> Parsed<T> {

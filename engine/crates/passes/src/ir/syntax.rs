@@ -30,6 +30,10 @@ pub struct ValueAttributes {
     pub align: Option<u64>,
     pub stack_align: Option<u64>,
     pub dereferenceable: u64,
+    /// The value lies in one of the half-open intervals of each.
+    pub ranges: Vec<Vec<(Int, Int)>>,
+    /// What `nofpclass` rules out, with a bit for each class as `G_IS_FPCLASS` has.
+    pub excluded_classes: i64,
     /// The type in `byval(…)` or `sret(…)`.
     pub pointee: Option<Type>,
 }
@@ -194,6 +198,8 @@ impl ValueAttributes {
     pub fn with(mut self, declared: Option<&Parameter>) -> Self {
         if let Some(Parameter { attributes, .. }) = declared {
             self.words.extend(attributes.words.iter().cloned());
+            self.ranges.extend(attributes.ranges.iter().cloned());
+            self.excluded_classes |= attributes.excluded_classes;
             self.pointee = self.pointee.or_else(|| attributes.pointee.clone());
         }
         self

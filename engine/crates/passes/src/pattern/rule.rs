@@ -27,6 +27,16 @@ pub struct Alternative {
     pub matched_in_cxx: bool,
 }
 
+impl Rule {
+    /// Whether some of its code is not run, and the built-in rule of its name stands for that.
+    pub fn has_stand_in(&self) -> bool {
+        self.alternatives.iter().any(|alternative| {
+            matches!(alternative.action, Action::BuiltIn(_))
+                || alternative.guards.iter().any(|guard| matches!(guard, Guard::BuiltIn(_)))
+        })
+    }
+}
+
 /// One instruction to match.
 #[derive(Clone)]
 pub struct Node {

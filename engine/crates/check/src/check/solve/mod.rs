@@ -2,12 +2,15 @@
 
 mod blast;
 mod circuit;
+mod dice;
 mod sample;
 
+pub use dice::Dice;
 use gisel_mir::num::Int;
 use rustc_hash::FxHashMap;
-pub use sample::{Sampler, constants};
+pub use sample::Sampler;
 
+use crate::semantics::float::circuits;
 use crate::semantics::term::{Program, Taint, Term};
 
 pub enum Answer<'t> {
@@ -53,7 +56,7 @@ const ENUMERATION_WORK: usize = 200_000;
 pub fn satisfy(condition: Term<'_>, effort: u32) -> Answer<'_> {
     let program = Program::new(&[condition]);
     let bits: u32 = program.variables.iter().map(|variable| variable.width()).sum();
-    // The solver knows nothing of floats, so for them it is worth going further.
+    // Floats make large circuits, so for them it is worth going further.
     let most = if condition.has(Taint::FLOAT) { 2 * ENUMERATED_BITS } else { ENUMERATED_BITS };
     let is_small = bits <= most && program.cost() << bits <= ENUMERATION_WORK * effort as usize;
     let holds = |values: &Vec<Int>| program.run(values)[0].is_one();
@@ -69,19 +72,27 @@ pub fn satisfy(condition: Term<'_>, effort: u32) -> Answer<'_> {
         (0..1 << bits).map(values).find(holds)
     } else {
         match blast::solve(&program, effort) {
-            // A model may give a float function a result that it does not have.
             Some(model) if model.as_ref().is_none_or(holds) => model,
-            _ => return Answer::Unsure,
+            // The model gave a float function a result that it does not have.
+            Some(_) => return with_floats_spelled_out(condition, effort),
+            None => return Answer::Unsure,
         }
     };
     found.map_or(Answer::Impossible, |values| Answer::Found(Assignment::new(&program, values)))
 }
 
+fn with_floats_spelled_out(condition: Term<'_>, effort: u32) -> Answer<'_> {
+    match circuits::spell_out(condition) {
+        same if same == condition || condition.terms.is_full() => Answer::Unsure,
+        spelled_out => satisfy(spelled_out, effort),
+    }
+}
+
 /// Like [`satisfy`], for a small condition that is likely to be true of something plain.
 pub fn find(condition: Term<'_>) -> Answer<'_> {
     let program = Program::new(&[condition]);
-    let (mut sampler, constants) = (Sampler::default(), constants(&program));
-    let mut samples = (0..8).map(|_| sampler.next(&program, &constants));
+    let mut sampler = Sampler::new(&program);
+    let mut samples = (0..8).map(|_| sampler.next(&program));
     match samples.find(|values| program.run(values)[0].is_one()) {
         Some(values) => Answer::Found(Assignment::new(&program, values)),
         None => by_cases(condition, 6),

@@ -1,6 +1,6 @@
 //! What a step did, found by comparing the instructions that its edits name.
 
-use gisel_mir::mir::{Function, Inst, InstId, Opcode, Reg, Traits};
+use gisel_mir::mir::{Function, Inst, InstId, Marks, Opcode, Operand, Reg, RegState, Traits};
 use gisel_mir::trace::{Edit, Erasure, Step};
 use rustc_hash::FxHashSet;
 
@@ -100,14 +100,21 @@ impl<'a> Change<'a> {
     /// If the instruction only reads other registers in place of replaced ones, those pairs.
     /// Judging the pairs costs the same however many readers there are, and hides nothing.
     fn rewiring(&self, id: InstId, before: &Inst, after: &Inst) -> Option<Vec<Output>> {
-        let same_kind = (before.opcode, before.flags, &before.memory, before.operands.len())
-            == (after.opcode, after.flags, &after.memory, after.operands.len());
-        if !same_kind || self.moved.contains(&id) && is_ordered(self.new, after) {
+        let same_kind = (before.mnemonic(), before.flags, &before.memory, before.operands.len())
+            == (after.mnemonic(), after.flags, &after.memory, after.operands.len());
+        if !same_kind || self.moved.contains(&id) && is_timed(self.new, after) {
             return None;
         }
         let differing = before.operands.iter().zip(&after.operands).filter(|(a, b)| a != b);
         let pairs = differing.map(|(a, b)| {
-            let (old, new) = (a.as_use()?, b.as_use()?);
+            let (&Operand::Reg(old, state), &Operand::Reg(new, new_state)) = (a, b) else {
+                return None;
+            };
+            let part =
+                |state: RegState| (state.sub_register, state.marks & (Marks::DEF | Marks::UNDEF));
+            if state.is_def() || part(state) != part(new_state) {
+                return None;
+            }
             let was_root = self.new.use_count(old) == 0 && self.old.def(old) == self.step.root;
             let was_replaced = was_root || is_ordered(self.new, after) || after.has(Traits::PHI);
             let comparable = self.old.is_virtual(old) && self.old.ty(old) == self.new.ty(new);
@@ -154,18 +161,24 @@ impl<'a> Change<'a> {
 
 /// Whether it matters where the instruction stands among others of its kind.
 pub fn is_ordered(function: &Function, inst: &Inst) -> bool {
-    let copies_physical = inst.opcode == Opcode::Copy
-        && inst.regs::<2>().iter().any(|&reg| !function.is_virtual(reg));
-    copies_physical
+    let mut regs = inst.operands.iter().filter_map(Operand::as_reg);
+    regs.any(|reg| !function.is_virtual(reg) && reg != Reg::NONE)
         || inst.has(
             Traits::LOADS | Traits::STORES | Traits::EFFECT | Traits::CALL | Traits::TERMINATOR,
         )
 }
 
+/// Whether it matters where the instruction stands among events.
+pub fn is_timed(function: &Function, inst: &Inst) -> bool {
+    use Opcode::*;
+    let may_be_undefined = matches!(inst.opcode, Sdiv | Udiv | Srem | Urem | Sdivrem | Udivrem);
+    may_be_undefined || inst.has(Traits::STRICT) || is_ordered(function, inst)
+}
+
 /// Whether it does more than give its results.
 pub fn has_effect(inst: &Inst) -> bool {
     let acts = Traits::STORES | Traits::EFFECT | Traits::CALL | Traits::TERMINATOR | Traits::STRICT;
-    inst.has(acts) || inst.memory.iter().any(|memory| memory.is_volatile())
+    inst.has(acts) || inst.memory.iter().any(|memory| !memory.is_unordered())
 }
 
 /// Whether it is a constant or undef, perhaps put together from parts.

@@ -7,17 +7,16 @@
 mod change;
 mod region;
 mod run;
+mod validity;
 mod window;
 
 use change::Change;
-use gisel_mir::analysis::verify_inst;
-use gisel_mir::diag::Diagnostic;
-use gisel_mir::mir::Function;
-use gisel_mir::trace::{Edit, Replay, StepKind, Trace};
+use gisel_mir::trace::{Edit, Fact, Replay, StepKind, Trace};
 use region::Region;
+use validity::invalidity;
 
 use super::search::Effort;
-use super::{Settings, Verdict, check_functions, confirm};
+use super::{Language, Settings, Verdict, check_functions, judge};
 
 /// It must always be given the same trace, and is quickest when asked about steps in order.
 pub struct StepChecker {
@@ -41,24 +40,33 @@ impl StepChecker {
         let Some(step) = trace.steps.get(index) else {
             return Verdict::unknown("there is no such step");
         };
-        if step.kind == StepKind::Translate {
-            return Verdict::unknown("gisel does not implement the meaning of LLVM IR");
+        match step.kind {
+            StepKind::Translate => {
+                return Verdict::unknown("gisel does not implement the meaning of LLVM IR");
+            }
+            StepKind::Failure => return Verdict::unknown("the pass stopped here"),
+            _ => {}
+        }
+        if step.facts.contains(&Fact::StandIn) {
+            return Verdict::unknown(format!(
+                "gisel does not implement the C++ in {}: the built-in rule of that name took the step",
+                step.name
+            ));
         }
         let (old, new) = (self.before.seek(trace, index), self.after.seek(trace, index + 1));
-        if step.edits.iter().any(|edit| matches!(edit, Edit::PlaceBlock { .. })) {
-            return match new.insts().nth(WHOLE_FUNCTION) {
-                None => check_functions(old, new, self.settings),
-                Some(_) => {
-                    Verdict::unknown("the step adds a block to a function too large for the budget")
-                }
-            };
-        }
         let change = Change::new(old, new, step);
-        let verdict = judge(&change, self.settings);
-        if matches!(verdict, Verdict::Proved | Verdict::Tested { .. }) {
-            return verdict;
+        if let Some(reason) = invalidity(&change) {
+            return Verdict::Unknown { reason };
         }
-        invalidity(&change).map_or(verdict, Verdict::unknown)
+        if !step.edits.iter().any(|edit| matches!(edit, Edit::PlaceBlock { .. })) {
+            return judge_change(&change, self.settings);
+        }
+        match new.insts().nth(WHOLE_FUNCTION) {
+            None => check_functions(old, new, Language::Mir, self.settings),
+            Some(_) => {
+                Verdict::unknown("the step adds a block to a function too large for the budget")
+            }
+        }
     }
 
     /// The first step with a counterexample, of those whose names contain `rule` if it is given.
@@ -69,7 +77,7 @@ impl StepChecker {
     }
 }
 
-fn judge(change: &Change, settings: Settings) -> Verdict {
+fn judge_change(change: &Change, settings: Settings) -> Verdict {
     let mut depths = SHALLOW_DEPTHS.into_iter();
     loop {
         let depth = depths.next();
@@ -78,22 +86,10 @@ fn judge(change: &Change, settings: Settings) -> Verdict {
             Err(reason) => return Verdict::Unknown { reason },
         };
         if !region.can_grow || depth.is_none() {
-            return confirm::judge(&region, settings, Effort::QUICK);
+            return judge::judge(&region, settings, Effort::QUICK).verdict;
         }
-        if let Some(verdict) = confirm::acquit(&region, settings, Effort::QUICK) {
+        if let Some(verdict) = judge::acquit(&region, settings, Effort::QUICK) {
             return verdict;
         }
-    }
-}
-
-/// LLVM builds some instructions that its own verifier refuses, and those mean nothing.
-fn invalidity(change: &Change) -> Option<String> {
-    let error = |function: &Function| {
-        let present = change.touched.iter().filter(|&&id| function.contains(id));
-        present.filter_map(|&id| verify_inst(function, id).err()).find(Diagnostic::is_error)
-    };
-    match error(change.old) {
-        Some(error) => Some(format!("the step starts from invalid MIR: {}", error.message)),
-        None => Some(format!("the step builds invalid MIR: {}", error(change.new)?.message)),
     }
 }

@@ -73,6 +73,9 @@ impl<'a> Region<'a> {
             .extend(change.outputs.iter().flat_map(|it| [(0, it.old, 0), (0, it.new, 0)]));
         region.explore();
         region.windows = windows(change, &region.loads_nearby())?;
+        if region.windows.len() > 1 {
+            return Err("the step has effects in more than one block".into());
+        }
         let ordered: Vec<_> =
             region.windows.iter().flat_map(|window| window.insts.concat()).collect();
         ordered.into_iter().for_each(|id| region.include(0, id, 0));
@@ -189,14 +192,12 @@ impl<'a> Region<'a> {
             self.doubt = Some("the step changes a phi, and may rely on how its values are related");
         } else if self.invariant_loads > 1 {
             self.doubt = Some("the step may rely on invariant loads being equal");
-        } else if self.windows.len() > 1 {
-            self.doubt = Some("the step has effects in more than one block");
         }
     }
 }
 
-/// Whether nothing can have written a physical register before this copy.
-fn reads_live_in(function: &Function, copy: InstId) -> bool {
+/// Whether nothing can have written a physical register before this instruction.
+pub fn reads_live_in(function: &Function, copy: InstId) -> bool {
     let earlier = std::iter::successors(function.previous(copy), |&id| function.previous(id));
     let is_harmless = |(distance, id): (usize, InstId)| {
         let mut written =

@@ -5,13 +5,15 @@ use std::rc::Rc;
 use gisel_mir::mir::{Function, InstId, Opcode, Reg, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::region::{Region, Scope};
-use crate::check::claim::{Claim, Problem, Role, Shown, Subject};
+use super::change::{Change, Output, is_ordered};
+use super::region::{Region, Scope, reads_live_in};
+use crate::check::claim::{Claim, Moment, Problem, Role, Shown, Subject};
+use crate::check::compare::{Comparison, Look};
+use crate::semantics::memory::Slots;
 use crate::semantics::notation::holds_float;
-use crate::semantics::term::Taint;
 use crate::semantics::{
-    HazardKind, Lane, Machine, NamedValue, Refusal, START, Side, Value, World, check_type, recut,
-    register_family,
+    HazardKind, Lane, Machine, NamedValue, Physical, Refusal, START, Side, Value, World,
+    check_type, recut,
 };
 
 impl Problem for Region<'_> {
@@ -28,62 +30,54 @@ impl Problem for Region<'_> {
             .collect();
         live_ins.sort_by_key(|&(_, id)| id);
         world.declare_live_ins(live_ins);
-        let mut claim = Claim::new(world.terms);
         let (mut old, mut new) =
             (Run::new(self, world, Side::Old), Run::new(self, world, Side::New));
-        for window in &self.windows {
-            let [before, after] = [&mut old, &mut new].map(|run| -> Result<_, Refusal> {
-                run.machine.destination = run.machine.destination.like(-1);
-                window.insts[run.machine.side as usize]
-                    .iter()
-                    .try_for_each(|&id| run.demand(0, id))?;
-                Ok(vec![Lane::defined(run.machine.next_block(window.block))])
-            });
-            let (before, after) = (before?, after?);
-            if window.has_branches {
-                claim.require(Subject::NextBlock, always, before, &after);
-            }
+        let [before, after] = [old.run_all()?, new.run_all()?];
+        let mut claim = Claim::new(world.terms);
+        claim.note(&old.machine, always);
+        claim.note(&new.machine, always);
+        claim.doubts.extend(self.doubt.map(|why| (always, why.into())));
+        let end = Moment { guard: always, calls: old.machine.memory.calls };
+        if self.windows.iter().any(|window| window.has_branches) {
+            let subject =
+                Subject::Value { name: "the number of the next block".into(), is_float: false };
+            claim.require(subject, end, before, &after);
         }
-        for run in [&mut old, &mut new] {
-            let function = run.machine.function;
-            let mut present =
-                self.insts.iter().filter(|&&(scope, id)| scope == 0 && function.contains(id));
-            present.try_for_each(|&(_, id)| run.demand(0, id))?;
-        }
-        for (number, output) in (OBSERVATIONS..).zip(&change.outputs) {
+        for (number, output) in (OUTPUT_LOOKS..).zip(self.outputs()) {
             if change.new.def(output.new).is_none() && change.old.def(output.old).is_some() {
                 return Err(format!(
                     "the step leaves {} without a definition",
                     new.machine.name(output.new)
                 ));
             }
-            // A second look tells a value that was frozen from one that is still undef.
-            let was_frozen = change
-                .old
-                .def(output.old)
-                .is_some_and(|def| change.old[def].opcode == Opcode::Freeze);
-            let is_read = match change.unread_if(output.old) {
-                Some(condition) => {
-                    !old.observe(condition, output.reader, 4 * OBSERVATIONS + number)?[0]
-                        .bits
-                        .bit(0)
-                }
-                None => always,
+            let moment = match change.unread_if(output.old) {
+                Some(condition) => end
+                    .and(!old.value(0, condition).map(|it| old.machine.settle(it))?[0].bits.bit(0)),
+                None => end,
             };
-            for look in 0..=u64::from(was_frozen) {
-                let before = old.observe(output.old, output.reader, 2 * number + look)?;
-                let after = new.observe(output.new, output.reader, 2 * number + look)?;
-                let (name, is_float) =
-                    (old.machine.name(output.old), holds_float(change.old, output.old));
-                claim.require(Subject::Register { name, is_float }, is_read, before, &after);
-            }
+            let (name, is_float) =
+                (old.machine.name(output.old), holds_float(change.old, output.old));
+            let look = Look {
+                insts: [old.reader_of(output.old, output), new.reader_of(output.new, output)],
+                number,
+            };
+            let values = [old.value(0, output.old)?, new.value(0, output.new)?];
+            let mut comparison = Comparison {
+                claim: &mut claim,
+                old: &mut old.machine,
+                new: &mut new.machine,
+                guard: always,
+            };
+            comparison.observe(Subject::Value { name, is_float }, moment, look, values);
         }
-        claim.doubt = self.doubt.map(Into::into);
-        claim.compare(&mut old.machine, &mut new.machine, always);
-        for run in [old, new] {
-            claim.note(&run.machine, always);
-            claim.shown.extend(run.shown);
+        Comparison {
+            claim: &mut claim,
+            old: &mut old.machine,
+            new: &mut new.machine,
+            guard: always,
         }
+        .compare();
+        claim.shown.extend(old.shown.into_iter().chain(new.shown));
         let start = self.home().filter(|block| change.old.blocks().first() != Some(block));
         claim.directions.extend(
             start.map(|it| NamedValue { name: START.into(), value: format!("bb.{}", it.0) }),
@@ -93,6 +87,26 @@ impl Problem for Region<'_> {
 }
 
 impl Region<'_> {
+    /// What the step replaced, and what is read from memory or registers in the midst of it.
+    fn outputs(&self) -> Vec<Output> {
+        let change = self.change;
+        let midst = self.windows.iter().flat_map(|window| &window.insts[Side::New as usize]);
+        let readers = midst.filter(|&&id| {
+            !change.is_touched(id)
+                && change.is_landmark(id)
+                && is_ordered(change.new, &change.new[id])
+        });
+        let results = readers.flat_map(|&reader| {
+            change.new[reader].results().map(move |reg| Output { old: reg, new: reg, reader })
+        });
+        change
+            .outputs
+            .iter()
+            .copied()
+            .chain(results.filter(|it| change.new.is_virtual(it.new)))
+            .collect()
+    }
+
     /// The block in which the step happened.
     fn home(&self) -> Option<gisel_mir::mir::BlockId> {
         let id = self.change.step.root.or(self.change.touched.first().copied())?;
@@ -100,8 +114,8 @@ impl Region<'_> {
     }
 }
 
-/// Reads of the outputs are numbered from here, apart from scopes.
-const OBSERVATIONS: u64 = 1 << 32;
+/// Looks at the outputs are numbered from here, apart from those at events.
+const OUTPUT_LOOKS: u64 = 1 << 32;
 
 struct Run<'t> {
     region: &'t Region<'t>,
@@ -115,22 +129,44 @@ struct Run<'t> {
 impl<'t> Run<'t> {
     fn new(region: &'t Region<'t>, world: &Rc<World<'t>>, side: Side) -> Self {
         let mut machine = Machine::new(world.clone(), region.change.side(side), side);
-        machine.first_private_object = region.change.old.frame.objects.len() as u32;
+        let Change { old, new, touched, .. } = region.change;
         // A step may align an object further, which moves it on both sides alike.
-        machine.frame = &region.change.new.frame;
+        machine.slots =
+            Slots::Own { frame: &new.frame, first_fresh: old.frame.objects.len() as u32 };
+        machine.is_strict = touched
+            .iter()
+            .any(|&id| region.change.sides_with(id).any(|it| it[id].has(Traits::STRICT)));
+        let first =
+            region.windows.first().and_then(|window| window.insts[Side::Old as usize].first());
+        if !first.is_some_and(|&first| reads_live_in(old, first)) {
+            machine.registers.start_midway();
+        }
         let (values, started, done, shown) = Default::default();
         Self { region, machine, values, started, done, shown }
     }
 
-    fn observe(&mut self, reg: Reg, reader: InstId, number: u64) -> Result<Value<'t>, Refusal> {
-        let value = self.value(0, reg)?;
+    /// Runs the window in its order and then the rest, and returns the number of the next block.
+    fn run_all(&mut self) -> Result<Value<'t>, Refusal> {
+        let (region, function) = (self.region, self.machine.function);
+        let mut next_block = Vec::new();
+        for window in &region.windows {
+            window.insts[self.machine.side as usize]
+                .iter()
+                .try_for_each(|&id| self.demand(0, id))?;
+            next_block.push(Lane::defined(self.machine.next_block(window.block)));
+        }
+        let mut present =
+            region.insts.iter().filter(|&&(scope, id)| scope == 0 && function.contains(id));
+        present.try_for_each(|&(_, id)| self.demand(0, id))?;
+        if !self.machine.has_ended() {
+            self.machine.end();
+        }
+        Ok(next_block)
+    }
+
+    fn reader_of(&self, reg: Reg, output: Output) -> Option<InstId> {
         let function = self.machine.function;
-        self.machine.shares_freezes = false;
-        self.machine.begin(
-            function.def(reg).filter(|_| !function.contains(reader)).unwrap_or(reader),
-            number,
-        );
-        Ok(self.machine.read(value))
+        Some(output.reader).filter(|&it| function.contains(it)).or(function.def(reg))
     }
 
     /// Runs an instruction, after those that it needs.
@@ -174,18 +210,25 @@ impl<'t> Run<'t> {
             operands.insert(reg, self.value(inner, reg)?);
         }
         let is_context = !change.is_touched(id) && change.is_landmark(id);
-        let (licence, hazards) = (self.machine.licence, self.machine.hazards.len());
+        let (doubts, hazards) = (self.machine.doubts.len(), self.machine.hazards.len());
         self.machine.shares_freezes = is_context;
         let results = match inst.has(Traits::PHI) {
             true => vec![(inst.result(), self.phi(scope, id, &operands)?)],
             false => self.machine.execute(id, scope.into(), |reg| Ok(operands[&reg].clone()))?,
         };
         if is_context && !change.near.contains(&id) {
-            self.machine.licence = licence;
+            self.machine.doubts.truncate(doubts);
         }
         // What leads to a phi may not have been run at all.
         if scope > 0 {
             self.machine.hazards.truncate(hazards);
+        }
+        // What the step left alone is no less defined than it was, if what it reads is right.
+        if is_context && self.machine.side == Side::New {
+            let own = self.machine.hazards.split_off(hazards);
+            self.machine
+                .hazards
+                .extend(own.into_iter().filter(|it| it.kind != HazardKind::Undefined));
         }
         let is_remote = inst.has(Traits::PHI) || function.block_of(id) != self.region.home();
         let role = if is_context && is_remote { Role::Pinned } else { Role::Computed };
@@ -206,11 +249,7 @@ impl<'t> Run<'t> {
             format!("the way into bb.{}", function.block_of(id).unwrap_or_default().0),
             scope,
         );
-        let way = self.machine.world.plain_input(
-            &name,
-            incoming.len().max(1).ilog2() + 1,
-            Taint::empty(),
-        );
+        let way = self.machine.world.plain_input(&name, incoming.len().max(1).ilog2() + 1);
         let values = incoming.iter().filter_map(|(reg, _)| operands.get(reg).cloned()).zip(0..);
         let picked = values.reduce(|(others, _), (value, number)| {
             let pick = |(&lane, other)| Lane::pick(way.equals(way.like(number)), lane, other);
@@ -235,7 +274,7 @@ impl<'t> Run<'t> {
         check_type(ty)?;
         let live_in = id.filter(|id| scope == 0 && self.region.live_ins.contains(id));
         let live_in =
-            live_in.and_then(|id| world.live_in(&register_family(function, function[id].reg(1))));
+            live_in.and_then(|id| world.live_in(&Physical::of(function, function[id].reg(1))?));
         if let Some(value) =
             live_in.and_then(|value| recut(&value, 0, ty.lanes(), ty.element_bits()))
         {

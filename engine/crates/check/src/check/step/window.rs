@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gisel_mir::mir::{BlockId, Function, InstId, Opcode, Traits};
 use rustc_hash::FxHashSet;
 
-use super::change::{Change, has_effect, is_ordered};
+use super::change::{Change, has_effect, is_ordered, is_timed};
 use crate::semantics::Refusal;
 
 /// It starts and ends at the same untouched instructions on both sides.
@@ -22,9 +22,14 @@ pub const SPAN: usize = 600;
 /// The windows that hold the ordered instructions of a change, and also `loads`.
 pub fn windows(change: &Change, loads: &[InstId]) -> Result<Vec<Window>, Refusal> {
     let mut members: BTreeMap<BlockId, FxHashSet<InstId>> = BTreeMap::new();
-    for &id in change.touched.iter().chain(loads) {
-        for function in change.sides_with(id).filter(|function| is_ordered(function, &function[id]))
-        {
+    // A strict operation that stands for another has raised its exceptions where it stands.
+    let is_strict =
+        |id: &&InstId| change.sides_with(**id).any(|side| side[**id].has(Traits::STRICT));
+    let replacements =
+        change.outputs.iter().filter_map(|output| change.new.def(output.new)).collect::<Vec<_>>();
+    let relied_on = change.near.iter().chain(&replacements).filter(is_strict);
+    for &id in change.touched.iter().chain(loads).chain(relied_on) {
+        for function in change.sides_with(id).filter(|function| is_timed(function, &function[id])) {
             let Some(block) = function.block_of(id) else { continue };
             let members = members.entry(block).or_default();
             members.insert(id);
@@ -56,6 +61,13 @@ fn window(change: &Change, block: BlockId, members: &FxHashSet<InstId>) -> Resul
         landmarks.iter().copied().reduce(|a, b| if precedes(a, b) { a } else { b }).flatten();
     let last =
         landmarks.iter().copied().reduce(|a, b| if precedes(a, b) { b } else { a }).flatten();
+    let acts = |&id: &InstId| {
+        let writes = |side: &Function| {
+            has_effect(&side[id]) || side[id].results().any(|reg| !side.is_virtual(reg))
+        };
+        change.is_touched(id) && change.sides_with(id).any(writes)
+    };
+    let changes_state = members.iter().any(acts);
     let stretch = |function: &Function| {
         let start = first.map_or(function.insts_in(block).next(), |first| function.next(first));
         let (mut insts, mut spanned) = (Vec::new(), 0);
@@ -72,11 +84,9 @@ fn window(change: &Change, block: BlockId, members: &FxHashSet<InstId>) -> Resul
                 );
             }
             let inst = &function[id];
-            let writes_physical =
-                inst.opcode == Opcode::Copy && !function.is_virtual(inst.result());
-            if members.contains(&id)
-                || is_ordered(function, inst) && (has_effect(inst) || writes_physical)
-            {
+            let writes_physical = inst.results().any(|reg| !function.is_virtual(reg));
+            let reads_what_changed = changes_state && is_ordered(function, inst);
+            if members.contains(&id) || has_effect(inst) || writes_physical || reads_what_changed {
                 insts.push(id);
             }
         }

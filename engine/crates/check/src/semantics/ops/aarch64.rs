@@ -31,14 +31,14 @@ impl<'t> Machine<'t> {
             let vectors = || operation.args.iter().filter(|arg| arg.len() == lanes);
             let lane = |index: usize| {
                 let bits: Vec<_> = vectors().map(|arg| arg[index].bits).collect();
-                let poison = terms.any(vectors().map(|arg| arg[index].poison));
-                Some(Lane { bits: compute(&bits)?, poison })
+                Some(Lane::made_from(compute(&bits)?, vectors().map(|arg| arg[index])))
             };
             (0..lanes).map(lane).collect()
         };
         let value = match (opcode, &operation.args[..]) {
             (Duplane8 | Duplane16 | Duplane32 | Duplane64, [vector, index]) => {
-                vec![lane_at(vector, index[0].bits)?; lanes]
+                let outside = index[0].poison | !index[0].bits.below(vector.len() as u32);
+                vec![lane_at(vector, index[0].bits)?.poisoned_if(outside); lanes]
             }
             (Ext, [low, high, ..]) => {
                 recut(&[&low[..], high].concat(), 8 * amount()?, ty.lanes(), width)?
@@ -66,9 +66,9 @@ impl<'t> Machine<'t> {
                 [total].into_iter().chain(zeros).take(lanes).collect()
             }
             (Sdot | Udot | Usdot, [start, a, b]) => {
-                let product = |(a, b): (&Lane<'t>, &Lane<'t>)| Lane {
-                    bits: a.bits.extend(width, signed) * b.bits.extend(width, opcode != Udot),
-                    poison: a.poison | b.poison,
+                let product = |(&a, &b): (&Lane<'t>, &Lane<'t>)| {
+                    let bits = a.bits.extend(width, signed) * b.bits.extend(width, opcode != Udot);
+                    Lane::made_from(bits, [a, b])
                 };
                 let products: Vec<_> = a.iter().zip(b).map(product).collect();
                 let lane = |(&start, four): (_, &[_])| sum(four.iter().copied().chain([start]));
@@ -84,7 +84,10 @@ impl<'t> Machine<'t> {
             }
             (AddLow, [page]) => {
                 let address = self.symbol_address(operation.inst.symbol(2)?, width);
-                vec![page[0].map(|page| page + address.zext(12))]
+                let is_own_page = page[0].bits == address & address.like(-4096);
+                vec![
+                    page[0].map(|page| if is_own_page { address } else { page + address.zext(12) }),
+                ]
             }
             (Target, []) if operation.inst.mnemonic() == "ADRP" => {
                 let symbol =
@@ -142,7 +145,7 @@ fn intrinsic_opcode(name: &str) -> Option<Opcode> {
 }
 
 fn sum<'t>(lanes: impl Iterator<Item = Lane<'t>>) -> Option<Lane<'t>> {
-    lanes.reduce(|a, b| Lane { bits: a.bits + b.bits, poison: a.poison | b.poison })
+    lanes.reduce(|a, b| Lane::made_from(a.bits + b.bits, [a, b]))
 }
 
 fn shift_by_constant<'t>(opcode: Opcode, args: &[Term<'t>], amount: u32) -> Option<Term<'t>> {

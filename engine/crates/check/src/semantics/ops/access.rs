@@ -1,30 +1,22 @@
-//! Addresses, loads and stores. There is one thread, so an atomic access is a plain one.
+//! Addresses, loads and stores.
 
 use gisel_mir::mir::Opcode::{self, *};
-use gisel_mir::mir::{MemOperand, Operand, StackSlot, Symbol, Ty};
+use gisel_mir::mir::{Access, MemOperand, Operand, Ty};
 
 use super::{Operation, Results};
-use crate::semantics::machine::{HazardKind, Machine, Side, check_type};
+use crate::semantics::machine::{MISALIGNED, Machine, OUT_OF_BOUNDS, Side, check_type};
+use crate::semantics::memory::{Area, ObjectKind, Place, Pointer, Touch};
 use crate::semantics::term::{Taint, Term};
 use crate::semantics::value::{Lane, Value, recut, reshape, total_bits};
-use crate::semantics::world::{Mode, key_of};
-
-/// The top 16 bits of the addresses of globals, of stack objects, and of private stack objects.
-const GLOBAL_REGION: i128 = 0x10;
-const STACK_REGION: i128 = 0x7e;
-const PRIVATE_REGION: i128 = 0x7f;
-
-/// A longer copy or fill is an event, whose bytes are not followed. The interpreter goes further.
-const SYMBOLIC_BLOCK_BYTES: u64 = 512;
-const CONCRETE_BLOCK_BYTES: u64 = 1 << 14;
 
 impl<'t> Machine<'t> {
     pub(super) fn access(&mut self, operation: &Operation<'t>) -> Results<'t> {
-        let (opcode, inst) = (operation.opcode, operation.inst);
+        let (opcode, inst, world) = (operation.opcode, operation.inst, self.world.clone());
         let (ty, memory) = (operation.types.first().copied(), inst.memory.first());
         let updated = |base: Lane<'t>, offset: Lane<'t>| {
-            let next =
-                base.map(|it| it + offset.bits.extend(it.width(), true)).poisoned_if(offset.poison);
+            let moved =
+                world.offset_pointer(base.bits, offset.bits.extend(base.bits.width(), true));
+            let next = Lane::made_from(moved, [base, offset]);
             (if operation.imm() == Some(0) { base } else { next }, vec![next])
         };
         Some(match (opcode, &operation.args[..]) {
@@ -51,12 +43,12 @@ impl<'t> Machine<'t> {
                 self.store(value, pointer, memory?)?;
                 vec![next]
             }
-            (Memcpy | MemcpyInline | Memmove | Memset, [to, from, size]) => {
-                self.fill(opcode, to[0], from[0], size[0])?;
+            (Memcpy | MemcpyInline | Memmove | Memset | Bzero, args) => {
+                self.block_operation(opcode, &args.concat(), &inst.memory)?;
                 Vec::new()
             }
-            (Bzero, [to, size]) => {
-                self.fill(Memset, to[0], Lane::defined(self.terms.int(8, 0)), size[0])?;
+            (Fence, _) => {
+                self.fence(operation)?;
                 Vec::new()
             }
             _ if opcode.name().starts_with("G_ATOMIC") => self.exchange(operation, memory?)?,
@@ -64,75 +56,137 @@ impl<'t> Machine<'t> {
         })
     }
 
-    fn stack_address(&mut self, slot: StackSlot) -> Option<Term<'t>> {
-        let frame = self.frame;
-        let kind = if slot.is_fixed { "fixed-stack" } else { "stack" };
-        let name = format!("%{kind}.{}", frame.printed_id(slot));
-        let (region, taint) = match !slot.is_fixed && slot.index >= self.first_private_object {
-            true => (PRIVATE_REGION, Taint::PRIVATE),
-            false => (STACK_REGION, Taint::empty()),
-        };
-        let number = 2 * slot.index + u32::from(slot.is_fixed) + 1;
-        Some(self.object_address(&name, region, number, frame.get(slot)?.align, taint))
-    }
-
-    pub(super) fn symbol_address(&mut self, symbol: &Symbol, width: u32) -> Term<'t> {
-        let align = self.function.module.globals.get(&symbol.name).map_or(1, |it| it.align);
-        let (name, number) = (format!("@{}", symbol.name), key_of(symbol.name.as_str()) as u32);
-        let address = self.object_address(&name, GLOBAL_REGION, number, align, Taint::empty());
-        (address + address.like(symbol.offset.into())).zext(width)
-    }
-
-    /// Objects lie far apart, each anywhere in a range of its own that its alignment allows.
-    fn object_address(
+    /// Where `pointer` leads, as the start of an access to `size` bytes, which may be none.
+    pub(super) fn dereference(
         &mut self,
-        name: &str,
-        region: i128,
-        number: u32,
-        align: u64,
-        taint: Taint,
-    ) -> Term<'t> {
-        let place = match self.world.mode {
-            Mode::Concrete if self.world.given(&format!("place of {name}")).is_none() => {
-                self.terms.int(16, 0)
+        pointer: Lane<'t>,
+        size: Term<'t>,
+        memory: &MemOperand,
+    ) -> Pointer<'t> {
+        let (lane, happens) = (self.settle(vec![pointer])[0], !size.is_zero());
+        let pointer = self.world.resolve(lane.bits.zext(64));
+        let earlier_hazards = self.hazards.len();
+        self.undefined_if(happens & lane.poison, "it dereferences poison");
+        for &(guard, place) in &pointer.places {
+            let is_misaligned = self.is_misaligned(place, memory);
+            self.undefined_if(happens & guard & is_misaligned, MISALIGNED);
+            self.check_place(happens & guard, place, size, memory);
+            if place.area == Area::Anywhere {
+                self.memory.expose(&[place.at]);
             }
-            _ => self.world.plain_input(&format!("place of {name}"), 16, taint),
-        };
-        let aligned = (place & place.like(-i128::from(align.max(1)))).zext(28);
-        aligned.concat(self.terms.int(20, number.into())).concat(self.terms.int(16, region))
-    }
-
-    /// The address that `pointer` holds, as the start of an access to so many `bytes`.
-    fn dereference(&mut self, pointer: Lane<'t>, bytes: u32, volatile: bool) -> Term<'t> {
-        let pointer = self.settle(vec![pointer])[0];
-        let address = pointer.bits.zext(64);
-        self.undefined_if(pointer.poison, "it dereferences poison");
-        self.hazard(HazardKind::Effect, self.terms.truth(volatile), "made a volatile access");
-        self.hazard(
-            HazardKind::Impossible,
-            (!address).below(bytes),
-            "no object wraps round memory",
-        );
-        let is_symbolic = matches!(self.world.mode, Mode::Symbolic { .. });
-        if is_symbolic && !address.has(Taint::PRIVATE) {
-            let region = address.extract(48, 16);
-            let intrudes = region.equals(region.like(PRIVATE_REGION));
-            self.hazard(HazardKind::Impossible, intrudes, "a pointer reaches a private object");
+            self.note_touch(guard, place, size, memory);
         }
-        address
+        // What is said to be dereferenceable was so before any call.
+        if self.side == Side::Old && memory.access.contains(Access::DEREFERENCEABLE) {
+            self.hazards[earlier_hazards..].iter_mut().for_each(|hazard| hazard.calls = 0);
+        }
+        pointer
     }
 
-    fn read_bytes(&mut self, address: Term<'t>, count: u32) -> Value<'t> {
-        let byte = |offset: u32| {
-            let address = address + address.like(offset.into());
-            self.memory.read(address, || self.world.found_byte(self.events.len(), address))
+    fn is_misaligned(&self, place: Place<'t>, memory: &MemOperand) -> Term<'t> {
+        let Some(bits @ 1..) = memory.base_align.checked_ilog2() else {
+            return self.terms.truth(false);
         };
-        (0..count).map(byte).collect()
+        let is_aligned_object =
+            place.object().is_some_and(|id| self.world.object(id).align >= memory.base_align);
+        let address = if is_aligned_object { place.at } else { self.world.flat_address(place) };
+        let (base, offset) =
+            address.distance_from(address.like(memory.offset.into())).split_offset();
+        let low_bits = base.map_or(self.terms.int(bits, 0), |base| base.zext(bits));
+        !low_bits.equals(self.terms.constant((-offset).trunc(bits)))
     }
 
-    fn write_bytes(&mut self, address: Term<'t>, bytes: Value<'t>) {
-        for (offset, byte) in (0..).zip(bytes) {
-            self.memory.write(address + address.like(offset), byte);
+    fn check_place(
+        &mut self,
+        when: Term<'t>,
+        place: Place<'t>,
+        size: Term<'t>,
+        memory: &MemOperand,
+    ) {
+        let Some(id) = place.object() else {
+            // The new code needs no such tests, since it may touch only what the old code does.
+            if self.side == Side::Old {
+                let may_be_null = memory.address_space != 0
+                    || self.function.attributes.has("null_pointer_is_valid");
+                let is_null = place.at.is_zero() & self.terms.truth(!may_be_null);
+                self.undefined_if(when & is_null, "it dereferences null");
+                self.undefined_if(when & (!place.at).less(size, false), "it wraps round memory");
+            }
+            return;
+        };
+        let object = self.world.object(id);
+        if object.is_bounded {
+            self.undefined_if(when & !self.world.is_in_bounds(place, size), OUT_OF_BOUNDS);
+        }
+        if object.may_be_null {
+            self.undefined_if(
+                when & self.world.address_of(id).is_zero(),
+                "the weak global is absent",
+            );
+        }
+        if self.dead_slots.contains(&id) {
+            self.undefined_if(when, "the slot's lifetime has ended");
+        }
+        if let ObjectKind::Constant(known) = &object.kind {
+            let is_store = self.terms.truth(memory.access.contains(Access::STORE));
+            self.undefined_if(when & is_store, "it writes to a constant");
+            let has_initializer = object.is_bounded;
+            if has_initializer && (known.len() as u64 != object.size || known.contains(&None)) {
+                self.doubt(format!(
+                    "gisel does not read all of the initializer of {}",
+                    object.name
+                ));
+            }
+        }
+    }
+
+    fn note_touch(
+        &mut self,
+        when: Term<'t>,
+        place: Place<'t>,
+        size: Term<'t>,
+        memory: &MemOperand,
+    ) {
+        let is_of_no_concern =
+            self.world.is_in_frame(place.area) && !memory.access.contains(Access::INVARIANT);
+        let Some(inst) = self.current().filter(|_| self.world.has_choices() && !is_of_no_concern)
+        else {
+            return;
+        };
+        self.touches.push(Touch {
+            inst,
+            when,
+            place,
+            size,
+            access: memory.access,
+            is_atomic: memory.is_atomic(),
+            aliasing: memory.aliasing.clone(),
+            calls: self.memory.calls,
+            events: self.events.len(),
+            found: Vec::new(),
+        });
+    }
+
+    /// Reads through the pointer that was dereferenced last.
+    pub(super) fn read_bytes(&mut self, pointer: &Pointer<'t>, count: u32) -> Value<'t> {
+        let undef = self.undef(8 * count);
+        let byte = |offset: u32| {
+            let pointer = pointer.plus(self.terms.int(64, offset.into()));
+            self.memory.read(&pointer, Lane::defined(undef.extract(8 * offset, 8)))
+        };
+        let bytes: Value = (0..count).map(byte).collect();
+        let own = self.touches.iter_mut().rev().take(pointer.places.len());
+        let is_own = |touch: &&mut Touch<'t>| pointer.places.iter().any(|it| it.1 == touch.place);
+        own.filter(is_own)
+            .filter(|it| it.found.is_empty())
+            .take(1)
+            .for_each(|it| it.found = bytes.clone());
+        bytes
+    }
+
+    pub(super) fn write_bytes(&mut self, pointer: &Pointer<'t>, bytes: &[Lane<'t>]) {
+        for (offset, &byte) in (0..).zip(bytes) {
+            self.memory.write(&pointer.plus(self.terms.int(64, offset)), byte);
         }
     }
 
@@ -144,29 +198,42 @@ impl<'t> Machine<'t> {
         ty: Ty,
     ) -> Option<Value<'t>> {
         let stored = stored_type(memory, ty.lanes())?;
-        let address = self.dereference(pointer, stored.bytes(), memory.is_volatile());
-        let mut bytes = self.read_bytes(address, stored.bytes());
-        if self.world.big_endian {
-            bytes.reverse();
+        let pointer = self.dereference(pointer, self.terms.int(64, stored.bytes().into()), memory);
+        let ordered = self.begin_ordered(memory, stored.bytes(), [true, false]);
+        let bytes = self.read_bytes(&pointer, stored.bytes());
+        let bytes = self.as_seen_by(ordered.as_ref(), bytes);
+        self.end_ordered(ordered, &pointer, None);
+        let lanes = self.decode(&bytes, stored, memory)?;
+        if self.side == Side::New && stored.bits() == total_bits(&bytes) && memory.range.is_none() {
+            self.loaded_bytes.insert(lanes.clone(), bytes);
         }
-        let mut lanes = reshape(&bytes, stored)?;
-        if self.world.big_endian {
-            lanes.reverse();
-        }
-        // Bits that only pad a value to whole bytes are stored as zeros.
-        let padding = total_bits(&bytes) - stored.bits();
-        let padded = recut(&bytes, stored.bits(), 1, padding).map(|lanes| !lanes[0].bits.is_zero());
-        let padded = padded.unwrap_or(self.terms.truth(false));
-        let padded = self.poison_if(padded, "the memory does not hold a value of that type");
         let extend = |lane: Lane<'t>| {
-            let outside = Self::outside_range(memory, lane.bits);
-            let poison = padded | self.poison_if(outside, "the value is outside its !range");
-            lane.poisoned_if(poison).map(|bits| match opcode {
+            lane.map(|bits| match opcode {
                 Load | IndexedLoad => self.any_extend(bits, ty.element_bits()),
                 _ => bits.extend(ty.element_bits(), matches!(opcode, Sextload | IndexedSextload)),
             })
         };
         Some(lanes.into_iter().map(extend).collect())
+    }
+
+    /// The value of type `stored` that these bytes hold.
+    pub(super) fn decode(
+        &mut self,
+        bytes: &[Lane<'t>],
+        stored: Ty,
+        memory: &MemOperand,
+    ) -> Option<Value<'t>> {
+        let bytes = self.in_memory_order(bytes.to_vec());
+        let lanes = self.in_memory_order(reshape(&bytes, stored)?);
+        // Bits that only pad a value to whole bytes are stored as zeros.
+        let padding = recut(&bytes, stored.bits(), 1, total_bits(&bytes) - stored.bits());
+        let is_padded = padding.map_or(self.terms.truth(false), |lanes| !lanes[0].bits.is_zero());
+        let is_padded = self.poison_if(is_padded, "the memory does not hold a value of that type");
+        let checked = |lane: Lane<'t>| {
+            let outside = Self::outside_range(memory, lane.bits);
+            lane.poisoned_if(is_padded | self.poison_if(outside, "the value is outside its !range"))
+        };
+        Some(lanes.into_iter().map(checked).collect())
     }
 
     /// Whether `bits` is not among the values that `!range` promises a load gives.
@@ -186,108 +253,37 @@ impl<'t> Machine<'t> {
         memory: &MemOperand,
     ) -> Option<()> {
         let stored = stored_type(memory, value.len() as u32)?;
-        let address = self.dereference(pointer, stored.bytes(), memory.is_volatile());
+        let pointer = self.dereference(pointer, self.terms.int(64, stored.bytes().into()), memory);
+        let ordered = self.begin_ordered(memory, stored.bytes(), [false, true]);
+        let bytes = self.encode(value, stored)?;
+        self.end_ordered(ordered, &pointer, Some(&bytes));
+        self.write_bytes(&pointer, &bytes);
+        Some(())
+    }
+
+    /// The bytes that hold `value` as the type `stored`.
+    pub(super) fn encode(&mut self, value: &[Lane<'t>], stored: Ty) -> Option<Value<'t>> {
+        let fit = |lane: &Lane<'t>| lane.map(|bits| self.any_extend(bits, stored.element_bits()));
+        let lanes: Value = value.iter().map(fit).collect();
+        // LLVM copies memory by loads and stores, so a poison byte is taken to stay one byte.
+        if let Some(bytes) = self.loaded_bytes.get(&lanes) {
+            return Some(bytes.clone());
+        }
         // Storing undef may leave memory as it was, padding and all.
         let is_undef =
             self.side == Side::Old && value.iter().all(|lane| lane.bits.has(Taint::UNDEF));
         let padding = if is_undef { self.choose(8) } else { self.terms.int(8, 0) };
-        let mut lanes = self.settle(value.to_vec());
-        lanes
-            .iter_mut()
-            .for_each(|lane| lane.bits = self.any_extend(lane.bits, stored.element_bits()));
-        if self.world.big_endian {
-            lanes.reverse();
-        }
+        let mut lanes = self.in_memory_order(lanes);
         lanes.push(Lane::defined(padding));
-        let mut bytes = recut(&lanes, 0, stored.bytes(), 8)?;
+        Some(self.in_memory_order(recut(&lanes, 0, stored.bytes(), 8)?))
+    }
+
+    /// On a big-endian target the first byte, and lane 0, is the high part.
+    pub(super) fn in_memory_order(&self, mut parts: Value<'t>) -> Value<'t> {
         if self.world.big_endian {
-            bytes.reverse();
+            parts.reverse();
         }
-        self.write_bytes(address, bytes);
-        Some(())
-    }
-
-    /// Copies or sets a known number of bytes.
-    pub(super) fn fill(
-        &mut self,
-        opcode: Opcode,
-        to: Lane<'t>,
-        from: Lane<'t>,
-        size: Lane<'t>,
-    ) -> Option<()> {
-        let most = if self.world.mode == Mode::Concrete {
-            CONCRETE_BLOCK_BYTES
-        } else {
-            SYMBOLIC_BLOCK_BYTES
-        };
-        let count = size.bits.as_int()?.to_u64().filter(|&count| count <= most)? as u32;
-        self.undefined_if(size.poison, "the size is poison");
-        if count == 0 {
-            return Some(());
-        }
-        let to = self.dereference(to, count, false);
-        let bytes = if opcode == Memset {
-            self.settle(vec![from.map(|bits| bits.zext(8))]).repeat(count as usize)
-        } else {
-            let from = self.dereference(from, count, false);
-            if opcode != Memmove {
-                let overlap =
-                    ((to - from).below(count) | (from - to).below(count)) & !to.equals(from);
-                self.undefined_if(overlap, "the two ranges overlap");
-            }
-            self.read_bytes(from, count)
-        };
-        self.write_bytes(to, bytes);
-        Some(())
-    }
-
-    fn exchange(&mut self, operation: &Operation<'t>, memory: &MemOperand) -> Results<'t> {
-        let scalars =
-            operation.args.iter().map(|arg| if let [lane] = arg[..] { Some(lane) } else { None });
-        let (&pointer, operands) = (operation.args.first()?.first()?, scalars.skip(1));
-        let narrow = |lane: Lane<'t>| lane.map(|bits| bits.zext(memory.ty.bits().max(1)));
-        let operands: Vec<_> = operands.map(|lane| lane.map(narrow)).collect::<Option<_>>()?;
-        let combine = match operation.opcode {
-            AtomicCmpxchg | AtomicCmpxchgWithSuccess | AtomicrmwXchg => None,
-            AtomicrmwNand => Some(And),
-            AtomicrmwMax => Some(Smax),
-            AtomicrmwMin => Some(Smin),
-            AtomicrmwFmax => Some(Fmaxnum),
-            AtomicrmwFmin => Some(Fminnum),
-            AtomicrmwUsubSat => Some(Usubsat),
-            opcode => Some(Opcode::named(&opcode.name().replace("ATOMICRMW_", ""))?),
-        };
-        let loaded = self.load(Load, pointer, memory, *operation.types.first()?)?;
-        let (old, mut results) = (narrow(loaded[0]), vec![loaded]);
-        let new = match (combine, &operands[..]) {
-            (None, &[expected, new]) => {
-                let equal = Lane {
-                    bits: old.bits.equals(expected.bits),
-                    poison: old.poison | expected.poison,
-                };
-                let flag = operation.types.get(1).map(|ty| equal.map(|bits| bits.zext(ty.bits())));
-                results.extend(flag.map(|flag| vec![flag]));
-                Lane::pick(equal.bits, new, old).poisoned_if(equal.poison)
-            }
-            (None, &[new]) => new,
-            (Some(opcode), &[operand]) => {
-                let narrow = Operation { types: vec![memory.ty], args: Vec::new(), ..*operation };
-                let new = self.one_lane(&narrow, opcode, &[old, operand])?.pop()?;
-                new.map(|bits| if operation.opcode == AtomicrmwNand { !bits } else { bits })
-            }
-            _ => return None,
-        };
-        self.store(&[new], pointer, memory)?;
-        Some(results)
-    }
-}
-
-/// Whether `address` is in a stack object that dies unseen.
-pub fn is_private(address: Term<'_>) -> Term<'_> {
-    let region = address.extract(48, 16);
-    match address.has(Taint::INPUT) {
-        true => address.terms.truth(address.has(Taint::PRIVATE)),
-        false => region.equals(region.like(PRIVATE_REGION)),
+        parts
     }
 }
 

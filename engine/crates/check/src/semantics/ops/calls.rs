@@ -1,135 +1,135 @@
-//! Copies, physical registers, branches, and what the outside sees of calls and returns.
+//! Copies, branches, calls and returns.
 
 use gisel_mir::mir::Opcode::*;
-use gisel_mir::mir::{Reg, Traits, Ty};
+use gisel_mir::mir::{Marks, Name, Operand, Reg, Symbol, SymbolKind, Traits};
 
+use super::libcalls::is_library_function;
 use super::{Operation, Results};
-use crate::semantics::machine::{Event, Machine, register_family};
+use crate::semantics::event::{EventKind, NamedRegister};
+use crate::semantics::machine::Machine;
 use crate::semantics::notation::holds_float;
-use crate::semantics::value::{Lane, Value, reshape, total_bits};
+use crate::semantics::registers::Physical;
+use crate::semantics::value::{Lane, Value, reshape};
 
-/// The event of leaving the function.
-pub const RETURN: &str = "return";
+/// What a callee may promise, which would let a call be moved or left out.
+const CALLEE_PROMISES: [&str; 7] =
+    ["memory", "readnone", "readonly", "writeonly", "argmemonly", "willreturn", "speculatable"];
 
 impl<'t> Machine<'t> {
     pub(super) fn transfer(&mut self, operation: &Operation<'t>) -> Results<'t> {
-        let (inst, [to, from]) = (operation.inst, operation.inst.regs());
-        match (operation.opcode, &operation.args[..], &operation.types[..]) {
-            (Copy, [value], &[ty]) => return Some(vec![self.resize(value.clone(), ty)?]),
-            (Copy, [value], []) => {
-                self.float_registers.extend(holds_float(self.function, from).then_some(to));
-                self.set_physical(to, value.clone());
+        let (inst, mnemonic) = (operation.inst, operation.inst.mnemonic());
+        match (operation.opcode, &operation.args[..]) {
+            (Copy, _) => return self.copy(operation),
+            (Br, _) => self.branch(operation, Lane::defined(self.terms.truth(true)))?,
+            (Brcond, [condition]) => self.branch(operation, condition[0])?,
+            (InvokeRegionStart, _) => {}
+            (Trap, _) => self.record(EventKind::Trap, Vec::new(), Vec::new()),
+            _ if inst.has(Traits::DEBUG) || mnemonic.starts_with("ADJCALLSTACK") => {}
+            _ if matches!(mnemonic, "RET" | "RET_ReallyLR") => {
+                let operands = operation.args.iter().map(|it| ("the result", it.clone())).collect();
+                let registers = self.named_registers(operation)?;
+                self.record(EventKind::Return, operands, registers);
             }
-            (Copy, [], &[ty]) => return Some(vec![self.get_physical(from, ty, to)?]),
-            (Copy, [], []) => {
-                let value = self.held(from)?;
-                self.set_physical(to, value);
+            _ if matches!(mnemonic, "BL" | "BLR" | "BLRNoIP") => self.call(operation)?,
+            _ if mnemonic.starts_with("TCRETURN") && operation.imm() == Some(0) => {
+                self.call(operation)?;
+                self.record(EventKind::TailReturn, Vec::new(), Vec::new());
             }
-            (Br, ..) => self.branch(operation, Lane::defined(self.terms.truth(true)))?,
-            (Brcond, [condition], _) => self.branch(operation, condition[0])?,
-            (InvokeRegionStart, ..) => {}
-            (Target, ..)
-                if inst.has(Traits::DEBUG) || inst.mnemonic().starts_with("ADJCALLSTACK") => {}
-            (Target, ..) if inst.mnemonic().starts_with("RET") => {
-                let args = self.physical_args(operation);
-                self.record(RETURN.into(), args);
-            }
-            (Target, ..) => self.library_call(operation)?,
             _ => return None,
         }
         Some(Vec::new())
     }
 
+    fn copy(&mut self, operation: &Operation<'t>) -> Results<'t> {
+        let (function, [to, from]) = (self.function, operation.inst.regs());
+        let physical = |reg| Physical::of(function, reg);
+        let is_float = holds_float(function, if function.is_virtual(to) { to } else { from });
+        match (&operation.args[..], &operation.types[..]) {
+            ([value], &[ty]) => Some(vec![reshape(&self.resize(value.clone(), ty.bits())?, ty)?]),
+            ([], &[ty]) => Some(vec![reshape(&self.held_as(&physical(from)?, ty, is_float)?, ty)?]),
+            (source, _) => {
+                let register = physical(to).filter(Physical::is_plain)?;
+                let value =
+                    source.first().cloned().or_else(|| Some(self.held(&physical(from)?)?.value))?;
+                self.registers.write(register, value, is_float);
+                Some(Vec::new())
+            }
+        }
+    }
+
     fn branch(&mut self, operation: &Operation<'t>, condition: Lane<'t>) -> Option<()> {
         let target = self.destination.like(operation.inst.blocks().next()?.0.into());
-        let (reached, condition) = ((!self.destination).is_zero(), self.settle(vec![condition])[0]);
+        let (reached, condition) = (self.falls_through(), self.settle(vec![condition])[0]);
         self.undefined_if(reached & condition.poison, "it branches on poison");
-        self.destination = (reached & condition.bits.bit(0)).pick(target, self.destination);
+        let is_taken = reached & self.world.placed(condition.bits.bit(0));
+        self.destination = is_taken.pick(target, self.destination);
         Some(())
     }
 
-    /// Writing a part of a register clears the rest.
-    fn resize(&self, mut value: Value<'t>, ty: Ty) -> Option<Value<'t>> {
-        if let Some(missing @ 1..) = ty.bits().checked_sub(total_bits(&value)) {
-            value.push(Lane::defined(self.terms.int(missing, 0)));
-        }
-        reshape(&value, ty)
-    }
-
-    pub(super) fn set_physical(&mut self, reg: Reg, value: Value<'t>) {
-        self.physical.insert(register_family(self.function, reg), (reg, value));
-    }
-
-    /// What the code, or else its caller, put in a physical register.
-    pub(super) fn held(&self, reg: Reg) -> Option<Value<'t>> {
-        let family = register_family(self.function, reg);
-        let written = self.physical.get(&family).map(|(_, value)| value.clone());
-        match family.as_str() {
-            "xzr" => Some(vec![Lane::defined(self.terms.int(64, 0))]),
-            _ => written.or_else(|| self.world.live_in(&family).filter(|_| self.events.is_empty())),
-        }
-    }
-
-    /// A register that nothing is known of is an input, named after the `copy` made of it.
-    fn get_physical(&mut self, reg: Reg, ty: Ty, copy: Reg) -> Option<Value<'t>> {
-        if let Some(value) = self.held(reg) {
-            return self.resize(value, ty);
-        }
-        let name = match self.events.len() {
-            0 => self.name(reg),
-            calls => format!("{} after call {calls}", self.name(reg)),
-        };
-        Some(self.world.input(&name, ty, holds_float(self.function, copy)))
-    }
-
-    fn physical_args(&mut self, operation: &Operation<'t>) -> Vec<(Reg, Value<'t>)> {
-        let physical = operation.inst.sources().filter(|&reg| !self.function.is_virtual(reg));
-        let held: Vec<_> = physical.filter_map(|reg| Some((reg, self.held(reg)?))).collect();
-        held.into_iter().map(|(reg, value)| (reg, self.read(value))).collect()
-    }
-
-    /// An instruction whose effect is unknown. It sees its operands and all memory, and leaves
-    /// its results and all memory as new inputs.
-    pub(super) fn event(&mut self, operation: &Operation<'t>) -> Results<'t> {
-        let virtuals = operation.inst.sources().filter(|&reg| self.function.is_virtual(reg));
-        let mut args: Vec<_> = virtuals.zip(operation.args.iter().cloned()).collect();
-        args.extend(self.physical_args(operation));
-        let what = match operation.opcode {
-            Memcpy | Memmove | Memset | Bzero => {
-                return self.block_event(operation.opcode, args).map(|()| Vec::new());
-            }
-            _ => operation.describe(),
-        };
-        self.record(what, args);
-        if operation.inst.has(Traits::CALL) {
-            self.physical.clear();
-        }
-        let result = |(position, &ty): (usize, &Ty)| {
-            let name = format!("result {position} of call {}", self.events.len());
-            self.world.input(&name, ty, false)
-        };
-        Some(operation.types.iter().enumerate().map(result).collect())
-    }
-
-    /// A copy or fill too long to follow, which is the same event as an opcode or as a call.
-    pub(super) fn block_event(
+    /// The physical registers that an instruction reads.
+    pub(super) fn named_registers(
         &mut self,
-        opcode: gisel_mir::mir::Opcode,
-        mut args: Vec<(Reg, Value<'t>)>,
-    ) -> Option<()> {
-        if opcode == Bzero {
-            args.insert(1.min(args.len()), (Reg::NONE, vec![Lane::defined(self.terms.int(8, 0))]));
+        operation: &Operation<'t>,
+    ) -> Option<Vec<NamedRegister<'t>>> {
+        let function = self.function;
+        let read = operation.inst.operands.iter().filter_map(|operand| match operand {
+            Operand::Reg(reg, state) if !state.marks.intersects(Marks::DEF | Marks::UNDEF) => {
+                Some(*reg)
+            }
+            _ => None,
+        });
+        let read = read.filter(|&reg| !function.is_virtual(reg) && reg != Reg::NONE);
+        read.map(|reg| self.held(&Physical::of(function, reg)?)).collect()
+    }
+
+    fn call(&mut self, operation: &Operation<'t>) -> Option<()> {
+        let mut registers = self.named_registers(operation)?;
+        let callee: Value<'t> = match operation.inst.operands.first()? {
+            Operand::Symbol(symbol) if symbol.kind == SymbolKind::External => {
+                if self.library_call(operation, &symbol.name, &registers).is_some() {
+                    return Some(());
+                }
+                // It may stand for an instruction, as those for atomic operations do.
+                self.doubt(format!("gisel does not implement the meaning of {}", symbol.name));
+                vec![Lane::defined(self.symbol_address(symbol, 64))]
+            }
+            Operand::Symbol(symbol) => {
+                self.doubt_callee(symbol);
+                vec![Lane::defined(self.symbol_address(symbol, 64))]
+            }
+            Operand::Reg(reg, _) if self.function.is_virtual(*reg) => {
+                operation.args.first()?.clone()
+            }
+            _ => Some(&mut registers).filter(|it| !it.is_empty())?.remove(0).value,
+        };
+        let callee = self.settle(callee);
+        self.undefined_if(callee[0].poison, "it calls poison");
+        let mask = operation.inst.operands.iter().find_map(|operand| match operand {
+            Operand::Verbatim(mask) => Some(mask.clone()),
+            _ => None,
+        });
+        let mask: Name = mask.unwrap_or_default();
+        let virtuals = operation.args.iter().skip(operation.inst.symbol(0).is_none().into());
+        let operands = virtuals.map(|it| ("an operand", it.clone()));
+        let operands = [("the callee", callee)].into_iter().chain(operands).collect();
+        let first_argument = registers.iter().find(|it| it.register.family == "x0").cloned();
+        let callee = operation.inst.symbol(0).map(|symbol| symbol.name.clone());
+        self.record(EventKind::Call { mask: mask.clone(), callee }, operands, registers);
+        self.registers.pass_call(&mask, self.memory.calls);
+        if let Some(kept) = first_argument.filter(|_| mask.ends_with("thisreturn")) {
+            self.registers.write(kept.register, kept.value, false);
         }
-        let fills = matches!(opcode, Memset | Bzero);
-        for (position, (_, value)) in args.iter_mut().enumerate() {
-            let width = if fills && position == 1 { 8 } else { 64 };
-            *value = vec![value.first()?.map(|bits| bits.zext(width))];
-        }
-        self.record(if fills { Memset } else { opcode }.name().into(), args);
         Some(())
     }
 
-    pub fn record(&mut self, what: String, args: Vec<(Reg, Value<'t>)>) {
-        self.events.push(Event { what, args, memory: std::mem::take(&mut self.memory) });
+    fn doubt_callee(&mut self, callee: &Symbol) {
+        let (name, declared) = (&callee.name, self.function.module.globals.get(&callee.name));
+        let promise =
+            CALLEE_PROMISES.iter().find(|key| declared.is_some_and(|it| it.attributes.has(key)));
+        if let Some(promise) = promise {
+            self.doubt(format!("gisel does not use what @{name} promises by '{promise}'"));
+        } else if is_library_function(name) || *name == self.function.name {
+            self.doubt(format!("gisel does not use what is known of @{name}"));
+        }
     }
 }

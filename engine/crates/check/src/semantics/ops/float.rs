@@ -2,27 +2,17 @@
 
 use gisel_mir::mir::Opcode::{self, *};
 use gisel_mir::mir::{Flags, Predicate, Traits};
-use gisel_mir::num::{FloatFormat, Int};
+use gisel_mir::num::FloatFormat;
 use smallvec::smallvec;
 
 use super::{Bits, Slice};
-use crate::semantics::ieee::FloatFn;
-use crate::semantics::machine::{HazardKind, Machine, Side};
+use crate::semantics::float::{
+    FloatFn, INEXACT, INVALID, Ieee, Rounded, RoundingMode, circuits, narrow_source,
+};
+use crate::semantics::machine::Machine;
 use crate::semantics::term::{Op, Term};
-
-const LICENCES: [(Flags, &str); 4] = [
-    (Flags::REASSOC, "reassoc allows the value to change"),
-    (Flags::ARCP, "arcp allows the value to change"),
-    (Flags::CONTRACT, "contract allows the value to change"),
-    (Flags::AFN, "afn allows the value to change"),
-];
-
-/// Bits read as a float.
-#[derive(Clone, Copy)]
-pub(super) struct Ieee<'t> {
-    bits: Term<'t>,
-    fraction_bits: u32,
-}
+use crate::semantics::value::{LICENCES, Lane};
+use crate::semantics::world::key_of;
 
 impl<'t> Machine<'t> {
     pub(super) fn float(&mut self, slice: &mut Slice<'_, 't>) -> Option<Bits<'t>> {
@@ -36,8 +26,13 @@ impl<'t> Machine<'t> {
             _ => return None,
         };
         let floats: Vec<_> = floats.iter().map(|&bits| Ieee::new(bits)).collect::<Option<_>>()?;
-        let licence = LICENCES.iter().find(|(flag, _)| slice.operation.flags.contains(*flag));
-        self.licence = self.licence.or(licence.map(|&(_, why)| why));
+        if !matches!(opcode, Fneg | Fabs | Fcopysign | IsFpclass) && self.may_flush_subnormals() {
+            return None;
+        }
+        if let Some(flag) = LICENCES.into_iter().find(|&flag| slice.operation.flags.contains(flag))
+        {
+            self.doubt(format!("{flag} allows the value to change"));
+        }
         if let Some(result) = self.inspect(slice, opcode, &floats) {
             floats.iter().for_each(|&float| self.keep_promises(slice, float));
             return Some(smallvec![result]);
@@ -45,12 +40,14 @@ impl<'t> Machine<'t> {
         let args: Vec<_> = floats.iter().map(|&float| self.fast_math(slice, float)).collect();
         let mut results = self.compute(slice, opcode, &args)?;
         let first = Ieee::new(*results.first()?)?;
-        let any = |test: fn(Ieee<'t>) -> Term<'t>| self.terms.any(args.iter().copied().map(test));
-        let invalid = any(Ieee::is_signalling) | first.is_nan() & !any(Ieee::is_nan);
-        let overflow = first.is_infinite() & !any(Ieee::is_infinite);
-        self.raise(slice, invalid | overflow);
         results[0] = self.fast_math(slice, first).bits;
         Some(results)
+    }
+
+    fn may_flush_subnormals(&self) -> bool {
+        let modes = ["denormal-fp-math", "denormal-fp-math-f32"]
+            .map(|key| self.function.attributes.get(key));
+        modes.into_iter().flatten().flat_map(|modes| modes.split(',')).any(|mode| mode != "ieee")
     }
 
     /// The operations whose results are floats.
@@ -63,26 +60,41 @@ impl<'t> Machine<'t> {
         let (terms, width) = (self.terms, slice.width);
         let call = |function, args: &[Term<'t>]| terms.apply(Op::Float(function), args, width);
         FloatFormat::of_width(width)?;
+        let mut numbers: Vec<_> = args.iter().map(|arg| self.world.as_number(arg.bits)).collect();
         let result = match (opcode, args) {
             // These three move bits, and leave a NaN as it is.
             (Fneg, &[a]) => return Some(smallvec![a.with_sign(!a.bits.sign())]),
             (Fabs, &[a]) => return Some(smallvec![a.with_sign(terms.truth(false))]),
             (Fcopysign, &[a, b]) => return Some(smallvec![a.with_sign(b.bits.sign())]),
-            (Fadd, &[a, b]) => call(FloatFn::Add, &[a.bits, b.bits]),
-            (Fsub, &[a, b]) => call(FloatFn::Add, &[a.bits, b.with_sign(!b.bits.sign())]),
-            (Fmul, &[a, b]) => call(FloatFn::Mul, &[a.bits, b.bits]),
-            (Fdiv, &[a, b]) => call(FloatFn::Div, &[a.bits, b.bits]),
-            (Frem, &[a, b]) => call(FloatFn::Rem, &[a.bits, b.bits]),
-            (Fma, &[a, b, c]) => call(FloatFn::Fma, &[a.bits, b.bits, c.bits]),
-            (Fmad, &[a, b, c]) => {
-                call(FloatFn::Add, &[call(FloatFn::Mul, &[a.bits, b.bits]), c.bits])
+            (Fadd, &[_, _]) => self.rounded(slice, FloatFn::Add, numbers)?,
+            (Fsub, &[_, _]) => {
+                numbers[1] = Ieee::new(numbers[1])?.negated().bits;
+                self.rounded(slice, FloatFn::Add, numbers)?
             }
-            (Fsqrt, &[a]) => call(FloatFn::Sqrt, &[a.bits]),
-            (Fpext | Fptrunc, &[a]) => call(FloatFn::Convert, &[a.bits]),
-            (FptruncOdd, &[a]) => round_to_odd(a, call(FloatFn::Convert, &[a.bits]))?,
-            (Fceil | Ffloor | IntrinsicTrunc | IntrinsicRound, &[a]) => a.rounded(opcode),
-            (Frint | Fnearbyint | IntrinsicRoundeven, &[a]) => a.rounded(Frint),
-            (Fldexp, &[a]) => call(FloatFn::Scale, &[a.bits, slice.args.get(1)?.extend(128, true)]),
+            (Fmul, &[_, _]) => self.rounded(slice, FloatFn::Mul, numbers)?,
+            (Fdiv, &[_, _]) => self.rounded(slice, FloatFn::Div, numbers)?,
+            (Fma, &[_, _, _]) => self.rounded(slice, FloatFn::Fma, numbers)?,
+            (Fsqrt, &[_]) => self.rounded(slice, FloatFn::Sqrt, numbers)?,
+            (Fpext | Fptrunc, &[_]) => self.rounded(slice, FloatFn::Convert, numbers)?,
+            (Fldexp, &[_]) => {
+                numbers.push(slice.args.get(1)?.extend(128, true));
+                self.rounded(slice, FloatFn::Scale, numbers)?
+            }
+            (Frem, &[a, b]) => {
+                let is_number = !a.is_nan() & !b.is_nan();
+                self.raise(slice, INVALID, is_number & (a.is_infinite() | b.is_zero()));
+                call(FloatFn::Rem, &numbers)
+            }
+            (Fmad, &[_, _, _]) => {
+                call(FloatFn::Add, &[call(FloatFn::Mul, &numbers[..2]), numbers[2]])
+            }
+            (FptruncOdd, &[a]) => round_to_odd(a, call(FloatFn::Convert, &numbers))?,
+            (Fceil | Ffloor | IntrinsicTrunc | IntrinsicRound, &[_]) => {
+                call(FloatFn::Round(opcode), &numbers)
+            }
+            (Frint | Fnearbyint | IntrinsicRoundeven, &[_]) => {
+                call(FloatFn::Round(Frint), &numbers)
+            }
             (Fcanonicalize, &[a]) => {
                 let nan = Ieee::new(self.any_nan(width, args)?)?;
                 return Some(smallvec![a.is_nan().pick(nan.quieted(), a.bits)]);
@@ -106,15 +118,17 @@ impl<'t> Machine<'t> {
                 let any = self.choose(slice.operation.types.get(1)?.element_bits());
                 return Some(smallvec![significand, a.is_special().pick(any, exponent)]);
             }
-            (Fsincos, &[a]) => {
-                let both = [Fsin, Fcos].map(|opcode| self.library(opcode, &[a.bits]));
+            (Fsincos, &[_]) => {
+                let both = [Fsin, Fcos].map(|opcode| self.library(opcode, &numbers));
                 return both.into_iter().map(|part| self.with_any_nan(part, args)).collect();
             }
-            (Fpowi, &[a]) => self.library(opcode, &[a.bits, slice.args.get(1)?.extend(64, true)]),
-            (Fpow | Fatan2, &[a, b]) => self.library(opcode, &[a.bits, b.bits]),
-            (Fexp | Fexp2 | Fexp10 | Flog | Flog2 | Flog10 | Fsin | Fcos | Ftan, &[a])
-            | (Fasin | Facos | Fatan | Fsinh | Fcosh | Ftanh, &[a]) => {
-                self.library(opcode, &[a.bits])
+            (Fpowi, &[_]) => {
+                self.library(opcode, &[numbers[0], slice.args.get(1)?.extend(64, true)])
+            }
+            (Fpow | Fatan2, &[_, _]) => self.library(opcode, &numbers),
+            (Fexp | Fexp2 | Fexp10 | Flog | Flog2 | Flog10 | Fsin | Fcos | Ftan, &[_])
+            | (Fasin | Facos | Fatan | Fsinh | Fcosh | Ftanh, &[_]) => {
+                self.library(opcode, &numbers)
             }
             _ => return None,
         };
@@ -129,10 +143,54 @@ impl<'t> Machine<'t> {
                 | Fminimumnum
                 | Fmaximumnum
         );
-        let spreads = terms.any(args.iter().filter(|_| !absorbs).map(|arg| arg.is_nan()));
-        Some(smallvec![
-            self.with_any_nan(spreads.pick(Ieee::new(result)?.default_nan(), result), args)?
-        ])
+        let is_detour =
+            opcode == Fptrunc && matches!(result.op(), Op::Float(it) if it != FloatFn::Convert);
+        let sources = if is_detour {
+            result.args().into_iter().flat_map(Ieee::new).collect()
+        } else {
+            args.to_vec()
+        };
+        let spreads = terms.any(sources.iter().filter(|_| !absorbs).map(|source| source.is_nan()));
+        self.raise(slice, INVALID, terms.any(args.iter().map(|arg| arg.is_signalling())));
+        let free =
+            self.with_any_nan(spreads.pick(Ieee::new(result)?.default_nan(), result), args)?;
+        if matches!(result.op(), Op::Float(_)) {
+            self.world.numbers.borrow_mut().insert(free, result);
+        }
+        Some(smallvec![free])
+    }
+
+    /// A function whose result is rounded. Outside strict code that is to nearest, and no one sees
+    /// the exceptions.
+    fn rounded(
+        &mut self,
+        slice: &Slice<'_, 't>,
+        function: FloatFn,
+        mut args: Vec<Term<'t>>,
+    ) -> Option<Term<'t>> {
+        let nearest = self.terms.apply(Op::Float(function), &args, slice.width);
+        if !self.is_in_float_environment(slice) {
+            return Some(nearest);
+        }
+        if function.commutes() {
+            args.sort_unstable();
+        }
+        let name = match self.memory.calls {
+            0 => "rounding mode".into(),
+            calls => format!("rounding mode after call {calls}"),
+        };
+        let mode = RoundingMode(self.world.plain_input(&name, 2));
+        self.doubt_if(
+            !mode.is_nearest(),
+            "the two differ only in a rounding mode that may not be in use",
+        );
+        let Rounded { bits, exceptions } = circuits::compute(function, &args, slice.width, mode)?;
+        self.raise_all(slice, exceptions);
+        Some(mode.is_nearest().pick(nearest, bits))
+    }
+
+    fn is_in_float_environment(&self, slice: &Slice<'_, 't>) -> bool {
+        slice.opcode.has(Traits::STRICT) || self.is_strict && slice.operation.inst.has(Traits::CALL)
     }
 
     /// The operations that make an integer or a condition of floats.
@@ -147,7 +205,8 @@ impl<'t> Machine<'t> {
             (Fcmp, &[a, b]) => {
                 let loud =
                     if slice.opcode == StrictFcmps { Ieee::is_nan } else { Ieee::is_signalling };
-                self.raise(slice, loud(a) | loud(b));
+                self.raise(slice, INVALID, loud(a) | loud(b));
+                let [a, b] = self.narrowest([a, b]);
                 slice.boolean(0, a.compare(slice.operation.inst.predicate()?, b))?
             }
             (Fcmeq, &[a, b]) => a.compare(Predicate::FOeq, b).extend(width, true),
@@ -155,14 +214,17 @@ impl<'t> Machine<'t> {
             (Fcmgt, &[a, b]) => a.compare(Predicate::FOgt, b).extend(width, true),
             (IsFpclass, &[a]) => slice.boolean(0, a.is_in_class(slice.operation.imm()?))?,
             (Fptosi | Fptoui, &[a]) => {
-                let exact = to_int(a.bits, width);
+                let exact = to_int(self.world.as_number(a.bits), width);
                 let fails = a.is_nan() | !exact.fits(width, opcode == Fptosi);
-                self.raise(slice, fails);
+                self.raise(slice, INVALID, fails);
+                if self.is_in_float_environment(slice) {
+                    self.raise(slice, INEXACT, !fails & !a.rounded(IntrinsicTrunc).equals(a.bits));
+                }
                 slice.poison = self.poison_if(fails, "the float does not fit the integer");
                 exact.zext(width)
             }
             (FptosiSat | FptouiSat, &[a]) => {
-                to_int(a.bits, width).saturate(width, opcode == FptosiSat)
+                to_int(self.world.as_number(a.bits), width).saturate(width, opcode == FptosiSat)
             }
             (Lround | Llround | IntrinsicLrint | IntrinsicLlrint, &[a]) => {
                 let rounding =
@@ -180,28 +242,29 @@ impl<'t> Machine<'t> {
         };
         self.promise(slice, Flags::NNEG, || int.sign());
         let wide = int.extend(exact_width(int.width()), signed);
-        let float = self.terms.apply(Op::Float(FloatFn::FromInt), &[wide], slice.width);
-        if slice.opcode.has(Traits::STRICT) {
-            self.raise(slice, !to_int(float, int.width()).equals(wide));
-        }
-        Some(smallvec![float])
+        Some(smallvec![self.rounded(slice, FloatFn::FromInt, vec![wide])?])
     }
 
     /// No C library has functions on halves, so those mean the function on floats.
     fn library(&mut self, opcode: Opcode, args: &[Term<'t>]) -> Term<'t> {
-        self.licence = Some("the last bits of a library function's result are not specified");
+        self.doubt("the last bits of a library function's result are not specified");
         let (terms, width) = (self.terms, args[0].width());
         let convert = |bits: Term<'t>, width| match bits.width() == width {
             true => bits,
             false => terms.apply(Op::Float(FloatFn::Convert), &[bits], width),
         };
+        // Here they are worked out in doubles, which cannot tell two results of 128 bits apart.
+        if width > 64 && self.world.has_choices() {
+            self.opaque.push(format!("{opcode} on s128"));
+            return terms.apply(Op::Opaque(key_of(opcode.name())), args, width);
+        }
         let widened: Vec<_> = args.iter().map(|&arg| convert(arg, arg.width().max(32))).collect();
         convert(terms.apply(Op::Float(FloatFn::Library(opcode)), &widened, width.max(32)), width)
     }
 
     fn extreme(&mut self, opcode: Opcode, a: Ieee<'t>, b: Ieee<'t>) -> Term<'t> {
         let smallest = matches!(opcode, Fminnum | FminnumIeee | Fminimum | Fminimumnum);
-        let (first, second) = if smallest { (a, b) } else { (b, a) };
+        let [first, second] = self.narrowest(if smallest { [a, b] } else { [b, a] });
         let ordered = first.rank().less(second.rank(), true).pick(a.bits, b.bits);
         let number = a.is_nan().pick(b.bits, b.is_nan().pick(a.bits, ordered));
         let signalling = a.is_signalling() | b.is_signalling();
@@ -212,6 +275,14 @@ impl<'t> Machine<'t> {
             _ => self.terms.truth(false),
         };
         gives_nan.pick(a.default_nan(), number)
+    }
+
+    /// Two floats that are ordered as these are. Extending both changes nothing in that.
+    fn narrowest(&self, floats: [Ieee<'t>; 2]) -> [Ieee<'t>; 2] {
+        match floats.map(|it| Ieee::new(narrow_source(self.world.as_number(it.bits))?)) {
+            [Some(a), Some(b)] if a.fraction_bits == b.fraction_bits => [a, b],
+            _ => floats,
+        }
     }
 
     fn with_any_nan(&mut self, result: Term<'t>, args: &[Ieee<'t>]) -> Option<Term<'t>> {
@@ -252,12 +323,22 @@ impl<'t> Machine<'t> {
         self.promise(slice, Flags::NINF, || float.is_infinite());
     }
 
-    fn raise(&mut self, slice: &Slice<'_, 't>, when: Term<'t>) {
-        let strict =
-            slice.opcode.has(Traits::STRICT) && !slice.operation.flags.contains(Flags::NOFPEXCEPT);
-        // A library function raises its exceptions whether or not anyone asked.
-        if strict || slice.operation.inst.has(Traits::CALL) && self.side == Side::New {
-            self.hazard(HazardKind::Effect, when, "raised a floating-point exception");
+    fn raise(&mut self, slice: &Slice<'_, 't>, exception: u32, when: Term<'t>) {
+        if self.is_in_float_environment(slice) {
+            self.raise_all(slice, Rounded::exact(when).raising(exception, when).exceptions);
+        }
+    }
+
+    fn raise_all(&mut self, slice: &Slice<'_, 't>, exceptions: Term<'t>) {
+        if slice.operation.flags.contains(Flags::NOFPEXCEPT) {
+            return;
+        }
+        // What undef operands raised does not change afterwards.
+        let exceptions = self.settle(vec![Lane::defined(exceptions)])[0].bits;
+        let raised = &mut self.exceptions;
+        raised.by_any_means = raised.by_any_means | exceptions;
+        if slice.opcode.has(Traits::STRICT) {
+            raised.by_strict_operations = raised.by_strict_operations | exceptions;
         }
     }
 }
@@ -289,88 +370,4 @@ fn round_to_odd<'t>(exact: Ieee<'t>, nearest: Term<'t>) -> Option<Term<'t>> {
     let (back, wanted) = (Ieee::new(back)?.magnitude(), exact.magnitude());
     let towards_zero = nearest - wanted.less(back, false);
     Some((exact.is_nan() | back.equals(wanted)).pick(nearest, towards_zero | nearest.like(1)))
-}
-
-impl<'t> Ieee<'t> {
-    pub(super) fn new(bits: Term<'t>) -> Option<Self> {
-        Some(Self { bits, fraction_bits: FloatFormat::of_width(bits.width())?.fraction_bits() })
-    }
-
-    pub(super) fn bits(self) -> Term<'t> {
-        self.bits
-    }
-
-    fn magnitude(self) -> Term<'t> {
-        self.bits.zext(self.bits.width() - 1)
-    }
-
-    fn fraction(self) -> Term<'t> {
-        self.bits.zext(self.fraction_bits)
-    }
-
-    fn exponent(self) -> Term<'t> {
-        self.bits.extract(self.fraction_bits, self.bits.width() - 1 - self.fraction_bits)
-    }
-
-    fn with_sign(self, sign: Term<'t>) -> Term<'t> {
-        self.magnitude().concat(sign)
-    }
-
-    fn is_zero(self) -> Term<'t> {
-        self.magnitude().is_zero()
-    }
-
-    /// Whether it is infinite or NaN.
-    fn is_special(self) -> Term<'t> {
-        (!self.exponent()).is_zero()
-    }
-
-    fn is_infinite(self) -> Term<'t> {
-        self.is_special() & self.fraction().is_zero()
-    }
-
-    fn is_nan(self) -> Term<'t> {
-        self.is_special() & !self.fraction().is_zero()
-    }
-
-    fn is_signalling(self) -> Term<'t> {
-        self.is_nan() & !self.fraction().sign()
-    }
-
-    fn quieted(self) -> Term<'t> {
-        self.bits | self.default_nan()
-    }
-
-    fn default_nan(self) -> Term<'t> {
-        let width = self.bits.width();
-        self.bits.terms.constant(Int::high_bits(width, width - self.fraction_bits).lshr(1))
-    }
-
-    fn rounded(self, opcode: Opcode) -> Term<'t> {
-        self.bits.terms.apply(Op::Float(FloatFn::Round(opcode)), &[self.bits], self.bits.width())
-    }
-
-    /// A signed integer that orders numbers, with -0 before +0.
-    fn rank(self) -> Term<'t> {
-        self.bits.sign().pick(!self.magnitude(), self.magnitude()).concat(self.bits.sign())
-    }
-
-    fn compare(self, predicate: Predicate, other: Self) -> Term<'t> {
-        let unordered = self.is_nan() | other.is_nan();
-        let equal = self.bits.equals(other.bits) | self.is_zero() & other.is_zero();
-        let less = self.rank().less(other.rank(), true);
-        let wants = |outcome: u8| self.bits.terms.truth(predicate as u8 & outcome != 0);
-        // A predicate's number has a bit each for equal, greater, less and unordered.
-        unordered.pick(wants(8), equal.pick(wants(1), less.pick(wants(4), wants(2))))
-    }
-
-    /// `classes` has a bit each for the two kinds of NaN, then for -inf up to +inf.
-    fn is_in_class(self, classes: i64) -> Term<'t> {
-        let wants = |bit: u32| self.bits.terms.truth(classes >> bit & 1 == 1);
-        let by_sign = |negative: u32| self.bits.sign().pick(wants(negative), wants(11 - negative));
-        let tiny = self.is_zero().pick(by_sign(5), by_sign(4));
-        let finite = self.exponent().is_zero().pick(tiny, by_sign(3));
-        let nan = self.is_signalling().pick(wants(0), wants(1));
-        self.is_nan().pick(nan, self.is_special().pick(by_sign(2), finite))
-    }
 }

@@ -99,7 +99,10 @@ impl<'t> Machine<'t> {
                 self.promise(slice, Flags::NUSW | Flags::INBOUNDS, || {
                     overflows(Add, a, offset, false) ^ offset.sign()
                 });
-                a + offset
+                match width {
+                    64 => self.world.offset_pointer(a, offset),
+                    _ => a + offset,
+                }
             }
             Ptrmask => a & !(!b).zext(width),
             And => a & b,
@@ -127,7 +130,8 @@ impl<'t> Machine<'t> {
             Rotl | Rotr => funnel(opcode == Rotl, a, a, b),
             Icmp => {
                 self.promise(slice, Flags::SAMESIGN, || a.sign() ^ b.sign());
-                slice.boolean(0, compare(slice.operation.inst.predicate()?, a, b)?)?
+                let holds = compare(slice.operation.inst.predicate()?, a, b)?;
+                slice.boolean(0, self.world.placed(holds))?
             }
             Scmp | Ucmp => b.less(a, signed).zext(width) - a.less(b, signed),
             _ => return None,

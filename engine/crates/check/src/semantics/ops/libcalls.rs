@@ -1,11 +1,12 @@
 //! Calls to the library functions that stand in for opcodes.
 
 use gisel_mir::mir::Opcode::{self, *};
-use gisel_mir::mir::{Access, Flags, MemOperand, Pointee, Reg, SymbolKind, Ty};
+use gisel_mir::mir::{Access, Flags, MemOperand, Pointee, Ty};
 
 use super::Operation;
-use super::calls::RETURN;
-use crate::semantics::machine::{Machine, register_family};
+use crate::semantics::event::NamedRegister;
+use crate::semantics::machine::Machine;
+use crate::semantics::registers::Physical;
 use crate::semantics::term::Term;
 use crate::semantics::value::{Lane, Value, recut};
 
@@ -24,66 +25,57 @@ struct Signature {
     returned: usize,
 }
 
+/// Each register that holds a result, with that.
+type Returned<'t> = Vec<(&'static str, Value<'t>)>;
+
 impl<'t> Machine<'t> {
-    /// `None` if it is not a call to a function that is known here.
-    pub(super) fn library_call(&mut self, call: &Operation<'t>) -> Option<()> {
-        let is_tail_call = call.inst.mnemonic().starts_with("TCRETURN");
-        let callee = call.inst.symbol(0).filter(|callee| callee.kind == SymbolKind::External)?;
-        if !is_tail_call && call.inst.mnemonic() != "BL" {
-            return None;
-        }
-        let in_bank =
-            |bank: char, reg: &Reg| register_family(self.function, *reg).starts_with(bank);
-        let held = |bank| {
-            let regs = call.inst.sources().filter(|reg| in_bank(bank, reg));
-            regs.map(|reg| Some((reg, self.held(reg)?))).collect::<Option<Vec<_>>>()
+    /// `None` if the function is not known here, or is not given its arguments.
+    pub(super) fn library_call(
+        &mut self,
+        call: &Operation<'t>,
+        name: &str,
+        registers: &[NamedRegister<'t>],
+    ) -> Option<()> {
+        let in_bank = |bank: char| {
+            let family = |number| format!("{bank}{number}");
+            let held = |family: String| registers.iter().find(|it| it.register.family == family);
+            (0..).map(family).map_while(held).map(|it| it.value.clone()).collect::<Vec<_>>()
         };
-        let (ints, floats) = (held('x')?, held('q')?);
-        let returned = match callee.name.as_str() {
-            name @ ("memcpy" | "memmove" | "memset" | "bzero") => {
-                self.block_call(Opcode::named(&format!("G_{}", name.to_uppercase()))?, ints)?
-            }
-            name => self.compute_call(name, call, ints, floats)?,
+        let (ints, floats) = (in_bank('x'), in_bank('q'));
+        let returned = match block_opcode(name) {
+            Some(opcode) => self.block_call(opcode, &ints)?,
+            None => self.compute_call(name, call, ints, floats)?,
         };
-        let returned = returned.into_iter().map(|(name, value)| {
-            let defined =
-                call.inst.operands.iter().filter(|it| it.is_def()).filter_map(|it| it.as_reg());
-            let reg = defined.into_iter().find(|&reg| register_family(self.function, reg) == name);
-            (name, (reg.unwrap_or(Reg::NONE), value))
-        });
-        let returned: Vec<_> = returned.collect();
-        if is_tail_call {
-            self.record(RETURN.into(), returned.into_iter().map(|(_, held)| held).collect());
-        } else {
-            self.physical.extend(returned);
+        self.registers.pass_library_call();
+        for (name, value) in returned {
+            let register = Physical::named(name)?;
+            let is_float = register.family.starts_with('q');
+            self.registers.write(register, value, is_float);
         }
         Some(())
     }
 
-    fn block_call(
-        &mut self,
-        opcode: Opcode,
-        args: Vec<(Reg, Value<'t>)>,
-    ) -> Option<Vec<(String, Value<'t>)>> {
-        let lanes: Vec<_> = args.iter().map(|(_, value)| self.read(value.clone())[0]).collect();
-        let followed = match lanes[..] {
-            [to, size] if opcode == Bzero => {
-                self.fill(Memset, to, Lane::defined(self.terms.int(8, 0)), size)
-            }
-            [to, from, size] => self.fill(opcode, to, from, size),
-            _ => return None,
+    fn block_call(&mut self, opcode: Opcode, ints: &[Value<'t>]) -> Option<Returned<'t>> {
+        let widths: &[u32] = match opcode {
+            Bzero => &[64, 64],
+            Memset => &[64, 8, 64],
+            _ => &[64, 64, 64],
         };
-        followed.or_else(|| self.block_event(opcode, args))?;
-        Some(vec![("x0".into(), vec![lanes[0]])])
+        let argument = |(position, &width)| {
+            Some(self.read(recut(ints.get::<usize>(position)?, 0, 1, width)?)[0])
+        };
+        let args: Vec<_> = widths.iter().enumerate().map(argument).collect::<Option<_>>()?;
+        self.block_operation(opcode, &args, &[])?;
+        Some(Vec::from_iter((opcode != Bzero).then(|| ("x0", vec![args[0]]))))
     }
 
     fn compute_call(
         &mut self,
         name: &str,
         call: &Operation<'t>,
-        ints: Vec<(Reg, Value<'t>)>,
-        floats: Vec<(Reg, Value<'t>)>,
-    ) -> Option<Vec<(String, Value<'t>)>> {
+        ints: Vec<Value<'t>>,
+        floats: Vec<Value<'t>>,
+    ) -> Option<Returned<'t>> {
         let Signature { opcode, args, results, returned } = signature(name)?;
         let (mut ints, mut floats) = (ints.into_iter(), floats.into_iter());
         let mut take = |kind: Kind| {
@@ -91,8 +83,7 @@ impl<'t> Machine<'t> {
                 Kind::Int(bits) => (&mut ints, bits.div_ceil(64)),
                 Kind::Float(_) => (&mut floats, 1),
             };
-            let lanes: Value =
-                registers.take(count as usize).flat_map(|(_, value)| value).collect();
+            let lanes: Value = registers.take(count as usize).flatten().collect();
             recut(&lanes, 0, 1, kind.bits())
         };
         let args: Vec<_> = args.into_iter().map(&mut take).collect::<Option<_>>()?;
@@ -116,10 +107,10 @@ impl<'t> Machine<'t> {
         Some(match results[..returned] {
             [Kind::Int(128)] => {
                 let halves = recut(&values[0], 0, 2, 64)?;
-                vec![("x0".into(), vec![halves[0]]), ("x1".into(), vec![halves[1]])]
+                vec![("x0", vec![halves[0]]), ("x1", vec![halves[1]])]
             }
-            [Kind::Int(_)] => vec![("x0".into(), values[0].clone())],
-            [Kind::Float(_)] => vec![("q0".into(), values[0].clone())],
+            [Kind::Int(_)] => vec![("x0", values[0].clone())],
+            [Kind::Float(_)] => vec![("q0", values[0].clone())],
             _ => Vec::new(),
         })
     }
@@ -137,7 +128,7 @@ impl<'t> Machine<'t> {
             true => unordered.zext(32),
             false => unordered.pick(if_unordered, greater.zext(32) - less),
         };
-        Some(Lane { bits, poison: a.poison | b.poison })
+        Some(Lane::made_from(bits, [a, b]))
     }
 }
 
@@ -148,6 +139,15 @@ impl Kind {
     }
 }
 
+pub(super) fn is_library_function(name: &str) -> bool {
+    block_opcode(name).is_some() || signature(name).is_some()
+}
+
+fn block_opcode(name: &str) -> Option<Opcode> {
+    let known = [("memcpy", Memcpy), ("memmove", Memmove), ("memset", Memset), ("bzero", Bzero)];
+    known.into_iter().find(|it| it.0 == name).map(|it| it.1)
+}
+
 fn signature(name: &str) -> Option<Signature> {
     match name.strip_prefix("__") {
         Some(name) => runtime_signature(name),
@@ -156,6 +156,9 @@ fn signature(name: &str) -> Option<Signature> {
             .or_else(|| math_signature(name.strip_suffix('l').or(name.strip_suffix("f128"))?, 128)),
     }
 }
+
+/// The functions whose opcode is their name in capitals, after `G_F`.
+const MATH: &str = "acos asin atan atan2 ceil copysign cos cosh exp exp10 exp2 floor frexp ldexp log log10 log2 modf nearbyint pow rint sin sincos sinh sqrt tan tanh";
 
 /// A function of `math.h`, without the letter that says its type.
 fn math_signature(name: &str, bits: u32) -> Option<Signature> {
@@ -171,8 +174,10 @@ fn math_signature(name: &str, bits: u32) -> Option<Signature> {
         "trunc" | "round" | "roundeven" | "lrint" | "llrint" => {
             Opcode::named(&format!("G_INTRINSIC_{}", name.to_uppercase()))?
         }
-        _ => Opcode::named(&format!("G_F{}", name.to_uppercase()))
-            .filter(|opcode| opcode.info().flags.contains(Flags::FAST_MATH) && *opcode != Fcmp)?,
+        _ if MATH.split(' ').any(|known| known == name) => {
+            Opcode::named(&format!("G_F{}", name.to_uppercase()))?
+        }
+        _ => return None,
     };
     let (float, int) = (Kind::Float(bits), Kind::Int(32));
     let (args, results, returned) = match opcode {

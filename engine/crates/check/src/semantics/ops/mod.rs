@@ -3,20 +3,21 @@
 
 mod aarch64;
 mod access;
+mod atomics;
+mod blocks;
 mod calls;
 mod float;
 mod integer;
 mod libcalls;
+mod opaque;
+mod promises;
 mod shape;
 
-pub use access::is_private;
-pub use calls::RETURN;
 use gisel_mir::mir::{Flags, Inst, Opcode, Operand, Traits, Ty};
 
-use super::machine::Machine;
-use super::term::{Op, Term};
-use super::value::{Lane, Value};
-use super::world::key_of;
+use super::machine::{Computation, Machine};
+use super::term::Term;
+use super::value::{Lane, Value, licences_in};
 
 /// An instruction with its operands read.
 pub struct Operation<'t> {
@@ -29,9 +30,6 @@ pub struct Operation<'t> {
     /// The values of the register operands.
     pub args: Vec<Value<'t>>,
 }
-
-/// The most lanes of results times lanes of operands for an operation without a meaning.
-const OPAQUE_OPERANDS: usize = 1 << 16;
 
 type Results<'t> = Option<Vec<Value<'t>>>;
 
@@ -51,15 +49,16 @@ struct Slice<'a, 't> {
 
 impl<'t> Machine<'t> {
     pub(super) fn perform(&mut self, operation: &Operation<'t>) -> Results<'t> {
-        let families =
-            [Self::transfer, Self::rearrange, Self::access, Self::aarch64, Self::by_lane];
-        families.into_iter().find_map(|family| family(self, operation)).or_else(|| {
-            let acts = Traits::LOADS | Traits::STORES | Traits::EFFECT | Traits::CALL;
-            match operation.inst.has(acts | Traits::TERMINATOR) {
-                true => self.event(operation),
-                false => self.opaque_results(operation),
-            }
-        })
+        let families = [
+            Self::transfer,
+            Self::keep_promise,
+            Self::rearrange,
+            Self::access,
+            Self::aarch64,
+            Self::by_lane,
+            Self::opaque,
+        ];
+        families.into_iter().find_map(|family| family(self, operation))
     }
 
     fn by_lane(&mut self, operation: &Operation<'t>) -> Results<'t> {
@@ -92,8 +91,27 @@ impl<'t> Machine<'t> {
         let (width, poison) = (operation.types.first()?.element_bits(), self.terms.truth(false));
         let mut slice = Slice { operation, opcode, args: &args, width, poison };
         let bits = self.integer(&mut slice, lanes).or_else(|| self.float(&mut slice))?;
-        let poison = self.terms.any(lanes.iter().map(|lane| lane.poison)) | slice.poison;
-        Some(bits.into_iter().map(|bits| Lane { bits, poison }).collect())
+        let licences = self.note_computation(&slice);
+        let result = |bits| Lane::made_from(bits, lanes.iter().copied());
+        Some(
+            bits.into_iter()
+                .map(|bits| result(bits).poisoned_if(slice.poison).licensed(licences))
+                .collect(),
+        )
+    }
+
+    /// Keeps what is needed to tell whether an operation gains a flag, and returns its licences.
+    fn note_computation(&mut self, slice: &Slice<'_, 't>) -> Option<Term<'t>> {
+        let (opcode, flags) = (slice.opcode, slice.operation.flags);
+        if opcode.info().flags.intersects(Flags::REASSOC | Flags::INBOUNDS) {
+            let mut operands: Vec<_> =
+                slice.args.iter().map(|&it| self.world.as_number(it)).collect();
+            if opcode.has(Traits::COMMUTES) {
+                operands.sort_unstable();
+            }
+            self.computations.push(Computation { inst: self.current()?, opcode, operands, flags });
+        }
+        licences_in(self.terms, flags)
     }
 
     /// Makes the results poison if the operation has `flag` and its promise is `broken`.
@@ -107,38 +125,9 @@ impl<'t> Machine<'t> {
             slice.poison = slice.poison | self.poison_if(broken(), broken_promise(flag));
         }
     }
-
-    fn opaque_results(&mut self, operation: &Operation<'t>) -> Results<'t> {
-        let what = operation.describe();
-        let name = operation.inst.intrinsic().unwrap_or(operation.inst.mnemonic());
-        self.opaque.get_or_insert_with(|| name.into());
-        let lanes = operation.args.iter().flatten();
-        let args: Vec<_> = lanes.flat_map(|lane| [lane.bits, lane.poison]).collect();
-        if args.len() * operation.types.iter().map(|ty| ty.lanes() as usize).sum::<usize>()
-            > OPAQUE_OPERANDS
-        {
-            return None;
-        }
-        let result = |(position, ty): (usize, &Ty)| {
-            let part = |lane: u32, width: u32| {
-                let key = key_of((&what, operation.inst.flags, position, lane, width));
-                self.terms.apply(Op::Opaque(key), &args, width)
-            };
-            let lane =
-                |lane: u32| Lane { bits: part(lane, ty.element_bits()), poison: part(!lane, 1) };
-            (0..ty.lanes()).map(lane).collect()
-        };
-        Some(operation.types.iter().enumerate().map(result).collect())
-    }
 }
 
 impl Operation<'_> {
-    /// The opcode and every operand that is not a register.
-    fn describe(&self) -> String {
-        let operands = self.inst.operands.iter().filter(|it| it.as_reg().is_none());
-        operands.fold(self.inst.mnemonic().into(), |text, operand| format!("{text} {operand:?}"))
-    }
-
     /// The first operand that is a plain number.
     fn imm(&self) -> Option<i64> {
         self.inst.operands.iter().find_map(|operand| match operand {

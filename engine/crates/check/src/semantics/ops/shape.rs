@@ -3,10 +3,10 @@
 use gisel_mir::mir::Opcode::{self, *};
 use gisel_mir::mir::{Flags, Ty};
 
-use super::float::Ieee;
 use super::{Operation, Results, Slice};
+use crate::semantics::float::Ieee;
 use crate::semantics::machine::{HazardKind, Machine, Side};
-use crate::semantics::term::{Taint, Term};
+use crate::semantics::term::Term;
 use crate::semantics::value::{Lane, Value, recut, reshape, total_bits};
 
 impl<'t> Machine<'t> {
@@ -19,11 +19,12 @@ impl<'t> Machine<'t> {
             (Fconstant, _) => vec![Lane::defined(terms.constant(inst.float()?.bitcast())); lanes],
             (ImplicitDef, _) => (0..lanes).map(|_| Lane::defined(self.undef(width))).collect(),
             (Poison, _) => {
-                self.poison_if(terms.truth(true), "it is G_POISON");
+                let why = if self.is_from_ir { "the IR makes it poison" } else { "it is G_POISON" };
+                self.poison_if(terms.truth(true), why);
                 vec![Lane::poison(terms, width); lanes]
             }
             (Vscale, _) => {
-                let scale = self.world.plain_input("vscale - 1", 4, Taint::empty()).zext(width);
+                let scale = self.world.plain_input("vscale - 1", 4).zext(width);
                 vec![
                     Lane::defined((scale + scale.like(1)) * terms.constant(inst.int()?.sext(width)));
                     lanes
@@ -31,8 +32,11 @@ impl<'t> Machine<'t> {
             }
             (Freeze, [value]) => {
                 let value = self.settle(value.clone());
-                let freeze = |lane: Lane<'t>| lane.poison.pick(self.choose(width), lane.bits);
-                value.into_iter().map(freeze).map(Lane::defined).collect()
+                let freeze = |lane: Lane<'t>| {
+                    let bits = lane.poison.pick(self.choose(width), lane.bits);
+                    Lane::defined(bits).licensed(lane.licences)
+                };
+                value.into_iter().map(freeze).collect()
             }
             (Select, [condition, yes, no]) => self.select(operation, condition, yes, no)?,
             (Bitcast, [value]) => self.bitcast(value, ty)?,
@@ -78,7 +82,7 @@ impl<'t> Machine<'t> {
             }
             (VectorCompress, [vector, mask, rest]) => {
                 if mask[0].bits.width() > 1 {
-                    self.licence = Some("LLVM does not say how a wide mask is read");
+                    self.doubt("LLVM does not say how a wide mask is read");
                 }
                 compress(vector, mask, rest)
             }
@@ -95,12 +99,14 @@ impl<'t> Machine<'t> {
         no: &[Lane<'t>],
     ) -> Option<Value<'t>> {
         let lane = |(index, (&yes, &no)): (usize, (&Lane<'t>, &Lane<'t>))| {
-            let Lane { bits, mut poison } = *conditions.get(index.min(conditions.len() - 1))?;
+            let Lane { bits, mut poison, licences } =
+                *conditions.get(index.min(conditions.len() - 1))?;
             if conditions.len() > 1 {
                 let why = "a lane of the condition is neither 0 nor all ones";
                 poison = poison | self.poison_if(!bits.fits(1, true), why);
             }
-            Some(self.pass_on(operation, Lane::pick(bits.bit(0), yes, no).poisoned_if(poison)))
+            let picked = Lane::pick(bits.bit(0), yes, no).poisoned_if(poison).licensed(licences);
+            Some(self.pass_on(operation, picked))
         };
         yes.iter().zip(no).enumerate().map(lane).collect()
     }
@@ -114,27 +120,21 @@ impl<'t> Machine<'t> {
         let float = Ieee::new(lane.bits).filter(|_| operation.flags.intersects(Flags::FAST_MATH));
         let Some(float) = float else { return lane };
         let (opcode, width) = (operation.opcode, lane.bits.width());
-        let mut slice = Slice { operation, opcode, args: &[], width, poison: lane.poison };
-        Lane { bits: self.fast_math(&mut slice, float).bits(), poison: slice.poison }
+        let mut slice = Slice { operation, opcode, args: &[lane.bits], width, poison: lane.poison };
+        let bits = self.fast_math(&mut slice, float).bits;
+        Lane { bits, poison: slice.poison, ..lane }.licensed(self.note_computation(&slice))
     }
 
-    /// A bitcast is a store and a load, so on a big-endian target lane 0 is the high part.
+    /// A bitcast is a store and a load.
     pub(super) fn bitcast(&mut self, value: &[Lane<'t>], ty: Ty) -> Option<Value<'t>> {
-        let big_endian = self.world.big_endian;
-        let in_order = |mut lanes: Value<'t>| {
-            if big_endian {
-                lanes.reverse();
-            }
-            lanes
-        };
-        reshape(&in_order(value.to_vec()), ty).map(in_order)
+        reshape(&self.in_memory_order(value.to_vec()), ty).map(|lanes| self.in_memory_order(lanes))
     }
 
-    /// LLVM reads an `undef` in a mask both as undef and as poison, so either reading passes.
+    /// In MIR, LLVM reads an `undef` in a mask both as undef and as poison, so either reading passes.
     fn unselected_lane(&mut self, width: u32) -> Lane<'t> {
-        match self.side {
-            Side::Old => Lane::poison(self.terms, width),
-            Side::New => Lane::defined(self.undef(width)),
+        match self.side == Side::Old || self.is_from_ir {
+            true => Lane::poison(self.terms, width),
+            false => Lane::defined(self.undef(width)),
         }
     }
 
@@ -151,7 +151,7 @@ impl<'t> Machine<'t> {
     fn reduce(&mut self, operation: &Operation<'t>, opcode: Opcode) -> Option<Lane<'t>> {
         if matches!(operation.opcode, VecreduceFadd | VecreduceFmul | VecreduceFmin | VecreduceFmax)
         {
-            self.licence = Some("a float reduction may take its lanes in any order");
+            self.doubt("a float reduction may take its lanes in any order");
         }
         let lanes = operation.args.concat();
         let types = vec![Ty::scalar(lanes.first()?.bits.width())];

@@ -210,6 +210,13 @@ impl<'t> Term<'t> {
         (self.extract(0, half), self.extract(half, self.width() - half))
     }
 
+    /// `self - other`, in which a term that both add a constant to cancels.
+    pub fn distance_from(self, other: Self) -> Self {
+        let ((ours, added), (theirs, taken)) = (self.split_offset(), other.split_offset());
+        let zero = self.like(0);
+        ours.unwrap_or(zero) - theirs.unwrap_or(zero) + self.terms.constant(added - taken)
+    }
+
     /// The same value as a term plus a constant. The term is `None` if it is all constant.
     pub fn split_offset(self) -> (Option<Self>, Int) {
         if let Some(value) = self.as_int() {

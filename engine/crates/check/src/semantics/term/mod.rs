@@ -16,7 +16,7 @@ pub use program::Program;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::ieee::FloatFn;
+use super::float::FloatFn;
 
 /// The arena that owns terms. Equal terms are one term, and operands come before their users.
 #[derive(Default)]
@@ -91,10 +91,18 @@ bitflags! {
         const NEW_CHOICE = 1 << 3;
         /// A choice that is made again at each read.
         const UNDEF = 1 << 4;
-        /// The address of a stack object that no other pointer reaches.
-        const PRIVATE = 1 << 5;
+        /// Where a global or a stack object lies.
+        const PLACE = 1 << 5;
         const FLOAT = 1 << 6;
         const OPAQUE = 1 << 7;
+        /// An input that comes from a call or another thread, and so may hold an escaped address.
+        const LATE = 1 << 8;
+        /// An input that is a pointer.
+        const POINTER = 1 << 9;
+        /// The choice of a `G_FREEZE`, which every read must see alike.
+        const FROZEN = 1 << 10;
+        /// An input that is a byte of memory.
+        const MEMORY = 1 << 11;
     }
 }
 
@@ -151,17 +159,24 @@ impl Terms {
         taint: Taint,
         mut replace: impl FnMut(Term<'t>, Var) -> Term<'t>,
     ) -> Vec<Term<'t>> {
+        self.rewrite(roots, taint, |term, _| Some(replace(term, term.as_var()?)))
+    }
+
+    /// Builds again the parts of `roots` that have some of `taint`, operands first. Given a part
+    /// and its new operands, `replace` may name a term to stand for it.
+    pub fn rewrite<'t>(
+        &'t self,
+        roots: &[Term<'t>],
+        taint: Taint,
+        mut replace: impl FnMut(Term<'t>, &[Term<'t>]) -> Option<Term<'t>>,
+    ) -> Vec<Term<'t>> {
         let mut rebuilt: FxHashMap<u32, Term<'t>> = FxHashMap::default();
         for term in self.reachable(roots, |term| term.has(taint)) {
             let node = term.node();
-            let new = match node.op {
-                Op::Var(var) => replace(term, var),
-                op => {
-                    let new = |id: &u32| rebuilt.get(id).copied().unwrap_or(self.term(*id));
-                    let args: SmallVec<[_; 3]> = node.args.iter().map(new).collect();
-                    self.apply(op, &args, node.width)
-                }
-            };
+            let new = |id: &u32| rebuilt.get(id).copied().unwrap_or(self.term(*id));
+            let args: SmallVec<[_; 3]> = node.args.iter().map(new).collect();
+            let new =
+                replace(term, &args).unwrap_or_else(|| self.apply(node.op, &args, node.width));
             rebuilt.insert(term.id, new);
         }
         roots.iter().map(|root| rebuilt.get(&root.id).copied().unwrap_or(*root)).collect()
@@ -175,7 +190,11 @@ impl Terms {
     }
 
     /// The parts of `roots` that can be reached through `wanted` ones, operands first.
-    fn reachable<'t>(&'t self, roots: &[Term<'t>], wanted: impl Fn(Term) -> bool) -> Vec<Term<'t>> {
+    pub fn reachable<'t>(
+        &'t self,
+        roots: &[Term<'t>],
+        wanted: impl Fn(Term) -> bool,
+    ) -> Vec<Term<'t>> {
         let (mut seen, mut found) = (rustc_hash::FxHashSet::default(), Vec::new());
         let mut waiting = roots.to_vec();
         while let Some(term) = waiting.pop() {
@@ -276,6 +295,19 @@ impl PartialEq for Term<'_> {
 }
 
 impl Eq for Term<'_> {}
+
+/// By age, which gives the operands of a commutative function one order.
+impl Ord for Term<'_> {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.id.cmp(&other.id)
+    }
+}
+
+impl PartialOrd for Term<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl Hash for Term<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -3,6 +3,7 @@
 use gisel_mir::num::Int;
 
 use super::{Op, Term};
+use crate::semantics::float::{self, FloatFn};
 
 /// A simpler term for an operation whose operands are not all constant.
 pub fn simplify<'t>(op: &Op, args: &[Term<'t>], width: u32) -> Option<Term<'t>> {
@@ -14,6 +15,7 @@ pub fn simplify<'t>(op: &Op, args: &[Term<'t>], width: u32) -> Option<Term<'t>> 
             let ((whole, start), (other, next)) = (as_slice(low), as_slice(high));
             (whole == other && start + low.width() == next).then(|| whole.extract(start, width))
         }
+        (Op::Float(FloatFn::Convert), &[a]) => float::without_detour(a, width),
         (Op::Ite, &[condition, yes, no]) => choose(condition, yes, no),
         (_, &[a, b]) if op.commutes() => binary(op, a, b).or_else(|| binary(op, b, a)),
         (_, &[a, b]) => binary(op, a, b),
@@ -36,6 +38,7 @@ fn binary<'t>(op: &Op, a: Term<'t>, b: Term<'t>) -> Option<Term<'t>> {
         Op::Or | Op::Xor | Op::Add if b.is_never() => a,
         Op::Ult if b.is_never() => terms.truth(false),
         Op::Eq if a.width() == 1 => !(a ^ b),
+        Op::Eq if a.op() == Op::Ite && b.as_int().is_some() => return compare_choice(a, b),
         Op::Eq => return compare_sums(a, b),
         Op::Sub => a + terms.constant(-b.as_int()?),
         Op::Add => {
@@ -48,6 +51,13 @@ fn binary<'t>(op: &Op, a: Term<'t>, b: Term<'t>) -> Option<Term<'t>> {
         Op::Shl | Op::Lshr | Op::Ashr => shift(op, a, b.as_int()?.at_most(a.width())),
         _ => return None,
     })
+}
+
+/// Turns a test of which constant was chosen into the condition that chose it.
+fn compare_choice<'t>(choice: Term<'t>, constant: Term<'t>) -> Option<Term<'t>> {
+    let &[condition, yes, no] = &choice.args()[..] else { return None };
+    let is_settled = yes.as_int().is_some() && no.as_int().is_some();
+    is_settled.then(|| condition.pick(yes.equals(constant), no.equals(constant)))
 }
 
 /// Settles an equation between two sums of multiples, if all but their constants cancel.
@@ -116,7 +126,15 @@ fn choose<'t>(condition: Term<'t>, yes: Term<'t>, no: Term<'t>) -> Option<Term<'
     } else if yes.width() == 1 && no.as_int().is_some() {
         Some(if no.is_always() { !condition | yes } else { condition & yes })
     } else {
-        negation_of(condition).map(|opposite| opposite.pick(no, yes))
+        let inner = |arm: Term<'t>| {
+            Some(arm.args()).filter(|args| arm.op() == Op::Ite && args[0] == condition)
+        };
+        match (negation_of(condition), inner(yes), inner(no)) {
+            (Some(opposite), ..) => Some(opposite.pick(no, yes)),
+            (_, Some(args), _) => Some(condition.pick(args[1], no)),
+            (.., Some(args)) => Some(condition.pick(yes, args[2])),
+            _ => None,
+        }
     }
 }
 

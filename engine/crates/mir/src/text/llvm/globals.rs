@@ -62,6 +62,7 @@ impl<'a> Outline<'a> {
                 (ty.ty(), matches!(ty, Type::Float(_)));
         }
         self.add_attributes(self.cursor(&item.attributes), true, &mut global.attributes);
+        global.is_unnamed_addr = global.attributes.has("unnamed_addr");
         global
     }
 
@@ -94,8 +95,9 @@ impl<'a> Outline<'a> {
 
     fn variable(&self, definition: &Range<usize>) -> Global {
         let mut global = Global { align: 1, ..Global::default() };
-        let mut cursor = self.cursor(definition);
+        let (mut cursor, mut is_alias) = (self.cursor(definition), false);
         while !Self::is_at_type(&cursor) {
+            is_alias |= cursor.peek_word() == "alias";
             qualify(&mut global, cursor.peek_word());
             if cursor.peek_word() == "addrspace" {
                 global.address_space = address_space(&mut cursor).unwrap_or(0);
@@ -109,6 +111,12 @@ impl<'a> Outline<'a> {
                 ty.size() > 16 && !global.is_declaration && global.linkage != Linkage::Weak;
             global.align = ty.align().max(if is_large { 16 } else { 1 });
             global.size = Some(ty.size());
+            if global.is_constant && !global.is_declaration && global.linkage != Linkage::Weak {
+                global.initializer = self.initializer(cursor, &ty);
+            }
+        }
+        if is_alias && global.linkage != Linkage::Weak {
+            global.aliasee = self.aliasee(cursor);
         }
         let clauses = cursor.rest().rsplit_once(", align ").filter(|it| !it.1.contains('"'));
         if let Some(Ok(align)) = clauses.map(|(_, it)| Cursor::free_form(it, 0..it.len()).number())
@@ -144,6 +152,7 @@ fn qualify(global: &mut Global, word: &str) {
         "dllimport" => global.is_dll_import = true,
         "thread_local" => global.is_thread_local = true,
         "alias" | "ifunc" => global.is_alias = true,
+        "unnamed_addr" => global.is_unnamed_addr = true,
         "constant" => global.is_constant = true,
         _ => {}
     }

@@ -4,6 +4,7 @@
 //! IR translator reads closely, it reports on.
 
 mod globals;
+mod initializer;
 mod types;
 
 use std::ops::Range;

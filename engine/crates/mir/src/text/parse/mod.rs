@@ -15,8 +15,8 @@ use super::cursor::{Cursor, Parsed, lines_of};
 use crate::diag::{Diagnostic, Span};
 use crate::limits;
 use crate::mir::{
-    Block, BlockId, Constraint, DataItem, Function, InstId, Name, PooledConstant, Reg, RegData,
-    RegName, StackObject, StackSlot, Ty,
+    Block, BlockId, Constraint, DataItem, Function, InstId, Name, Opcode, PooledConstant, Reg,
+    RegData, RegName, StackObject, StackSlot, Ty,
 };
 
 pub struct BodyParser<'a> {
@@ -32,6 +32,8 @@ pub struct BodyParser<'a> {
     data: FxHashMap<DataItem, DataItem>,
     block: Option<BlockId>,
     lists_successors: Vec<bool>,
+    /// The registers whose types were written with `bf16`, and where.
+    bfloats: Vec<(Reg, Span)>,
     /// Instructions with a result whose type must come from another operand.
     untyped: Vec<(InstId, Span)>,
     /// Each is reported once.
@@ -58,6 +60,7 @@ impl<'a> BodyParser<'a> {
             block: None,
             lists_successors: Vec::new(),
             untyped: Vec::new(),
+            bfloats: Vec::new(),
             unknown_mnemonics: FxHashSet::default(),
             diagnostics: Vec::new(),
             errors: 0,
@@ -76,8 +79,22 @@ impl<'a> BodyParser<'a> {
         if self.errors == 0 {
             self.infer_types();
             self.guess_successors();
+            self.refuse_bfloat_arithmetic();
         }
         (self.function, self.diagnostics)
+    }
+
+    /// A scalar of 16 bits that is computed on as a float is a half.
+    fn refuse_bfloat_arithmetic(&mut self) {
+        let function = &self.function;
+        let misread = self.bfloats.iter().find_map(|&(reg, span)| {
+            let mut insts = function.defs(reg).chain(function.users(reg)).map(|id| &function[id]);
+            Some((insts.find(|inst| !only_moves_bits(inst.opcode))?.mnemonic(), span))
+        });
+        if let Some((mnemonic, span)) = misread {
+            let error = Diagnostic::error(format!("gisel does not implement {mnemonic} on bf16"));
+            self.report(error.at(span).with_help("LLVM 22's types cannot tell it from a half"));
+        }
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
@@ -258,6 +275,17 @@ pub fn constraint(name: &str, span: Span) -> Parsed<Option<Constraint>> {
         let error = Diagnostic::error(format!("there is no register bank or class {name}"));
         error.at(span).suggesting(name, Constraint::names()).into()
     })
+}
+
+fn only_moves_bits(opcode: Opcode) -> bool {
+    use Opcode::*;
+    opcode.is_merge_like()
+        || opcode.is_undef_or_poison()
+        || matches!(
+            opcode,
+            Copy | Target | Load | Store | Select | Phi | Freeze | Bitcast | Anyext | Trunc
+        )
+        || matches!(opcode, UnmergeValues | ExtractVectorElt | InsertVectorElt | ShuffleVector)
 }
 
 #[cfg(test)]

@@ -74,7 +74,7 @@ def propagate_undef_shuffle_mask : RustRuleOn<[G_SHUFFLE_VECTOR]>;
 //> %r:_(<2 x s32>) = G_SHUFFLE_VECTOR %a, %b, shufflemask(undef, undef)
 
 // Storing undef may leave memory as it is.
-// Fault: it erases a volatile store too.
+// Fault: memory may have held poison, and it erases a volatile store too.
 def erase_undef_store : RustRuleOn<[G_STORE]>;
 //> %u:_(s32) = G_IMPLICIT_DEF
 //> G_STORE %u, %p(p0) :: (store (s32))

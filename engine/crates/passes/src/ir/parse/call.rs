@@ -1,12 +1,32 @@
 //! Calls, and the attributes of arguments and results.
 
 use gisel_mir::mir::{Attributes, Name};
-use gisel_mir::text::Parsed;
+use gisel_mir::num::Int;
 use gisel_mir::text::llvm::Type;
+use gisel_mir::text::{Parsed, int_literal};
 
 use super::Parser;
 use crate::ir::refuse;
 use crate::ir::syntax::{Call, Instruction, Op, ValueAttributes};
+
+const FLOAT_CLASSES: [(&str, i64); 16] = [
+    ("snan", 0x1),
+    ("qnan", 0x2),
+    ("ninf", 0x4),
+    ("nnorm", 0x8),
+    ("nsub", 0x10),
+    ("nzero", 0x20),
+    ("pzero", 0x40),
+    ("psub", 0x80),
+    ("pnorm", 0x100),
+    ("pinf", 0x200),
+    ("nan", 0x3),
+    ("inf", 0x204),
+    ("norm", 0x108),
+    ("sub", 0x90),
+    ("zero", 0x60),
+    ("all", 0x3ff),
+];
 
 impl Parser<'_, '_> {
     /// What follows `call` and its flags.
@@ -121,7 +141,10 @@ impl Parser<'_, '_> {
         if self.cursor.eat(b'=') {
             return self.cursor.skip_item();
         }
-        let is_read = matches!(word, "align" | "alignstack" | "dereferenceable" | "byval" | "sret");
+        let is_read = matches!(
+            word,
+            "align" | "alignstack" | "dereferenceable" | "byval" | "sret" | "range" | "nofpclass"
+        );
         if !is_read && self.cursor.peek() == b'(' {
             return self.cursor.skip_item();
         }
@@ -130,9 +153,27 @@ impl Parser<'_, '_> {
             "align" => attributes.align = Some(self.alignment()?),
             "alignstack" => attributes.stack_align = Some(self.alignment()?),
             "dereferenceable" => attributes.dereferenceable = self.cursor.number()?,
+            "range" => attributes.ranges.push(vec![self.interval()?]),
+            "nofpclass" => attributes.excluded_classes |= self.float_classes()?,
             _ if has_brackets => attributes.pointee = Some(self.memory_type()?),
             _ => {}
         }
         if has_brackets { self.cursor.expect(b')') } else { Ok(()) }
+    }
+
+    /// `i32 0, 10`.
+    fn interval(&mut self) -> Parsed<(Int, Int)> {
+        let start = self.cursor;
+        let Type::Int(bits) = self.ty()? else { return start.expected("an integer type") };
+        let low = int_literal(&mut self.cursor, bits)?;
+        self.cursor.expect(b',')?;
+        Ok((low, int_literal(&mut self.cursor, bits)?))
+    }
+
+    /// `nan ninf`, or the number that they add up to.
+    fn float_classes(&mut self) -> Parsed<i64> {
+        let named = |word| FLOAT_CLASSES.iter().find(|it| it.0 == word).map(|it| it.1);
+        let names = std::iter::from_fn(|| self.cursor.keyword(named));
+        names.reduce(|a, b| a | b).map_or_else(|| self.cursor.number(), Ok)
     }
 }

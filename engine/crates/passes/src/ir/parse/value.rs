@@ -6,7 +6,7 @@ use gisel_mir::limits;
 use gisel_mir::mir::Opcode;
 use gisel_mir::num::Int;
 use gisel_mir::text::llvm::Type;
-use gisel_mir::text::{Parsed, float_literal, int_literal};
+use gisel_mir::text::{Parsed, float_literal, int_literal, unescaped};
 
 use super::Parser;
 use crate::ir::refuse;
@@ -88,7 +88,7 @@ impl Parser<'_, '_> {
             members = vec![self.typed_value()?; ty.ty().lanes() as usize];
             self.cursor.expect(b')')?;
         } else if self.cursor.eat_word("c") {
-            let bytes = crate::ir::unescaped(self.cursor.quoted()?);
+            let bytes = unescaped(self.cursor.quoted()?);
             members.extend(bytes.into_iter().map(|byte| Value::of_int(Int::new(8, byte.into()))));
         } else {
             let brackets = [("<{", "}>"), ("<", ">"), ("[", "]"), ("{", "}")];

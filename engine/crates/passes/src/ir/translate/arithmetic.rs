@@ -96,7 +96,7 @@ impl Translator<'_> {
     fn compare(&mut self, it: &Instruction, predicate: Predicate) -> Parsed<()> {
         refuse_bfloat(it)?;
         let (sources, result) = (self.each_reg(&it.operands)?, self.result(it)?);
-        if matches!(predicate, Predicate::FFalse | Predicate::FTrue) {
+        if matches!(predicate, Predicate::FFalse | Predicate::FTrue) && !self.is_literal {
             let answer = Value::of_int(Int::new(1, (predicate == Predicate::FTrue).into()));
             let answer = self.reg(&Value::splat(&it.ty, answer))?;
             self.e.copy(result, answer);
@@ -152,8 +152,9 @@ impl Translator<'_> {
             Kind::Members(lanes) => lanes.iter().map(lane).collect::<Parsed<_>>()?,
             _ => vec![lane(&it.operands[2])?; ty.lanes() as usize],
         };
+        let unselected = if self.is_literal { Opcode::Poison } else { Opcode::ImplicitDef };
         match (&mask[..], width) {
-            (&[-1], _) => _ = self.result(it).map(|result| self.e.undef(result))?,
+            (&[-1], _) => _ = self.result(it).map(|result| self.e.op(unselected, result, &[]))?,
             (&[index], 1) => {
                 self.reg(&sources[index as usize]).map(|lane| self.alias(it, vec![lane]))?
             }
@@ -165,7 +166,7 @@ impl Translator<'_> {
             (_, 1) => {
                 let lane = |&index: &i32| match sources.get(index as usize) {
                     Some(source) => self.reg(source),
-                    None => Ok(self.e.undef(ty.element())),
+                    None => Ok(self.e.op(unselected, ty.element(), &[])),
                 };
                 let lanes = mask.iter().map(lane).collect::<Parsed<Vec<_>>>()?;
                 self.result(it).map(|result| self.e.merge(result, &lanes))?;

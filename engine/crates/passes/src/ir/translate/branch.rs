@@ -3,7 +3,7 @@
 use gisel_mir::config::{OptLevel, Os};
 use gisel_mir::limits;
 use gisel_mir::mir::ty::S1;
-use gisel_mir::mir::{Block, BlockId, Inst, Opcode, Operand, Predicate, Reg};
+use gisel_mir::mir::{Block, BlockId, Flags, Inst, Opcode, Operand, Predicate, Reg};
 use gisel_mir::num::Int;
 use gisel_mir::text::Parsed;
 
@@ -220,9 +220,10 @@ impl<'t> Translator<'t> {
 
     /// Its operands wait until every block has been translated.
     pub(super) fn phi(&mut self, it: &'t Instruction) {
+        let flags = if self.is_literal { it.flags } else { Flags::NONE };
         let phis =
             self.results(it).into_iter().map(|reg| Inst::new(Opcode::Phi, [Operand::def(reg)]));
-        let phis = phis.map(|phi| self.e.insert(phi)).collect();
+        let phis = phis.map(|phi| self.e.insert(phi.with_flags(flags))).collect();
         self.phis.push((it, phis));
     }
 

@@ -116,7 +116,8 @@ impl<'t> Translator<'t> {
         if value.map_or(&Type::Void, |value| &value.ty) != &result.ty {
             return invalid(format!("the function must return {}", result.ty));
         }
-        let mut regs = value.map(|value| self.regs(value)).transpose()?.unwrap_or_default();
+        let regs = value.map(|value| self.regs(value)).transpose()?.unwrap_or_default();
+        let mut regs = self.promised(regs, &result.attributes);
         if let Some(base) = self.result_address {
             for (reg, (leaf, offset)) in regs.drain(..).zip(result.ty.leaves()) {
                 let address = self.e.object_offset(base, offset as i64);
@@ -198,9 +199,10 @@ impl<'t> Translator<'t> {
             }
         }
         let is_tail = in_memory.is_none()
+            && !self.is_literal
             && self.is_last_act(it, &result_attributes, &attributes, after)
             && self.can_reuse_frame(it, call, &attributes, &arguments);
-        if call.tail == "musttail" && !is_tail {
+        if call.tail == "musttail" && !is_tail && !self.is_literal {
             return refuse("a musttail call that needs a frame of its own", None);
         }
         let promised = call.result.align.or(declared.and_then(|it| it.result.attributes.align));
@@ -251,7 +253,8 @@ impl<'t> Translator<'t> {
             let is_variadic = call.named_count.is_some_and(|count| position >= count);
             let source =
                 if attributes.has("byval") { self.pointee(value) } else { Pointee::Unknown };
-            let members = describe(&self.regs(value)?, &value.ty, attributes, source)?;
+            let regs = self.regs(value).map(|regs| self.promised(regs, attributes))?;
+            let members = describe(&regs, &value.ty, attributes, source)?;
             arguments.extend(members.into_iter().map(|member| Argument { is_variadic, ..member }));
         }
         Ok(arguments)

@@ -94,6 +94,9 @@ impl<'t> Translator<'t> {
         full_name: &str,
     ) -> Parsed<()> {
         let name = stem(full_name);
+        if self.is_literal {
+            self.keep_promises_to_intrinsic(it, &call.arguments)?;
+        }
         if IGNORED.contains(&name) {
             return Ok(());
         }
@@ -204,7 +207,9 @@ impl<'t> Translator<'t> {
         let is_strict = it.operands.len() > arguments.len();
         let [fused, multiply, add] =
             if is_strict { [StrictFma, StrictFmul, StrictFadd] } else { [Fma, Fmul, Fadd] };
-        let (ty, flags) = (it.ty.ty(), flags_of(it));
+        let (ty, mut flags) = (it.ty.ty(), flags_of(it));
+        // That it may be fused or not is what the flag says.
+        flags |= if self.is_literal { Flags::CONTRACT } else { Flags::NONE };
         let may_fuse = self.e.config.subtarget.fp_contract != FpContract::Off;
         if may_fuse && self.target.costs().fuses_fmuladd(ty) {
             return self.apply(it, fused, &arguments, flags);
@@ -280,7 +285,7 @@ impl<'t> Translator<'t> {
     }
 
     fn lifetime(&mut self, name: &str, pointer: &'t Value) {
-        let object = self.underlying(pointer).local().filter(|_| self.optimizes);
+        let object = self.underlying(pointer).local().filter(|_| self.optimizes || self.is_literal);
         if let Some(slot) = object.and_then(|name| self.static_slot(name)) {
             let marker = if name.ends_with("start") {
                 target_opcode!(LIFETIME_START)
@@ -293,7 +298,7 @@ impl<'t> Translator<'t> {
 
     fn memory_call(&mut self, it: &Instruction, call: &Call, name: &str) -> Parsed<()> {
         let (destination, source, size) = (&it.operands[0], &it.operands[1], &it.operands[2]);
-        if source.is_undef_or_poison() {
+        if source.is_undef_or_poison() && !self.is_literal {
             return Ok(());
         }
         let opcode = Opcode::named(&format!("G_{}", name.replace('.', "_").to_ascii_uppercase()))

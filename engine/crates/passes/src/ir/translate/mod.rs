@@ -4,6 +4,7 @@ mod arithmetic;
 mod branch;
 mod call;
 mod intrinsics;
+mod literal;
 mod memory;
 mod pointers;
 mod switch;
@@ -35,6 +36,8 @@ struct Translator<'t> {
     signature: &'t Signature,
     blocks: &'t [syntax::Block],
     optimizes: bool,
+    /// See [`literal`].
+    is_literal: bool,
     locals: FxHashMap<&'t str, Local<'t>>,
     block_indices: FxHashMap<&'t str, usize>,
     constants: FxHashMap<Value, Reg>,
@@ -76,8 +79,10 @@ pub fn function(
     item: &FunctionItem,
     editor: &mut Editor,
     target: &dyn Target,
+    is_literal: bool,
 ) -> Parsed<()> {
-    let result = parse_and_translate(file, item, editor, target);
+    let translate = |e: &mut Editor| parse_and_translate(file, item, e, target, is_literal);
+    let result = if is_literal { editor.unshared(translate) } else { translate(editor) };
     if let Err(problem) = &result {
         editor.begin_step(StepKind::Failure, None, |_| "cannot translate".into());
         editor.note(|_| Fact::Summary(problem.message.clone().into()));
@@ -94,6 +99,7 @@ fn parse_and_translate(
     item: &FunctionItem,
     e: &mut Editor,
     target: &dyn Target,
+    is_literal: bool,
 ) -> Parsed<()> {
     let header = Span::new(item.prefix.end, item.parameters.end + 1);
     if let Some(subtargets) = target.abi().untranslated() {
@@ -103,6 +109,7 @@ fn parse_and_translate(
     let blocks = parse::body(file, item, &signature)?;
     let mut translator = Translator {
         optimizes: e.config.subtarget.opt_level != OptLevel::O0 && !e.attributes.has("optnone"),
+        is_literal,
         prologue: (None, e.empty_cse()),
         e,
         target,
@@ -127,6 +134,10 @@ fn parse_and_translate(
     translator.begin_step(header, || "arguments".into());
     translator.declare()?;
     translator.in_prologue(|it| it.receive_arguments()).map_err(|it| located(it, header))?;
+    if is_literal {
+        translator.append_to(ENTRY);
+        translator.keep_promises_of_parameters();
+    }
     for index in translator.reverse_post_order() {
         translator.block(index)?;
     }
@@ -266,6 +277,9 @@ impl<'t> Translator<'t> {
             self.e.set_debug_location(instruction.node("dbg").cloned().map(Arc::new));
             let has_left =
                 self.instruction(instruction, after).map_err(|it| located(it, instruction.span))?;
+            if self.is_literal {
+                self.keep_promises_of(instruction).map_err(|it| located(it, instruction.span))?;
+            }
             rest = if has_left { &[] } else { after };
         }
         Ok(())
@@ -281,6 +295,10 @@ impl<'t> Translator<'t> {
             Op::Memory(opcode, access) => self.memory(it, *opcode, access)?,
             Op::DebugValue(nodes) => self.debug_value(&it.operands[0], nodes)?,
             Op::Phi => self.phi(it),
+            Op::Branch | Op::Switch if self.is_literal && !it.operands.is_empty() => {
+                self.literal_branch(it)?
+            }
+            Op::Unreachable if self.is_literal => {}
             Op::Branch => self.branch(it)?,
             Op::Switch => self.switch(it)?,
             Op::Return => self.return_from(it.operands.first())?,

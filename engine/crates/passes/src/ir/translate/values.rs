@@ -109,7 +109,7 @@ impl<'t> Translator<'t> {
             Kind::Int(value) => self.e.int(reg, value.clone()),
             Kind::Float(value) => self.e.float_constant(reg, *value),
             Kind::Zero => self.e.iconst(reg, 0),
-            Kind::Poison if self.e.config.ir_poison == Filler::Poison => {
+            Kind::Poison if self.is_literal || self.e.config.ir_poison == Filler::Poison => {
                 self.e.op(Opcode::Poison, reg, &[])
             }
             Kind::Undef | Kind::Poison => self.e.undef(reg),

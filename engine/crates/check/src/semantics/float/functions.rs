@@ -1,11 +1,11 @@
-//! The float functions that terms evaluate but cannot spell out in bits.
+//! Float functions as single nodes of a term, and their values on constants.
 //!
 //! A format is told by its width. Which NaN comes out is decided in `ops::float`, not here.
 
 use gisel_mir::mir::Opcode;
 use gisel_mir::num::{Float, FloatFormat, Int, Rounding};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatFn {
     Add,
     Mul,

@@ -1,0 +1,145 @@
+//! Whether one whole function refines another.
+
+mod long_runs;
+mod slots;
+
+use std::rc::Rc;
+
+use gisel_mir::analysis::verify_meaning;
+use gisel_mir::mir::{Function, Inst, Opcode, Traits};
+
+use super::claim::{Claim, Problem, Role, Shown};
+use super::compare::Comparison;
+use super::judge::judge;
+use super::search::Effort;
+use super::{Settings, Verdict};
+use crate::semantics::memory::{Object, Slots};
+use crate::semantics::{Cut, Itinerary, Machine, Path, Refusal, Side, World, live_in_copies, walk};
+
+/// What two functions were written in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Mir,
+    /// They were translated with all that the IR promises kept.
+    Ir,
+}
+
+/// How many instructions of each side are run.
+const FUEL: u32 = 50_000;
+
+/// Both get the same registers and memory, and are judged on the events that they make.
+pub fn check_functions(
+    old: &Function,
+    new: &Function,
+    language: Language,
+    settings: Settings,
+) -> Verdict {
+    for (function, side) in [(old, "old"), (new, "new")] {
+        if let Some(error) =
+            function.insts().find_map(|id| verify_meaning(function, &function[id]).err())
+        {
+            return Verdict::unknown(format!("the {side} code is invalid MIR: {}", error.message));
+        }
+    }
+    let (pairings, are_all) = slots::pairings(old, new);
+    let mut verdicts = Vec::new();
+    for slots in pairings {
+        let pair = Pair { old, new, language, slots: &slots, fuel: FUEL };
+        let judgement = judge(&pair, settings, Effort::THOROUGH);
+        let verdict = match judgement.has_long_runs {
+            true => long_runs::test(pair, settings, judgement.verdict),
+            false => judgement.verdict,
+        };
+        if matches!(verdict, Verdict::Proved | Verdict::Tested { .. }) {
+            return verdict;
+        }
+        verdicts.push(verdict);
+    }
+    // A counterexample stands only if the code is wrong whichever slot is taken for which.
+    let undecided = verdicts.iter().position(|it| !it.is_wrong());
+    match undecided.or(are_all.then_some(0)) {
+        Some(index) => verdicts.swap_remove(index),
+        None => Verdict::unknown("gisel cannot tell which stack slots stand for each other"),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    old: &'a Function,
+    new: &'a Function,
+    language: Language,
+    slots: &'a [Vec<Object>; 2],
+    fuel: u32,
+}
+
+impl Problem for Pair<'_> {
+    fn function(&self, side: Side) -> &Function {
+        if side == Side::Old { self.old } else { self.new }
+    }
+
+    fn claim<'t>(&'t self, world: &Rc<World<'t>>) -> Result<Claim<'t>, Refusal> {
+        world.declare_live_ins([live_in_copies(self.old), live_in_copies(self.new)].concat());
+        let mut claim = Claim::new(world.terms);
+        let mut old_paths = self.follow(Side::Old, world, &mut claim)?;
+        let mut new_paths = self.follow(Side::New, world, &mut claim)?;
+        for old in &mut old_paths {
+            for new in new_paths.iter_mut().filter(|_| !world.terms.is_full()) {
+                if old.may_go_with(new) {
+                    let guard = old.taken & new.taken;
+                    Comparison {
+                        claim: &mut claim,
+                        old: &mut old.machine,
+                        new: &mut new.machine,
+                        guard,
+                    }
+                    .compare();
+                }
+            }
+        }
+        Ok(claim)
+    }
+}
+
+impl Pair<'_> {
+    fn follow<'t>(
+        &'t self,
+        side: Side,
+        world: &Rc<World<'t>>,
+        claim: &mut Claim<'t>,
+    ) -> Result<Vec<Path<'t>>, Refusal> {
+        let function = self.function(side);
+        let &start = function.blocks().first().ok_or("a function has no code")?;
+        let any = |wanted: fn(&Inst) -> bool| {
+            [self.old, self.new].iter().any(|it| it.insts().any(|id| wanted(&it[id])))
+        };
+        let returns = any(|it| it.opcode == Opcode::Target && it.has(Traits::BARRIER));
+        let mut machine = Machine::new(world.clone(), function, side);
+        machine.slots = Slots::Listed(&self.slots[side as usize]);
+        machine.is_from_ir = self.language == Language::Ir;
+        machine.is_strict = any(|it| it.has(Traits::STRICT));
+        let is_fragment = !returns && self.language == Language::Mir;
+        let paths = walk(machine, Itinerary { start, fuel: self.fuel, is_fragment });
+        for path in &paths {
+            claim.note(&path.machine, path.taken);
+            match &path.cut {
+                Some(Cut::Refused(refusal)) => return Err(refusal.clone()),
+                Some(Cut::OutOfFuel) => claim.lose_track(&path.machine, path.taken),
+                Some(Cut::Undefined) | None => {}
+            }
+        }
+        if let [only] = &paths[..] {
+            let regs = function.insts().flat_map(|id| function[id].results());
+            let values = regs.filter_map(|reg| Some((reg, only.values.get(&reg)?.clone())));
+            let (role, is_operand, is_result) = (Role::Computed, false, true);
+            claim.shown.extend(values.map(|(reg, value)| Shown {
+                side,
+                reg,
+                value,
+                role,
+                is_operand,
+                is_result,
+            }));
+        }
+        Ok(paths)
+    }
+}

@@ -1,0 +1,227 @@
+//! What the outside sees of a run: a sequence of events.
+
+use gisel_mir::mir::{AtomicOrdering, InstId, MemOperand, Name};
+
+use super::machine::{Machine, Side};
+use super::memory::Memory;
+use super::registers::Physical;
+use super::term::Term;
+use super::value::{Lane, Value};
+
+#[derive(Clone)]
+pub struct Event<'t> {
+    pub kind: EventKind,
+    pub inst: Option<InstId>,
+    /// What it is given other than in named registers, each with what a message calls it.
+    pub operands: Vec<(&'static str, Value<'t>)>,
+    pub registers: Vec<NamedRegister<'t>>,
+    pub memory: Memory<'t>,
+    pub exceptions: Exceptions<'t>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum EventKind {
+    /// With its register mask as written, and the callee's name if it is called by that.
+    Call {
+        mask: Name,
+        callee: Option<Name>,
+    },
+    Return,
+    /// The return of a tail call, which gives back whatever the callee left in registers.
+    TailReturn,
+    /// A volatile or atomic access. Its operands are the address, and the bytes if it stores.
+    Access(Ordered),
+    Fence(Synchrony),
+    /// A volatile copy or fill, or a call to the library that can stand for one.
+    Block {
+        is_call: bool,
+    },
+    Trap,
+    /// A loop that makes no progress.
+    Forever,
+    /// An instruction whose effect is unknown, with all that is not a register. It is like a call.
+    Opaque(String),
+    /// The end of code that was cut from a function. What comes after may read anything.
+    End,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Ordered {
+    pub loads: bool,
+    pub stores: bool,
+    pub bytes: u32,
+    pub is_volatile: bool,
+    /// Whether it is volatile alone, and one instruction of AArch64 cannot make it.
+    pub may_be_split: bool,
+    pub synchrony: Option<Synchrony>,
+    /// How many bytes earlier volatile and atomic loads have read.
+    pub bytes_before: usize,
+}
+
+/// How an atomic operation is ordered with those of other threads.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Synchrony {
+    pub ordering: AtomicOrdering,
+    pub on_failure: Option<AtomicOrdering>,
+    /// Empty for every thread.
+    pub scope: Name,
+}
+
+#[derive(Clone)]
+pub struct NamedRegister<'t> {
+    pub register: Physical,
+    pub value: Value<'t>,
+    pub is_float: bool,
+}
+
+/// The float exceptions raised since the last call, which may have cleared them.
+#[derive(Clone, Copy)]
+pub struct Exceptions<'t> {
+    pub by_strict_operations: Term<'t>,
+    /// A library function raises its exceptions whether or not anyone asked.
+    pub by_any_means: Term<'t>,
+}
+
+impl EventKind {
+    pub fn ends_run(&self) -> bool {
+        matches!(self, Self::Return | Self::TailReturn | Self::Trap | Self::Forever | Self::End)
+    }
+
+    pub fn synchrony(&self) -> Option<&Synchrony> {
+        match self {
+            Self::Access(access) => access.synchrony.as_ref(),
+            Self::Fence(synchrony) => Some(synchrony),
+            _ => None,
+        }
+    }
+
+    /// Whether others may read plain memory at this point.
+    pub fn shows_memory(&self) -> bool {
+        match self {
+            Self::Access(_) | Self::Fence(_) => {
+                self.synchrony().is_some_and(|it| releases(it.ordering))
+            }
+            Self::Block { .. } | Self::Forever => false,
+            _ => true,
+        }
+    }
+}
+
+impl Synchrony {
+    /// `None` for an access that orders nothing.
+    pub fn of(memory: &MemOperand) -> Option<Self> {
+        let ordering = memory.ordering.filter(|&it| it != AtomicOrdering::Unordered)?;
+        Some(Self {
+            ordering,
+            on_failure: memory.failure_ordering,
+            scope: memory.sync_scope.clone(),
+        })
+    }
+
+    pub fn acquires(&self) -> bool {
+        acquires(self.ordering) || self.on_failure.is_some_and(acquires)
+    }
+
+    pub fn releases(&self) -> bool {
+        releases(self.ordering)
+    }
+
+    /// Whether it promises all that `other` does.
+    pub fn includes(&self, other: &Self) -> bool {
+        let covers = |ours: AtomicOrdering, theirs: AtomicOrdering| {
+            ours >= theirs && (acquires(ours) || !acquires(theirs))
+        };
+        let on_failure = self.on_failure.zip(other.on_failure);
+        covers(self.ordering, other.ordering)
+            && on_failure.is_none_or(|(ours, theirs)| covers(ours, theirs))
+            && (self.scope.is_empty() || self.scope == other.scope)
+    }
+}
+
+impl std::fmt::Display for Synchrony {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let orderings = [self.ordering].into_iter().chain(self.on_failure).map(|it| it.name());
+        let scope = Some(self.scope.as_str()).filter(|it| !it.is_empty());
+        f.write_str(
+            &scope.into_iter().chain(orderings.map(|it| it as &str)).collect::<Vec<_>>().join(" "),
+        )
+    }
+}
+
+fn acquires(ordering: AtomicOrdering) -> bool {
+    ordering >= AtomicOrdering::Acquire && ordering != AtomicOrdering::Release
+}
+
+fn releases(ordering: AtomicOrdering) -> bool {
+    ordering >= AtomicOrdering::Release
+}
+
+impl<'t> Exceptions<'t> {
+    pub fn none(terms: &'t super::term::Terms) -> Self {
+        let none = terms.int(super::float::EXCEPTION_NAMES.len() as u32, 0);
+        Self { by_strict_operations: none, by_any_means: none }
+    }
+}
+
+impl<'t> Machine<'t> {
+    pub fn record(
+        &mut self,
+        kind: EventKind,
+        operands: Vec<(&'static str, Value<'t>)>,
+        registers: Vec<NamedRegister<'t>>,
+    ) {
+        let is_access = matches!(kind, EventKind::Access(_) | EventKind::Block { .. });
+        // Making an access does not give its address away.
+        let given = operands.iter().skip(is_access.into()).map(|(_, value)| value);
+        let given = given.chain(registers.iter().map(|it| &it.value)).flatten();
+        let given: Vec<_> = given.map(|lane: &Lane<'t>| lane.bits).collect();
+        match kind {
+            _ if kind.shows_memory() => self.memory.publish(&given),
+            EventKind::Access(_) => self.memory.expose(&given),
+            _ => {}
+        }
+        let is_call = matches!(kind, EventKind::Call { .. } | EventKind::Opaque(_));
+        let (memory, exceptions) = (self.memory.clone(), self.exceptions);
+        self.events.push(Event {
+            kind,
+            inst: self.current(),
+            operands,
+            registers,
+            memory,
+            exceptions,
+        });
+        if is_call {
+            self.memory.pass_call();
+            self.exceptions = Exceptions::none(self.terms);
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.events.last().is_some_and(|event| event.kind.ends_run())
+    }
+
+    /// The ordering that the next atomic operation is run with, given its own.
+    ///
+    /// A stronger ordering only takes behaviours away. So the new code is run with no more than
+    /// the old code had at that point, and an operation that was plain stays plain.
+    pub(super) fn effective(&self, own: &Synchrony) -> Option<Synchrony> {
+        let orderings = &mut *self.world.old_orderings.borrow_mut();
+        match (self.side, orderings.get_mut(self.atomics)) {
+            (Side::Old, None) => orderings.push(own.clone()),
+            (Side::Old, Some(known)) if own.acquires() => *known = own.clone(),
+            (Side::Old, Some(_)) => {}
+            (Side::New, known) => {
+                return known.map(|old| if old.acquires() { own } else { old }.clone());
+            }
+        }
+        Some(own.clone())
+    }
+
+    /// Finishes an atomic operation that was run with this ordering.
+    pub(super) fn synchronize(&mut self, effective: &Synchrony) {
+        self.atomics += 1;
+        if effective.acquires() {
+            self.memory.acquire(self.atomics);
+        }
+    }
+}
