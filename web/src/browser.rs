@@ -53,6 +53,15 @@ pub async fn fetch_json<T: DeserializeOwned>(name: &str) -> Option<T> {
     serde_wasm_bindgen::from_value(JsFuture::from(response.json().ok()?).await.ok()?).ok()
 }
 
+/// As UTF-8, or as UTF-16 after its byte-order mark. `Blob::text` knows only the first.
+pub async fn read_text(file: &Blob) -> Option<String> {
+    let reader = web_sys::FileReader::new().ok()?;
+    let ended = Promise::new(&mut |wake, _| reader.set_onloadend(Some(&wake)));
+    reader.read_as_text(file).ok()?;
+    JsFuture::from(ended).await.ok()?;
+    reader.result().ok()?.as_string()
+}
+
 pub async fn sleep(time: Duration) {
     let timer =
         Promise::new(&mut |wake, _| set_timeout(move || _ = wake.call0(&JsValue::NULL), time));

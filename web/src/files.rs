@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use gisel_messages::INPUT_BYTES;
 use gisel_state::{File, head_with_run_line};
-use js_sys::Uint8Array;
 use leptos::task::spawn_local;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::FileList;
 
 use crate::browser;
@@ -34,10 +32,11 @@ async fn read(handle: &web_sys::File, engine: Client) -> Result<File, String> {
     if handle.size() > INPUT_BYTES as f64 {
         return Err(format!("it is over the page's limit of {} MiB.", INPUT_BYTES >> 20));
     }
-    let buffer = JsFuture::from(handle.array_buffer()).await;
-    let buffer = buffer.map_err(|_| "the browser could not read it.")?;
-    let text = gisel_mir::text::decode(Uint8Array::new(&buffer).to_vec())
-        .map_err(|error| format!("{}; {}", error.message, error.help.unwrap_or_default()))?;
+    let text = browser::read_text(handle).await.ok_or("the browser could not read it.")?;
+    // Opening it would put the user's text aside for something that cannot be edited.
+    if text.contains('\0') {
+        return Err("it is a binary file. For LLVM bitcode, use llvm-dis first.".into());
+    }
     // A large file takes long enough to read that loading it should be a task of its own.
     browser::sleep(Duration::ZERO).await;
     let run_line = match head_with_run_line(&text) {

@@ -35,24 +35,8 @@ pub const PROPOSALS: [(&str, &str); 4] = [
 const RUN_PASS: &str = "-run-pass=";
 const FEATURES: &str = "-mattr=";
 
-/// In the order in which they run.
-pub const PASSES: [PassInfo; 6] = [
-    pass("irtranslator", "IR translator", "", [false, false]),
-    pass("cse", "CSE (a proposal)", "CSE", [false, false]),
-    pass("aarch64-O0-prelegalizer-combiner", "O0 combiner", "O0", [false, true]),
-    pass("aarch64-prelegalizer-combiner", "Prelegalizer combiner", "Combine", [true, false]),
-    pass("legalizer", "Legalizer", "Legalize", [true, true]),
-    pass("aarch64-postlegalizer-combiner", "Postlegalizer combiner", "Post-combine", [true, false]),
-];
-
-const fn pass(
-    name: &'static str,
-    title: &'static str,
-    chip: &'static str,
-    is_default: [bool; 2],
-) -> PassInfo {
-    PassInfo { name, title, chip, is_default }
-}
+/// In the order in which they run. The build script copies them from the engine.
+pub const PASSES: &[PassInfo] = &include!(concat!(env!("OUT_DIR"), "/passes.rs"));
 
 impl PassInfo {
     pub fn title_of(name: &str) -> &'static str {

@@ -1,7 +1,6 @@
 //! Reading and printing MIR, and the outline of the IR module that comes with it.
 
 mod cursor;
-mod decode;
 mod dump;
 mod envelope;
 mod file;
@@ -13,7 +12,6 @@ mod tidy;
 mod yaml;
 
 pub use cursor::{Cursor, Parsed, lines_of};
-pub use decode::decode;
 pub use envelope::Envelope;
 pub use file::{MirFile, parse_function};
 pub use literal::{float_literal, int_literal, unescaped};
