@@ -1,6 +1,8 @@
 //! AArch64's three combiners, and the combines that only it has.
 
 mod example;
+#[cfg(test)]
+mod fusing_tests;
 mod postlegalizer;
 mod prelegalizer;
 mod reductions;

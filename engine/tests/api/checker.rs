@@ -35,7 +35,7 @@ fn no_example_is_wrong_unless_its_rule_carries_a_warning() {
 
 #[test]
 fn each_fault_is_caught_and_documented_and_its_rule_carries_a_warning() {
-    let (rules, page) = (gisel::rules("").rules, include_str!("../../docs/llvm-faults.md"));
+    let (rules, page) = (gisel::rules("").rules, include_str!("../../../docs/llvm-faults.md"));
     for (name, request) in faults() {
         let wrong = steps(&request).into_iter().find(|step| step.verdict.is_wrong()).expect(&name);
         assert!(page.contains(&name), "{name} is not in the docs");

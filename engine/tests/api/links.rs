@@ -23,7 +23,7 @@ fn sample() -> Link {
 /// Never change this link. A new format adds one beside it.
 #[test]
 fn format_1_opens() {
-    let link = Link::decode(include_str!("links/v1.txt")).unwrap();
+    let link = Link::decode(include_str!("../links/v1.txt")).unwrap();
     assert_eq!(link, sample());
     assert!(run(&link.request).output.unwrap().contains("G_POISON"));
 }
@@ -58,7 +58,7 @@ fn a_link_survives_mail() {
 fn format_1_opens_with_a_view() {
     let mut link = sample();
     link.view = [("half", "match"), ("view", "graph")].map(|(a, b)| (a.into(), b.into())).into();
-    assert_eq!(Link::decode(include_str!("links/v1-view.txt")), Ok(link));
+    assert_eq!(Link::decode(include_str!("../links/v1-view.txt")), Ok(link));
 }
 
 #[test]

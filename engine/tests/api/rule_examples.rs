@@ -1,12 +1,11 @@
 //! Runs the example of every built-in rule.
 
-mod support;
-
 use std::path::Path;
 use std::process::Command;
 
 use gisel::{Request, RuleInfo};
-use support::{comparable, difference, is_blessing};
+
+use crate::support::{comparable, difference, is_blessing};
 
 fn examples() -> impl Iterator<Item = (RuleInfo, Request)> {
     gisel::rules("").rules.into_iter().filter_map(|rule| Some((rule.clone(), rule.example?)))

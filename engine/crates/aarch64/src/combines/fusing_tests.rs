@@ -2,9 +2,6 @@
 //!
 //! The results are those of llc-22's AMDGPU target for gfx906, which fuses in GlobalISel.
 
-use gisel_aarch64::combines::{PRELEGALIZER, known_rules};
-use gisel_aarch64::pipeline::{Pass, declaration};
-use gisel_aarch64::{AArch64, subtarget};
 use gisel_mir::config::Config;
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Function, Inst, Opcode, Reg, Ty};
@@ -13,6 +10,10 @@ use gisel_passes::legality::Table;
 use gisel_passes::legalize::{Applied, Root};
 use gisel_passes::pass::Job;
 use gisel_passes::target::{Abi, Costs, Fusing, Target};
+
+use crate::combines::{PRELEGALIZER, known_rules};
+use crate::pipeline::{Pass, declaration};
+use crate::{AArch64, subtarget};
 
 const EAGER: Fusing =
     Fusing { has_fast_fma: true, has_fmad: false, is_aggressive: true, extends_from: Some(16) };

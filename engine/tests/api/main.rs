@@ -1,0 +1,14 @@
+//! Tests of the API and the command. They are one program, since each takes seconds to link.
+
+mod checker;
+mod command;
+mod fuzzed;
+mod layers;
+mod links;
+mod pastes;
+mod planted;
+mod repros;
+mod rule_examples;
+#[path = "../support/mod.rs"]
+mod support;
+mod tablegen;
