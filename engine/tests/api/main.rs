@@ -5,6 +5,7 @@ mod command;
 mod fuzzed;
 mod layers;
 mod links;
+mod pairs;
 mod pastes;
 mod planted;
 mod repros;
