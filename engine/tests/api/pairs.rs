@@ -74,20 +74,20 @@ fn check(pairs: &str) {
 
 #[test]
 fn events() {
-    check(include_str!("../../tests/pairs/events.pairs"));
+    check(include_str!("../../../tests/pairs/events.pairs"));
 }
 
 #[test]
 fn memory() {
-    check(include_str!("../../tests/pairs/memory.pairs"));
+    check(include_str!("../../../tests/pairs/memory.pairs"));
 }
 
 #[test]
 fn floats() {
-    check(include_str!("../../tests/pairs/floats.pairs"));
+    check(include_str!("../../../tests/pairs/floats.pairs"));
 }
 
 #[test]
 fn ir() {
-    check(include_str!("../../tests/pairs/ir.pairs"));
+    check(include_str!("../../../tests/pairs/ir.pairs"));
 }
