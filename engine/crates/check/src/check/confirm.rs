@@ -60,7 +60,7 @@ impl Witness {
     }
 
     pub fn confirm(self, problem: &impl Problem) -> Option<Counterexample> {
-        let terms = Terms::default();
+        let terms = Terms::with_work_limit();
         let world = Rc::new(World::new(&terms, Mode::Confirming, self.big_endian, &self.inputs));
         let claim = problem.claim(&world).ok()?;
         let fill = |term| {

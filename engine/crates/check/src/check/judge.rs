@@ -36,7 +36,7 @@ pub struct Judge {
 
 impl Judge {
     fn judge(&self, problem: &impl Problem, settings: Settings) -> Judgement {
-        let terms = Terms::default();
+        let terms = Terms::with_work_limit();
         let mode = Mode::Symbolic { undef_inputs: settings.undef_inputs };
         let world = Rc::new(World::new(&terms, mode, settings.target.big_endian, &[]));
         let (verdict, has_long_runs) = match problem.claim(&world) {

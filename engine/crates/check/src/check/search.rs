@@ -60,7 +60,6 @@ impl<'t> Search<'t> {
         let terms = claim.terms;
         let suspect = world.placed(!terms.any(guesses(claim, holds)));
         let unfollowed = world.placed(terms.any(claim.unfollowed));
-        let is_void = world.placed(claim.is_undefined_by(usize::MAX) | claim.excused | unfollowed);
         let holds = world.placed(holds);
         Self {
             holds,
@@ -71,7 +70,7 @@ impl<'t> Search<'t> {
                 terms.truth(true)
             },
             unfollowed,
-            is_void: Assignment::default().apply(is_void, Taint::OLD_CHOICE),
+            is_void: world.placed(claim.is_undefined_by(usize::MAX) | claim.excused | unfollowed),
             effort,
             held: FxHashSet::default(),
             inquiries: INQUIRIES,
@@ -83,7 +82,8 @@ impl<'t> Search<'t> {
         if self.suspect.is_never() && self.unfollowed.is_never() {
             return Finding::Proved;
         }
-        let program = Program::new(&[self.suspect & self.facts, self.is_void | !self.facts]);
+        let is_void = Assignment::default().apply(self.is_void, Taint::OLD_CHOICE) | !self.facts;
+        let program = Program::new(&[self.suspect & self.facts, is_void]);
         let most = if program.variables.is_empty() { 1 } else { ALL_SAMPLES };
         let affordable = (WORK / program.cost()).max(4).min(most);
         let (first, sampler) = (FIRST_SAMPLES.min(affordable), &mut Sampler::new(&program));

@@ -41,12 +41,11 @@ pub struct Itinerary {
     pub start: BlockId,
     /// How many instructions are run in all.
     pub fuel: u32,
+    /// How many paths are told apart.
+    pub paths: usize,
     /// Whether the code was cut from a function, so that running off its last block is no fault.
     pub is_fragment: bool,
 }
-
-/// How many paths are told apart.
-const PATHS: usize = 64;
 
 pub fn walk(machine: Machine<'_>, itinerary: Itinerary) -> Vec<Path<'_>> {
     let (values, decisions, idle_edges) = Default::default();
@@ -57,8 +56,9 @@ pub fn walk(machine: Machine<'_>, itinerary: Itinerary) -> Vec<Path<'_>> {
     while let Some((mut path, from, block)) = waiting.pop_front() {
         let exits =
             path.run_block(from, block, &mut fuel).and_then(|()| path.exits(block, itinerary));
-        let has_room =
-            |exits: &Vec<_>| exits.len() < 2 || done.len() + waiting.len() + exits.len() <= PATHS;
+        let has_room = |exits: &Vec<_>| {
+            exits.len() < 2 || done.len() + waiting.len() + exits.len() <= itinerary.paths
+        };
         let mut exits = exits
             .and_then(|it| Some(it).filter(has_room).ok_or(Cut::OutOfFuel))
             .unwrap_or_else(|cut| {

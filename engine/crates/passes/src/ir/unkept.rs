@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use gisel_mir::mir::Attributes;
+use gisel_mir::mir::Name;
 
-use super::syntax::{Instruction, Op, ValueAttributes};
+use super::syntax::{Block, Instruction, Op, ValueAttributes};
 use super::{IrFile, parse};
 
 /// A promise that leaves no trace in MIR.
@@ -21,8 +21,9 @@ const OF_FUNCTIONS: &str = "memory readnone readonly writeonly argmemonly noretu
 /// What a value's may, and of those what the other party has to see to.
 const OF_VALUES: &str =
     "captures nocapture readnone readonly writeonly returned initializes nofree";
-const ASSUMED_OF_VALUES: &str =
-    "noalias dereferenceable_or_null writable dead_on_unwind dead_on_return";
+const ASSUMED_OF_VALUES: &str = "noalias dereferenceable_or_null";
+/// Those that free the function that has them, and say little to its caller.
+const FREEDOMS: &str = "writable dead_on_return";
 /// Those that a literal translation keeps for a function's arguments, and not for an intrinsic's.
 const MAKE_POISON: &str = "range nofpclass nonnull";
 const METADATA: &str = "dereferenceable_or_null invariant.group nofpclass fpmath callees";
@@ -32,19 +33,57 @@ impl IrFile<'_> {
     pub fn unkept_promises(&self, index: usize) -> BTreeSet<Unkept> {
         let (item, mut found) = (self.definition(index), Finder::default());
         let Ok(signature) = parse::signature(self, item) else { return found.0 };
-        let attributes = self.module.globals.get(item.name).map(|it| &it.attributes);
-        attributes.inspect(|it| found.function(it, "the function", false));
+        let blocks = parse::body(self, item, &signature).unwrap_or_default();
+        let evident = evident_attributes(&blocks);
+        let attributes =
+            self.module.globals.get(item.name).into_iter().flat_map(|it| &it.attributes.0);
+        found.function(
+            attributes.filter(|(key, _)| !evident.contains(&key.as_str())),
+            "the function",
+            false,
+        );
         found.value(&signature.result.attributes, "the result", false);
         for (parameter, number) in signature.parameters.iter().zip(1..) {
             found.value(&parameter.attributes, &format!("parameter {number}"), false);
         }
-        let blocks = parse::body(self, item, &signature).unwrap_or_default();
         let instructions = || blocks.iter().flat_map(|block| &block.instructions);
         let has_slots = instructions().any(|it| matches!(it.op, Op::Alloca { .. }));
-        instructions()
-            .for_each(|it| found.instruction(it, &self.text()[it.span.range()], has_slots));
+        for it in instructions() {
+            found.instruction(it, &self.text()[it.span.range()], has_slots);
+            let callee = it.callee().filter(|name| !name.starts_with("llvm."));
+            let declared =
+                callee.and_then(|name| parse::signature(self, self.function_named(name)?).ok());
+            for parameter in declared.iter().flat_map(|it| it.parameters.iter().chain([&it.result]))
+            {
+                found.value(&parameter.attributes, &place_of_call(it), true);
+            }
+        }
         found.0
     }
+}
+
+/// Those of a function's attributes that its code shows to hold.
+fn evident_attributes(blocks: &[Block]) -> Vec<&'static str> {
+    let mut operations = blocks.iter().flat_map(|block| &block.instructions).map(|it| &it.op);
+    let goes_back = |(index, block): (usize, &Block)| {
+        let mut labels = block.instructions.last().into_iter().flat_map(|it| &it.labels);
+        labels.any(|(label, _)| blocks[..=index].iter().any(|it| it.name == *label))
+    };
+    let mut evident = Vec::new();
+    if operations.clone().all(|op| !matches!(op, Op::Call(_))) {
+        evident.push("nofree");
+        if !blocks.iter().enumerate().any(goes_back) {
+            evident.extend(["willreturn", "mustprogress"]);
+        }
+        if operations.all(|op| !matches!(op, Op::Memory(..))) {
+            evident.extend(["memory", "readnone", "readonly", "writeonly", "argmemonly", "nosync"]);
+        }
+    }
+    evident
+}
+
+fn place_of_call(it: &Instruction) -> String {
+    format!("a call of {}", it.callee().map_or("a pointer", |name| name))
 }
 
 #[derive(Default)]
@@ -55,19 +94,26 @@ impl Finder {
         self.0.insert(Unkept { what, is_assumed });
     }
 
-    fn function(&mut self, attributes: &Attributes, place: &str, is_assumed: bool) {
-        for (key, value) in attributes.0.iter().filter(|(key, _)| is_in(OF_FUNCTIONS, key)) {
+    fn function<'a>(
+        &mut self,
+        attributes: impl Iterator<Item = &'a (Name, Name)>,
+        place: &str,
+        is_assumed: bool,
+    ) {
+        for (key, value) in attributes.filter(|(key, _)| is_in(OF_FUNCTIONS, key)) {
             self.add(format!("{key}{value} on {place}"), is_assumed);
         }
     }
 
     fn value(&mut self, attributes: &ValueAttributes, place: &str, is_of_call: bool) {
-        for word in attributes
-            .words
-            .iter()
-            .filter(|it| is_in(OF_VALUES, it) || is_in(ASSUMED_OF_VALUES, it))
-        {
-            self.add(format!("{word} on {place}"), is_of_call || is_in(ASSUMED_OF_VALUES, word));
+        for word in &attributes.words {
+            let is_assumed = match () {
+                () if is_in(OF_VALUES, word) => is_of_call,
+                () if is_in(FREEDOMS, word) => !is_of_call,
+                () if is_in(ASSUMED_OF_VALUES, word) => true,
+                () => continue,
+            };
+            self.add(format!("{word} on {place}"), is_assumed);
         }
     }
 
@@ -79,9 +125,11 @@ impl Finder {
             self.add("a weak cmpxchg".into(), true);
         }
         let Op::Call(call) = &it.op else { return };
-        let callee = it.callee().map_or("a function", |name| name);
-        let place = format!("a call of {callee}");
-        self.function(&call.attributes, &place, true);
+        let (callee, place) = (it.callee().map_or("", |name| name), place_of_call(it));
+        self.function(call.attributes.0.iter(), &place, true);
+        if callee.starts_with("llvm.lifetime.") {
+            return;
+        }
         if callee.starts_with("llvm.") {
             let is_defined = |it: &&ValueAttributes| it.has("noundef");
             let words = call.arguments.iter().filter(|it| !is_defined(it)).flat_map(|it| &it.words);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Comparison;
 use crate::check::claim::Subject;
-use crate::semantics::memory::{ObjectKind, Place, Source, Touch, split};
+use crate::semantics::memory::{ObjectKind, Source, Touch};
 use crate::semantics::term::{Taint, Term};
 use crate::semantics::{EventKind, World};
 
@@ -22,8 +22,9 @@ impl<'t> Comparison<'_, 't> {
             (it.when, it.place, it.size, it.access, it.is_atomic, it.aliasing.clone(), it.calls)
         };
         let known: FxHashSet<_> = old.iter().map(key).collect();
-        // After its last step, a run that was cut short may have touched anything.
-        for touch in new.iter().filter(|it| !known.contains(&key(it))) {
+        let terms = self.claim.terms;
+        for touch in new.iter().filter(|it| !known.contains(&key(it)) && !terms.is_full()) {
+            // After its last call, a run that was cut short may have touched anything.
             if self.old.has_ended() || touch.calls < self.old.memory.calls {
                 self.require_presence(touch, old);
                 self.require_promises(touch, old);
@@ -74,11 +75,7 @@ impl<'t> Comparison<'_, 't> {
         let (world, moment) = (self.old.world.clone(), self.after(touch.calls));
         let mnemonic = self.new.function[touch.inst].mnemonic();
         let gains = |flag| exceeds(&world, touch, old.iter().filter(|it| it.access.contains(flag)));
-        let is_constant = touch
-            .place
-            .object()
-            .is_some_and(|id| matches!(world.object(id).kind, ObjectKind::Constant(_)));
-        if touch.access.contains(Access::INVARIANT) && !is_constant {
+        if touch.access.contains(Access::INVARIANT) && !is_constant(&world, touch) {
             let promise = format!("{mnemonic} is now invariant, of memory that may change");
             self.claim.forbid(Subject::Promise(promise), moment.and(gains(Access::INVARIANT)));
         }
@@ -89,7 +86,7 @@ impl<'t> Comparison<'_, 't> {
                 "gisel cannot tell whether a pointer is always dereferenceable",
             );
         }
-        if !touch.aliasing.is_empty() {
+        if !touch.aliasing.is_empty() && !is_constant(&world, touch) {
             let is_new =
                 exceeds(&world, touch, old.iter().filter(|it| it.aliasing == touch.aliasing));
             self.claim.cannot_judge(
@@ -122,12 +119,9 @@ impl<'t> Comparison<'_, 't> {
         let (world, terms) = (&self.old.world, self.claim.terms);
         let invariant: Vec<_> =
             old.iter().filter(|it| it.access.contains(Access::INVARIANT)).collect();
-        let is_constant = |it: &Touch| {
-            it.place
-                .object()
-                .is_some_and(|id| matches!(world.object(id).kind, ObjectKind::Constant(_)))
-        };
-        for load in old.iter().chain(new).filter(|it| !invariant.is_empty() && !is_constant(it)) {
+        for load in
+            old.iter().chain(new).filter(|it| !invariant.is_empty() && !is_constant(world, it))
+        {
             for (offset, found) in (0..).zip(&load.found).filter(|(_, it)| !it.has(Taint::UNDEF)) {
                 let place = load.place.plus(terms.int(64, offset));
                 let is_invariant = terms.any(
@@ -198,6 +192,10 @@ impl<'t> Comparison<'_, 't> {
     }
 }
 
+fn is_constant(world: &World, touch: &Touch) -> bool {
+    touch.place.object().is_some_and(|id| matches!(world.object(id).kind, ObjectKind::Constant(_)))
+}
+
 fn is_in_object<'t>(world: &World<'t>, touch: &Touch<'t>) -> Term<'t> {
     let exists = touch.place.object().is_some_and(|id| !world.object(id).may_be_null);
     world.is_in_bounds(touch.place, touch.size) & world.terms.truth(exists)
@@ -210,14 +208,10 @@ fn exceeds<'a, 't: 'a>(
     others: impl Iterator<Item = &'a Touch<'t>>,
 ) -> Term<'t> {
     let (terms, others) = (world.terms, others.collect::<Vec<_>>());
-    let is_plainly_in = |place: Place<'t>, other: &Touch<'t>| {
-        let ((base, offset), (other_base, start)) = (split(place), split(other.place));
-        let size = other.size.as_int().and_then(|it| it.to_u64()).unwrap_or(0);
-        base == other_base && other.when.is_always() && offset.wrapping_sub(start) < size
-    };
     let is_outside = |offset: Term<'t>| {
         let place = touch.place.plus(offset);
-        if others.iter().any(|other| is_plainly_in(place, other)) {
+        let parts = place.split();
+        if others.iter().any(|other| other.surely_covers(parts)) {
             return terms.truth(false);
         }
         let within = others

@@ -25,8 +25,8 @@ const LARGEST_BOUND: u64 = 4096;
 const MIXED_RUNS: usize = 200;
 /// For a run on mixed inputs, which often does not end.
 const SHORT_FUEL: u32 = 4000;
-/// How many instructions are run in all.
-const WORK: u64 = 1_200_000;
+/// For all tests together, in the units of [`Terms::work`].
+const WORK: u64 = 30_000_000;
 
 /// What one test showed.
 enum Run {
@@ -112,11 +112,11 @@ impl Tester {
     }
 
     fn run(&self, pair: Pair, given: &[NamedValue], draw: Option<&Draw>) -> Run {
-        let terms = Terms::default();
+        let terms = Terms::with_work_limit();
         let world = World::new(&terms, Mode::Confirming, self.settings.target.big_endian, given);
         let world = Rc::new(if let Some(draw) = draw { world.drawing(draw) } else { world });
         let claim = pair.claim(&world);
-        self.work.set(self.work.get() + world.steps.get() + 100);
+        self.work.set(self.work.get() + terms.work() + 1000);
         let claim = match claim {
             Ok(claim) if !terms.is_full() => claim,
             Ok(_) => return Run::Void,
@@ -157,7 +157,10 @@ impl Tester {
             wrong = smaller;
             true
         };
-        attempt(&|inputs| Some(inputs.retain(|it| !it.name.starts_with('['))));
+        attempt(&|inputs| {
+            inputs.retain(|it| !it.name.starts_with('['));
+            Some(())
+        });
         for index in 0..8 {
             for divisor in [1, 2, 8] {
                 while attempt(&|inputs| lessen(inputs.get_mut(index)?, divisor)) {}

@@ -26,6 +26,8 @@ pub enum Language {
 
 /// How many instructions of each side are run.
 const FUEL: u32 = 50_000;
+const FEW_PATHS: usize = 16;
+const MANY_PATHS: usize = 128;
 
 /// Both get the same registers and memory, and are judged on the events that they make.
 pub fn check_functions(
@@ -44,12 +46,8 @@ pub fn check_functions(
     let (pairings, are_all) = slots::pairings(old, new);
     let mut verdicts = Vec::new();
     for slots in pairings {
-        let pair = Pair { old, new, language, slots: &slots, fuel: FUEL };
-        let judgement = judge(&pair, settings, Effort::THOROUGH);
-        let verdict = match judgement.has_long_runs {
-            true => long_runs::test(pair, settings, judgement.verdict),
-            false => judgement.verdict,
-        };
+        let pair = Pair { old, new, language, slots: &slots, fuel: FUEL, paths: FEW_PATHS };
+        let verdict = judge_pair(pair, settings);
         if matches!(verdict, Verdict::Proved | Verdict::Tested { .. }) {
             return verdict;
         }
@@ -63,6 +61,22 @@ pub fn check_functions(
     }
 }
 
+/// Follows a few paths, then tests long runs, and follows many paths only if all that held.
+fn judge_pair(pair: Pair, settings: Settings) -> Verdict {
+    let short = judge(&pair, settings, Effort::THOROUGH);
+    if !short.has_long_runs || short.verdict.is_wrong() {
+        return short.verdict;
+    }
+    let tested = long_runs::test(pair, settings, short.verdict);
+    if tested.is_wrong() {
+        return tested;
+    }
+    match judge(&Pair { paths: MANY_PATHS, ..pair }, settings, Effort::THOROUGH).verdict {
+        decided @ (Verdict::Proved | Verdict::Counterexample(_)) => decided,
+        _ => tested,
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Pair<'a> {
     old: &'a Function,
@@ -70,6 +84,7 @@ struct Pair<'a> {
     language: Language,
     slots: &'a [Vec<Object>; 2],
     fuel: u32,
+    paths: usize,
 }
 
 impl Problem for Pair<'_> {
@@ -118,7 +133,8 @@ impl Pair<'_> {
         machine.is_from_ir = self.language == Language::Ir;
         machine.is_strict = any(|it| it.has(Traits::STRICT));
         let is_fragment = !returns && self.language == Language::Mir;
-        let paths = walk(machine, Itinerary { start, fuel: self.fuel, is_fragment });
+        let paths =
+            walk(machine, Itinerary { start, fuel: self.fuel, paths: self.paths, is_fragment });
         for path in &paths {
             claim.note(&path.machine, path.taken);
             match &path.cut {

@@ -16,7 +16,6 @@ pub use found::{FoundBytes, Source};
 pub use objects::{Object, ObjectId, ObjectKind, Objects};
 pub use place::{Area, Place, Pointer, Touch};
 use run::Run;
-pub use run::split;
 pub use symbols::Slots;
 
 use super::term::Term;
@@ -76,7 +75,7 @@ impl<'t> Memory<'t> {
             return self.constant_byte(place, &bytes);
         }
         let certain = self.layers.iter().enumerate().rev().find_map(|(index, layer)| match layer {
-            Layer::Bytes(run) => Some((index + 1, run.get(place)?)),
+            Layer::Bytes(run) if run.base.area == place.area => Some((index + 1, run.get(place)?)),
             _ => None,
         });
         let (newer, byte) = certain.unwrap_or_else(|| (0, self.unwritten(place, undef)));
@@ -92,8 +91,7 @@ impl<'t> Memory<'t> {
         beneath: Lane<'t>,
         undef: Lane<'t>,
     ) -> Lane<'t> {
-        let is_reachable =
-            |area| area == place.area || !self.is_private(area) && !self.is_private(place.area);
+        let is_reachable = |area| !self.are_apart(area, place.area);
         match layer {
             Layer::Bytes(run) if is_reachable(run.base.area) => {
                 run.over(&self.world, place, beneath)
@@ -152,16 +150,17 @@ impl<'t> Memory<'t> {
                 continue;
             }
             // Writes to other objects do not part a run.
-            let world = &self.world;
-            let mut layers = self.layers.iter_mut().rev().skip_while(|layer| {
-                matches!(layer, Layer::Bytes(run) if run.base.area != place.area
-                    && world.distance(run.base, place).is_none())
-            });
-            match layers.next() {
+            let is_elsewhere = |layer: &Layer| matches!(layer, Layer::Bytes(run) if self.are_apart(run.base.area, place.area));
+            let last = self.layers.iter().rposition(|layer| !is_elsewhere(layer));
+            match last.map(|index| &mut self.layers[index]) {
                 Some(Layer::Bytes(run)) if run.takes(place) => run.set(place, byte),
                 _ => self.layers.push(Layer::Bytes(Run::new(place, byte))),
             }
         }
+    }
+
+    fn are_apart(&self, a: Area, b: Area) -> bool {
+        self.world.are_apart(a, b) || a != b && (self.is_private(a) || self.is_private(b))
     }
 
     pub fn write_block(&mut self, pointer: &Pointer<'t>, size: Term<'t>, contents: Contents<'t>) {

@@ -37,6 +37,8 @@ pub struct Touch<'t> {
     pub when: Term<'t>,
     pub place: Place<'t>,
     pub size: Term<'t>,
+    /// The place as a base and a constant, and how many bytes from there it is sure to touch.
+    pub certain: (Place<'t>, u64, u64),
     pub access: Access,
     pub is_atomic: bool,
     /// What its metadata says of aliasing.
@@ -53,11 +55,26 @@ impl<'t> Place<'t> {
         Self { at: self.at + offset, ..self }
     }
 
+    /// The same place as a base and a constant.
+    pub fn split(self) -> (Self, u64) {
+        let (base, offset) = self.at.split_offset();
+        let at = base.unwrap_or_else(|| self.at.like(0));
+        (Self { at, ..self }, offset.low_u128() as u64)
+    }
+
     pub fn object(self) -> Option<ObjectId> {
         match self.area {
             Area::Object(id) => Some(id),
             _ => None,
         }
+    }
+}
+
+impl<'t> Touch<'t> {
+    /// Whether it is sure to touch the byte at `offset` from `base`, which is quick to tell.
+    pub fn surely_covers(&self, (base, offset): (Place<'t>, u64)) -> bool {
+        let (own_base, start, bytes) = self.certain;
+        base == own_base && offset.wrapping_sub(start) < bytes
     }
 }
 
@@ -87,13 +104,21 @@ impl<'t> World<'t> {
         matches!(self.kind_of(id), ObjectKind::Slot | ObjectKind::Outgoing)
     }
 
+    /// Whether no byte can be in both.
+    pub fn are_apart(&self, a: Area, b: Area) -> bool {
+        match (a, b) {
+            (Area::Object(a), Area::Object(b)) => a != b,
+            (Area::Outside, other) | (other, Area::Outside) => self.is_in_frame(other),
+            _ => false,
+        }
+    }
+
     /// How far `place` lies after `start`. `None` if they cannot be in one object.
     pub fn distance(&self, place: Place<'t>, start: Place<'t>) -> Option<Term<'t>> {
-        match (place.area, start.area) {
-            (a, b) if a == b => Some(place.at.distance_from(start.at)),
-            (Area::Object(_), Area::Object(_)) => None,
-            (Area::Outside, other) | (other, Area::Outside) if self.is_in_frame(other) => None,
-            _ => Some(self.flat_address(place).distance_from(self.flat_address(start))),
+        match place.area == start.area {
+            _ if self.are_apart(place.area, start.area) => None,
+            true => Some(place.at.distance_from(start.at)),
+            false => Some(self.flat_address(place).distance_from(self.flat_address(start))),
         }
     }
 

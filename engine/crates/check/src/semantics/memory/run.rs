@@ -14,28 +14,28 @@ pub struct Run<'t> {
 
 impl<'t> Run<'t> {
     pub fn new(place: Place<'t>, byte: Lane<'t>) -> Self {
-        let (base, offset) = split(place);
+        let (base, offset) = place.split();
         Self { base, bytes: [(offset, byte)].into() }
     }
 
     /// Whether `place` is at a constant offset from the base.
     pub fn takes(&self, place: Place<'t>) -> bool {
-        split(place).0 == self.base
+        place.split().0 == self.base
     }
 
     pub fn set(&mut self, place: Place<'t>, byte: Lane<'t>) {
-        self.bytes.insert(split(place).1, byte);
+        self.bytes.insert(place.split().1, byte);
     }
 
     /// The byte that is certainly the one at `place`.
     pub fn get(&self, place: Place<'t>) -> Option<Lane<'t>> {
-        let (base, offset) = split(place);
+        let (base, offset) = place.split();
         self.bytes.get(&offset).copied().filter(|_| base == self.base)
     }
 
     /// The byte of this run that is at `place`, or else `beneath`.
     pub fn over(&self, world: &World<'t>, place: Place<'t>, beneath: Lane<'t>) -> Lane<'t> {
-        let (base, offset) = split(place);
+        let (base, offset) = place.split();
         if base == self.base {
             return self.bytes.get(&offset).copied().unwrap_or(beneath);
         }
@@ -52,11 +52,4 @@ impl<'t> Run<'t> {
         let place = |offset: u64| self.base.plus(self.base.at.like(offset.into()));
         self.bytes.iter().map(move |(&offset, &byte)| (place(offset), byte))
     }
-}
-
-/// A place as a base and a constant.
-pub fn split(place: Place<'_>) -> (Place<'_>, u64) {
-    let (base, offset) = place.at.split_offset();
-    let at = base.unwrap_or_else(|| place.at.like(0));
-    (Place { at, ..place }, offset.low_u128() as u64)
 }

@@ -153,7 +153,10 @@ impl<'t> Machine<'t> {
         else {
             return;
         };
+        let (base, offset) = place.split();
+        let bytes = size.as_int().and_then(|it| it.to_u64()).filter(|_| when.is_always());
         self.touches.push(Touch {
+            certain: (base, offset, bytes.unwrap_or(0)),
             inst,
             when,
             place,

@@ -24,6 +24,8 @@ pub struct Terms {
     nodes: RefCell<Vec<(Node, Taint)>>,
     ids: RefCell<FxHashMap<Node, u32>>,
     weight: Cell<usize>,
+    work: Cell<u64>,
+    work_limit: Option<u64>,
 }
 
 /// A string of bits. One of width 1 is also a condition.
@@ -109,9 +111,21 @@ bitflags! {
 /// Past this many nodes, counting wide ones for more, building should stop.
 const CAPACITY: usize = 400_000;
 
+/// Nor should it go on past this many requests for a term, however few of them are new.
+const WORK: u64 = 8_000_000;
+
 impl Terms {
+    /// For a question whose cost is not bounded by the instructions that are run.
+    pub fn with_work_limit() -> Self {
+        Self { work_limit: Some(WORK), ..Self::default() }
+    }
+
     pub fn is_full(&self) -> bool {
-        self.weight.get() > CAPACITY
+        self.weight.get() > CAPACITY || self.work_limit.is_some_and(|limit| self.work() > limit)
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.get()
     }
 
     pub fn constant(&self, value: Int) -> Term<'_> {
@@ -212,6 +226,7 @@ impl Terms {
     }
 
     fn intern(&self, node: Node) -> Term<'_> {
+        self.work.update(|work| work + 1);
         let mut ids = self.ids.borrow_mut();
         if let Some(&id) = ids.get(&node) {
             return self.term(id);
