@@ -10,7 +10,7 @@ use crate::document::is_same_work;
 use crate::snapshot::Snapshot;
 
 const PREFIX: &str = "gisel-playground/draft/v2/";
-/// These are read where they are, and move to the new prefix when they are next written.
+/// These are read where they are, and move to the new prefix when they are next edited.
 const PREFIX_V1: &str = "gisel-playground/draft/v1/";
 
 pub struct Drafts {
@@ -72,18 +72,29 @@ impl Drafts {
         if is_taken {
             return self.add(snapshot);
         }
-        let new_key = if key.starts_with(PREFIX) { key.into() } else { self.new_key() };
-        if !(snapshot.fits_in_storage() && self.browser.write(&new_key, &snapshot)) {
-            self.unsaved.push(Unsaved { key: key.into(), snapshot, replaces: stored });
-            return key.into();
-        }
-        if new_key != key {
+        let stores = |key: &str| snapshot.fits_in_storage() && self.browser.write(key, &snapshot);
+        // One of version 1 stays where it is while there is no room for two copies.
+        if let Some(moved) = key.starts_with(PREFIX_V1).then(|| self.new_key())
+            && stores(&moved)
+        {
             self.browser.remove(key);
             if self.browser.latest().as_deref() == Some(key) {
-                self.browser.set_latest(&new_key);
+                self.browser.set_latest(&moved);
             }
+            return moved;
         }
-        new_key
+        if !stores(key) {
+            self.unsaved.push(Unsaved { key: key.into(), snapshot, replaces: stored });
+        }
+        key.into()
+    }
+
+    /// Stores another view of the same work. That is worth no warning if it fails, and no migration.
+    pub fn write_view(&mut self, key: &str, snapshot: Snapshot) {
+        match self.unsaved.iter_mut().find(|it| it.key == key) {
+            Some(unsaved) => unsaved.snapshot = snapshot,
+            None => _ = key.starts_with(PREFIX) && self.browser.write(key, &snapshot),
+        }
     }
 
     /// Returns the key that it has now.

@@ -176,8 +176,14 @@ impl Filing {
         let key = match self.drafts.read(&open.key) {
             Some(stored) if stored.deleted && !is_edited => return None,
             Some(stored) if !stored.deleted && is_same_work(&stored.setup, &open.seen) => {
-                let is_changed = Snapshot { writer: self.tab, saved, ..stored } != own;
-                if is_changed { self.drafts.write(&open.key, own) } else { open.key }
+                if is_edited {
+                    self.drafts.write(&open.key, own)
+                } else {
+                    if own != (Snapshot { writer: self.tab, saved, ..stored }) {
+                        self.drafts.write_view(&open.key, own);
+                    }
+                    open.key
+                }
             }
             stored => {
                 self.has_parted = stored.is_some_and(|it| it.writer != self.tab && !it.deleted);

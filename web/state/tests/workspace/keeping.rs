@@ -162,12 +162,34 @@ fn a_draft_of_version_1_opens_whole_and_moves_when_it_is_edited() {
     let mut tab = profile.open("");
     let mut expected: Setup = serde_json::from_value(original["setup"].clone()).unwrap();
     assert_eq!((tab.setup(), tab.workspace.view().panel), (&expected, Panel::Rules));
+    assert_eq!(profile.items(), stored);
 
     tab.type_text("# more");
     tab.close();
     expected.input += "# more";
     assert_eq!(profile.open("").setup(), &expected);
     assert!(profile.items().keys().map(|key| key.contains("/draft/v2/")).eq([true]));
+}
+
+#[test]
+fn a_draft_of_version_1_is_edited_in_place_where_two_copies_do_not_fit() {
+    let profile = Profile::default();
+    store_sample(&profile, include_str!("../../../../tests/browser/samples/v1-storage.json"));
+    profile.set_room(Some(profile.items().values().map(String::len).sum::<usize>() + 200));
+    let mut tab = profile.open("");
+    tab.type_text("# more");
+    tab.close();
+    assert!(profile.open("").input().ends_with("# more"));
+}
+
+#[test]
+fn another_view_that_does_not_fit_is_no_unsaved_work() {
+    let profile = Profile::default();
+    let mut tab = with_draft(&profile, "mine");
+    profile.set_room(Some(0));
+    tab.workspace.view_mut().stage = Stage::Graph;
+    tab.workspace.save();
+    assert_eq!(tab.workspace.refused_count(), 0);
 }
 
 #[test]
