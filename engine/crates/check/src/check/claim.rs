@@ -23,7 +23,7 @@ pub struct Claim<'t> {
     pub duties: Vec<Duty<'t>>,
     /// When nothing is asked: the inputs cannot occur, or the runs cannot be compared.
     pub excused: Term<'t>,
-    /// When the old code is undefined, by how many calls it has made before that.
+    /// When the old code is undefined, by the time at which it is.
     undefined: BTreeMap<usize, Term<'t>>,
     /// When each side ran for longer than it was followed.
     pub unfollowed: [Term<'t>; 2],
@@ -43,8 +43,8 @@ pub struct Claim<'t> {
 #[derive(Clone, Copy)]
 pub struct Moment<'t> {
     pub guard: Term<'t>,
-    /// A call may not return, so the old code's undefined behaviour after one excuses nothing before it.
-    pub calls: usize,
+    /// The old code's undefined behaviour at a later time excuses nothing, since it may not come.
+    pub time: usize,
 }
 
 /// At `moment`, `new` must refine `old` in each lane.
@@ -57,7 +57,7 @@ pub struct Duty<'t> {
 
 #[derive(Clone)]
 pub enum Subject<'t> {
-    /// With what a message calls it.
+    /// With what a message time it.
     Value {
         name: String,
         is_float: bool,
@@ -145,26 +145,22 @@ impl<'t> Claim<'t> {
     fn is_broken(&self, duty: &Duty<'t>) -> Term<'t> {
         let lanes = duty.old.iter().zip(&duty.new).map(|(old, &new)| !old.allows(new));
         let differs = duty.moment.guard & self.terms.any(lanes);
-        if differs.is_never() {
-            differs
-        } else {
-            differs & !self.is_undefined_by(duty.moment.calls)
-        }
+        if differs.is_never() { differs } else { differs & !self.is_undefined_by(duty.moment.time) }
     }
 
-    pub fn is_undefined_by(&self, calls: usize) -> Term<'t> {
-        self.terms.any(self.undefined.range(..=calls).map(|(_, &when)| when))
+    pub fn is_undefined_by(&self, time: usize) -> Term<'t> {
+        self.terms.any(self.undefined.range(..=time).map(|(_, &when)| when))
     }
 
     /// Takes in what one side did where `taken` holds, whatever the other did.
     pub fn note(&mut self, machine: &Machine<'t>, taken: Term<'t>) {
         for hazard in &machine.hazards {
-            let (when, calls) = (taken & hazard.when, hazard.calls);
+            let (when, time) = (taken & hazard.when, hazard.time);
             match (hazard.kind, machine.side) {
                 (HazardKind::Impossible, _) => self.excused = self.excused | when,
-                (HazardKind::Undefined, Side::Old) => self.note_undefined(calls, when),
+                (HazardKind::Undefined, Side::Old) => self.note_undefined(time, when),
                 (HazardKind::Undefined, Side::New) => {
-                    self.forbid(Subject::Defined, Moment { guard: when, calls })
+                    self.forbid(Subject::Defined, Moment { guard: when, time })
                 }
                 (HazardKind::Poison, _) => {}
             }
@@ -180,12 +176,12 @@ impl<'t> Claim<'t> {
         *unfollowed = *unfollowed | taken;
         // The old code may yet turn out to be undefined.
         if machine.side == Side::Old {
-            self.note_undefined(machine.memory.calls, taken);
+            self.note_undefined(machine.time, taken);
         }
     }
 
-    fn note_undefined(&mut self, calls: usize, when: Term<'t>) {
-        self.undefined.entry(calls).and_modify(|known| *known = *known | when).or_insert(when);
+    fn note_undefined(&mut self, time: usize, when: Term<'t>) {
+        self.undefined.entry(time).and_modify(|known| *known = *known | when).or_insert(when);
     }
 
     /// The runs part in a way that may be no fault, so nothing is asked of them.
@@ -197,7 +193,7 @@ impl<'t> Claim<'t> {
     /// The new code may be wrong in a way that is not looked into.
     pub fn cannot_judge(&mut self, moment: Moment<'t>, reason: impl Into<String>) {
         if !moment.guard.is_never() {
-            self.gaps.push((moment.guard & !self.is_undefined_by(moment.calls), reason.into()));
+            self.gaps.push((moment.guard & !self.is_undefined_by(moment.time), reason.into()));
         }
     }
 

@@ -111,7 +111,11 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
                     )
                 });
                 let is_sooner = self.settled(self.claim.is_undefined_by(usize::MAX)).is_always();
-                let when = if is_sooner { ", before a call that may not return" } else { "" };
+                let when = if is_sooner {
+                    ", before a call or a volatile store that may not return"
+                } else {
+                    ""
+                };
                 return format!(
                     "the behaviour is now undefined{}{when}",
                     cause.unwrap_or_default()

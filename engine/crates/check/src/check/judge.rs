@@ -28,6 +28,19 @@ pub fn acquit(problem: &impl Problem, settings: Settings, effort: Effort) -> Opt
     Some(verdict).filter(|it| !matches!(it, Verdict::Unknown { .. }))
 }
 
+/// False if some run may go on for longer than it can be followed.
+pub fn is_followed_to_the_end(problem: &impl Problem, settings: Settings) -> bool {
+    let terms = Terms::with_work_limit();
+    let claim = problem.claim(&symbolic_world(&terms, settings)).ok().filter(|_| !terms.is_full());
+    claim
+        .is_some_and(|claim| matches!(solve::find(terms.any(claim.unfollowed)), Answer::Impossible))
+}
+
+fn symbolic_world(terms: &Terms, settings: Settings) -> Rc<World<'_>> {
+    let mode = Mode::Symbolic { undef_inputs: settings.undef_inputs };
+    Rc::new(World::new(terms, mode, settings.target.big_endian, &[]))
+}
+
 pub struct Judge {
     pub effort: Effort,
     /// Whether a counterexample is wanted.
@@ -37,8 +50,7 @@ pub struct Judge {
 impl Judge {
     fn judge(&self, problem: &impl Problem, settings: Settings) -> Judgement {
         let terms = Terms::with_work_limit();
-        let mode = Mode::Symbolic { undef_inputs: settings.undef_inputs };
-        let world = Rc::new(World::new(&terms, mode, settings.target.big_endian, &[]));
+        let world = symbolic_world(&terms, settings);
         let (verdict, has_long_runs) = match problem.claim(&world) {
             Ok(_) if terms.is_full() => {
                 (Verdict::unknown("the code is too large for the budget"), true)

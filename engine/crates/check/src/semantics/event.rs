@@ -12,6 +12,7 @@ use super::value::{Lane, Value};
 pub struct Event<'t> {
     pub kind: EventKind,
     pub inst: Option<InstId>,
+    pub time: usize,
     /// What it is given other than in named registers, each with what a message calls it.
     pub operands: Vec<(&'static str, Value<'t>)>,
     pub registers: Vec<NamedRegister<'t>>,
@@ -181,10 +182,18 @@ impl<'t> Machine<'t> {
             _ => {}
         }
         let is_call = matches!(kind, EventKind::Call { .. } | EventKind::Opaque(_));
-        let (memory, exceptions) = (self.memory.clone(), self.exceptions);
+        let (memory, exceptions, time) = (self.memory.clone(), self.exceptions, self.time);
+        self.time += match &kind {
+            // The pieces of a store take as long as the whole.
+            EventKind::Access(access) if access.is_volatile && access.stores => {
+                access.bytes as usize
+            }
+            _ => is_call.into(),
+        };
         self.events.push(Event {
             kind,
             inst: self.current(),
+            time,
             operands,
             registers,
             memory,
@@ -203,18 +212,16 @@ impl<'t> Machine<'t> {
     /// The ordering that the next atomic operation is run with, given its own.
     ///
     /// A stronger ordering only takes behaviours away. So the new code is run with no more than
-    /// the old code had at that point, and an operation that was plain stays plain.
-    pub(super) fn effective(&self, own: &Synchrony) -> Option<Synchrony> {
+    /// the old code had at that point.
+    pub(super) fn effective(&self, own: &Synchrony) -> Synchrony {
         let orderings = &mut *self.world.old_orderings.borrow_mut();
         match (self.side, orderings.get_mut(self.atomics)) {
             (Side::Old, None) => orderings.push(own.clone()),
             (Side::Old, Some(known)) if own.acquires() => *known = own.clone(),
-            (Side::Old, Some(_)) => {}
-            (Side::New, known) => {
-                return known.map(|old| if old.acquires() { own } else { old }.clone());
-            }
+            (Side::New, Some(old)) if !old.acquires() => return old.clone(),
+            _ => {}
         }
-        Some(own.clone())
+        own.clone()
     }
 
     /// Finishes an atomic operation that was run with this ordering.

@@ -44,6 +44,8 @@ pub struct Machine<'t> {
     /// The block that control goes to, or all ones while it falls through.
     pub destination: Term<'t>,
 
+    /// Grows at each call and volatile store, after which the code may not go on.
+    pub time: usize,
     pub events: Vec<Event<'t>>,
     pub hazards: Vec<Hazard<'t>>,
     pub touches: Vec<Touch<'t>>,
@@ -79,8 +81,8 @@ pub struct Hazard<'t> {
     pub inst: Option<InstId>,
     pub when: Term<'t>,
     pub why: &'static str,
-    /// How many calls came before it, any of which might not have returned.
-    pub calls: usize,
+    /// See [`Machine::time`].
+    pub time: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,6 +125,7 @@ impl<'t> Machine<'t> {
             registers: Registers::default(),
             exceptions: Exceptions::none(terms),
             destination: terms.int(32, -1),
+            time: 0,
             events: Vec::new(),
             hazards: Vec::new(),
             touches: Vec::new(),
@@ -223,7 +226,7 @@ impl<'t> Machine<'t> {
     pub fn hazard(&mut self, kind: HazardKind, when: Term<'t>, why: &'static str) -> Term<'t> {
         if !when.is_never() {
             let inst = self.current();
-            self.hazards.push(Hazard { kind, inst, when, why, calls: self.memory.calls });
+            self.hazards.push(Hazard { kind, inst, when, why, time: self.time });
         }
         when
     }

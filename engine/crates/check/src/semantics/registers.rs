@@ -130,6 +130,11 @@ impl<'t> Machine<'t> {
         Some(NamedRegister { register: register.clone(), value, is_float })
     }
 
+    /// What the code last wrote to `$sp`.
+    pub fn moved_stack_pointer(&self) -> Option<&Value<'t>> {
+        self.registers.written.get("sp").map(|held| &held.value)
+    }
+
     /// What a function of the library has just left in the registers for results.
     pub fn library_results(&self) -> impl Iterator<Item = &NamedRegister<'t>> {
         self.registers.written().filter(|it| matches!(&*it.register.family, "x0" | "x1" | "q0"))

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use gisel_mir::mir::Name;
+use gisel_mir::mir::{Module, Name};
 
-use super::syntax::{Block, Instruction, Op, ValueAttributes};
+use super::syntax::{Block, Instruction, Kind, Op, ValueAttributes};
 use super::{IrFile, parse};
 
 /// A promise that leaves no trace in MIR.
@@ -26,7 +26,10 @@ const ASSUMED_OF_VALUES: &str = "noalias dereferenceable_or_null";
 const FREEDOMS: &str = "writable dead_on_return";
 /// Those that a literal translation keeps for a function's arguments, and not for an intrinsic's.
 const MAKE_POISON: &str = "range nofpclass nonnull";
-const METADATA: &str = "dereferenceable_or_null invariant.group nofpclass fpmath callees";
+/// Metadata that is kept, or promises nothing. Any other may promise anything.
+const METADATA_OF_NO_CONCERN: &str = "dbg prof llvm.loop unpredictable nontemporal pcsections annotation srcloc DIAssignID nosanitize tbaa tbaa.struct alias.scope noalias invariant.load noundef nonnull";
+/// These are kept where they name a list of numbers.
+const NUMERIC_METADATA: &str = "range align dereferenceable";
 
 impl IrFile<'_> {
     /// Empty for a function that cannot be read.
@@ -49,10 +52,18 @@ impl IrFile<'_> {
         let instructions = || blocks.iter().flat_map(|block| &block.instructions);
         let has_slots = instructions().any(|it| matches!(it.op, Op::Alloca { .. }));
         for it in instructions() {
-            found.instruction(it, &self.text()[it.span.range()], has_slots);
+            found.instruction(it, &self.text()[it.span.range()], &self.module, has_slots);
             let callee = it.callee().filter(|name| !name.starts_with("llvm."));
             let declared =
                 callee.and_then(|name| parse::signature(self, self.function_named(name)?).ok());
+            if let Op::Call(call) = &it.op
+                && declared.as_ref().map_or("", |it| &it.convention) != call.convention
+            {
+                found.add(
+                    format!("{} with the convention '{}'", place_of_call(it), call.convention),
+                    true,
+                );
+            }
             for parameter in declared.iter().flat_map(|it| it.parameters.iter().chain([&it.result]))
             {
                 found.value(&parameter.attributes, &place_of_call(it), true);
@@ -117,9 +128,13 @@ impl Finder {
         }
     }
 
-    fn instruction(&mut self, it: &Instruction, text: &str, has_slots: bool) {
-        for (kind, _) in it.metadata.iter().filter(|(kind, _)| is_in(METADATA, kind)) {
-            self.add(format!("!{kind}"), true);
+    fn instruction(&mut self, it: &Instruction, text: &str, module: &Module, has_slots: bool) {
+        let is_numeric =
+            |kind, node| is_in(NUMERIC_METADATA, kind) && !module.integers(node).is_empty();
+        for (kind, node) in &it.metadata {
+            if !is_in(METADATA_OF_NO_CONCERN, kind) && !is_numeric(kind, node) {
+                self.add(format!("!{kind}"), true);
+            }
         }
         if matches!(it.op, Op::Memory(..)) && text.contains("cmpxchg weak") {
             self.add("a weak cmpxchg".into(), true);
@@ -136,6 +151,15 @@ impl Finder {
             words
                 .filter(|it| is_in(MAKE_POISON, it))
                 .for_each(|word| self.add(format!("{word} in {place}"), true));
+            let modes = it.operands.iter().filter_map(|operand| match &operand.kind {
+                Kind::Metadata(text) => Some(text.trim_matches(['!', '"'])),
+                _ => None,
+            });
+            let is_promise = |mode: &&str| {
+                mode.starts_with("round.") && *mode != "round.dynamic"
+                    || *mode == "fpexcept.maytrap"
+            };
+            modes.filter(is_promise).for_each(|mode| self.add(mode.into(), true));
             if callee == "llvm.assume" && text.contains('[') {
                 self.add(text.into(), true);
             }

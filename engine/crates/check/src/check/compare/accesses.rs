@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Comparison;
 use crate::check::claim::Subject;
-use crate::semantics::memory::{ObjectKind, Source, Touch};
+use crate::semantics::memory::{Atomicity, ObjectKind, Source, Touch};
 use crate::semantics::term::{Taint, Term};
 use crate::semantics::{EventKind, World};
 
@@ -19,7 +19,7 @@ impl<'t> Comparison<'_, 't> {
         let touches = [&mut self.old, &mut self.new].map(|it| std::mem::take(&mut it.touches));
         let [old, new] = &touches;
         let key = |it: &Touch<'t>| {
-            (it.when, it.place, it.size, it.access, it.is_atomic, it.aliasing.clone(), it.calls)
+            (it.when, it.place, it.size, it.access, it.atomicity, it.aliasing.clone(), it.calls)
         };
         let known: FxHashSet<_> = old.iter().map(key).collect();
         let terms = self.claim.terms;
@@ -29,6 +29,7 @@ impl<'t> Comparison<'_, 't> {
                 self.require_presence(touch, old);
                 self.require_promises(touch, old);
                 self.require_atomicity(touch, old);
+                self.require_plain_original(touch, old);
             }
         }
         self.assume_invariance(old, new);
@@ -39,7 +40,7 @@ impl<'t> Comparison<'_, 't> {
 
     /// Memory that the old code leaves alone may be absent, read-only or another thread's.
     fn require_presence(&mut self, touch: &Touch<'t>, old: &[Touch<'t>]) {
-        let (world, moment) = (self.old.world.clone(), self.after(touch.calls));
+        let (world, moment) = (self.old.world.clone(), self.at(touch.time));
         let mnemonic = self.new.function[touch.inst].mnemonic();
         if world.is_in_frame(touch.place.area) {
             return;
@@ -72,14 +73,14 @@ impl<'t> Comparison<'_, 't> {
     }
 
     fn require_promises(&mut self, touch: &Touch<'t>, old: &[Touch<'t>]) {
-        let (world, moment) = (self.old.world.clone(), self.after(touch.calls));
+        let (world, moment) = (self.old.world.clone(), self.at(touch.time));
         let mnemonic = self.new.function[touch.inst].mnemonic();
         let gains = |flag| exceeds(&world, touch, old.iter().filter(|it| it.access.contains(flag)));
         if touch.access.contains(Access::INVARIANT) && !is_constant(&world, touch) {
             let promise = format!("{mnemonic} is now invariant, of memory that may change");
             self.claim.forbid(Subject::Promise(promise), moment.and(gains(Access::INVARIANT)));
         }
-        if touch.access.contains(Access::DEREFERENCEABLE) {
+        if touch.access.contains(Access::DEREFERENCEABLE) && !world.is_in_frame(touch.place.area) {
             let is_new = gains(Access::DEREFERENCEABLE) & !is_in_object(&world, touch);
             self.claim.cannot_judge(
                 moment.and(is_new),
@@ -100,17 +101,42 @@ impl<'t> Comparison<'_, 't> {
     fn require_atomicity(&mut self, touch: &Touch<'t>, old: &[Touch<'t>]) {
         let (world, terms) = (&self.old.world, self.claim.terms);
         let is_whole =
-            |it: &Touch<'t>| terms.truth(touch.is_atomic) & !touch.size.less(it.size, false);
-        let tears =
-            old.iter().filter(|it| it.is_atomic).map(|it| world.overlap(it, touch) & !is_whole(it));
+            |it: &Touch<'t>| terms.truth(touch.is_atomic()) & !touch.size.less(it.size, false);
+        let tears = old
+            .iter()
+            .filter(|it| it.is_atomic())
+            .map(|it| world.overlap(it, touch) & !is_whole(it));
         let tears = terms.any(tears);
         if !tears.is_never() {
-            let alike =
-                old.iter().filter(|it| !it.is_atomic || touch.is_atomic && it.size == touch.size);
+            let alike = old
+                .iter()
+                .filter(|it| !it.is_atomic() || touch.is_atomic() && it.size == touch.size);
             let mnemonic = self.new.function[touch.inst].mnemonic();
             let promise = format!("{mnemonic} no longer makes its access in one atomic piece");
-            let moment = self.after(touch.calls).and(tears & exceeds(world, touch, alike));
+            let moment = self.at(touch.time).and(tears & exceeds(world, touch, alike));
             self.claim.forbid(Subject::Promise(promise), moment);
+        }
+    }
+
+    /// An atomic access that is no event of the old code's must stand for a plain one.
+    fn require_plain_original(&mut self, touch: &Touch<'t>, old: &[Touch<'t>]) {
+        if touch.atomicity != Atomicity::Strengthened {
+            return;
+        }
+        let stores = |it: &Touch| it.access.contains(Access::STORE);
+        let originals = old
+            .iter()
+            .filter(|it| it.atomicity != Atomicity::Ordered && stores(it) == stores(touch));
+        let moment = self.at(touch.time).and(exceeds(&self.old.world, touch, originals));
+        if stores(touch) && !self.old.world.is_in_frame(touch.place.area) {
+            self.claim.forbid(
+                Subject::Conduct(
+                    "the new code makes an atomic store that the old code does not".into(),
+                ),
+                moment,
+            );
+        } else {
+            self.claim.cannot_judge(moment, "the new code has more atomic operations");
         }
     }
 
@@ -174,7 +200,7 @@ impl<'t> Comparison<'_, 't> {
                 && crossed.iter().any(|event| event.kind.synchrony().is_some())
                 && crossed.iter().all(|event| may_cross(&event.kind, from.events < to.events))
         };
-        let is_plain = |it: &&Touch| !it.is_atomic && !it.access.contains(Access::VOLATILE);
+        let is_plain = |it: &&Touch| !it.is_atomic() && !it.access.contains(Access::VOLATILE);
         let stays = |from: &Touch<'t>| {
             new.iter().any(|to| {
                 (to.place, to.events, to.access) == (from.place, from.events, from.access)

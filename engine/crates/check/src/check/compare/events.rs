@@ -50,9 +50,12 @@ impl<'t> Comparison<'_, 't> {
 
     /// The first events of these two lists differ.
     fn part(&mut self, old: &[Event<'t>], new: &[Event<'t>]) {
-        let (moment, kinds) = (self.after(old[0].memory.calls), [&old[0].kind, &new[0].kind]);
+        let (moment, kinds) = (self.at(old[0].time), [&old[0].kind, &new[0].kind]);
         let atomics =
             |events: &[Event]| events.iter().filter(|it| it.kind.synchrony().is_some()).count();
+        let is_exchange =
+            |it: &&Event| matches!(&it.kind, EventKind::Access(it) if it.loads && it.stores);
+        let exchanges = |events: &[Event]| events.iter().filter(is_exchange).count();
         let opaque = old.iter().chain(new).find_map(|event| match &event.kind {
             EventKind::Opaque(what) => what.split(' ').next(),
             _ => None,
@@ -61,7 +64,10 @@ impl<'t> Comparison<'_, 't> {
             _ if let Some(name) = opaque => {
                 format!("gisel does not implement the effect of {name}")
             }
-            _ if atomics(new) > atomics(old) => "the new code has more atomic operations".into(),
+            // A fence may be added, and a load or a store may have been plain.
+            _ if atomics(new) > atomics(old) && exchanges(new) == exchanges(old) => {
+                "the new code has more atomic operations".into()
+            }
             [EventKind::Call { .. }, EventKind::Call { .. }] => {
                 "a call has another register mask".into()
             }
@@ -79,7 +85,7 @@ impl<'t> Comparison<'_, 't> {
 
     fn meet(&mut self, meeting: Meeting<'_, 't>) {
         let Meeting { old, new, .. } = meeting;
-        let moment = self.after(old.memory.calls);
+        let moment = self.at(old.time);
         if old.operands.len() != new.operands.len() {
             return self.claim.cannot_compare(moment, "an event has another number of operands");
         }
@@ -100,6 +106,7 @@ impl<'t> Comparison<'_, 't> {
         }
         self.compare_ordering(meeting, moment);
         self.compare_registers(meeting, moment);
+        self.compare_frames(meeting, moment);
         self.compare_exceptions(meeting, moment);
         if old.kind.shows_memory() {
             self.compare_memory(meeting, moment);
@@ -145,6 +152,22 @@ impl<'t> Comparison<'_, 't> {
             let subject =
                 Subject::Value { name: before.register.to_string(), is_float: before.is_float };
             self.observe(subject, moment, meeting.look(position), [before.value, after]);
+        }
+    }
+
+    fn compare_frames(&mut self, Meeting { old, new, .. }: Meeting<'_, 't>, moment: Moment<'t>) {
+        if old.kind == EventKind::Return
+            && new.kind == EventKind::TailReturn
+            && new.memory.has_escaped_slots()
+        {
+            let conduct = "the callee of a tail call can reach a stack slot, which is gone by then";
+            self.claim.forbid(Subject::Conduct(conduct.into()), moment);
+        }
+        if matches!(old.kind, EventKind::Return | EventKind::TailReturn | EventKind::End) {
+            let [ours, theirs] = [&self.old, &self.new].map(|it| it.moved_stack_pointer());
+            let is_unshown = old.kind != EventKind::End || ours.is_none();
+            let moves = moment.and(self.claim.terms.truth(ours != theirs && is_unshown));
+            self.claim.cannot_judge(moves, "the two leave $sp in ways that gisel cannot compare");
         }
     }
 

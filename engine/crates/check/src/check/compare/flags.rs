@@ -52,7 +52,7 @@ impl<'t> Comparison<'_, 't> {
         }
         let replaced = twins.values().filter(|[old, new]| new.len() < old.len());
         let inherited: Flags = replaced.flat_map(|[old, _]| old).copied().collect();
-        let moment = self.after(self.old.memory.calls);
+        let moment = self.at(self.old.time);
         for it in &self.new.computations {
             let [old, new] = &twins[&(it.opcode, &it.operands[..])];
             for flag in (it.flags & watched).iter() {

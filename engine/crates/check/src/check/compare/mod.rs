@@ -41,12 +41,12 @@ impl<'t> Comparison<'_, 't> {
             self.new.opaque.iter().find(|name| count(self.new, name) > count(self.old, name))
         {
             let reason = format!("gisel does not implement the meaning of {name}");
-            self.claim.cannot_judge(self.after(0), reason);
+            self.claim.cannot_judge(self.at(0), reason);
         }
     }
 
-    pub fn after(&self, calls: usize) -> Moment<'t> {
-        Moment { guard: self.guard, calls }
+    pub fn at(&self, time: usize) -> Moment<'t> {
+        Moment { guard: self.guard, time }
     }
 
     /// Requires the new value to refine the old one, as someone outside reads them.

@@ -10,7 +10,7 @@ use gisel_mir::mir::{Function, Inst, Opcode, Traits};
 
 use super::claim::{Claim, Problem, Role, Shown};
 use super::compare::Comparison;
-use super::judge::judge;
+use super::judge::{is_followed_to_the_end, judge};
 use super::search::Effort;
 use super::{Settings, Verdict};
 use crate::semantics::memory::{Object, Slots};
@@ -61,17 +61,18 @@ pub fn check_functions(
     }
 }
 
-/// Follows a few paths, then tests long runs, and follows many paths only if all that held.
+/// Follows a few paths, then tests long runs, and follows many paths only if that may end in a proof.
 fn judge_pair(pair: Pair, settings: Settings) -> Verdict {
     let short = judge(&pair, settings, Effort::THOROUGH);
     if !short.has_long_runs || short.verdict.is_wrong() {
         return short.verdict;
     }
     let tested = long_runs::test(pair, settings, short.verdict);
-    if tested.is_wrong() {
+    let wide = Pair { paths: MANY_PATHS, ..pair };
+    if tested.is_wrong() || !is_followed_to_the_end(&wide, settings) {
         return tested;
     }
-    match judge(&Pair { paths: MANY_PATHS, ..pair }, settings, Effort::THOROUGH).verdict {
+    match judge(&wide, settings, Effort::THOROUGH).verdict {
         decided @ (Verdict::Proved | Verdict::Counterexample(_)) => decided,
         _ => tested,
     }

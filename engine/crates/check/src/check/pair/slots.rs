@@ -72,6 +72,9 @@ fn shown_slots(function: &Function) -> Vec<u32> {
     let mut seen = FxHashSet::default();
     for inst in function.insts().map(|id| &function[id]) {
         let shown_regs = match inst.opcode {
+            _ if inst.memory.iter().any(|memory| !memory.is_unordered()) => {
+                inst.sources().collect()
+            }
             Opcode::Store => vec![inst.reg(0)],
             Opcode::Copy if !function.is_virtual(inst.result()) => vec![inst.reg(1)],
             opcode

@@ -37,7 +37,7 @@ impl Problem for Region<'_> {
         claim.note(&old.machine, always);
         claim.note(&new.machine, always);
         claim.doubts.extend(self.doubt.map(|why| (always, why.into())));
-        let end = Moment { guard: always, calls: old.machine.memory.calls };
+        let end = Moment { guard: always, time: old.machine.time };
         if self.windows.iter().any(|window| window.has_branches) {
             let subject =
                 Subject::Value { name: "the number of the next block".into(), is_float: false };

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 pub use found::{FoundBytes, Source};
 pub use objects::{Object, ObjectId, ObjectKind, Objects};
-pub use place::{Area, Place, Pointer, Touch};
+pub use place::{Area, Atomicity, Place, Pointer, Touch};
 use run::Run;
 pub use symbols::Slots;
 
@@ -197,6 +197,10 @@ impl<'t> Memory<'t> {
 
     pub fn is_private(&self, area: Area) -> bool {
         matches!(area, Area::Object(id) if self.world.is_slot(area) && !self.escaped.contains(&id))
+    }
+
+    pub fn has_escaped_slots(&self) -> bool {
+        !self.escaped.is_empty()
     }
 
     /// Whether `place` is in a slot that has escaped.

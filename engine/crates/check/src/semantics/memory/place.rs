@@ -40,14 +40,24 @@ pub struct Touch<'t> {
     /// The place as a base and a constant, and how many bytes from there it is sure to touch.
     pub certain: (Place<'t>, u64, u64),
     pub access: Access,
-    pub is_atomic: bool,
+    pub atomicity: Atomicity,
     /// What its metadata says of aliasing.
     pub aliasing: Name,
     /// How many calls came before it, and how many events.
     pub calls: usize,
     pub events: usize,
+    pub time: usize,
     /// The bytes that it found, if it is a load of a known size.
     pub found: Value<'t>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Atomicity {
+    Plain,
+    Unordered,
+    /// Ordered in the new code, at a point where the old code has no such access.
+    Strengthened,
+    Ordered,
 }
 
 impl<'t> Place<'t> {
@@ -71,6 +81,10 @@ impl<'t> Place<'t> {
 }
 
 impl<'t> Touch<'t> {
+    pub fn is_atomic(&self) -> bool {
+        self.atomicity != Atomicity::Plain
+    }
+
     /// Whether it is sure to touch the byte at `offset` from `base`, which is quick to tell.
     pub fn surely_covers(&self, (base, offset): (Place<'t>, u64)) -> bool {
         let (own_base, start, bytes) = self.certain;

@@ -1,11 +1,11 @@
 //! Addresses, loads and stores.
 
 use gisel_mir::mir::Opcode::{self, *};
-use gisel_mir::mir::{Access, MemOperand, Operand, Ty};
+use gisel_mir::mir::{Access, AtomicOrdering, MemOperand, Operand, Ty};
 
 use super::{Operation, Results};
 use crate::semantics::machine::{MISALIGNED, Machine, OUT_OF_BOUNDS, Side, check_type};
-use crate::semantics::memory::{Area, ObjectKind, Place, Pointer, Touch};
+use crate::semantics::memory::{Area, Atomicity, ObjectKind, Place, Pointer, Touch};
 use crate::semantics::term::{Taint, Term};
 use crate::semantics::value::{Lane, Value, recut, reshape, total_bits};
 
@@ -78,7 +78,7 @@ impl<'t> Machine<'t> {
         }
         // What is said to be dereferenceable was so before any call.
         if self.side == Side::Old && memory.access.contains(Access::DEREFERENCEABLE) {
-            self.hazards[earlier_hazards..].iter_mut().for_each(|hazard| hazard.calls = 0);
+            self.hazards[earlier_hazards..].iter_mut().for_each(|hazard| hazard.time = 0);
         }
         pointer
     }
@@ -147,8 +147,9 @@ impl<'t> Machine<'t> {
         size: Term<'t>,
         memory: &MemOperand,
     ) {
-        let is_of_no_concern =
-            self.world.is_in_frame(place.area) && !memory.access.contains(Access::INVARIANT);
+        let is_of_no_concern = self.world.is_in_frame(place.area)
+            && !memory.access.contains(Access::INVARIANT)
+            && !memory.is_atomic();
         let Some(inst) = self.current().filter(|_| self.world.has_choices() && !is_of_no_concern)
         else {
             return;
@@ -162,9 +163,15 @@ impl<'t> Machine<'t> {
             place,
             size,
             access: memory.access,
-            is_atomic: memory.is_atomic(),
+            atomicity: match memory.ordering {
+                None => Atomicity::Plain,
+                Some(AtomicOrdering::Unordered) => Atomicity::Unordered,
+                Some(_) if self.is_strengthened(memory) => Atomicity::Strengthened,
+                Some(_) => Atomicity::Ordered,
+            },
             aliasing: memory.aliasing.clone(),
             calls: self.memory.calls,
+            time: self.time,
             events: self.events.len(),
             found: Vec::new(),
         });

@@ -6,7 +6,7 @@ use gisel_mir::mir::{AtomicOrdering, MemOperand, Ty};
 
 use super::{Operation, Results};
 use crate::semantics::event::{EventKind, Ordered, Synchrony};
-use crate::semantics::machine::Machine;
+use crate::semantics::machine::{Machine, Side};
 use crate::semantics::memory::Pointer;
 use crate::semantics::term::Taint;
 use crate::semantics::value::{Lane, Value};
@@ -26,7 +26,8 @@ impl<'t> Machine<'t> {
         [loads, stores]: [bool; 2],
     ) -> Option<Pending> {
         let synchrony = Synchrony::of(memory);
-        let effective = synchrony.as_ref().and_then(|own| self.effective(own));
+        let own = synchrony.as_ref().filter(|_| !self.is_strengthened(memory));
+        let effective = own.map(|own| self.effective(own));
         let access = Ordered {
             loads,
             stores,
@@ -37,6 +38,15 @@ impl<'t> Machine<'t> {
             bytes_before: self.ordered_bytes,
         };
         (access.is_volatile || effective.is_some()).then_some(Pending { access, effective })
+    }
+
+    /// Whether this load or store of the new code can only be one that was plain, since the old
+    /// code has no atomic operation left. It is then run as a plain one.
+    pub(super) fn is_strengthened(&self, memory: &MemOperand) -> bool {
+        let is_exchange =
+            self.current().is_some_and(|id| self.function[id].mnemonic().starts_with("G_ATOMIC"));
+        let is_past_the_last = self.atomics >= self.world.old_orderings.borrow().len();
+        self.side == Side::New && memory.is_atomic() && !is_exchange && is_past_the_last
     }
 
     /// A device or another thread may have changed what a volatile or atomic load finds.
@@ -81,10 +91,9 @@ impl<'t> Machine<'t> {
             _ => return None,
         };
         let own = Synchrony { ordering, on_failure: None, scope: scope.into() };
-        if let Some(effective) = self.effective(&own) {
-            self.record(EventKind::Fence(own), Vec::new(), Vec::new());
-            self.synchronize(&effective);
-        }
+        let effective = self.effective(&own);
+        self.record(EventKind::Fence(own), Vec::new(), Vec::new());
+        self.synchronize(&effective);
         Some(())
     }
 

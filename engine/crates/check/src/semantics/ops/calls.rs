@@ -59,8 +59,10 @@ impl<'t> Machine<'t> {
 
     fn branch(&mut self, operation: &Operation<'t>, condition: Lane<'t>) -> Option<()> {
         let target = self.destination.like(operation.inst.blocks().next()?.0.into());
-        let (reached, condition) = (self.falls_through(), self.settle(vec![condition])[0]);
+        let reached = self.falls_through();
+        let [condition, again] = [condition; 2].map(|lane| self.settle(vec![lane])[0]);
         self.undefined_if(reached & condition.poison, "it branches on poison");
+        self.undefined_if(reached & (condition.bits ^ again.bits).bit(0), "it branches on undef");
         let is_taken = reached & self.world.placed(condition.bits.bit(0));
         self.destination = is_taken.pick(target, self.destination);
         Some(())

@@ -95,9 +95,10 @@ impl<'a> Outline<'a> {
 
     fn variable(&self, definition: &Range<usize>) -> Global {
         let mut global = Global { align: 1, ..Global::default() };
-        let (mut cursor, mut is_alias) = (self.cursor(definition), false);
+        let (mut cursor, mut is_alias, mut may_change) = (self.cursor(definition), false, false);
         while !Self::is_at_type(&cursor) {
             is_alias |= cursor.peek_word() == "alias";
+            may_change |= cursor.peek_word() == "externally_initialized";
             qualify(&mut global, cursor.peek_word());
             if cursor.peek_word() == "addrspace" {
                 global.address_space = address_space(&mut cursor).unwrap_or(0);
@@ -111,7 +112,8 @@ impl<'a> Outline<'a> {
                 ty.size() > 16 && !global.is_declaration && global.linkage != Linkage::Weak;
             global.align = ty.align().max(if is_large { 16 } else { 1 });
             global.size = Some(ty.size());
-            if global.is_constant && !global.is_declaration && global.linkage != Linkage::Weak {
+            may_change |= global.is_declaration || global.linkage == Linkage::Weak;
+            if global.is_constant && !may_change {
                 global.initializer = self.initializer(cursor, &ty);
             }
         }

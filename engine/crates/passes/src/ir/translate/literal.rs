@@ -66,16 +66,18 @@ impl<'t> Translator<'t> {
     fn with_own_poison(&mut self, it: &Instruction, reg: Reg) -> Parsed<Reg> {
         let (ty, last) = (self.e.ty(reg), it.operands.last());
         let is_abs = it.callee().is_some_and(|name| name.starts_with("llvm.abs."));
-        let has_one_lane = || !it.operands[0].ty.ty().is_vector();
+        // The translator drops the index into a single lane, and cuts a wide one short.
+        let lanes = it.operands.first().map_or(1, |vector| vector.ty.ty().lanes());
+        let loses_index = lanes == 1 || last.is_some_and(|index| index.ty.ty().bits() > 64);
         Ok(match it.op {
             _ if is_abs && last.and_then(Value::int).is_some_and(Int::is_one) => {
                 let zero = self.e.iconst(ty, 0);
                 self.poison_unless(Predicate::Sge, [reg, zero], reg)
             }
-            Op::Plain(Opcode::ExtractVectorElt | Opcode::InsertVectorElt) if has_one_lane() => {
+            Op::Plain(Opcode::ExtractVectorElt | Opcode::InsertVectorElt) if loses_index => {
                 let index = self.each_reg(&it.operands[it.operands.len() - 1..])?[0];
-                let zero = self.e.iconst(self.e.ty(index), 0);
-                self.poison_unless(Predicate::Eq, [index, zero], reg)
+                let last = self.e.iconst(self.e.ty(index), (lanes - 1).into());
+                self.poison_unless(Predicate::Ule, [index, last], reg)
             }
             Op::Call(_) if it.flags.intersects(Flags::FAST_MATH) && !is_intrinsic(it) => {
                 let always = self.e.iconst(S1, 1);
