@@ -55,6 +55,7 @@ impl<'t> Comparison<'_, 't> {
                 .claim
                 .forbid(Subject::Conduct(conduct), moment.and(exceeds(&world, touch, stores)));
         }
+        let touch = &Touch { size: touch.needed, ..touch.clone() };
         let is_there =
             |it: &&Touch| it.calls == touch.calls || it.access.contains(Access::DEREFERENCEABLE);
         let is_new =

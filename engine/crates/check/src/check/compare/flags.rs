@@ -52,9 +52,20 @@ impl<'t> Comparison<'_, 't> {
         }
         let replaced = twins.values().filter(|[old, new]| new.len() < old.len());
         let inherited: Flags = replaced.flat_map(|[old, _]| old).copied().collect();
+        // A lane that only pads a vector has no twin, and replaces nothing.
+        let mut by_opcode: FxHashMap<Opcode, Flags> = FxHashMap::default();
+        self.old
+            .computations
+            .iter()
+            .for_each(|it| *by_opcode.entry(it.opcode).or_default() |= it.flags);
         let moment = self.at(self.old.time);
         for it in &self.new.computations {
             let [old, new] = &twins[&(it.opcode, &it.operands[..])];
+            let inherited = inherited | by_opcode.get(&it.opcode).copied().unwrap_or_default();
+            let is_gained = |flag| match old.is_empty() {
+                true => !inherited.contains(flag),
+                false => gains(flag, old, new),
+            };
             for flag in (it.flags & watched).iter() {
                 if flag == Flags::INBOUNDS {
                     let is_unfounded = match old.is_empty() {
@@ -65,11 +76,7 @@ impl<'t> Comparison<'_, 't> {
                         moment.and(is_unfounded),
                         "gisel cannot tell whether inbounds holds",
                     );
-                } else if if old.is_empty() {
-                    !inherited.contains(flag)
-                } else {
-                    gains(flag, old, new)
-                } {
+                } else if is_gained(flag) {
                     let inst = &self.new.function[it.inst];
                     let name = inst
                         .results()

@@ -37,6 +37,8 @@ pub struct Touch<'t> {
     pub when: Term<'t>,
     pub place: Place<'t>,
     pub size: Term<'t>,
+    /// How many of those bytes must be there for it not to fault.
+    pub needed: Term<'t>,
     /// The place as a base and a constant, and how many bytes from there it is sure to touch.
     pub certain: (Place<'t>, u64, u64),
     pub access: Access,

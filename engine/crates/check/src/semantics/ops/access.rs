@@ -116,7 +116,10 @@ impl<'t> Machine<'t> {
         };
         let object = self.world.object(id);
         if object.is_bounded {
-            self.undefined_if(when & !self.world.is_in_bounds(place, size), OUT_OF_BOUNDS);
+            self.undefined_if(
+                when & !self.world.is_in_bounds(place, needed_bytes(memory, size)),
+                OUT_OF_BOUNDS,
+            );
         }
         if object.may_be_null {
             self.undefined_if(
@@ -157,6 +160,7 @@ impl<'t> Machine<'t> {
         let (base, offset) = place.split();
         let bytes = size.as_int().and_then(|it| it.to_u64()).filter(|_| when.is_always());
         self.touches.push(Touch {
+            needed: needed_bytes(memory, size),
             certain: (base, offset, bytes.unwrap_or(0)),
             inst,
             when,
@@ -295,6 +299,18 @@ impl<'t> Machine<'t> {
         }
         parts
     }
+}
+
+/// How many of an access's bytes must be there. Memory comes in aligned granules, so LLVM widens a
+/// plain load up to its alignment.
+fn needed_bytes<'t>(memory: &MemOperand, size: Term<'t>) -> Term<'t> {
+    const GRANULE: u64 = 16;
+    let is_plain_load = memory.is_simple() && !memory.access.contains(Access::STORE);
+    let is_in_one_granule = size
+        .as_int()
+        .and_then(|it| it.to_u64())
+        .is_some_and(|size| (1..=memory.align().min(GRANULE)).contains(&size));
+    if is_plain_load && is_in_one_granule { size.like(1) } else { size }
 }
 
 /// What is in memory, cut into as many lanes as the register has.
