@@ -108,7 +108,7 @@ impl Options {
 
     /// The options of the first `llc` or `gisel` command on a test's RUN lines, with the flags on it
     /// that gisel does not have.
-    #[cfg(any(feature = "page", test))]
+    #[cfg(feature = "page")]
     pub(crate) fn from_run_line(text: &str) -> Option<Result<(Self, Vec<String>), Diagnostic>> {
         let script = text.lines().filter_map(|line| Some(line.split_once("RUN:")?.1.trim()));
         let script = script.collect::<Vec<_>>().join(" ; ").replace("\\ ;", "");
@@ -259,39 +259,4 @@ fn position_in(pipeline: &[Pass], pass: Pass, level: OptLevel) -> Result<usize, 
         usage(format!("{} is not in the pipeline at -O{}", pass.name(), level.word()))
             .with_help("run it with -run-pass")
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(line: &str) -> Options {
-        Options::from_args(&line.split(' ').collect::<Vec<_>>()).unwrap().0
-    }
-
-    #[test]
-    fn flags_come_back_as_they_were_read() {
-        let options = read(
-            "--mtriple arm64-apple-ios -mattr=+lse -mattr=-neon -O1 --proposals -run-pass legalizer,cse \
-             -aarch64prelegalizercombiner-only-enable-rule=a,b \
-             -aarch64postlegalizercombiner-disable-rule=c,!d",
-        );
-        assert_eq!(options.features, "+lse,-neon");
-        assert_eq!(Options::from_args(&options.to_args()).unwrap(), (options, vec![]));
-    }
-
-    #[test]
-    fn bounds_cut_the_pipeline_of_the_final_level() {
-        assert_eq!(read("-stop-before=legalizer -O0").passes, [Pass::O0Prelegalizer]);
-        assert_eq!(read("-start-after=legalizer").passes, [Pass::Postlegalizer]);
-        assert_eq!(read("-start-before=irtranslator -stop-after=irtranslator").passes, []);
-    }
-
-    #[test]
-    fn a_run_line_may_continue() {
-        let test = "# RUN: not llc -mattr='+cssc' %s \\\n# RUN: -run-pass=legalizer -debug -o - | FileCheck -v %s";
-        let (options, unknown) = Options::from_run_line(test).unwrap().unwrap();
-        assert_eq!((&*options.features, options.passes), ("+cssc", vec![Pass::Legalizer]));
-        assert_eq!(unknown, ["-debug"]);
-    }
 }

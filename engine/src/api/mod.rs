@@ -10,8 +10,6 @@ mod link;
 mod options;
 mod parallel;
 mod pipeline;
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod replay_tests;
 mod report;
 mod repro;
 mod rules;

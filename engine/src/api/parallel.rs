@@ -31,11 +31,3 @@ pub fn map<T: Send>(count: usize, bytes: usize, work: impl Fn(usize) -> T + Sync
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn results_keep_their_order() {
-        assert_eq!(super::map(500, usize::MAX, |index| index), Vec::from_iter(0..500));
-    }
-}

@@ -5,8 +5,8 @@ use std::path::Path;
 
 /// The lines of a crate's source that have any of `words`.
 fn lines_with(of_crate: &str, words: &[&str]) -> Vec<String> {
-    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates");
-    let (mut pending, mut found) = (vec![crates.join(of_crate).join("src")], Vec::new());
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(of_crate).join("src");
+    let (mut pending, mut found) = (vec![source], Vec::new());
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
@@ -21,7 +21,7 @@ fn lines_with(of_crate: &str, words: &[&str]) -> Vec<String> {
 
 #[test]
 fn no_pass_names_a_machine_instruction_or_class() {
-    let mut found = lines_with("passes", &["target_opcode!", "reg_class!", "mnemonic() =="]);
+    let mut found = lines_with("crates/passes", &["target_opcode!", "reg_class!", "mnemonic() =="]);
     let of_any_target = ["(DBG_VALUE)", "(LIFETIME_", "y.mnemonic()"];
     found.retain(|line| !of_any_target.iter().any(|word| line.contains(word)));
     assert_eq!(found, [""; 0]);
@@ -30,6 +30,11 @@ fn no_pass_names_a_machine_instruction_or_class() {
 #[test]
 fn the_checker_uses_neither_the_builder_nor_known_bits() {
     let theirs = ["edit::", "known_bits(", "Values::new"];
-    assert_eq!(lines_with("check", &theirs), [""; 0]);
-    assert!(theirs.iter().all(|word| !lines_with("passes", &[word]).is_empty()));
+    assert_eq!(lines_with("crates/check", &theirs), [""; 0]);
+    assert!(theirs.iter().all(|word| !lines_with("crates/passes", &[word]).is_empty()));
+}
+
+#[test]
+fn no_test_is_where_it_would_not_run() {
+    assert_eq!(lines_with(".", &["#[test]"]), [""; 0]);
 }

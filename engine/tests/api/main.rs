@@ -1,5 +1,6 @@
 //! Tests of the API and the command. They are one program, since each takes seconds to link.
 
+mod args;
 mod checker;
 mod command;
 mod fuzzed;
@@ -8,8 +9,10 @@ mod links;
 mod pairs;
 mod pastes;
 mod planted;
+mod replay;
 mod repros;
 mod rule_examples;
 #[path = "../support/mod.rs"]
 mod support;
 mod tablegen;
+mod threads;

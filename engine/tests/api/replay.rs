@@ -1,11 +1,16 @@
 //! Replaying a trace gives the run's output, from any direction.
 
-use gisel_mir::text::body_text;
-use gisel_mir::trace::Replay;
+use gisel_aarch64::combines::known_rules;
+use gisel_aarch64::pipeline::{self, declaration};
+use gisel_aarch64::{AArch64, subtarget};
+use gisel_mir::config::{self, OptLevel};
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::Function;
+use gisel_mir::text::{body_text, parse_function};
+use gisel_mir::trace::{Replay, Trace};
+use gisel_passes::pass::Job;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-
-use crate::api::{Options, Request, Session};
 
 const OPERATIONS: [&str; 10] = [
     "G_ADD",
@@ -41,22 +46,33 @@ fn function() -> impl Strategy<Value = String> {
     })
 }
 
+fn run(input: &str, tracing: bool) -> (Function, Option<Trace>) {
+    let config = config::Config { subtarget: subtarget::plain(), ..Default::default() };
+    let (target, known) = (AArch64(config.subtarget), known_rules(""));
+    let mut editor = Editor::new(parse_function(input).unwrap(), config, tracing);
+    for pass in pipeline::at(OptLevel::O2).into_iter().map(declaration) {
+        let rules = pass.combiner.and_then(|combiner| known.select(combiner, &[]).ok());
+        let mut notes = Vec::new();
+        let job = Job { rules: rules.as_ref(), ..Job::new(&mut editor, &target, &mut notes) };
+        if pass.run_on(job).is_err() {
+            break;
+        }
+    }
+    editor.finish()
+}
+
 proptest! {
     #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn replay_reaches_every_state(input in function(), stop in any::<usize>()) {
-        let request = Request::new(input, Options::default());
-        let mut outcomes = Vec::new();
-        for tracing in [true, false] {
-            Session::each(&request, tracing, |_, _, outcome| outcomes.push(outcome));
-        }
-        let trace = outcomes[0].trace.as_ref().unwrap();
+        let ((output, trace), (untraced, _)) = (run(&input, true), run(&input, false));
+        let trace = &trace.unwrap();
         let (mut replay, stop) = (Replay::new(trace), stop % (trace.steps.len() + 1));
         let going_on = body_text(replay.seek(trace, stop));
-        prop_assert_eq!(body_text(replay.seek(trace, usize::MAX)), body_text(&outcomes[1].function));
+        prop_assert_eq!(body_text(replay.seek(trace, usize::MAX)), body_text(&untraced));
         prop_assert_eq!(&body_text(replay.seek(trace, stop)), &going_on);
-        let mut from_the_end = Replay::at_end(trace, outcomes[0].function.clone());
+        let mut from_the_end = Replay::at_end(trace, output);
         prop_assert_eq!(body_text(from_the_end.seek(trace, stop)), going_on);
         prop_assert_eq!(body_text(replay.seek(trace, 0)), body_text(&trace.input));
     }
