@@ -37,7 +37,7 @@ pub fn run(
 pub fn trace(
     #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
 ) -> Result<JsValue, JsError> {
-    let mut report = gisel_mir::trace(&read(request)?);
+    let mut report = crate::trace(&read(request)?);
     // A program's steps are a great many short strings, which cross far faster as one.
     let functions = serde_json::to_string(&std::mem::take(&mut report.functions))?;
     let report: ReportObject = write(&report)?.unchecked_into();
