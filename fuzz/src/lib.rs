@@ -19,14 +19,16 @@ pub fn function(bytes: &[u8]) -> String {
 
 /// The options follow from the text's length, so that a saved input repeats its run.
 pub fn request(input: &str) -> Request {
-    let args = OPTIONS[input.len() % OPTIONS.len()].split_whitespace().chain(["-global-isel-abort=2"]);
+    let args =
+        OPTIONS[input.len() % OPTIONS.len()].split_whitespace().chain(["-global-isel-abort=2"]);
     Request::new(input, Options::from_args(&args.collect::<Vec<_>>()).unwrap().0)
 }
 
 /// Also checks that each message points into the text that it is about.
 pub fn exercise(request: &Request) {
     for diagnostic in gisel::trace(request).diagnostics {
-        let text = if diagnostic.source == gisel::Source::Rules { &request.rules } else { &request.input };
+        let text =
+            if diagnostic.source == gisel::Source::Rules { &request.rules } else { &request.input };
         assert!(diagnostic.span.is_none_or(|span| span.start <= span.end), "{diagnostic:?}");
         diagnostic.span.map(|span| span.line_and_column(text));
     }
