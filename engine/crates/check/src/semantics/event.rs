@@ -1,5 +1,7 @@
 //! What the outside sees of a run: a sequence of events.
 
+use std::rc::Rc;
+
 use gisel_mir::mir::{AtomicOrdering, InstId, MemOperand, Name};
 
 use super::machine::{Machine, Side};
@@ -16,7 +18,8 @@ pub struct Event<'t> {
     /// What it is given other than in named registers, each with what a message calls it.
     pub operands: Vec<(&'static str, Value<'t>)>,
     pub registers: Vec<NamedRegister<'t>>,
-    pub memory: Memory<'t>,
+    /// Empty unless its kind shows memory.
+    pub memory: Rc<Memory<'t>>,
     pub exceptions: Exceptions<'t>,
 }
 
@@ -182,7 +185,11 @@ impl<'t> Machine<'t> {
             _ => {}
         }
         let is_call = matches!(kind, EventKind::Call { .. } | EventKind::Opaque(_));
-        let (memory, exceptions, time) = (self.memory.clone(), self.exceptions, self.time);
+        // The interpreter compares nothing.
+        let is_kept = kind.shows_memory() && self.world.has_choices();
+        let memory =
+            if is_kept { self.memory.snapshot() } else { Rc::new(Memory::new(self.world.clone())) };
+        let (exceptions, time) = (self.exceptions, self.time);
         self.time += match &kind {
             // The pieces of a store take as long as the whole.
             EventKind::Access(access) if access.is_volatile && access.stores => {

@@ -62,7 +62,8 @@ pub fn interpret(function: &Function, inputs: &[NamedValue], target: &Subtarget)
     let mut blocks = function.blocks().iter();
     let named = blocks.clone().find(|block| world.given(START) == Some(&format!("bb.{}", block.0)));
     let machine = Machine::new(world.clone(), function, Side::New);
-    let itinerary = |&start| Itinerary { start, fuel: FUEL, paths: 2, is_fragment: true };
+    let itinerary =
+        |&start| Itinerary { start, fuel: FUEL, paths: 2, events: usize::MAX, is_fragment: true };
     let paths = named.or(blocks.next()).map_or(Vec::new(), |start| walk(machine, itinerary(start)));
     let Some(path) = paths.first() else {
         return Execution { outcome: "the function has no code".into(), ..Execution::default() };

@@ -43,6 +43,8 @@ pub struct Itinerary {
     pub fuel: u32,
     /// How many paths are told apart.
     pub paths: usize,
+    /// How many events one path may make.
+    pub events: usize,
     /// Whether the code was cut from a function, so that running off its last block is no fault.
     pub is_fragment: bool,
 }
@@ -65,6 +67,9 @@ pub fn walk(machine: Machine<'_>, itinerary: Itinerary) -> Vec<Path<'_>> {
                 path.cut = Some(cut);
                 Vec::new()
             });
+        if path.machine.events.len() > itinerary.events && !exits.is_empty() {
+            (path.cut, exits) = (Some(Cut::OutOfFuel), Vec::new());
+        }
         let Some((last_condition, last)) = exits.pop() else {
             done.push(path);
             continue;

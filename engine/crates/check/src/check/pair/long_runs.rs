@@ -128,7 +128,8 @@ impl Tester {
             !terms.substitute(&[undefined], Taint::all(), |it, _| it.like(0))[0].is_never();
         let runs_on = |side: Side| !claim.unfollowed[side as usize].is_never();
         // Only a run that is far longer than the old one is likely to be endless.
-        let was_short = world.steps.get() < u64::from(pair.fuel + pair.fuel / 16);
+        let was_short = (u64::from(pair.fuel / 2)..u64::from(pair.fuel + pair.fuel / 16))
+            .contains(&world.steps.get());
         match verdict {
             Verdict::Counterexample(_) => Run::Judged(verdict),
             _ if runs_on(Side::New) && !runs_on(Side::Old) && !is_undefined && was_short => {

@@ -28,6 +28,9 @@ pub enum Language {
 const FUEL: u32 = 50_000;
 const FEW_PATHS: usize = 16;
 const MANY_PATHS: usize = 128;
+/// A path is cut short after so many, which leaves the budget to compare those that it made.
+const SYMBOLIC_EVENTS: usize = 128;
+const CONCRETE_EVENTS: usize = 2100;
 
 /// Both get the same registers and memory, and are judged on the events that they make.
 pub fn check_functions(
@@ -133,9 +136,12 @@ impl Pair<'_> {
         machine.slots = Slots::Listed(&self.slots[side as usize]);
         machine.is_from_ir = self.language == Language::Ir;
         machine.is_strict = any(|it| it.has(Traits::STRICT));
+        let events = if world.is_symbolic() { SYMBOLIC_EVENTS } else { CONCRETE_EVENTS };
         let is_fragment = !returns && self.language == Language::Mir;
-        let paths =
-            walk(machine, Itinerary { start, fuel: self.fuel, paths: self.paths, is_fragment });
+        let paths = walk(
+            machine,
+            Itinerary { start, fuel: self.fuel, paths: self.paths, events, is_fragment },
+        );
         for path in &paths {
             claim.note(&path.machine, path.taken);
             match &path.cut {

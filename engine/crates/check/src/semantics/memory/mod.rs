@@ -61,6 +61,14 @@ impl<'t> Memory<'t> {
         Self { world, layers, calls: 0, escaped, handed_over }
     }
 
+    /// A copy, which is paid for as work so that a run's copies cannot fill the computer's memory.
+    pub fn snapshot(&self) -> Rc<Self> {
+        const WORK_PER_BYTE: usize = 4;
+        let bytes = |layer: &Layer| if let Layer::Bytes(run) = layer { run.len() } else { 1 };
+        self.world.terms.spend(WORK_PER_BYTE * self.layers.iter().map(bytes).sum::<usize>());
+        Rc::new(self.clone())
+    }
+
     /// The byte that `pointer` points to. One of a slot that was never written is `undef`.
     pub fn read(&self, pointer: &Pointer<'t>, undef: Lane<'t>) -> Lane<'t> {
         let bytes =

@@ -48,6 +48,10 @@ impl<'t> Run<'t> {
         })
     }
 
+    pub fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub fn bytes(&self) -> impl Iterator<Item = (Place<'t>, Lane<'t>)> {
         let place = |offset: u64| self.base.plus(self.base.at.like(offset.into()));
         self.bytes.iter().map(move |(&offset, &byte)| (place(offset), byte))

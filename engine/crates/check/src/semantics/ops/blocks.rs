@@ -1,7 +1,5 @@
 //! Copying and filling memory.
 
-use std::rc::Rc;
-
 use gisel_mir::mir::Opcode::{self, *};
 use gisel_mir::mir::{Access, MemOperand};
 
@@ -65,7 +63,7 @@ impl<'t> Machine<'t> {
             }
             (None, None) => self.memory.write_block(&to, size, Contents::Repeated(source)),
             (None, Some(from)) => {
-                let contents = Contents::Copied(from, Rc::new(self.memory.clone()));
+                let contents = Contents::Copied(from, self.memory.snapshot());
                 self.memory.write_block(&to, size, contents);
             }
         }

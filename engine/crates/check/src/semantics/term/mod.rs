@@ -124,6 +124,11 @@ impl Terms {
         self.weight.get() > CAPACITY || self.work_limit.is_some_and(|limit| self.work() > limit)
     }
 
+    /// Counts work that asks for no term.
+    pub fn spend(&self, work: usize) {
+        self.work.update(|spent| spent + work as u64);
+    }
+
     pub fn work(&self) -> u64 {
         self.work.get()
     }
@@ -226,7 +231,7 @@ impl Terms {
     }
 
     fn intern(&self, node: Node) -> Term<'_> {
-        self.work.update(|work| work + 1);
+        self.spend(1);
         let mut ids = self.ids.borrow_mut();
         if let Some(&id) = ids.get(&node) {
             return self.term(id);
