@@ -63,8 +63,11 @@ def executed(calls: list[tuple[int, Inputs]], code: Path) -> list[int]:
 
 def llvm_fault(gisel: str, number: int) -> str:
     """What LLVM does wrong in this function, if anything is known."""
-    if re.search(r"mrs\s+[dq]\d+, NZCV", run(*LLC, stdin=source([number])).stdout):
+    assembly = run(*LLC, stdin=source([number])).stdout
+    if re.search(r"mrs\s+[dq]\d+, NZCV", assembly):
         return "G_UNMERGE_VALUES is selected as a read of NZCV"
+    if re.search(r"bl\s+fm(in|ax)l", assembly):
+        return "it calls fminl or fmaxl, which need not put -0.0 below 0.0"
     done = run(gisel, "-O0", f"-run-pass={PASSES}", "--check", "-", stdin=source([number]))
     names = re.findall(r"^counterexample \S+ step \d+ (.*)", done.stdout, re.MULTILINE)
     return "; ".join(sorted(set(names)))

@@ -82,7 +82,7 @@ fn icmp_to_lhs_known_bits(cx: &Matcher) -> Option<Rewrite> {
     let (r, (predicate, x, c)) = (cx.inst().result(), parts(cx.inst())?);
     cx.needs(predicate.is_equality(), "an equality")?;
     cx.scalar(r)?;
-    let asks_for_one = cx.small_constant(c)? == i64::from(predicate == Predicate::Eq);
+    let asks_for_one = cx.direct_constant(c)?.to_i64() == Some((predicate == Predicate::Eq).into());
     cx.needs(asks_for_one, "the form x == 1 or x != 0")?;
     let known = cx.values().known_bits(x);
     cx.needs(known.min().is_zero() && known.max().is_one(), "a value known to be 0 or 1")?;
