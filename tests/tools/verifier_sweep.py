@@ -60,8 +60,9 @@ body: |
     successors: %bb.1
     liveins: $x0
 """
-# llc-22 reads the literal's bits as a register's number, where a build with assertions stops.
-KNOWN_DIFFERENCE = "only gisel refuses a literal in a COPY or among parts"
+# llc-22 takes whatever stands in the place of a register here for one, even a literal's bits.
+MISREAD = r"(COPY|VALUES|VECTORS?|_TRUNC) must be a register|G_UNMERGE_VALUES implicit"
+KNOWN_DIFFERENCE = "only gisel refuses what llc-22 misreads as a register"
 CRASH = "a crash"
 EXPECTED = {"both accept", "both refuse", "llc-22 crashes", KNOWN_DIFFERENCE}
 TYPE = r"<[^>]*>|\b[sp]\d+\b"
@@ -254,7 +255,7 @@ def compare(text: str, gisel: str) -> tuple[str, str]:
         return "llc-22 crashes", ""
     if ours.returncode == 0 and theirs:
         return "only llc-22 refuses", theirs
-    if re.search(r"(COPY|VALUES|VECTORS?|_TRUNC) must be a register", ours.stderr) and not theirs:
+    if re.search(MISREAD, ours.stderr) and not theirs:
         return KNOWN_DIFFERENCE, ""
     if ours.returncode != 0 and not theirs:
         return "only gisel refuses", ours.stderr.splitlines()[0]

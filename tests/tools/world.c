@@ -32,7 +32,7 @@ extern const struct {
 // The objects that a callee knows of: those of the caller, then the slots that have escaped.
 enum { ALWAYS_KNOWN = 4 };
 static Object *known[ALWAYS_KNOWN + SLOTS];
-static int known_count, rounds;
+static int known_count, slot_numbers[SLOTS], slots_seen, rounds;
 static uint64_t log_hash;
 static bool is_verbose;
 static sigjmp_buf ending;
@@ -55,7 +55,16 @@ static uint64_t next_value(uint64_t *state) {
   }
 }
 
+// Slots may change places, so the log numbers them in the order that it first sees them.
+static uint64_t renumbered(uint64_t value) {
+  uint64_t offset = value - (uint64_t)slots, index = offset / sizeof(Object);
+  if (index >= SLOTS) return value;
+  if (!slot_numbers[index]) slot_numbers[index] = ++slots_seen;
+  return (uint64_t)&slots[slot_numbers[index] - 1] + offset % sizeof(Object);
+}
+
 static void note(const char *what, uint64_t value) {
+  value = renumbered(value);
   log_hash = mix(log_hash ^ value) + what[0];
   if (is_verbose) printf("#   %s %#lx\n", what, value);
 }
@@ -135,7 +144,8 @@ static int run(int function, uint64_t state, int garbage) {
   memcpy(table.words, constants, sizeof constants);
   memcpy(known, callers, sizeof callers);
   known_count = ALWAYS_KNOWN;
-  rounds = log_hash = 0;
+  memset(slot_numbers, 0, sizeof slot_numbers);
+  slots_seen = rounds = log_hash = 0;
 
   uint64_t a = next_value(&state), b = next_value(&state), c = next_value(&state);
   uint64_t luck = mix(state);

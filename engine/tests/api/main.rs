@@ -6,6 +6,7 @@ mod command;
 mod fuzzed;
 mod layers;
 mod links;
+mod mutants;
 mod pairs;
 mod pastes;
 mod planted;

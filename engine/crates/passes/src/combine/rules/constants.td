@@ -38,6 +38,7 @@ def constant_fold_fabs : OfFloatConstant<G_FABS>;
 //> %c:_(s64) = G_FCONSTANT double -2.0
 //> %r:_(s64) = G_FABS %c
 // The square root of a constant is computed now, in double precision.
+// Fault: an fp128 loses the bits that a double does not have.
 def constant_fold_fsqrt : OfFloatConstant<G_FSQRT>;
 //> %c:_(s64) = G_FCONSTANT double 2.0
 //> %r:_(s64) = G_FSQRT %c

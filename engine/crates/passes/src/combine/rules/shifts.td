@@ -1,6 +1,7 @@
 def any_shift : GICombinePatFrag<(outs root:$r), (ins),
   !foreach(op, [G_SHL, G_LSHR, G_ASHR], (pattern (op $r, $x, $amount)))>;
 // A shift by the width or more is undef, and one that drops every unknown bit is a constant.
+// Fault: the last lane of a vector decides for all of them.
 def shifts_too_big : RustRule<(match (any_shift $r))>;
 //> %c:_(s32) = G_CONSTANT i32 32
 //> %r:_(s32) = G_SHL %x, %c
