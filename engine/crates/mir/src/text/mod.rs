@@ -11,7 +11,7 @@ mod print;
 mod tidy;
 mod yaml;
 
-pub use cursor::{Cursor, Parsed, lines_of};
+pub use cursor::{Cursor, Parsed, byte_set, lines_of};
 pub use envelope::Envelope;
 pub use file::{MirFile, parse_function};
 pub use literal::{float_literal, int_literal, unescaped};

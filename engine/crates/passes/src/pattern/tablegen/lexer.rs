@@ -1,8 +1,14 @@
 //! TableGen's tokens.
 
 use gisel_mir::diag::Span;
+use gisel_mir::text::byte_set;
+use memchr::memchr;
 
 use super::{Result, error};
+
+static IN_WORD: [bool; 256] =
+    byte_set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+static IS_SIGN: [bool; 256] = byte_set(b"-+[]{}()<>:;,.=?#");
 
 pub struct Lexer<'a> {
     text: &'a str,
@@ -34,7 +40,7 @@ impl<'a> Lexer<'a> {
     pub fn next(&mut self) -> Result<(Token<'a>, Span)> {
         self.skip_blanks()?;
         let start = self.at;
-        let token = match *self.rest().as_bytes() {
+        let token = match self.text.as_bytes()[start..] {
             [] => Token::End,
             [b'[', b'{', ..] => Token::Code(self.code()?),
             [b'"', ..] => Token::Text(self.quoted()?),
@@ -46,7 +52,7 @@ impl<'a> Lexer<'a> {
             }
             [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => self.number()?,
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => Token::Word(self.word()),
-            [sign, ..] if b"-+[]{}()<>:;,.=?#".contains(&sign) => {
+            [sign, ..] if IS_SIGN[usize::from(sign)] => {
                 self.at += 1;
                 Token::Punct(sign)
             }
@@ -63,13 +69,17 @@ impl<'a> Lexer<'a> {
         &self.text[self.at..]
     }
 
+    // Every run starts by reading all the built-in rules, which are mostly comments.
     fn skip_blanks(&mut self) -> Result<()> {
         loop {
-            match &self.text.as_bytes()[self.at..] {
+            let rest = &self.text.as_bytes()[self.at..];
+            match rest {
                 [b' ' | b'\t' | b'\r' | b'\n', ..] => self.at += 1,
                 // A no-break space, as chat clients paste them.
                 [0xc2, 0xa0, ..] => self.at += 2,
-                [b'/', b'/', ..] => self.at += self.rest().find('\n').unwrap_or(self.rest().len()),
+                [b'/', b'/', ..] => {
+                    self.at += memchr(b'\n', rest).map_or(rest.len(), |end| end + 1)
+                }
                 [b'/', b'*', ..] => self.skip_block_comment()?,
                 _ => return Ok(()),
             }
@@ -116,7 +126,7 @@ impl<'a> Lexer<'a> {
 
     fn word(&mut self) -> &'a str {
         let rest = self.rest();
-        let length = rest.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b == b'_').count();
+        let length = rest.bytes().position(|it| !IN_WORD[usize::from(it)]).unwrap_or(rest.len());
         self.at += length;
         &rest[..length]
     }

@@ -271,7 +271,7 @@ impl<'a> Parser<'a> {
             Token::Word(truth @ ("true" | "false")) => ExprKind::Int((truth == "true").into()),
             Token::Text(text) => ExprKind::Text(text),
             Token::Code(code) => ExprKind::Code(code),
-            Token::Word(class) if self.token == Token::Punct(b'<') => {
+            Token::Word(class) if self.is_at(b'<') => {
                 ExprKind::Instance(Box::new(self.call(class)?))
             }
             Token::Word(word) => ExprKind::Word(word),
@@ -282,8 +282,9 @@ impl<'a> Parser<'a> {
                 ExprKind::List(items)
             }
             Token::Punct(b'(') => {
-                let mut parts = vec![self.dag_argument()?];
-                parts.append(&mut self.list(b')', Self::dag_argument)?);
+                let mut parts = Vec::with_capacity(4);
+                parts.push(self.dag_argument()?);
+                let parts = self.rest_of_list(parts, b')', Self::dag_argument)?;
                 ExprKind::Dag(parts)
             }
             _ => ExprKind::Unset,
@@ -330,17 +331,25 @@ impl<'a> Parser<'a> {
     }
 
     fn list<T>(&mut self, close: u8, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut items = Vec::new();
+        self.rest_of_list(Vec::new(), close, item)
+    }
+
+    fn rest_of_list<T>(
+        &mut self,
+        mut items: Vec<T>,
+        close: u8,
+        item: fn(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         while !self.eat(close)? {
             items.push(item(self)?);
-            if self.token == Token::Punct(close) {
+            if self.is_at(close) {
                 continue;
             }
             if !self.eat(b',')? {
                 return Err(self.expected(&format!("',' or '{}'", close as char)));
             }
             // Only a list may end with a comma.
-            if self.token == Token::Punct(close) && close != b']' {
+            if self.is_at(close) && close != b']' {
                 return Err(self.expected("a value after the comma"));
             }
         }
@@ -358,8 +367,12 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    fn is_at(&self, sign: u8) -> bool {
+        matches!(self.token, Token::Punct(it) if it == sign)
+    }
+
     fn eat(&mut self, sign: u8) -> Result<bool> {
-        let found = matches!(self.token, Token::Punct(it) if it == sign);
+        let found = self.is_at(sign);
         if found {
             self.advance()?;
         }
