@@ -29,7 +29,7 @@ impl<'t> Comparison<'_, 't> {
                 self.require_presence(touch, old);
                 self.require_promises(touch, old);
                 self.require_atomicity(touch, old);
-                self.require_plain_original(touch, old);
+                self.require_plain_original(touch, old, new);
             }
         }
         self.assume_invariance(old, new);
@@ -119,16 +119,27 @@ impl<'t> Comparison<'_, 't> {
         }
     }
 
-    /// An atomic access that is no event of the old code's must stand for a plain one.
-    fn require_plain_original(&mut self, touch: &Touch<'t>, old: &[Touch<'t>]) {
+    /// An atomic access that is no event of the old code's must stand for a plain one that is gone.
+    fn require_plain_original(&mut self, touch: &Touch<'t>, old: &[Touch<'t>], new: &[Touch<'t>]) {
         if touch.atomicity != Atomicity::Strengthened {
             return;
         }
         let stores = |it: &Touch| it.access.contains(Access::STORE);
-        let originals = old
-            .iter()
-            .filter(|it| it.atomicity != Atomicity::Ordered && stores(it) == stores(touch));
-        let moment = self.at(touch.time).and(exceeds(&self.old.world, touch, originals));
+        let is_original = |it: &&Touch| {
+            matches!(it.atomicity, Atomicity::Plain | Atomicity::Unordered)
+                && stores(it) == stores(touch)
+        };
+        let meets = |it: &&Touch<'t>| !self.old.world.overlap(it, touch).is_never();
+        let mut originals: Vec<_> = old.iter().filter(is_original).filter(meets).collect();
+        for kept in new.iter().filter(is_original).filter(meets) {
+            if let Some(index) =
+                originals.iter().position(|it| (it.place, it.size) == (kept.place, kept.size))
+            {
+                originals.swap_remove(index);
+            }
+        }
+        let moment =
+            self.at(touch.time).and(exceeds(&self.old.world, touch, originals.into_iter()));
         if stores(touch) && !self.old.world.is_in_frame(touch.place.area) {
             self.claim.forbid(
                 Subject::Conduct(
