@@ -95,8 +95,9 @@ impl<'a> IrFile<'a> {
         &self.outline.functions[self.definitions[index]]
     }
 
-    fn function_named(&self, name: &str) -> Option<&FunctionItem<'a>> {
-        self.by_name.get(name).map(|&index| &self.outline.functions[index])
+    /// The signature that the file gives the function `name`, if it has one that can be read.
+    fn signature_of(&self, name: &str) -> Option<syntax::Signature> {
+        parse::signature(self, &self.outline.functions[*self.by_name.get(name)?]).ok()
     }
 }
 

@@ -54,8 +54,7 @@ impl IrFile<'_> {
         for it in instructions() {
             found.instruction(it, &self.text()[it.span.range()], &self.module, has_slots);
             let callee = it.callee().filter(|name| !name.starts_with("llvm."));
-            let declared =
-                callee.and_then(|name| parse::signature(self, self.function_named(name)?).ok());
+            let declared = callee.and_then(|name| self.signature_of(name));
             if let Op::Call(call) = &it.op
                 && declared.as_ref().map_or("", |it| &it.convention) != call.convention
             {

@@ -94,7 +94,7 @@ impl<'a> Outline<'a> {
 }
 
 /// Takes an opening bracket, and returns the one that closes it.
-fn open_bracket(cursor: &mut Cursor) -> Option<&'static str> {
+pub fn open_bracket(cursor: &mut Cursor) -> Option<&'static str> {
     let brackets = [("<{", "}>"), ("<", ">"), ("[", "]"), ("{", "}")];
     brackets.into_iter().find(|(open, _)| cursor.eat_str(open)).map(|(_, close)| close)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gisel_mir::limits;
 use gisel_mir::mir::Opcode;
 use gisel_mir::num::Int;
-use gisel_mir::text::llvm::Type;
+use gisel_mir::text::llvm::{Type, open_bracket};
 use gisel_mir::text::{Parsed, float_literal, int_literal, unescaped};
 
 use super::Parser;
@@ -91,9 +91,7 @@ impl Parser<'_, '_> {
             let bytes = unescaped(self.cursor.quoted()?);
             members.extend(bytes.into_iter().map(|byte| Value::of_int(Int::new(8, byte.into()))));
         } else {
-            let brackets = [("<{", "}>"), ("<", ">"), ("[", "]"), ("{", "}")];
-            let Some((_, close)) = brackets.into_iter().find(|(open, _)| self.cursor.eat_str(open))
-            else {
+            let Some(close) = open_bracket(&mut self.cursor) else {
                 return start.expected("a constant in brackets");
             };
             while !self.cursor.eat_str(close) {

@@ -7,8 +7,8 @@ use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 
 use super::{Translator, invalid};
+use crate::ir::refuse;
 use crate::ir::syntax::{Call, Instruction, Kind, Op, Value, ValueAttributes};
-use crate::ir::{parse, refuse};
 use crate::target::{self, Abi, Argument, Purpose};
 
 fn check_convention(abi: &dyn Abi, convention: &str) -> Parsed<()> {
@@ -157,8 +157,7 @@ impl<'t> Translator<'t> {
         if call.named_count.is_some() && self.e.config.subtarget.os == Os::Windows {
             return refuse("variable arguments on Windows", None);
         }
-        let item = it.callee().and_then(|name| self.file.function_named(name));
-        let declared = item.and_then(|item| parse::signature(self.file, item).ok());
+        let declared = it.callee().and_then(|name| self.file.signature_of(name));
         let result_attributes = call.result.clone().with(declared.as_ref().map(|it| &it.result));
         let attributes = call.arguments.iter().enumerate();
         let attributes: Vec<ValueAttributes> = attributes

@@ -9,8 +9,8 @@ use gisel_mir::text::Parsed;
 
 use super::arithmetic::refuse_bfloat;
 use super::{Translator, invalid};
+use crate::ir::refuse;
 use crate::ir::syntax::{Call, Instruction, Kind, Value};
-use crate::ir::{parse, refuse};
 
 /// Those that leave no code.
 const IGNORED: [&str; 12] = [
@@ -351,9 +351,9 @@ impl<'t> Translator<'t> {
         if !is_pure && name != "va_copy" {
             return refuse(format_args!("the intrinsic llvm.{name}"), None);
         }
-        let item = it.callee().and_then(|callee| self.file.function_named(callee));
-        let declared = item
-            .and_then(|item| parse::signature(self.file, item).ok())
+        let declared = it
+            .callee()
+            .and_then(|name| self.file.signature_of(name))
             .map(|it| it.parameters)
             .unwrap_or_default();
         let mut operands: Vec<Operand> = self.results(it).into_iter().map(Operand::def).collect();

@@ -10,7 +10,6 @@ use gisel_mir::num::Int;
 use gisel_mir::text::Parsed;
 
 use super::{Translator, machine_block};
-use crate::ir::parse;
 use crate::ir::syntax::{Instruction, Op, Value, ValueAttributes};
 
 impl<'t> Translator<'t> {
@@ -43,8 +42,7 @@ impl<'t> Translator<'t> {
     fn promises_of_result(&self, it: &Instruction) -> ValueAttributes {
         let mut promises = match &it.op {
             Op::Call(call) => {
-                let item = it.callee().and_then(|name| self.file.function_named(name));
-                let declared = item.and_then(|item| parse::signature(self.file, item).ok());
+                let declared = it.callee().and_then(|name| self.file.signature_of(name));
                 call.result.clone().with(declared.as_ref().map(|it| &it.result))
             }
             _ => ValueAttributes::default(),
