@@ -19,7 +19,7 @@ fn main() {
 fn row(pass: &Declaration) -> String {
     let Declaration { name, title, .. } = pass;
     let chip = if pass.when == When::InputIsIr { "" } else { pass.label };
-    let is_default = [OptLevel::O2, OptLevel::O0].map(|level| pass.is_in_pipeline(level));
+    let is_default = [OptLevel::O2, OptLevel::O0].map(|level| pass.is_in_default_run(level));
     format!(
         "PassInfo {{ name: {name:?}, title: {title:?}, chip: {chip:?}, is_default: {is_default:?} }},"
     )

@@ -6,8 +6,15 @@ use gisel_mir::diag::{Diagnostic, Source};
 
 use super::{Options, Pass, RuleSwitch};
 
-const SWITCHES: [&str; 6] =
-    ["global-isel", "verify-machineinstrs", "simplify-mir", "for-llc", "proposals", "undef-inputs"];
+const SWITCHES: [&str; 7] = [
+    "global-isel",
+    "verify-machineinstrs",
+    "simplify-mir",
+    "for-llc",
+    "proposals",
+    "undef-inputs",
+    "whole-pipeline",
+];
 
 const WITH_VALUE: [&str; 17] = [
     "mtriple",
@@ -35,6 +42,7 @@ struct Reader {
     options: Options,
     run_pass: Option<Vec<Pass>>,
     bounds: Vec<(String, String)>,
+    wants_whole_pipeline: bool,
 }
 
 impl Options {
@@ -179,6 +187,7 @@ impl Reader {
             "simplify-mir" => self.options.simplify_mir = is_on,
             "for-llc" => self.options.for_llc = is_on,
             "undef-inputs" => self.options.undef_inputs = is_on,
+            "whole-pipeline" => self.wants_whole_pipeline = is_on,
             "proposals" if is_on => self.options.use_proposals(),
             _ => {}
         }
@@ -232,8 +241,17 @@ impl Reader {
         }
     }
 
+    /// What a range is cut from: the default run, unless it names a pass beyond that.
+    fn pipeline(&self) -> Vec<Pass> {
+        let mut named = self.bounds.iter().filter_map(|(_, name)| pass_named(name).ok());
+        match self.wants_whole_pipeline || named.any(|pass| !declaration(pass).is_default) {
+            true => pipeline::whole(self.options.opt_level),
+            false => pipeline::at(self.options.opt_level),
+        }
+    }
+
     fn finish(mut self) -> Result<Options, Diagnostic> {
-        let pipeline = &pipeline::at(self.options.opt_level);
+        let pipeline = &self.pipeline();
         let mut range = 0..pipeline.len();
         for (flag, name) in &self.bounds {
             if self.run_pass.is_some() {

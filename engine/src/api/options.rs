@@ -77,6 +77,11 @@ impl Options {
         (self.padding, self.ir_poison) = (Filler::Poison, Filler::Poison);
     }
 
+    /// Asks for all that llc runs at this `opt_level`, as `--whole-pipeline` does.
+    pub fn use_whole_pipeline(&mut self) {
+        self.passes = pipeline::whole(self.opt_level);
+    }
+
     pub(crate) fn style(&self) -> Style {
         Style {
             simplify: self.simplify_mir,

@@ -25,6 +25,24 @@ fn bounds_cut_the_pipeline_of_the_final_level() {
 }
 
 #[test]
+fn a_range_beyond_the_default_run_cuts_the_whole_pipeline() {
+    use Pass::*;
+    assert_eq!(read("-stop-after=legalizer").passes, [Prelegalizer, Legalizer]);
+    assert_eq!(read("-stop-after=localizer").passes, [Prelegalizer, Localizer]);
+    assert_eq!(
+        read("-O0 -start-before=localizer -stop-after=legalizer").passes,
+        [Localizer, Legalizer]
+    );
+    assert_eq!(
+        read("--whole-pipeline -O0 -stop-after=legalizer").passes,
+        [O0Prelegalizer, Localizer, Legalizer]
+    );
+    let mut whole = Options::default();
+    whole.use_whole_pipeline();
+    assert_eq!(read("--whole-pipeline"), whole);
+}
+
+#[test]
 #[cfg(feature = "page")]
 fn a_run_line_may_continue() {
     let test = "# RUN: not llc -mattr='+cssc' %s \\\n# RUN: -run-pass=legalizer -debug -o - | FileCheck -v %s";

@@ -83,7 +83,7 @@ fn general_summary(kind: StepKind) -> Option<&'static str> {
         StepKind::Translate => "The IR translator writes the generic instructions for this IR.",
         StepKind::Artifact => "The artifact combiner cancels casts that legalization left behind.",
         StepKind::Cse => "Two instructions compute the same value, so one serves for both.",
-        StepKind::Combine | StepKind::Legalize | StepKind::Failure => return None,
+        _ => return None,
     })
 }
 

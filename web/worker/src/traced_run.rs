@@ -86,7 +86,12 @@ impl TracedRun {
                 }
                 StepKind::Combine => Role::Rule,
                 StepKind::Translate => Role::Translation,
-                StepKind::Legalize | StepKind::Cse => Role::Action,
+                StepKind::Legalize
+                | StepKind::Cse
+                | StepKind::Localize
+                | StepKind::Bank
+                | StepKind::Select
+                | StepKind::Optimize => Role::Action,
                 StepKind::Artifact | StepKind::DeadCode => Role::Tidying,
                 StepKind::Failure => Role::Failure,
             };

@@ -5,13 +5,55 @@
 
 use gisel_mir::config::Os;
 use gisel_mir::mir::ty::{S8, S32, S64, S128, V2S64};
-use gisel_mir::mir::{Function, Opcode, Ty};
+use gisel_mir::mir::{Function, Inst, Opcode, Ty};
+use gisel_mir::num::Float;
+use gisel_mir::target_opcode;
 use gisel_passes::target::{Costs, MemoryCall};
 
-use crate::AArch64;
-use crate::subtarget::feature::{FP, FULLFP16, NEON, SLOW_MISALIGNED_128STORE, STRICT_ALIGN};
+use crate::subtarget::feature::{
+    FP, FULLFP16, FUSE_LITERALS, NEON, SLOW_MISALIGNED_128STORE, STRICT_ALIGN,
+};
+use crate::{AArch64, immediates};
+
+impl AArch64 {
+    /// Whether a float is better built than loaded from a constant pool.
+    pub(crate) fn builds_float(&self, function: &Function, value: Float) -> bool {
+        let bits = value.format().width();
+        let most_moves = match () {
+            () if function.attributes.optimize_for_size() => 1,
+            () if self.0.has(FUSE_LITERALS) => 4,
+            () => 2,
+        };
+        immediates::fits_fmov(value) || immediates::moves(value.bits() as u64, bits) <= most_moves
+    }
+}
 
 impl Costs for AArch64 {
+    fn is_worth_repeating(&self, function: &Function, inst: &Inst) -> bool {
+        // A spill and a reload take two instructions, so that is the most to spend on a repeat.
+        let pays = |cost: &dyn Fn() -> u32| match function.users(inst.result()).take(3).count() {
+            0 | 1 => true,
+            2 => cost() <= 2,
+            _ => cost() == 1,
+        };
+        match inst.opcode {
+            Opcode::Constant => inst.int().is_some_and(|value| pays(&|| immediates::cost(value))),
+            Opcode::Fconstant => inst.float().is_some_and(|value| {
+                let with_transfer = || immediates::cost(&value.bitcast()) + 1;
+                !matches!(value.format().width(), 32 | 64)
+                    || pays(&with_transfer)
+                    || self.builds_float(function, value)
+            }),
+            // On Darwin a thread's variable is found by a call, which must not land inside another.
+            Opcode::GlobalValue => {
+                let global = inst.symbol(1).and_then(|it| function.module.globals.get(&it.name));
+                self.0.os != Os::Darwin || !global.is_some_and(|it| it.is_thread_local)
+            }
+            Opcode::FrameIndex | Opcode::Inttoptr | Opcode::PtrAdd | Opcode::AddLow => true,
+            _ => inst.is(target_opcode!(ADRP)),
+        }
+    }
+
     /// A truncate reads part of a register, and writing a `w` register clears the rest of its `x`.
     fn cast_is_free(&self, from: Ty, to: Ty) -> bool {
         !from.is_vector() && (to.bits() < from.bits() || (from.bits(), to.bits()) == (32, 64))

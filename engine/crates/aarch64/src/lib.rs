@@ -6,6 +6,7 @@ mod costs;
 mod custom;
 pub mod explorer;
 mod globals;
+pub mod immediates;
 mod legality;
 pub mod pipeline;
 pub mod subtarget;

@@ -5,10 +5,20 @@ use gisel_mir::edit::CseScope;
 use gisel_passes::combine::{self, Combiner};
 use gisel_passes::pass::Property::Legalized;
 use gisel_passes::pass::{Declaration, When};
-use gisel_passes::{cse, ir, legalize};
+use gisel_passes::{cse, ir, legalize, localize};
 use serde::{Deserialize, Serialize};
 
 use crate::combines;
+
+/// Every pass. Those of llc's pipeline are in its order.
+pub const PASSES: &[Pass] = &[
+    Pass::O0Prelegalizer,
+    Pass::Prelegalizer,
+    Pass::Localizer,
+    Pass::Legalizer,
+    Pass::Postlegalizer,
+    Pass::Cse,
+];
 
 macro_rules! passes {
     ($($(#[$doc:meta])* $variant:ident $name:literal { $($fields:tt)* })*) => {
@@ -18,9 +28,6 @@ macro_rules! passes {
         pub enum Pass {
             $($(#[$doc])* #[serde(rename = $name)] $variant,)*
         }
-
-        /// Those of the pipeline are in its order.
-        pub const PASSES: &[Pass] = &[$(Pass::$variant),*];
 
         pub const TYPESCRIPT: &str =
             concat!("export type Pass =", $("\n  | \"", $name, "\"",)* ";");
@@ -36,6 +43,7 @@ pub static TRANSLATOR: Declaration = Declaration {
     title: "IR translator",
     label: "Translate",
     when: When::InputIsIr,
+    is_default: true,
     requires: &[],
     sets: &[],
     cse: CseScope::Full,
@@ -43,11 +51,13 @@ pub static TRANSLATOR: Declaration = Declaration {
     run: ir::run,
 };
 
+// A new one goes last, since some of serde's formats store a variant by its place.
 passes! {
     O0Prelegalizer "aarch64-O0-prelegalizer-combiner" {
         title: "O0 combiner",
         label: "O0",
         when: When::NotOptimizing,
+        is_default: true,
         requires: &[],
         sets: &[],
         cse: CseScope::Off,
@@ -58,6 +68,7 @@ passes! {
         title: "Prelegalizer combiner",
         label: "Combine",
         when: When::Optimizing,
+        is_default: true,
         requires: &[],
         sets: &[],
         cse: CseScope::Full,
@@ -68,6 +79,7 @@ passes! {
         title: "Legalizer",
         label: "Legalize",
         when: When::Always,
+        is_default: true,
         requires: &[],
         sets: &[Legalized],
         cse: CseScope::Full,
@@ -78,6 +90,7 @@ passes! {
         title: "Postlegalizer combiner",
         label: "Post-combine",
         when: When::Optimizing,
+        is_default: true,
         requires: &[Legalized],
         sets: &[],
         cse: CseScope::Full,
@@ -89,11 +102,23 @@ passes! {
         title: "CSE (a proposal)",
         label: "CSE",
         when: When::Proposed,
+        is_default: false,
         requires: &[],
         sets: &[],
         cse: CseScope::Off,
         combiner: None,
         run: cse::run,
+    }
+    Localizer "localizer" {
+        title: "Localizer",
+        label: "Localize",
+        when: When::Always,
+        is_default: false,
+        requires: &[],
+        sets: &[],
+        cse: CseScope::Off,
+        combiner: None,
+        run: localize::run,
     }
 }
 
@@ -110,6 +135,11 @@ pub fn declaration(pass: Pass) -> &'static Declaration {
 
 /// What runs when no pass is named.
 pub fn at(level: OptLevel) -> Vec<Pass> {
+    PASSES.iter().copied().filter(|&pass| declaration(pass).is_in_default_run(level)).collect()
+}
+
+/// What llc runs.
+pub fn whole(level: OptLevel) -> Vec<Pass> {
     PASSES.iter().copied().filter(|&pass| declaration(pass).is_in_pipeline(level)).collect()
 }
 

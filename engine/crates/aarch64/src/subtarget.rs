@@ -22,6 +22,7 @@ pub mod feature {
         DOTPROD "dotprod",
         FP "fp-armv8",
         FULLFP16 "fullfp16",
+        FUSE_LITERALS "fuse-literals",
         LSE "lse",
         LSE2 "lse2",
         MOPS "mops",

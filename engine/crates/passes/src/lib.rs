@@ -7,6 +7,7 @@ pub mod cse;
 pub mod ir;
 pub mod legality;
 pub mod legalize;
+pub mod localize;
 pub mod pass;
 pub mod pattern;
 pub mod target;

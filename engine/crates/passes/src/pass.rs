@@ -16,6 +16,8 @@ pub struct Declaration {
     /// A word or two, for a switch or the head of a column.
     pub label: &'static str,
     pub when: When,
+    /// Whether it is in the default run, and not only in llc's whole pipeline.
+    pub is_default: bool,
     /// What it takes to be true of its input. As in a release build of llc, this is not checked.
     pub requires: &'static [Property],
     /// What is true once it has succeeded.
@@ -27,7 +29,7 @@ pub struct Declaration {
     pub run: fn(Job) -> Result<(), Diagnostic>,
 }
 
-/// When a pass runs without being named.
+/// When a pass is part of llc's pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum When {
     /// Whenever the input is LLVM IR, whichever passes are named.
@@ -42,6 +44,8 @@ pub enum When {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
     Legalized,
+    RegBankSelected,
+    Selected,
 }
 
 /// One function, and all that a pass may consult about it.
@@ -65,6 +69,11 @@ impl Declaration {
             When::NotOptimizing => level == OptLevel::O0,
             When::InputIsIr | When::Proposed => false,
         }
+    }
+
+    /// Whether it runs when no pass is named.
+    pub fn is_in_default_run(&self, level: OptLevel) -> bool {
+        self.is_default && self.is_in_pipeline(level)
     }
 
     pub fn is_after_legalizer(&self) -> bool {
@@ -104,6 +113,8 @@ impl Property {
     fn set(self, properties: &mut Properties) {
         match self {
             Self::Legalized => properties.legalized = true,
+            Self::RegBankSelected => properties.reg_bank_selected = true,
+            Self::Selected => properties.selected = true,
         }
     }
 }

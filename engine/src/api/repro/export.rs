@@ -50,7 +50,7 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     let translate = format!(
         "llc {target} -global-isel -start-before={translator} -stop-after={translator} {file} -o -"
     );
-    // Its own pipeline would also run the localizer, which gisel does not have.
+    // The passes need not be a range of its pipeline.
     Ok(if options.passes.is_empty() {
         translate
     } else {

@@ -1,6 +1,7 @@
 //! The arguments that are the command's own. The library reads those that describe a run.
 
 use gisel::{Options, Pass};
+use gisel_aarch64::pipeline::declaration;
 
 use crate::{Status, messages};
 
@@ -82,10 +83,12 @@ impl CommandLine {
         }
         let cuts_pipeline =
             args.iter().any(|arg| arg.contains("-stop-") || arg.contains("-start-"));
-        if cuts_pipeline && line.options.passes.iter().skip(1).any(|&pass| pass == Pass::Legalizer)
-        {
+        let passes = &line.options.passes;
+        let reaches_legalizer = passes.iter().skip(1).any(|&pass| pass == Pass::Legalizer);
+        let is_whole = passes.iter().any(|&pass| !declaration(pass).is_default);
+        if cuts_pipeline && reaches_legalizer && !is_whole {
             messages::note(
-                "gisel does not implement the localizer or loadstore-opt, which llc runs before the legalizer",
+                "llc also runs the localizer before the legalizer; --whole-pipeline does the same",
             );
         }
         Ok(line)

@@ -8,7 +8,7 @@ use super::cse::Key;
 use super::fold::{self, Folded};
 use super::{CseScope, Editor};
 use crate::config::CseFlags;
-use crate::mir::{DebugLocation, Flags, Inst, InstId, Name, Opcode, Operand, Reg, Ty};
+use crate::mir::{Flags, Inst, InstId, Name, Opcode, Operand, Reg, Ty};
 use crate::trace::{Edit, Fact};
 
 /// Where a result goes: into a new register of a type, or into an existing one.
@@ -194,11 +194,7 @@ impl Editor {
         if ours == theirs {
             return Some(ours.clone());
         }
-        let resolve = |text: &Name| match text.strip_prefix('!')?.parse() {
-            Ok(node) => self.module.locations.get(&node).cloned(),
-            Err(_) => DebugLocation::parse(text),
-        };
-        let (ours, theirs) = (resolve(ours)?, resolve(theirs)?);
+        let (ours, theirs) = (self.module.location(ours)?, self.module.location(theirs)?);
         let line = if ours.line == theirs.line { ours.line } else { 0 };
         Some(Arc::new(smol_str::format_smolstr!("!DILocation(line: {line}, {})", theirs.scope)))
     }

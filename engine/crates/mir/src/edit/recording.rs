@@ -70,6 +70,18 @@ impl Editor {
         }
     }
 
+    /// Says in a sentence what the open step does, and why.
+    pub fn summarize(&mut self, summary: impl FnOnce(&Self) -> String) {
+        self.note(|it| Fact::Summary(summary(it).into()));
+    }
+
+    /// Adds to the instructions that the open step relied on.
+    pub fn note_matched(&mut self, insts: impl IntoIterator<Item = InstId>) {
+        if let Some(step) = self.open_step() {
+            step.matched.extend(insts);
+        }
+    }
+
     pub(super) fn record(&mut self, edit: impl FnOnce(&Self) -> Edit) {
         if self.is_tracing() {
             let edit = edit(self);

@@ -126,6 +126,14 @@ impl Module {
         ValueRange { node: node.into(), intervals: intervals.collect() }
     }
 
+    /// What follows `debug-location`, be it a node's number or the node itself.
+    pub fn location(&self, text: &str) -> Option<DebugLocation> {
+        match text.strip_prefix('!')?.parse() {
+            Ok(node) => self.locations.get(&node).cloned(),
+            Err(_) => DebugLocation::parse(text),
+        }
+    }
+
     /// The width of pointers in an address space, where the data layout names one.
     pub fn pointer_bits(&self, address_space: u32) -> Option<u32> {
         self.data_layout

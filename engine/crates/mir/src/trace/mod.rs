@@ -54,6 +54,13 @@ pub enum StepKind {
     Legalize,
     Artifact,
     Cse,
+    /// The localizer moves or repeats an instruction.
+    Localize,
+    /// An instruction's values get their register banks.
+    Bank,
+    Select,
+    /// A rewrite that has no rule, such as merging stores or tidying selected code.
+    Optimize,
     DeadCode,
     /// Where a pass stopped. It may have no edits.
     Failure,

@@ -1,9 +1,15 @@
 //! What is cheap on a machine. The answers decide whether a rewrite pays, never whether it is right.
 
-use gisel_mir::mir::{Function, Opcode, Ty};
+use gisel_mir::mir::{Function, Inst, Opcode, Ty};
 
 /// The defaults are those of a machine on which nothing comes free.
 pub trait Costs {
+    /// Whether its value is better computed again near each use than kept in a register.
+    fn is_worth_repeating(&self, _function: &Function, inst: &Inst) -> bool {
+        use Opcode::{Constant, Fconstant, FrameIndex, Inttoptr};
+        matches!(inst.opcode, Constant | Fconstant | FrameIndex | Inttoptr)
+    }
+
     /// Whether a truncation or a zero extension takes no instruction.
     fn cast_is_free(&self, _from: Ty, _to: Ty) -> bool {
         false
