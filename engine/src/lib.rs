@@ -15,7 +15,9 @@ pub use api::{
 };
 pub use gisel_check::check::{Counterexample, Verdict};
 pub use gisel_check::semantics::{Execution, InputField, NamedValue, RegisterValue};
-pub use gisel_mir::config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
+pub use gisel_mir::config::{
+    CodeModel, CseFlags, Filler, FpContract, OptLevel, Release, RuleFlags,
+};
 pub use gisel_mir::diag::{Diagnostic, Severity, Source, Span};
 pub use gisel_mir::limits::INPUT_BYTES as INPUT_LIMIT;
 

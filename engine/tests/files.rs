@@ -45,9 +45,10 @@ fn check(path: &Path) -> Vec<String> {
     let (like_llc, our_own) = (commands("llc"), commands("gisel"));
     assert!(like_llc.len() + our_own.len() > 0, "{} has no RUN line", path.display());
 
-    let bodies = |program| {
+    let bodies = |of_llc: bool| {
         transcript(&like_llc, |args| {
-            let output = run(program, &format!("{args} -o -"), path);
+            let (program, args) = if of_llc { as_llc(args) } else { (GISEL.into(), args.into()) };
+            let output = run(&program, &format!("{args} -o -"), path);
             assert!(output.status.success(), "{program} {}: {output:?}", path.display());
             let bodies = comparable(&String::from_utf8_lossy(&output.stdout));
             if path.extension().is_some_and(|it| it == "ll") {
@@ -63,7 +64,7 @@ fn check(path: &Path) -> Vec<String> {
     });
     let records = [path.with_extension("llc"), path.with_extension("out")];
     if is_blessing() {
-        for (record, text) in records.iter().zip([&bodies("llc-22"), &whole]) {
+        for (record, text) in records.iter().zip([&bodies(true), &whole]) {
             if !text.is_empty() {
                 std::fs::write(record, text).unwrap();
             }
@@ -71,9 +72,16 @@ fn check(path: &Path) -> Vec<String> {
     }
     records
         .iter()
-        .zip([&bodies(GISEL), &whole])
+        .zip([&bodies(false), &whole])
         .filter_map(|(it, text)| difference(it, text))
         .collect()
+}
+
+/// The llc of the release that `--llvm` names first among the arguments, and the rest of them.
+fn as_llc(args: &str) -> (String, String) {
+    let named = args.strip_prefix("--llvm=").and_then(|it| it.split_once(' '));
+    let (release, rest) = named.unwrap_or(("22", args));
+    (format!("llc-{release}"), rest.into())
 }
 
 fn transcript(commands: &[&str], result: impl Fn(&str) -> String) -> String {

@@ -16,7 +16,8 @@ const SWITCHES: [&str; 7] = [
     "whole-pipeline",
 ];
 
-const WITH_VALUE: [&str; 17] = [
+const WITH_VALUE: [&str; 18] = [
+    "llvm",
     "mtriple",
     "march",
     "mattr",
@@ -81,6 +82,7 @@ impl Options {
         let switch = |flag: &str, is_on: bool| is_on.then(|| flag.to_owned());
         let passes: Vec<&str> = self.passes.iter().map(|pass| pass.name()).collect();
         let flags = [
+            changed("--llvm=", self.llvm),
             text("-mtriple=", &self.triple),
             text("-mattr=", &self.features),
             changed("-O", self.opt_level),
@@ -196,6 +198,7 @@ impl Reader {
     fn set(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
         let options = &mut self.options;
         match name {
+            "llvm" => options.llvm = one_of(name, value, Choice::VALUES)?,
             "mtriple" => options.triple = value.into(),
             "march" if options.triple.is_empty() => options.triple = value.into(),
             "march" => {}

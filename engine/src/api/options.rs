@@ -1,7 +1,7 @@
 //! Everything besides the text that decides what a run does.
 
 use gisel_aarch64::pipeline::{self, Pass};
-use gisel_mir::config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, RuleFlags};
+use gisel_mir::config::{CodeModel, CseFlags, Filler, FpContract, OptLevel, Release, RuleFlags};
 use gisel_mir::text::Style;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Options {
+    /// The release of LLVM to behave as.
+    pub llvm: Release,
     /// Empty for the triple of the input's module, or plain `aarch64` if it has none.
     pub triple: String,
     /// As for `-mattr`: `+fullfp16,-lse`.
@@ -49,6 +51,7 @@ pub struct RuleSwitch {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            llvm: Release::default(),
             triple: String::new(),
             features: String::new(),
             opt_level: OptLevel::default(),

@@ -64,7 +64,7 @@ impl<'a> Session<'a> {
         found.extend(source.note());
         let input = match is_ir(&source.text) {
             true => Input::Ir(Box::new(IrFile::read(source, found))),
-            false => Input::Mir(MirFile::read(source, found)),
+            false => Input::Mir(MirFile::read(source, request.options.llvm, found)),
         };
         let module = match &input {
             Input::Mir(file) => &file.module,

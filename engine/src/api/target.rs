@@ -1,7 +1,7 @@
 //! From options and a module's triple to the settings that passes consult.
 
 use gisel_aarch64::subtarget;
-use gisel_mir::config::{Config, Release};
+use gisel_mir::config::Config;
 use gisel_mir::diag::{Diagnostic, Source};
 
 use super::Options;
@@ -23,13 +23,6 @@ impl Options {
         subtarget.position_independent |= self.position_independent;
         subtarget.fp_contract = self.fp_contract;
         let Self { rule_flags, cse_flags, padding, ir_poison, .. } = *self;
-        Ok(Config {
-            release: Release::default(),
-            subtarget,
-            rule_flags,
-            cse_flags,
-            padding,
-            ir_poison,
-        })
+        Ok(Config { release: self.llvm, subtarget, rule_flags, cse_flags, padding, ir_poison })
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::mir::{Flags, Opcode};
+pub use crate::release::Release;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Config {
@@ -12,27 +13,6 @@ pub struct Config {
     pub cse_flags: CseFlags,
     pub padding: Filler,
     pub ir_poison: Filler,
-}
-
-/// The release of LLVM whose behaviour is followed. Code asks it a named question, and never
-/// compares two.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Release {
-    #[default]
-    Llvm22 = 22,
-}
-
-impl Release {
-    pub fn number(self) -> u32 {
-        self as u32
-    }
-
-    /// Whether `i32` and `f32` are types of their own, and not other ways to write `s32`.
-    pub fn has_typed_scalars(self) -> bool {
-        match self {
-            Self::Llvm22 => false,
-        }
-    }
 }
 
 /// The system, the processor and the options that one function is compiled for.

@@ -9,5 +9,6 @@ pub mod generate;
 pub mod limits;
 pub mod mir;
 pub mod num;
+mod release;
 pub mod text;
 pub mod trace;

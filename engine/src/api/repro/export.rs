@@ -2,7 +2,7 @@
 
 use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, declaration};
 use gisel_mir::diag::{Diagnostic, Source};
-use gisel_mir::mir::{Opcode, Traits};
+use gisel_mir::mir::Opcode;
 use gisel_mir::text::{MirFile, Tidied, llvm};
 use gisel_passes::combine::groups;
 use gisel_passes::pass::When;
@@ -153,7 +153,7 @@ fn test(request: &Request) -> Result<Report, Vec<Diagnostic>> {
 /// A dump or a bare body may name IR that is not there, which llc refuses.
 fn with_module(mut request: Request) -> Request {
     let source = Tidied::new(&request.input);
-    let file = MirFile::read(&source, &mut Vec::new());
+    let file = MirFile::read(&source, request.options.llvm, &mut Vec::new());
     if file.ir().is_none() {
         let functions =
             (0..file.names().len()).filter_map(|index| file.function(index, &mut Vec::new()));
@@ -166,7 +166,7 @@ fn with_module(mut request: Request) -> Request {
 fn lacking(request: &Request, output: &str) -> Option<String> {
     let proposed = Opcode::ALL
         .iter()
-        .filter(|opcode| opcode.has(Traits::PROPOSAL))
+        .filter(|opcode| !opcode.is_in(request.options.llvm))
         .map(|opcode| opcode.name());
     let is_used = |name: &&str| {
         [output, &request.input]

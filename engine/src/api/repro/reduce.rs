@@ -46,7 +46,7 @@ fn reduced(
 ) -> Result<String, Vec<Diagnostic>> {
     let (source, mut found) = (Tidied::new(&request.input), Vec::new());
     let session = Session::open(request, &source, &mut found).ok_or(found)?;
-    let file = MirFile::read(&source, &mut Vec::new());
+    let file = MirFile::read(&source, request.options.llvm, &mut Vec::new());
     let run = |function: &Function| session.run_on(function.clone(), true, &mut Vec::new());
     let candidates =
         file.names().enumerate().filter(|(_, own)| name.is_none_or(|name| *own == name));

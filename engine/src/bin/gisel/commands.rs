@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 
 use gisel::{Diagnostic, FunctionSteps, Link, Report, Request};
 use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, declaration};
-use gisel_mir::config::Release;
+use gisel_mir::config::{Choice, Release};
 
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
@@ -28,7 +28,8 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
     match line.command {
         Command::Help => files::write(None, &help()).map(|()| Status::Done),
         Command::Version => {
-            let (own, llvm) = (env!("CARGO_PKG_VERSION"), Release::default().number());
+            let releases: Vec<_> = Release::VALUES.iter().map(|(_, word)| *word).collect();
+            let (own, llvm) = (env!("CARGO_PKG_VERSION"), releases.join(" and "));
             let version = format!("gisel {own}, following LLVM {llvm}\n");
             files::write(None, &version).map(|()| Status::Done)
         }

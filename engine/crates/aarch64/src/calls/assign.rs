@@ -151,12 +151,12 @@ impl Assigner {
             && piece == S32
             && !argument.is_lone_lane;
         match piece {
-            S32 if is_apple_variadic && !argument.is_float => (piece, S64),
+            _ if piece == S32 && is_apple_variadic && !argument.is_float => (piece, S64),
             // These take only their own bytes of the stack.
             _ if is_small && !self.are_results && !argument.is_variadic => {
                 (Ty::scalar(8 * ty.bytes()), S32)
             }
-            S128 if self.is_apple && !self.are_results => (piece, V2S64),
+            _ if piece == S128 && self.is_apple && !self.are_results => (piece, V2S64),
             _ if argument.is_float
                 && piece.bits() == 128
                 && matches!(piece.element_bits(), 32 | 64) =>

@@ -198,7 +198,7 @@ impl<'t> Machine<'t> {
         let is_copy =
             self.function.def(reg).is_some_and(|def| self.function[def].opcode == Opcode::Copy);
         match (self.function.ty(reg), args) {
-            (Ty::NONE, [value]) if is_copy => {
+            (ty, [value]) if is_copy && !ty.is_some() => {
                 Ty::vector(value.len() as u32, Ty::scalar(value[0].bits.width()))
             }
             (ty, _) => ty,

@@ -147,7 +147,7 @@ impl Editor {
 
     pub fn dst_ty(&self, dst: Dst) -> Ty {
         match dst {
-            Dst::Ty(ty) => ty,
+            Dst::Ty(ty) => ty.in_release(self.release),
             Dst::Reg(reg) => self.ty(reg),
         }
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHasher;
 
 use super::{Dst, Worklist};
 use crate::config::CseFlags;
-use crate::mir::{BlockId, Constraint, Flags, Function, InstId, Opcode, Operand, Ty};
+use crate::mir::{BlockId, Constraint, Flags, Function, InstId, Opcode, Operand, Reg, Ty};
 
 /// Which instructions the builder shares in a pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,12 +118,16 @@ impl Table {
     fn find_hashed(&self, function: &Function, key: &Key, hash: u64) -> Option<InstId> {
         let matches = |&(id, entered): &(InstId, u64)| {
             let (inst, count) = (&function[id], key.results.len());
-            let wanted = key.results.iter().map(|&result| shape(function, result));
+            let is_wanted = |(reg, &wanted): (Reg, &Dst)| {
+                let (found, wanted) = (shape(function, reg.into()), shape(function, wanted));
+                found.0.is_exactly(wanted.0) && found.1 == wanted.1
+            };
             entered == hash
                 && function.block_of(id) == Some(key.block)
                 && inst.opcode == key.opcode
                 && (inst.flags == key.flags || !self.flags_matter)
-                && inst.results().map(|reg| shape(function, reg.into())).eq(wanted)
+                && inst.result_count() == count
+                && inst.results().zip(key.results).all(is_wanted)
                 && inst.operands.len() == count + key.operands.len()
                 && inst.operands[count..].iter().zip(key.operands).all(|(a, b)| same_value(a, b))
         };
@@ -149,7 +153,7 @@ impl Table {
 
 fn shape(function: &Function, result: Dst) -> (Ty, Option<Constraint>) {
     match result {
-        Dst::Ty(ty) => (ty, None),
+        Dst::Ty(ty) => (ty.in_release(function.release), None),
         Dst::Reg(reg) => (function.ty(reg), function.reg(reg).constraint),
     }
 }

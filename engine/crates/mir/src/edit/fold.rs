@@ -1,7 +1,7 @@
 //! Constant folding, for the builder and for the combines that fold. The checker never uses it.
 
 use crate::mir::{Function, Opcode, Operand, Predicate, Reg, Ty};
-use crate::num::{Float, FloatFormat, Int};
+use crate::num::{Float, Int};
 
 pub enum Folded {
     Int(Int),
@@ -34,7 +34,8 @@ pub fn while_building(
             f.direct_constant(source)?.trunc(bits.try_into().ok()?).sext(ty.bits()),
         )),
         (Sitofp | Uitofp, &[Operand::Reg(source, _)]) => {
-            let (value, format) = (f.direct_constant(source)?, FloatFormat::of_width(ty.bits())?);
+            let (value, format) =
+                (f.direct_constant(source)?, ty.float_format().filter(|_| ty.is_scalar())?);
             Some(Folded::Float(Float::from_int(format, value, opcode == Sitofp)))
         }
         (Ctlz | Cttz, &[Operand::Reg(source, _)]) => {

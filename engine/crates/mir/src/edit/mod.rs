@@ -67,7 +67,8 @@ impl std::ops::Deref for Editor {
 }
 
 impl Editor {
-    pub fn new(function: Function, config: Config, tracing: bool) -> Self {
+    pub fn new(mut function: Function, config: Config, tracing: bool) -> Self {
+        function.release = config.release;
         let trace = || Trace { input: function.clone(), passes: Vec::new(), steps: Vec::new() };
         Self {
             config,
@@ -161,6 +162,7 @@ impl Editor {
         if let Some(annotation) = &self.provenance.annotation {
             inst.annotate(annotation.clone());
         }
+        inst.memory.iter_mut().for_each(|it| it.ty = it.ty.in_release(self.release));
         let id = self.function.push_inst(inst);
         self.function.attach(id, self.position);
         self.record(|it| Edit::Insert { id, at: it.position, inst: Box::new(it[id].clone()) });
@@ -279,6 +281,10 @@ impl Editor {
         if from.constraint.is_some() && to.constraint.is_none() {
             self.change_reg(new, |reg| reg.constraint = from.constraint);
         }
+        // Of `s32` and `i32`, the replaced register's type stays.
+        if from.ty.is_some() && self.ty(new).is_some() && !from.ty.is_exactly(self.ty(new)) {
+            self.change_reg(new, |reg| reg.ty = from.ty);
+        }
         self.replace_uses(old, new);
     }
 
@@ -340,7 +346,10 @@ impl Editor {
     /// Changes a register's type, bank or class.
     pub fn change_reg(&mut self, reg: Reg, change: impl FnOnce(&mut RegData)) {
         let before = self.is_tracing().then(|| Box::new(self.reg(reg).clone()));
-        change(self.function.reg_mut(reg));
+        let release = self.release;
+        let data = self.function.reg_mut(reg);
+        change(data);
+        data.ty = data.ty.in_release(release);
         self.record(|it| Edit::Reg { reg, before, after: Box::new(it.reg(reg).clone()) });
     }
 

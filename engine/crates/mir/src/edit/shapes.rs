@@ -66,7 +66,7 @@ impl Editor {
     /// `value` in the format of the element's width, which must be that of a float.
     pub fn fconst(&mut self, dst: impl Into<Dst>, value: f64) -> Reg {
         let dst = dst.into();
-        let format = FloatFormat::of_width(self.dst_ty(dst).element_bits());
+        let format = self.dst_ty(dst).float_format();
         self.float_constant(dst, Float::from_f64(format.unwrap_or(FloatFormat::Double), value))
     }
 
@@ -216,7 +216,7 @@ impl Editor {
     }
 
     pub fn extract_lane(&mut self, dst: impl Into<Dst>, vector: Reg, lane: u32) -> Reg {
-        let index = self.iconst(ty::S64, lane.into());
+        let index = self.iconst(ty::I64, lane.into());
         self.extract_element(dst, vector, index)
     }
 
@@ -258,9 +258,9 @@ impl Editor {
             let last = self.iconst(ty, last.into());
             index = self.op(clamp, ty, &[index, last]);
         }
-        let index = if ty == ty::S64 { index } else { self.resize(Opcode::Sext, ty::S64, index) };
-        let size = self.iconst(ty::S64, vector.element().bytes().into());
-        let offset = self.mul(ty::S64, index, size);
+        let index = if ty == ty::I64 { index } else { self.resize(Opcode::Sext, ty::I64, index) };
+        let size = self.iconst(ty::I64, vector.element().bytes().into());
+        let offset = self.mul(ty::I64, index, size);
         self.ptr_add(self.ty(base), base, offset)
     }
 
@@ -270,7 +270,7 @@ impl Editor {
             return base;
         }
         let pointer = self.ty(base);
-        let offset = self.iconst(Ty::scalar(pointer.bits()), offset);
+        let offset = self.iconst(Ty::integer(pointer.bits()), offset);
         // LLVM names this result itself, so that CSE leaves a copy.
         let address = self.new_reg(pointer);
         self.op_with(Opcode::PtrAdd, address, &[base, offset], Flags::NUW | Flags::INBOUNDS)

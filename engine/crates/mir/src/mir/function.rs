@@ -10,11 +10,14 @@ use super::{
     Attributes, Block, BlockId, Constraint, Data, Frame, Inst, InstId, Module, Name, Opcode,
     Operand, Reg, RegData, RegName, Traits, Ty,
 };
+use crate::config::Release;
 
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: Name,
     pub module: Arc<Module>,
+    /// The release whose MIR this is.
+    pub release: Release,
     pub attributes: Attributes,
     pub properties: Properties,
     pub frame: Frame,
@@ -61,6 +64,7 @@ impl Function {
             name,
             attributes: attributes.unwrap_or_default(),
             module,
+            release: Release::default(),
             properties: Properties::default(),
             frame: Frame::default(),
             data: Data::default(),
@@ -276,7 +280,8 @@ impl Function {
         self.regs.reserve(count);
     }
 
-    pub fn push_reg(&mut self, data: RegData) -> Reg {
+    pub fn push_reg(&mut self, mut data: RegData) -> Reg {
+        data.ty = data.ty.in_release(self.release);
         let reg = Reg(self.regs.len() as u32);
         match &data.name {
             RegName::Numbered(number) => {

@@ -6,6 +6,7 @@ use bitflags::bitflags;
 use rustc_hash::FxHashMap;
 
 use super::{Flags, Opcode};
+use crate::config::Release;
 
 pub struct OpcodeInfo {
     pub name: &'static str,
@@ -36,7 +37,7 @@ pub enum Slot {
 
 bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Traits: u16 {
+    pub struct Traits: u32 {
         const COMMUTES = 1;
         const LOADS = 1 << 1;
         const STORES = 1 << 2;
@@ -50,7 +51,7 @@ bitflags! {
         const STRICT = 1 << 7;
         /// A copy that also states a fact about the value.
         const HINT = 1 << 8;
-        /// Ours: LLVM 22 does not have it.
+        /// Ours: no release of LLVM has it.
         const PROPOSAL = 1 << 9;
         const AARCH64 = 1 << 10;
         const CALL = 1 << 11;
@@ -61,6 +62,9 @@ bitflags! {
         const RETURN = 1 << 14;
         /// A target instruction that may raise a floating-point exception.
         const RAISES = 1 << 15;
+        const SINCE_23 = 1 << 16;
+        /// So far only LLVM's main branch has it.
+        const UNRELEASED = 1 << 17;
     }
 }
 
@@ -112,6 +116,20 @@ impl Opcode {
 
     pub fn name(self) -> &'static str {
         self.info().name
+    }
+
+    pub fn name_in(self, release: Release) -> &'static str {
+        match self {
+            Self::CtlzZeroUndef if release.counts_of_zero_are_poison() => "G_CTLZ_ZERO_POISON",
+            Self::CttzZeroUndef if release.counts_of_zero_are_poison() => "G_CTTZ_ZERO_POISON",
+            _ => self.name(),
+        }
+    }
+
+    /// Whether that release's llc knows it.
+    pub fn is_in(self, release: Release) -> bool {
+        !self.has(Traits::PROPOSAL | Traits::UNRELEASED)
+            && (release >= Release::Llvm23 || !self.has(Traits::SINCE_23))
     }
 
     /// Whether it has any of `traits`.

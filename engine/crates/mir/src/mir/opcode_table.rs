@@ -10,7 +10,7 @@ opcodes! {
     Copy "COPY" [Other = Other] "Copies a value between registers";
     Target "" [Rest = Rest] "An instruction that is carried through uninterpreted";
 
-    // LLVM 22's generic opcodes, in its order.
+    // LLVM's generic opcodes, in its order.
     AssertSext "G_ASSERT_SEXT" [T0 = T0 Imm] HINT "A hint that the value is sign-extended from the given width";
     AssertZext "G_ASSERT_ZEXT" [T0 = T0 Imm] HINT "A hint that the value is zero-extended from the given width";
     AssertAlign "G_ASSERT_ALIGN" [T0 = T0 Imm] HINT "A hint that the pointer has the given alignment";
@@ -61,10 +61,12 @@ opcodes! {
     Load "G_LOAD" [T0 = T1] LOADS "Reads memory; bits beyond the size read are unspecified";
     Sextload "G_SEXTLOAD" [T0 = T1] LOADS "Reads memory and sign-extends";
     Zextload "G_ZEXTLOAD" [T0 = T1] LOADS "Reads memory and zero-extends";
+    Fpextload "G_FPEXTLOAD" [T0 = T1] LOADS SINCE_23 "Reads a float from memory and widens it";
     IndexedLoad "G_INDEXED_LOAD" [T0 T1 = T1 T2 Imm] LOADS "A load that also gives base + offset";
     IndexedSextload "G_INDEXED_SEXTLOAD" [T0 T1 = T1 T2 Imm] LOADS "A sign-extending load that also gives base + offset";
     IndexedZextload "G_INDEXED_ZEXTLOAD" [T0 T1 = T1 T2 Imm] LOADS "A zero-extending load that also gives base + offset";
     Store "G_STORE" [= T0 T1] STORES "Writes memory, truncating to the size written";
+    Fptruncstore "G_FPTRUNCSTORE" [= T0 T1] STORES SINCE_23 "Narrows a float and writes it to memory";
     IndexedStore "G_INDEXED_STORE" [T0 = T1 T0 T2 Imm] STORES "A store that also gives base + offset";
     AtomicCmpxchgWithSuccess "G_ATOMIC_CMPXCHG_WITH_SUCCESS" [T0 T1 = T2 T0 T0] LOADS STORES "Atomic compare and exchange, and whether it exchanged";
     AtomicCmpxchg "G_ATOMIC_CMPXCHG" [T0 = T1 T0 T0] LOADS STORES "Atomic compare and exchange";
@@ -85,6 +87,8 @@ opcodes! {
     AtomicrmwFmin "G_ATOMICRMW_FMIN" [T0 = T1 T0] LOADS STORES "Atomic minnum";
     AtomicrmwFmaximum "G_ATOMICRMW_FMAXIMUM" [T0 = T1 T0] LOADS STORES "Atomic float maximum";
     AtomicrmwFminimum "G_ATOMICRMW_FMINIMUM" [T0 = T1 T0] LOADS STORES "Atomic float minimum";
+    AtomicrmwFmaximumnum "G_ATOMICRMW_FMAXIMUMNUM" [T0 = T1 T0] LOADS STORES SINCE_23 "Atomic float maximum that ignores NaN";
+    AtomicrmwFminimumnum "G_ATOMICRMW_FMINIMUMNUM" [T0 = T1 T0] LOADS STORES SINCE_23 "Atomic float minimum that ignores NaN";
     AtomicrmwUincWrap "G_ATOMICRMW_UINC_WRAP" [T0 = T1 T0] LOADS STORES "Atomic increment that wraps at a bound";
     AtomicrmwUdecWrap "G_ATOMICRMW_UDEC_WRAP" [T0 = T1 T0] LOADS STORES "Atomic decrement that wraps to a bound";
     AtomicrmwUsubCond "G_ATOMICRMW_USUB_COND" [T0 = T1 T0] LOADS STORES "Atomic subtract, unless it would go below zero";
@@ -219,9 +223,13 @@ opcodes! {
     CttzZeroUndef "G_CTTZ_ZERO_UNDEF" [T0 = T1] "Counts trailing zeros of a value that is not zero";
     Ctlz "G_CTLZ" [T0 = T1] "Counts leading zeros";
     CtlzZeroUndef "G_CTLZ_ZERO_UNDEF" [T0 = T1] "Counts leading zeros of a value that is not zero";
+    Ctls "G_CTLS" [T0 = T1] SINCE_23 "Counts the leading copies of the sign bit, besides itself";
     Ctpop "G_CTPOP" [T0 = T1] "Counts ones";
     Bswap "G_BSWAP" [T0 = T0] "Reverses the bytes";
     Bitreverse "G_BITREVERSE" [T0 = T0] "Reverses the bits";
+    Clmul "G_CLMUL" [T0 = T0 T0] COMMUTES SINCE_23 "The low half of the carry-less product";
+    Clmulh "G_CLMULH" [T0 = T0 T0] COMMUTES UNRELEASED "The high half of the carry-less product";
+    Clmulr "G_CLMULR" [T0 = T0 T0] COMMUTES UNRELEASED "The carry-less product, from the top bit of its low half on";
     Fceil "G_FCEIL" [T0 = T0] (FAST_MATH) "Rounds a float up";
     Fcos "G_FCOS" [T0 = T0] (FAST_MATH) "Cosine";
     Fsin "G_FSIN" [T0 = T0] (FAST_MATH) "Sine";
@@ -252,6 +260,8 @@ opcodes! {
     StrictFma "G_STRICT_FMA" [T0 = T0 T0 T0] STRICT (STRICT_MATH) "Fused multiply-add that may raise an exception";
     StrictFsqrt "G_STRICT_FSQRT" [T0 = T0] STRICT (STRICT_MATH) "Square root that may raise an exception";
     StrictFldexp "G_STRICT_FLDEXP" [T0 = T0 T1] STRICT (STRICT_MATH) "Scaling by a power of two that may raise an exception";
+    StrictFcmp "G_STRICT_FCMP" [T0 = Pred T1 T1] STRICT SINCE_23 (STRICT_MATH) "Compares floats; a signalling NaN raises an exception";
+    StrictFcmps "G_STRICT_FCMPS" [T0 = Pred T1 T1] STRICT SINCE_23 (STRICT_MATH) "Compares floats; any NaN raises an exception";
     ReadRegister "G_READ_REGISTER" [T0 = Other] EFFECT CONVERGENT "Reads a named register";
     WriteRegister "G_WRITE_REGISTER" [= Other T0] EFFECT CONVERGENT "Writes a named register";
     Memcpy "G_MEMCPY" [= T0 T1 T2 Imm] LOADS STORES "Copies memory that does not overlap";
@@ -259,6 +269,7 @@ opcodes! {
     Memmove "G_MEMMOVE" [= T0 T1 T2 Imm] LOADS STORES "Copies memory that may overlap";
     Memset "G_MEMSET" [= T0 T1 T2 Imm] STORES "Fills memory with a byte";
     Bzero "G_BZERO" [= T0 T1 Imm] STORES "Fills memory with zeros";
+    MemsetInline "G_MEMSET_INLINE" [= T0 T1 T2] STORES SINCE_23 "Fills memory without a call";
     Trap "G_TRAP" [=] STORES EFFECT "Stops the program";
     Debugtrap "G_DEBUGTRAP" [=] EFFECT "Stops in the debugger";
     Ubsantrap "G_UBSANTRAP" [= Imm] EFFECT "Stops the program with a sanitizer's code";
@@ -282,7 +293,7 @@ opcodes! {
     Sbfx "G_SBFX" [T0 = T0 T1 T1] "A bit field, sign-extended";
     Ubfx "G_UBFX" [T0 = T0 T1 T1] "A bit field, zero-extended";
 
-    // Proposed, and not in LLVM 22.
+    // Proposed, and in no release.
     Poison "G_POISON" [T0 =] PROPOSAL "Poison: a value that makes whatever depends on it poison too";
     StrictFpext "G_STRICT_FPEXT" [T0 = T1] STRICT PROPOSAL (STRICT_MATH) "Widens a float and may raise an exception";
     StrictFptrunc "G_STRICT_FPTRUNC" [T0 = T1] STRICT PROPOSAL (STRICT_MATH) "Narrows a float and may raise an exception";
@@ -290,8 +301,6 @@ opcodes! {
     StrictFptoui "G_STRICT_FPTOUI" [T0 = T1] STRICT PROPOSAL (STRICT_MATH) "Float to unsigned integer that may raise an exception";
     StrictSitofp "G_STRICT_SITOFP" [T0 = T1] STRICT PROPOSAL (STRICT_MATH) "Signed integer to float that may raise an exception";
     StrictUitofp "G_STRICT_UITOFP" [T0 = T1] STRICT PROPOSAL (STRICT_MATH) "Unsigned integer to float that may raise an exception";
-    StrictFcmp "G_STRICT_FCMP" [T0 = Pred T1 T1] STRICT PROPOSAL (STRICT_MATH) "Compares floats; a signalling NaN raises an exception";
-    StrictFcmps "G_STRICT_FCMPS" [T0 = Pred T1 T1] STRICT PROPOSAL (STRICT_MATH) "Compares floats; any NaN raises an exception";
 
     // AArch64's own.
     Aarch64Prefetch "G_AARCH64_PREFETCH" [= Other T0] EFFECT AARCH64 "A prefetch with its encoded kind";

@@ -1,9 +1,19 @@
 //! Low-level types: a size and a shape. Only after LLVM 22 may a scalar say what it holds.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use crate::config::Release;
+use crate::num::FloatFormat;
 
 /// LLVM's `LLT`: a scalar, a pointer, or a vector of either.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// `==` is LLVM's, and so is not transitive: `s32` equals both `i32` and `f32`, which differ.
+/// [`Ty::is_exactly`] tells all three apart.
+///
+/// A pass names the type that LLVM 23 would, such as [`I32`]. A function of a release without
+/// typed scalars keeps only the size.
+#[derive(Clone, Copy, Default, Eq)]
 pub struct Ty {
     kind: Kind,
     scalable: bool,
@@ -13,7 +23,7 @@ pub struct Ty {
     address_space: u32,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Kind {
     #[default]
     None,
@@ -53,6 +63,17 @@ pub const S16: Ty = Ty::scalar(16);
 pub const S32: Ty = Ty::scalar(32);
 pub const S64: Ty = Ty::scalar(64);
 pub const S128: Ty = Ty::scalar(128);
+pub const I1: Ty = Ty::integer(1);
+pub const I8: Ty = Ty::integer(8);
+pub const I16: Ty = Ty::integer(16);
+pub const I32: Ty = Ty::integer(32);
+pub const I64: Ty = Ty::integer(64);
+pub const I128: Ty = Ty::integer(128);
+pub const BF16: Ty = Ty::float(FloatFormat::BFloat);
+pub const F16: Ty = Ty::float(FloatFormat::Half);
+pub const F32: Ty = Ty::float(FloatFormat::Single);
+pub const F64: Ty = Ty::float(FloatFormat::Double);
+pub const F128: Ty = Ty::float(FloatFormat::Quad);
 pub const P0: Ty = Ty::pointer(0, 64);
 pub const V2S8: Ty = Ty::vector(2, S8);
 pub const V4S8: Ty = Ty::vector(4, S8);
@@ -73,6 +94,15 @@ impl Ty {
 
     pub const fn scalar(bits: u32) -> Self {
         Self::of_kind(ScalarKind::Untyped, bits)
+    }
+
+    pub const fn integer(bits: u32) -> Self {
+        Self::of_kind(ScalarKind::Integer, bits)
+    }
+
+    pub const fn float(format: FloatFormat) -> Self {
+        let is_bfloat = matches!(format, FloatFormat::BFloat);
+        Self::of_kind(if is_bfloat { ScalarKind::Bfloat } else { ScalarKind::Ieee }, format.width())
     }
 
     pub const fn of_kind(kind: ScalarKind, bits: u32) -> Self {
@@ -103,6 +133,50 @@ impl Ty {
     /// That of a scalar, or of a vector's scalar lanes.
     pub fn scalar_kind(self) -> Option<ScalarKind> {
         if let Kind::Scalar(kind) = self.kind { Some(kind) } else { None }
+    }
+
+    /// Whether it is `i32` or the like, or a vector of them. `s32` is not.
+    pub fn holds_integers(self) -> bool {
+        self.kind == Kind::Scalar(ScalarKind::Integer)
+    }
+
+    /// Whether it is `f32`, `bf16` or the like, or a vector of them. `s32` is not.
+    pub fn holds_floats(self) -> bool {
+        matches!(self.kind, Kind::Scalar(ScalarKind::Ieee | ScalarKind::Bfloat))
+    }
+
+    pub fn holds_bfloats(self) -> bool {
+        self.kind == Kind::Scalar(ScalarKind::Bfloat)
+    }
+
+    /// The format that a float operation reads each lane in.
+    pub fn float_format(self) -> Option<FloatFormat> {
+        match self.holds_bfloats() {
+            true => Some(FloatFormat::BFloat),
+            false => FloatFormat::of_width(self.element_bits),
+        }
+    }
+
+    pub fn is_exactly(self, other: Self) -> bool {
+        self.kind == other.kind && self == other
+    }
+
+    /// The type as `release` has it.
+    pub fn in_release(self, release: Release) -> Self {
+        if release.has_typed_scalars() { self } else { self.untyped() }
+    }
+
+    /// `s32` for `i32` or `f32`, lane by lane. Pointers stay.
+    pub fn untyped(self) -> Self {
+        match self.kind {
+            Kind::Scalar(_) => Self { kind: Kind::Scalar(ScalarKind::Untyped), ..self },
+            Kind::Pointer | Kind::None => self,
+        }
+    }
+
+    /// The same shape, with integers of its lanes' size.
+    pub fn as_integers(self) -> Self {
+        self.with_element(Self::integer(self.element_bits))
     }
 
     pub fn is_pointer(self) -> bool {
@@ -158,8 +232,14 @@ impl Ty {
         Self { lanes: self.lanes, scalable: self.scalable, ..element }
     }
 
+    /// An integer stays one, and so does an IEEE float if there is one of that size.
     pub fn with_element_bits(self, bits: u32) -> Self {
-        self.with_element(Self::scalar(bits))
+        let kind = match self.scalar_kind() {
+            Some(ScalarKind::Integer) => ScalarKind::Integer,
+            Some(ScalarKind::Ieee) if FloatFormat::of_width(bits).is_some() => ScalarKind::Ieee,
+            _ => ScalarKind::Untyped,
+        };
+        self.with_element(Self::of_kind(kind, bits))
     }
 
     pub fn with_lanes(self, lanes: u32) -> Self {
@@ -169,6 +249,24 @@ impl Ty {
     /// Whether both have the same lanes, or both are not vectors.
     pub fn same_shape(self, other: Self) -> bool {
         (self.lanes, self.scalable) == (other.lanes, other.scalable)
+    }
+}
+
+impl PartialEq for Ty {
+    fn eq(&self, other: &Self) -> bool {
+        use {Kind::Scalar, ScalarKind::Untyped};
+        let layout = |ty: &Self| (ty.element_bits, ty.lanes, ty.scalable, ty.address_space);
+        layout(self) == layout(other)
+            && match (self.kind, other.kind) {
+                (Scalar(Untyped), Scalar(_)) | (Scalar(_), Scalar(Untyped)) => true,
+                (ours, theirs) => ours == theirs,
+            }
+    }
+}
+
+impl Hash for Ty {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.element_bits, self.lanes).hash(state);
     }
 }
 
@@ -198,6 +296,8 @@ mod tests {
     fn scalars_of_one_size_differ_by_kind() {
         let types = ScalarKind::PREFIXES.map(|(kind, _)| Ty::vector(4, Ty::of_kind(kind, 16)));
         assert_eq!(types.map(|ty| ty.element().to_string()), ["s16", "i16", "f16", "bf16"]);
-        assert_eq!(types.map(|ty| ty == V4S16), [true, false, false, false]);
+        assert_eq!(types.map(|ty| ty.is_exactly(V4S16)), [true, false, false, false]);
+        assert_eq!(types.map(|ty| ty == V4S16), [true; 4]);
+        assert_eq!(types.map(|ty| ty.element() == F16), [true, false, true, false]);
     }
 }

@@ -7,6 +7,7 @@ pub use rustc_apfloat::Round as Rounding;
 use rustc_apfloat::{Float as _, FloatConvert, Status, ieee};
 
 use super::Int;
+use crate::config::Release;
 
 /// Equality is of the bits: NaN equals itself, and the two zeros differ.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,7 +41,7 @@ impl FloatFormat {
         ["half", "bfloat", "float", "double", "fp128"][self as usize]
     }
 
-    pub fn width(self) -> u32 {
+    pub const fn width(self) -> u32 {
         [16, 16, 32, 64, 128][self as usize]
     }
 
@@ -100,6 +101,17 @@ impl Float {
     /// `value`, rounded to `format`.
     pub fn from_f64(format: FloatFormat, value: f64) -> Self {
         Self::from_bits(FloatFormat::Double, value.to_bits().into()).convert(format)
+    }
+
+    /// The decimal number, rounded to `format`.
+    pub fn from_decimal(format: FloatFormat, text: &str) -> Option<Self> {
+        // The library reads more than decimals, and may panic on what is none.
+        let double: f64 = text.parse().ok()?;
+        let near = Self::from_f64(format, double);
+        if format != FloatFormat::Quad {
+            return Some(near);
+        }
+        Some(Self::from_bits(format, text.parse::<ieee::Quad>().ok()?.to_bits()))
     }
 
     /// `value`, rounded to `format`.
@@ -254,6 +266,29 @@ impl Float {
         /// C's `fmod`.
         modulo(other) = c_fmod();
         mul_add(factor, addend) = mul_add_r(NEAREST);
+    }
+}
+
+impl Float {
+    /// The literal as `release` prints it.
+    pub fn literal(self, release: Release) -> String {
+        if !release.writes_floats_in_own_format() {
+            return self.to_string();
+        }
+        let sign = if self.is_negative() { '-' } else { '+' };
+        match self.bits() & (self.format.quiet_bit() - 1) {
+            _ if self.is_infinite() => format!("{sign}inf"),
+            payload if self.is_signalling() => format!("{sign}snan({payload:#x})"),
+            0 if self.is_nan() => format!("{sign}qnan"),
+            payload if self.is_nan() => format!("{sign}nan({payload:#x})"),
+            _ => {
+                let short = with_format!(self.format, F => format!("{:#1$.6}", F::from_bits(self.bits()), 0));
+                match Self::from_decimal(self.format, &short) == Some(self) {
+                    true => short,
+                    false => format!("f0x{:01$X}", self.bits(), self.format.width() as usize / 4),
+                }
+            }
+        }
     }
 }
 

@@ -8,11 +8,13 @@ use super::envelope::{self, Envelope};
 use super::parse::BodyParser;
 use super::yaml::Node;
 use super::{Tidied, dump, llvm};
+use crate::config::Release;
 use crate::diag::{Diagnostic, Span};
 use crate::mir::{Function, Module, Name};
 
 pub struct MirFile<'a> {
     source: &'a Tidied<'a>,
+    release: Release,
     ir: Option<Range<usize>>,
     pub module: Arc<Module>,
     documents: Vec<Document>,
@@ -41,14 +43,22 @@ const UNNAMED: &str = "f";
 
 /// Reads the first function of any text that `gisel` takes as MIR, without verifying it.
 pub fn parse_function(text: &str) -> Result<Function, Vec<Diagnostic>> {
+    parse_function_for(Release::default(), text)
+}
+
+pub fn parse_function_for(release: Release, text: &str) -> Result<Function, Vec<Diagnostic>> {
     let source = Tidied::new(text);
     let mut diagnostics = Vec::new();
-    let file = MirFile::read(&source, &mut diagnostics);
+    let file = MirFile::read(&source, release, &mut diagnostics);
     file.function(0, &mut diagnostics).map(|(function, _)| function).ok_or(diagnostics)
 }
 
 impl<'a> MirFile<'a> {
-    pub fn read(source: &'a Tidied<'a>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(
+        source: &'a Tidied<'a>,
+        release: Release,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let text = &*source.text;
         let mut found = Vec::new();
         let (ir, mut documents) = split_yaml(text, &mut found);
@@ -71,7 +81,7 @@ impl<'a> MirFile<'a> {
         }
         diagnostics.extend(found.into_iter().map(|diagnostic| source.relocate(diagnostic)));
         let module = ir.clone().map(|ir| llvm::Outline::read(text, ir).module());
-        Self { source, ir, module: Arc::new(module.unwrap_or_default()), documents }
+        Self { source, release, ir, module: Arc::new(module.unwrap_or_default()), documents }
     }
 
     /// The embedded IR module, indented as it was.
@@ -90,7 +100,8 @@ impl<'a> MirFile<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<(Function, Envelope)> {
         let document = self.documents.get(index)?;
-        let function = Function::new(document.name.clone(), self.module.clone());
+        let mut function = Function::new(document.name.clone(), self.module.clone());
+        function.release = self.release;
         let mut parser = BodyParser::new(self.source, document.body.clone(), function);
         let envelope = match &document.header {
             Header::Yaml(fields) => envelope::read(&self.source.text, fields, &mut parser),

@@ -73,7 +73,7 @@ fn from_digits(word: &str, format: FloatFormat) -> Option<Float> {
                 Float::from_bits(FloatFormat::Double, double.into()).convert_exactly(format)
             }
             None if word.starts_with(|first: char| first.is_ascii_digit()) => {
-                Some(Float::from_f64(format, word.parse().ok()?))
+                Float::from_decimal(format, word)
             }
             None => None,
         },

@@ -13,7 +13,7 @@ mod yaml;
 
 pub use cursor::{Cursor, Parsed, byte_set, lines_of};
 pub use envelope::Envelope;
-pub use file::{MirFile, parse_function};
+pub use file::{MirFile, parse_function, parse_function_for};
 pub use literal::{float_literal, int_literal, unescaped};
 pub use print::{Style, block_header, body_text, inst_text, print_function, print_ir};
 pub use tidy::Tidied;

@@ -164,7 +164,7 @@ impl<'r> Reader<'r> {
         }
         let opcode = Opcode::named(name);
         let opcode = opcode.ok_or_else(|| self.unexpected("an opcode", &arg.value, arg.span))?;
-        if opcode.has(Traits::PROPOSAL) || opcode.name() != name {
+        if opcode.has(Traits::PROPOSAL | Traits::UNRELEASED) || opcode.name() != name {
             self.beyond_llvm(arg.span, name);
         }
         Ok(opcode)

@@ -21,7 +21,7 @@ pub fn access(inst: &Inst, value: Ty, address: Ty) -> Checked {
     use AtomicOrdering::*;
     pointer(inst, "the address", address)?;
     let (verb, barred) =
-        if inst.opcode == Opcode::Store { ("store", Acquire) } else { ("load", Release) };
+        if inst.has(Traits::STORES) { ("store", Acquire) } else { ("load", Release) };
     let [memory] = &inst.memory[..] else {
         let error = Diagnostic::error(format!("{} needs one memory operand", inst.opcode));
         return Err(error.with_help(format!("end the line with ':: ({verb} ({value}))'")));
@@ -30,7 +30,10 @@ pub fn access(inst: &Inst, value: Ty, address: Ty) -> Checked {
     require!(inst, accessed.is_some(), "the size of the {verb} must be known");
     // A scalable vector may be any multiple of its least size.
     if accessed.is_scalable() || !value.is_scalable() {
-        if matches!(inst.opcode, Opcode::Sextload | Opcode::Zextload) {
+        if matches!(
+            inst.opcode,
+            Opcode::Sextload | Opcode::Zextload | Opcode::Fpextload | Opcode::Fptruncstore
+        ) {
             require!(inst, accessed.bits() < value.bits(), "{value} must be wider than {accessed}");
         }
         require!(inst, accessed.bytes() <= value.bytes(), "{accessed} does not fit in {value}");
@@ -60,7 +63,7 @@ pub fn range(inst: &Inst, destination: Ty, source: Ty) -> Checked {
         require!(inst, size(written) == size(read), "its memory operands differ in size");
     }
     match inst.opcode {
-        Opcode::MemcpyInline => Ok(()),
+        Opcode::MemcpyInline | Opcode::MemsetInline => Ok(()),
         Opcode::Bzero => number(inst, 2, "the mark of a tail call", 0..=1),
         _ => number(inst, 3, "the mark of a tail call", 0..=1),
     }

@@ -26,7 +26,7 @@ fn is_lanewise(opcode: Opcode) -> bool {
     let is_integer = (Add..=Savgceil).contains(&opcode)
         || (Shl..=Rotl).contains(&opcode)
         || (Uaddo..=Udivfixsat).contains(&opcode)
-        || (Cttz..=Bitreverse).contains(&opcode)
+        || (Cttz..=Clmulr).contains(&opcode)
         || matches!(opcode, Abs | SextInreg | Sbfx | Ubfx);
     is_integer || !float_positions(opcode).is_empty() && !is_reduction(opcode)
 }
@@ -106,7 +106,7 @@ fn particular(inst: &Inst, [result, first, second, third]: [Ty; 4]) -> Checked {
             pointer(inst, "the result", result)?;
         }
         GlobalValue => require!(inst, inst.symbol(1).is_some(), "it needs a global, as in @g"),
-        Memcpy | MemcpyInline | Memmove | Memset => {
+        Memcpy | MemcpyInline | Memmove | Memset | MemsetInline => {
             require!(inst, second.is_scalar(), "the length must be a scalar, not {second}");
         }
         Bzero => require!(inst, first.is_scalar(), "the length must be a scalar, not {first}"),

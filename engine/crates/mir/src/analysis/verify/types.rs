@@ -20,8 +20,12 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
             resize(inst, first, result, "narrower")?;
         }
         Bitcast | Ptrtoint | Inttoptr | AddrspaceCast => cast(inst, result, first)?,
-        Load | Sextload | Zextload | Store => memory::access(inst, result, first)?,
-        Memcpy | MemcpyInline | Memmove | Memset | Bzero => memory::range(inst, result, first)?,
+        Load | Sextload | Zextload | Fpextload | Store | Fptruncstore => {
+            memory::access(inst, result, first)?
+        }
+        Memcpy | MemcpyInline | Memmove | Memset | MemsetInline | Bzero => {
+            memory::range(inst, result, first)?
+        }
         MergeValues | UnmergeValues | BuildVector | BuildVectorTrunc | ConcatVectors => {
             vectors::parts(function, inst)?;
         }
@@ -179,7 +183,7 @@ fn cast(inst: &Inst, to: Ty, from: Ty) -> Checked {
     let is_valid = match inst.opcode {
         Opcode::Bitcast => {
             let same_size = (to.bits(), to.is_scalable()) == (from.bits(), from.is_scalable());
-            to != from && same_size && to.is_pointer() == from.is_pointer()
+            !to.is_exactly(from) && same_size && to.is_pointer() == from.is_pointer()
         }
         Opcode::Ptrtoint => to.same_shape(from) && pointers == (true, false),
         Opcode::Inttoptr => to.same_shape(from) && pointers == (false, true),

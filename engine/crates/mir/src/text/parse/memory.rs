@@ -53,7 +53,7 @@ impl BodyParser<'_> {
         let start = self.cursor;
         if self.cursor.eat(b'(') {
             let ty = ty(&mut self.cursor, &self.function.module)?;
-            self.cursor.expect(b')').map(|()| ty)
+            self.cursor.expect(b')').map(|()| ty.in_release(self.function.release))
         } else if self.cursor.eat_word("unknown-size") {
             Ok(Ty::NONE)
         } else if self.cursor.peek().is_ascii_digit() {

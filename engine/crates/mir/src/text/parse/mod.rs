@@ -93,7 +93,11 @@ impl<'a> BodyParser<'a> {
         });
         if let Some((mnemonic, span)) = misread {
             let error = Diagnostic::error(format!("gisel does not implement {mnemonic} on bf16"));
-            self.report(error.at(span).with_help("LLVM 22's types cannot tell it from a half"));
+            self.report(
+                error
+                    .at(span)
+                    .with_help("LLVM 22's types cannot tell it from a half; use --llvm=23"),
+            );
         }
     }
 

@@ -293,9 +293,10 @@ impl BodyParser<'_> {
     fn register_type(&mut self, reg: Reg) -> Parsed<()> {
         let start = self.cursor;
         let ty = ty(&mut self.cursor, &self.function.module)?;
-        if self.cursor.text_from(start.offset()).contains("bf") {
+        if ty.holds_bfloats() && !self.function.release.has_typed_scalars() {
             self.bfloats.push((reg, self.cursor.span_from(start.offset())));
         }
+        let ty = ty.in_release(self.function.release);
         let data = self.function.reg_mut(reg);
         let problem = match data.name {
             RegName::Physical(_) => format!("{} is physical, so it has no type", data.name),

@@ -1,6 +1,5 @@
 //! Types, as LLVM 22 and later releases write them.
 
-use crate::config::Release;
 use crate::limits;
 use crate::mir::{Module, ScalarKind, Ty};
 use crate::text::{Cursor, Parsed};
@@ -38,9 +37,14 @@ fn element(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
             Ok(Ty::pointer(space, bits.clamp(1, limits::SCALAR_BITS)))
         }
         (prefix, bits) if let Some(kind) = ScalarKind::named(prefix) => {
-            let is_kept = Release::default().has_typed_scalars();
-            let kind = if is_kept { kind } else { ScalarKind::Untyped };
-            Ok(Ty::of_kind(kind, scalar_width(&start, bits)?))
+            let ty = Ty::of_kind(kind, scalar_width(&start, bits)?);
+            if ty.holds_floats()
+                && bits != 80
+                && ty.float_format().map(|it| it.width()) != Some(bits)
+            {
+                return start.fail(format!("there is no float type {ty}"));
+            }
+            Ok(ty)
         }
         _ => start.expected("a type such as s32, p0 or <4 x s32>"),
     }

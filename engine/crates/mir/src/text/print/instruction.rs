@@ -36,8 +36,11 @@ impl Printer<'_> {
         if !inst.flags.is_empty() {
             inst.flags.mir_names().for_each(|flag| _ = self.text(flag).text(" "));
         }
-        let hides_poison = self.style.for_llc && inst.opcode == Opcode::Poison;
-        self.text(if hides_poison { Opcode::ImplicitDef.name() } else { inst.mnemonic() });
+        self.text(match inst.opcode {
+            Opcode::Target => inst.mnemonic(),
+            Opcode::Poison if self.style.for_llc => Opcode::ImplicitDef.name(),
+            opcode => opcode.name_in(function.release),
+        });
 
         let mut separator = " ";
         for operand in operands {
@@ -64,7 +67,10 @@ impl Printer<'_> {
                 Some(small) => self.text("i").number(value.width()).text(" ").number(small),
                 None => self.text("i").number(value.width()).text(" ").display(value),
             },
-            Operand::Float(value) => self.text(value.format().name()).text(" ").display(value),
+            Operand::Float(value) => {
+                let literal = value.literal(self.function.release);
+                self.text(value.format().name()).text(" ").text(&literal)
+            }
             Operand::Pred(predicate) => {
                 let kind = if predicate.is_float() { "floatpred(" } else { "intpred(" };
                 self.text(kind).text(predicate.name()).text(")")
@@ -141,10 +147,11 @@ impl Printer<'_> {
     }
 
     fn ty(&mut self, ty: Ty) -> &mut Self {
-        match () {
-            () if ty == Ty::scalar(ty.bits()) => self.text("s").number(ty.bits()),
-            () if ty.is_pointer() => self.text("p").number(ty.address_space()),
-            () => self.display(ty),
+        let ty = ty.in_release(self.function.release);
+        match ty.scalar_kind() {
+            Some(kind) if ty.is_scalar() => self.text(kind.prefix()).number(ty.bits()),
+            _ if ty.is_pointer() => self.text("p").number(ty.address_space()),
+            _ => self.display(ty),
         }
     }
 

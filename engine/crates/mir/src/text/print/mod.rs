@@ -1,4 +1,4 @@
-//! Printing MIR as LLVM 22 does. Registers keep the names that the user gave them.
+//! Printing MIR as llc does. Registers keep the names that the user gave them.
 
 mod body;
 mod document;
