@@ -42,7 +42,7 @@ const UNPROVED: usize = 24;
 ///
 /// The list is never empty, and its weakest verdict comes first.
 pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Diagnostic>> {
-    let (known, list) = (known_rules(&request.rules), rules(&request.rules));
+    let (known, list) = (known_rules(&request.rules, Default::default()), rules(&request.rules));
     if list.diagnostics.iter().any(Diagnostic::is_error) {
         return Err(list.diagnostics);
     }

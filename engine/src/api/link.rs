@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use base64::engine::GeneralPurpose;
 use base64::engine::general_purpose::NO_PAD;
 use base64::{Engine, alphabet};
+use gisel_aarch64::combines::library;
 use gisel_aarch64::pipeline::combiners;
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::limits;
@@ -105,7 +106,14 @@ fn base64_in(payload: &str) -> String {
 /// A later release may number the rules otherwise.
 fn by_name(switches: &[RuleSwitch]) -> Vec<RuleSwitch> {
     let numbered = |(pass, combiner): (_, &Combiner)| {
-        (pass, combiner.numbered().into_iter().zip(0..).collect::<Vec<_>>())
+        (
+            pass,
+            library()
+                .numbered(combiner, Default::default())
+                .into_iter()
+                .zip(0..)
+                .collect::<Vec<_>>(),
+        )
     };
     let mut unnamed: Vec<_> = combiners().into_iter().map(numbered).collect();
     let mut named = Vec::new();

@@ -2,6 +2,7 @@
 
 use gisel_aarch64::combines::{Example, known_rules};
 use gisel_aarch64::pipeline::{combiners, declaration};
+use gisel_mir::config::Release;
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::Tidied;
 use gisel_passes::combine::{KnownRules, Selection, groups};
@@ -57,19 +58,21 @@ pub struct Attempt {
 
 /// Lists the built-in rules together with those in `users_rules`, which is TableGen or empty.
 pub fn rules(users_rules: &str) -> RuleList {
-    let known = known_rules(users_rules);
+    rules_in(users_rules, Release::default())
+}
+
+/// The same for another release than the default.
+pub fn rules_in(users_rules: &str, release: Release) -> RuleList {
+    let known = known_rules(users_rules, release);
     let mut rules: Vec<RuleInfo> = Vec::new();
-    for rule in known.users_rules.iter().filter(|rule| known.library.get(&rule.name).is_none()) {
+    for rule in known.users_rules.iter().filter(|rule| known.built_in(&rule.name).is_none()) {
         let group = known.users_groups.iter().find(|(_, members)| members.contains(&rule.name));
         let passes = combiners().into_iter().map(|(pass, _)| (pass, None)).collect();
         rules.extend(describe(&known, &rule.name, group.map(|it| it.0.as_str()), passes));
     }
     let first_built_in = rules.len();
     for (pass, combiner) in combiners() {
-        let numbered = combiner.numbered().into_iter().zip((0..).map(Some));
-        let afterwards =
-            combiner.afterwards.split_ascii_whitespace().map(|name| ((name, None), None));
-        for ((name, group), number) in numbered.chain(afterwards) {
+        for ((name, group), number) in known.library.all_of(combiner, release) {
             match rules[first_built_in..].iter_mut().find(|rule| rule.name == name) {
                 Some(rule) => rule.passes.push((pass, number)),
                 None => rules.extend(describe(&known, name, group, vec![(pass, number)])),
@@ -85,7 +88,7 @@ fn describe(
     group: Option<&str>,
     passes: Vec<(Pass, Option<usize>)>,
 ) -> Option<RuleInfo> {
-    let (entry, built_in) = (known.entry(name)?, known.library.get(name));
+    let (entry, built_in) = (known.entry(name)?, known.built_in(name));
     let source = built_in.filter(|_| !entry.is_users()).map(|it| it.source());
     let (notes, built_in) = (entry.notes(), built_in.map(|it| it.notes()));
     let summary = Some(notes.summary()).filter(|summary| !summary.is_empty());
@@ -122,7 +125,7 @@ pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>)
         return (Vec::new(), found);
     };
     if !session.combiners.iter().any(|(_, selection)| selection.is_on(rule)) {
-        let known = known_rules(&request.rules);
+        let known = known_rules(&request.rules, Default::default());
         let off = Diagnostic::warning(format!("{rule} is not on in any pass of this run"));
         found.push(if known.entry(rule).is_some() { off } else { known.unknown(rule) });
     }
@@ -139,7 +142,7 @@ pub(super) fn select(request: &Request, found: &mut Vec<Diagnostic>) -> Vec<(Pas
     if wanted.is_empty() && request.rules.is_empty() {
         return Vec::new();
     }
-    let known = known_rules(&request.rules);
+    let known = known_rules(&request.rules, Default::default());
     found.extend(known.diagnostics.iter().cloned());
     if known.diagnostics.iter().any(Diagnostic::is_error) {
         return Vec::new();

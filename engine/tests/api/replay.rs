@@ -48,7 +48,7 @@ fn function() -> impl Strategy<Value = String> {
 
 fn run(input: &str, tracing: bool) -> (Function, Option<Trace>) {
     let config = config::Config { subtarget: subtarget::plain(), ..Default::default() };
-    let (target, known) = (AArch64(config.subtarget), known_rules(""));
+    let (target, known) = (AArch64(config.subtarget), known_rules("", config.release));
     let mut editor = Editor::new(parse_function(input).unwrap(), config, tracing);
     for pass in pipeline::at(OptLevel::O2).into_iter().map(declaration) {
         let rules = pass.combiner.and_then(|combiner| known.select(combiner, &[]).ok());

@@ -18,7 +18,7 @@ pub fn list(known: &KnownRules, text: &str) -> Vec<OwnRule> {
     let rules = known.users_rules.iter().map(|rule| OwnRule {
         name: rule.name.to_string(),
         line: lines.number(tidied.locate(rule.name_span)),
-        is_copy: known.library.get(&rule.name).is_some(),
+        is_copy: known.built_in(&rule.name).is_some(),
         is_applied_in_cxx: rule.is_applied_in_cxx(),
     });
     rules.collect()

@@ -87,7 +87,7 @@ pub(super) fn trace(
     report: &mut RunReport,
     found: &mut Vec<Diagnostic>,
 ) -> Option<TracedRun> {
-    let known = known_rules(&setup.rules);
+    let known = known_rules(&setup.rules, Default::default());
     report.own_rules = own_rules::list(&known, &setup.rules);
     let mut request = request_of(setup).map_err(|error| found.push(error)).ok()?;
     found.extend(switches::drop_unknown(&known, &mut request.options));

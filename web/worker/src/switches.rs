@@ -16,7 +16,9 @@ impl Responder {
     pub fn disabled_rules(&self, setup: Setup) -> Vec<String> {
         let Ok(options) = options_of(&setup.args) else { return Vec::new() };
         let mut best = FxHashMap::default();
-        for RuleSwitch { pass, rule, enabled } in states(&known_rules(&setup.rules), &options) {
+        for RuleSwitch { pass, rule, enabled } in
+            states(&known_rules(&setup.rules, Default::default()), &options)
+        {
             let state = (options.passes.contains(&pass), enabled);
             let so_far = best.entry(rule).or_insert(state);
             *so_far = state.max(*so_far);
@@ -27,7 +29,7 @@ impl Responder {
     /// Switches rules in every combiner, and leaves all others as they are.
     pub fn switch_rules(&self, setup: Setup, names: Vec<String>, on: bool) -> Args {
         let Ok(mut options) = options_of(&setup.args) else { return setup.args };
-        let known = known_rules(&setup.rules);
+        let known = known_rules(&setup.rules, Default::default());
         let wanted = states(&known, &options).into_iter().filter(|it| names.contains(&it.rule));
         let changes: Vec<_> = wanted.filter(|it| it.enabled != on).collect();
         options
@@ -85,7 +87,7 @@ fn states(known: &KnownRules, options: &Options) -> Vec<RuleSwitch> {
 fn in_few_words(known: &KnownRules, options: &Options) -> Vec<RuleSwitch> {
     let (all, mut switches) = (states(known, options), Vec::new());
     for (pass, combiner) in combiners() {
-        let (own, numbered) = (all.iter().filter(|it| it.pass == pass), combiner.numbered());
+        let (own, numbered) = (all.iter().filter(|it| it.pass == pass), known.numbered(combiner));
         let is_numbered = |it: &RuleSwitch| numbered.iter().any(|(name, _)| *name == it.rule);
         let enabled = own.clone().filter(|it| it.enabled && is_numbered(it));
         let is_mostly_off = enabled.count() < numbered.len() / 2;

@@ -3,12 +3,12 @@
 mod aarch64;
 pub mod analysis;
 pub mod config;
-pub mod diag;
 pub mod edit;
 pub mod generate;
-pub mod limits;
 pub mod mir;
 pub mod num;
 mod release;
 pub mod text;
 pub mod trace;
+
+pub use gisel_base::{diag, limits};

@@ -4,7 +4,6 @@ use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, declaration};
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::Opcode;
 use gisel_mir::text::{MirFile, Tidied, llvm};
-use gisel_passes::combine::groups;
 use gisel_passes::pass::When;
 
 use super::as_mir;
@@ -88,16 +87,12 @@ fn of_llvm(options: &Options) -> Options {
 fn numbered_switches(session: &Session) -> Vec<RuleSwitch> {
     let mut switches = Vec::new();
     for (pass, selection) in &session.combiners {
-        let rules = selection.combiner.numbered().into_iter().enumerate();
-        let of_llvm = rules.filter(|(_, (_, group))| *group != Some(groups::POISON));
-        let (on, off): (Vec<_>, Vec<_>) = of_llvm.partition(|(_, (name, _))| selection.is_on(name));
+        let (off, on) = selection.numbers();
         let switch = |rule: String, enabled| RuleSwitch { pass: *pass, rule, enabled };
         let is_only = on.len() < off.len();
         switches.extend(is_only.then(|| switch("*".into(), false)));
         switches.extend(
-            if is_only { on } else { off }
-                .iter()
-                .map(|(number, _)| switch(number.to_string(), is_only)),
+            if is_only { on } else { off }.iter().map(|number| switch(number.to_string(), is_only)),
         );
     }
     switches

@@ -66,7 +66,7 @@ fn a_wary_target_keeps_its_extensions_and_the_order_of_its_sums() {
 
 fn combined(target: &dyn Target, expression: &str, flags: &str) -> String {
     let switches = ["*".into(), "!fma_combines".into()];
-    let rules = known_rules("").select(&PRELEGALIZER, &switches).ok().unwrap();
+    let rules = known_rules("", Default::default()).select(&PRELEGALIZER, &switches).ok().unwrap();
     let config = Config { subtarget: subtarget::plain(), ..Config::default() };
     let (mut editor, mut notes) = (Editor::new(function(expression, flags), config, false), vec![]);
     let job = Job { rules: Some(&rules), ..Job::new(&mut editor, target, &mut notes) };

@@ -11,6 +11,7 @@ mod store_runs;
 use std::sync::LazyLock;
 
 pub use example::Example;
+use gisel_mir::config::Release;
 use gisel_mir::diag::Diagnostic;
 use gisel_passes::combine::{self, Combiner, KnownRules, Library, Stage, rules};
 use gisel_passes::pass::Job;
@@ -57,13 +58,17 @@ pub static POSTLEGALIZER: Combiner = Combiner {
     stage: Stage::AfterLegalizer,
 };
 
-/// The built-in rules, and those in the user's TableGen.
-pub fn known_rules(users_text: &str) -> KnownRules {
+pub fn library() -> &'static Library {
     const OWN: &[combine::RuleSource] =
         &[prelegalizer::SOURCE, reductions::SOURCE, postlegalizer::SOURCE];
     static LIBRARY: LazyLock<Library> =
         LazyLock::new(|| Library::new(rules::SOURCES.iter().chain(OWN)));
-    KnownRules::new(&LIBRARY, users_text)
+    &LIBRARY
+}
+
+/// The built-in rules of a release, and those in the user's TableGen.
+pub fn known_rules(users_text: &str, release: Release) -> KnownRules {
+    KnownRules::new(library(), release, users_text)
 }
 
 /// The rules, and then a rewrite of whole runs of stores that is no rule.
@@ -78,13 +83,12 @@ pub(crate) fn run_postlegalizer(job: Job) -> Result<(), Diagnostic> {
 mod tests {
     use gisel_mir::mir::Opcode;
     use gisel_passes::combine::groups;
-    use gisel_passes::pattern::{self, Rule};
+    use gisel_passes::pattern::Rule;
 
-    use super::{PRELEGALIZER, known_rules};
+    use super::*;
 
     #[test]
-    fn a_rule_compiled_alone_is_as_in_its_file_and_has_every_root() {
-        let library = known_rules("").library;
+    fn a_rule_compiled_alone_is_as_its_source_and_has_every_root() {
         let roots = |rule: &Rule| {
             let patterns = rule.alternatives.iter();
             let mut roots: Vec<_> =
@@ -92,24 +96,19 @@ mod tests {
             roots.sort();
             roots
         };
-        for source in library.sources() {
-            for rule in source.as_host(|host| pattern::read(source.text, host)).rules {
-                let alone = library.get(&rule.name).unwrap();
-                assert!(roots(&alone.entry().unwrap().rule) == roots(&rule), "{}", rule.name);
-                assert!(
-                    roots(&rule).iter().all(|it| alone.may_be_rooted_in(it.0)),
-                    "{}",
-                    rule.name
-                );
-            }
+        for alone in library().rules() {
+            let (name, whole) = (alone.name(), alone.read_again().rules.pop().unwrap());
+            assert!(roots(&alone.entry().unwrap().rule) == roots(&whole), "{name}");
+            assert!(roots(&whole).iter().all(|it| alone.may_be_rooted_in(it.0)), "{name}");
         }
     }
 
     #[test]
     fn rules_have_the_numbers_and_the_order_of_llvm() {
-        let numbered = PRELEGALIZER.numbered();
+        let numbered = library().numbered(&PRELEGALIZER, Release::Llvm22);
         let switches = ["*".into(), "!all_combines".into(), groups::POISON.into()];
-        let selection = known_rules("").select(&PRELEGALIZER, &switches).ok().unwrap();
+        let selection =
+            known_rules("", Release::Llvm22).select(&PRELEGALIZER, &switches).ok().unwrap();
         for line in include_str!("../../../../../tests/files/combine/order.txt").lines().skip(1) {
             let (opcode, listed) = line.split_once(": ").unwrap();
             let mut listed: Vec<_> = listed.split(' ').map(|it| it.trim_end_matches('*')).collect();

@@ -3,7 +3,7 @@
 use gisel_passes::combine::rules::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("postlegalizer.td"),
+    file: rule_file!("postlegalizer.td"),
     guards: &[],
     rewrites: hooks![
         mutate_anyext_to_zext,

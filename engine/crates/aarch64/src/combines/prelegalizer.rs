@@ -7,7 +7,7 @@ use gisel_passes::combine::rules::prelude::*;
 use crate::globals::{self, Reference};
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("prelegalizer.td"),
+    file: rule_file!("prelegalizer.td"),
     guards: &[],
     rewrites: hooks![
         icmp_redundant_trunc,

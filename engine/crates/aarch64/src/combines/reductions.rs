@@ -5,7 +5,7 @@ use gisel_passes::combine::rules::prelude::*;
 use crate::subtarget::feature;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("reductions.td"),
+    file: rule_file!("reductions.td"),
     guards: &[],
     rewrites: hooks![sum_by_dot_product, sum_while_widening],
 };

@@ -18,7 +18,7 @@ impl Worklist {
 
     pub fn push(&mut self, inst: InstId) {
         if self.places.len() <= inst.index() {
-            self.places.resize(inst.index() + 1, 0);
+            self.places.resize(2 * inst.index() + 1, 0);
         }
         if self.places[inst.index()] == 0 {
             self.stack.push(Some(inst));

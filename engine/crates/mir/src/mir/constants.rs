@@ -12,6 +12,10 @@ use crate::num::{Float, FloatFormat, Int};
 const LOOK_THROUGH_FUEL: usize = 256;
 const CONCAT_DEPTH: u32 = 6;
 
+fn is_copy(inst: &Inst) -> bool {
+    inst.opcode == Opcode::Copy || inst.has(Traits::HINT)
+}
+
 impl Function {
     pub fn def_inst(&self, reg: Reg) -> Option<&Inst> {
         self.def(reg).map(|def| &self[def])
@@ -21,8 +25,7 @@ impl Function {
     /// (`getSrcRegIgnoringCopies`)
     pub fn origin(&self, mut reg: Reg) -> Reg {
         for _ in 0..LOOK_THROUGH_FUEL {
-            let is_copy = |def: &&Inst| def.opcode == Opcode::Copy || def.has(Traits::HINT);
-            match self.def_inst(reg).filter(is_copy) {
+            match self.def_inst(reg).filter(|def| is_copy(def)) {
                 Some(copy) if self.ty(copy.reg(1)).is_some() => reg = copy.reg(1),
                 _ => break,
             }
@@ -32,7 +35,8 @@ impl Function {
 
     /// (`getDefIgnoringCopies`)
     pub fn origin_def(&self, reg: Reg) -> Option<InstId> {
-        self.def(self.origin(reg)).filter(|_| self.ty(reg).is_some())
+        let def = self.def(reg).filter(|_| self.ty(reg).is_some())?;
+        if is_copy(&self[def]) { self.def(self.origin(reg)) } else { Some(def) }
     }
 
     /// The definition through copies, if it has this opcode. (`getOpcodeDef`)

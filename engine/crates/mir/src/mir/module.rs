@@ -1,11 +1,10 @@
 //! What passes need to know of the IR module that functions belong to.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::{Name, Ty, ValueRange};
 use crate::num::Int;
+use crate::text::llvm::Initializer;
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -47,8 +46,8 @@ pub struct Global {
     pub size: Option<u64>,
     /// The alignment that its address is known to have.
     pub align: u64,
-    /// The bytes of a constant, as far as they are known and the linker cannot replace them.
-    pub initializer: Option<Arc<[Option<u8>]>>,
+    /// The value of a constant, if the linker cannot replace it.
+    pub initializer: Option<Initializer>,
     /// The global that an alias names, with an offset, if the linker cannot change that.
     pub aliasee: Option<(Name, i64)>,
     pub attributes: Attributes,

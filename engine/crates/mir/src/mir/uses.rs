@@ -44,7 +44,7 @@ impl UseLists {
     /// A use goes last. A definition goes first, so that a replacement hides the one it replaces.
     pub fn add(&mut self, reg: Reg, role: Role, link: u32) {
         if self.lists.len() <= reg.index() {
-            self.lists.resize(reg.index() + 1, [EMPTY; 3]);
+            self.lists.resize((reg.index() + 1).next_multiple_of(64), [EMPTY; 3]);
         }
         let List { first, last, .. } = self.list(reg, role);
         let (previous, next) = if role == Role::Def { (END, first) } else { (last, END) };

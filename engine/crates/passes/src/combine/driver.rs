@@ -124,10 +124,8 @@ fn first_match<'s>(
     context: &Context,
     root: InstId,
 ) -> Option<(&'s Entry, Rewrite)> {
-    let feeding = f[root].regs().map(|reg| f.origin_def(reg).map(|def| f[def].opcode));
-    let candidates = selection.candidates_in(f, f[root].opcode);
-    candidates
-        .filter(|(_, alternative)| alternative.may_follow(&feeding))
+    selection
+        .candidates_for(f, root)
         .find_map(|(entry, alternative)| Some((entry, alternative.try_on(f, context, root)?)))
 }
 

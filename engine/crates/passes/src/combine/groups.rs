@@ -1,9 +1,29 @@
-//! LLVM 22's groups of rules. Their order gives the rules their numbers.
+//! LLVM's groups of rules. Their order gives the rules their numbers.
+
+use gisel_mir::config::Release;
+use gisel_tablegen::index::Marks;
+
+/// The names in a list. One with `:since23` or `:until22` after it is there only in those
+/// releases. A rule that a release lacks altogether needs no mark here.
+pub fn listed(list: &'static str, release: Release) -> impl Iterator<Item = &'static str> {
+    list.split_ascii_whitespace().filter_map(move |word| {
+        let marked = word.ends_with(|last: char| last.is_ascii_digit());
+        let Some((name, mark)) = marked.then(|| word.split_once(':')).flatten() else {
+            return Some(word);
+        };
+        let number = |key| mark.strip_prefix(key)?.parse().ok();
+        let marks = Marks { since: number("since"), until: number("until"), changed_in: None };
+        marks.admit(release.number()).then_some(name)
+    })
+}
 
 /// The members of a group, which are rules or other groups.
-pub fn members(group: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
-    let index = GROUPS.binary_search_by_key(&group, |group| group.0).ok()?;
-    Some(GROUPS[index].1.split_ascii_whitespace())
+pub fn members(
+    group: &str,
+    release: Release,
+) -> Option<impl Iterator<Item = &'static str> + use<>> {
+    let (_, list) = GROUPS.iter().find(|(name, _)| *name == group)?;
+    Some(listed(list, release))
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -14,10 +34,11 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 pub fn flatten(
     name: &'static str,
     group: Option<&'static str>,
+    release: Release,
     visit: &mut dyn FnMut(&'static str, Option<&'static str>),
 ) {
-    match members(name) {
-        Some(members) => members.for_each(|member| flatten(member, Some(name), visit)),
+    match members(name, release) {
+        Some(members) => members.for_each(|member| flatten(member, Some(name), release, visit)),
         None => visit(name, group),
     }
 }
@@ -25,7 +46,6 @@ pub fn flatten(
 /// Our one group that LLVM lacks.
 pub const POISON: &str = "poison_combines";
 
-/// Sorted by name.
 #[rustfmt::skip]
 const GROUPS: &[(&str, &str)] = &[
     ("all_combines", "
@@ -138,11 +158,3 @@ const GROUPS: &[(&str, &str)] = &[
         sub_of_vscale"),
     ("width_reduction_combines", "reduce_shl_of_extend narrow_binop_feeding_and"),
 ];
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn groups_are_sorted() {
-        assert!(super::names().is_sorted());
-    }
-}

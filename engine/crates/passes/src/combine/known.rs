@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
+use gisel_mir::config::Release;
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::Name;
 use gisel_mir::text::Tidied;
 use rustc_hash::FxHashMap;
 
-use super::{Library, Notes, groups};
+use super::library::Listed;
+use super::{BuiltIn, Combiner, Library, Notes, groups};
 use crate::pattern::{self, Host, Rule};
 
 pub struct KnownRules {
     pub library: &'static Library,
+    pub release: Release,
     /// In the order of their definition.
     pub users_rules: Vec<Arc<Rule>>,
     pub users_groups: Vec<(Name, Vec<Name>)>,
@@ -49,14 +52,14 @@ impl Entry {
 }
 
 impl KnownRules {
-    pub fn new(library: &'static Library, users_text: &str) -> Self {
+    pub fn new(library: &'static Library, release: Release, users_text: &str) -> Self {
         let tidied = Tidied::new(users_text);
         let host = Host {
             guard: &|name| library.guard(name),
             // A rewrite relies on the shape of its own pattern, so only that may call it.
             rewrite: &|_| None,
-            built_in: &|name| library.entry(name).map(|entry| &*entry.rule),
-            is_group: &|name| groups::members(name).is_some(),
+            built_in: &|name| Some(&*library.get(name, release)?.entry()?.rule),
+            is_group: &|name| groups::members(name, release).is_some(),
             wants_notes: true,
         };
         let file = if users_text.is_empty() {
@@ -70,6 +73,7 @@ impl KnownRules {
         let users_rules: Vec<_> = rules.map(Arc::new).collect();
         Self {
             library,
+            release,
             by_name: users_rules.iter().map(|rule| rule.name.clone()).zip(0..).collect(),
             users_rules,
             users_groups: file.groups,
@@ -80,7 +84,16 @@ impl KnownRules {
 
     /// The user's rule of this name, or else the built-in one.
     pub fn entry(&self, name: &str) -> Option<Entry> {
-        self.users_entry(name).or_else(|| self.library.entry(name).cloned())
+        self.users_entry(name).or_else(|| self.built_in(name)?.entry().cloned())
+    }
+
+    pub fn built_in(&self, name: &str) -> Option<&'static BuiltIn> {
+        self.library.get(name, self.release)
+    }
+
+    /// A combiner's built-in rules, in the order of their numbers.
+    pub fn numbered(&self, combiner: &Combiner) -> Vec<Listed> {
+        self.library.numbered(combiner, self.release)
     }
 
     pub(super) fn users_entry(&self, name: &str) -> Option<Entry> {
@@ -92,16 +105,22 @@ impl KnownRules {
     pub fn members(&self, group: &str) -> Option<Vec<&str>> {
         match self.users_groups.iter().find(|(name, _)| name == group) {
             Some((_, members)) => Some(members.iter().map(Name::as_str).collect()),
-            None => Some(groups::members(group)?.collect()),
+            None => Some(groups::members(group, self.release)?.collect()),
         }
     }
 
     /// An error for a name that is neither a rule nor a group.
     pub fn unknown(&self, name: &str) -> Diagnostic {
+        let built_in = self.library.rules().iter();
+        if built_in.clone().any(|rule| rule.name() == name) {
+            let message = format!("LLVM {} has no rule named {name}", self.release.number());
+            let help = "another release has it; --llvm chooses the release";
+            return Diagnostic::error(message).about(Source::Options).with_help(help);
+        }
         let users = self.users_rules.iter().map(|rule| &rule.name);
         let users = users.chain(self.users_groups.iter().map(|(name, _)| name)).map(Name::as_str);
         let mut names: Vec<&str> = groups::names().collect();
-        names.extend(users.chain(self.library.names()));
+        names.extend(users.chain(built_in.map(|rule| -> &str { rule.name() })));
         names.sort_unstable();
         let error = Diagnostic::error(format!("there is no rule or group named {name}"));
         error.about(Source::Options).with_help("gisel rules lists them").suggesting(name, names)

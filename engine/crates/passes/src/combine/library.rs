@@ -1,79 +1,126 @@
-//! The built-in rules. Compiling them all takes longer than a small run, so their files are only
-//! parsed, and a rule is compiled when an instruction turns up that it may be rooted in.
+//! The built-in rules of every release. Reading them all takes longer than a small run, so a rule
+//! is parsed and compiled when an instruction turns up that it may be rooted in.
 
 use std::sync::{Arc, OnceLock};
 
+use gisel_mir::config::Release;
 use gisel_mir::mir::Opcode;
+use gisel_tablegen::index::{self, Marks};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::known::{Entry, Text};
-use super::{Notes, RuleSource};
-use crate::pattern::{self, Definition, GuardFn};
+use super::{Combiner, Notes, RuleSource, Stage, groups};
+use crate::pattern::{self, GuardFn};
 
 pub struct Library {
     sources: Vec<&'static RuleSource>,
     rules: Vec<BuiltIn>,
-    by_name: FxHashMap<&'static str, usize>,
+    /// Rules of different releases may share a name.
+    by_name: FxHashMap<&'static str, SmallVec<[usize; 2]>>,
 }
 
 pub struct BuiltIn {
     source: &'static RuleSource,
-    definition: Definition,
+    indexed: &'static index::Entry,
     compiled: OnceLock<Option<Entry>>,
 }
+
+/// A rule's name, and the group that lists it.
+pub type Listed = (&'static str, Option<&'static str>);
 
 impl Library {
     pub fn new(sources: impl IntoIterator<Item = &'static RuleSource>) -> Self {
         let (sources, mut rules): (Vec<_>, Vec<_>) = (sources.into_iter().collect(), Vec::new());
         for &source in &sources {
-            let built_in = |definition| BuiltIn { source, definition, compiled: OnceLock::new() };
-            rules.extend(pattern::definitions(source.text).into_iter().map(built_in));
+            let built_in = |indexed| BuiltIn { source, indexed, compiled: OnceLock::new() };
+            rules.extend(source.file.rules.iter().map(built_in));
         }
-        let by_name =
-            rules.iter().enumerate().map(|(at, rule)| (rule.definition.name, at)).collect();
-        Self { sources, rules, by_name }
+        let by_name = FxHashMap::with_capacity_and_hasher(rules.len(), Default::default());
+        let mut library = Self { sources, rules, by_name };
+        for (index, rule) in library.rules.iter().enumerate() {
+            library.by_name.entry(rule.name()).or_default().push(index);
+        }
+        library
     }
 
-    pub fn get(&self, name: &str) -> Option<&BuiltIn> {
-        self.by_name.get(name).map(|&index| &self.rules[index])
+    pub fn get(&self, name: &str, release: Release) -> Option<&BuiltIn> {
+        let mut versions = self.by_name.get(name)?.iter().map(|&index| &self.rules[index]);
+        versions.find(|rule| rule.is_in(release))
     }
 
-    pub fn entry(&self, name: &str) -> Option<&Entry> {
-        self.get(name)?.entry()
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.rules.iter().map(|rule| rule.definition.name)
-    }
-
-    pub fn sources(&self) -> &[&'static RuleSource] {
-        &self.sources
+    pub fn rules(&self) -> &[BuiltIn] {
+        &self.rules
     }
 
     pub fn guard(&self, name: &str) -> Option<GuardFn> {
         self.sources.iter().find_map(|source| source.guard(name))
     }
+
+    /// A combiner's rules, in the order of their numbers.
+    pub fn numbered(&self, combiner: &Combiner, release: Release) -> Vec<Listed> {
+        let (mut is_seen, mut rules) = (vec![false; self.rules.len()], Vec::new());
+        let poison = (combiner.stage != Stage::Unoptimized).then_some(groups::POISON);
+        for member in groups::listed(combiner.members, release).chain(poison) {
+            groups::flatten(member, None, release, &mut |name, group| {
+                let mut versions = self.by_name.get(name).into_iter().flatten();
+                if let Some(&index) = versions.find(|&&index| self.rules[index].is_in(release))
+                    && !std::mem::replace(&mut is_seen[index], true)
+                {
+                    rules.push((name, group));
+                }
+            });
+        }
+        rules
+    }
+
+    /// The same with their numbers, and then those that have none.
+    pub fn all_of(&self, combiner: &Combiner, release: Release) -> Vec<(Listed, Option<usize>)> {
+        let numbered = self.numbered(combiner, release).into_iter().zip((0..).map(Some));
+        let afterwards = groups::listed(combiner.afterwards, release)
+            .filter(|name| self.get(name, release).is_some());
+        numbered.chain(afterwards.map(|name| ((name, None), None))).collect()
+    }
 }
 
 impl BuiltIn {
+    pub fn name(&self) -> &'static str {
+        self.indexed.name
+    }
+
+    pub fn marks(&self) -> Marks {
+        self.indexed.marks
+    }
+
+    pub fn is_in(&self, release: Release) -> bool {
+        self.marks().admit(release.number())
+    }
+
     pub fn may_be_rooted_in(&self, opcode: Opcode) -> bool {
-        self.definition.may_be_rooted_in(opcode)
+        self.indexed.roots.contains(&opcode.name())
     }
 
     /// Its TableGen, which stands alone.
     pub fn source(&self) -> String {
-        self.notes().source(self.definition.helper_spans())
+        self.notes().source(self.indexed.helpers.iter().copied())
     }
 
     pub fn notes(&self) -> Notes<'static> {
-        Notes { text: self.source.text, span: self.definition.span() }
+        Notes { text: self.source.file.text, span: self.indexed.span }
     }
 
     pub fn entry(&self) -> Option<&Entry> {
         let compile = || {
-            let rule = self.source.as_host(|host| self.definition.compile(host))?;
+            let text = self.source.file.text;
+            let rule =
+                self.source.as_host(|host| pattern::compile_alone(text, self.indexed, host))?;
             Some(Entry { rule: Arc::new(rule), text: Text::BuiltIn(self.notes()) })
         };
         self.compiled.get_or_init(compile).as_ref()
+    }
+
+    /// What its source compiles to with no help from the index, for a test to compare.
+    pub fn read_again(&self) -> pattern::RuleFile {
+        self.source.as_host(|host| pattern::read(&self.source(), host))
     }
 }

@@ -13,7 +13,7 @@ mod steps;
 
 pub use driver::{Miss, Watch, attempts, run};
 pub use known::KnownRules;
-pub use library::Library;
+pub use library::{BuiltIn, Library};
 pub use selection::{Selection, rule_numbers};
 pub use source::{Notes, RuleSource};
 
@@ -25,7 +25,8 @@ pub struct Combiner {
     pub rank: u8,
     /// The head of its column in such a list.
     pub column: &'static str,
-    /// Its rules and groups, separated by spaces. Their order gives the rules their numbers.
+    /// Its rules and groups, as [`groups::listed`] reads them. Their order gives the rules their
+    /// numbers.
     pub members: &'static str,
     /// What LLVM tries in C++ when no rule has matched. These have no numbers, and stay on unless
     /// they are named.
@@ -39,21 +40,4 @@ pub enum Stage {
     Unoptimized,
     BeforeLegalizer,
     AfterLegalizer,
-}
-
-impl Combiner {
-    /// Its numbered rules, each with the group that lists it.
-    pub fn numbered(&self) -> Vec<(&'static str, Option<&'static str>)> {
-        let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(400, Default::default());
-        let mut rules = Vec::new();
-        let poison = (self.stage != Stage::Unoptimized).then_some(groups::POISON);
-        for member in self.members.split_ascii_whitespace().chain(poison) {
-            groups::flatten(member, None, &mut |rule, group| {
-                if seen.insert(rule) {
-                    rules.push((rule, group));
-                }
-            });
-        }
-        rules
-    }
 }

@@ -4,17 +4,20 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use gisel_mir::diag::{Diagnostic, Source};
-use gisel_mir::mir::{Function, Name, Opcode};
+use gisel_mir::mir::{Function, InstId, Name, Opcode};
 use rustc_hash::FxHashSet;
 
 use super::known::Entry;
 use super::library::BuiltIn;
 use super::{Combiner, KnownRules, groups};
-use crate::pattern::Alternative;
+use crate::pattern::{Alternative, Feeding};
 
 pub struct Selection {
     pub combiner: &'static Combiner,
+    /// Those that are on.
     members: Vec<Member>,
+    /// How many rules LLVM numbers, on or off.
+    llvms_count: usize,
     /// By opcode, without the poison rules and with them.
     candidates: Vec<[OnceLock<Patterns>; 2]>,
 }
@@ -27,8 +30,15 @@ struct Member {
     is_on: bool,
 }
 
-/// The rule and the number of each pattern to try.
-type Patterns = Vec<(Entry, usize)>;
+/// One pattern of a rule.
+struct Candidate {
+    entry: Entry,
+    alternative: usize,
+    /// Kept here, since it rules most candidates out.
+    feeding: Feeding,
+}
+
+type Patterns = Vec<Candidate>;
 type Filter<'a> = Box<dyn Fn(&Member) -> bool + 'a>;
 
 enum Origin {
@@ -42,6 +52,10 @@ impl Member {
             Origin::BuiltIn(rule) => rule.entry(),
             Origin::Users(entry) => Some(entry),
         }
+    }
+
+    fn llvms_number(&self) -> Option<usize> {
+        self.number.filter(|_| self.tier == Tier::Llvm)
     }
 
     fn obstacle(&self) -> Option<Diagnostic> {
@@ -76,11 +90,12 @@ impl KnownRules {
         switches: &[String],
     ) -> Result<Selection, Vec<Diagnostic>> {
         let (mut members, mut errors) = self.switched(combiner, switches);
+        let llvms_count = members.iter().filter_map(Member::llvms_number).count();
         members.retain(|member| member.is_on);
         errors.extend(members.iter().filter_map(Member::obstacle));
         let candidates = Opcode::ALL.iter().map(|_| Default::default()).collect();
         if errors.is_empty() {
-            Ok(Selection { combiner, members, candidates })
+            Ok(Selection { combiner, members, llvms_count, candidates })
         } else {
             Err(errors)
         }
@@ -109,23 +124,20 @@ impl KnownRules {
     }
 
     fn members_of(&self, combiner: &Combiner) -> Vec<Member> {
-        let new = self.users_rules.iter().filter(|rule| self.library.get(&rule.name).is_none());
+        let new = self.users_rules.iter().filter(|rule| self.built_in(&rule.name).is_none());
         let new = new.map(|rule| (rule.name.as_str(), Tier::Users, None));
-        let numbered = combiner.numbered().into_iter().zip(0..).map(|((name, group), number)| {
-            (
-                name,
-                if group == Some(groups::POISON) { Tier::Poison } else { Tier::Llvm },
-                Some(number),
-            )
+        let listed = self.library.all_of(combiner, self.release).into_iter();
+        let listed = listed.map(|((name, group), number)| match (group, number) {
+            (_, None) => (name, Tier::Afterwards, number),
+            (Some(groups::POISON), _) => (name, Tier::Poison, number),
+            _ => (name, Tier::Llvm, number),
         });
-        let afterwards =
-            combiner.afterwards.split_ascii_whitespace().map(|name| (name, Tier::Afterwards, None));
         let member = |(name, tier, number)| {
             let origin = self.users_entry(name).map(Origin::Users);
-            let origin = origin.or(self.library.get(name).map(Origin::BuiltIn))?;
+            let origin = origin.or(self.built_in(name).map(Origin::BuiltIn))?;
             Some(Member { name: name.into(), origin, tier, number, is_on: true })
         };
-        new.chain(numbered).chain(afterwards).filter_map(member).collect()
+        new.chain(listed).filter_map(member).collect()
     }
 
     fn named_by<'a>(&'a self, name: &'a str) -> Result<Filter<'a>, Diagnostic> {
@@ -159,43 +171,57 @@ pub fn rule_numbers(switch: &str) -> Option<RangeInclusive<usize>> {
 }
 
 impl Selection {
+    /// The rules of LLVM's that are off, and those that are on, by number.
+    pub fn numbers(&self) -> (Vec<usize>, Vec<usize>) {
+        let on: Vec<_> = self.members.iter().filter_map(Member::llvms_number).collect();
+        let off = (0..self.llvms_count).filter(|number| !on.contains(number)).collect();
+        (off, on)
+    }
+
     pub fn is_on(&self, name: &str) -> bool {
         self.members.iter().any(|member| member.name == name)
     }
 
     /// The patterns to try on an instruction, in order.
     pub fn candidates(&self, opcode: Opcode) -> impl Iterator<Item = (&Entry, &Alternative)> {
-        self.ranked(opcode, true)
+        self.ranked(opcode, true).iter().map(Candidate::parts)
     }
 
-    /// The same, without those that need poison if `function` has none.
-    pub fn candidates_in(
+    /// Those that can match `root`, as far as the opcodes around it tell.
+    pub fn candidates_for(
         &self,
         function: &Function,
-        opcode: Opcode,
+        root: InstId,
     ) -> impl Iterator<Item = (&Entry, &Alternative)> + use<'_> {
-        self.ranked(opcode, function.may_hold_poison())
+        let ranked = self.ranked(function[root].opcode, function.may_hold_poison());
+        let found =
+            if ranked.is_empty() { Feeding::default() } else { Feeding::of(function, root) };
+        ranked.iter().filter(move |it| it.feeding.admits(found)).map(Candidate::parts)
     }
 
-    fn ranked(
-        &self,
-        opcode: Opcode,
-        with_poison: bool,
-    ) -> impl Iterator<Item = (&Entry, &Alternative)> {
+    fn ranked(&self, opcode: Opcode, with_poison: bool) -> &[Candidate] {
         let needs_poison =
             |it: &Member| it.tier == Tier::Poison && matches!(it.origin, Origin::BuiltIn(_));
-        let ranked = self.candidates[opcode as usize][usize::from(with_poison)].get_or_init(|| {
+        self.candidates[opcode as usize][usize::from(with_poison)].get_or_init(|| {
             let mut found = Vec::new();
             for member in self.members.iter().filter(|it| with_poison || !needs_poison(it)) {
                 let patterns = member.patterns_on(opcode);
                 found.extend(patterns.map(|(at, it)| ((member.tier, it.rank()), member, at)));
             }
             found.sort_by(|a, b| a.0.cmp(&b.0));
-            found
-                .into_iter()
-                .filter_map(|(_, member, at)| Some((member.entry()?.clone(), at)))
-                .collect()
-        });
-        ranked.iter().map(|(entry, at)| (entry, &entry.rule.alternatives[*at]))
+            found.into_iter().filter_map(|(_, member, at)| Candidate::new(member, at)).collect()
+        })
+    }
+}
+
+impl Candidate {
+    fn new(member: &Member, alternative: usize) -> Option<Self> {
+        let entry = member.entry()?.clone();
+        let feeding = entry.rule.alternatives[alternative].feeding();
+        Some(Self { entry, alternative, feeding })
+    }
+
+    fn parts(&self) -> (&Entry, &Alternative) {
+        (&self.entry, &self.entry.rule.alternatives[self.alternative])
     }
 }

@@ -1,11 +1,12 @@
 //! A file of built-in rules with its Rust hooks, and what the comments around a rule say.
 
 use gisel_mir::diag::Span;
+use gisel_tablegen::index::File;
 
 use crate::pattern::{GuardFn, Host, RewriteFn};
 
 pub struct RuleSource {
-    pub text: &'static str,
+    pub file: File,
     pub guards: &'static [(&'static str, GuardFn)],
     pub rewrites: &'static [(&'static str, RewriteFn)],
 }

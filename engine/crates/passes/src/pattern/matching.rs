@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use gisel_mir::mir::{Function, InstId, Opcode, Operand, Reg, Traits};
+use gisel_mir::mir::{Function, InstId, Operand, Reg, Traits};
 use gisel_mir::num::Int;
 use gisel_mir::trace::Fact;
 
@@ -11,14 +11,6 @@ use super::matcher::{Context, Log, Matcher, Rewrite};
 use super::rule::*;
 
 impl Alternative {
-    /// A quick test that spares most matches: whether the root's first operands, which come from
-    /// these opcodes, come from what the pattern needs.
-    pub fn may_follow(&self, feeding: &[Option<Opcode>; 4]) -> bool {
-        self.root().operands.iter().zip(feeding).all(|(test, found)| {
-            test.def.is_none_or(|node| found.is_some_and(|it| self.nodes[node].opcode.admits(it)))
-        })
-    }
-
     /// What to do to `root`, which has the opcode of this pattern's root, if it matches.
     pub fn try_on(&self, f: &Function, context: &Context, root: InstId) -> Option<Rewrite> {
         Matcher::new(f, context, root).run(self)

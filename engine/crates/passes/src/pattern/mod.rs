@@ -8,6 +8,7 @@ mod clause;
 mod compile;
 mod cxx;
 mod definitions;
+mod feeding;
 mod fragment;
 mod guards;
 mod matcher;
@@ -21,7 +22,8 @@ mod vocabulary;
 
 use std::sync::LazyLock;
 
-pub use definitions::{Definition, definitions};
+pub use definitions::compile_alone;
+pub use feeding::Feeding;
 use gisel_mir::diag::{Diagnostic, Source, Span};
 use gisel_mir::mir::Name;
 pub use matcher::{Context, Matcher, Rewrite};

@@ -38,6 +38,12 @@ class AppliedInCxx;
 // LLVM matches it in C++ too, so it ranks as a `wip_match_opcode` rule does.
 class MatchedInCxx : AppliedInCxx;
 
+// The first and the last release of LLVM that have a built-in rule. Two may share a name.
+class Since<int release>;
+class Until<int release>;
+// Its Rust hook does otherwise from this release on.
+class ChangedIn<int release>;
+
 // A Rust function finishes the match and says what to build.
 class RustRule<dag shape, string hook = NAME>
   : GICombineRule<(defs root:$r), shape, (apply "rust::" # hook)>;

@@ -34,7 +34,9 @@ impl Object {
         };
         let is_final = !global.is_declaration && global.linkage != Linkage::Weak;
         let kind = match global.is_constant {
-            true => ObjectKind::Constant(global.initializer.clone().unwrap_or_default()),
+            true => ObjectKind::Constant(
+                global.initializer.as_ref().and_then(|it| it.bytes()).unwrap_or_default(),
+            ),
             false => ObjectKind::Shared,
         };
         let size = global.size.unwrap_or(global.is_function.into());

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Checked;
 use crate::analysis::Dominators;
-use crate::diag::{Diagnostic, Severity};
+use crate::diag::Diagnostic;
 use crate::mir::{BlockId, Function, InstId, Opcode, Operand, Reg, Traits};
 
 pub struct Flow<'a> {
@@ -130,21 +130,26 @@ impl<'a> Flow<'a> {
             function.is_virtual(reg)
                 && (function.ty(reg).is_some() || function.reg(reg).constraint.is_none())
         };
-        let uses = inst.operands.iter().enumerate().filter(|_| !inst.has(Traits::DEBUG));
-        let uses = uses.filter_map(|(position, operand)| Some((position, operand.as_use()?)));
-        let problems = uses.filter(|(_, reg)| is_generic(reg)).filter_map(|(position, reg)| {
-            let (problem, llc_minds) = self.problem_with_use(id, position, reg)?;
-            let is_error = llc_minds && function.properties.tracks_liveness;
-            let severity = if is_error { Severity::Error } else { Severity::Warning };
-            let warning = Diagnostic::warning(format!("{} {problem}", function.reg(reg).name));
-            Some(Diagnostic { severity, ..warning })
-        });
-        if let Some(problem) = problems.min_by_key(|problem| !problem.is_error()) {
-            return Err(problem);
+        let mut warning = None;
+        let operands = if inst.has(Traits::DEBUG) { &[] } else { &inst.operands[..] };
+        for (position, operand) in operands.iter().enumerate() {
+            if let Some(reg) = operand.as_use()
+                && let Some((problem, llc_minds)) = self.problem_with_use(id, position, reg)
+                && is_generic(&reg)
+            {
+                let message = format!("{} {problem}", function.reg(reg).name);
+                if llc_minds && function.properties.tracks_liveness {
+                    return Err(Diagnostic::error(message));
+                }
+                warning.get_or_insert(message);
+            }
+        }
+        if let Some(message) = warning {
+            return Err(Diagnostic::warning(message));
         }
         let is_repeated =
-            |&reg: &Reg| function.def(reg) == Some(id) && function.defs(reg).nth(1).is_some();
-        if let Some(reg) = inst.results().filter(is_generic).find(is_repeated) {
+            |&reg: &Reg| function.defs(reg).nth(1).is_some() && function.def(reg) == Some(id);
+        if let Some(reg) = inst.results().filter(is_repeated).find(is_generic) {
             let message = format!("{} is defined more than once", function.reg(reg).name);
             let help = "passes expect SSA form; give this result a new name";
             return Err(Diagnostic::warning(message).with_help(help));
@@ -156,8 +161,9 @@ impl<'a> Flow<'a> {
     fn problem_with_use(&self, id: InstId, position: usize, reg: Reg) -> Option<(&str, bool)> {
         const TOO_EARLY: &str = "is used where its definition may not have run";
         let (function, inst) = (self.function, &self.function[id]);
-        let Some(def) = function.def(reg) else { return Some(("is never defined", true)) };
-        if function.defs(reg).nth(1).is_some() {
+        let mut defs = function.defs(reg);
+        let Some(def) = defs.next() else { return Some(("is never defined", true)) };
+        if defs.next().is_some() {
             return None;
         }
         if inst.has(Traits::PHI) {
@@ -165,11 +171,11 @@ impl<'a> Flow<'a> {
             let arrives = self.dominators.block_dominates(self.block_of(def), from);
             return (!arrives).then_some((TOO_EARLY, true));
         }
+        if def != id && self.dominators.dominates(function, def, id) {
+            return None;
+        }
         let block = self.block_of(id);
         let llc_minds = function.blocks()[0] != block && self.dominators.is_reached(block);
-        if def == id {
-            return Some(("is defined by itself", llc_minds));
-        }
-        (!self.dominators.dominates(function, def, id)).then_some((TOO_EARLY, llc_minds))
+        Some((if def == id { "is defined by itself" } else { TOO_EARLY }, llc_minds))
     }
 }

@@ -74,7 +74,7 @@ fn check_as_llc(function: &Function, inst: &Inst) -> Checked {
 }
 
 fn sense_warning(function: &Function, inst: &Inst) -> Checked {
-    sense::check(function, inst).map_err(|it| Diagnostic { severity: Severity::Warning, ..it })
+    sense::check(function, inst).map_err(|it| it.with_severity(Severity::Warning))
 }
 
 #[cfg(test)]

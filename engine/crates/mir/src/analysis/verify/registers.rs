@@ -13,6 +13,12 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
     require!(inst, !(is_generic && stage.selected), "it cannot be in a selected function");
     for operand in &inst.operands {
         let &Operand::Reg(reg, state) = operand else { continue };
+        let is_plain = !state.marks.intersects(Marks::DEBUG_USE | Marks::UNDEF)
+            && state.tied_to.is_none()
+            && state.sub_register == 0;
+        if is_plain && !stage.reg_bank_selected && !stage.selected {
+            continue;
+        }
         let name = &function.reg(reg).name;
         let is_debug = state.marks.contains(Marks::DEBUG_USE);
         require!(inst, !is_debug, "only debug information can mark {name} as a debug-use");

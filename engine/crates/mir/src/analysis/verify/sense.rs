@@ -9,9 +9,7 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
     if inst.opcode == Opcode::Target {
         return Ok(());
     }
-    for (position, slot, _) in shape::slots(inst) {
-        shape::kind(function, inst, position, slot)?;
-    }
+    shape::kinds_that_llc_ignores(function, inst)?;
     let types = inst.regs::<4>().map(|reg| function.ty(reg));
     if is_lanewise(inst.opcode) {
         lanewise(inst, types)?;

@@ -11,11 +11,16 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
     count(opcode, "takes", "operand", info.operands, operands.len())?;
 
     let mut first_of_type = [None::<Reg>; 3];
-    for (position, slot, operand) in slots(inst) {
-        if is_kind_enforced(opcode, slot, operand) {
+    let mut has_physical = false;
+    for (position, slot, operand) in slots(inst.opcode, results, operands) {
+        let reg = operand.as_reg();
+        has_physical |= reg.is_some_and(|reg| !function.is_virtual(reg));
+        let is_usual =
+            slot.type_index().is_some() && reg.is_some_and(|it| function.ty(it).is_some());
+        if !is_usual && is_kind_enforced(opcode, slot, operand) {
             kind(function, inst, position, slot)?;
         }
-        if let (Some(index), Some(reg)) = (slot.type_index(), operand.as_reg()) {
+        if let (Some(index), Some(reg)) = (slot.type_index(), reg) {
             let first = *first_of_type[index].get_or_insert(reg);
             if function.ty(first) != function.ty(reg) && !opcode.has(Traits::AARCH64) {
                 return Err(mismatch(function, opcode, first, reg));
@@ -27,7 +32,8 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
     require!(inst, trailing.iter().all(is_attachment), "implicit operands go last");
     let is_meant = !inst.flags.contains(Flags::NOCONVERGENT) || inst.has(Traits::CONVERGENT);
     require!(inst, is_meant, "only a convergent instruction can be marked noconvergent");
-    if opcode != Opcode::Copy && !opcode.has(Traits::AARCH64) {
+    let may_have_physical = has_physical || !trailing.is_empty();
+    if may_have_physical && opcode != Opcode::Copy && !opcode.has(Traits::AARCH64) {
         let mut regs = inst.operands.iter().filter_map(Operand::as_reg);
         if let Some(reg) = regs.find(|&reg| reg != Reg::NONE && !function.is_virtual(reg)) {
             return Err(physical(function, opcode, reg));
@@ -56,15 +62,30 @@ fn is_attachment(operand: &Operand) -> bool {
 }
 
 /// Each explicit operand with its position, and what the table wants there.
-pub fn slots(inst: &Inst) -> impl Iterator<Item = (usize, Slot, &Operand)> {
-    let (info, results) = (inst.opcode.info(), inst.result_count());
-    explicit(inst).iter().enumerate().map(move |(position, operand)| {
-        let slot = match position.checked_sub(results) {
-            None => slot_at(info.results, position),
-            Some(position) => slot_at(info.operands, position),
-        };
-        (position, slot, operand)
+fn slots<'a>(
+    opcode: Opcode,
+    results: &'a [Operand],
+    operands: &'a [Operand],
+) -> impl Iterator<Item = (usize, Slot, &'a Operand)> {
+    let info = opcode.info();
+    let (result_slots, operand_slots) = (fixed(info.results), fixed(info.operands));
+    (0..results.len() + operands.len()).map(move |position| {
+        match position.checked_sub(results.len()) {
+            None => (position, slot_at(result_slots, position), &results[position]),
+            Some(index) => (position, slot_at(operand_slots, index), &operands[index]),
+        }
     })
+}
+
+/// The kinds of those operands that [`check`] passes over.
+pub fn kinds_that_llc_ignores(function: &Function, inst: &Inst) -> Checked {
+    let is_lax = |slot: &Slot| matches!(slot, Slot::Pred | Slot::Imm);
+    if !inst.has(Traits::AARCH64) && !inst.opcode.info().operands.iter().any(is_lax) {
+        return Ok(());
+    }
+    let (results, operands) = explicit(inst).split_at(inst.result_count());
+    slots(inst.opcode, results, operands)
+        .try_for_each(|(position, slot, _)| kind(function, inst, position, slot))
 }
 
 /// llc looks at the kind of an operand that is not a typed register only for some opcodes.
@@ -83,9 +104,12 @@ fn is_kind_enforced(opcode: Opcode, slot: Slot, operand: &Operand) -> bool {
     }
 }
 
+fn fixed(listed: &[Slot]) -> &[Slot] {
+    listed.strip_suffix(&[Slot::Rest]).unwrap_or(listed)
+}
+
 /// [`Slot::Rest`] repeats the register before it.
-fn slot_at(listed: &[Slot], position: usize) -> Slot {
-    let fixed = listed.strip_suffix(&[Slot::Rest]).unwrap_or(listed);
+fn slot_at(fixed: &[Slot], position: usize) -> Slot {
     fixed.get(position).or(fixed.last()).copied().unwrap_or(Slot::Other)
 }
 
@@ -101,7 +125,7 @@ fn count(opcode: Opcode, verb: &str, noun: &str, slots: &[Slot], found: usize) -
 }
 
 /// Whether the operand at `position` is of the kind that its slot wants.
-pub fn kind(function: &Function, inst: &Inst, position: usize, slot: Slot) -> Checked {
+fn kind(function: &Function, inst: &Inst, position: usize, slot: Slot) -> Checked {
     let opcode = inst.opcode;
     let (wanted, help) = match (slot, &inst.operands[position]) {
         (Slot::T0 | Slot::T1 | Slot::T2, &Operand::Reg(reg, _)) => {

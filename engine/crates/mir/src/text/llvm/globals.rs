@@ -114,7 +114,7 @@ impl<'a> Outline<'a> {
             global.size = Some(ty.size());
             may_change |= global.is_declaration || global.linkage == Linkage::Weak;
             if global.is_constant && !may_change {
-                global.initializer = self.initializer(cursor, &ty);
+                global.initializer = self.initializer(cursor, ty);
             }
         }
         if is_alias && global.linkage != Linkage::Weak {

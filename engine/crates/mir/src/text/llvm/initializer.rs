@@ -7,22 +7,27 @@ use crate::mir::Name;
 use crate::num::Int;
 use crate::text::{Cursor, float_literal, int_literal, unescaped};
 
-/// A larger constant is not read, since every run would pay for it.
+/// A larger constant is not kept.
 const MOST_BYTES: u64 = 1024;
 
-impl<'a> Outline<'a> {
+/// A constant's value as written. Only the checker has it read.
+#[derive(Clone, Debug)]
+pub struct Initializer {
+    text: Box<str>,
+    ty: Type,
+    is_big_endian: bool,
+}
+
+impl Initializer {
     /// Padding, addresses and undef are bytes that are not known.
-    pub(super) fn initializer(
-        &self,
-        mut cursor: Cursor<'a>,
-        ty: &Type,
-    ) -> Option<Arc<[Option<u8>]>> {
-        let mut bytes = vec![None; Some(ty.size()).filter(|&size| size <= MOST_BYTES)? as usize];
-        self.constant(&mut cursor, ty, &mut bytes)?;
+    pub fn bytes(&self) -> Option<Arc<[Option<u8>]>> {
+        let mut bytes = vec![None; self.ty.size() as usize];
+        let mut cursor = Cursor::free_form(&self.text, 0..self.text.len());
+        self.constant(&mut cursor, &self.ty, &mut bytes)?;
         Some(bytes.into())
     }
 
-    fn constant(&self, cursor: &mut Cursor<'a>, ty: &Type, bytes: &mut [Option<u8>]) -> Option<()> {
+    fn constant(&self, cursor: &mut Cursor, ty: &Type, bytes: &mut [Option<u8>]) -> Option<()> {
         if cursor.eat_word("zeroinitializer") || cursor.eat_word("null") {
             bytes.fill(Some(0));
         } else if cursor.eat_word("c") {
@@ -31,7 +36,7 @@ impl<'a> Outline<'a> {
         } else if let Some(close) = open_bracket(cursor) {
             self.members(cursor, ty, bytes, close)?;
         } else if let Some(value) = number(cursor, ty).filter(|it| it.width().is_multiple_of(8)) {
-            let in_order = if self.is_big_endian() { value.swap_bytes() } else { value };
+            let in_order = if self.is_big_endian { value.swap_bytes() } else { value };
             for (byte, offset) in bytes.iter_mut().zip((0..in_order.width()).step_by(8)) {
                 *byte = Some(in_order.extract(offset, 8).low_u128() as u8);
             }
@@ -43,7 +48,7 @@ impl<'a> Outline<'a> {
 
     fn members(
         &self,
-        cursor: &mut Cursor<'a>,
+        cursor: &mut Cursor,
         ty: &Type,
         bytes: &mut [Option<u8>],
         close: &str,
@@ -55,11 +60,32 @@ impl<'a> Outline<'a> {
         }
         for (member, offset) in (0..).map_while(|index| ty.member(index)) {
             cursor.eat(b',');
-            self.parse_type(cursor).ok().filter(|written| written == member)?;
+            skip_type(cursor)?;
             let own = bytes.get_mut(offset as usize..)?.get_mut(..member.size() as usize)?;
             self.constant(cursor, member, own)?;
         }
         cursor.eat_str(close).then_some(())
+    }
+}
+
+/// A member repeats the type that the whole has given it.
+fn skip_type(cursor: &mut Cursor) -> Option<()> {
+    cursor.eat(b'%');
+    cursor.skip_item().ok()?;
+    if cursor.eat_word("addrspace") {
+        cursor.skip_item().ok()?;
+    }
+    Some(())
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn initializer(&self, cursor: Cursor<'a>, ty: Type) -> Option<Initializer> {
+        let is_big_endian = self.is_big_endian();
+        (ty.size() <= MOST_BYTES).then(|| Initializer {
+            text: cursor.rest().into(),
+            ty,
+            is_big_endian,
+        })
     }
 
     fn is_big_endian(&self) -> bool {

@@ -10,7 +10,7 @@ mod types;
 use std::ops::Range;
 use std::sync::Mutex;
 
-pub use initializer::open_bracket;
+pub use initializer::{Initializer, open_bracket};
 use rustc_hash::FxHashMap;
 pub use types::{Type, address_space};
 

@@ -57,7 +57,7 @@ impl Printer<'_> {
     }
 
     fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
-        itoa::Buffer::new().format(number).chars().for_each(|digit| self.out.push(digit));
+        self.out.push_str(itoa::Buffer::new().format(number));
         self
     }
 

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("arithmetic.td"),
+    file: rule_file!("arithmetic.td"),
     guards: &[],
     rewrites: hooks![
         sub_add_reg,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("bitfields.td"),
+    file: rule_file!("bitfields.td"),
     guards: &[],
     rewrites: hooks![
         bitfield_extract_from_sext_inreg,

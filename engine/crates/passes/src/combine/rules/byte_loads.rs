@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("byte_loads.td"),
+    file: rule_file!("byte_loads.td"),
     guards: &[],
     rewrites: hooks![load_or_combine],
 };

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("casts.td"),
+    file: rule_file!("casts.td"),
     guards: hooks![sext_is_cheaper, cast_enters_select],
     rewrites: hooks![
         trunc_of_extend,

@@ -6,7 +6,7 @@ use super::prelude::*;
 use super::range::Range;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("compares.td"),
+    file: rule_file!("compares.td"),
     guards: &[],
     rewrites: hooks![
         canonicalize_icmp,

@@ -6,7 +6,7 @@ use gisel_mir::num::{Float, FloatFormat};
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("constants.td"),
+    file: rule_file!("constants.td"),
     guards: hooks![result_is_float],
     rewrites: hooks![
         constant_fold_binop,

@@ -5,7 +5,7 @@ use gisel_mir::mir::Traits;
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("control.td"),
+    file: rule_file!("control.td"),
     guards: &[],
     rewrites: hooks![opt_brcond_by_inverting_cond, extend_through_phis],
 };

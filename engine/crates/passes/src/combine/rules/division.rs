@@ -8,7 +8,7 @@ use super::reciprocal;
 use crate::legality::Action;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("division.td"),
+    file: rule_file!("division.td"),
     guards: hooks![divisor_is_power_of_two],
     rewrites: hooks![
         udiv_by_pow2,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("elements.td"),
+    file: rule_file!("elements.td"),
     guards: hooks![indices_differ],
     rewrites: hooks![
         index_out_of_range,

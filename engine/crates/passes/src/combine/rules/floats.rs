@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("floats.td"),
+    file: rule_file!("floats.td"),
     guards: &[],
     rewrites: hooks![
         fsub_to_fneg,

@@ -8,7 +8,7 @@ use super::prelude::*;
 use crate::target::Fusing;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("fma.td"),
+    file: rule_file!("fma.td"),
     guards: &[],
     rewrites: hooks![
         add_product,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("funnels.td"),
+    file: rule_file!("funnels.td"),
     guards: &[],
     rewrites: hooks![
         funnel_shift_from_or_shift,

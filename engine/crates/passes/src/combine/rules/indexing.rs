@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::legality::{Action, Query};
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("indexing.td"),
+    file: rule_file!("indexing.td"),
     guards: &[],
     rewrites: hooks![combine_indexed_load_store],
 };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("loads.td"),
+    file: rule_file!("loads.td"),
     guards: &[],
     rewrites: hooks![
         extending_loads,

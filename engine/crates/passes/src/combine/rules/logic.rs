@@ -5,7 +5,7 @@ use gisel_mir::analysis::KnownBits;
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("logic.td"),
+    file: rule_file!("logic.td"),
     guards: &[],
     rewrites: hooks![
         hoist_logic_op,

@@ -5,11 +5,8 @@ use gisel_mir::mir::{MemOperand, StackSlot};
 use super::prelude::*;
 use crate::target::MemoryCall;
 
-pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("memory_calls.td"),
-    guards: &[],
-    rewrites: hooks![inline_call],
-};
+pub const SOURCE: RuleSource =
+    RuleSource { file: rule_file!("memory_calls.td"), guards: &[], rewrites: hooks![inline_call] };
 
 /// The longest call that is inlined when not optimizing.
 const UNOPTIMIZED_BYTES: u64 = 32;

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("merges.td"),
+    file: rule_file!("merges.td"),
     guards: hooks![shifts_by_one_lane],
     rewrites: hooks![
         unmerge_merge,

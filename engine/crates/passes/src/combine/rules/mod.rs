@@ -30,10 +30,12 @@ mod shuffles;
 mod undef;
 mod vscale;
 
+use gisel_tablegen::rule_file;
+
 use super::RuleSource;
 
 const IDENTITIES: RuleSource =
-    RuleSource { text: include_str!("identities.td"), guards: &[], rewrites: &[] };
+    RuleSource { file: rule_file!("identities.td"), guards: &[], rewrites: &[] };
 
 #[rustfmt::skip]
 pub const SOURCES: &[RuleSource] = &[
@@ -51,6 +53,7 @@ pub mod prelude {
     pub use gisel_mir::mir::Opcode::{self, *};
     pub use gisel_mir::mir::{Flags, Inst, InstId, Operand, Predicate, Reg, Ty, ty};
     pub use gisel_mir::num::Int;
+    pub use gisel_tablegen::rule_file;
 
     pub use crate::combine::{RuleSource, costs};
     pub use crate::hooks;

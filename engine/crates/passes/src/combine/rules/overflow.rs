@@ -5,7 +5,7 @@ use gisel_mir::analysis::KnownBits;
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("overflow.td"),
+    file: rule_file!("overflow.td"),
     guards: &[],
     rewrites: hooks![mulo_by_2, mulo_by_0, adde_to_addo, match_addos, overflow_is_known],
 };

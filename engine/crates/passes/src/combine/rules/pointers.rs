@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("pointers.td"),
+    file: rule_file!("pointers.td"),
     guards: &[],
     rewrites: hooks![
         i2p_to_p2i,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("poison.td"),
+    file: rule_file!("poison.td"),
     guards: &[],
     rewrites: hooks![any_operand_is_poison, poison_all_operands, poison_shuffle],
 };

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("saturation.td"),
+    file: rule_file!("saturation.td"),
     guards: hooks![caps_at_narrow_maximum],
     rewrites: hooks![trunc_ssats, trunc_ssatu],
 };

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("selects.td"),
+    file: rule_file!("selects.td"),
     guards: &[],
     rewrites: hooks![
         select_same_val,

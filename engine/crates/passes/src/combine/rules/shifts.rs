@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("shifts.td"),
+    file: rule_file!("shifts.td"),
     guards: &[],
     rewrites: hooks![
         shifts_too_big,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("shuffles.td"),
+    file: rule_file!("shuffles.td"),
     guards: &[],
     rewrites: hooks![
         combine_concat_vector,

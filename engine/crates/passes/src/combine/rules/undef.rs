@@ -4,7 +4,7 @@ use super::constants::result_is_float;
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("undef.td"),
+    file: rule_file!("undef.td"),
     guards: hooks![result_is_float],
     rewrites: hooks![
         propagate_undef_all_ops,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
-    text: include_str!("vscale.td"),
+    file: rule_file!("vscale.td"),
     guards: &[],
     rewrites: hooks![add_of_vscale, mul_of_vscale, shl_of_vscale, sub_of_vscale],
 };

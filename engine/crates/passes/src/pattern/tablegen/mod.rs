@@ -1,32 +1,17 @@
-//! The part of TableGen that rule files use: text to statements, statements to records.
+//! The part of TableGen that rule files use: `gisel-tablegen`'s statements to records.
 //!
 //! Nothing here knows what a combine rule is.
 
 mod eval;
 mod expr;
-mod lexer;
 mod operators;
-mod parser;
 mod records;
-pub mod syntax;
 
 pub use eval::evaluate;
-use gisel_mir::diag::{Diagnostic, Source, Span};
-pub use parser::parse;
+pub use gisel_tablegen::syntax::{self, Statement};
+use gisel_tablegen::too_deep;
+pub use gisel_tablegen::{Result, error, parse};
 pub use records::{Arg, Dag, Record, Records, Value};
-pub use syntax::Statement;
-
-/// Boxed, so that the recursive functions here keep small stack frames.
-pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
-
-/// An error at a place in a rule file.
-pub fn error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(message).at(span).about(Source::Rules))
-}
-
-fn too_deep(span: Span) -> Box<Diagnostic> {
-    error(span, format!("this nests past the limit of {} levels", gisel_mir::limits::NESTING))
-}
 
 #[cfg(test)]
 mod tests {

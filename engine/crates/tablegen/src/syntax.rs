@@ -1,6 +1,6 @@
 //! TableGen as it was written.
 
-use gisel_mir::diag::Span;
+use gisel_base::diag::Span;
 
 pub enum Statement<'a> {
     Include(&'a str, Span),

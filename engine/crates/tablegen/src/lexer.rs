@@ -1,14 +1,11 @@
 //! TableGen's tokens.
 
-use gisel_mir::diag::Span;
-use gisel_mir::text::byte_set;
+use gisel_base::diag::Span;
 use memchr::memchr;
 
 use super::{Result, error};
 
-static IN_WORD: [bool; 256] =
-    byte_set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
-static IS_SIGN: [bool; 256] = byte_set(b"-+[]{}()<>:;,.=?#");
+const SIGNS: &[u8] = b"-+[]{}()<>:;,.=?#";
 
 pub struct Lexer<'a> {
     text: &'a str,
@@ -33,8 +30,8 @@ pub enum Token<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, at: if text.starts_with('\u{feff}') { 3 } else { 0 } }
+    pub fn new(text: &'a str, at: usize) -> Self {
+        Self { text, at }
     }
 
     pub fn next(&mut self) -> Result<(Token<'a>, Span)> {
@@ -52,7 +49,7 @@ impl<'a> Lexer<'a> {
             }
             [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => self.number()?,
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => Token::Word(self.word()),
-            [sign, ..] if IS_SIGN[usize::from(sign)] => {
+            [sign, ..] if SIGNS.contains(&sign) => {
                 self.at += 1;
                 Token::Punct(sign)
             }
@@ -69,7 +66,6 @@ impl<'a> Lexer<'a> {
         &self.text[self.at..]
     }
 
-    // Every run starts by reading all the built-in rules, which are mostly comments.
     fn skip_blanks(&mut self) -> Result<()> {
         loop {
             let rest = &self.text.as_bytes()[self.at..];
@@ -100,7 +96,7 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
-    fn unclosed(&self, what: &str, closer: &str) -> Box<gisel_mir::diag::Diagnostic> {
+    fn unclosed(&self, what: &str, closer: &str) -> Box<gisel_base::diag::Diagnostic> {
         error(Span::new(self.at, self.at + 1), format!("this {what} has no closing {closer}"))
     }
 
@@ -126,7 +122,8 @@ impl<'a> Lexer<'a> {
 
     fn word(&mut self) -> &'a str {
         let rest = self.rest();
-        let length = rest.bytes().position(|it| !IN_WORD[usize::from(it)]).unwrap_or(rest.len());
+        let length =
+            rest.bytes().take_while(|&it| it.is_ascii_alphanumeric() || it == b'_').count();
         self.at += length;
         &rest[..length]
     }

@@ -1,7 +1,7 @@
 //! Text to statements.
 
-use gisel_mir::diag::{Diagnostic, Span};
-use gisel_mir::limits::NESTING;
+use gisel_base::diag::{Diagnostic, Span};
+use gisel_base::limits::NESTING;
 
 use super::lexer::{Lexer, Token};
 use super::syntax::*;
@@ -9,9 +9,7 @@ use super::{Result, error, too_deep};
 
 /// The statements at the top level, each with its place.
 pub fn parse(text: &str) -> Result<Vec<(Statement<'_>, Span)>> {
-    let mut lexer = Lexer::new(text);
-    let (token, span) = lexer.next()?;
-    let mut parser = Parser { text, lexer, token, span, last: span, depth: 0 };
+    let mut parser = Parser::new(text, text.len() - text.trim_start_matches('\u{feff}').len())?;
     let mut statements = Vec::new();
     while parser.token != Token::End {
         let start = parser.span;
@@ -19,6 +17,11 @@ pub fn parse(text: &str) -> Result<Vec<(Statement<'_>, Span)>> {
         statements.push((statement, start.to(parser.last)));
     }
     Ok(statements)
+}
+
+/// The statement that [`parse`] found at `span`.
+pub fn parse_part(text: &str, span: Span) -> Result<Statement<'_>> {
+    Parser::new(&text[..span.range().end], span.range().start)?.statement()
 }
 
 struct Parser<'a> {
@@ -32,6 +35,12 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, start: usize) -> Result<Self> {
+        let mut lexer = Lexer::new(text, start);
+        let (token, span) = lexer.next()?;
+        Ok(Self { text, lexer, token, span, last: span, depth: 0 })
+    }
+
     fn statement(&mut self) -> Result<Statement<'a>> {
         let start = self.span;
         if self.token == Token::Punct(b'#') {

@@ -1,0 +1,5 @@
+//! Indexes the built-in rules.
+
+fn main() {
+    gisel_tablegen::index::write("src/combine/rules");
+}
