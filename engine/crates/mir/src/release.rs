@@ -1,0 +1,64 @@
+//! The releases of LLVM that can be followed, and the questions on which they differ.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::Choice;
+
+/// The release of LLVM whose behaviour is followed.
+// A line of a table is marked with the release that it came or went in. Other code asks a named
+// question, and never compares two.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[non_exhaustive]
+pub enum Release {
+    #[default]
+    #[serde(rename = "22")]
+    Llvm22 = 22,
+    #[serde(rename = "23")]
+    Llvm23 = 23,
+}
+
+impl Choice for Release {
+    const VALUES: &[(Self, &str)] = &[(Self::Llvm22, "22"), (Self::Llvm23, "23")];
+}
+
+impl Release {
+    #[doc(hidden)]
+    pub const NEWEST: Self = Self::Llvm23;
+
+    pub fn number(self) -> u32 {
+        self as u32
+    }
+}
+
+/// Defines each question with the release from which on the answer is yes.
+macro_rules! questions {
+    ($($(#[$doc:meta])* $name:ident since $release:ident;)*) => {
+        #[doc(hidden)]
+        impl Release {$(
+            $(#[$doc])*
+            pub fn $name(self) -> bool {
+                self >= Self::$release
+            }
+        )*}
+    };
+}
+
+// MIR and its text.
+questions! {
+    /// `i32` and `f32` are types of their own, and not other ways to write `s32`.
+    has_typed_scalars since Llvm23;
+    /// Floats are written `+inf`, `0.1` and `f0x40490FDB`, and not as the bits of a double.
+    writes_floats_in_own_format since Llvm23;
+    /// `G_CTLZ_ZERO_UNDEF` and `G_CTTZ_ZERO_UNDEF` end in `_POISON`.
+    counts_of_zero_are_poison since Llvm23;
+}
+
+// The translator.
+
+// The combiners.
+
+// The legalizer.
+
+// The passes after it.
