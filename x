@@ -14,7 +14,7 @@ usage: ./x COMMAND
   cli                    build target/release/gisel
   package                write the engine's npm package to target/npm/
   test [PART...]         run every check, or some of: lint engine wasm package browser
-  tables                 rewrite the table of AArch64's instructions from llvm-22-dev
+  tables                 rewrite the tables of instructions, processors and intrinsics from LLVM
   bench                  measure the command and the page against llc-22
 
 Missing tools are installed under ~/.cache/gisel-playground, without root.
@@ -58,13 +58,36 @@ package_as() {
 }
 
 tables() {
-  local config=${LLVM_CONFIG:-llvm-config-22} table=engine/crates/mir/src/aarch64/table.txt flags
-  have "$config" || die "the table comes from $config. On Debian: apt-get install llvm-22-dev"
-  read -ra flags <<<"$("$config" --cxxflags --ldflags --libs | tr '\n' ' ')"
-  mkdir -p target
-  c++ -w scripts/describe_aarch64.cpp "${flags[@]}" -o target/describe_aarch64
+  local folder=engine/crates/mir/src/aarch64 kind
+  local old=${LLVM_CONFIG:-llvm-config-22} new=${LLVM_CONFIG_23:-llvm-config-23}
+  compile_with "$old" describe_aarch64 target/describe_aarch64
   target/describe_aarch64 >target/table.txt
-  mv target/table.txt "$table"
+  mv target/table.txt "$folder/table.txt"
+
+  compile_with "$old" describe_release target/describe_22
+  compile_with "$new" describe_release target/describe_23
+  for kind in processors intrinsics; do
+    {
+      grep '^#' "$folder/$kind.txt"
+      both_releases "$kind"
+    } >"target/$kind.txt"
+    mv "target/$kind.txt" "$folder/$kind.txt"
+  done
+}
+
+compile_with() {
+  local config=$1 program=$2 out=$3 flags
+  have "$config" || die "the tables come from $config, which is in LLVM's development package"
+  read -ra flags <<<"$("$config" --cxxflags --ldflags --libs --system-libs | tr '\n' ' ')"
+  mkdir -p target
+  c++ -w "scripts/$program.cpp" "${flags[@]}" -o "$out"
+}
+
+# The lines of both, with a mark on each that only one has.
+both_releases() {
+  export LC_ALL=C
+  comm <(target/describe_22 "$1" | sort) <(target/describe_23 "$1" | sort) |
+    sed -e 's/^\t\t//;t' -e 's/^\t\(.*\)/\1 @23/;t' -e 's/$/ @22/'
 }
 
 test_lint() {

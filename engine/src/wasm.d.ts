@@ -12,6 +12,8 @@ export interface Options {
   llvm: "22" | "23";
   /** Empty for the triple of the input's module, or plain `aarch64` if it has none. */
   triple: string;
+  /** As for `-mcpu`. A function's own `"target-cpu"` overrides it. */
+  cpu?: string;
   /** As for `-mattr`: `+fullfp16,-lse`. */
   features: string;
   optLevel: "0" | "1" | "2" | "3";

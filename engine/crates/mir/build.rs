@@ -1,14 +1,27 @@
-//! Turns `src/aarch64/table.txt` into static arrays, so that reading it costs a run nothing.
+//! Turns the tables in `src/aarch64/` into static arrays, so that reading them costs a run nothing.
+
+#[path = "build/marked.rs"]
+mod marked;
 
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::PathBuf;
 
-const TABLE: &str = "src/aarch64/table.txt";
-
 fn main() {
-    println!("cargo::rerun-if-changed={TABLE}");
-    let text = std::fs::read_to_string(TABLE).expect("the table is in the package");
+    convert("table.txt", "aarch64.rs", instructions);
+    convert("processors.txt", "processors.rs", marked::processors);
+    convert("intrinsics.txt", "intrinsics.rs", marked::intrinsics);
+}
+
+fn convert(table: &str, module: &str, code_for: fn(&str) -> String) {
+    let path = format!("src/aarch64/{table}");
+    println!("cargo::rerun-if-changed={path}");
+    let text = std::fs::read_to_string(path).expect("the table is in the package");
+    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+    std::fs::write(folder.join(module), code_for(&text)).expect("the folder is ours");
+}
+
+fn instructions(text: &str) -> String {
     let starting = |word| text.lines().filter_map(move |line| line.strip_prefix(word));
     let banks: Vec<&str> = starting("bank ").collect();
     let classes: Vec<&str> = starting("class ").collect();
@@ -17,9 +30,8 @@ fn main() {
     let mut code = format!("pub static BANKS: &[&str] = &{banks:?};\n");
     write_classes(&mut code, &classes, &banks, &class_ids);
     write_forms(&mut code, starting("form"), &class_ids);
-    write_names(&mut code, &text);
-    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
-    std::fs::write(folder.join("aarch64.rs"), code).expect("the folder is ours");
+    write_names(&mut code, text);
+    code
 }
 
 type Ids<'a> = HashMap<&'a str, usize>;

@@ -16,10 +16,11 @@ const SWITCHES: [&str; 7] = [
     "whole-pipeline",
 ];
 
-const WITH_VALUE: [&str; 18] = [
+const WITH_VALUE: [&str; 19] = [
     "llvm",
     "mtriple",
     "march",
+    "mcpu",
     "mattr",
     "O",
     "run-pass",
@@ -84,6 +85,7 @@ impl Options {
         let flags = [
             changed("--llvm=", self.llvm),
             text("-mtriple=", &self.triple),
+            text("-mcpu=", &self.cpu),
             text("-mattr=", &self.features),
             changed("-O", self.opt_level),
             changed("-code-model=", self.code_model),
@@ -202,6 +204,7 @@ impl Reader {
             "mtriple" => options.triple = value.into(),
             "march" if options.triple.is_empty() => options.triple = value.into(),
             "march" => {}
+            "mcpu" => options.cpu = value.into(),
             "mattr" if options.features.is_empty() => options.features = value.into(),
             "mattr" => options.features.extend([",", value]),
             "O" => options.opt_level = one_of(name, value, Choice::VALUES)?,

@@ -14,6 +14,9 @@ pub struct Options {
     pub llvm: Release,
     /// Empty for the triple of the input's module, or plain `aarch64` if it has none.
     pub triple: String,
+    /// As for `-mcpu`, or empty. A function's own `"target-cpu"` overrides it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub cpu: String,
     /// As for `-mattr`: `+fullfp16,-lse`.
     pub features: String,
     pub opt_level: OptLevel,
@@ -53,6 +56,7 @@ impl Default for Options {
         Self {
             llvm: Release::default(),
             triple: String::new(),
+            cpu: String::new(),
             features: String::new(),
             opt_level: OptLevel::default(),
             code_model: CodeModel::default(),

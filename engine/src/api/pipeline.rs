@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use gisel_aarch64::AArch64;
 use gisel_aarch64::pipeline::{TRANSLATOR, declaration};
-use gisel_aarch64::{AArch64, subtarget};
 use gisel_mir::analysis::verify;
 use gisel_mir::config::Config;
 use gisel_mir::diag::{Diagnostic, Severity};
@@ -72,6 +72,7 @@ impl<'a> Session<'a> {
         };
         let config = request.options.config(module.triple.as_deref());
         let config = config.map_err(|error| found.push(error)).ok()?;
+        found.extend(request.options.unknown_names(module));
         let combiners = rules::select(request, found);
         let session = Self { request, config, input, combiners, watched: None, is_literal: false };
         found[earlier..].iter().all(|it| !it.is_error()).then_some(session)
@@ -168,10 +169,9 @@ impl<'a> Session<'a> {
 
     fn editor(&self, function: Function, tracing: bool) -> Editor {
         let mut config = self.config;
-        // `-mattr` overrides the function's own features.
-        let own = function.attributes.get("target-features").unwrap_or_default();
-        for list in [own, &self.request.options.features] {
-            subtarget::adjust(&mut config.subtarget.features, list);
+        let (own, triple) = (&function.attributes, function.module.triple.as_deref());
+        if ["target-cpu", "tune-cpu", "target-features"].iter().any(|it| own.has(it)) {
+            config.subtarget.features = self.request.options.features_of(own, triple);
         }
         Editor::new(function, config, tracing)
     }

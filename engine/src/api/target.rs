@@ -1,23 +1,65 @@
 //! From options and a module's triple to the settings that passes consult.
 
+use std::collections::BTreeSet;
+
 use gisel_aarch64::subtarget;
-use gisel_mir::config::Config;
+use gisel_mir::config::{Config, Feature, Features, processor_names, switches};
 use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::mir::{Attributes, Module};
 
 use super::Options;
 
+const ASSUMED_TRIPLE: &str = "aarch64";
+
 impl Options {
+    fn named_triple<'a>(&'a self, module_triple: Option<&'a str>) -> Option<&'a str> {
+        [Some(&*self.triple), module_triple].into_iter().flatten().find(|it| !it.is_empty())
+    }
+
+    /// As in llc, a function's own processor overrides `-mcpu`, and `-mattr` overrides its features.
+    pub(crate) fn features_of(&self, own: &Attributes, module_triple: Option<&str>) -> Features {
+        let release = self.llvm;
+        let by_triple = self.named_triple(module_triple).unwrap_or(ASSUMED_TRIPLE);
+        let named = |name: &&str| !name.is_empty();
+        let cpu = own.get("target-cpu").or(Some(&self.cpu)).filter(named);
+        let cpu = cpu.unwrap_or(subtarget::default_processor(by_triple));
+        let tuned_for = own.get("tune-cpu").filter(named).unwrap_or(cpu);
+        let mut features = Features::of_processor(cpu, tuned_for, release);
+        features.adjust(own.get("target-features").unwrap_or_default(), release);
+        features.adjust(&self.features, release);
+        features
+    }
+
+    /// A warning for each processor that LLVM does not know, and each such feature in `-mattr`.
+    pub(crate) fn unknown_names(&self, module: &Module) -> Vec<Diagnostic> {
+        let known = || processor_names(self.llvm);
+        let own = module.globals.values().filter(|it| !it.is_declaration);
+        let own = own.filter_map(|it| it.attributes.get("target-cpu"));
+        let cpus: BTreeSet<&str> = own.chain([&*self.cpu]).filter(|it| !it.is_empty()).collect();
+        let cpus = cpus.into_iter().filter(|&cpu| known().all(|it| it != cpu)).map(|cpu| {
+            let message = format!("{cpu} is not an AArch64 processor, so it has no features");
+            let source = if cpu == self.cpu { Source::Options } else { Source::Input };
+            Diagnostic::warning(message).about(source).suggesting(cpu, known())
+        });
+        let features = switches(&self.features).map(|(name, _)| name);
+        let features = features.filter(|name| Feature::named(&name.to_lowercase()).is_none());
+        let features = features.map(|name| {
+            let message = format!("{name} is not an AArch64 feature, and is ignored");
+            Diagnostic::warning(message).about(Source::Options).suggesting(name, Feature::names())
+        });
+        cpus.chain(features).collect()
+    }
+
     /// The settings before a function's own attributes apply.
     pub(crate) fn config(&self, module_triple: Option<&str>) -> Result<Config, Diagnostic> {
-        let triple = Some(&*self.triple).filter(|it| !it.is_empty()).or(module_triple);
-        let triple = triple.filter(|it| !it.is_empty()).unwrap_or("aarch64");
+        let triple = self.named_triple(module_triple).unwrap_or(ASSUMED_TRIPLE);
         let Some(mut subtarget) = subtarget::of_triple(triple) else {
             let source = if self.triple.is_empty() { Source::Input } else { Source::Options };
             let message = format!("gisel does not implement the target {triple}, only AArch64");
             let help = "-mtriple=aarch64 overrides the module's triple";
             return Err(Diagnostic::error(message).about(source).with_help(help));
         };
-        subtarget::adjust(&mut subtarget.features, &self.features);
+        subtarget.features = self.features_of(&Attributes::default(), module_triple);
         subtarget.opt_level = self.opt_level;
         subtarget.code_model = self.code_model;
         subtarget.position_independent |= self.position_independent;

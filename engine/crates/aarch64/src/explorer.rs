@@ -369,7 +369,7 @@ mod tests {
     fn a_cell_changes_with_the_features() {
         let action = |list| {
             let mut subtarget = plain();
-            crate::subtarget::adjust(&mut subtarget.features, list);
+            subtarget.features.adjust(list, Default::default());
             let grid = grid(Fadd, subtarget);
             let row = grid.rows.iter().position(|row| row == "s16").unwrap();
             grid.cells[row][0].as_ref().unwrap().action

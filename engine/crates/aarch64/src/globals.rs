@@ -19,6 +19,9 @@ pub fn reference(subtarget: &Subtarget, global: &Global) -> Reference {
     let is_local = global.is_dso_local
         || match subtarget.os {
             _ if global.is_dll_import => false,
+            Os::Windows if subtarget.is_mingw && global.is_declaration && !global.is_function => {
+                false
+            }
             Os::Windows => global.linkage != Linkage::ExternWeak,
             Os::Darwin => !global.is_declaration && global.linkage != Linkage::Weak,
             Os::Linux | Os::Unknown => false,

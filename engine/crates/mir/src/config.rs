@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::aarch64::processors::{Feature, Features, processor_names, switches};
 use crate::mir::{Flags, Opcode};
 pub use crate::release::Release;
 
@@ -21,6 +22,10 @@ pub struct Subtarget {
     pub os: Os,
     /// The triple implies a release, as `ios14` does. Otherwise LLVM assumes one too old for `exp10`.
     pub has_os_version: bool,
+    /// Windows with the GNU tools, whose linker may import a variable unasked.
+    pub is_mingw: bool,
+    /// Windows, in the form that mixes with x86-64 code.
+    pub is_arm64ec: bool,
     pub big_endian: bool,
     /// Pointers are 32 bits in memory, as on `arm64_32`.
     pub ilp32: bool,
@@ -41,27 +46,9 @@ pub enum Os {
     Windows,
 }
 
-/// One of a target's optional features. The target's crate lists them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Feature {
-    /// As `-mattr` spells it.
-    pub name: &'static str,
-    /// Below 64, and no other feature's.
-    pub bit: u8,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Features(u64);
-
-impl Features {
-    pub fn set(&mut self, feature: Feature, is_on: bool) {
-        self.0 = self.0 & !(1 << feature.bit) | u64::from(is_on) << feature.bit;
-    }
-}
-
 impl Subtarget {
     pub fn has(&self, feature: Feature) -> bool {
-        self.features.0 >> feature.bit & 1 != 0
+        self.features.contains(feature)
     }
 }
 

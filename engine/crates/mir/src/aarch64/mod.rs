@@ -3,6 +3,9 @@
 //! They are here, and not with AArch64's other answers, because the checker needs them too.
 //! `table.txt` comes from LLVM, and the build script turns it into the arrays below.
 
+pub mod processors;
+
+use crate::config::Release;
 use crate::diag::Diagnostic;
 use crate::mir::{Implicit, OperandInfo, RegClass, Traits};
 
@@ -33,6 +36,11 @@ pub struct Run {
 }
 
 include!(concat!(env!("OUT_DIR"), "/aarch64.rs"));
+
+/// Whether a row holds that is marked with this release's number, or with zero for all.
+pub(crate) fn is_in_release(only_in: u8, release: Release) -> bool {
+    only_in == 0 || u32::from(only_in) == release.number()
+}
 
 /// What a call is taken to preserve where a dump does not say.
 pub const USUAL_MASK: &str = "csr_aarch64_aapcs";
