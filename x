@@ -62,7 +62,9 @@ tables() {
   local old=${LLVM_CONFIG:-llvm-config-22} new=${LLVM_CONFIG_23:-llvm-config-23}
   compile_with "$old" describe_aarch64 target/describe_aarch64
   target/describe_aarch64 >target/table.txt
-  mv target/table.txt "$folder/table.txt"
+  compile_with "$new" describe_aarch64 target/describe_aarch64
+  target/describe_aarch64 target/table.txt >target/added.txt
+  cat target/table.txt target/added.txt >"$folder/table.txt"
 
   compile_with "$old" describe_release target/describe_22
   compile_with "$new" describe_release target/describe_23

@@ -1,5 +1,6 @@
 // Prints the register classes and instructions of the LLVM that it is linked with, in the form of
 // engine/crates/mir/src/aarch64/table.txt. `./x tables` builds and runs it.
+// Given the table of an earlier release, it prints only what that lacks.
 
 #include <llvm/CodeGen/RegisterBank.h>
 #include <llvm/CodeGen/RegisterBankInfo.h>
@@ -12,6 +13,8 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <fstream>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -29,6 +32,9 @@ const char *const Legend = R"(#
 # ... stands for any number more. A class lists only its nearest subclasses.
 )";
 
+// The words of the earlier release's table.
+std::set<std::string> Known;
+
 std::string className(const TargetRegisterInfo &Registers, const TargetRegisterClass *Class) {
   return StringRef(Registers.getRegClassName(Class)).lower();
 }
@@ -36,11 +42,20 @@ std::string className(const TargetRegisterInfo &Registers, const TargetRegisterC
 void printClasses(const TargetSubtargetInfo &Subtarget) {
   const TargetRegisterInfo &Registers = *Subtarget.getRegisterInfo();
   const RegisterBankInfo &Banks = *Subtarget.getRegBankInfo();
-  for (unsigned Id = 0; Id < Banks.getNumRegBanks(); ++Id)
+  for (unsigned Id = 0; Known.empty() && Id < Banks.getNumRegBanks(); ++Id)
     outs() << "bank " << StringRef(Banks.getRegBank(Id).getName()).lower() << "\n";
   outs() << "\n";
 
-  for (const TargetRegisterClass *Class : Registers.regclasses()) {
+  std::vector<const TargetRegisterClass *> Classes;
+  for (unsigned Id = 0; Id < Registers.getNumRegClasses(); ++Id)
+    Classes.push_back(Registers.getRegClass(Id));
+  // TableGen's own classes are renamed from release to release, and no instruction takes them.
+  if (!Known.empty())
+    erase_if(Classes, [&](const TargetRegisterClass *Class) {
+      const std::string Name = className(Registers, Class);
+      return Known.count(Name) || StringRef(Name).contains("_with_");
+    });
+  for (const TargetRegisterClass *Class : Classes) {
     std::string Bank = "_";
     for (unsigned Id = 0; Id < Banks.getNumRegBanks(); ++Id)
       if (Banks.getRegBank(Id).covers(*Class))
@@ -48,11 +63,11 @@ void printClasses(const TargetSubtargetInfo &Subtarget) {
     outs() << "class " << className(Registers, Class) << " "
            << Registers.getRegSizeInBits(*Class).getKnownMinValue() << " " << Bank << " :";
     // The rest follow from the nearest.
-    for (const TargetRegisterClass *Sub : Registers.regclasses()) {
+    for (const TargetRegisterClass *Sub : Classes) {
       auto IsBetween = [&](const TargetRegisterClass *Other) {
         return Class->hasSubClass(Other) && Other->hasSubClass(Sub);
       };
-      if (Class->hasSubClass(Sub) && none_of(Registers.regclasses(), IsBetween))
+      if (Class->hasSubClass(Sub) && none_of(Classes, IsBetween))
         outs() << " " << className(Registers, Sub);
     }
     outs() << "\n";
@@ -71,7 +86,7 @@ bool isKeptByOpcode(unsigned Opcode) {
 std::string traits(const MCInstrDesc &Desc) {
   using namespace TargetOpcode;
   const unsigned Opcode = Desc.getOpcode();
-  const std::pair<bool, const char *> Known[] = {
+  const std::pair<bool, const char *> Traits[] = {
       {Desc.mayLoad(), "LOADS"},
       {Desc.mayStore(), "STORES"},
       {Desc.hasUnmodeledSideEffects() || isKeptByOpcode(Opcode), "EFFECT"},
@@ -85,7 +100,7 @@ std::string traits(const MCInstrDesc &Desc) {
       {Opcode == PHI, "PHI"},
   };
   std::string Text;
-  for (auto [Holds, Name] : Known)
+  for (auto [Holds, Name] : Traits)
     if (Holds)
       Text += std::string(" ") + Name;
   return Text;
@@ -123,7 +138,7 @@ void printInstructions(const TargetSubtargetInfo &Subtarget) {
   for (unsigned Opcode = 0; Opcode < Instructions.getNumOpcodes(); ++Opcode) {
     // Generic opcodes have a table of their own.
     const StringRef Name = Instructions.getName(Opcode);
-    if (!Name.starts_with("G_") && Opcode != TargetOpcode::COPY)
+    if (!Name.starts_with("G_") && Opcode != TargetOpcode::COPY && !Known.count(Name.str()))
       ByForm[form(Subtarget, Instructions.get(Opcode))].insert(Name.str());
   }
   for (const auto &[Form, Names] : ByForm) {
@@ -140,7 +155,11 @@ void printInstructions(const TargetSubtargetInfo &Subtarget) {
 
 } // namespace
 
-int main() {
+int main(int Count, char **Arguments) {
+  if (Count > 1) {
+    std::ifstream Earlier(Arguments[1]);
+    Known.insert(std::istream_iterator<std::string>(Earlier), {});
+  }
   LLVMInitializeAArch64TargetInfo();
   LLVMInitializeAArch64Target();
   LLVMInitializeAArch64TargetMC();
@@ -160,8 +179,11 @@ int main() {
   Function *Any = Function::Create(Signature, Function::ExternalLinkage, "f", Holder);
   const TargetSubtargetInfo &Subtarget = *Machine->getSubtargetImpl(*Any);
 
-  outs() << "# AArch64 as LLVM " << LLVM_VERSION_MAJOR << " describes it. `./x tables` writes this file.\n"
-         << Legend << "\n";
+  if (Known.empty())
+    outs() << "# AArch64 as LLVM " << LLVM_VERSION_MAJOR
+           << " describes it. `./x tables` writes this file.\n" << Legend << "\n";
+  else
+    outs() << "\n# What LLVM " << LLVM_VERSION_MAJOR << " adds.\n";
   printClasses(Subtarget);
   outs() << "\n";
   printInstructions(Subtarget);

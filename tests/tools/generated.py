@@ -11,13 +11,13 @@ from collections.abc import Iterable
 PROGRAM = os.environ.get("GENERATE", "target/release/examples/generate")
 
 
-def file(kind: str, numbers: Iterable[int]) -> str:
+def file(kind: str, numbers: Iterable[int], llvm: int = 22) -> str:
     """The program's own help lists the kinds."""
-    return subprocess.check_output([PROGRAM, kind, *map(str, numbers)], text=True)
+    return subprocess.check_output([PROGRAM, f"--llvm={llvm}", kind, *map(str, numbers)], text=True)
 
 
-def opcodes() -> list[str]:
-    return file("opcodes", []).split()
+def opcodes(llvm: int = 22) -> list[str]:
+    return file("opcodes", [], llvm).split()
 
 
 def split(text: str) -> tuple[str, list[str]]:

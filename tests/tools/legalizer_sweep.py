@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Legalize each generic opcode on random types with both gisel and llc-22, and compare.
+"""Legalize each generic opcode on random types with both gisel and llc, and compare.
 
-The figure is the share of the cases that llc-22 legalizes for which gisel prints the same body,
-once unnamed registers are renumbered. Cases on which llc-22 crashes or hangs are left out.
+The figure is the share of the cases that llc legalizes for which gisel prints the same body,
+once unnamed registers are renumbered. Cases on which llc crashes or hangs are left out.
 """
 
 import argparse
@@ -22,7 +22,7 @@ import generated
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gisel-sweep"
 TARGETS = [
     "-mtriple=aarch64-linux-gnu",
-    "-mtriple=aarch64-linux-gnu -mattr=+fullfp16,+cssc,+lse,+dotprod",
+    "-mtriple=aarch64-linux-gnu -mattr=+fullfp16,+cssc,+lse,+dotprod,+bf16",
     "-mtriple=arm64-apple-ios",
     "-mtriple=aarch64-linux-gnu -mattr=+strict-align,+outline-atomics -O0",
 ]
@@ -86,11 +86,11 @@ def legalize(program: str, target: str, text: str, seconds: int) -> Bodies:
     return bodies(output)
 
 
-def expected(target: str, text: str) -> Bodies:
-    path = CACHE / hashlib.sha256((target + text).encode()).hexdigest()[:24]
+def expected(llc: str, target: str, text: str) -> Bodies:
+    path = CACHE / hashlib.sha256((llc + target + text).encode()).hexdigest()[:24]
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(legalize("llc-22", target, text, 5)))
+        path.write_text(json.dumps(legalize(llc, target, text, 5)))
     cached: Bodies = json.loads(path.read_text())
     return cached
 
@@ -100,9 +100,9 @@ def compare(
 ) -> tuple[Counter[str], str]:
     group = batch * len(TARGETS) + TARGETS.index(target)
     first = options.seed * 1_000_000 + group * options.count
-    text = generated.file(kind, range(first, first + options.count))
-    got = legalize(options.gisel, target, text, 60)
-    wanted = expected(target, text)
+    text = generated.file(kind, range(first, first + options.count), options.types or options.llvm)
+    got = legalize(options.gisel, f"--llvm={options.llvm} {target}", text, 60)
+    wanted = expected(f"llc-{options.llvm}", target, text)
     score = Counter(lost=options.count - len(got), crashed=options.count - len(wanted))
     report = []
     for name, want in wanted.items():
@@ -118,6 +118,8 @@ def compare(
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gisel", default="target/release/gisel")
+    parser.add_argument("--llvm", type=int, choices=(22, 23), default=22)
+    parser.add_argument("--types", type=int, metavar="LLVM", help="write types as this release")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=12, help="cases for each opcode and target")
     parser.add_argument("--only", default="", help="a regular expression for opcodes")
@@ -130,11 +132,13 @@ def main() -> int:
     options = parser.parse_args()
     if options.show:
         opcode, number = re.findall(r"(.*?)_?(\d+)$", options.show)[0]
-        print(generated.file(opcode.upper() if opcode != "f" else "legalize", [number]), end="")
+        kind = opcode.upper() if opcode != "f" else "legalize"
+        print(generated.file(kind, [number], options.types or options.llvm), end="")
         return 0
 
     groups = [("legalize", batch) for batch in range(options.whole or 0)]
-    groups = groups or [(it, 0) for it in generated.opcodes() if re.search(options.only, it)]
+    opcodes = generated.opcodes(options.llvm)
+    groups = groups or [(it, 0) for it in opcodes if re.search(options.only, it)]
     jobs = [(kind, batch, target) for kind, batch in groups for target in TARGETS]
     total: Counter[str] = Counter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -144,7 +148,7 @@ def main() -> int:
     share = 100 * total["legalized alike"] / max(total["legalized"], 1)
     print(f"legalized alike: {total['legalized alike']}/{total['legalized']} {share:.1f}%")
     print(f"refused by both: {total['refused alike']}/{total['refused']}")
-    print(f"no answer from llc-22: {total['crashed']}, from gisel: {total['lost']}")
+    print(f"no answer from llc: {total['crashed']}, from gisel: {total['lost']}")
     return int(share < options.min)
 
 

@@ -5,24 +5,28 @@ mod observe;
 
 use std::process::ExitCode;
 
+use gisel::Release;
 use gisel_mir::generate::{self, MUTANTS_OF_EACH, Profile, Unstructured, seeded};
 use gisel_mir::mir::{Function, Opcode};
 use gisel_mir::text::parse_function;
 
-const USAGE: &str = "usage: generate KIND NUMBER...
+const USAGE: &str = "usage: generate [--llvm=23] KIND NUMBER...
 
 KIND is a profile (combine, legalize, fuzz, executable, effects), or:
   G_ADD            one instruction of this opcode on any types
   opcodes          no functions, but the list of such opcodes
   variants[=RULE]  variants of the rules' examples, or of one rule's
   pairs            src and tgt for `gisel check`, a line of JSON for each pair
-  observed         the same pairs, made to run with tests/tools/world.c";
+  observed         the same pairs, made to run with tests/tools/world.c
+
+With --llvm=23, a profile, an opcode or a variant has typed scalars.";
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
+    let (options, args) = gisel::Options::from_args(&args).unwrap_or_default();
     let text = args.split_first().and_then(|(kind, numbers)| {
         let numbers: Option<Vec<u64>> = numbers.iter().map(|it| it.parse().ok()).collect();
-        text(kind, &numbers?)
+        text(kind, options.llvm, &numbers?)
     });
     match text {
         Some(text) => print!("{text}"),
@@ -34,9 +38,13 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn text(kind: &str, numbers: &[u64]) -> Option<String> {
+fn text(kind: &str, release: Release, numbers: &[u64]) -> Option<String> {
     let file = |make: &dyn Fn(u64, &mut Unstructured) -> Option<Function>| {
-        let made = |&number: &u64| make(number, &mut Unstructured::new(&seeded(kind, number)));
+        let made = |&number: &u64| {
+            let function = make(number, &mut Unstructured::new(&seeded(kind, number)))?;
+            let bytes = seeded("types", number);
+            Some(generate::for_release(function, release, &mut Unstructured::new(&bytes)))
+        };
         generate::file(&numbers.iter().filter_map(made).collect::<Vec<_>>())
     };
     if let Some(profile) = Profile::named(kind) {
@@ -58,7 +66,10 @@ fn text(kind: &str, numbers: &[u64]) -> Option<String> {
         }));
     }
     match kind {
-        "opcodes" => Some(generate::opcodes().map(|opcode| format!("{opcode}\n")).collect()),
+        "opcodes" => {
+            let known = generate::opcodes().filter(|opcode| opcode.is_in(release));
+            Some(known.map(|opcode| format!("{opcode}\n")).collect())
+        }
         "pairs" => Some(numbers.iter().filter_map(|&number| pair(number)).collect()),
         "observed" => Some(observed(numbers)),
         _ => None,

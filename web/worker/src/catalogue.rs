@@ -26,7 +26,10 @@ impl Responder {
             rules: built_ins().into_iter().map(entry).collect(),
             opcodes: opcodes.into_iter().map(explained).collect(),
             rule_words: others.into_iter().map(explained).collect(),
-            explorable: explorer::opcodes().into_iter().map(|it| it.name().into()).collect(),
+            explorable: explorer::opcodes(Default::default())
+                .into_iter()
+                .map(|it| it.name().into())
+                .collect(),
         }
     }
 

@@ -81,5 +81,6 @@ impl Cursors {
 
 /// Whether the legalizer still has something to do about this instruction.
 pub fn is_illegal(function: &Function, subtarget: Subtarget, id: InstId) -> bool {
-    Backend::new(&AArch64(subtarget)).action(function, &function[id]) != Action::Legal
+    Backend::new(&AArch64(subtarget), function.release).action(function, &function[id])
+        != Action::Legal
 }

@@ -14,10 +14,11 @@ impl Responder {
     pub fn grid(&self, opcode: String, args: Args, of_run: bool) -> Grid {
         let config = options_of(&self.with_own_features(args, of_run))
             .and_then(|options| gisel::unstable::config(&options));
+        let release = config.as_ref().map(|config| config.release).unwrap_or_default();
         let subtarget = config.map_or_else(|_| subtarget::plain(), |config| config.subtarget);
         let Some(opcode) = Opcode::named(&opcode) else { return Grid::default() };
         let explorer::Grid { row_label, column_label, rows, columns, cells } =
-            explorer::grid(opcode, subtarget);
+            explorer::grid(opcode, subtarget, release);
         let cell = |at, cell: explorer::Cell| {
             let line = cell.lines.into_iter().find(|&(_, answered)| answered).map(|(text, _)| text);
             let line = line.unwrap_or_else(|| "no line of the table answers".into());
@@ -58,7 +59,8 @@ impl Responder {
         (row, column): (usize, usize),
         of_run: bool,
     ) -> Option<Setup> {
-        let input = explorer::example(Opcode::named(&opcode)?, row, column)?;
+        let release = options_of(&basis.args).map(|options| options.llvm).unwrap_or_default();
+        let input = explorer::example(Opcode::named(&opcode)?, release, row, column)?;
         let mut args = self.with_own_features(basis.args, of_run);
         args.choose_passes(&[Pass::Legalizer.name()]);
         Some(Setup { input, args, ..basis })

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use gisel_mir::analysis::verify;
-use gisel_mir::config::Subtarget;
+use gisel_mir::config::{Release, Subtarget};
 use gisel_mir::mir::ty::*;
-use gisel_mir::mir::{Flags, Function, Inst, Opcode, Opcode::*, Slot, Traits};
-use gisel_mir::num::FloatFormat;
-use gisel_mir::text::parse_function;
+use gisel_mir::mir::{Function, Inst, Opcode, Opcode::*, Slot, Traits};
+use gisel_mir::num::{Float, FloatFormat};
+use gisel_mir::text::parse_function_for;
 use gisel_passes::legality::Query;
 
 use crate::legality::legality;
@@ -54,8 +54,8 @@ const CAST_TYPES: [Ty; 16] = [
 ];
 
 /// The opcodes that have rules, and types worth varying.
-pub fn opcodes() -> Vec<Opcode> {
-    let table = legality(plain());
+pub fn opcodes(release: Release) -> Vec<Opcode> {
+    let table = legality(plain(), release);
     let has_rules = |opcode| !table.explain(&Query::new(opcode, &[S32])).1.is_empty();
     let is_drawn = |opcode: Opcode| {
         let is_plain =
@@ -63,26 +63,34 @@ pub fn opcodes() -> Vec<Opcode> {
         let is_indexed =
             matches!(opcode, IndexedLoad | IndexedSextload | IndexedZextload | IndexedStore);
         let has_effect = opcode.has(Traits::EFFECT | Traits::TERMINATOR | Traits::PHI);
-        let is_call = matches!(opcode, Memcpy | MemcpyInline | Memmove | Memset | Bzero | Vastart);
+        let is_call = matches!(
+            opcode,
+            Memcpy | MemcpyInline | Memmove | Memset | MemsetInline | Bzero | Vastart
+        );
         opcode.slots().all(is_plain)
             && !(is_indexed || has_effect || is_call || opcode == SplatVector)
     };
-    Opcode::ALL.iter().copied().filter(|&opcode| is_drawn(opcode) && has_rules(opcode)).collect()
+    Opcode::ALL
+        .iter()
+        .copied()
+        .filter(|&opcode| opcode.is_in(release) && is_drawn(opcode) && has_rules(opcode))
+        .collect()
 }
 
-pub fn grid(opcode: Opcode, subtarget: Subtarget) -> Grid {
+pub fn grid(opcode: Opcode, subtarget: Subtarget, release: Release) -> Grid {
+    let [row_types, column_types] = axes(opcode, release);
     let names = |types: &[Ty]| types.iter().map(Ty::to_string).collect::<Vec<_>>();
     let lanes = LANES.map(|lanes| if lanes == 1 { "scalar".into() } else { lanes.to_string() });
     let (row_label, column_label, rows, columns) = match is_cast(opcode) {
-        true => ("result", "source", names(&CAST_TYPES), names(&CAST_TYPES)),
-        false => ("element", "lanes", names(&ELEMENTS), lanes.into()),
+        true => ("result", "source", names(&row_types), names(&column_types)),
+        false => ("element", "lanes", names(&row_types), lanes.into()),
     };
     let cell = |row, column| {
-        let query = sample(opcode, row, column)?.1;
-        let (action, lines) = legality(subtarget).explain(&query);
+        let query = sample(opcode, release, row, column)?.1;
+        let (action, lines) = legality(subtarget, release).explain(&query);
         let lines = lines.into_iter().map(|line| (line.text, line.answered)).collect();
         Some(Cell {
-            query: query.to_string(),
+            query: query.text(release),
             action: action.name(),
             detail: action.to_string(),
             lines,
@@ -95,8 +103,8 @@ pub fn grid(opcode: Opcode, subtarget: Subtarget) -> Grid {
 }
 
 /// A function in MIR with one instruction of the cell's types.
-pub fn example(opcode: Opcode, row: usize, column: usize) -> Option<String> {
-    Some(sample(opcode, row, column)?.0)
+pub fn example(opcode: Opcode, release: Release, row: usize, column: usize) -> Option<String> {
+    Some(sample(opcode, release, row, column)?.0)
 }
 
 fn is_cast(opcode: Opcode) -> bool {
@@ -113,21 +121,42 @@ fn is_cast(opcode: Opcode) -> bool {
         || matches!(opcode, Lround | Llround | IntrinsicLrint | IntrinsicLlrint)
 }
 
-fn sample(opcode: Opcode, row: usize, column: usize) -> Option<(String, Query)> {
-    let types = match is_cast(opcode) {
-        true => [*CAST_TYPES.get(row)?, *CAST_TYPES.get(column)?, Ty::NONE],
-        false => types_around(opcode, Ty::vector(*LANES.get(column)?, *ELEMENTS.get(row)?))?,
+/// The types of the rows, and those of the columns of a cast.
+fn axes(opcode: Opcode, release: Release) -> [Vec<Ty>; 2] {
+    let axis = |types: &[Ty], is_float: bool| -> Vec<Ty> {
+        let typed = |&ty: &Ty| match ty.element_bits() {
+            _ if !release.has_typed_scalars() || ty.holds_pointers() => vec![ty],
+            _ if !is_float => vec![ty.as_integers()],
+            16 => vec![ty.as_floats(), ty.with_element(BF16)],
+            _ => Vec::from_iter(Some(ty.as_floats()).filter(|it| it.holds_floats())),
+        };
+        types.iter().flat_map(typed).collect()
     };
+    let floats = opcode.float_types();
+    match is_cast(opcode) {
+        true => [0, 1].map(|index| axis(&CAST_TYPES, floats.contains(&index))),
+        false => [axis(&ELEMENTS, !floats.is_empty()), Vec::new()],
+    }
+}
+
+fn sample(opcode: Opcode, release: Release, row: usize, column: usize) -> Option<(String, Query)> {
+    let [rows, columns] = axes(opcode, release);
+    let types = match is_cast(opcode) {
+        true => [*rows.get(row)?, *columns.get(column)?, Ty::NONE],
+        false => types_around(opcode, Ty::vector(*LANES.get(column)?, *rows.get(row)?))?,
+    }
+    .map(|ty| ty.in_release(release));
     let is_float = |index: usize| FloatFormat::of_width(types[index].element_bits()).is_some();
-    if float_index(opcode).iter().any(|&index| !is_float(index)) {
+    if opcode.float_types().iter().any(|&index| types[index].is_some() && !is_float(index)) {
         return None;
     }
     if opcode == UnmergeValues && types[0].is_vector() && types[0].element() != types[1].element() {
         return None;
     }
-    let text = function_text(opcode, types)?;
-    let function =
-        parse_function(&text).ok().filter(|it| !verify(it).iter().any(|it| it.is_error()))?;
+    let text = function_text(opcode, types, release)?;
+    let function = parse_function_for(release, &text)
+        .ok()
+        .filter(|it| !verify(it).iter().any(|it| it.is_error()))?;
     let inst = function
         .insts()
         .map(|id| &function[id])
@@ -142,22 +171,9 @@ fn is_subject(function: &Function, inst: &Inst) -> bool {
     name == "%r0" || (inst.opcode == Store && name == "%a")
 }
 
-/// The type indices that hold floats.
-fn float_index(opcode: Opcode) -> &'static [usize] {
-    match opcode {
-        Fcmp | IsFpclass | Fptosi | Fptoui | FptosiSat | FptouiSat => &[1],
-        Lround | Llround | IntrinsicLrint | IntrinsicLlrint => &[1],
-        Fpext | Fptrunc => &[0, 1],
-        Sitofp | Uitofp => &[0],
-        Select => &[],
-        _ if opcode.info().flags.contains(Flags::NNAN) => &[0],
-        _ => &[],
-    }
-}
-
 /// All the types of an instruction that works on `ty`.
 fn types_around(opcode: Opcode, ty: Ty) -> Option<[Ty; 3]> {
-    let (flag, integer) = (ty.with_element(S1), ty.with_element_bits(ty.element_bits()));
+    let (flag, integer) = (ty.with_element(I1), ty.as_integers());
     let moves_values = opcode.is_undef_or_poison()
         || matches!(
             opcode,
@@ -172,24 +188,24 @@ fn types_around(opcode: Opcode, ty: Ty) -> Option<[Ty; 3]> {
         Icmp | Fcmp | IsFpclass => [flag, ty, Ty::NONE],
         Select | VectorCompress | Saddo | Ssubo | Uaddo | Usubo | Sadde | Ssube | Uadde | Usube
         | Smulo | Umulo => [ty, flag, Ty::NONE],
-        AtomicCmpxchgWithSuccess => [ty, S1, P0],
+        AtomicCmpxchgWithSuccess => [ty, I1, P0],
         _ if opcode.has(Traits::LOADS | Traits::STORES) => [ty, P0, Ty::NONE],
         Ptrtoint => [ty, ty.with_element(P0), Ty::NONE],
         Inttoptr => [ty.with_element(P0), ty, Ty::NONE],
-        Fpowi => [ty, S32, Ty::NONE],
-        Fldexp => [ty, ty.with_element(S32), Ty::NONE],
-        BuildVectorTrunc => [ty, Ty::scalar(2 * ty.element_bits()), Ty::NONE],
-        BuildVector | InsertVectorElt => [ty, ty.element(), S64],
+        Fpowi => [ty, I32, Ty::NONE],
+        Fldexp => [ty, ty.with_element(I32), Ty::NONE],
+        BuildVectorTrunc => [ty, Ty::integer(2 * ty.element_bits()), Ty::NONE],
+        BuildVector | InsertVectorElt => [ty, ty.element(), I64],
         VecreduceSeqFadd | VecreduceSeqFmul => [ty.element(), ty.element(), ty],
         _ if opcode == ExtractVectorElt || opcode.name().starts_with("G_VECREDUCE") => {
-            [ty.element(), ty, S64]
+            [ty.element(), ty, if opcode == ExtractVectorElt { I64 } else { Ty::NONE }]
         }
-        ShuffleVector => [ty, ty, Ty::NONE],
+        ShuffleVector | Fcopysign => [ty, ty, Ty::NONE],
         _ => [ty, integer, Ty::NONE],
     })
 }
 
-fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
+fn function_text(opcode: Opcode, types: [Ty; 3], release: Release) -> Option<String> {
     let [first, second, _] = types;
     let info = opcode.info();
     let repeats =
@@ -199,7 +215,7 @@ fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
         [slot, Slot::Rest] => vec![slot; repeats],
         _ => slots.to_vec(),
     };
-    let mut body = Body::default();
+    let mut body = Body { release, ..Body::default() };
     let mut operands = Vec::new();
     for slot in expand(info.operands) {
         operands.push(match slot {
@@ -208,13 +224,8 @@ fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
             Slot::Imm => if opcode == Vaarg { "8" } else { "0" }.into(),
             Slot::Int => format!("i{} 1", first.element_bits()),
             Slot::Float => {
-                let literal = [
-                    "half 0xH3C00",
-                    "float 1.0",
-                    "double 1.0",
-                    "fp128 0xL00000000000000003FFF000000000000",
-                ];
-                (*literal.get(first.element_bits().ilog2().checked_sub(4)? as usize)?).into()
+                let one = Float::from_f64(first.float_format()?, 1.0);
+                format!("{} {}", one.format().name(), one.literal(release))
             }
             Slot::Pred => if opcode == Icmp { "intpred(slt)" } else { "floatpred(olt)" }.into(),
             Slot::Mask => {
@@ -234,7 +245,7 @@ fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
     let memory = match opcode {
         Load => format!(" :: (load ({first}))"),
         Store => format!(" :: (store ({first}))"),
-        Sextload | Zextload => format!(" :: (load ({}))", first.with_element(S8)),
+        Sextload | Zextload => format!(" :: (load ({}))", first.with_element_bits(8)),
         AtomicCmpxchg | AtomicCmpxchgWithSuccess => {
             format!(" :: (load store seq_cst seq_cst ({first}))")
         }
@@ -244,7 +255,11 @@ fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
         _ => String::new(),
     };
     let assigned = if defs.is_empty() { String::new() } else { defs.join(", ") + " = " };
-    body.line(format_args!("{assigned}{opcode} {}{memory}", operands.join(", ")));
+    body.line(format_args!(
+        "{assigned}{} {}{memory}",
+        opcode.name_in(release),
+        operands.join(", ")
+    ));
     for (index, &ty) in results.iter().enumerate() {
         let name = format!("%r{index}");
         match ty.is_vector() && ty.element() == S1 {
@@ -258,6 +273,7 @@ fn function_text(opcode: Opcode, types: [Ty; 3]) -> Option<String> {
 /// Brings values in and out by the shortest way that suits their types.
 #[derive(Default)]
 struct Body {
+    release: Release,
     text: String,
     inputs: usize,
     has_memory: bool,
@@ -277,11 +293,14 @@ impl Body {
             _ if number >= 4 => {}
             Some(bank) => self.line(format_args!("{name}:_({ty}) = COPY ${bank}{number}")),
             None if ty.bits() < 32 && ty.is_scalar() => {
-                self.line(format_args!("{name}32:_(s32) = COPY $w{number}"));
+                self.line(format_args!(
+                    "{name}32:_({}) = COPY $w{number}",
+                    I32.in_release(self.release)
+                ));
                 self.line(format_args!("{name}:_({ty}) = G_TRUNC {name}32"));
             }
             None if ty.element_bits() < 8 => {
-                let bytes = ty.with_element(S8);
+                let bytes = ty.with_element_bits(8);
                 self.line(format_args!("{name}p:_(p0) = COPY $x{number}"));
                 self.line(format_args!("{name}8:_({bytes}) = G_LOAD {name}p :: (load ({bytes}))"));
                 self.line(format_args!("{name}:_({ty}) = G_TRUNC {name}8"));
@@ -298,7 +317,10 @@ impl Body {
         match register_bank(ty) {
             Some(bank) if number < 8 => self.line(format_args!("${bank}{number} = COPY {name}")),
             None if ty.bits() < 32 && ty.is_scalar() && number < 8 => {
-                self.line(format_args!("{name}w:_(s32) = G_ANYEXT {name}"));
+                self.line(format_args!(
+                    "{name}w:_({}) = G_ANYEXT {name}",
+                    I32.in_release(self.release)
+                ));
                 self.line(format_args!("$w{number} = COPY {name}w"));
             }
             _ => {
@@ -323,6 +345,9 @@ impl Body {
 
 fn register_bank(ty: Ty) -> Option<char> {
     match (ty.is_vector(), ty.bits()) {
+        (false, 16) if ty.holds_floats() => Some('h'),
+        (false, 32) if ty.holds_floats() => Some('s'),
+        (false, 64) if ty.holds_floats() => Some('d'),
         (false, 32) => Some('w'),
         (false, 64) => Some('x'),
         (true, 64) => Some('d'),
@@ -333,7 +358,7 @@ fn register_bank(ty: Ty) -> Option<char> {
 
 #[cfg(test)]
 mod tests {
-    use gisel_mir::config::{Config, Filler};
+    use gisel_mir::config::{Choice, Config, Filler};
     use gisel_mir::diag::Diagnostic;
     use gisel_mir::edit::Editor;
     use gisel_passes::legality::Action;
@@ -344,9 +369,16 @@ mod tests {
     use crate::AArch64;
     use crate::pipeline::{Pass, declaration};
 
-    fn legalize(text: &str, padding: Filler) -> (Editor, Result<(), Diagnostic>) {
-        let config = Config { padding, subtarget: plain(), ..Config::default() };
-        let mut e = Editor::new(parse_function(text).unwrap(), config, false);
+    fn in_each_release() -> impl Iterator<Item = (Opcode, Release)> {
+        let of = |&(release, _): &(Release, _)| {
+            opcodes(release).into_iter().map(move |it| (it, release))
+        };
+        Release::VALUES.iter().flat_map(of)
+    }
+
+    fn legalize(text: &str, release: Release, padding: Filler) -> (Editor, Result<(), Diagnostic>) {
+        let config = Config { release, padding, subtarget: plain(), ..Config::default() };
+        let mut e = Editor::new(parse_function_for(release, text).unwrap(), config, false);
         let (target, mut notes) = (AArch64(config.subtarget), Vec::new());
         let result = declaration(Pass::Legalizer).run_on(Job::new(&mut e, &target, &mut notes));
         (e, result)
@@ -354,9 +386,9 @@ mod tests {
 
     #[test]
     fn every_opcode_has_a_cell_with_one_answer() {
-        for opcode in opcodes() {
+        for (opcode, release) in in_each_release() {
             let cells: Vec<Cell> =
-                grid(opcode, plain()).cells.into_iter().flatten().flatten().collect();
+                grid(opcode, plain(), release).cells.into_iter().flatten().flatten().collect();
             assert!(!cells.is_empty(), "{opcode} has no cell");
             for cell in cells {
                 let answers = cell.lines.iter().filter(|line| line.1).count();
@@ -369,8 +401,8 @@ mod tests {
     fn a_cell_changes_with_the_features() {
         let action = |list| {
             let mut subtarget = plain();
-            subtarget.features.adjust(list, Default::default());
-            let grid = grid(Fadd, subtarget);
+            subtarget.features.adjust(list, Release::Llvm22);
+            let grid = grid(Fadd, subtarget, Release::Llvm22);
             let row = grid.rows.iter().position(|row| row == "s16").unwrap();
             grid.cells[row][0].as_ref().unwrap().action
         };
@@ -380,11 +412,16 @@ mod tests {
     #[test]
     fn no_example_with_vectors_of_bits_fails_on_its_own_loads_and_stores() {
         let mut failures = Vec::new();
-        for opcode in opcodes().into_iter().filter(|it| !it.has(Traits::LOADS | Traits::STORES)) {
-            let examples = (0..16 * 16).filter_map(|it| example(opcode, it / 16, it % 16));
-            for text in examples.filter(|text| text.contains("x s1>")) {
-                let message =
-                    legalize(&text, Filler::Undef).1.err().map(|it| it.message).unwrap_or_default();
+        for (opcode, release) in
+            in_each_release().filter(|it| !it.0.has(Traits::LOADS | Traits::STORES))
+        {
+            let examples = (0..16 * 16).filter_map(|it| example(opcode, release, it / 16, it % 16));
+            for text in examples.filter(|text| text.contains("x s1>") || text.contains("x i1>")) {
+                let message = legalize(&text, release, Filler::Undef)
+                    .1
+                    .err()
+                    .map(|it| it.message)
+                    .unwrap_or_default();
                 let is_elsewhere =
                     opcode == Icmp && !message.is_empty() && !message.contains("G_ICMP");
                 if is_elsewhere || message.contains("G_STORE") || message.contains("G_LOAD") {
@@ -397,17 +434,17 @@ mod tests {
 
     #[test]
     fn examples_end_legal_and_valid_with_either_padding() {
-        let cells = opcodes()
-            .into_iter()
-            .flat_map(|opcode| (0..16 * 16).map(move |it| (opcode, it / 16, it % 16)));
+        let cells = in_each_release().flat_map(|(opcode, release)| {
+            (0..16 * 16).map(move |it| (opcode, release, it / 16, it % 16))
+        });
         let mut legalized = 0;
-        for text in
-            cells.step_by(43).filter_map(|(opcode, row, column)| example(opcode, row, column))
-        {
+        for (opcode, release, row, column) in cells.step_by(43) {
+            let Some(text) = example(opcode, release, row, column) else { continue };
             let [undef, poison] = [Filler::Undef, Filler::Poison].map(|padding| {
-                let (e, result) = legalize(&text, padding);
+                let (e, result) = legalize(&text, release, padding);
                 let is_done = result.is_ok();
-                let action = |id| Backend::new(&AArch64(e.config.subtarget)).action(&e, &e[id]);
+                let action =
+                    |id| Backend::new(&AArch64(e.config.subtarget), release).action(&e, &e[id]);
                 let is_legal = e.insts().all(|id| action(id) == Action::Legal);
                 assert!(
                     !is_done || (is_legal && !verify(&e).iter().any(|it| it.is_error())),

@@ -11,7 +11,7 @@ mod legality;
 pub mod pipeline;
 pub mod subtarget;
 
-use gisel_mir::config::Subtarget;
+use gisel_mir::config::{Release, Subtarget};
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Function, Inst, Opcode, Ty};
 use gisel_passes::legality::Table;
@@ -30,8 +30,8 @@ impl Target for AArch64 {
         self
     }
 
-    fn legality(&self) -> Table {
-        legality::legality(self.0)
+    fn legality(&self, release: Release) -> Table {
+        legality::legality(self.0, release)
     }
 
     fn accepts(&self, function: &Function, inst: &Inst) -> bool {

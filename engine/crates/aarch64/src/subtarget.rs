@@ -7,6 +7,7 @@ pub mod feature {
     use gisel_mir::config::Feature;
     use gisel_mir::feature;
 
+    pub const BF16: Feature = feature!("bf16");
     pub const CSSC: Feature = feature!("cssc");
     pub const DOTPROD: Feature = feature!("dotprod");
     pub const FP: Feature = feature!("fp-armv8");

@@ -53,6 +53,8 @@ questions! {
     writes_floats_in_own_format since Llvm23;
     /// `G_CTLZ_ZERO_UNDEF` and `G_CTTZ_ZERO_UNDEF` end in `_POISON`.
     counts_of_zero_are_poison since Llvm23;
+    /// Inline assembly says `regdef`, and not `10 /* regdef */`.
+    names_assembly_operands since Llvm23;
 }
 
 // The translator.
@@ -60,5 +62,15 @@ questions! {
 // The combiners.
 
 // The legalizer.
+questions! {
+    /// The extensions and the truncation around a widened float operation get its flags.
+    widens_floats_with_flags since Llvm23;
+    /// The subtraction that corrects a widened `G_CTLZ` is marked `nuw`.
+    corrects_counts_without_wrap since Llvm23;
+    /// A column of a long multiplication starts with the high halves from the column below.
+    sums_high_products_first since Llvm23;
+    /// NEON's `pmul`, `cls`, `fcvtzs` and `fcvtzu` become generic opcodes.
+    has_more_generic_intrinsics since Llvm23;
+}
 
 // The passes after it.

@@ -119,8 +119,8 @@ impl Target for Fuses {
         self
     }
 
-    fn legality(&self) -> Table {
-        AArch64(subtarget::plain()).legality()
+    fn legality(&self, release: gisel_mir::config::Release) -> Table {
+        AArch64(subtarget::plain()).legality(release)
     }
 
     fn abi(&self) -> &dyn Abi {

@@ -2,7 +2,7 @@
 
 use gisel_mir::config::Subtarget;
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::{P0, S64};
+use gisel_mir::mir::ty::{I64, P0, S64};
 use gisel_mir::mir::{
     Access, Flags, Function, Inst, MemOperand, Opcode::*, Operand, Reg, Symbol, SymbolKind,
 };
@@ -56,11 +56,11 @@ pub fn allocate(e: &mut Editor, root: &Root) -> Option<()> {
     let ([result, size], align) = (root.regs(), root.imm(2)?);
     let (sp, ty) = (e.physical("sp"), e.ty(result));
     let old = e.copy(ty, sp);
-    let old = e.ptrtoint(S64, old);
-    let mut new = e.sub(S64, old, size);
+    let old = e.ptrtoint(I64, old);
+    let mut new = e.sub(I64, old, size);
     if align > 1 {
-        let mask = e.iconst(S64, -align);
-        new = e.and(S64, new, mask);
+        let mask = e.iconst(I64, -align);
+        new = e.and(I64, new, mask);
     }
     let new = e.inttoptr(ty, new);
     if e.attributes.get("probe-stack") == Some("inline-asm") {

@@ -2,7 +2,7 @@
 
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::AtomicOrdering::*;
-use gisel_mir::mir::ty::{S64, S128};
+use gisel_mir::mir::ty::{I64, S128};
 use gisel_mir::mir::{Inst, InstId, Opcode, Operand, Reg, RegClass, TargetOpcode, Ty};
 use gisel_mir::{reg_class, target_opcode};
 use gisel_passes::legalize::Root;
@@ -21,7 +21,7 @@ pub fn access_pair(e: &mut Editor, root: &Root) -> Option<()> {
         (false, true) => target_opcode!(STILPX),
         (false, false) => target_opcode!(STPXi),
     };
-    let halves = if is_load { vec![e.new_reg(S64), e.new_reg(S64)] } else { e.unmerge(S64, value) };
+    let halves = if is_load { vec![e.new_reg(I64), e.new_reg(I64)] } else { e.unmerge(I64, value) };
     let (base, offset) = if is_ordered { (address, None) } else { scaled_offset(e, address) };
     let pair = halves.iter().map(|&half| if is_load { Operand::def(half) } else { half.into() });
     let access =
@@ -52,11 +52,11 @@ pub fn exchange_pair(e: &mut Editor, root: &Root) -> Option<()> {
         Unordered | Monotonic => (target_opcode!(CASPX), target_opcode!(CMP_SWAP_128_MONOTONIC)),
     };
     let inputs = [expected, new].map(|value| {
-        let halves = [e.new_reg(S64), e.new_reg(S64)];
+        let halves = [e.new_reg(I64), e.new_reg(I64)];
         e.unmerge_into(&halves, value);
         halves
     });
-    let old = [e.new_reg(S64), e.new_reg(S64)];
+    let old = [e.new_reg(I64), e.new_reg(I64)];
     if e.config.subtarget.has(feature::LSE) {
         let [old_pair, expected, new] =
             [(); 3].map(|()| classed(e, S128, reg_class!(xseqpairsclass)));

@@ -2,7 +2,7 @@
 
 use gisel_mir::config::Os;
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::{S64, V2S64, V4S32};
+use gisel_mir::mir::ty::{S64, V2I64, V4I32};
 use gisel_mir::mir::{
     Access, Flags, Function, Inst, MemOperand, Opcode, Opcode::*, Operand, Pointee, Reg, Ty,
 };
@@ -26,6 +26,7 @@ pub enum Rewrite {
     Zero,
     TaggedFill,
     Prefetch,
+    InstructionPrefetch,
     RangePrefetch,
     Unselectable,
 }
@@ -39,11 +40,13 @@ pub fn rewrite_of(function: &Function, inst: &Inst) -> Option<Rewrite> {
             "llvm.get.dynamic.area.offset" => Zero,
             "llvm.aarch64.mops.memset.tag" if function.ty(inst.reg(3)) != S64 => TaggedFill,
             "llvm.aarch64.prefetch" => Prefetch,
+            "llvm.aarch64.prefetch.ir" => InstructionPrefetch,
             "llvm.aarch64.range.prefetch" => RangePrefetch,
             "llvm.vector.reverse" => Unselectable,
             _ => return None,
         });
     };
+    let is_more_generic = function.release.has_more_generic_intrinsics();
     let is_extended = ty != function.ty(inst.reg(2)).element();
     Some(match neon {
         "saddv" | "smaxv" | "sminv" if is_extended => ExtendElement(Sext),
@@ -58,6 +61,10 @@ pub fn rewrite_of(function: &Function, inst: &Inst) -> Option<Rewrite> {
         "uqshrn" if ty.is_vector() => ShiftAndNarrow(Vlshr, TruncUsatU),
         "uqrshrn" if ty.is_vector() => ShiftAndNarrow(UrshrI, TruncUsatU),
         "sqadd" | "sqsub" | "uqadd" | "uqsub" if !ty.is_vector() => return None,
+        "pmul" if is_more_generic => Into(Clmul),
+        "cls" if is_more_generic => Into(Ctls),
+        "fcvtzs" if is_more_generic => Into(FptosiSat),
+        "fcvtzu" if is_more_generic => Into(FptouiSat),
         _ => Into(NEON_OPCODES.iter().find(|it| it.0 == neon)?.1),
     })
 }
@@ -94,7 +101,7 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Applied {
         }
         Rewrite::FirstLane(opcode) => {
             let ty = e.ty(result);
-            let vector = if ty.is_scalar() && ty.bits() <= 32 { V4S32 } else { V2S64 };
+            let vector = if ty.is_scalar() && ty.bits() <= 32 { V4I32 } else { V2I64 };
             let sums = e.op(opcode, vector, &[second]);
             let sum = e.extract_lane(vector.element(), sums, 0);
             e.op(if ty.element_bits() < 32 { Trunc } else { Copy }, result, &[sum]);
@@ -104,6 +111,9 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Applied {
         Rewrite::TaggedFill => return fill_from_register(e, root, 3),
         Rewrite::Prefetch => {
             prefetch(e, first, [root.imm(2)?, root.imm(3)?, root.imm(4)?, root.imm(5)?])
+        }
+        Rewrite::InstructionPrefetch => {
+            _ = e.insert(Inst::new(Aarch64Prefetch, [Operand::Imm(24), first.into()]))
         }
         Rewrite::RangePrefetch => {
             let kind = Operand::Imm(root.imm(3)? << 2 | root.imm(2)?);

@@ -46,12 +46,12 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Applied {
     match root.opcode {
         // Instructions that take a constant amount, or any rotation, want it as an s64.
         Shl | Lshr | Ashr => {
-            let amount = e.int(S64, e.constant(second)?);
+            let amount = e.int(e.ty(second).with_element_bits(64), e.constant(second)?);
             root.draft.set_reg(2, amount);
             return Some(Changed);
         }
         Rotr => {
-            root.cast_source(e, 2, Zext, S64);
+            root.cast_source(e, 2, Zext, I64);
             return Some(Changed);
         }
         Fshl | Fshr => return funnel_shift(e, root),
@@ -71,7 +71,17 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Applied {
             let equal = e.compare(Predicate::Eq, ty, second, third);
             e.not(result, equal);
         }
-        Fptrunc => doubles_to_halves(e, result, first),
+        Fptrunc if ty.is_vector() => doubles_to_halves(e, result, first),
+        Fptrunc => {
+            let float = e.op(FptruncOdd, F32, &[first]);
+            e.op(Fptrunc, result, &[float]);
+        }
+        ConcatVectors => {
+            let as_bytes = |part| e.anyext(e.ty(part).with_element_bits(8), part);
+            let parts: Vec<Reg> = root.sources().map(as_bytes).collect();
+            let joined = e.op(ConcatVectors, ty.with_element_bits(8), &parts);
+            e.trunc(result, joined);
+        }
         ExtractVectorElt => return lower::lane_through_stack(e, root),
         Bitcast => {
             let temporary = Temporary::new(e, e.ty(first));
@@ -82,7 +92,7 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Applied {
         Load | Store if ty == S128 => atomics::access_pair(e, root)?,
         Load | Store => access_as_integers(e, root)?,
         AtomicCmpxchg => atomics::exchange_pair(e, root)?,
-        Memset => return fill_from_register(e, root, 1),
+        Memset | MemsetInline => return fill_from_register(e, root, 1),
         GlobalValue => addresses::global(e, root)?,
         DynStackalloc => addresses::allocate(e, root)?,
         Vaarg => addresses::next_argument(e, root)?,
@@ -106,7 +116,7 @@ fn funnel_shift(e: &mut Editor, root: &mut Root) -> Applied {
         lower::funnel_as_shifts(e, root);
         return Some(Replaced);
     };
-    let amount = e.iconst(S64, (if root.opcode == Fshl { bits - by } else { by }).into());
+    let amount = e.iconst(I64, (if root.opcode == Fshl { bits - by } else { by }).into());
     if root.opcode == Fshr {
         root.draft.set_reg(3, amount);
         return Some(Changed);
@@ -120,8 +130,8 @@ fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
     let (ty, subtarget) = (e.ty(value), e.config.subtarget);
     if ty == S128 && subtarget.has(feature::CSSC) {
         let counts: Vec<Reg> =
-            e.unmerge(S64, value).into_iter().map(|it| e.op(Ctpop, S64, &[it])).collect();
-        let total = e.op(Add, S64, &counts);
+            e.unmerge(I64, value).into_iter().map(|it| e.op(Ctpop, I64, &[it])).collect();
+        let total = e.op(Add, I64, &counts);
         e.zext(result, total);
         return Some(());
     }
@@ -130,8 +140,8 @@ fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
         lower::count_ones(e, result.into(), value);
         return Some(());
     }
-    let bytes = if ty.bits() == 128 { V16S8 } else { V8S8 };
-    let value = if ty == S32 { e.zext(S64, value) } else { value };
+    let bytes = if ty.bits() == 128 { V16I8 } else { V8I8 };
+    let value = if ty == S32 { e.zext(I64, value) } else { value };
     let value = e.bitcast(bytes, value);
     let mut counts = e.op(Ctpop, bytes, &[value]);
     let sum = |e: &mut Editor, name: &str, sums: Dst, counts: Reg| {
@@ -141,14 +151,14 @@ fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
         let total = sum(
             e,
             "llvm.aarch64.neon.uaddlv",
-            if ty == S32 { result.into() } else { S32.into() },
+            if ty == S32 { result.into() } else { I32.into() },
             counts,
         );
         if ty != S32 {
             e.zext(result, total);
         }
     } else if subtarget.has(feature::DOTPROD) && ty.element() != S16 {
-        let words = Ty::vector(ty.bits() / 32, S32);
+        let words = Ty::vector(ty.bits() / 32, I32);
         let operands = [e.iconst(words, 0), e.iconst(bytes, 1), counts];
         if ty == words {
             e.op(Udot, result, &operands);
@@ -159,7 +169,7 @@ fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
     } else {
         while counts != result {
             let wider =
-                Ty::vector(e.ty(counts).lanes() / 2, Ty::scalar(2 * e.ty(counts).element_bits()));
+                Ty::vector(e.ty(counts).lanes() / 2, Ty::integer(2 * e.ty(counts).element_bits()));
             counts = sum(
                 e,
                 "llvm.aarch64.neon.uaddlp",
@@ -173,16 +183,19 @@ fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
 
 /// Rounding to odd on the way to floats keeps the second rounding correct.
 fn doubles_to_halves(e: &mut Editor, result: Reg, doubles: Reg) {
-    let count = e.ty(doubles).lanes() / 2;
+    let (count, pair) = (e.ty(doubles).lanes() / 2, e.ty(doubles).with_lanes(2));
+    let narrowed = pair.with_element_bits(32);
     let mut pairs = vec![doubles];
     if count > 1 {
-        pairs = (0..count).map(|_| e.new_reg(V2S64)).collect();
+        pairs = (0..count).map(|_| e.new_reg(pair)).collect();
         e.unmerge_into(&pairs, doubles);
     }
-    let floats: Vec<Reg> = pairs.into_iter().map(|pair| e.op(FptruncOdd, V2S32, &[pair])).collect();
+    let floats: Vec<Reg> =
+        pairs.into_iter().map(|pair| e.op(FptruncOdd, narrowed, &[pair])).collect();
     let narrow = |pairs: &[Reg]| {
-        let floats = if pairs.len() == 1 { pairs[0] } else { e.merge(V4S32, pairs) };
-        e.op(Fptrunc, e.ty(floats).with_element(S16), &[floats])
+        let floats =
+            if pairs.len() == 1 { pairs[0] } else { e.merge(narrowed.with_lanes(4), pairs) };
+        e.op(Fptrunc, e.ty(floats).with_element(e.ty(result).element()), &[floats])
     };
     let halves: Vec<Reg> = floats.chunks(2).map(narrow).collect();
     let all = if halves.len() == 1 { halves[0] } else { e.merge(e.ty(result), &halves) };
@@ -199,7 +212,7 @@ fn doubles_to_halves(e: &mut Editor, result: Reg, doubles: Reg) {
 fn access_as_integers(e: &mut Editor, root: &Root) -> Option<()> {
     let [value, address] = root.regs();
     let mut memory = root.memory.first()?.clone();
-    memory.ty = e.ty(value).with_element(S64);
+    memory.ty = e.ty(value).with_element(I64);
     if root.opcode == Store {
         let integers = e.bitcast(memory.ty, value);
         e.store(integers, address, memory);
@@ -212,7 +225,7 @@ fn access_as_integers(e: &mut Editor, root: &Root) -> Option<()> {
 
 /// The MOPS instructions take the byte to fill with in a 64-bit register.
 fn fill_from_register(e: &mut Editor, root: &Root, position: usize) -> Applied {
-    let byte = e.anyext(S64, root.reg(position));
+    let byte = e.anyext(I64, root.reg(position));
     e.change_quietly(root.id, |inst| inst.set_reg(position, byte));
     Some(Committed)
 }

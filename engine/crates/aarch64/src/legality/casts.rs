@@ -38,21 +38,24 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             )
             .min_lanes(0, &[V8S8, V4S16])
             .otherwise(Legal),
-        TruncSsatS | TruncSsatU | TruncUsatU => rules.legal_for(&halving),
-
+        TruncSsatS | TruncSsatU | TruncUsatU => {
+            rules.legal_for(&halving.map(|types| types.map(Ty::as_integers)))
+        }
         Ptrtoint => rules
-            .legal_for(&[[S64, P0], [V2S64, V2P0]])
+            .legal_for(&[[I64, P0], [V2I64, V2P0]])
             .scalar_to_pow2(0, 64)
             .clamp_scalar(0, S64, S64)
             .max_lanes(0, &[V2S64]),
         Inttoptr => rules
             .when("the sizes differ", to.bits() != from.bits(), Unsupported)
-            .legal_for(&[[P0, S64], [V2P0, V2S64]])
+            .legal_for(&[[P0, I64], [V2P0, V2I64]])
             .max_lanes(1, &[V2S64]),
         Opcode::Bitcast => {
             let fills_a_register =
                 |ty| [S32, V2S16, V4S8, S64, S128].contains(&ty) || ALL_VECTORS.contains(&ty);
             rules
+                .since(Llvm23)
+                .legal_for(&[[S16, S16]])
                 .when(
                     "both fill an S, D or Q register",
                     fills_a_register(to) && fills_a_register(from),
@@ -66,6 +69,8 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
                 .when("only one is a vector", to.is_vector() != from.is_vector(), Lower)
                 .lanes_to_pow2(0)
                 .clamp_lanes(0, D_VECTORS, Q_NARROW_VECTORS)
+                .since(Llvm23)
+                .max_lanes(0, &[V2S64])
                 .otherwise(Lower)
         }
 
@@ -86,7 +91,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .when(
                 "it is over half of the whole",
                 is_over_half(from, to),
-                Narrow(1, Ty::scalar(to.bits() / 2)),
+                Narrow(1, from.with_element_bits(to.bits() / 2)),
             ),
         Extract => rules
             .when(
@@ -103,7 +108,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .when(
                 "it is over half of the whole",
                 is_over_half(to, from),
-                Narrow(0, Ty::scalar(from.bits() / 2)),
+                Narrow(0, to.with_element_bits(from.bits() / 2)),
             ),
         _ => return None,
     };

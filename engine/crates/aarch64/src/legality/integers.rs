@@ -5,36 +5,40 @@ use super::*;
 pub fn rules(rules: &mut Rules) -> Option<()> {
     let [ty, second, _] = rules.query.types;
     match rules.query.opcode {
-        Add | Sub | And | Or | Xor => arithmetic(rules.with(feature::SVE).legal_for(SVE_VECTORS)),
+        Add | Sub | And | Or | Xor => {
+            arithmetic(rules.with(feature::SVE).legal_for(&SVE_VECTORS.map(Ty::as_integers)))
+        }
         Mul => arithmetic(rules),
         Shl | Lshr | Ashr => shift(rules),
         Icmp => compare(rules),
         Scmp | Ucmp | Rotl | CtlzZeroUndef | CttzZeroUndef => rules.otherwise(Lower),
 
         Sdiv | Udiv => rules
-            .legal_for(&[S32, S64])
-            .libcall_for(&[S128])
+            .legal_for(&[I32, I64])
+            .libcall_for(&[I128])
             .clamp_scalar(0, S32, S64)
             .scalar_to_pow2(0, 0)
             .scalarize(0),
         Srem | Urem | Sdivrem | Udivrem => rules
-            .lower_for(&[S8, S16, S32, S64, V2S32, V4S32, V2S64])
-            .libcall_for(&[S128])
+            .lower_for(&[I8, I16, I32, I64, V2I32, V4I32, V2I64])
+            .libcall_for(&[I128])
             .element_to_pow2(0, 0)
             .min_element(0, S32)
             .max_lanes(0, &[V4S32, V2S64])
             .scalarize(0),
         Smulo | Umulo => rules.scalar_to_pow2(0, 32).clamp_scalar(0, S32, S64).otherwise(Lower),
-        Smulh | Umulh => rules.legal_for(&[S64, V16S8, V8S16, V4S32]).otherwise(Lower),
+        Smulh | Umulh => rules.legal_for(&[I64, V16I8, V8I16, V4I32]).otherwise(Lower),
+        Smulfix | Umulfix => rules.since(Llvm23).otherwise(Lower),
+        Clmul => rules.since(Llvm23).legal_for(&[V8I8, V16I8]),
         Saddo | Ssubo | Uaddo | Usubo | Sadde | Ssube | Uadde | Usube => rules
-            .legal_for(&[[S32, S32], [S64, S32]])
+            .legal_for(&[[I32, I32], [I64, I32]])
             .clamp_scalar(0, S32, S64)
             .clamp_scalar(1, S32, S64)
             .scalar_to_pow2(0, 0),
         Saddsat | Ssubsat | Uaddsat | Usubsat => rules
             .legal_for(INT_VECTORS)
             .with(feature::SVE)
-            .legal_for(SVE_VECTORS)
+            .legal_for(&SVE_VECTORS.map(Ty::as_integers))
             .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
             .scalarize_above(0, 64)
             .lanes_to_pow2(0)
@@ -43,18 +47,19 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
         Smin | Smax | Umin | Umax => rules
             .legal_for(NARROW_VECTORS)
             .with(feature::CSSC)
-            .legal_for(&[S32, S64])
+            .legal_for(&[I32, I64])
             .with(feature::CSSC)
             .min_scalar(0, S32)
             .clamp_lanes(0, D_VECTORS, Q_NARROW_VECTORS)
             .otherwise(Lower),
         Abs => rules
             .with(feature::CSSC)
-            .legal_for(&[S32, S64])
-            .legal_for(ALL_VECTORS)
+            .legal_for(&[I32, I64])
+            .legal_for(INT_VECTORS)
+            .legal_for(&[V2P0])
             .when("it is a scalar under 128 bits", ty.is_scalar() && ty.bits() < 128, Custom)
-            .min_element_if("it is <4 x s8>", ty == V4S8, 0, S16)
-            .min_element_if("it is <2 x s16>", ty == V2S16, 0, S32)
+            .when("it is <4 x s8>", ty == V4S8, Widen(0, V4I16))
+            .when("it is <2 x s16>", ty == V2S16, Widen(0, V2I32))
             .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
             .lanes_to_pow2(0)
             .otherwise(Lower),
@@ -62,9 +67,9 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             rules.legal_for(NARROW_VECTORS).otherwise(Lower)
         }
 
-        Fshl | Fshr => rules.custom_for(&[[S32, S32], [S32, S64], [S64, S64]]).otherwise(Lower),
+        Fshl | Fshr => rules.custom_for(&[[I32, I32], [I32, I64], [I64, I64]]).otherwise(Lower),
         Rotr => rules
-            .legal_for(&[[S32, S64], [S64, S64]])
+            .legal_for(&[[I32, I64], [I64, I64]])
             .when(
                 "a scalar's amount is under 64 bits",
                 ty.is_scalar() && second.element_bits() < 64,
@@ -73,18 +78,21 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .otherwise(Lower),
         Sbfx | Ubfx => rules.custom_for(&[[S32, S32], [S64, S64]]),
         SextInreg => rules
-            .legal_for(&[S32, S64])
-            .legal_for(ALL_VECTORS)
+            .legal_for(&[I32, I64])
+            .legal_for(INT_VECTORS)
+            .legal_for(&[V2P0])
             .max_scalar(0, S64)
             .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
             .otherwise(Lower),
 
         Ctpop => count_ones(rules),
-        Ctlz => result_as_source(
+        Ctlz | Ctls => result_as_source(
             rules
-                .legal_for(&[S32, S64, V8S8, V16S8, V4S16, V8S16, V2S32, V4S32].map(|ty| [ty, ty]))
+                .legal_for(&[I32, I64, V8I8, V16I8, V4I16, V8I16, V2I32, V4I32].map(|ty| [ty, ty]))
                 .scalar_to_pow2(1, 32)
                 .clamp_scalar(1, S32, S64)
+                .since(Llvm23)
+                .element_to_pow2_from(1, 8)
                 .clamp_lanes(0, D_VECTORS, Q_NARROW_VECTORS)
                 .lanes_to_pow2(0)
                 .scalarize_above(0, 32),
@@ -99,7 +107,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
         .legal_for(&[S32, S64])
         .custom_for(&[S32, S64]),
         Bitreverse => rules
-            .legal_for(&[S32, S64, V8S8, V16S8])
+            .legal_for(&[I32, I64, V8I8, V16I8])
             .scalar_to_pow2(0, 32)
             .element_to_pow2_from(0, 8)
             .clamp_scalar(0, S32, S64)
@@ -108,7 +116,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .lanes_to_pow2(0)
             .otherwise(Lower),
         Bswap => rules
-            .legal_for(&[S32, S64, V4S16, V8S16, V2S32, V4S32, V2S64])
+            .legal_for(&[I32, I64, V4I16, V8I16, V2I32, V4I32, V2I64])
             .element_to_pow2(0, 16)
             .clamp_scalar(0, S32, S64)
             .clamp_lanes(0, &[V4S16], &[V8S16, V4S32, V2S64])
@@ -121,7 +129,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
 fn arithmetic<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
     let lanes = rules.query.types[0].lanes();
     rules
-        .legal_for(&[S32, S64])
+        .legal_for(&[I32, I64])
         .legal_for(INT_VECTORS)
         .scalar_to_pow2(0, 0)
         .clamp_scalar(0, S32, S64)
@@ -138,12 +146,14 @@ fn shift<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
     let width = value.element_bits();
     rules
         .custom_for(&[[S32, S32]])
-        .legal_for(&[[S32, S64], [S64, S64]])
+        .legal_for(&[[I32, I64], [I64, I64]])
         .when(
             "both are the same NEON vector",
             value == amount && INT_VECTORS.contains(&value),
             Legal,
         )
+        .since(Llvm23)
+        .scalar_to_pow2(1, 0)
         .scalar_to_pow2(0, 0)
         .clamp_scalar(1, S32, S64)
         .clamp_scalar(0, S32, S64)
@@ -158,7 +168,7 @@ fn shift<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
         .when(
             "its elements are the narrower",
             value.is_vector() && amount.element_bits() < width,
-            Widen(1, value),
+            Widen(1, amount.with_element_bits(width)),
         )
         .when(
             "its elements are the wider",
@@ -170,8 +180,10 @@ fn shift<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
 fn compare<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
     let [result, operand, _] = rules.query.types;
     let rules = rules
-        .legal_for(&[[S32, S32], [S32, S64], [S32, P0]])
+        .legal_for(&[[I32, I32], [I32, I64], [I32, P0]])
         .element_to_pow2(1, 0)
+        .since(Llvm23)
+        .min_element(1, S8)
         .clamp_scalar(1, S32, S64)
         .clamp_scalar(0, S32, S32)
         .scalarize_above(1, 64);
@@ -197,7 +209,7 @@ pub fn mask_as_operands<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
     rules.when(
         "it is a vector with narrower elements than the operands",
         is_narrower,
-        Widen(0, operand),
+        Widen(0, mask.with_element_bits(operand.element_bits())),
     )
 }
 
@@ -205,15 +217,17 @@ fn count_ones<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
     let [result, source, _] = rules.query.types;
     rules
         .with(feature::CSSC)
-        .legal_for(&[[S32, S32], [S64, S64]])
-        .legal_for(&[[V8S8, V8S8], [V16S8, V16S8]])
+        .legal_for(&[[I32, I32], [I64, I64]])
+        .legal_for(&[[V8I8, V8I8], [V16I8, V16I8]])
         .custom_for(&[S32, S64, S128, V4S16, V8S16, V2S32, V4S32, V2S64].map(|ty| [ty, ty]))
         .clamp_scalar(0, S32, S128)
         .scalar_to_pow2(0, 0)
+        .since(Llvm23)
+        .element_to_pow2_from(0, 8)
         .when(
             "it is narrower than the result",
             source.element_bits() < result.element_bits(),
-            Widen(1, result),
+            Widen(1, source.with_element_bits(result.element_bits())),
         )
         .when(
             "it is wider than the result",

@@ -1,6 +1,6 @@
 //! Loads, stores, atomics and the stack.
 
-use gisel_mir::mir::AtomicOrdering::{self, Release};
+use gisel_mir::mir::AtomicOrdering;
 
 use super::*;
 
@@ -50,7 +50,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
                     ty.is_scalar() && ty != memory && ty.bits() > 32,
                     Narrow(0, S32),
                 )
-                .when("it is <4 x s8>", ty == V4S8, Action::Bitcast(0, S32)),
+                .when("it is <4 x s8>", ty == V4S8, Action::Bitcast(0, I32)),
         ),
         Store => vector_access(
             rules
@@ -74,7 +74,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
                 .when(
                     "it is a whole <4 x s8>",
                     ty == V4S8 && memory.bits() == 32,
-                    Action::Bitcast(0, S32),
+                    Action::Bitcast(0, I32),
                 ),
         )
         .otherwise(Lower),
@@ -147,6 +147,11 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .custom_for(&[[P0, S8, S64]])
             .without(feature::MOPS)
             .otherwise(Libcall),
+        MemsetInline => rules
+            .with(feature::MOPS)
+            .legal_for(&[[P0, S64, S64]])
+            .with(feature::MOPS)
+            .custom_for(&[[P0, S8, S64]]),
         Bzero => rules.without(feature::MOPS).otherwise(Libcall),
 
         Vaarg => rules
@@ -161,7 +166,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
 }
 
 fn releases(ordering: Option<AtomicOrdering>) -> bool {
-    ordering >= Some(Release)
+    ordering >= Some(AtomicOrdering::Release)
 }
 
 fn vector_access<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {

@@ -1,4 +1,6 @@
-//! What is legal on AArch64, as of LLVM 22. The order of the lines is behaviour.
+//! What is legal on AArch64. The order of the lines is behaviour.
+//!
+//! Types are those of the newest release: `I32` is plain `s32` in one without typed scalars.
 
 mod casts;
 mod floats;
@@ -6,6 +8,7 @@ mod integers;
 mod memory;
 mod vectors;
 
+use gisel_mir::config::Release::{self, Llvm22, Llvm23};
 use gisel_mir::config::{CodeModel, Subtarget};
 use gisel_mir::mir::ty::*;
 use gisel_mir::mir::{Opcode, Opcode::*};
@@ -16,21 +19,21 @@ use gisel_passes::legality::{Rules, Table};
 
 use crate::subtarget::feature;
 
-pub fn legality(subtarget: Subtarget) -> Table {
-    Table { subtarget, rules }
+pub fn legality(subtarget: Subtarget, release: Release) -> Table {
+    Table { subtarget, release, rules }
 }
 
 /// The vectors that fill a D register, and those that fill a Q register.
 const D_VECTORS: &[Ty] = &[V8S8, V4S16, V2S32];
 const Q_VECTORS: &[Ty] = &[V16S8, V8S16, V4S32, V2S64, V2P0];
 /// Both, but for pointers.
-const INT_VECTORS: &[Ty] = &[V8S8, V16S8, V4S16, V8S16, V2S32, V4S32, V2S64];
+const INT_VECTORS: &[Ty] = &[V8I8, V16I8, V4I16, V8I16, V2I32, V4I32, V2I64];
 const ALL_VECTORS: &[Ty] = &[V8S8, V16S8, V4S16, V8S16, V2S32, V4S32, V2S64, V2P0];
 const Q_INT_VECTORS: &[Ty] = &[V16S8, V8S16, V4S32, V2S64];
 /// Many instructions have no form for 64-bit lanes.
-const NARROW_VECTORS: &[Ty] = &[V8S8, V16S8, V4S16, V8S16, V2S32, V4S32];
+const NARROW_VECTORS: &[Ty] = &[V8I8, V16I8, V4I16, V8I16, V2I32, V4I32];
 const Q_NARROW_VECTORS: &[Ty] = &[V16S8, V8S16, V4S32];
-const SVE_VECTORS: &[Ty] = &[
+const SVE_VECTORS: [Ty; 4] = [
     Ty::scalable_vector(16, S8),
     Ty::scalable_vector(8, S16),
     Ty::scalable_vector(4, S32),
@@ -38,13 +41,11 @@ const SVE_VECTORS: &[Ty] = &[
 ];
 
 fn rules(rules: &mut Rules) {
-    // LLVM has no table at all for these targets.
-    if !rules.subtarget.has(feature::FP) || !rules.subtarget.has(feature::NEON) {
-        return without_rules(rules);
-    }
+    // LLVM has no table at all for other targets.
+    let has_table = rules.subtarget.has(feature::FP) && rules.subtarget.has(feature::NEON);
     let themes =
         [integers::rules, memory::rules, values, casts::rules, floats::rules, vectors::rules];
-    if themes.iter().all(|theme| theme(rules).is_none()) {
+    if !has_table || themes.iter().all(|theme| theme(rules).is_none()) {
         without_rules(rules);
     }
 }
@@ -52,9 +53,13 @@ fn rules(rules: &mut Rules) {
 fn without_rules(rules: &mut Rules) {
     let [to, from, _] = rules.query.types;
     if rules.query.opcode == Opcode::Trunc {
-        rules.when("both types are scalars", to.is_scalar() && from.is_scalar(), Legal);
+        rules.until(Llvm22).when(
+            "both types are scalars",
+            to.is_scalar() && from.is_scalar(),
+            Legal,
+        );
     } else if !to.is_some() {
-        rules.otherwise(Legal);
+        rules.until(Llvm22).otherwise(Legal);
     }
 }
 
@@ -65,6 +70,8 @@ fn values(rules: &mut Rules) -> Option<()> {
         opcode if opcode.is_undef_or_poison() || matches!(opcode, Freeze | ConstantFoldBarrier) => {
             rules
                 .legal_for(&[P0, S8, S16, S32, S64])
+                .since(Llvm23)
+                .legal_for(&[S128])
                 .legal_for(ALL_VECTORS)
                 .legal_for(&[V2S8, V4S8, V2S16])
                 .scalar_to_pow2(0, 0)
@@ -84,7 +91,9 @@ fn values(rules: &mut Rules) -> Option<()> {
             .lanes_to_pow2(0)
             .scalarize_above(0, 64)
             .clamp_scalar(0, S16, S64)
-            .clamp_lanes(0, D_VECTORS, Q_VECTORS),
+            .clamp_lanes(0, D_VECTORS, Q_VECTORS)
+            .since(Llvm23)
+            .element_to_pow2_from(0, 8),
         Select => rules
             .legal_for(&[[S32, S32], [S64, S32], [P0, S32]])
             .scalar_to_pow2(0, 0)
@@ -94,11 +103,12 @@ fn values(rules: &mut Rules) -> Option<()> {
             .when(
                 "it is a vector with narrower elements than the result",
                 ty.is_vector() && second.is_vector() && second.element_bits() < ty.element_bits(),
-                Widen(1, ty.with_element_bits(ty.element_bits())),
+                Widen(1, second.with_element_bits(ty.element_bits())),
             )
             .when("the result is a vector", ty.is_vector(), Lower),
 
         Br | Trap | Debugtrap | Ubsantrap => rules.otherwise(Legal),
+        Fence | InvokeRegionStart => rules.otherwise(Legal),
         Brcond => rules.legal_for(&[S32]).clamp_scalar(0, S32, S32),
         Brjt => rules.legal_for(&[[P0, S64]]),
         Brindirect | FrameIndex | BlockAddr | JumpTable | Vastart => rules.legal_for(&[P0]),
@@ -107,12 +117,12 @@ fn values(rules: &mut Rules) -> Option<()> {
             .legal_for(&[P0]),
         PtrauthGlobalValue => rules.legal_for(&[[P0, P0]]),
         PtrAdd => rules
-            .legal_for(&[[P0, S64], [V2P0, V2S64]])
+            .legal_for(&[[P0, I64], [V2P0, V2I64]])
             .min_element(1, S64)
             .when(
                 "its elements are wider than 64 bits",
                 second.element_bits() > 64,
-                Narrow(1, second.with_element(S64)),
+                Narrow(1, second.with_element_bits(64)),
             )
             .max_lanes(0, &[V2P0]),
         Ptrmask => rules.legal_for(&[[P0, S64]]),

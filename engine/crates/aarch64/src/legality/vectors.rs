@@ -20,14 +20,32 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
         SplatVector => {
             rules.with(feature::SVE).legal_for(&[[SVE_VECTORS[2], S32], [SVE_VECTORS[3], S64]])
         }
-        ConcatVectors => rules.legal_for(&[[V16S8, V8S8], [V8S16, V4S16], [V4S32, V2S32]]).when(
-            "it has at most 128 bits and each part at most 64",
-            is_fixed && ty.bits() <= 128 && source.bits() <= 64,
-            Action::Bitcast(0, Ty::vector(ty.lanes() / lanes, Ty::scalar(source.bits()))),
-        ),
+        ConcatVectors => rules
+            .legal_for(&[[V16S8, V8S8], [V8S16, V4S16], [V4S32, V2S32]])
+            .since(Llvm23)
+            .when(
+                "its elements are under 8 bits",
+                ty.is_fixed_vector() && ty.element_bits() < 8,
+                Custom,
+            )
+            .since(Llvm23)
+            .when(
+                "its elements are no power of two",
+                !ty.element_bits().is_power_of_two(),
+                Unsupported,
+            )
+            .when(
+                "it has at most 128 bits and each part at most 64",
+                is_fixed && ty.bits() <= 128 && source.bits() <= 64,
+                Action::Bitcast(
+                    0,
+                    ty.with_element_bits(source.bits()).with_lanes(ty.lanes() / lanes),
+                ),
+            ),
         ExtractSubvector => {
             rules.legal_for(&[[V8S8, V16S8], [V4S16, V8S16], [V2S32, V4S32]]).element_to_pow2(0, 0)
         }
+        InsertSubvector => rules.since(Llvm23).otherwise(Lower),
 
         ExtractVectorElt => rules
             .with(feature::SVE)
@@ -59,7 +77,11 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .clamp_lanes(0, D_VECTORS, Q_VECTORS)
             .scalarize_above(0, 64),
         ShuffleVector => rules
-            .when("all are the same NEON vector", ty == source && INT_VECTORS.contains(&ty), Legal)
+            .when(
+                "all are the same NEON vector",
+                ty == source && INT_VECTORS.contains(&ty.untyped()),
+                Legal,
+            )
             .when("it is shorter than the result", lanes < ty.lanes(), MoreElements(1, ty))
             .lanes_to_pow2(0)
             .when("it is shorter than the sources", ty.lanes() < lanes, MoreElements(0, source))
@@ -69,7 +91,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .when(
                 "it holds pointers",
                 ty.holds_pointers(),
-                Action::Bitcast(0, ty.with_element(S64)),
+                Action::Bitcast(0, ty.with_element(I64)),
             ),
         _ => return reductions(rules),
     };
@@ -78,25 +100,22 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
 
 fn reductions(rules: &mut Rules) -> Option<()> {
     let source = rules.query.types[1];
-    let least = floats::least_float(rules);
-    let narrow = [V8S8, V16S8, V4S16, V8S16, V2S32, V4S32].map(|ty| [ty.element(), ty]);
+    let narrow = [V8I8, V16I8, V4I16, V8I16, V2I32, V4I32].map(|ty| [ty.element(), ty]);
     let q_floats = &[V8S16, V4S32, V2S64];
     match rules.query.opcode {
         opcode @ (VecreduceFadd | VecreduceFmin | VecreduceFmax | VecreduceFminimum
         | VecreduceFmaximum) => {
             rules
-                .legal_for(&[[S32, V2S32], [S32, V4S32], [S64, V2S64]])
+                .legal_for(&[[F32, V2F32], [F32, V4F32], [F64, V2F64]])
                 .with(feature::FULLFP16)
-                .legal_for(&[[S16, V4S16], [S16, V8S16]])
-                .min_element(0, least)
-                .max_lanes(1, q_floats);
+                .legal_for(&[[F16, V4F16], [F16, V8F16]]);
+            floats::widen_short(rules, 0).max_lanes(1, q_floats);
             if opcode == VecreduceFadd {
                 rules.lanes_to_pow2(1);
             }
             rules.scalarize(1).otherwise(Lower)
         }
-        VecreduceFmul => rules
-            .min_element(0, least)
+        VecreduceFmul => floats::widen_short(rules, 0)
             .max_lanes(1, q_floats)
             .max_lanes(1, &[V4S16, V2S32])
             .scalarize(1)
@@ -104,7 +123,7 @@ fn reductions(rules: &mut Rules) -> Option<()> {
         VecreduceSeqFadd | VecreduceSeqFmul => rules.scalarize(2).otherwise(Lower),
         VecreduceAdd => rules
             .legal_for(&narrow)
-            .legal_for(&[[S64, V2S64]])
+            .legal_for(&[[I64, V2I64]])
             .lanes_to_pow2(1)
             .max_lanes(1, Q_INT_VECTORS)
             .min_vector_bits(1, 64)

@@ -258,19 +258,25 @@ impl Editor {
             let last = self.iconst(ty, last.into());
             index = self.op(clamp, ty, &[index, last]);
         }
-        let index = if ty == ty::I64 { index } else { self.resize(Opcode::Sext, ty::I64, index) };
-        let size = self.iconst(ty::I64, vector.element().bytes().into());
-        let offset = self.mul(ty::I64, index, size);
+        let wide = ty.with_element_bits(64);
+        let index = if ty == wide { index } else { self.resize(Opcode::Sext, wide, index) };
+        let size = self.iconst(wide, vector.element().bytes().into());
+        let offset = self.mul(wide, index, size);
         self.ptr_add(self.ty(base), base, offset)
     }
 
     /// The address `offset` bytes into the object at `base`, which is `base` itself for zero.
     pub fn object_offset(&mut self, base: Reg, offset: i64) -> Reg {
+        self.object_offset_in(Ty::integer(self.ty(base).bits()), base, offset)
+    }
+
+    /// The same, with an offset of type `ty`.
+    pub fn object_offset_in(&mut self, ty: Ty, base: Reg, offset: i64) -> Reg {
         if offset == 0 {
             return base;
         }
         let pointer = self.ty(base);
-        let offset = self.iconst(Ty::integer(pointer.bits()), offset);
+        let offset = self.iconst(ty, offset);
         // LLVM names this result itself, so that CSE leaves a copy.
         let address = self.new_reg(pointer);
         self.op_with(Opcode::PtrAdd, address, &[base, offset], Flags::NUW | Flags::INBOUNDS)

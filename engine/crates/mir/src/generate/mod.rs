@@ -12,6 +12,7 @@ mod graft;
 mod mutate;
 mod objects;
 mod profile;
+mod typed;
 mod values;
 mod world;
 
@@ -21,6 +22,7 @@ pub use draft::{Draft, on};
 pub use graft::variant;
 pub use mutate::{Mutant, mutate};
 pub use profile::Profile;
+pub use typed::for_release;
 pub use world::{file, file_with};
 
 use crate::mir::{Function, Opcode, Reg, Ty};

@@ -94,7 +94,7 @@ impl Function {
 
     /// The format that the elements of `reg` have when read as floats.
     pub fn float_format(&self, reg: Reg) -> Option<FloatFormat> {
-        FloatFormat::of_width(self.ty(reg).element_bits())
+        self.ty(reg).float_format()
     }
 
     /// The value of `reg`, and the constant instruction that it comes from.

@@ -112,6 +112,10 @@ impl Inst {
         self.target_opcode() == Some(opcode)
     }
 
+    pub fn is_assembly(&self) -> bool {
+        self.is(crate::target_opcode!(INLINEASM)) || self.is(crate::target_opcode!(INLINEASM_BR))
+    }
+
     pub fn mnemonic(&self) -> &str {
         if self.opcode != Opcode::Target {
             return self.opcode.name();

@@ -167,6 +167,29 @@ impl Opcode {
         matches!(self, Self::MergeValues | Self::BuildVector | Self::ConcatVectors)
     }
 
+    pub fn is_reduction(self) -> bool {
+        (Self::VecreduceSeqFadd..=Self::VecreduceUmin).contains(&self)
+    }
+
+    /// The indices of the types that it takes for floats.
+    pub fn float_types(self) -> &'static [usize] {
+        use Opcode::*;
+        match self {
+            Select | Phi => &[],
+            Fcmp | StrictFcmp | StrictFcmps | IsFpclass | Fptosi | Fptoui | FptosiSat
+            | FptouiSat | StrictFptosi | StrictFptoui | Lround | Llround | IntrinsicLrint
+            | IntrinsicLlrint => &[1],
+            Fpext | Fptrunc | StrictFpext | StrictFptrunc | IntrinsicFptruncRound | Fcopysign => {
+                &[0, 1]
+            }
+            Sitofp | Uitofp | Fpextload | Fptruncstore => &[0],
+            _ if (AtomicrmwFadd..=AtomicrmwFminimumnum).contains(&self) => &[0],
+            _ if !self.info().flags.contains(Flags::FAST_MATH) => &[],
+            _ if self.is_reduction() => &[0, 1, 2],
+            _ => &[0],
+        }
+    }
+
     pub fn is_variadic(self) -> bool {
         let info = self.info();
         info.results.contains(&Slot::Rest) || info.operands.contains(&Slot::Rest)

@@ -216,6 +216,7 @@ opcodes! {
     InsertVectorElt "G_INSERT_VECTOR_ELT" [T0 = T0 T1 T2] "A vector with one lane replaced";
     ExtractVectorElt "G_EXTRACT_VECTOR_ELT" [T0 = T1 T2] "One lane of a vector";
     ShuffleVector "G_SHUFFLE_VECTOR" [T0 = T1 T1 Mask] "Picks lanes from two vectors by a mask";
+    ScalarToVector "G_SCALAR_TO_VECTOR" [T0 = T1] UNRELEASED "A vector with a scalar in its first lane, and poison in the others";
     SplatVector "G_SPLAT_VECTOR" [T0 = T1] "A scalable vector with one value in every lane";
     StepVector "G_STEP_VECTOR" [T0 = Int] "The vector 0, n, 2n, ...";
     VectorCompress "G_VECTOR_COMPRESS" [T0 = T0 T1 T0] "Packs the selected lanes at the front";

@@ -85,6 +85,20 @@ pub const V8S16: Ty = Ty::vector(8, S16);
 pub const V2S32: Ty = Ty::vector(2, S32);
 pub const V4S32: Ty = Ty::vector(4, S32);
 pub const V2S64: Ty = Ty::vector(2, S64);
+pub const V8I8: Ty = Ty::vector(8, I8);
+pub const V16I8: Ty = Ty::vector(16, I8);
+pub const V4I16: Ty = Ty::vector(4, I16);
+pub const V8I16: Ty = Ty::vector(8, I16);
+pub const V2I32: Ty = Ty::vector(2, I32);
+pub const V4I32: Ty = Ty::vector(4, I32);
+pub const V2I64: Ty = Ty::vector(2, I64);
+pub const V4BF16: Ty = Ty::vector(4, BF16);
+pub const V8BF16: Ty = Ty::vector(8, BF16);
+pub const V4F16: Ty = Ty::vector(4, F16);
+pub const V8F16: Ty = Ty::vector(8, F16);
+pub const V2F32: Ty = Ty::vector(2, F32);
+pub const V4F32: Ty = Ty::vector(4, F32);
+pub const V2F64: Ty = Ty::vector(2, F64);
 pub const V2P0: Ty = Ty::vector(2, P0);
 
 impl Ty {
@@ -172,6 +186,11 @@ impl Ty {
             Kind::Scalar(_) => Self { kind: Kind::Scalar(ScalarKind::Untyped), ..self },
             Kind::Pointer | Kind::None => self,
         }
+    }
+
+    /// The same shape, with IEEE floats of its lanes' size if there are any.
+    pub fn as_floats(self) -> Self {
+        self.with_element(F32).with_element_bits(self.element_bits)
     }
 
     /// The same shape, with integers of its lanes' size.

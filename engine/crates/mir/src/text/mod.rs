@@ -1,5 +1,6 @@
 //! Reading and printing MIR, and the outline of the IR module that comes with it.
 
+mod assembly;
 mod cursor;
 mod dump;
 mod envelope;

@@ -8,7 +8,7 @@ mod rules;
 
 use std::fmt;
 
-use gisel_mir::config::Subtarget;
+use gisel_mir::config::{Release, Subtarget};
 use gisel_mir::mir::{Opcode, Ty};
 pub use query::Query;
 pub use rules::{Line, Rules};
@@ -17,6 +17,7 @@ pub use rules::{Line, Rules};
 #[derive(Clone, Copy)]
 pub struct Table {
     pub subtarget: Subtarget,
+    pub release: Release,
     pub rules: fn(&mut Rules),
 }
 
@@ -37,14 +38,17 @@ pub enum Action {
 
 impl Table {
     pub fn action(&self, query: &Query) -> Action {
-        let mut rules = Rules::new(query, &self.subtarget, false);
-        (self.rules)(&mut rules);
-        rules.finish().0
+        self.walk(query, false).0
     }
 
     /// The action, and every line of the opcode's rules.
     pub fn explain(&self, query: &Query) -> (Action, Vec<Line>) {
-        let mut rules = Rules::new(query, &self.subtarget, true);
+        self.walk(query, true)
+    }
+
+    fn walk(&self, query: &Query, explaining: bool) -> (Action, Vec<Line>) {
+        let query = query.in_release(self.release);
+        let mut rules = Rules::new(&query, &self.subtarget, self.release, explaining);
         (self.rules)(&mut rules);
         rules.finish()
     }
@@ -81,6 +85,18 @@ impl Action {
             Self::Custom => "custom",
             Self::Unsupported => "unsupported",
         }
+    }
+
+    fn in_release(mut self, release: Release) -> Self {
+        if let Self::Widen(_, ty)
+        | Self::Narrow(_, ty)
+        | Self::MoreElements(_, ty)
+        | Self::FewerElements(_, ty)
+        | Self::Bitcast(_, ty) = &mut self
+        {
+            *ty = ty.in_release(release);
+        }
+        self
     }
 
     /// The type index that changes, and its new type.

@@ -1,7 +1,8 @@
 //! The lines that a table is written in. The first line that holds for the query answers it.
 
-use gisel_mir::config::{Feature, Subtarget};
+use gisel_mir::config::{Feature, Release, Subtarget};
 use gisel_mir::mir::Ty;
+use gisel_mir::mir::ty::{F16, F32};
 
 use super::{Action, Query};
 
@@ -9,7 +10,10 @@ use super::{Action, Query};
 pub struct Rules<'a> {
     pub query: &'a Query,
     pub subtarget: &'a Subtarget,
+    release: Release,
     answer: Option<Action>,
+    /// Whether the next line is of another release.
+    skips: bool,
     /// A feature that the next line depends on, and whether it must be on.
     guard: Option<(Feature, bool)>,
     /// `None` unless the lines are being written down.
@@ -40,12 +44,40 @@ impl<const N: usize> Signature for [Ty; N] {
 }
 
 impl<'a> Rules<'a> {
-    pub(super) fn new(query: &'a Query, subtarget: &'a Subtarget, explaining: bool) -> Self {
-        Self { query, subtarget, answer: None, guard: None, lines: explaining.then(Vec::new) }
+    pub(super) fn new(
+        query: &'a Query,
+        subtarget: &'a Subtarget,
+        release: Release,
+        explaining: bool,
+    ) -> Self {
+        Self {
+            query,
+            subtarget,
+            release,
+            answer: None,
+            skips: false,
+            guard: None,
+            lines: explaining.then(Vec::new),
+        }
     }
 
     pub(super) fn finish(self) -> (Action, Vec<Line>) {
-        (self.answer.unwrap_or(Action::Unsupported), self.lines.unwrap_or_default())
+        (
+            self.answer.unwrap_or(Action::Unsupported).in_release(self.release),
+            self.lines.unwrap_or_default(),
+        )
+    }
+
+    /// Marks the next line as one that `first` added.
+    pub fn since(&mut self, first: Release) -> &mut Self {
+        self.skips = self.release < first;
+        self
+    }
+
+    /// Marks the next line as one that `last` was the last release to have.
+    pub fn until(&mut self, last: Release) -> &mut Self {
+        self.skips = self.release > last;
+        self
     }
 
     /// Makes the next line hold only on targets with `feature`.
@@ -67,6 +99,9 @@ impl<'a> Rules<'a> {
         text: impl Fn() -> String,
     ) -> &mut Self {
         let guard = self.guard.take();
+        if std::mem::take(&mut self.skips) {
+            return self;
+        }
         let is_open = self.answer.is_none();
         if is_open && guard.is_none_or(|(feature, on)| self.subtarget.has(feature) == on) {
             self.answer = test();
@@ -94,6 +129,18 @@ impl<'a> Rules<'a> {
     fn ty(&self, index: usize) -> Ty {
         self.query.types[index]
     }
+
+    /// Two lines that share their marks.
+    fn both(
+        &mut self,
+        first: impl FnOnce(&mut Self) -> &mut Self,
+        second: impl FnOnce(&mut Self) -> &mut Self,
+    ) -> &mut Self {
+        let marks = (self.skips, self.guard);
+        first(self);
+        (self.skips, self.guard) = marks;
+        second(self)
+    }
 }
 
 /// Lines that name their action.
@@ -112,9 +159,11 @@ impl Rules<'_> {
     }
 
     pub fn for_types<S: Signature>(&mut self, action: Action, list: &[S]) -> &mut Self {
-        let types = &self.query.types;
+        let (types, release) = (&self.query.types, self.release);
         let test = || list.iter().any(|it| types.starts_with(it.types())).then_some(action);
-        self.line(test, || format!("{} for {}", action.name(), listed(list)))
+        self.line(test, || {
+            format!("{} for {}", action.name(), listed(list, |ty| ty.in_release(release)))
+        })
     }
 
     pub fn legal_for<S: Signature>(&mut self, list: &[S]) -> &mut Self {
@@ -153,7 +202,10 @@ impl Rules<'_> {
     pub fn min_scalar(&mut self, index: usize, least: Ty) -> &mut Self {
         let ty = self.ty(index);
         self.line(
-            || (ty.is_scalar() && ty.bits() < least.bits()).then_some(Action::Widen(index, least)),
+            || {
+                (ty.is_scalar() && ty.bits() < least.bits())
+                    .then(|| Action::Widen(index, ty.with_element_bits(least.bits())))
+            },
             || format!("widen type {index} to {least} if it is a narrower scalar"),
         )
     }
@@ -161,13 +213,16 @@ impl Rules<'_> {
     pub fn max_scalar(&mut self, index: usize, most: Ty) -> &mut Self {
         let ty = self.ty(index);
         self.line(
-            || (ty.is_scalar() && ty.bits() > most.bits()).then_some(Action::Narrow(index, most)),
+            || {
+                (ty.is_scalar() && ty.bits() > most.bits())
+                    .then(|| Action::Narrow(index, ty.with_element_bits(most.bits())))
+            },
             || format!("narrow type {index} to {most} if it is a wider scalar"),
         )
     }
 
     pub fn clamp_scalar(&mut self, index: usize, least: Ty, most: Ty) -> &mut Self {
-        self.min_scalar(index, least).max_scalar(index, most)
+        self.both(|it| it.min_scalar(index, least), |it| it.max_scalar(index, most))
     }
 
     /// Widens a scalar that is not a power of two, to one that has at least `least` bits.
@@ -220,7 +275,7 @@ impl Rules<'_> {
         self.line(
             || {
                 (holds && ty.element_bits() < least.bits())
-                    .then(|| Action::Widen(index, ty.with_element(least)))
+                    .then(|| Action::Widen(index, ty.with_element_bits(least.bits())))
             },
             || format!("widen the elements of type {index} to at least {least}{joint}{reason}"),
         )
@@ -231,8 +286,10 @@ impl Rules<'_> {
         let ty = self.ty(index);
         self.line(
             || {
-                (ty.is_fixed_vector() && ty.bits() < bits)
-                    .then(|| Action::Widen(index, ty.with_element_bits(bits / ty.lanes())))
+                let wider = ty.with_element_bits(bits / ty.lanes());
+                // Three halves would become floats of 21 bits.
+                let wider = if ty.element().is_exactly(F16) { ty.with_element(F32) } else { wider };
+                (ty.is_fixed_vector() && ty.bits() < bits).then_some(Action::Widen(index, wider))
             },
             || format!("widen the elements of type {index} if it is a vector under {bits} bits"),
         )
@@ -263,7 +320,7 @@ impl Rules<'_> {
                     .filter(|it| ty.lanes() < it.lanes())
                     .map(|it| Action::MoreElements(index, it))
             },
-            || format!("add elements to type {index} to reach {}", listed(least)),
+            || format!("add elements to type {index} to reach {}", listed(least, Ty::untyped)),
         )
     }
 
@@ -276,12 +333,12 @@ impl Rules<'_> {
                     .filter(|it| ty.lanes() > it.lanes())
                     .map(|it| Action::FewerElements(index, it))
             },
-            || format!("split type {index} if it is longer than {}", listed(most)),
+            || format!("split type {index} if it is longer than {}", listed(most, Ty::untyped)),
         )
     }
 
     pub fn clamp_lanes(&mut self, index: usize, least: &[Ty], most: &[Ty]) -> &mut Self {
-        self.min_lanes(index, least).max_lanes(index, most)
+        self.both(|it| it.min_lanes(index, least), |it| it.max_lanes(index, most))
     }
 
     pub fn scalarize(&mut self, index: usize) -> &mut Self {
@@ -309,8 +366,10 @@ impl Rules<'_> {
     }
 }
 
+/// `ty` with the lanes of the one in `list` whose elements are of its size.
 fn with_elements_of(ty: Ty, list: &[Ty]) -> Option<Ty> {
-    list.iter().copied().find(|it| ty.is_fixed_vector() && it.element() == ty.element())
+    let found = list.iter().find(|it| it.element() == ty.element().untyped());
+    Some(ty.with_lanes(found.filter(|_| ty.is_fixed_vector())?.lanes()))
 }
 
 fn to_pow2(index: usize, ty: Ty, least: u32) -> Action {
@@ -324,10 +383,16 @@ fn pow2(least: u32) -> String {
     }
 }
 
-fn listed<S: Signature>(list: &[S]) -> String {
-    let each = list.iter().map(|signature| match signature.types() {
-        [ty] => ty.to_string(),
-        types => format!("({})", types.iter().map(Ty::to_string).collect::<Vec<_>>().join(", ")),
-    });
-    each.collect::<Vec<_>>().join(", ")
+/// Each once, as `shown` spells its types.
+fn listed<S: Signature>(list: &[S], shown: impl Fn(Ty) -> Ty) -> String {
+    let mut each: Vec<String> = Vec::new();
+    for signature in list {
+        let names: Vec<_> = signature.types().iter().map(|&ty| shown(ty).to_string()).collect();
+        let text =
+            if names.len() == 1 { names.concat() } else { format!("({})", names.join(", ")) };
+        if !each.contains(&text) {
+            each.push(text);
+        }
+    }
+    each.join(", ")
 }

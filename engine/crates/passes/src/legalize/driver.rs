@@ -13,7 +13,7 @@ use crate::pass::Job;
 
 /// Rewrites until every instruction is legal, or one cannot be made so.
 pub fn run(Job { editor: e, target, .. }: Job) -> Result<(), Diagnostic> {
-    let backend = &Backend::new(target);
+    let backend = &Backend::new(target, e.release);
     let mut driver = Driver {
         backend,
         insts: Worklist::default(),

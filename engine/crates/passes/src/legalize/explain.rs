@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use gisel_mir::config::Release;
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::edit::Editor;
 use gisel_mir::limits;
@@ -42,7 +43,8 @@ impl Narrator {
         let (title, answer) = match e[id].intrinsic() {
             Some(intrinsic) => (format!("{} {intrinsic}", action.name()), None),
             None => {
-                let word = |query: &Query| (title(query, action), answer(backend, query));
+                let word =
+                    |query: &Query| (title(query, action, e.release), answer(backend, query));
                 let (title, answer) =
                     self.worded.entry(Query::about(e, &e[id])).or_insert_with_key(word).clone();
                 (title, Some(answer))
@@ -88,7 +90,8 @@ impl Narrator {
 
     /// Ends the trace with a step that says why, and gives the error.
     pub fn stop(&self, e: &mut Editor, backend: &Backend, id: InstId, stop: Stop) -> Diagnostic {
-        let query = Query::about(e, &e[id]);
+        let asked = Query::about(e, &e[id]);
+        let query = asked.text(e.release);
         let what = match stop {
             Stop::Unable => "unable to legalize instruction",
             Stop::Scalable => "gisel does not implement legalizing scalable vectors",
@@ -117,7 +120,7 @@ impl Narrator {
         e.begin_step(StepKind::Failure, Some(id), |_| format!("{what}: {query}"));
         e.note(|_| Fact::Summary(why.clone().into()));
         if e[id].intrinsic().is_none() {
-            e.note(|_| Fact::Answer(answer(backend, &query)));
+            e.note(|_| Fact::Answer(answer(backend, &asked)));
         }
         let text = inst_text(e, &e[id]);
         Diagnostic::error(format!("{what}: {text} (in function: {})", e.name))
@@ -128,12 +131,12 @@ impl Narrator {
 
 fn answer(backend: &Backend, query: &Query) -> Arc<TableAnswer> {
     let lines = backend.table.explain(query).1.into_iter().map(|line| (line.text, line.answered));
-    Arc::new(TableAnswer { query: query.to_string(), lines: lines.collect() })
+    Arc::new(TableAnswer { query: query.text(backend.table.release), lines: lines.collect() })
 }
 
 /// `widen G_ADD s8 to s32`
-fn title(&Query { opcode, types, .. }: &Query, action: Action) -> String {
-    let name = action.name();
+fn title(&Query { opcode, types, .. }: &Query, action: Action, release: Release) -> String {
+    let (name, opcode) = (action.name(), opcode.name_in(release));
     match action.change() {
         Some((index, ty)) => format!("{name} {opcode} {} to {ty}", types[index]),
         None if types[0].is_some() => format!("{name} {opcode} {}", types[0]),

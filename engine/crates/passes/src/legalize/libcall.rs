@@ -2,7 +2,7 @@
 
 use gisel_mir::config::{Os, Subtarget};
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::{P0, S32, S64};
+use gisel_mir::mir::ty::{I32, I64, P0};
 use gisel_mir::mir::{
     AtomicOrdering, Function, InstId, Opcode, Opcode::*, Operand, Predicate, Reg, SymbolKind,
     Traits, Ty,
@@ -73,7 +73,7 @@ pub(super) fn libcall(e: &mut Editor, root: &Root, abi: &dyn Abi) -> Applied {
             let name = float_function(&subtarget, Fmodf, to)?;
             let whole = Temporary::new(caller.e, to);
             caller.call(&name, &[float(second), int(whole.address)], Some(float(result)));
-            whole.load(caller.e, source);
+            whole.load_as(caller.e, source, to.untyped());
         }
         Fcmp => caller.compare()?,
         Memcpy | Memmove | Memset | Bzero => caller.memory()?,
@@ -136,7 +136,7 @@ impl Caller<'_> {
         let [get, set] =
             if is_mode { ["fegetmode", "fesetmode"] } else { ["fegetenv", "fesetenv"] };
         if matches!(self.root.opcode, ResetFpenv | ResetFpmode) {
-            let minus_one = self.e.iconst(S64, -1);
+            let minus_one = self.e.iconst(I64, -1);
             let default = self.e.inttoptr(P0, minus_one);
             return self.call_last(set, &[int(default)], None);
         }
@@ -185,9 +185,9 @@ impl Caller<'_> {
         };
         let [flag, _, a, b] = self.root.regs();
         let name = format!("__{stem}{}2", float_mode(self.e.ty(a))?);
-        let order = self.e.new_reg(S32);
+        let order = self.e.new_reg(I32);
         self.call(&name, &[float(a), float(b)], Some(int(order)));
-        let zero = self.e.iconst(S32, 0);
+        let zero = self.e.iconst(I32, 0);
         let result = result.unwrap_or_else(|| self.e.new_reg(self.e.ty(flag)));
         Some(self.e.compare(test, result, order, zero))
     }

@@ -80,10 +80,14 @@ pub(super) fn lower_load(e: &mut Editor, root: &Root, costs: &dyn Costs) -> Appl
         drop_padding(e, result, loaded);
         return Some(Replaced);
     }
-    let wide = Ty::scalar(ty.bits().next_power_of_two());
+    let wide = ty.with_element_bits(ty.bits().next_power_of_two());
     let low_ty = low_memory.ty;
     let low = e.load(Zextload, wide, address, low_memory);
-    let high_address = e.object_offset(address, low_ty.bytes().into());
+    let high_address = e.object_offset_in(
+        ty.with_element_bits(e.ty(address).bits()),
+        address,
+        low_ty.bytes().into(),
+    );
     let high = e.load(root.opcode, wide, high_address, high_memory);
     let high = with_constant(e, Shl, high, low_ty.bits().into());
     if wide == ty {
@@ -99,7 +103,7 @@ pub(super) fn lower_load(e: &mut Editor, root: &Root, costs: &dyn Costs) -> Appl
 fn load_whole_bytes(e: &mut Editor, root: &Root, memory: &MemOperand) -> Applied {
     let [result, address] = root.regs();
     require(!memory.ty.is_vector())?;
-    let (bits, bytes) = (memory.ty.bits(), Ty::scalar(8 * memory.ty.bytes()));
+    let (bits, bytes) = (memory.ty.bits(), memory.ty.with_element_bits(8 * memory.ty.bytes()));
     let wide = if bytes.bits() > e.ty(result).bits() { e.new_reg(bytes) } else { result };
     let memory = memory.retyped(bytes);
     if root.opcode == Load && e.ty(wide) != bytes {
@@ -124,7 +128,7 @@ pub(super) fn lower_store(e: &mut Editor, root: &Root, costs: &dyn Costs) -> App
     let (ty, memory) = (e.ty(value), root.memory.first()?);
     let bits = memory.ty.bits();
     if !bits.is_multiple_of(8) && !ty.is_vector() {
-        let bytes = Ty::scalar(8 * memory.ty.bytes());
+        let bytes = Ty::integer(8 * memory.ty.bytes());
         let value = if bytes.bits() > ty.bits() { e.anyext(bytes, value) } else { value };
         let cleared = e.zext_in_reg(e.ty(value), value, bits);
         e.store(cleared, address, memory.retyped(bytes));
@@ -139,10 +143,10 @@ pub(super) fn lower_store(e: &mut Editor, root: &Root, costs: &dyn Costs) -> App
     }
     require(!ty.is_vector())?;
     let (low_memory, high_memory) = in_two(costs, memory)?;
-    let value = if ty.is_pointer() { e.ptrtoint(Ty::scalar(ty.bits()), value) } else { value };
-    let low = e.resize(Anyext, Ty::scalar(bits.next_power_of_two()), value);
+    let value = if ty.is_pointer() { e.ptrtoint(Ty::integer(ty.bits()), value) } else { value };
+    let low = e.resize(Anyext, Ty::integer(bits.next_power_of_two()), value);
     let high = with_constant(e, Lshr, low, low_memory.ty.bits().into());
-    let offset = e.iconst(Ty::scalar(e.ty(address).bits()), low_memory.ty.bytes().into());
+    let offset = e.iconst(Ty::integer(e.ty(address).bits()), low_memory.ty.bytes().into());
     let high_address =
         e.op_with(PtrAdd, e.ty(address), &[address, offset], Flags::NUW | Flags::INBOUNDS);
     e.store(low, address, low_memory);
@@ -155,7 +159,7 @@ fn store_packed(e: &mut Editor, root: &Root, memory: &MemOperand) -> Applied {
     let [vector, address] = root.regs();
     let (lane, lanes) = (memory.ty.element(), memory.ty.lanes());
     require(!lane.bits().is_multiple_of(8))?;
-    let integer = Ty::scalar(memory.ty.bits());
+    let integer = Ty::integer(memory.ty.bits());
     let mut packed = e.iconst(integer, 0);
     for index in 0..lanes {
         let element = e.extract_lane(e.ty(vector).element(), vector, index);
@@ -201,11 +205,15 @@ impl Temporary {
     }
 
     pub fn load(&self, e: &mut Editor, result: Reg) {
+        self.load_as(e, result, e.ty(result));
+    }
+
+    pub(super) fn load_as(&self, e: &mut Editor, result: Reg, memory: Ty) {
         e.load(
             Load,
             result,
             self.address,
-            MemOperand::new(Access::LOAD, e.ty(result), self.base.clone(), self.align),
+            MemOperand::new(Access::LOAD, memory, self.base.clone(), self.align),
         );
     }
 

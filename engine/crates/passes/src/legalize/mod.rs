@@ -20,8 +20,9 @@ mod vector;
 mod widen;
 
 pub use driver::run;
+use gisel_mir::config::Release;
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Function, Inst, Opcode, Reg, Ty};
+use gisel_mir::mir::{Flags, Function, Inst, Opcode, Reg, Ty};
 pub use root::Root;
 
 use crate::legality::{Action, Query, Table};
@@ -48,8 +49,8 @@ pub enum Done {
 }
 
 impl<'a> Backend<'a> {
-    pub fn new(target: &'a dyn Target) -> Self {
-        Self { target, table: target.legality() }
+    pub fn new(target: &'a dyn Target, release: Release) -> Self {
+        Self { target, table: target.legality(release) }
     }
 
     /// What the legalizer would do next with `inst`.
@@ -90,6 +91,23 @@ fn with_constant(e: &mut Editor, opcode: Opcode, value: Reg, constant: i64) -> R
     let ty = e.ty(value);
     let constant = e.iconst(ty, constant);
     e.op(opcode, ty, &[value, constant])
+}
+
+/// The bits of `value` as integers, unless its type is one that integer operations take.
+fn as_integers(e: &mut Editor, value: Reg) -> Reg {
+    let ty = e.ty(value);
+    if ty.holds_floats() { e.bitcast(ty.as_integers(), value) } else { value }
+}
+
+/// Defines `result` by an integer operation, through a cast if it holds floats.
+fn define_from_bits(e: &mut Editor, opcode: Opcode, result: Reg, sources: &[Reg], flags: Flags) {
+    let ty = e.ty(result);
+    if ty.holds_floats() {
+        let bits = e.op_with(opcode, ty.as_integers(), sources, flags);
+        e.bitcast(result, bits);
+    } else {
+        e.op_with(opcode, result, sources, flags);
+    }
 }
 
 /// Filler for lanes that stay lanes and are thrown away, so that it may be poison.

@@ -18,7 +18,7 @@ pub fn part_types(whole: Ty, part: Ty) -> impl Iterator<Item = Ty> {
     let left = whole.bits() % part.bits();
     let last = (left != 0).then(|| match part.is_vector() {
         true => whole.with_lanes(left / whole.element_bits()),
-        false => Ty::scalar(left),
+        false => Ty::integer(left),
     });
     std::iter::repeat_n(part, (whole.bits() / part.bits()) as usize).chain(last)
 }
@@ -104,7 +104,7 @@ pub fn cover(e: &mut Editor, units: &[Reg], whole: Ty, part: Ty, extend: Opcode)
     let filler = match extend {
         _ if units.len() >= count * per_part => top,
         Opcode::Sext => {
-            let amount = e.iconst(Ty::scalar(64), i64::from(unit.bits()) - 1);
+            let amount = e.iconst(Ty::integer(64), i64::from(unit.bits()) - 1);
             e.ashr(unit, top, amount)
         }
         _ => blank(e, unit),
@@ -147,9 +147,9 @@ pub fn common_part(ty: Ty, other: Ty) -> Ty {
     match (ty.is_vector(), other.is_vector()) {
         _ if ty.bits() == other.bits() => ty,
         (true, true) if bits >= ty.element_bits() => ty.with_lanes(bits / ty.element_bits()),
-        (true, true) => Ty::scalar(bits),
+        (true, true) => Ty::integer(bits),
         _ if ty.element_bits() == other.element_bits() => ty.element(),
-        _ => Ty::scalar(gcd(ty.element_bits(), other.element_bits())),
+        _ => Ty::integer(gcd(ty.element_bits(), other.element_bits())),
     }
 }
 
@@ -160,7 +160,7 @@ pub fn common_multiple(ty: Ty, other: Ty) -> Ty {
         () if bits == ty.bits() => ty,
         () if ty.is_vector() || other.is_vector() => ty.with_lanes(bits / ty.element_bits()),
         () if bits == other.bits() => other,
-        () => Ty::scalar(bits),
+        () => Ty::integer(bits),
     }
 }
 

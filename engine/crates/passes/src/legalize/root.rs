@@ -1,7 +1,7 @@
 //! The instruction that is being legalized, as a draft that an action may change.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Inst, InstId, Opcode, Reg, Ty};
+use gisel_mir::mir::{Flags, Inst, InstId, Opcode, Reg, Ty};
 
 use super::unused_lanes;
 
@@ -23,14 +23,19 @@ impl std::ops::Deref for Root {
 impl Root {
     /// Makes the operand at `position` a cast of what it was.
     pub fn cast_source(&mut self, e: &mut Editor, position: usize, cast: Opcode, ty: Ty) {
-        let new = e.op(cast, ty, &[self.reg(position)]);
+        let new = e.op_with(cast, ty, &[self.reg(position)], self.flags_for(e, cast));
         self.draft.set_reg(position, new);
     }
 
     /// Gives the result at `position` the type `ty`, and casts it back for its users.
     pub fn cast_result(&mut self, e: &mut Editor, position: usize, cast: Opcode, ty: Ty) {
         let (old, new) = self.renew_result(e, position, ty);
-        e.op(cast, old, &[new]);
+        e.op_with(cast, old, &[new], self.flags_for(e, cast));
+    }
+
+    fn flags_for(&self, e: &Editor, cast: Opcode) -> Flags {
+        let is_of_floats = matches!(cast, Opcode::Fpext | Opcode::Fptrunc);
+        if is_of_floats && e.release.widens_floats_with_flags() { self.flags } else { Flags::NONE }
     }
 
     /// Gives it a new result, and goes on building after it. Returns the old result and the new.

@@ -35,7 +35,7 @@ impl<'a> Context<'a> {
         is_optimizing: bool,
     ) -> Self {
         let (dominators, layout) = Default::default();
-        let legality = target.legality();
+        let legality = target.legality(config.release);
         Self { config, target, legality, is_before_legalizer, is_optimizing, dominators, layout }
     }
 }

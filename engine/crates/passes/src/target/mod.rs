@@ -5,6 +5,7 @@ mod costs;
 
 pub use abi::{Abi, Argument, Call, Purpose};
 pub use costs::{Costs, Fusing, MemoryCall};
+use gisel_mir::config::Release;
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Function, Inst, Opcode, Ty};
 
@@ -16,7 +17,7 @@ pub trait Target {
 
     fn costs(&self) -> &dyn Costs;
 
-    fn legality(&self) -> Table;
+    fn legality(&self, release: Release) -> Table;
 
     /// Whether the custom action would leave this instruction as it is.
     fn accepts(&self, function: &Function, inst: &Inst) -> bool;

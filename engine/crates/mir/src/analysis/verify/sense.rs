@@ -3,7 +3,7 @@
 use super::types::{no_pointers, number, pointer, same_lanes};
 use super::{Checked, shape, vectors};
 use crate::diag::Diagnostic;
-use crate::mir::{Flags, Function, Inst, Opcode, Operand, Traits, Ty};
+use crate::mir::{Function, Inst, Opcode, Operand, Slot, Traits, Ty};
 
 pub fn check(function: &Function, inst: &Inst) -> Checked {
     if inst.opcode == Opcode::Target {
@@ -26,27 +26,8 @@ fn is_lanewise(opcode: Opcode) -> bool {
         || (Uaddo..=Udivfixsat).contains(&opcode)
         || (Cttz..=Clmulr).contains(&opcode)
         || matches!(opcode, Abs | SextInreg | Sbfx | Ubfx);
-    is_integer || !float_positions(opcode).is_empty() && !is_reduction(opcode)
-}
-
-fn is_reduction(opcode: Opcode) -> bool {
-    opcode.name().starts_with("G_VECREDUCE")
-}
-
-/// Where an opcode has floats, counting its results.
-fn float_positions(opcode: Opcode) -> &'static [usize] {
-    use Opcode::*;
-    match opcode {
-        Select | Phi | Fconstant => &[],
-        Fcmp | StrictFcmp | StrictFcmps => &[2],
-        Fptosi | Fptoui | FptosiSat | FptouiSat | StrictFptosi | StrictFptoui | IsFpclass
-        | Lround | Llround | IntrinsicLrint | IntrinsicLlrint => &[1],
-        Fpext | Fptrunc | StrictFpext | StrictFptrunc | IntrinsicFptruncRound => &[0, 1],
-        Sitofp | Uitofp => &[0],
-        Fcopysign => &[0, 2],
-        _ if opcode.info().flags.contains(Flags::FAST_MATH) => &[0],
-        _ => &[],
-    }
+    let is_special = opcode.is_reduction() || opcode.has(Traits::LOADS | Traits::STORES);
+    is_integer || !opcode.float_types().is_empty() && !is_special && opcode != Fconstant
 }
 
 fn lanewise(inst: &Inst, types: [Ty; 4]) -> Checked {
@@ -57,8 +38,10 @@ fn lanewise(inst: &Inst, types: [Ty; 4]) -> Checked {
             same_lanes(inst, types[0], ty)?;
         }
     }
-    for &position in float_positions(inst.opcode) {
-        let bits = types[position].element_bits();
+    let is_float =
+        |slot: &Slot| slot.type_index().is_some_and(|it| inst.opcode.float_types().contains(&it));
+    for (_, ty) in inst.opcode.slots().zip(types).filter(|(slot, _)| is_float(slot)) {
+        let bits = ty.element_bits();
         require!(inst, matches!(bits, 16 | 32 | 64 | 80 | 128), "no float has {bits} bits");
     }
     Ok(())
@@ -113,7 +96,7 @@ fn particular(inst: &Inst, [result, first, second, third]: [Ty; 4]) -> Checked {
         }
         IndexedStore => access(inst, result)?,
         opcode if opcode.name().starts_with("G_ATOMIC") => access(inst, first)?,
-        opcode if is_reduction(opcode) => no_pointers(inst, &[first, second])?,
+        opcode if opcode.is_reduction() => no_pointers(inst, &[first, second])?,
         _ => {}
     }
     Ok(())

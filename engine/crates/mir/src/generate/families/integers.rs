@@ -21,6 +21,8 @@ pub const FAMILIES: &[Family] = &[
     family(1, &[Sbfx, Ubfx], |ty| ty == S32 || ty == S64, bit_field),
     family(4, &[Abs, Ctpop, Ctlz, Cttz, Bitreverse], is_integer, uniform),
     family(1, &[CtlzZeroUndef, CttzZeroUndef], is_integer, uniform).open(),
+    family(0, &[Ctls, Clmul], is_integer, uniform),
+    family(0, &[Smulfix, Umulfix], has_several_bits, fixed_point),
     family(1, &[Bswap], |ty| is_integer(ty) && ty.element_bits().is_multiple_of(16), uniform),
     family(2, &[Freeze], is_any, uniform),
     family(0, &[ImplicitDef, ConstantFoldBarrier], is_any, uniform),
@@ -166,4 +168,10 @@ fn pointer(g: &mut Generator, opcode: Opcode, ty: Ty) {
         Inttoptr => g.apply(opcode, &[address], &[integer]),
         _ => g.apply(opcode, &[address], &[address, index]),
     }
+}
+
+fn fixed_point(g: &mut Generator, opcode: Opcode, ty: Ty) {
+    let factors = [g.value(ty), g.value(ty)];
+    let scale = g.choose.pick(&[0, 1, ty.element_bits() / 2, ty.element_bits() - 1]);
+    g.emit(&[ty], on_and(opcode, &factors, Operand::Imm(scale.into())));
 }

@@ -16,6 +16,7 @@ pub const FAMILIES: &[Family] = &[
     family(3, &[UnmergeValues], is_any, unmerge),
     family(2, &[Bitcast], is_integer_vector, bitcast),
     family(0, &[Extract, Insert], |ty| ty.is_scalar() && has_several_bits(ty), field),
+    family(0, &[InsertSubvector, ExtractSubvector], |ty| ty.lanes() >= 4, subvector),
     family(0, &[VectorCompress], |ty| is_integer_vector(ty) && ty.lanes() <= 8, compress),
     family(2, &[VecreduceAdd, VecreduceAdd, VecreduceOr, VecreduceXor], is_integer_vector, reduce),
     family(1, &[VecreduceAnd, VecreduceSmax, VecreduceUmin], is_integer_vector, reduce),
@@ -128,4 +129,14 @@ fn compress(g: &mut Generator, opcode: Opcode, ty: Ty) {
 fn reduce(g: &mut Generator, opcode: Opcode, ty: Ty) {
     let start_and_vector = [ty.element(), ty];
     g.apply(opcode, &[ty.element()], &start_and_vector[2 - opcode.info().operands.len()..]);
+}
+
+fn subvector(g: &mut Generator, opcode: Opcode, ty: Ty) {
+    let part = ty.with_lanes(g.choose.pick(&[2, ty.lanes() / 2]));
+    let start = Operand::Imm((part.lanes() * g.choose.below(ty.lanes() / part.lanes())).into());
+    let (result, sources) = match opcode {
+        InsertSubvector => (ty, vec![g.value(ty), g.value(part)]),
+        _ => (part, vec![g.value(ty)]),
+    };
+    g.emit(&[result], on_and(opcode, &sources, start));
 }

@@ -10,7 +10,7 @@ use crate::mir::{
     BlockId, Flags, Inst, Marks, Name, Opcode, Operand, Position, Reg, Slot, TargetOpcode,
 };
 use crate::target_opcode;
-use crate::text::Parsed;
+use crate::text::{Parsed, assembly};
 
 /// What may follow the operands, besides `debug-location`.
 const CLAUSES: [&str; 8] = [
@@ -96,12 +96,15 @@ impl BodyParser<'_> {
         if inst.is(target_opcode!(CFI_INSTRUCTION)) {
             inst.operands.push(Operand::Verbatim(self.cursor.verbatim(b"")?.into()));
         }
+        let is_assembly = inst.is_assembly();
         while !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
             let is_word = self.cursor.peek().is_ascii_lowercase();
             if is_word && self.cursor.eat_word("debug-location") {
                 inst.debug_location = Some(Arc::new(self.debug_location()?));
             } else if is_word && CLAUSES.contains(&self.cursor.peek_word()) {
                 inst.annotate(self.cursor.verbatim(b",:")?.into());
+            } else if is_assembly && assembly::is_description(self.cursor.peek_word()) {
+                inst.operands.push(Operand::Verbatim(self.cursor.verbatim(b",")?.into()));
             } else {
                 inst.operands.push(self.operand()?);
             }
@@ -109,8 +112,6 @@ impl BodyParser<'_> {
                 return self.cursor.expected("',' before the next operand");
             }
         }
-        let is_assembly =
-            inst.is(target_opcode!(INLINEASM)) || inst.is(target_opcode!(INLINEASM_BR));
         if !is_assembly && inst.operands.iter().any(Operand::is_implicit) {
             inst.operands.sort_by_key(Operand::is_implicit);
         }

@@ -5,6 +5,7 @@ use crate::mir::{
     Access, Constraint, Inst, Marks, MemOperand, Opcode, Operand, Pointee, Reg, RegName, RegState,
     Slot, StackSlot, SymbolKind, Ty,
 };
+use crate::text::assembly;
 
 impl Printer<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {
@@ -43,9 +44,14 @@ impl Printer<'_> {
         });
 
         let mut separator = " ";
-        for operand in operands {
-            self.text(std::mem::replace(&mut separator, ", "))
-                .operand(operand, shows_type(operand));
+        let is_in_words = inst.is_assembly() && function.release.names_assembly_operands();
+        let words = if is_in_words { assembly::descriptions(operands) } else { Vec::new() };
+        for (position, operand) in operands.iter().enumerate() {
+            self.text(std::mem::replace(&mut separator, ", "));
+            match words.get(position) {
+                Some(Some(words)) => _ = self.text(words),
+                _ => self.operand(operand, shows_type(operand)),
+            }
         }
         for annotation in inst.annotations() {
             self.text(std::mem::replace(&mut separator, ", ")).text(annotation);

@@ -1,7 +1,7 @@
 //! Rotations, funnel shifts, reversals and counts.
 
 use gisel_mir::edit::{Dst, Editor};
-use gisel_mir::mir::{Flags, Function, Opcode, Opcode::*, Reg, Ty, ty::S8};
+use gisel_mir::mir::{Flags, Function, Opcode, Opcode::*, Reg, Ty, ty::I8};
 use gisel_mir::num::Int;
 
 use crate::legality::Table;
@@ -121,7 +121,7 @@ pub fn rotate(e: &mut Editor, root: &Root, table: &Table) {
 pub fn reverse(e: &mut Editor, root: &Root, table: &Table) -> Option<()> {
     let [result, value] = root.regs();
     let ty = e.ty(result);
-    let bytes = Ty::vector(ty.bytes(), S8);
+    let bytes = Ty::vector(ty.bytes(), I8);
     require(ty.is_vector() && table.is_legal(Bitreverse, &[bytes]))?;
     let swapped = e.op(Bswap, ty, &[value]);
     let swapped = e.bitcast(bytes, swapped);

@@ -25,10 +25,10 @@ pub fn test(e: &mut Editor, root: &Root) -> Option<()> {
         e.iconst(result, (classes != 0).into());
         return Some(());
     }
-    let (format, ty, flag) = (e.float_format(value)?, e.ty(value), e.ty(result));
+    let (format, ty, flag) = (e.float_format(value)?, e.ty(value).as_integers(), e.ty(result));
     let (width, fraction_bits) = (format.width(), format.fraction_bits());
     let exponent = Int::signed_max(width) ^ Int::low_bits(width, fraction_bits);
-    let bits = e.copy(ty, value);
+    let bits = e.cast(ty, value);
     let sign_bit = e.int(ty, Int::signed_min(width));
     let magnitude_mask = e.int(ty, Int::signed_max(width));
     // LLVM builds this twice, as infinity and as the exponent's mask.

@@ -7,28 +7,28 @@ use gisel_mir::mir::{Flags, Opcode::*, Predicate, Reg, Ty};
 use gisel_mir::num::{Float, FloatFormat, Int};
 
 use super::condition;
-use crate::legalize::{Root, with_constant};
+use crate::legalize::{Root, as_integers, define_from_bits, require, with_constant};
 
 /// `G_FNEG` flips the top bit, and `G_FABS` clears it.
 pub fn change_sign(e: &mut Editor, root: &Root) {
     let [result, value] = root.regs();
-    let ty = e.ty(result);
+    let (ty, value) = (e.ty(result).as_integers(), as_integers(e, value));
     let sign = Int::signed_min(ty.element_bits());
     let (opcode, mask) = if root.opcode == Fneg { (Xor, sign) } else { (And, !sign) };
     let mask = e.int(ty, mask);
-    e.op(opcode, result, &[value, mask]);
+    define_from_bits(e, opcode, result, &[value, mask], Flags::NONE);
 }
 
 /// copysign(x, y) is the top bit of y, and the other bits of x.
 pub fn copy_sign(e: &mut Editor, root: &Root) {
     let [result, x, y] = root.regs();
-    let ty = e.ty(x);
+    let (ty, [x, y]) = (e.ty(x).as_integers(), [x, y].map(|it| as_integers(e, it)));
     let top_bit = e.int(ty, Int::signed_min(ty.element_bits()));
     let other_bits = e.int(ty, Int::signed_max(ty.element_bits()));
     let magnitude = e.and(ty, x, other_bits);
     let y = resized_at_the_bottom(e, y, ty);
     let sign = e.and(ty, y, top_bit);
-    e.op_with(Or, result, &[magnitude, sign], root.flags | Flags::DISJOINT);
+    define_from_bits(e, Or, result, &[magnitude, sign], root.flags | Flags::DISJOINT);
 }
 
 /// `value` as a `ty` with the same top bits: low bits are dropped, or zeros are put below.
@@ -65,10 +65,35 @@ pub fn round_to_integer(e: &mut Editor, root: &Root) {
 /// Any integer that a half can hold passes through a double and a float exactly.
 pub fn long_to_half(e: &mut Editor, root: &Root) {
     let [result, value] = root.regs();
-    let ty = e.ty(value);
+    let ty = e.ty(value).as_floats();
     let double = e.op(root.opcode, ty, &[value]);
     let float = e.op(Fptrunc, ty.with_element_bits(32), &[double]);
     e.op(Fptrunc, result, &[float]);
+}
+
+/// A bfloat is the top half of a float, rounded to nearest with ties to even.
+pub fn float_to_bfloat(e: &mut Editor, root: &Root) -> Option<()> {
+    const QUIET_BIT: i64 = 1 << 22;
+    let [result, value] = root.regs();
+    require(e.ty(result).holds_bfloats())?;
+    let (float, ty) = (e.ty(value), e.ty(value).as_integers());
+    let bits = e.bitcast(ty, value);
+    let quiet_nan = with_constant(e, Or, bits, QUIET_BIT);
+
+    let kept = with_constant(e, Lshr, bits, 16);
+    let is_odd = with_constant(e, And, kept, 1);
+    let bias = with_constant(e, Add, is_odd, 0x7fff);
+    let mut rounded = e.add(ty, bits, bias);
+    // Rounding could carry a NaN over into another value.
+    if !root.flags.contains(Flags::NNAN) {
+        let zero = e.fconst(float, 0.0);
+        let is_nan = e.compare(Predicate::FUno, condition(ty), value, zero);
+        rounded = e.select(ty, is_nan, quiet_nan, rounded);
+    }
+    let top = with_constant(e, Lshr, rounded, 16);
+    let top = e.trunc(ty.with_element_bits(16), top);
+    e.bitcast(result, top);
+    Some(())
 }
 
 /// One end of an integer type's range.

@@ -36,6 +36,23 @@ pub fn high_product(e: &mut Editor, root: &Root) {
     e.trunc(result, high);
 }
 
+/// Multiplies at twice the width, and drops the extra bits of the fraction.
+pub fn fixed_point_product(e: &mut Editor, root: &Root) -> Option<()> {
+    let ([result, a, b], scale) = (root.regs(), root.imm(3)?);
+    if scale == 0 {
+        e.mul(result, a, b);
+        return Some(());
+    }
+    let (extend, shift) = if root.opcode == Smulfix { (Sext, Ashr) } else { (Zext, Lshr) };
+    let wide = e.ty(result).with_element_bits(2 * e.ty(result).element_bits());
+    let scale = e.iconst(wide, scale);
+    let factors = [a, b].map(|it| e.op(extend, wide, &[it]));
+    let product = e.op(Mul, wide, &factors);
+    let scaled = e.op(shift, wide, &[product, scale]);
+    e.trunc(result, scaled);
+    Some(())
+}
+
 /// It overflowed if the high half is more than an extension of the low.
 pub fn product_with_overflow(e: &mut Editor, root: &Root) -> Applied {
     let [low, overflow, a, b] = root.regs();
@@ -71,7 +88,7 @@ pub fn three_way(e: &mut Editor, root: &Root) {
     let greater = if root.opcode == Scmp { Predicate::Sgt } else { Predicate::Ugt };
     let zero = e.iconst(ty, 0);
     let [is_greater, is_less] =
-        [greater, greater.swapped()].map(|it| e.compare(it, condition(ty), a, b));
+        [greater, greater.swapped()].map(|it| e.compare(it, ty.with_element_bits(1), a, b));
     if ty.is_vector() {
         let [less, greater] = [is_less, is_greater].map(|it| e.sext(ty, it));
         e.sub(result, less, greater);
@@ -124,7 +141,7 @@ fn saturate_on_overflow(e: &mut Editor, root: &Root) {
         Uaddsat => Uaddo,
         _ => Usubo,
     };
-    let [wrapped, overflow] = e.op2(checked, [ty.into(), condition(ty).into()], &[a, b]);
+    let [wrapped, overflow] = e.op2(checked, [ty.into(), ty.with_element_bits(1).into()], &[a, b]);
     let limit = match checked {
         Uaddo => e.iconst(ty, -1),
         Usubo => e.iconst(ty, 0),

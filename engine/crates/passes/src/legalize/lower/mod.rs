@@ -8,7 +8,7 @@ mod vectors;
 
 pub use bits::{count_ones, funnel_as_shifts};
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Inst, Opcode::*, Operand, Predicate, Ty, ty::S1};
+use gisel_mir::mir::{Inst, Opcode::*, Operand, Predicate, Ty, ty::I1};
 pub use vectors::lane_through_stack;
 
 use super::Done::{Changed, Replaced};
@@ -20,6 +20,7 @@ pub(super) fn lower(e: &mut Editor, root: &mut Root, backend: &Backend) -> Appli
         Srem | Urem => integers::remainder(e, root),
         Sdivrem | Udivrem => integers::quotient_and_remainder(e, root),
         Smulh | Umulh => integers::high_product(e, root),
+        Smulfix | Umulfix => integers::fixed_point_product(e, root)?,
         Smulo | Umulo => return integers::product_with_overflow(e, root),
         Smin | Smax | Umin | Umax => integers::min_or_max(e, root),
         Scmp | Ucmp => integers::three_way(e, root),
@@ -39,6 +40,7 @@ pub(super) fn lower(e: &mut Editor, root: &mut Root, backend: &Backend) -> Appli
 
         Fneg | Fabs => floats::change_sign(e, root),
         Fcopysign => floats::copy_sign(e, root),
+        Fptrunc => floats::float_to_bfloat(e, root)?,
         Fmad => floats::multiply_then_add(e, root),
         Lround | Llround | IntrinsicLrint | IntrinsicLlrint => floats::round_to_integer(e, root),
         Sitofp | Uitofp => floats::long_to_half(e, root),
@@ -49,6 +51,7 @@ pub(super) fn lower(e: &mut Editor, root: &mut Root, backend: &Backend) -> Appli
         Select => vectors::select(e, root)?,
         Sext | Zext | Anyext => vectors::extend_in_halves(e, root)?,
         Trunc => vectors::truncate_in_halves(e, root)?,
+        InsertSubvector => vectors::insert_subvector(e, root)?,
         VectorCompress => vectors::compress(e, root)?,
         VecreduceFadd | VecreduceFmul | VecreduceFmin | VecreduceFmax | VecreduceFminimum
         | VecreduceFmaximum | VecreduceMul | VecreduceAnd | VecreduceOr | VecreduceXor
@@ -87,5 +90,5 @@ fn compare_and_exchange(e: &mut Editor, root: &Root) -> Option<()> {
 
 /// The type of a condition about values of type `ty`.
 fn condition(ty: Ty) -> Ty {
-    ty.with_element(S1)
+    ty.with_element(I1)
 }

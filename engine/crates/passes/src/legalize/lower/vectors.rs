@@ -1,13 +1,14 @@
 //! Vector operations in terms of their pieces, of masks, or of memory.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::{S1, S32, S64};
-use gisel_mir::mir::{Access, Opcode::*, Predicate, Reg, Ty};
+use gisel_mir::mir::ty::{I64, S1, S32};
+use gisel_mir::mir::{Access, Flags, Opcode::*, Predicate, Reg, Ty};
 
 use crate::legalize::Done::Replaced;
 use crate::legalize::memory::{Temporary, anywhere};
 use crate::legalize::parts::split_evenly;
-use crate::legalize::{Applied, Root, require, unused_lanes};
+use crate::legalize::root::pad;
+use crate::legalize::{Applied, Root, as_integers, define_from_bits, require, unused_lanes};
 
 /// Casts piece by piece, where a piece is one element of the type that has fewer.
 pub fn bitcast(e: &mut Editor, root: &Root) -> Option<()> {
@@ -32,7 +33,7 @@ pub fn bitcast(e: &mut Editor, root: &Root) -> Option<()> {
 pub fn select(e: &mut Editor, root: &Root) -> Option<()> {
     let [result, mut mask, mut a, mut b] = root.regs();
     let has_pointers = e.ty(result).holds_pointers();
-    let ty = e.ty(result).with_element_bits(e.ty(result).element_bits());
+    let ty = e.ty(result).as_integers();
     if has_pointers {
         [a, b] = [a, b].map(|it| e.ptrtoint(ty, it));
     }
@@ -41,18 +42,19 @@ pub fn select(e: &mut Editor, root: &Root) -> Option<()> {
             mask = e.op_imm(SextInreg, e.ty(mask), mask, 1);
         }
         let lane = e.resize(Sext, ty.element(), mask);
-        let (blank, zero) = (unused_lanes(e, ty), e.iconst(S64, 0));
+        let (blank, zero) = (unused_lanes(e, ty), e.iconst(I64, 0));
         let first = e.insert_element(ty, blank, lane, zero);
         mask = e.shuffle(ty, first, blank, &vec![0; ty.lanes() as usize]);
     }
     require(e.ty(mask).bits() == ty.bits())?;
-    let inverse = e.not(ty, mask);
-    let (a, b) = (e.and(ty, a, mask), e.and(ty, b, inverse));
+    let ([a, b], mask_ty) = ([a, b].map(|it| as_integers(e, it)), e.ty(mask));
+    let inverse = e.not(mask_ty, mask);
+    let (a, b) = (e.and(mask_ty, a, mask), e.and(mask_ty, b, inverse));
     if has_pointers {
         let picked = e.or(ty, a, b);
         e.inttoptr(result, picked);
     } else {
-        e.or(result, a, b);
+        define_from_bits(e, Or, result, &[a, b], Flags::NONE);
     }
     Some(())
 }
@@ -87,6 +89,23 @@ pub fn truncate_in_halves(e: &mut Editor, root: &Root) -> Option<()> {
 
 fn half_of(vector: Ty) -> Ty {
     vector.with_lanes(vector.lanes() / 2)
+}
+
+/// Joins the part with the other half of the vector, or if it is no half, shuffles it in.
+pub fn insert_subvector(e: &mut Editor, root: &Root) -> Option<()> {
+    let [result, vector, part] = root.regs();
+    let (lanes, count) = (e.ty(vector).lanes() as i32, e.ty(part).lanes() as i32);
+    let start = i32::try_from(root.imm(3)?).ok()?;
+    if lanes == 2 * count {
+        let other = e.op_imm(ExtractSubvector, e.ty(part), vector, (count - start).into());
+        e.op(ConcatVectors, result, &if start == 0 { [part, other] } else { [other, part] });
+    } else {
+        let padded = pad(e, part, lanes as u32, unused_lanes);
+        let origin =
+            |lane| if (start..start + count).contains(&lane) { lanes + lane - start } else { lane };
+        e.shuffle(result, vector, padded, &(0..lanes).map(origin).collect::<Vec<_>>());
+    }
+    Some(())
 }
 
 /// Reads or writes the lane at an index that is not a constant, in a copy on the stack.
@@ -124,7 +143,7 @@ pub fn compress(e: &mut Editor, root: &Root) -> Option<()> {
         if let Some(value) = e.constant_or_splat(rest) {
             return e.int(element, value);
         }
-        let ones = e.zext(mask_ty.with_element(S32), mask);
+        let ones = e.zext(mask_ty.with_element_bits(32), mask);
         let count = e.op(VecreduceAdd, S32, &[ones]);
         let address = output.lane_address(e, ty, count);
         e.load(Load, element, address, access(Access::LOAD))

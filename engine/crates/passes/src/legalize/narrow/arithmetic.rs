@@ -1,7 +1,7 @@
 //! Arithmetic on several words, as it is done by hand.
 
 use gisel_mir::edit::{Dst, Editor};
-use gisel_mir::mir::ty::S1;
+use gisel_mir::mir::ty::{I1, S1};
 use gisel_mir::mir::{Opcode::*, Predicate, Reg, Ty};
 
 use crate::legalize::Done::Replaced;
@@ -23,7 +23,7 @@ pub fn sum(e: &mut Editor, root: &Root, word: Ty) -> Vec<Reg> {
     for (index, (&x, &y)) in a.iter().zip(&b).enumerate() {
         let is_last = index + 1 == a.len();
         let results =
-            [e.ty(x).into(), if is_last && at == 2 { root.reg(1).into() } else { S1.into() }];
+            [e.ty(x).into(), if is_last && at == 2 { root.reg(1).into() } else { I1.into() }];
         let [word, carry_out] = match carry {
             None => e.op2(first, results, &[x, y]),
             Some(carry) => e.op2(if is_last { last } else { middle }, results, &[x, y, carry]),
@@ -41,14 +41,20 @@ pub fn product(e: &mut Editor, root: &Root, word: Ty) -> Vec<Reg> {
     let mut carries: Option<Reg> = None;
     let mut columns = Vec::new();
     for column in 0..a.len() {
-        let mut terms: Vec<Reg> = (0..=column).map(|i| e.mul(word, a[column - i], b[i])).collect();
-        terms.extend((0..column).map(|i| e.op(Umulh, word, &[a[column - 1 - i], b[i]])));
+        let lows = (0..=column).map(|i| (Mul, [a[column - i], b[i]]));
+        let highs = (0..column).map(|i| (Umulh, [a[column - 1 - i], b[i]]));
+        let products: Vec<_> = match e.release.sums_high_products_first() {
+            true => highs.chain(lows.rev()).collect(),
+            false => lows.chain(highs).collect(),
+        };
+        let mut terms: Vec<Reg> =
+            products.iter().map(|(half, factors)| e.op(*half, word, factors)).collect();
         terms.extend(carries.take());
         let total = terms[1..].iter().fold(terms[0], |total, &term| {
             if column + 1 == a.len() {
                 return e.add(word, total, term);
             }
-            let [total, carry] = e.op2(Uaddo, [word.into(), S1.into()], &[total, term]);
+            let [total, carry] = e.op2(Uaddo, [word.into(), I1.into()], &[total, term]);
             let carry = e.zext(word, carry);
             carries = Some(carries.map_or(carry, |earlier| e.add(word, earlier, carry)));
             total
@@ -114,6 +120,10 @@ pub fn count(e: &mut Editor, root: &Root, half: Ty) -> Applied {
     let (near, far, of_nonzero) = match root.opcode {
         Ctlz => (high, low, CtlzZeroUndef),
         Cttz => (low, high, CttzZeroUndef),
+        Ctls => {
+            count_signs(e, result, low, high);
+            return Some(Replaced);
+        }
         _ => {
             let [low, high] = [low, high].map(|it| e.op(Ctpop, ty, &[it]));
             e.add(result, high, low);
@@ -121,10 +131,22 @@ pub fn count(e: &mut Editor, root: &Root, half: Ty) -> Applied {
         }
     };
     let zero = e.iconst(half, 0);
-    let is_zero = e.compare(Predicate::Eq, S1, near, zero);
+    let is_zero = e.compare(Predicate::Eq, if root.opcode == Ctlz { I1 } else { S1 }, near, zero);
     let far_count = e.op(root.opcode, ty, &[far]);
     let both = with_constant(e, Add, far_count, half.bits().into());
     let near_count = e.op(of_nonzero, ty, &[near]);
     e.select(result, is_zero, both, near_count);
     Some(Replaced)
+}
+
+/// The count reaches the low half only if the high one is all copies of the sign.
+fn count_signs(e: &mut Editor, result: Reg, low: Reg, high: Reg) {
+    let (ty, rest) = (e.ty(result), i64::from(e.ty(high).bits()) - 1);
+    let sign = with_constant(e, Ashr, high, rest);
+    let is_all_sign = e.compare(Predicate::Eq, S1, high, sign);
+    let differences = e.xor(ty, low, sign);
+    let low_count = e.op(Ctlz, ty, &[differences]);
+    let both = with_constant(e, Add, low_count, rest);
+    let high_count = e.op(Ctls, ty, &[high]);
+    e.select(result, is_all_sign, both, high_count);
 }

@@ -21,7 +21,7 @@ pub fn narrow(e: &mut Editor, root: &mut Root, index: usize, part: Ty) -> Applie
             root.cast_source(e, 2, Trunc, part);
             return Some(Changed);
         }
-        (Ctlz | Cttz | Ctpop | Ptrtoint | Fcmp | Fptoui | FptouiSat | FptosiSat, 0) => {
+        (Ctlz | Cttz | Ctls | Ctpop | Ptrtoint | Fcmp | Fptoui | FptouiSat | FptosiSat, 0) => {
             root.cast_result(e, 0, Zext, part);
             return Some(Changed);
         }
@@ -29,7 +29,7 @@ pub fn narrow(e: &mut Editor, root: &mut Root, index: usize, part: Ty) -> Applie
             root.cast_result(e, 0, Sext, part);
             return Some(Changed);
         }
-        (Ctlz | Cttz | Ctpop, _) => return arithmetic::count(e, root, part),
+        (Ctlz | Cttz | Ctls | Ctpop, _) => return arithmetic::count(e, root, part),
         (Icmp, _) => return arithmetic::compare(e, root, part),
         (Extract, 1) => return fields::extract(e, root, part),
         (_, 1..) => return None,

@@ -1,7 +1,7 @@
 //! Shifts of several words. Each function gives the parts of the result, lowest first.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::S1;
+use gisel_mir::mir::ty::{I1, S1};
 use gisel_mir::mir::{Opcode, Opcode::*, Predicate, Reg, Ty};
 
 use crate::legalize::parts::split_evenly;
@@ -24,7 +24,7 @@ pub fn shift(e: &mut Editor, root: &Root, word: Ty) -> Option<Vec<Reg>> {
     let bits = e.ty(value).bits();
     require(bits.is_multiple_of(2))?;
     let is_many = bits.is_multiple_of(word.bits()) && bits / word.bits() >= MANY_WORDS;
-    let part = if is_many { word } else { Ty::scalar(bits / 2) };
+    let part = if is_many { word } else { Ty::integer(bits / 2) };
     let shift = Shift { opcode: root.opcode, value, amount, amount_ty: e.ty(amount), part };
     Some(match (e.constant(amount).map(|it| it.at_most(u32::MAX)), is_many) {
         (Some(by), false) => shift.halves_by_constant(e, by).into(),
@@ -95,8 +95,8 @@ impl Shift {
         let (low, high) = (halves[0], halves[1]);
         let (excess, lack) = (e.sub(amount_ty, amount, half), e.sub(amount_ty, half, amount));
         let zero = self.constant(e, 0);
-        let is_short = e.compare(Predicate::Ult, S1, amount, half);
-        let is_zero = e.compare(Predicate::Eq, S1, amount, zero);
+        let is_short = e.compare(Predicate::Ult, I1, amount, half);
+        let is_zero = e.compare(Predicate::Eq, I1, amount, zero);
 
         // Bits leave the giving half and enter the taking one.
         let (giving, taking) = if opcode == Shl { (low, high) } else { (high, low) };

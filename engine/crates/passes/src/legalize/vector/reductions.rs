@@ -1,7 +1,7 @@
 //! Reductions of vectors that are too short or too long.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::S64;
+use gisel_mir::mir::ty::I64;
 use gisel_mir::mir::{Opcode, Opcode::*, Reg, Ty};
 use gisel_mir::num::Int;
 
@@ -44,7 +44,7 @@ pub fn pad(e: &mut Editor, root: &mut Root, padded: Ty) -> Applied {
         _ => return None,
     };
     for lane in e.ty(source).lanes()..padded.lanes() {
-        let index = e.iconst(S64, lane.into());
+        let index = e.iconst(I64, lane.into());
         vector = e.insert_element(padded, vector, neutral, index);
     }
     root.draft.set_reg(1, vector);

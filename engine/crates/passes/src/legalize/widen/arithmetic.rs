@@ -1,7 +1,7 @@
 //! Operations whose result depends on their width, and has to be corrected once they are wider.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Opcode::*, Predicate, Ty};
+use gisel_mir::mir::{Flags, Opcode::*, Predicate, Ty};
 use gisel_mir::num::Int;
 
 use crate::legalize::Done::Replaced;
@@ -54,19 +54,22 @@ pub fn product_with_overflow(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
 
 pub fn count(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
     let [result, source] = root.regs();
-    let bits = e.ty(source).bits();
+    let bits = e.ty(source).element_bits();
     let count = if root.opcode == Cttz {
         // A one just above the value stops the count there.
         let value = e.anyext(wide, source);
-        let stop = e.int(wide, Int::one_bit(wide.bits(), bits));
+        let stop = e.int(wide, Int::one_bit(wide.element_bits(), bits));
         let stopped = e.or(wide, value, stop);
         e.op(CttzZeroUndef, wide, &[stopped])
     } else {
-        let value = e.zext(wide, source);
+        let value = e.op(if root.opcode == Ctls { Sext } else { Zext }, wide, &[source]);
         let count = e.op(root.opcode, wide, &[value]);
-        match root.opcode {
-            Ctlz => with_constant(e, Sub, count, (wide.bits() - bits).into()),
-            _ => count,
+        if root.opcode == Ctpop {
+            count
+        } else {
+            let added = e.iconst(wide, (wide.element_bits() - bits).into());
+            let is_marked = root.opcode == Ctlz && e.release.corrects_counts_without_wrap();
+            e.op_with(Sub, wide, &[count, added], if is_marked { Flags::NUW } else { Flags::NONE })
         }
     };
     e.resize(Zext, result, count);

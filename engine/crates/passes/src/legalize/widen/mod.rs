@@ -42,7 +42,7 @@ pub fn widen(
             (Anyext, &[2], Some(Trunc))
         }
 
-        (Icmp | Fcmp | Ctlz | Cttz | Ctpop | Ptrtoint | Fptosi | Fptoui, 0)
+        (Icmp | Fcmp | Ctlz | Cttz | Ctls | Ctpop | Ptrtoint | Fptosi | Fptoui, 0)
         | (Lround | Llround | IntrinsicLrint | IntrinsicLlrint, 0) => (Anyext, &[], Some(Trunc)),
         (Icmp, _) => (if root.predicate()?.is_signed() { Sext } else { Zext }, &[2, 3], None),
         (Fcmp, _) => (Fpext, &[2, 3], None),
@@ -152,7 +152,7 @@ fn irregular(
             return arithmetic::sum_with_overflow(e, root, wide);
         }
         (Smulo | Umulo, _) => return arithmetic::product_with_overflow(e, root, wide),
-        (Ctlz | Cttz | Ctpop, _) => return arithmetic::count(e, root, wide),
+        (Ctlz | Cttz | Ctls | Ctpop, _) => return arithmetic::count(e, root, wide),
         (Bswap | Bitreverse, _) => arithmetic::reversal(e, root, wide),
         (FptosiSat | FptouiSat, _) => arithmetic::saturating_conversion(e, root, wide),
 
