@@ -66,6 +66,10 @@ tables() {
   target/describe_aarch64 target/table.txt >target/added.txt
   cat target/table.txt target/added.txt >"$folder/table.txt"
 
+  compile_with "$old" spell_aarch64 target/spell_aarch64
+  target/spell_aarch64 >target/spellings.txt
+  mv target/spellings.txt web/worker/src/assembly/spellings.txt
+
   compile_with "$old" describe_release target/describe_22
   compile_with "$new" describe_release target/describe_23
   for kind in processors intrinsics; do

@@ -10,7 +10,7 @@ import { marked } from "marked";
  * @typedef {{ name: string, title: string, pages: Page[] }} Chapter
  */
 
-const SETTINGS = ["flags", "step", "half", "view", "tab", "line"];
+const SETTINGS = ["flags", "step", "half", "view", "tab", "line", "pass", "versus", "follow"];
 const CHECKS = ["fires", "never", "has", "lacks", "verdict", "keeps"];
 const TEXTS = new Map([
   ["mir", "input"],

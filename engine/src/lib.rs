@@ -11,7 +11,7 @@ pub mod wasm;
 pub use api::{
     Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleCase, RuleInfo,
     RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, decode, explain, export,
-    interpret, reduce, rules, run, trace,
+    interpret, reduce, rules, rules_in, run, trace,
 };
 pub use gisel_check::check::{Counterexample, Verdict};
 pub use gisel_check::semantics::{Execution, InputField, NamedValue, RegisterValue};

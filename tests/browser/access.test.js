@@ -10,13 +10,14 @@ const site = await suite();
 /** An address, the buttons to press there, and what then appears. */
 const VIEWS = /** @type {[string, (string | RegExp)[], string][]} */ ([
   ["", [], ".verdict"],
+  ["", [/^Follow line/, /^Legalize:/], ".lineage code"],
   ["", ["Match", "Rule list"], ".rule"],
   ["", ["Graph", "Examples"], ".topics"],
   ["", ["Output", "Options"], ".form"],
   ["", ["Export"], ".item"],
-  ["", ["Proposals", "Drafts"], ".item"],
+  ["", ["Drafts"], ".item"],
   ["", ["nuw", "Drafts", "Delete this draft"], ".deleted"],
-  ["#example/cse/2", ["Versus defaults"], ".versus"],
+  ["#example/cse/2", ["Versus"], ".versus"],
   ["", ["Share"], "textarea"],
   ["#example/rules/2", [], ".miss"],
   ["#example/legalizer/1", ["Legality"], "td button"],

@@ -66,14 +66,14 @@ test("undo and redo work straight after a chip", async () => {
   await shows(tab.input, "nuw nsw G_MUL");
 });
 
-test("the pass chips answer while the text has an error", async () => {
+test("the pass switches answer while the text has an error", async () => {
   const tab = await site.open();
   await tab.type("?");
   await shows(tab.page.locator(".problems"), "error");
-  await tab.press("Legalize");
-  await tab.isPressed("Legalize");
-  await tab.press("Combine");
-  await tab.isPressed("Combine", false);
+  await tab.pass("Legalize").check();
+  await tab.pass("Combine").uncheck();
+  await tab.button("Combine: off").waitFor();
+  await tab.button("Legalize: not reached").waitFor();
 });
 
 test("the picked function stays picked while its name is typed", async () => {

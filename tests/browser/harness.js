@@ -12,6 +12,8 @@ import { chromium } from "playwright-core";
 
 export const SITE = process.env.GISEL_SITE ?? "dist";
 export const PRELEGALIZER = "-run-pass=aarch64-prelegalizer-combiner";
+/** An example of MIR, under the prelegalizer combiner of LLVM 22. Most tests start from it. */
+export const COMBINES = "#example/combines/1";
 const PATIENCE = Number(process.env.GISEL_PATIENCE ?? 60_000);
 const SUB_PATH = "/some/where/";
 const TYPES = new Map([
@@ -64,7 +66,7 @@ export async function launch() {
   }
 
   /** @type {(address?: string, context?: BrowserContext) => Promise<Playground>} */
-  async function open(address = "", context = undefined) {
+  async function open(address = COMBINES, context = undefined) {
     const playground = new Playground(await (context ?? (await visitor())).newPage());
     await playground.page.goto(new URL(address, url).href);
     await playground.settled();
@@ -95,6 +97,8 @@ export class Playground {
     this.alert = page.getByRole("alert");
     this.toast = page.locator(".toast");
     this.functions = page.getByRole("combobox", { name: "Function" });
+    this.proposals = page.getByRole("checkbox", { name: "Proposals" });
+    this.lineage = page.getByRole("region", { name: "Lineage" });
     this.drafts = page.locator(".draft:not(.deleted)");
   }
 
@@ -154,6 +158,11 @@ export class Playground {
   /** Waits until a button is pressed, or is not. @param {string} name */
   isPressed(name, pressed = true) {
     return this.page.getByRole("button", { name, exact: true, pressed }).first().waitFor();
+  }
+
+  /** A pass's switch in the strip. @param {string} label */
+  pass(label, checked = /** @type {boolean | undefined} */ (undefined)) {
+    return this.page.getByRole("checkbox", { name: `Run ${label}`, exact: true, checked });
   }
 
   /** How many drafts the menu lists. */

@@ -13,7 +13,10 @@ const sample = (name) => readFile(new URL(`samples/${name}`, import.meta.url), "
 const SAMPLE_LINK = (await sample("v1.gisel")).trim().replace(/.*#/, "#");
 
 /** @type {(tab: Playground, comment: string) => Promise<void>} */
-const addComment = (tab, comment) => tab.type(`# ${comment}\n`, "Home");
+const addComment = async (tab, comment) => {
+  const sign = (await tab.button("IR").count()) ? ";" : "#";
+  await tab.type(`${sign} ${comment}\n`, "Home");
+};
 
 test("a draft survives a reload and a new visit", async () => {
   const visitor = await site.visitor();
@@ -33,7 +36,7 @@ test("a draft keeps its step, and stays gone once it is deleted", async () => {
   await shows(tab.title, /2 of \d/);
   await tab.press("Drafts", "Delete this draft");
   await tab.page.reload();
-  await shows(tab.title, /1 of \d/);
+  await shows(tab.page.locator(".guide"), "A first look");
   await lacks(tab.input, "my work");
 });
 

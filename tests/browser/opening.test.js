@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readdir, readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { lacks, mir, NEGATE, rule, SITE, shows, suite } from "./harness.js";
+import { COMBINES, lacks, mir, NEGATE, rule, SITE, shows, suite } from "./harness.js";
 
 const site = await suite();
 
@@ -36,7 +36,7 @@ test("files are known by any case of name, and leave an example's rules behind",
   await tab.openFiles({ "a.mir": NEGATE });
   await shows(tab.toast, "left behind");
   await tab.button("Rules").waitFor();
-  await tab.isPressed("Legalize");
+  await tab.pass("Legalize", true).waitFor();
   const mine = rule("mine", "G_MUL $r, $a, $b", "G_AND $r, $a, $b");
   await tab.openFiles({ "b.mir": NEGATE.replace("negate", "both"), "R.TD.txt": mine });
   await shows(tab.functions, "both");
@@ -45,13 +45,14 @@ test("files are known by any case of name, and leave an example's rules behind",
 
 test("a rule's example and a legality cell keep the user's rules and proposals", async () => {
   const tab = await site.open();
-  await tab.press("Proposals", "Rules", "Start from a small rule", "Legality", /^G_ADD s8\b/);
+  await tab.proposals.check();
+  await tab.press("Rules", "Start from a small rule", "Legality", /^G_ADD s8\b/);
   await shows(tab.toast, "with the legalizer alone");
   await tab.press("Rule list");
   await tab.page.getByRole("searchbox").fill("mul_by_neg_one");
   await tab.press("Open its example");
   await shows(tab.title, "mul_by_neg_one");
-  await tab.isPressed("Proposals");
+  assert(await tab.proposals.isChecked());
   await tab.button("Rules (1)").waitFor();
 });
 
@@ -64,10 +65,10 @@ test("Proposals brings the CSE pass, and Versus counts it", async () => {
     `%q:_(s64) = nofpexcept ${divide}`,
   ];
   await tab.paste(mir("f", [...lines, "$d0 = COPY %p", "$d1 = COPY %q"]));
-  await tab.press("Proposals");
-  await tab.isPressed("CSE");
+  await tab.proposals.check();
+  await tab.pass("CSE", true).waitFor();
   await shows(tab.facts, "merged, it has");
-  await tab.press("Versus defaults");
+  await tab.press("Versus");
   await shows(tab.page.locator(".remark"), "stop");
   await shows(tab.diff.locator(".removed"), "nofpexcept");
 });
@@ -95,7 +96,7 @@ test("a failed download is named where its content would be", async () => {
   await shows(tab.facts, "could not be downloaded");
   await tab.press("Values");
   await shows(tab.page.locator(".interpreter"), "could not be downloaded");
-  await tab.press("Versus defaults");
+  await tab.press("Versus");
   await shows(tab.page.locator(".stage"), /Nothing was compared.*could not be downloaded/);
   await visitor.unrouteAll();
   await tab.press("Try again");
@@ -112,7 +113,7 @@ test("every file that the page loads is in the one folder of its build", async (
   visitor.on("request", (request) =>
     folders.add(request.url().slice(site.url.length).split("/")[0]),
   );
-  const tab = await site.open("", visitor);
+  const tab = await site.open(COMBINES, visitor);
   await tab.judged();
   await tab.press("Show the rule");
   await shows(tab.page.locator(".listing"), "fn ");

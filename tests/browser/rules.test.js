@@ -36,7 +36,8 @@ test("a copy of a built-in rule takes its place, and can be checked", async () =
   await shows(tab.rules, "def mul_by_neg_one");
   await tab.press("Check this rule");
   await shows(tab.page.locator(".drawer .verdict"), /Counterexample.*nuw/s);
-  await tab.press("Proposals", "Check this rule");
+  await tab.proposals.check();
+  await tab.press("Check this rule");
   await shows(tab.page.locator(".drawer .verdict"), "Proved");
 });
 

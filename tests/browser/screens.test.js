@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inSight, PHONE, shows, suite } from "./harness.js";
+import { COMBINES, inSight, PHONE, shows, suite } from "./harness.js";
 
 const site = await suite();
 
@@ -21,13 +21,13 @@ for (const [screen, prefix, options] of /** @type {const} */ ([
 }
 
 test("on a phone, panes come into sight, boxes can be hit, and Versus has headings", async () => {
-  const tab = await site.open("", await site.visitor(PHONE));
+  const tab = await site.open(COMBINES, await site.visitor(PHONE));
   await tab.press("Show the rule");
   const box = tab.page.getByRole("checkbox", { name: /^hoist_logic/ });
   await inSight(box);
   assert(((await box.boundingBox())?.width ?? 0) >= 24);
   await box.tap();
-  await tab.press("Versus defaults");
+  await tab.press("Versus");
   await shows(tab.diff.locator(".heads:visible"), /defaults.*your options/s);
   await tab.press("Legality", /^G_ADD s8\b/);
   await shows(tab.title, "G_ADD");

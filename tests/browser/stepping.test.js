@@ -98,9 +98,9 @@ test("a counterexample loads into the interpreter, and the proposals mend it", a
   await shows(tab.diff.locator(".after .value"), "poison");
   await tab.page.locator(".inputs input").first().fill("0");
   await lacks(tab.diff, "poison");
-  await tab.press("Proposals");
+  await tab.proposals.check();
   await shows(tab.facts, "Proved");
-  await tab.press("Versus defaults");
+  await tab.press("Versus");
   await shows(tab.diff.locator(".removed"), "nuw G_SUB");
 });
 

@@ -34,12 +34,13 @@ for (const [kind, chapters] of Object.entries({ example: examples, lesson: lesso
 }
 
 test("switching a pass off solves no exercise, and a flag more spoils none", async () => {
-  for (const [address, chip] of [
+  for (const [address, pass] of [
     ["legalization/5", "Legalize"],
     ["match-and-apply/4", "Combine"],
   ]) {
     const tab = await site.open(`#lesson/${address}`);
-    await tab.press(chip, "Output");
+    await tab.pass(pass).uncheck();
+    await tab.press("Output");
     await shows(tab.page.locator(".detail .editor"), /s16\) = G_FADD|G_MUL/);
     await tab.judged();
     await shows(tab.page.locator(".task"), "Not done yet");

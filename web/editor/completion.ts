@@ -1,4 +1,4 @@
-// Offers opcodes where an opcode goes, and names after `%` or `$`.
+// Offers opcodes where an opcode goes, types where a type goes, and names after `%` or `$`.
 
 import {
   autocompletion,
@@ -11,7 +11,7 @@ import { IR_OPCODES, type LanguageName } from "./languages.ts";
 
 export interface Vocabulary {
   language: LanguageName;
-  /** Generic opcodes, or in TableGen all the words of a rule. */
+  /** Opcodes, or in TableGen all the words of a rule. */
   words: Completion[];
 }
 
@@ -21,6 +21,11 @@ const STARTS_FUNCTION_OR_RULE = /^\s*(?:name:|(?:define|def|class)\s)/;
 /** An indent, any results with their `=`, and any flags. */
 const BEFORE_MIR_OPCODE = /^\s*(?:[%$][^=]*=\s*)?(?:[a-z-]+\s+)*$/;
 const BEFORE_IR_OPCODE = /^\s*(?:%[^=]*=\s*)?$/;
+/** A result and its bank, and perhaps the start of a vector. */
+const BEFORE_TYPE = /%[\w.]+:\w+\((?:<\d+ x )?$/;
+const TYPES = "i1 i8 i16 i32 i64 i128 f16 bf16 f32 f64 f128 s1 s8 s16 s32 s64 s128 p0"
+  .split(" ")
+  .map((label) => ({ label }));
 
 /** Nothing is selected at first, so Enter starts a line unless the user has chosen an offer. */
 export const completion = (vocabulary: () => Vocabulary): Extension =>
@@ -57,6 +62,7 @@ function offers(
   if (language === "ir") {
     return BEFORE_IR_OPCODE.test(before) ? IR_OPCODES.map((label) => ({ label })) : [];
   }
+  if (BEFORE_TYPE.test(before)) return TYPES;
   // A word in lower case is a flag or a key of the YAML.
   return BEFORE_MIR_OPCODE.test(before) && /^(?:$|[A-Z]|g_)/.test(typed) ? words : [];
 }

@@ -179,7 +179,10 @@ export class Editor {
   }
 
   setWords(labels: string[], details: string[]) {
-    this.#vocabulary.words = labels.map((label, index) => ({ label, info: details[index] }));
+    this.#vocabulary.words = labels.map((label, index) => {
+      // There are thousands of machine instructions, and generic ones are typed far more.
+      return { label, info: details[index], boost: label.startsWith("G_") ? 99 : 0 };
+    });
   }
 
   /** Collects a problem for the next `showProblems`. */

@@ -1,4 +1,5 @@
-// The tokens of MIR, LLVM IR, TableGen and Rust. None spans lines, so any line can be read alone.
+// The tokens of MIR, LLVM IR, TableGen, assembly and Rust.
+// None spans lines, so any line can be read alone.
 
 type Kind =
   | "comment"
@@ -6,6 +7,7 @@ type Kind =
   | "register"
   | "physical"
   | "opcode"
+  | "mnemonic"
   | "undef"
   | "poison"
   | "flag"
@@ -27,7 +29,7 @@ const flags = words(`nuw nsw exact disjoint nneg samesign nusw inbounds nnan nin
 
 const literals: Tokens = [
   [/"(?:[^"\\\n]|\\.)*"?/, "string"],
-  [/(?:[sifp]\d+|half|bfloat|float|double|fp128|ptr|void)\b/, "type"],
+  [/(?:(?:[sifp]|bf)\d+|half|bfloat|float|double|fp128|ptr|void)\b/, "type"],
   [/<(?:vscale x )?\d+ x \w+>/, "type"],
   [/-?(?:0x[\dA-Za-z]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?)/, "number"],
   [/[\w.-]+/, null],
@@ -35,12 +37,16 @@ const literals: Tokens = [
 
 const mir: Tokens = [
   [/[#;].*/, "comment"],
-  [/(?:%?bb\.\d[\w.-]*|%(?:fixed-stack|stack|ir|const)\.[\w.-]+|@[\w.$-]+)/, "label"],
+  [
+    /(?:%?bb\.\d[\w.-]*|%(?:fixed-stack|stack|ir|const|jump-table|subreg)\.[\w.-]+|@[\w.$-]+)/,
+    "label",
+  ],
   [/%[\w.$-]+/, "register"],
   [/\$\w+/, "physical"],
   [/G_POISON\b/, "poison"],
   [/G_IMPLICIT_DEF\b/, "undef"],
-  [/[A-Z][A-Z_]\w*/, "opcode"],
+  [/(?:[A-Z][A-Z_]\w*|B(?:cc)?\b|JumpTableDest\d+)/, "opcode"],
+  [/(?<=:)[a-z]\w*/, "type"],
   [/(?:[a-z][\w-]*:(?=\s|$)|---|\.\.\.)/, "keyword"],
   [words("implicit implicit-def killed dead intpred floatpred intrinsic shufflemask"), "keyword"],
   [flags, "flag"],
@@ -70,7 +76,12 @@ const tablegen: Tokens = [
   [/(?:\/\/.*|\/\*.*?\*\/)/, "comment"],
   [/(?:\$\w+|\$\{\w+\})/, "register"],
   [/!\w+/, "keyword"],
-  [words("def class defvar let in include foreach defs match apply pattern root not"), "keyword"],
+  [
+    words(
+      "def class defvar let in include foreach multiclass defm defs match apply pattern root not",
+    ),
+    "keyword",
+  ],
   [words("G_POISON"), "poison"],
   [words("G_IMPLICIT_DEF"), "undef"],
   [words("G_\\w+ COPY wip_match_opcode"), "opcode"],
@@ -78,8 +89,19 @@ const tablegen: Tokens = [
     words("MIFlags? Fm\\w+ No[US]Wrap NoUSWrap NoFPExcept IsExact Disjoint NonNeg SameSign"),
     "flag",
   ],
-  [words("GI\\w+"), "type"],
+  [words("GI\\w+ Pat PatFrags?"), "type"],
+  [/[A-Z]{2}\w*/, "opcode"],
   ...literals,
+];
+
+const assembly: Tokens = [
+  [/^[\w.]+/, "mnemonic"],
+  [/%(?:bb|fixed-stack|stack|const|jump-table)\.\d+/, "label"],
+  [/%[\w$-]+/, "register"],
+  [/\.\d*[bhsdq]\b/, "type"],
+  [/(?:[wxbhsdq]\d+|[wx]zr|w?sp|fp|lr)\b/, "physical"],
+  [/#-?\d[\w.]*/, "number"],
+  [/\w+/, null],
 ];
 
 const rust: Tokens = [
@@ -106,6 +128,7 @@ export const languages = {
   mir: language(mir, ";"),
   ir: language(ir, ";"),
   tablegen: language(tablegen, "//"),
+  assembly: language(assembly, "//"),
   rust: language(rust, "//"),
 };
 

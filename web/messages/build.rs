@@ -1,9 +1,9 @@
-//! Copies the engine's list of passes, so that the page has it without linking the engine.
+//! Copies the engine's lists of passes and processors, so that the page has them without linking the engine.
 
 use std::path::PathBuf;
 
 use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, declaration};
-use gisel_mir::config::OptLevel;
+use gisel_mir::config::{Choice, OptLevel, Release, processor_names};
 use gisel_passes::pass::{Declaration, When};
 
 fn main() {
@@ -14,13 +14,20 @@ fn main() {
     let rows: String = [&TRANSLATOR].into_iter().chain(passes).map(row).collect();
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
     std::fs::write(folder.join("passes.rs"), format!("[{rows}]")).expect("the folder is ours");
+    let of_release = |&(release, _): &(Release, _)| {
+        format!("(Release::{release:?}, &{:?}),", Vec::from_iter(processor_names(release)))
+    };
+    let processors = format!("[{}]", Release::VALUES.iter().map(of_release).collect::<String>());
+    std::fs::write(folder.join("processors.rs"), processors).expect("the folder is ours");
 }
 
 fn row(pass: &Declaration) -> String {
-    let Declaration { name, title, .. } = pass;
-    let chip = if pass.when == When::InputIsIr { "" } else { pass.label };
-    let is_default = [OptLevel::O2, OptLevel::O0].map(|level| pass.is_in_default_run(level));
+    let Declaration { name, title, label, .. } = pass;
+    let levels = [OptLevel::O2, OptLevel::O0];
+    let is_default = levels.map(|level| pass.is_in_default_run(level));
+    let is_llcs = levels.map(|level| pass.is_in_pipeline(level));
     format!(
-        "PassInfo {{ name: {name:?}, title: {title:?}, chip: {chip:?}, is_default: {is_default:?} }},"
+        "PassInfo {{ name: {name:?}, title: {title:?}, label: {label:?}, \
+        is_default: {is_default:?}, is_llcs: {is_llcs:?} }},"
     )
 }

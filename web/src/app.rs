@@ -79,6 +79,7 @@ impl App {
                 <main aria-busy=self.busy()>
                     {self.alerts()}
                     {self.guide()}
+                    {self.strip()}
                     <div class="panes" class:stale=self.is_stale>
                         {self.source(open_files)}
                         {self.steps()}
@@ -104,6 +105,7 @@ impl App {
                 {self.alerts()}
                 {self.problems()}
                 {self.detail()}
+                {self.lineage()}
                 <footer>
                     {self.transport()}
                     <a class="button small" href=link target="_blank" rel="noopener">"Open in the playground"</a>
@@ -148,6 +150,19 @@ impl App {
         Some(guide.view())
     }
 
+    fn strip(self) -> AnyView {
+        let Self { store, workers, act, args, result, .. } = self;
+        let (shown, verdicts) = (workers.shown.into(), workers.verdicts.into());
+        let is_ir = store.select(|it| it.run().is_ir);
+        strip::Strip { args, is_ir, result, shown, verdicts, act }.view()
+    }
+
+    fn lineage(self) -> AnyView {
+        let Self { store, workers, act, result, .. } = self;
+        let (shown, input_editor) = (workers.shown.into(), store.input_editor);
+        lineage::LineagePanel { result, shown, input_editor, act }.view()
+    }
+
     fn source(self, open_files: Callback<FileList>) -> AnyView {
         let Self { store, workers, act, args, result, .. } = self;
         let Workers { engine, tools, reference, .. } = workers;
@@ -165,7 +180,9 @@ impl App {
         let input = input::InputPanel {
             editor: store.input_editor,
             cursor: store.cursor.into(),
+            picked: store.select(|it| it.view().picked),
             attempts: self.attempts(),
+            act,
         };
         let rules = rules::RulesPanel {
             editor: store.rules_editor,
@@ -181,6 +198,8 @@ impl App {
         let list = rule_list::RuleList {
             reference: reference.into(),
             search: store.select(|it| it.view().rule_search.clone()),
+            filter: store.select(|it| it.view().rule_filter),
+            args,
             own_rules,
             result,
             rules_editor: store.rules_editor,
@@ -223,12 +242,17 @@ impl App {
     fn steps(self) -> AnyView {
         let Self { store, act, args, result, shown_step, .. } = self;
         let verdicts = self.workers.verdicts.into();
+        let has_guide = store.select(|it| it.document().guide.is_some());
         let list = step_list::StepList {
             result,
             shown_step,
+            shown_scope: Memo::new(move |_| self.workers.shown.read().scope).into(),
             verdicts,
             document: store.select(Workspace::document_number),
-            has_guide: store.select(|it| it.document().guide.is_some()),
+            has_neighbours: Memo::new(move |_| {
+                (has_guide.get(), self.workers.shown.read().lineage.is_some())
+            })
+            .into(),
             act,
         };
         let pane = steps::StepsPane {
@@ -239,7 +263,7 @@ impl App {
             verdicts,
             act,
         };
-        pane.view(list.view(), self.transport())
+        pane.view(list.view(), self.lineage(), self.transport())
     }
 
     fn transport(self) -> AnyView {
@@ -257,13 +281,23 @@ impl App {
             (store.select(|it| it.view().reach), store.select(|it| it.view().values.clone()));
         let diff = move || diff::of_step(shown, picked, act);
         let graph = graph::GraphStage { result, step, half, engine };
+        let rival = store.select(|it| it.view().rival);
+        let versus = versus::Versus {
+            result,
+            is_stale: self.is_stale,
+            args: self.args,
+            rival,
+            reach,
+            tools,
+            act,
+        };
         let body = Callback::new(move |stage| match stage {
-            Stage::Diff => diff(),
+            Stage::Diff | Stage::Assembly => diff(),
             Stage::Graph => graph.view(false),
             Stage::Blocks => graph.view(true),
             Stage::Values => (values::inputs(shown, values, act), diff()).into_any(),
             Stage::Output => output::output(result, engine, act),
-            Stage::Versus => versus::versus(result, self.is_stale, reach, tools, act),
+            Stage::Versus => versus.view(),
         });
         let facts = facts::FactsPanel {
             result,

@@ -81,6 +81,25 @@ pub fn reveal(selector: &'static str) {
     });
 }
 
+/// Scrolls a row, and nothing else, until one of its members is in sight.
+pub fn reveal_sideways(row: &'static str, member: &'static str) {
+    request_animation_frame(move || {
+        let Ok(Some(row)) = document().query_selector(row) else { return };
+        let Ok(Some(member)) = row.query_selector(member) else { return };
+        let [outer, inner] = [&row, &member].map(|it| it.get_bounding_client_rect());
+        if inner.left() < outer.left() || inner.right() > outer.right() {
+            let centred = inner.left() - outer.left() - (outer.width() - inner.width()) / 2.0;
+            row.set_scroll_left(row.scroll_left() + centred as i32);
+        }
+    });
+}
+
+pub fn focus(selector: &str) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        _ = element.unchecked_into::<web_sys::HtmlElement>().focus();
+    }
+}
+
 pub fn reload() {
     _ = window().location().reload();
 }

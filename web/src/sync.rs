@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use gisel_messages::{Evaluation, Focus, Reference, Setup, Source, StepView, TypedValues};
+use gisel_messages::{Evaluation, Focus, Reference, Release, Setup, Source, StepView, TypedValues};
 use gisel_state::{RunResult, Stage, Verdicts, Workspace};
 use js_sys::Date;
 use leptos::prelude::*;
@@ -36,6 +36,8 @@ pub struct Workers {
     /// The step that the engine last answered for. Views follow it, so that all change in one frame.
     pub shown: RwSignal<StepView>,
     pub verdicts: RwSignal<Verdicts>,
+    /// The release that `reference` was asked for, and the one that it is compared with.
+    reference_is_of: StoredValue<Option<(Release, Release)>>,
     retry: Trigger,
     store: Store,
 }
@@ -49,6 +51,7 @@ impl Workers {
             reference: RwSignal::default(),
             shown: RwSignal::default(),
             verdicts: RwSignal::default(),
+            reference_is_of: StoredValue::default(),
             retry: Trigger::new(),
             store,
         };
@@ -105,8 +108,7 @@ impl Workers {
         let result = self.store.select(|it| it.run().result.clone());
         let focus = self.store.select(|it| {
             let view = it.view();
-            let values = (view.stage == Stage::Values).then(|| view.values.clone());
-            (Focus { step: it.step(), half: view.half, reach: view.reach }, values)
+            (it.focus(), (view.stage == Stage::Values).then(|| view.values.clone()))
         });
         follow(move || Some((result.get(), focus.get())), move |it| self.show(it.0, it.1));
         let to_judge = move || {
@@ -123,6 +125,7 @@ impl Workers {
             browser::sleep(Duration::ZERO).await;
         }
         let report = self.engine.run(Setup::clone(&setup)).await;
+        let releases = (setup.args.release(), setup.args.other_release());
         let has_answered = report.is_some();
         self.store.update(|workspace| workspace.ran(number, setup, report));
         if !has_answered {
@@ -134,17 +137,21 @@ impl Workers {
             self.store.input_editor.get_value().mark(&problems, Source::Input);
             self.store.rules_editor.get_value().mark(&problems, Source::Rules);
         }
-        if self.reference.read_untracked().opcodes.is_empty() {
-            spawn_local(self.load_reference());
+        if self.reference_is_of.try_update_value(|it| it.replace(releases)) != Some(Some(releases))
+        {
+            spawn_local(self.load_reference(releases));
         }
     }
 
-    async fn load_reference(self) {
-        let Some(reference) = self.engine.reference().await else { return };
-        let Reference { opcodes, rule_words, .. } = &reference;
-        let (labels, details) = opcodes.iter().cloned().unzip();
+    async fn load_reference(self, (release, other): (Release, Release)) {
+        let Some(mut reference) = self.engine.reference(release, other).await else {
+            return self.reference_is_of.set_value(None);
+        };
+        let machine = std::mem::take(&mut reference.machine_opcodes);
+        let opcodes = reference.opcodes.iter().chain(&machine);
+        let (labels, details) = opcodes.clone().cloned().unzip();
         self.store.input_editor.read_value().set_words(labels, details);
-        let (labels, details) = opcodes.iter().chain(rule_words).cloned().unzip();
+        let (labels, details) = opcodes.chain(&reference.rule_words).cloned().unzip();
         self.store.rules_editor.read_value().set_words(labels, details);
         self.reference.set(reference);
     }

@@ -26,4 +26,4 @@ pub use report::{FunctionSteps, Report, Request, StepReport, run, trace};
 pub use repro::{export, reduce};
 #[cfg(feature = "page")]
 pub use repro::{llc_command, llc_input};
-pub use rules::{Attempt, RuleInfo, RuleList, explain, rules};
+pub use rules::{Attempt, RuleInfo, RuleList, explain, rules, rules_in};

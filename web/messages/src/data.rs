@@ -1,5 +1,7 @@
 //! What the worker sends to the page. Steps count from 1 here, and step 0 is the input.
 
+use std::ops::Range;
+
 use gisel_mir::diag::{Severity, Source};
 use serde::{Deserialize, Serialize};
 
@@ -59,7 +61,11 @@ data! {
         pub has_branches: bool,
         /// Each pass that ran, by llc's name, with how many steps it took.
         pub passes: Vec<(String, usize)>,
+        /// The passes that were asked for, and that the input is already past.
+        pub skipped: Vec<String>,
         pub steps: Vec<StepRow>,
+        /// Whether the function ends as machine instructions.
+        pub is_selected: bool,
     }
 
     pub struct StepRow {
@@ -80,12 +86,26 @@ data! {
     }
 
     /// Which step to show, and how.
-    #[derive(Copy)]
+    #[derive(Copy, Default)]
     pub struct Focus {
         pub step: usize,
+        pub scope: Scope,
         pub half: Half,
+        /// The instruction whose lineage is wanted.
+        pub picked: Option<Pick>,
         /// How many times the user has asked for more lines.
         pub reach: u32,
+    }
+
+    /// How much of the run a listing is about.
+    #[derive(Copy, Default)]
+    pub enum Scope {
+        #[default]
+        Step,
+        /// All that a pass changed, by its index in the timeline.
+        Pass(usize),
+        /// The function after the last step, with its assembly.
+        Assembly,
     }
 
     #[derive(Copy, Default)]
@@ -98,6 +118,9 @@ data! {
     #[derive(Default)]
     pub struct StepView {
         pub step: usize,
+        pub scope: Scope,
+        /// How many steps are done on the side before, and on the side after.
+        pub steps_done: (usize, usize),
         /// Whether the rows have a side for after.
         pub two_sided: bool,
         /// Whether the rows are the IR that has yet to be translated.
@@ -109,6 +132,28 @@ data! {
         /// How many instructions are illegal before and after, while the legalizer runs.
         pub illegal: Option<(usize, usize)>,
         pub evaluation: Option<Evaluation>,
+        pub lineage: Option<Lineage>,
+    }
+
+    /// Where an instruction came from, and what becomes of it.
+    #[derive(Default)]
+    pub struct Lineage {
+        /// The instruction, unless a line of the input was picked.
+        pub subject: Option<String>,
+        pub is_ir: bool,
+        /// Lines of the input, each with its number.
+        pub origins: Vec<(u32, String)>,
+        pub steps: Vec<usize>,
+        /// What is left of it after the last step.
+        pub results: Vec<Line>,
+        /// Why there is no result, or what was left out.
+        pub note: Option<String>,
+    }
+
+    pub struct Assembly {
+        /// A line for each instruction. Empty if it leaves no code, or none that is known here.
+        pub spelling: String,
+        pub meaning: String,
     }
 
     pub enum Row {
@@ -125,7 +170,10 @@ data! {
         pub inst: Option<usize>,
         pub mark: Mark,
         pub is_illegal: bool,
+        /// Whether it is in the lineage on show.
+        pub is_kin: bool,
         pub values: Vec<String>,
+        pub assembly: Option<Assembly>,
     }
 
     #[derive(Copy, Default)]
@@ -157,6 +205,8 @@ data! {
         /// The lines of the legality table, and whether each is the one that answered.
         pub table: Vec<(String, bool)>,
         pub ir: Option<String>,
+        /// The machine instructions that the step built.
+        pub selected: Vec<Assembly>,
     }
 
     /// What the interpreter is given.
@@ -220,7 +270,8 @@ data! {
     #[derive(Copy)]
     pub enum Pick {
         SourceLine(u32),
-        Inst(usize),
+        /// An instruction, as it is after some steps.
+        Inst { index: usize, steps_done: usize },
     }
 
     /// A rule that was tried on an instruction.
@@ -256,11 +307,28 @@ data! {
         pub passes: Vec<String>,
     }
 
-    /// The output beside that of the defaults.
+    /// The run that another is compared with.
+    #[derive(Copy, Default)]
+    pub enum Rival {
+        /// The same release, without the user's rules, switches and proposals.
+        #[default]
+        Defaults,
+        OtherRelease,
+    }
+
+    /// The output beside that of a rival.
     pub struct Comparison {
         /// Empty if no line differs.
         pub rows: Vec<Row>,
         pub notes: Vec<String>,
+        /// Where the two runs first part and, if they meet again, where they part for good.
+        pub partings: Vec<Parting>,
+    }
+
+    pub struct Parting {
+        pub sentence: String,
+        /// The step of the user's run to look at.
+        pub step: usize,
     }
 
     pub struct RuleEntry {
@@ -274,8 +342,18 @@ data! {
         pub is_pattern: bool,
         pub is_proposal: bool,
         pub has_example: bool,
-        /// What LLVM 22 gets wrong with it.
+        /// What LLVM gets wrong with it.
         pub warning: Option<String>,
+        /// How it differs in the other release.
+        pub difference: Option<Difference>,
+    }
+
+    pub struct Difference {
+        /// Such as "new in 23".
+        pub label: String,
+        pub sentence: String,
+        /// Whether only the other release has the rule.
+        pub is_absent: bool,
     }
 
     #[derive(Default)]
@@ -283,6 +361,7 @@ data! {
         pub rules: Vec<RuleEntry>,
         /// Words with their meanings, for completion.
         pub opcodes: Vec<(String, String)>,
+        pub machine_opcodes: Vec<(String, String)>,
         pub rule_words: Vec<(String, String)>,
         /// The opcodes that the legality explorer can show.
         pub explorable: Vec<String>,
@@ -370,6 +449,14 @@ data! {
 }
 
 impl Timeline {
+    /// The steps of each pass, counted from 1.
+    pub fn steps_by_pass(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
+        self.passes.iter().scan(1, |next, (name, count)| {
+            *next += count;
+            Some((name.as_str(), *next - count..*next))
+        })
+    }
+
     /// Steps count from 1, since 0 is the input.
     pub fn row(&self, step: usize) -> Option<&StepRow> {
         self.steps.get(step.checked_sub(1)?)
@@ -395,6 +482,16 @@ impl Judgement {
 }
 
 impl Verdict {
+    /// The higher, the worse.
+    pub fn gravity(self) -> u8 {
+        match self {
+            Self::Proved => 0,
+            Self::Tested => 1,
+            Self::Unknown => 2,
+            Self::Counterexample => 3,
+        }
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Proved => "proved",

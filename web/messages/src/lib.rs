@@ -5,9 +5,10 @@ mod protocol;
 mod setup;
 
 pub use data::*;
+pub use gisel_mir::config::{Choice, Release};
 pub use gisel_mir::diag::{Severity, Source};
 pub use protocol::Call;
-pub use setup::{Args, PASSES, PROPOSALS, PassInfo, Setup};
+pub use setup::{Args, PASSES, PROPOSALS, PassInfo, Setup, WHOLE_PIPELINE};
 
 /// The most input that the page takes.
 pub const INPUT_BYTES: usize = 32 << 20;

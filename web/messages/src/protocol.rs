@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Release;
 use crate::data::*;
 use crate::setup::{Args, Setup};
 
@@ -22,13 +23,13 @@ macro_rules! with_calls {
             ENGINE RuleReport rule_report(rule: String) -> RuleReport;
             ENGINE Mir mir(steps_done: usize) -> String;
             ENGINE Continue continue_from(steps_done: usize) -> Option<Setup>;
-            CHECKER Compare compare_with_defaults(setup: Setup, reach: u32) -> Result<Comparison, String>;
+            CHECKER Compare compare(setup: Setup, rival: Rival, reach: u32) -> Result<Comparison, String>;
             CHECKER Evaluate evaluate(setup: Setup, focus: Focus, values: TypedValues) -> Option<StepView>;
             CHECKER Judge judge(steps: Vec<usize>) -> Vec<Judgement>;
             CHECKER JudgeRule judge_rule(setup: Setup, rule: String) -> RuleCheck;
             CHECKER Reduce reduce(setup: Setup, goal: Goal) -> Result<Reduction, String>;
             CHECKER Export export(setup: Setup, kind: ExportKind, step: usize, link: String) -> Result<Export, String>;
-            ENGINE Reference reference() -> Reference;
+            ENGINE Reference reference(release: Release, other: Release) -> Reference;
             ENGINE RuleExample rule_example(basis: Setup, rule: String) -> Option<Setup>;
             ENGINE Disabled disabled_rules(setup: Setup) -> Vec<String>;
             ENGINE Switch switch_rules(setup: Setup, names: Vec<String>, on: bool) -> Args;

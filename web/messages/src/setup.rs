@@ -1,5 +1,6 @@
 //! What the page asks to have run. Options travel as command-line words, which never change meaning.
 
+use gisel_mir::config::{Choice, Release};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,10 +19,11 @@ pub struct PassInfo {
     /// llc's name for it.
     pub name: &'static str,
     pub title: &'static str,
-    /// The label of its switch. The translator has none, since the input decides whether it runs.
-    pub chip: &'static str,
+    pub label: &'static str,
     /// Whether it runs when no pass is named: with optimization, and at `-O0`.
     is_default: [bool; 2],
+    /// Whether llc runs it on MIR, likewise.
+    is_llcs: [bool; 2],
 }
 
 /// The options of the "Proposals" preset, each with its value there.
@@ -32,13 +34,25 @@ pub const PROPOSALS: [(&str, &str); 4] = [
     ("--ir-poison=", "poison"),
 ];
 
+/// To the page it also means that MIR starts at the pass that fits it, whichever are named.
+pub const WHOLE_PIPELINE: &str = "--whole-pipeline";
+
+const RELEASE: &str = "--llvm=";
 const RUN_PASS: &str = "-run-pass=";
 const FEATURES: &str = "-mattr=";
 
 /// In the order in which they run. The build script copies them from the engine.
 pub const PASSES: &[PassInfo] = &include!(concat!(env!("OUT_DIR"), "/passes.rs"));
 
+/// The names that `-mcpu` takes, likewise.
+const PROCESSORS: &[(Release, &[&str])] = &include!(concat!(env!("OUT_DIR"), "/processors.rs"));
+
 impl PassInfo {
+    /// The input decides whether the translator runs, so no option names it.
+    pub fn is_translator(&self) -> bool {
+        self.name == PASSES[0].name
+    }
+
     pub fn title_of(name: &str) -> &'static str {
         PASSES.iter().find(|pass| pass.name == name).map_or("", |pass| pass.title)
     }
@@ -47,6 +61,13 @@ impl PassInfo {
 impl Args {
     pub fn from_line(line: &str) -> Self {
         Self(line.split_whitespace().map(String::from).collect())
+    }
+
+    /// Those of a new document.
+    pub fn fresh() -> Self {
+        let mut args = Self(vec![WHOLE_PIPELINE.into()]);
+        args.set_release(Release::NEWEST);
+        args
     }
 
     pub fn line(&self) -> String {
@@ -64,24 +85,83 @@ impl Args {
         self.0.extend((!value.is_empty()).then(|| format!("{option}{value}")));
     }
 
+    pub fn release(&self) -> Release {
+        let named = Release::VALUES.iter().find(|(_, word)| Some(*word) == self.get(RELEASE));
+        named.map(|(release, _)| *release).unwrap_or_default()
+    }
+
+    /// It is written even if it is the default, so that it counts as the user's choice.
+    pub fn set_release(&mut self, release: Release) {
+        self.set(RELEASE, release.word());
+    }
+
+    /// The one that Versus compares with: the release before, or else the next.
+    pub fn other_release(&self) -> Release {
+        let all = Release::VALUES.iter().map(|(release, _)| *release);
+        let earlier = all.clone().rfind(|&it| it < self.release());
+        earlier.or(all.clone().find(|&it| it > self.release())).unwrap_or_default()
+    }
+
+    pub fn processors(&self) -> &'static [&'static str] {
+        PROCESSORS.iter().find(|(release, _)| *release == self.release()).map_or(&[], |it| it.1)
+    }
+
+    pub fn is_release(word: &str) -> bool {
+        word.starts_with(RELEASE)
+    }
+
+    pub fn is_about_passes(word: &str) -> bool {
+        [RUN_PASS, "-start-", "-stop-", WHOLE_PIPELINE].iter().any(|it| word.starts_with(it))
+    }
+
+    pub fn starts_where_it_fits(&self) -> bool {
+        self.get(WHOLE_PIPELINE).is_some()
+    }
+
+    /// What llc runs at this level of optimization, without the translator.
+    pub fn pipeline(&self) -> Vec<&'static str> {
+        PASSES.iter().filter(|pass| pass.is_llcs[self.level()]).map(|pass| pass.name).collect()
+    }
+
     /// The passes that these options ask for, without the translator. The page must know them while
     /// nothing can run.
     pub fn passes(&self) -> Vec<&'static str> {
         let place = |option| PASSES.iter().position(|pass| Some(pass.name) == self.get(option));
-        let after = |option| Some(place(option)? + 1);
-        let start = place("-start-before=").or(after("-start-after=")).unwrap_or(0);
-        let stop = place("-stop-before=").or(after("-stop-after=")).unwrap_or(PASSES.len());
-        let (named, is_o0) = (self.list(RUN_PASS), self.get("-O") == Some("0"));
-        let is_wanted = |pass: &&PassInfo| match named.is_empty() {
-            true => pass.is_default[usize::from(is_o0)],
-            false => named.contains(&pass.name) && !pass.chip.is_empty(),
+        let bounds =
+            ["-start-before=", "-start-after=", "-stop-before=", "-stop-after="].map(place);
+        let after = |place: Option<usize>| Some(place? + 1);
+        let start = bounds[0].or(after(bounds[1])).unwrap_or(0);
+        let stop = bounds[2].or(after(bounds[3])).unwrap_or(PASSES.len());
+        let is_beyond_default = |&at: &usize| PASSES[at].is_default != PASSES[at].is_llcs;
+        let is_whole =
+            self.starts_where_it_fits() || bounds.iter().flatten().any(is_beyond_default);
+        let named = self.list(RUN_PASS);
+        let is_wanted = |pass: &&PassInfo| match (named.is_empty(), is_whole) {
+            (true, true) => pass.is_llcs[self.level()],
+            (true, false) => pass.is_default[self.level()],
+            (false, _) => named.contains(&pass.name) && !pass.is_translator(),
         };
         PASSES[..stop].iter().skip(start).filter(is_wanted).map(|pass| pass.name).collect()
     }
 
+    /// Exactly these, whatever the input is.
     pub fn choose_passes(&mut self, names: &[&str]) {
-        self.0.retain(|word| !word.starts_with("-start-") && !word.starts_with("-stop-"));
+        self.0.retain(|word| !Self::is_about_passes(word));
         self.set(RUN_PASS, &if names.is_empty() { "none".into() } else { names.join(",") });
+    }
+
+    /// Those of these that the input is not past.
+    pub fn choose_fitting_passes(&mut self, names: &[&str]) {
+        self.choose_passes(names);
+        if names == self.pipeline() {
+            self.set(RUN_PASS, "");
+        }
+        self.0.push(WHOLE_PIPELINE.into());
+    }
+
+    /// An index into what a [`PassInfo`] has for each level.
+    fn level(&self) -> usize {
+        usize::from(self.get("-O") == Some("0"))
     }
 
     /// Adds `others`, each in place of the same option. Features and rule switches add up.

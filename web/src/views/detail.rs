@@ -1,6 +1,6 @@
 //! The right pane: the step on show, in one of several ways, above the facts about it.
 
-use gisel_messages::{Half, Reference, Role, StepView};
+use gisel_messages::{Half, PassInfo, Reference, Role, Scope, StepView};
 use gisel_state::{RunResult, Stage};
 use leptos::prelude::*;
 
@@ -43,7 +43,7 @@ impl DetailPane {
             <section class="pane detail" aria-label="The step">
                 <div class="bar">
                     {self.heading()}
-                    <div hidden=move || !is_of_step.get() || shown.read().step == 0>{group("segments", "Half of the step", halves.into())}</div>
+                    <div hidden=move || !is_of_step.get() || shown.read().step == 0 || shown.read().scope != Scope::Step>{group("segments", "Half of the step", halves.into())}</div>
                 </div>
                 <div class="bar">{self.stages()}{illegal}</div>
                 <div class="stage">{body}</div>
@@ -57,13 +57,19 @@ impl DetailPane {
         let Self { result, shown, stage, reference, .. } = self;
         let row = Memo::new(move |_| {
             let row = result.read().as_ref()?.timeline.row(shown.read().step).cloned();
-            row.filter(|_| stage.get().is_of_step())
+            row.filter(|_| stage.get().is_of_step() && shown.read().scope == Scope::Step)
+        });
+        let pass = Memo::new(move |_| {
+            let Scope::Pass(index) = shown.read().scope else { return None };
+            let (name, _) = result.get()?.timeline.passes.get(index)?.clone();
+            Some(format!("{}, as a whole", PassInfo::title_of(&name)))
         });
         let title = move || match (stage.get(), row.get()) {
             (Stage::Output, _) => "After the last step".into(),
-            (Stage::Versus, _) => "What your options and rules changed".into(),
+            (Stage::Assembly, _) => "As assembly, before registers are allocated".into(),
+            (Stage::Versus, _) => "Two runs, side by side".into(),
             (_, Some(row)) => row.name,
-            (_, None) => "The input".into(),
+            (_, None) => pass.get().unwrap_or("The input".into()),
         };
         let count = move || {
             row.read().as_ref()?;
@@ -86,11 +92,15 @@ impl DetailPane {
     }
 
     fn stages(self) -> AnyView {
-        let choose = move |stage| self.act.view(|view| view.stage = stage);
+        let choose = move |stage| self.act.view(|view| view.choose_stage(stage));
         let button = |stage, label: &'static str| choice(self.stage, stage, label, choose);
         let offers_blocks = move || {
             let has_branches = self.result.get().is_some_and(|it| it.timeline.has_branches);
             has_branches || self.stage.get() == Stage::Blocks
+        };
+        let offers_assembly = move || {
+            let is_selected = self.result.get().is_some_and(|it| it.timeline.is_selected);
+            is_selected || self.stage.get() == Stage::Assembly
         };
         let offers_versus = move || !browser::is_embedded() || self.stage.get() == Stage::Versus;
         let buttons = vec![
@@ -98,10 +108,11 @@ impl DetailPane {
             button(Stage::Graph, "Graph"),
             button(Stage::Blocks, "Blocks").attr("hidden", move || !offers_blocks()).into_any(),
             button(Stage::Values, "Values"),
-            button(Stage::Output, "Output"),
-            button(Stage::Versus, "Versus defaults")
-                .attr("hidden", move || !offers_versus())
+            button(Stage::Assembly, "Assembly")
+                .attr("hidden", move || !offers_assembly())
                 .into_any(),
+            button(Stage::Output, "Output"),
+            button(Stage::Versus, "Versus").attr("hidden", move || !offers_versus()).into_any(),
         ];
         group("tabs", "View", buttons)
     }

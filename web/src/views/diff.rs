@@ -1,6 +1,6 @@
 //! Lines of MIR, marked and side by side.
 
-use gisel_messages::{Line, Mark, Row, StepView};
+use gisel_messages::{Assembly, Line, Mark, Pick, Row, Scope, StepView};
 use gisel_state::counted;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -11,10 +11,22 @@ use crate::editor::highlight;
 use crate::store::Actions;
 
 /// What a step is about, best first. With values on show, that is where poison appears.
-const SUBJECTS: [&str; 2] = [".after .added:has(.poison)", ":is(.added, .removed, .matched)"];
+const SUBJECTS: [&str; 3] =
+    [".after .added:has(.poison)", ":is(.added, .removed, .matched)", ".kin"];
 
 /// A step's own table, in which lines can be pointed at and picked.
-pub fn of_step(shown: Signal<StepView>, picked: Signal<Option<usize>>, act: Actions) -> AnyView {
+pub fn of_step(shown: Signal<StepView>, pick: Signal<Option<Pick>>, act: Actions) -> AnyView {
+    let picked = Memo::new(move |_| match pick.get()? {
+        Pick::Inst { index, .. } => Some(index),
+        Pick::SourceLine(_) => None,
+    });
+    // An instruction that a step changes in place is picked as it is afterwards.
+    let pick_of = move |index, is_before: bool| {
+        let shown = shown.read_untracked();
+        let is_after = !is_before && lines(&shown.rows, true).any(|line| line.inst == Some(index));
+        let (before, after) = shown.steps_done;
+        Pick::Inst { index, steps_done: if is_after { after } else { before } }
+    };
     let scroller = NodeRef::<Div>::new();
     let reveal_on_next_frame = move |selectors: &'static [&str]| {
         if let Some(scroller) = scroller.get() {
@@ -24,7 +36,7 @@ pub fn of_step(shown: Signal<StepView>, picked: Signal<Option<usize>>, act: Acti
     // The interpreter's fields take their room from the table, so they count as a change.
     let subject = Memo::new(move |_| {
         let shown = shown.read();
-        (shown.step, shown.two_sided, shown.evaluation.as_ref().map(|it| it.inputs.len()))
+        (shown.steps_done, shown.two_sided, shown.evaluation.as_ref().map(|it| it.inputs.len()))
     });
     Effect::new(move || {
         subject.read();
@@ -35,7 +47,10 @@ pub fn of_step(shown: Signal<StepView>, picked: Signal<Option<usize>>, act: Acti
         if !unfolds(&event, act) && selection.is_none_or(|it| it.is_collapsed()) {
             let line = closest(&event, ".line");
             let inst = line.and_then(|line| line.get_attribute("data-inst")?.parse().ok());
-            act.view(|view| view.picked = inst.filter(|_| view.picked != inst));
+            let pick = inst.map(|inst| pick_of(inst, closest(&event, ".before").is_some()));
+            if pick.is_some() {
+                act.view(|view| view.toggle_pick(pick));
+            }
         }
     };
     let on_key = move |event: KeyboardEvent| {
@@ -49,19 +64,21 @@ pub fn of_step(shown: Signal<StepView>, picked: Signal<Option<usize>>, act: Acti
         event.prevent_default();
         let place = insts.iter().position(|&inst| Some(inst) == picked.get_untracked());
         let next = insts.get(place.map_or(0, |place| place + 1)).or(insts.last());
-        act.view(|view| view.picked = next.copied());
+        let next = next.map(|&inst| pick_of(inst, false));
+        act.view(|view| view.picked = next);
         untrack(|| reveal_on_next_frame(&[".after .picked", ".picked"]));
     };
     let is_two_sided = Memo::new(move |_| shown.read().two_sided);
+    let is_assembly = Memo::new(move |_| shown.read().scope == Scope::Assembly);
     // One string is several times quicker to put on show than a view for each word.
     let html = move || {
         let shown = shown.read();
         html(&shown.rows, if shown.is_ir { "ir" } else { "mir" }, picked.get())
     };
     view! {
-        <div class="diff live" class:single=move || !is_two_sided.get() node_ref=scroller
+        <div class="diff live" class:single=move || !is_two_sided.get() class:assembly=is_assembly node_ref=scroller
             tabindex="0" role="group" aria-label="Code" on:click=on_click on:keydown=on_key>
-            {move || is_two_sided.get().then(|| headings(["Before", "After"]))}
+            {move || is_two_sided.get().then(|| headings(["Before", "After"].map(String::from)))}
             <div inner_html=html />
         </div>
     }
@@ -69,7 +86,7 @@ pub fn of_step(shown: Signal<StepView>, picked: Signal<Option<usize>>, act: Acti
 }
 
 /// Two listings side by side. Their headings stay where the sides are stacked.
-pub fn between(rows: &[Row], heads: [&'static str; 2], act: Actions) -> AnyView {
+pub fn between(rows: &[Row], heads: [String; 2], act: Actions) -> AnyView {
     view! {
         <div class="diff versus" tabindex="0" role="group" aria-label="Code" on:click=move |event| _ = unfolds(&event, act)>
             {headings(heads)}
@@ -79,12 +96,25 @@ pub fn between(rows: &[Row], heads: [&'static str; 2], act: Actions) -> AnyView 
     .into_any()
 }
 
-fn headings([left, right]: [&'static str; 2]) -> impl IntoView {
+fn headings([left, right]: [String; 2]) -> impl IntoView {
     view! { <div class="hunk heads"><h3>{left}</h3><h3>{right}</h3></div> }
 }
 
 fn unfolds(event: &MouseEvent, act: Actions) -> bool {
     closest(event, ".fold").inspect(|_| act.view(|view| view.reach += 1)).is_some()
+}
+
+fn lines(rows: &[Row], is_after: bool) -> impl Iterator<Item = &Line> {
+    rows.iter().flat_map(move |row| match row {
+        Row::Lines(before, after) => {
+            if is_after {
+                after.as_slice()
+            } else {
+                before
+            }
+        }
+        Row::Fold(_) => &[],
+    })
 }
 
 /// Those on show, each once, from the top.
@@ -154,7 +184,7 @@ fn row(row: &Row, language: &str, picked: Option<usize>) -> String {
 
 /// All text that comes from the user goes through `highlight`, which escapes it.
 fn line(
-    Line { text, inst, mark, is_illegal, values }: &Line,
+    Line { text, inst, mark, is_illegal, is_kin, values, assembly }: &Line,
     language: &str,
     picked: Option<usize>,
 ) -> String {
@@ -162,8 +192,17 @@ fn line(
     let values = values.iter().map(|value| {
         (if value.contains("poison") { "value poison" } else { "value" }, value.as_str())
     });
-    let tags =
-        [("", label), ("warn", if *is_illegal { "illegal" } else { "" })].into_iter().chain(values);
+    let illegal = ("warn", if *is_illegal { "illegal" } else { "" });
+    let tags = [("", label), illegal].into_iter().chain(values);
+    let (kin, kin_mark) = match is_kin {
+        true => ("kin", "<span class=kin-mark role=img aria-label='in the lineage'>◆</span>"),
+        false => ("", ""),
+    };
+    let assembly = assembly.as_ref().map(|Assembly { spelling, meaning }| {
+        let (spelling, meaning) = (highlight(spelling, "assembly"), highlight(meaning, "plain"));
+        format!("<div class=spelled><code>{spelling}</code><p>{meaning}</p></div>")
+    });
+    let assembly = assembly.unwrap_or_default();
     let tags = tags.filter(|(_, text)| !text.is_empty());
     let tags: String = tags
         .map(|(tone, text)| format!("<span class='tag {tone}'>{}</span>", highlight(text, "plain")))
@@ -173,6 +212,7 @@ fn line(
     let (inst, code) =
         (inst.map(|inst| inst.to_string()).unwrap_or_default(), highlight(text, language));
     format!(
-        "<div class='line {class} {picked}' data-inst='{inst}' data-mark='{spoken}'><code>{code}</code>{tags}</div>"
+        "<div class='line {class} {picked} {kin}' data-inst='{inst}' data-mark='{spoken}'>\
+         {kin_mark}<code>{code}</code>{tags}{assembly}</div>"
     )
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gisel_messages::{Half, Judgement, OwnRule, Pick, Role, StepRow, StepView, Verdict};
+use gisel_messages::{Half, Judgement, OwnRule, Pick, Role, Scope, StepRow, StepView, Verdict};
 use gisel_state::{Panel, RunResult, Stage, Verdicts, counted};
 use leptos::prelude::*;
 
@@ -25,7 +25,7 @@ pub struct FactsPanel {
     pub shown_step: Signal<usize>,
     pub stage: Signal<Stage>,
     pub half: Signal<Half>,
-    pub picked: Signal<Option<usize>>,
+    pub picked: Signal<Option<Pick>>,
     pub verdicts: Signal<Verdicts>,
     pub own_rules: Signal<Arc<[OwnRule]>>,
     pub rules_editor: EditorHandle,
@@ -38,8 +38,15 @@ pub struct FactsPanel {
 impl FactsPanel {
     pub fn view(self) -> AnyView {
         let Self { shown, shown_step, stage, half, .. } = self;
+        let is_of_pass = Memo::new(move |_| matches!(shown.read().scope, Scope::Pass(_)));
         let row = Memo::new(move |_| {
-            self.result.read().as_ref()?.timeline.row(shown_step.get()).cloned()
+            self.result
+                .read()
+                .as_ref()?
+                .timeline
+                .row(shown_step.get())
+                .filter(|_| !is_of_pass.get())
+                .cloned()
         });
         // The inner `None` is a verdict on its way.
         let judgement = Memo::new(move |_| {
@@ -47,11 +54,14 @@ impl FactsPanel {
             is_judged.then(|| self.verdicts.read().of(shown_step.get()).cloned())
         });
         let is_translation = move || row.get().is_some_and(|row| row.role == Role::Translation);
-        let pick = Signal::derive(move || self.picked.get().map(Pick::Inst));
-        let has_pick = Memo::new(move |_| self.picked.read().is_some());
+        // The pick outlasts its step, and its rules would then hide those of another.
+        let has_pick = Memo::new(move |_| {
+            let (before, after) = shown.read().steps_done;
+            matches!(self.picked.get(), Some(Pick::Inst { steps_done, .. }) if steps_done == before || steps_done == after)
+        });
         view! {
             <div class="facts stack" class:brief=move || stage.get() == Stage::Values tabindex="0" role="group" aria-label="About this step">
-                {move || has_pick.get().then(|| self.attempts.view(pick, true))}
+                {move || has_pick.get().then(|| self.attempts.view(self.picked, true))}
                 <p class="summary">{move || summary(&self.words())}</p>
                 {move || judgement.get().map(|judgement| self.verdict(judgement))}
                 <p class="quiet" hidden=move || !is_translation()>"Not judged: the checker compares MIR with MIR, and this step starts from IR."</p>
@@ -67,9 +77,10 @@ impl FactsPanel {
         match (self.shown_step.get(), steps) {
             (_, None) if self.is_settled.get() => "Nothing has run yet.".into(),
             (_, None) => "Starting the engine…".into(),
-            (0, _) if self.is_ir.get() => "The IR is translated as it stands: the IR passes that \
-                llc runs first are not run here. Press → to begin."
-                .into(),
+            _ if self.shown.read().scope != Scope::Step => {
+                self.shown.read().facts.summary.join("\n")
+            }
+            (0, _) if self.is_ir.get() => "This is the IR as it was read. Press → to begin.".into(),
             (0, Some(0)) => "These passes change nothing in this function.".into(),
             (0, Some(steps)) => format!(
                 "This is the function as it was read. {} to come: press → or choose one.",
@@ -103,7 +114,7 @@ impl FactsPanel {
             None => {}
         };
         let carry_on = move || {
-            let step = shown_step.get_untracked();
+            let (_, step) = self.shown.read_untracked().steps_done;
             let setup = async move { engine.continue_from(step).await? };
             act.change_on(setup, |workspace, setup| {
                 workspace.open_case(setup, None);
@@ -114,14 +125,16 @@ impl FactsPanel {
             });
         };
         let is_rule = Memo::new(move |_| row.get().is_some_and(|row| row.role.is_rule()));
-        let is_wrong = Memo::new(move |_| self.verdicts.read().is_wrong(shown_step.get()));
+        let is_wrong = Memo::new(move |_| {
+            row.read().is_some() && self.verdicts.read().is_wrong(shown_step.get())
+        });
         let reduce = move || self.take_away.run(Takeaway::Reduce);
         view! {
             <div class="row" hidden=move || shown_step.get() == 0>
                 {move || is_rule.get().then(|| small_button("Show the rule", show_rule))}
                 {small_button("Continue from this MIR", carry_on)}
                 {move || is_wrong.get().then(|| small_button("Reduce", reduce))}
-                <span class="quiet push hint" hidden=move || self.stage.get() != Stage::Diff>"Click a line, or press ↓ in the diff, for the rules tried on it"</span>
+                <span class="quiet push hint" hidden=move || self.stage.get() != Stage::Diff>"Click a line, or press ↓ in the diff, for its lineage and the rules tried on it"</span>
             </div>
         }
         .into_any()

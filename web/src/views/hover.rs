@@ -60,8 +60,8 @@ impl HoverCard {
         if line.is_some() && self.is_stale.get_untracked() && !text.starts_with("G_") {
             return None;
         }
-        let StepView { step, two_sided, .. } = *self.shown.read_untracked();
+        let StepView { steps_done: (before, after), two_sided, .. } = *self.shown.read_untracked();
         let is_before = !two_sided || closest(event, ".before").is_some();
-        Some(Word { text, line, steps_done: step.saturating_sub(usize::from(is_before)) })
+        Some(Word { text, line, steps_done: if is_before { before } else { after } })
     }
 }

@@ -7,8 +7,9 @@ use leptos::prelude::*;
 use super::attempts::TriedOn;
 use super::parts::{editor_host, group, paragraph, toggle};
 use crate::editor::EditorHandle;
+use crate::store::Actions;
 
-const HINT: &str = "Click an instruction to set its flags and see which rules were tried on it. \
+const HINT: &str = "Click an instruction to follow it, set its flags and see which rules were tried on it. \
     You can paste or drop your own MIR or LLVM IR.";
 
 #[derive(Clone, Copy)]
@@ -16,7 +17,9 @@ pub struct InputPanel {
     pub editor: EditorHandle,
     /// The number and text of the cursor's line.
     pub cursor: Signal<(u32, String)>,
+    pub picked: Signal<Option<Pick>>,
     pub attempts: TriedOn,
+    pub act: Actions,
 }
 
 impl InputPanel {
@@ -57,10 +60,18 @@ impl InputPanel {
         };
         let pick =
             Signal::derive(move || line.read().is_some().then(|| Pick::SourceLine(number.get())));
+        let own = move || Some(Pick::SourceLine(number.get()));
+        let follow = move || {
+            self.act.change(|workspace| workspace.view_mut().toggle_pick(untrack(own)));
+        };
+        let label = Signal::derive(move || format!("Follow line {}", number.get()));
+        let follow = toggle("chip", label, move || self.picked.get() == own(), follow);
+        let has_code = Memo::new(move |_| gisel_state::may_hold_instruction(&self.cursor.read().1));
         view! {
             {editor_host(self.editor)}
             <div class="drawer stack" tabindex="0" role="group" aria-label="About this line">
                 {about}
+                <div hidden=move || !has_code.get()>{follow}</div>
                 <div hidden=move || pick.get().is_none()>{self.attempts.view(pick, false)}</div>
             </div>
         }

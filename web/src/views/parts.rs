@@ -1,6 +1,6 @@
 //! Small pieces that many views use.
 
-use gisel_messages::{Judgement, Verdict};
+use gisel_messages::{Assembly, Judgement, Verdict};
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -152,6 +152,12 @@ pub fn tag(tone: &'static str, text: impl Into<String>) -> AnyView {
 
 pub fn code(text: &str, language: &str) -> AnyView {
     view! { <code inner_html=highlight(text, language) /> }.into_any()
+}
+
+/// A machine instruction and its sentence. `mir` stands in if it has no spelling.
+pub fn explained(Assembly { spelling, meaning }: Assembly, mir: &str) -> AnyView {
+    let code = if spelling.is_empty() { code(mir, "mir") } else { code(&spelling, "assembly") };
+    view! { <div class="explained">{code}<p class="quiet">{meaning}</p></div> }.into_any()
 }
 
 /// A rule's summary often ends with its identity, which reads best as code on a line of its own.

@@ -3,12 +3,16 @@
 use gisel_messages::{Facts, Half};
 use leptos::prelude::*;
 
-use super::parts::{code, pairs, section};
+use super::parts::{code, explained, pairs, section};
 
 pub fn reasons(facts: Facts, half: Half) -> Vec<AnyView> {
-    let Facts { bindings, guards, flags, query, table, ir, .. } = facts;
+    let Facts { bindings, guards, flags, query, table, ir, selected, .. } = facts;
     let mut sections = Vec::new();
     sections.extend(ir.map(|ir| section("From this IR", code(&ir, "ir"))));
+    if half == Half::Apply && !selected.is_empty() {
+        let rows = selected.into_iter().map(|it| explained(it, "")).collect_view();
+        sections.push(section("In assembly", rows.into_any()));
+    }
     if half == Half::Apply && !flags.is_empty() {
         sections.push(section("Flags", pairs(flags)));
     }

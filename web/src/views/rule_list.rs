@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gisel_messages::{OwnRule, Reference, RuleEntry};
-use gisel_state::{Panel, RunResult, counted, rule_source};
+use gisel_messages::{Args, OwnRule, Reference, RuleEntry};
+use gisel_state::{Panel, RuleFilter, RunResult, counted, rule_source};
 use leptos::prelude::*;
 
 use super::parts::{DOWN, RIGHT, code, icon, paragraph, small_button, summary, tag, toggle, truth};
@@ -21,6 +21,8 @@ use crate::switches::Switches;
 pub struct RuleList {
     pub reference: Signal<Reference>,
     pub search: Signal<String>,
+    pub filter: Signal<RuleFilter>,
+    pub args: Signal<Args>,
     pub own_rules: Signal<Arc<[OwnRule]>>,
     pub result: Signal<Option<RunResult>>,
     pub rules_editor: EditorHandle,
@@ -59,14 +61,17 @@ impl RuleList {
         );
         let hooks = Signal::derive(move || hooks.get().unwrap_or(Some(Hooks::new())));
         let rows = Rows { list: self, hits, hooks };
-        let only_used = RwSignal::new(false);
         let found = Memo::new(move |_| {
-            let is_used = |rule: &RuleEntry| {
-                hits.read().contains_key(&rule.name)
-                    || switches.disabled.read().contains(&rule.name)
+            let is_wanted = |rule: &&RuleEntry| match self.filter.get() {
+                RuleFilter::All => true,
+                RuleFilter::FiredOrOff => {
+                    hits.read().contains_key(&rule.name)
+                        || switches.disabled.read().contains(&rule.name)
+                }
+                RuleFilter::Different => rule.difference.is_some(),
             };
             let reference = reference.read();
-            let rules = reference.rules.iter().filter(|rule| !only_used.get() || is_used(rule));
+            let rules = reference.rules.iter().filter(is_wanted);
             grouped(rules, &search.read())
         });
         let groups = move || {
@@ -79,15 +84,24 @@ impl RuleList {
             }
         };
         let switch_all = move |on| {
-            let names = reference.read_untracked().rules.iter().map(|it| it.name.clone()).collect();
-            switches.switch(names, on);
+            switches.switch(switchable(&reference.read_untracked().rules), on);
         };
+        let filter = move |own, label: Signal<String>| {
+            let is_on = move || self.filter.get() == own;
+            let next = move || if untrack(is_on) { RuleFilter::All } else { own };
+            toggle("chip", label, is_on, move || {
+                let next = next();
+                act.view(|view| view.rule_filter = next);
+            })
+        };
+        let differs = move || format!("Differs from {}", self.args.read().other_release().number());
         let on_search = move |event| act.view(|view| view.rule_search = event_target_value(&event));
         view! {
             <div class="bar wraps">
                 <input type="search" class="grow" aria-label="Search the rules" placeholder="Name, opcode or words"
                     prop:value=search on:input=on_search />
-                {toggle("chip", "Fired or off", move || only_used.get(), move || only_used.update(|it| *it = !*it))}
+                {filter(RuleFilter::FiredOrOff, "Fired or off".into())}
+                {filter(RuleFilter::Different, Signal::derive(differs))}
                 {small_button("All on", move || switch_all(true))}
                 {small_button("All off", move || switch_all(false))}
             </div>
@@ -118,8 +132,7 @@ impl Rows {
     /// `listed` is how many rules the whole list has. The fewer, the more is open.
     fn group(self, rules: Vec<RuleEntry>, listed: usize) -> AnyView {
         let (title, size) = (rules[0].group.clone(), rules.len());
-        let names =
-            StoredValue::new(rules.iter().map(|rule| rule.name.clone()).collect::<Vec<_>>());
+        let names = StoredValue::new(switchable(&rules));
         let hits = Signal::derive(move || {
             names.read_value().iter().filter_map(|name| self.hits.read().get(name).copied()).sum()
         });
@@ -165,7 +178,11 @@ impl Rows {
                 false => {
                     let proposal = rule.is_proposal.then(|| tag("proposal", "proposal"));
                     let warning = rule.warning.is_some().then(|| tag("bad", "can be wrong"));
-                    (proposal.into_iter().chain(warning).collect(), summary(&rule.summary))
+                    let difference = rule.difference.as_ref().map(|it| tag("warn", &it.label));
+                    (
+                        proposal.into_iter().chain(warning).chain(difference).collect(),
+                        summary(&rule.summary),
+                    )
                 }
             };
             view! {
@@ -175,7 +192,7 @@ impl Rows {
         };
         view! {
             <div class="rule">
-                {self.checkbox(name.get_value(), StoredValue::new(vec![name.get_value()]))}
+                {self.checkbox(name.get_value(), StoredValue::new(switchable(std::slice::from_ref(&*rule.read_value()))))}
                 <button class="plain" aria-expanded=move || truth(is_open.get()) on:click=move |_| is_open.update(|it| *it = !*it)>
                     {heading}
                 </button>
@@ -191,7 +208,8 @@ impl Rows {
             names.read_value().iter().filter(|name| switches.disabled.read().contains(name)).count()
         };
         view! {
-            <input type="checkbox" aria-label=label prop:checked=move || off() == 0
+            <input type="checkbox" aria-label=label disabled=names.read_value().is_empty()
+                prop:checked=move || off() == 0 && !names.read_value().is_empty()
                 prop:indeterminate=move || (1..names.read_value().len()).contains(&off())
                 on:change=move |event| switches.switch(names.get_value(), event_target_checked(&event)) />
         }
@@ -219,9 +237,10 @@ impl Rows {
         view! {
             <div class="stack">
                 {(!is_replaced).then(|| self.source(&rule))}
+                {rule.difference.clone().map(|it| paragraph("note warn", it.sentence))}
                 <p class="quiet numbers">{rule.numbers.join("\n")}</p>
                 <div class="row">
-                    {rule.has_example.then(|| small_button("Open its example", open_example))}
+                    {(rule.has_example && !is_absent(&rule)).then(|| small_button("Open its example", open_example))}
                     {is_editable.then(|| small_button("Edit a copy", edit_copy))}
                     {is_replaced.then(|| small_button("Show your copy", show_copy))}
                     {check}
@@ -245,6 +264,14 @@ impl Rows {
         };
         (rule.warning.clone().map(|it| paragraph("note bad", it)), pattern, rust).into_any()
     }
+}
+
+fn is_absent(rule: &RuleEntry) -> bool {
+    rule.difference.as_ref().is_some_and(|it| it.is_absent)
+}
+
+fn switchable(rules: &[RuleEntry]) -> Vec<String> {
+    rules.iter().filter(|rule| !is_absent(rule)).map(|rule| rule.name.clone()).collect()
 }
 
 fn hit_count(hits: Signal<usize>) -> impl IntoView {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gisel_messages::{PASSES, Role, Timeline};
+use gisel_messages::{PassInfo, Role, Scope, Timeline};
 use gisel_state::{RunResult, StepTree, TreeRow, Verdicts};
 use leptos::ev;
 use leptos::html::Div;
@@ -21,10 +21,12 @@ const SPARE_ROWS: usize = 2;
 pub struct StepList {
     pub result: Signal<Option<RunResult>>,
     pub shown_step: Signal<usize>,
+    pub shown_scope: Signal<Scope>,
     pub verdicts: Signal<Verdicts>,
     /// The number of the document.
     pub document: Signal<u32>,
-    pub has_guide: Signal<bool>,
+    /// Whether there is a guide, and a lineage. Each takes its height from the list.
+    pub has_neighbours: Signal<(bool, bool)>,
     pub act: Actions,
 }
 
@@ -35,7 +37,7 @@ impl StepList {
 }
 
 fn list(
-    StepList { result, shown_step, verdicts, document, has_guide, act }: StepList,
+    StepList { result, shown_step, shown_scope, verdicts, document, has_neighbours, act }: StepList,
 ) -> impl IntoView {
     let timeline = Memo::new(move |_| result.get().map(|it| it.timeline).unwrap_or_default());
     let scroller = NodeRef::<Div>::new();
@@ -77,8 +79,7 @@ fn list(
     window_event_listener(ev::resize, move |_| measure());
     Effect::watch(move || selected.get(), move |_, _, _| reveal(), false);
     Effect::new(move || {
-        // The guide takes its height from the list.
-        has_guide.read();
+        has_neighbours.read();
         timeline.read();
         request_animation_frame(move || {
             measure();
@@ -86,6 +87,9 @@ fn list(
         });
     });
     let on_click = move |event: MouseEvent| {
+        if let Some(pass) = closest(&event, ".pass").and_then(|it| it.get_attribute("data-pass")) {
+            return act.change(|workspace| workspace.go_to_pass(&pass));
+        }
         let step =
             closest(&event, ".step").and_then(|row| row.id().strip_prefix("step-")?.parse().ok());
         match (step, closest(&event, ".tag")) {
@@ -101,7 +105,9 @@ fn list(
         let (first, count) = sight.get();
         let rows = tree.read().rows(first..first + count, family.get());
         rows.into_iter()
-            .map(|row| html(&timeline.read(), &verdicts.read(), row, selected.get()))
+            .map(|row| {
+                html(&timeline.read(), &verdicts.read(), row, (selected.get(), shown_scope.get()))
+            })
             .collect::<String>()
     };
     let extent = move || {
@@ -139,15 +145,21 @@ fn selected_step(shown_step: Signal<usize>) -> RwSignal<usize> {
 
 /// One string is several times quicker to put on show than a view for each row. Names go through
 /// `highlight`, which escapes them.
-fn html(timeline: &Timeline, verdicts: &Verdicts, row: TreeRow, selected: usize) -> String {
+fn html(
+    timeline: &Timeline,
+    verdicts: &Verdicts,
+    row: TreeRow,
+    (selected, scope): (usize, Scope),
+) -> String {
     let (step, folded, is_open) = match row {
         TreeRow::Step { step, folded, is_open } => (step, folded, is_open),
         TreeRow::Pass(index) => {
             let (name, count) = timeline.passes.get(index).cloned().unwrap_or_default();
-            let title = PASSES.iter().find(|pass| pass.name == name).map_or("", |pass| pass.title);
+            let title = PassInfo::title_of(&name);
+            let current = if scope == Scope::Pass(index) { "current" } else { "" };
             let count = if count == 0 { "no steps".into() } else { count.to_string() };
             return format!(
-                "<div class=pass aria-hidden=true><span class=grow>{title}</span>{count}</div>"
+                "<div class='pass {current}' data-pass='{name}' aria-hidden=true><span class=grow>{title}</span>{count}</div>"
             );
         }
     };
@@ -170,7 +182,7 @@ fn html(timeline: &Timeline, verdicts: &Verdicts, row: TreeRow, selected: usize)
         "<div class='step {class} {}' id=step-{step} role=option aria-selected={} title='{name}'>\
          <span class=number>{step:2} </span>{name}{fold}{}</div>",
         if folded == 0 { "" } else { "folding" },
-        selected == step,
+        selected == step && !matches!(scope, Scope::Pass(_)),
         badge.unwrap_or_default(),
     )
 }

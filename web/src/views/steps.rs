@@ -1,12 +1,12 @@
-//! The middle pane: the function and passes to run, the steps that they took, and the scrubber.
+//! The middle pane: the function to run, the steps that it took, and the scrubber.
 
 use std::sync::Arc;
 
-use gisel_messages::{Args, PASSES};
+use gisel_messages::Args;
 use gisel_state::{Verdicts, options};
 use leptos::prelude::*;
 
-use super::parts::{CLOSE, FIRST, LAST, LEFT, RIGHT, button, group, icon, icon_button, toggle};
+use super::parts::{CLOSE, FIRST, LAST, LEFT, RIGHT, button, icon, icon_button};
 use crate::store::Actions;
 
 #[derive(Clone, Copy)]
@@ -20,13 +20,13 @@ pub struct StepsPane {
 }
 
 impl StepsPane {
-    pub fn view(self, list: AnyView, transport: AnyView) -> AnyView {
+    pub fn view(self, list: AnyView, lineage: AnyView, transport: AnyView) -> AnyView {
         view! {
             <section class="pane steps" aria-label="Steps">
                 <div class="bar"><h2>"Steps"</h2>{self.functions()}</div>
-                {self.passes()}
                 {self.other_options()}
                 {list}
+                {lineage}
                 {self.tally()}
                 {transport}
             </section>
@@ -42,17 +42,6 @@ impl StepsPane {
             view! { <option value=name.clone() prop:selected=move || own == *self.function.read()>{name.clone()}</option> }
         };
         view! { <select aria-label="Function" on:change=choose>{move || self.functions.get().iter().map(option).collect_view()}</select> }
-    }
-
-    fn passes(self) -> AnyView {
-        let planned = Memo::new(move |_| self.args.read().passes());
-        let chips = PASSES.iter().filter(|pass| !pass.chip.is_empty()).map(|pass| {
-            let switch = move || self.act.edit_options(|it| options::toggle_pass(it, pass.name));
-            toggle("chip", pass.chip, move || planned.read().contains(&pass.name), switch)
-                .attr("title", format!("{}: -run-pass={}", pass.title, pass.name))
-                .into_any()
-        });
-        group("passes row", "Passes", chips.collect())
     }
 
     /// Each option in force that no other control on the screen shows.

@@ -1,6 +1,6 @@
 //! The examples and lessons, which `scripts/content.js` reads from the Markdown in `public/`.
 
-use gisel_messages::{Args, Setup};
+use gisel_messages::{Args, Pick, Setup};
 use serde::{Deserialize, Serialize};
 
 use crate::view::View;
@@ -40,6 +40,9 @@ pub struct Scene {
     pub view: Option<String>,
     pub tab: Option<String>,
     pub line: Option<String>,
+    pub pass: Option<String>,
+    pub versus: Option<String>,
+    pub follow: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,9 +71,12 @@ impl Scene {
             function: None,
         };
         let mut view = View { cursor_at: self.line.clone(), ..View::default() };
-        for (name, value) in [("half", &self.half), ("view", &self.view), ("tab", &self.tab)] {
+        let settings = [&self.half, &self.view, &self.tab, &self.pass, &self.versus];
+        for (name, value) in ["half", "view", "tab", "pass", "versus"].into_iter().zip(settings) {
             value.as_ref().inspect(|value| view.set(name, value));
         }
+        let line_with = |text: &str| (1..).zip(setup.input.lines()).find(|it| it.1.contains(text));
+        view.picked = self.follow.as_deref().and_then(line_with).map(|it| Pick::SourceLine(it.0));
         match self.step.as_deref().map(|step| (step, step.parse())) {
             Some(("last", _)) => view.step = usize::MAX,
             Some((_, Ok(number))) => view.step = number,
@@ -141,6 +147,14 @@ impl Content {
             true => Some(own.bookmark(at.shelf, at.page + 1)),
             false => Some(chapters.next()?.bookmark(at.shelf, 0)),
         }
+    }
+
+    /// A lesson goes on whatever is typed. An example's note needs a third of its lines to be left.
+    pub(crate) fn is_still_about(&self, at: &Bookmark, input: &str) -> bool {
+        let own = self.page(at).and_then(|page| page.scene.input.as_deref()).unwrap_or_default();
+        let lines = own.lines().map(str::trim).filter(|line| !line.is_empty());
+        let left = lines.clone().filter(|line| input.contains(line));
+        at.is_lesson() || 3 * left.count() >= lines.count()
     }
 
     /// What a first visit shows.

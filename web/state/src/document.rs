@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gisel_messages::{Args, Setup};
+use gisel_messages::{Args, Release, Setup, WHOLE_PIPELINE};
 use serde::{Deserialize, Serialize};
 
 use crate::content::Bookmark;
@@ -29,6 +29,10 @@ impl Document {
         Self { setup: Arc::new(setup), ..Self::default() }
     }
 
+    pub(crate) fn blank() -> Self {
+        Self::own(Setup { args: Args::fresh(), ..Setup::default() })
+    }
+
     pub(crate) fn of_page(setup: Setup, at: Bookmark) -> Self {
         let lent = Lent { rules: true, args: setup.args.0.clone() };
         Self { setup: Arc::new(setup), guide: Some(at), lent }
@@ -47,10 +51,9 @@ impl Document {
     }
 
     /// What the page makes a case from, such as a rule's example: the rules on show, the user's own
-    /// options, and the proposals that are in force.
+    /// options, and the release and proposals that are in force.
     pub fn basis_for_case(&self) -> Setup {
-        let is_carried =
-            |word: &&String| !self.lent.args.contains(word) || options::is_proposal(word);
+        let is_carried = |word: &&String| !self.lent.args.contains(word) || is_beyond_llc(word);
         let args = Args(self.setup.args.0.iter().filter(is_carried).cloned().collect());
         Setup { rules: self.setup.rules.clone(), args, ..Setup::default() }
     }
@@ -62,10 +65,18 @@ impl Document {
         Self { setup: Arc::new(setup), guide: self.lesson(), lent: Lent { args, ..self.lent } }
     }
 
-    /// Another input under the user's own rules and options.
+    /// Another input under the user's own rules and options. Where they have made no choice, it is
+    /// run as a new document is.
     pub(crate) fn with_input(&self, input: String) -> Self {
         let rules = if self.lent.rules { String::new() } else { self.setup.rules.clone() };
-        Self::own(Setup { input, rules, args: self.own_args(), function: None })
+        let mut args = self.own_args();
+        if !args.0.iter().any(|word| Args::is_about_passes(word)) {
+            args.0.push(WHOLE_PIPELINE.into());
+        }
+        if !args.0.iter().any(|word| Args::is_release(word)) {
+            args.set_release(Release::NEWEST);
+        }
+        Self::own(Setup { input, rules, args, function: None })
     }
 
     /// What to say of the rules when the input is replaced, since their tab may not be on show.
@@ -76,10 +87,10 @@ impl Document {
         })
     }
 
-    /// No RUN line for llc can ask for a proposal, so those stay as the user chose them.
+    /// No RUN line for llc can ask for a release or a proposal, so those stay as the user chose them.
     pub(crate) fn with_run_line(&self, given: Args) -> Self {
         let mut setup = Setup::clone(&self.setup);
-        setup.args.0.retain(|word| options::is_proposal(word));
+        setup.args.0.retain(|word| is_beyond_llc(word));
         setup.args.overlay(&given);
         let lent = Lent { args: given.0, ..self.lent };
         Self { setup: Arc::new(setup), guide: self.guide.clone(), lent }
@@ -89,6 +100,10 @@ impl Document {
         let words = self.setup.args.0.iter();
         Args(words.filter(|word| !self.lent.args.contains(word)).cloned().collect())
     }
+}
+
+fn is_beyond_llc(word: &str) -> bool {
+    options::is_proposal(word) || Args::is_release(word)
 }
 
 /// Whether two setups have the same texts and options. Which function is picked is no work.

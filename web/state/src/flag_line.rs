@@ -60,6 +60,13 @@ impl FlagLine {
     }
 }
 
+/// Whether a line of MIR or IR is more than a comment, a label, a key of the YAML or a bracket.
+pub fn may_hold_instruction(line: &str) -> bool {
+    let word = first_word(line.trim_start());
+    let starts_well = word.starts_with(|it: char| it.is_ascii_alphabetic() || "%$".contains(it));
+    starts_well && !word.ends_with(':') && !word.starts_with("bb.")
+}
+
 /// The name and meaning of what an IR opcode becomes.
 fn ir_opcode(word: &str) -> Option<(&'static str, &'static str)> {
     let opcode = match word {

@@ -2,7 +2,7 @@
 
 use gisel_messages::{Args, PASSES, PROPOSALS};
 
-const CSE: &str = "cse";
+pub const CSE: &str = "cse";
 const FEATURES: &str = "-mattr=";
 
 pub fn is_proposal(word: &str) -> bool {
@@ -28,9 +28,45 @@ pub fn choose_preset(args: &mut Args, proposals: bool) {
 
 pub fn toggle_pass(args: &mut Args, name: &str) {
     let planned = args.passes();
-    let is_wanted = |other: &&str| planned.contains(other) != (*other == name);
-    let wanted: Vec<_> = PASSES.iter().map(|pass| pass.name).filter(is_wanted).collect();
+    replace_passes(args, |other| planned.contains(&other) != (other == name));
+}
+
+/// Runs a pass although the input is past it. The other `skipped` ones stay off.
+pub fn insist_on_pass(args: &mut Args, name: &str, skipped: &[String]) {
+    let mut wanted = args.passes();
+    wanted.retain(|&other| other == name || skipped.iter().all(|it| it != other));
     args.choose_passes(&wanted);
+}
+
+pub fn is_optimizing(args: &Args) -> bool {
+    args.get("-O") != Some("0")
+}
+
+/// The run keeps its first and last pass. Between them, the passes of one level give way to the other's.
+pub fn set_optimizing(args: &mut Args, is_on: bool) {
+    let (planned, old) = (args.passes(), args.pipeline());
+    args.set("-O", if is_on { "" } else { "0" });
+    let new = args.pipeline();
+    // The first combiner is the one pass that has a twin at the other level.
+    let as_new = |name| if name == old[0] { new[0] } else { name };
+    let kept: Vec<_> = planned.into_iter().map(as_new).collect();
+    let place = |name| PASSES.iter().position(|pass| pass.name == name);
+    let places = || kept.iter().filter(|&&name| name != CSE).map(|&name| place(name));
+    let is_whole = old.iter().all(|&name| kept.contains(&as_new(name)));
+    let is_within =
+        |name| is_whole || (places().min()..places().max()).contains(&Some(place(name)));
+    replace_passes(args, |name| match new.contains(&name) {
+        true => kept.contains(&name) || (!old.contains(&name) && is_within(name)),
+        false => name == CSE && kept.contains(&name),
+    });
+}
+
+fn replace_passes(args: &mut Args, is_wanted: impl Fn(&'static str) -> bool) {
+    let wanted: Vec<_> = PASSES.iter().map(|pass| pass.name).filter(|it| is_wanted(it)).collect();
+    match args.starts_where_it_fits() {
+        true => args.choose_fitting_passes(&wanted),
+        false => args.choose_passes(&wanted),
+    }
 }
 
 /// `feature` is such as `+lse`.
@@ -46,11 +82,12 @@ pub fn toggle_feature(args: &mut Args, feature: &str) {
     args.set(FEATURES, &list);
 }
 
-/// The options in force that neither the pass chips nor a pressed preset shows. A rule switch that
+/// The options in force that neither the pipeline strip nor the top bar shows. A rule switch that
 /// several combiners have is given once.
 pub fn unseen(args: &Args) -> Vec<String> {
     let is_shown = |word: &str| {
-        ["-run-pass", "-start-", "-stop-"].iter().any(|option| word.starts_with(option))
+        Args::is_about_passes(word)
+            || Args::is_release(word)
             || (is_proposal(word) && has_preset(args, true))
     };
     let mut labels: Vec<String> = Vec::new();
@@ -68,8 +105,8 @@ pub fn remove(args: &mut Args, unseen: &str) {
 }
 
 fn label(word: &str) -> &str {
-    let switch = word.split_once("combiner").filter(|_| Args::is_rule_switch(word));
-    switch.map_or(word, |(_, switch)| switch)
+    let switch = word.find("-disable-rule=").or(word.find("-only-enable-rule="));
+    &word[switch.unwrap_or(0)..]
 }
 
 #[cfg(test)]
@@ -84,6 +121,29 @@ mod tests {
         assert_eq!(args.passes(), ["cse", "legalizer"]);
         choose_preset(&mut args, false);
         assert_eq!(args.line(), "-run-pass=legalizer");
+    }
+
+    #[test]
+    fn a_pass_switched_off_and_on_leaves_a_new_document_as_it_was() {
+        let mut args = Args::fresh();
+        toggle_pass(&mut args, "localizer");
+        assert!(args.starts_where_it_fits() && !args.passes().contains(&"localizer"));
+        toggle_pass(&mut args, "localizer");
+        assert_eq!((args.passes(), args.get("-run-pass=")), (args.pipeline(), None));
+    }
+
+    #[test]
+    fn each_level_has_its_own_passes_over_the_same_stretch() {
+        let mut args = Args::from_line("-run-pass=cse,aarch64-prelegalizer-combiner");
+        set_optimizing(&mut args, false);
+        assert_eq!(args.passes(), ["cse", "aarch64-O0-prelegalizer-combiner"]);
+        set_optimizing(&mut args, true);
+        assert_eq!(args.line(), "-run-pass=cse,aarch64-prelegalizer-combiner");
+        let mut args = Args::fresh();
+        for is_on in [false, true] {
+            set_optimizing(&mut args, is_on);
+            assert_eq!(args.passes(), args.pipeline());
+        }
     }
 
     #[test]

@@ -53,6 +53,12 @@ impl Run {
         Some(index + 1)
     }
 
+    /// A pass's index in the timeline, and its first step.
+    pub(crate) fn find_pass(&self, name: &str) -> Option<(usize, usize)> {
+        let mut passes = self.result.as_ref()?.timeline.steps_by_pass().enumerate();
+        passes.find(|(_, (it, _))| *it == name).map(|(index, (_, steps))| (index, steps.start))
+    }
+
     /// The function that stands where the one on show stood, if that has been renamed.
     pub(crate) fn successor<'a>(&self, functions: &'a [String]) -> Option<&'a String> {
         let place = self.functions.iter().position(|name| *name == self.function)?;

@@ -1,6 +1,6 @@
 //! How a document is being looked at. Opening another document replaces all of it.
 
-use gisel_messages::{Half, Settings, Setup, TypedValues};
+use gisel_messages::{Half, Pick, Rival, Settings, Setup, TypedValues};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
@@ -8,15 +8,19 @@ pub struct View {
     pub step: usize,
     /// Part of the name of a step to go to, once the run arrives.
     pub sought: Option<String>,
+    /// The pass whose whole change is on show, in place of its first step.
+    pub pass: Option<String>,
     pub half: Half,
+    pub rival: Rival,
     pub stage: Stage,
     pub panel: Panel,
     /// How many times the user has asked for more lines.
     pub reach: u32,
-    /// An instruction of the diff, whose attempts are on show.
-    pub picked: Option<usize>,
+    /// The instruction whose lineage is on show. It stays while the user steps.
+    pub picked: Option<Pick>,
     pub values: TypedValues,
     pub rule_search: String,
+    pub rule_filter: RuleFilter,
     /// The opcode of the legality grid.
     pub opcode: String,
     /// Part of the line of the input that the cursor starts on.
@@ -32,6 +36,15 @@ pub enum Panel {
     Legality,
 }
 
+/// Which rules the rule list shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleFilter {
+    All,
+    FiredOrOff,
+    /// Those that are new, changed or gone beside the other release.
+    Different,
+}
+
 /// What the right pane shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -39,6 +52,7 @@ pub enum Stage {
     Graph,
     Blocks,
     Values,
+    Assembly,
     Output,
     Versus,
 }
@@ -51,13 +65,21 @@ const PANELS: [(Panel, &str); 4] = [
     (Panel::RuleList, "rule-list"),
     (Panel::Legality, "legality"),
 ];
-const STAGES: [(Stage, &str); 6] = [
+const STAGES: [(Stage, &str); 7] = [
     (Stage::Diff, "diff"),
     (Stage::Graph, "graph"),
     (Stage::Blocks, "blocks"),
     (Stage::Values, "values"),
+    (Stage::Assembly, "assembly"),
     (Stage::Output, "output"),
     (Stage::Versus, "switches"),
+];
+const RIVALS: [(Rival, &str); 2] =
+    [(Rival::Defaults, "defaults"), (Rival::OtherRelease, "release")];
+const FILTERS: [(RuleFilter, &str); 3] = [
+    (RuleFilter::All, "all"),
+    (RuleFilter::FiredOrOff, "used"),
+    (RuleFilter::Different, "different"),
 ];
 /// What precedes an input's name in the setting for its value.
 const VALUE: &str = "value ";
@@ -67,13 +89,16 @@ impl Default for View {
         Self {
             step: 1,
             sought: None,
+            pass: None,
             half: Half::Apply,
+            rival: Rival::Defaults,
             stage: Stage::Diff,
             panel: Panel::Input,
             reach: 0,
             picked: None,
             values: TypedValues::default(),
             rule_search: String::new(),
+            rule_filter: RuleFilter::All,
             opcode: "G_ADD".into(),
             cursor_at: None,
         }
@@ -83,7 +108,7 @@ impl Default for View {
 impl Stage {
     /// The others are about the run as a whole.
     pub fn is_of_step(self) -> bool {
-        !matches!(self, Self::Output | Self::Versus)
+        !matches!(self, Self::Assembly | Self::Output | Self::Versus)
     }
 }
 
@@ -104,9 +129,28 @@ impl View {
         add("half", word_for(&HALVES, self.half));
         add("tab", word_for(&PANELS, self.panel));
         match self.panel {
-            Panel::RuleList => add("search", &self.rule_search),
+            Panel::RuleList => {
+                add("search", &self.rule_search);
+                add("filter", word_for(&FILTERS, self.rule_filter));
+            }
             Panel::Legality => add("opcode", &self.opcode),
             Panel::Input | Panel::Rules => {}
+        }
+        match self.picked {
+            Some(Pick::SourceLine(line)) => add("follow", &line.to_string()),
+            Some(Pick::Inst { index, steps_done }) => {
+                add("follow", &format!("{index}@{steps_done}"))
+            }
+            None => {}
+        }
+        if let Some(pass) = &self.pass {
+            add("pass", pass);
+        }
+        if self.stage == Stage::Versus {
+            add("versus", word_for(&RIVALS, self.rival));
+        }
+        if self.reach > 0 {
+            add("more", &self.reach.to_string());
         }
         for (name, value) in &self.values.typed {
             add(&format!("{VALUE}{name}"), value);
@@ -123,6 +167,11 @@ impl View {
             "view" => self.stage = named(&STAGES, value).unwrap_or(self.stage),
             "half" => self.half = named(&HALVES, value).unwrap_or(self.half),
             "tab" => self.panel = named(&PANELS, value).unwrap_or(self.panel),
+            "versus" => self.rival = named(&RIVALS, value).unwrap_or(self.rival),
+            "filter" => self.rule_filter = named(&FILTERS, value).unwrap_or(self.rule_filter),
+            "follow" => self.picked = pick(value),
+            "pass" => self.pass = Some(value.into()),
+            "more" => self.reach = value.parse::<u8>().unwrap_or(0).into(),
             "search" => self.rule_search = value.into(),
             "opcode" => self.opcode = value.into(),
             "pins" => self.values.may_pin = true,
@@ -133,16 +182,37 @@ impl View {
     /// A new view of the steps, with the left pane as it is.
     pub(crate) fn restarted(&self) -> Self {
         let (rule_search, opcode) = (self.rule_search.clone(), self.opcode.clone());
-        Self { panel: self.panel, rule_search, opcode, ..Self::default() }
+        Self {
+            panel: self.panel,
+            rule_filter: self.rule_filter,
+            rule_search,
+            opcode,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn go_to(&mut self, step: usize) {
         self.values.may_pin &= step == self.step;
         (self.step, self.sought) = (step, None);
-        (self.reach, self.picked) = (0, None);
+        (self.reach, self.pass) = (0, None);
         if !self.stage.is_of_step() {
             self.stage = Stage::Diff;
         }
+    }
+
+    /// Picking what is picked already lets it go.
+    pub fn toggle_pick(&mut self, pick: Option<Pick>) {
+        let is_same = match (self.picked, pick) {
+            (Some(Pick::Inst { index: old, .. }), Some(Pick::Inst { index, .. })) => old == index,
+            (old, new) => old == new,
+        };
+        self.picked = pick.filter(|_| !is_same);
+    }
+
+    /// Only a diff shows a whole pass.
+    pub fn choose_stage(&mut self, stage: Stage) {
+        self.pass.take_if(|_| stage != Stage::Diff);
+        self.stage = stage;
     }
 
     pub fn set_value(&mut self, name: &str, value: &str) {
@@ -158,7 +228,17 @@ impl View {
 
     pub fn show_in_rule_list(&mut self, rule: String) {
         (self.rule_search, self.panel) = (rule, Panel::RuleList);
+        self.rule_filter = RuleFilter::All;
     }
+}
+
+fn pick(text: &str) -> Option<Pick> {
+    Some(match text.split_once('@') {
+        Some((index, done)) => {
+            Pick::Inst { index: index.parse().ok()?, steps_done: done.parse().ok()? }
+        }
+        None => Pick::SourceLine(text.parse().ok()?),
+    })
 }
 
 fn word_for<T: PartialEq>(words: &[(T, &'static str)], value: T) -> &'static str {
@@ -179,6 +259,12 @@ mod tests {
         view.replay(vec![("%x".into(), "poison".into())]);
         view.show_in_rule_list("mul".into());
         view.half = Half::Match;
+        for pick in [Pick::SourceLine(4), Pick::Inst { index: 7, steps_done: 2 }] {
+            view.toggle_pick(Some(pick));
+            assert_eq!(View::with(&Setup::default(), 3, &view.settings()), view);
+        }
+        (view.stage, view.rival, view.reach) = (Stage::Versus, Rival::OtherRelease, 2);
+        (view.pass, view.rule_filter) = (Some("legalizer".into()), RuleFilter::Different);
         assert_eq!(View::with(&Setup::default(), 3, &view.settings()), view);
     }
 

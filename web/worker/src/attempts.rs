@@ -29,7 +29,7 @@ impl Responder {
         for (combiner, steps) in combiner_passes(run) {
             for id in instructions_of(run, &steps) {
                 let is_picked = match pick {
-                    Pick::Inst(index) => id.index() == index,
+                    Pick::Inst { index, .. } => id.index() == index,
                     Pick::SourceLine(line) => {
                         run.output[id].span.is_some_and(|span| run.lines.number(span) == line)
                     }

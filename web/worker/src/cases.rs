@@ -14,6 +14,7 @@ const MOST_RIVALS: usize = 12;
 pub fn in_which(rule: &str, request: &Request, basis: Setup) -> Setup {
     let mut needs = request.options.clone();
     needs.rule_switches.clear();
+    needs.llvm = basis.args.release();
     if needs.triple == "aarch64" {
         needs.triple = Options::default().triple;
     }

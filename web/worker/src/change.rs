@@ -1,4 +1,4 @@
-//! One step's before and after, lined up. The step's edits say what changed, so no text is compared.
+//! The function before and after some steps, lined up. Their edits say what changed, so no text is compared.
 
 use gisel_mir::mir::{BlockId, Function, InstId};
 use gisel_mir::trace::{Edit, Erasure, Step, StepKind};
@@ -9,8 +9,8 @@ use super::{Half, Mark};
 pub struct Change<'a> {
     pub before: &'a Function,
     pub after: &'a Function,
-    /// `None` for the input, which is the same on both sides.
-    pub step: Option<&'a Step>,
+    /// One step or a whole pass. The input has none, and is the same on both sides.
+    pub steps: &'a [Step],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Change<'_> {
     }
 
     pub fn matched(&self) -> FxHashMap<InstId, Mark> {
-        let Some(step) = self.step else { return FxHashMap::default() };
+        let [step] = self.steps else { return FxHashMap::default() };
         let dead = step.edits.iter().filter_map(|edit| match edit {
             Edit::Erase { id, .. } if step.kind == StepKind::DeadCode => Some(id),
             _ => None,
@@ -60,7 +60,7 @@ impl Change<'_> {
 
     fn applied(&self) -> Vec<Aligned> {
         let edited = self.edited();
-        let placed = self.step.iter().flat_map(|step| &step.edits).filter_map(|edit| match edit {
+        let placed = self.steps.iter().flat_map(|step| &step.edits).filter_map(|edit| match edit {
             Edit::PlaceBlock { id, .. } => Some(*id),
             _ => None,
         });
@@ -98,8 +98,13 @@ impl Change<'_> {
     /// The marks of each edited instruction, before and after.
     fn edited(&self) -> FxHashMap<InstId, (Mark, Mark)> {
         let mut marks = FxHashMap::default();
-        for edit in self.step.iter().flat_map(|step| &step.edits) {
-            let Some(id) = edit.inst() else { continue };
+        for edit in self.steps.iter().flat_map(|step| &step.edits) {
+            // A register's bank or class is written where it is defined.
+            let constrained = match edit {
+                Edit::Reg { reg, before: Some(_), .. } => self.after.def(*reg),
+                _ => None,
+            };
+            let Some(id) = edit.inst().or(constrained) else { continue };
             let so_far: &mut (Mark, Mark) = marks.entry(id).or_default();
             *so_far = match edit {
                 Edit::Insert { .. } => (Mark::Same, Mark::Built),
@@ -107,12 +112,19 @@ impl Change<'_> {
                 Edit::Erase { .. } => (Mark::Erased, Mark::Same),
                 _ if matches!(so_far.1, Mark::Built | Mark::MovedTo) => continue,
                 Edit::Move { .. } => (Mark::MovedFrom, Mark::MovedTo),
-                Edit::Change { .. } if self.before[id] != self.after[id] => (Mark::Old, Mark::New),
-                Edit::Reuse { .. } => (so_far.0, Mark::Reused),
+                Edit::Reuse { .. } if self.steps.len() == 1 => (so_far.0, Mark::Reused),
+                Edit::Change { .. } | Edit::Reg { .. } if self.differs(id) => {
+                    (Mark::Old, Mark::New)
+                }
                 _ => continue,
             };
         }
         marks
+    }
+
+    fn differs(&self, id: InstId) -> bool {
+        let (before, after) = (self.before, self.after);
+        before[id] != after[id] || after[id].results().any(|it| before.reg(it) != after.reg(it))
     }
 }
 

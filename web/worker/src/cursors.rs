@@ -3,6 +3,8 @@
 //! Moving a replay costs as much as the edits on the way, so a long trace is cut into stretches,
 //! each with a pair of replays that never leaves it.
 
+use std::ops::Range;
+
 use gisel::Pass;
 use gisel_aarch64::AArch64;
 use gisel_mir::config::Subtarget;
@@ -22,7 +24,8 @@ const MOST_COPIED_INSTRUCTIONS: usize = 1 << 20;
 
 pub struct Cursors {
     stretch: usize,
-    pairs: Vec<[Replay; 2]>,
+    befores: Vec<Replay>,
+    afters: Vec<Replay>,
     /// How many instructions are illegal after each number of steps, in the legalizer's pass.
     illegal: Vec<Option<usize>>,
 }
@@ -30,14 +33,14 @@ pub struct Cursors {
 impl Cursors {
     pub fn new(trace: &Trace, subtarget: Subtarget) -> Self {
         let count = trace.steps.len();
-        let (mut replay, mut pairs) = (Replay::new(trace), Vec::new());
+        let (mut replay, mut befores) = (Replay::new(trace), Vec::new());
         // Going to the end makes every instruction once, so that no later move has to.
         let size = replay.seek(trace, count).inst_capacity();
         let stretches = (MOST_COPIED_INSTRUCTIONS / (2 * size + 1)).clamp(1, MOST_STRETCHES);
         let stretch = SHORTEST_STRETCH.max(count / stretches + 1);
         for start in (0..=count).step_by(stretch) {
             replay.seek(trace, start + stretch / 2);
-            pairs.push([replay.clone(), replay.clone()]);
+            befores.push(replay.clone());
         }
         let mut illegal = vec![None; count + 1];
         for pass in trace.passes.iter().filter(|pass| pass.name == Pass::Legalizer.name()) {
@@ -54,28 +57,26 @@ impl Cursors {
                 illegal[index + 1] = Some(set.len());
             }
         }
-        Self { stretch, pairs, illegal }
+        Self { stretch, afters: befores.clone(), befores, illegal }
     }
 
-    /// Step 0 is the input.
-    pub fn change<'a>(&'a mut self, trace: &'a Trace, step: usize) -> Change<'a> {
-        let step = step.min(trace.steps.len());
-        let [before, after] = &mut self.pairs[step / self.stretch];
+    /// `steps` are indices, of which the trace has all.
+    pub fn change<'a>(&'a mut self, trace: &'a Trace, steps: Range<usize>) -> Change<'a> {
         Change {
-            before: before.seek(trace, step.saturating_sub(1)),
-            after: after.seek(trace, step),
-            step: step.checked_sub(1).map(|index| &trace.steps[index]),
+            before: self.befores[steps.start / self.stretch].seek(trace, steps.start),
+            after: self.afters[steps.end / self.stretch].seek(trace, steps.end),
+            steps: &trace.steps[steps],
         }
     }
 
     pub fn function_at(&mut self, trace: &Trace, steps_done: usize) -> &Function {
         let steps_done = steps_done.min(trace.steps.len());
-        self.pairs[steps_done / self.stretch][1].seek(trace, steps_done)
+        self.afters[steps_done / self.stretch].seek(trace, steps_done)
     }
 
-    /// Before a step and after it, if it is the legalizer's.
-    pub fn illegal(&self, step: usize) -> Option<(usize, usize)> {
-        self.illegal[step.saturating_sub(1)].zip(self.illegal[step])
+    /// Before some steps and after them, if they are the legalizer's.
+    pub fn illegal(&self, steps: &Range<usize>) -> Option<(usize, usize)> {
+        self.illegal[steps.start].zip(self.illegal[steps.end])
     }
 }
 

@@ -8,6 +8,7 @@ use super::sharing::options_of;
 use super::{Args, Cell, Grid, Responder, Setup};
 
 const FEATURES: &str = "-mattr=";
+const PROCESSOR: &str = "-mcpu=";
 
 impl Responder {
     /// With `of_run`, the features of the function that last ran count too.
@@ -39,6 +40,7 @@ impl Responder {
                 .map(|(column, it)| Some(cell((row, column), it?)))
                 .collect()
         });
+        let opcode = opcode.name_in(release);
         let caption = format!("{opcode}, by {row_label} (down) and {column_label} (across)");
         let mut rows: Vec<(_, Vec<_>)> = rows.into_iter().zip(cells).collect();
         rows.retain(|(_, cells)| cells.iter().any(Option::is_some));
@@ -59,7 +61,7 @@ impl Responder {
         (row, column): (usize, usize),
         of_run: bool,
     ) -> Option<Setup> {
-        let release = options_of(&basis.args).map(|options| options.llvm).unwrap_or_default();
+        let release = basis.args.release();
         let input = explorer::example(Opcode::named(&opcode)?, release, row, column)?;
         let mut args = self.with_own_features(basis.args, of_run);
         args.choose_passes(&[Pass::Legalizer.name()]);
@@ -76,6 +78,10 @@ impl Responder {
         if let Some(own) = self.own_features(of_run) {
             let features = [vec![own], args.list(FEATURES)].concat().join(",");
             args.set(FEATURES, &features);
+        }
+        let own = self.run.as_ref().filter(|_| of_run && args.get(PROCESSOR).is_none());
+        if let Some(processor) = own.and_then(|run| run.output.attributes.get("target-cpu")) {
+            args.set(PROCESSOR, processor);
         }
         args
     }

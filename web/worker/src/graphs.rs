@@ -52,7 +52,7 @@ pub fn data_flow(change: &Change, half: Half) -> Graph {
 pub fn control_flow(change: &Change, half: Half) -> Graph {
     let function = if half == Half::Match { change.before } else { change.after };
     let touched = change
-        .step
+        .steps
         .iter()
         .flat_map(|step| step.edits.iter().filter_map(|it| it.inst()).chain(step.root));
     let touched =

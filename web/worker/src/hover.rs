@@ -4,17 +4,18 @@ use gisel_mir::analysis::Values;
 use gisel_mir::config::OptLevel;
 use gisel_mir::mir::{Function, InstId, Opcode, Reg, Traits};
 use gisel_mir::text::inst_text;
-use gisel_mir::trace::{Edit, Step};
+use gisel_mir::trace::Step;
 
+use super::step::built_by;
 use super::traced_run::TracedRun;
-use super::{Hover, Responder, Word, step};
+use super::{Assembly, Hover, Responder, Word, assembly, step};
 
 const MOST_LISTED: usize = 4;
 const MOST_BITS: u32 = 128;
 
 impl Responder {
     pub fn explain(&mut self, Word { text, line, steps_done }: Word) -> Option<Hover> {
-        if let Some(hover) = opcode(&text) {
+        if let Some(hover) = opcode(&text).or_else(|| machine_opcode(&text)) {
             return Some(hover);
         }
         let run = self.run.as_mut()?;
@@ -88,11 +89,6 @@ fn ir_value(run: &mut TracedRun, name: String, steps_done: usize) -> Option<Hove
     Some(Hover { title: format!("{name} is {}", hover.title), ..hover })
 }
 
-fn built_by(step: &Step) -> Vec<InstId> {
-    let inserts = step.edits.iter().filter(|edit| matches!(edit, Edit::Insert { .. }));
-    inserts.filter_map(Edit::inst).collect()
-}
-
 fn becomes(run: &mut TracedRun, built: &[InstId]) -> (String, String) {
     let function = run.function_at(run.translation_steps());
     let text = listed(function, built.iter().copied().filter(|&id| function.contains(id)));
@@ -114,9 +110,16 @@ fn opcode(word: &str) -> Option<Hover> {
         details.push(("Flags".into(), info.flags.to_string()));
     }
     if opcode.has(Traits::PROPOSAL) {
-        details.push(("Proposal".into(), "LLVM 22 does not have this opcode".into()));
+        details.push(("Proposal".into(), "No release of LLVM has this opcode".into()));
     }
     Some(Hover { title: info.name.into(), details })
+}
+
+fn machine_opcode(word: &str) -> Option<Hover> {
+    let Assembly { spelling, meaning } = assembly::in_general(word)?;
+    let details = [("Assembly", spelling), ("Meaning", meaning)].into_iter();
+    let details = details.filter(|(_, text)| !text.is_empty()).map(|(name, it)| (name.into(), it));
+    Some(Hover { title: word.into(), details: details.collect() })
 }
 
 fn register(function: &Function, word: &str, opt_level: OptLevel) -> Option<Hover> {

@@ -1,21 +1,27 @@
 //! The answers to what the playground's page asks of the engine. A worker holds one [`Responder`].
 
+mod assembly;
 mod attempts;
 mod cases;
 mod catalogue;
 mod change;
 mod cursors;
 mod explorer;
+mod fitting;
 mod graphs;
 mod hover;
 mod judging;
 mod layers;
+mod lineage;
+mod listing;
 mod own_rules;
+mod partings;
 mod places;
 mod repro;
 mod responder;
 mod rows;
 pub mod serve;
+mod shapes;
 mod sharing;
 mod step;
 mod switches;

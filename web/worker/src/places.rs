@@ -1,5 +1,7 @@
 //! Turns the engine's byte offsets into the editor's lines and UTF-16 offsets.
 
+use std::ops::RangeInclusive;
+
 use gisel_mir::diag::Span;
 
 use super::Place;
@@ -16,6 +18,17 @@ impl Lines {
 
     pub fn number(&self, span: Span) -> u32 {
         self.starts.partition_point(|&start| start <= span.start) as u32
+    }
+
+    pub fn spanned(&self, span: Span) -> RangeInclusive<u32> {
+        let last = span.end.saturating_sub(1).max(span.start);
+        self.number(span)..=self.number(Span { start: last, end: last })
+    }
+
+    /// Empty if `text` has no such line.
+    pub fn text<'a>(&self, text: &'a str, number: u32) -> &'a str {
+        let start = number.checked_sub(1).and_then(|index| self.starts.get(index as usize));
+        start.and_then(|&start| text[start as usize..].lines().next()).unwrap_or_default()
     }
 }
 

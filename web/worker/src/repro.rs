@@ -5,7 +5,7 @@ use gisel_mir::diag::Severity;
 
 use super::responder::{first_error, sentence, trace};
 use super::traced_run::TracedRun;
-use super::{Args, Export, ExportKind, Focus, Goal, Half, Line, Mark, PROPOSALS};
+use super::{Args, Export, ExportKind, Focus, Goal, Line, Mark, PROPOSALS};
 use super::{Reduction, Responder, Row, RunReport, Setup};
 
 /// GitHub takes no more characters in an issue.
@@ -69,7 +69,7 @@ impl Responder {
             step.checked_sub(1).and_then(|index| run.timeline(&[]).steps.into_iter().nth(index))
         {
             let (count, pass) = (run.trace.steps.len(), run.trace.pass_of(step - 1)?.name);
-            let view = run.view(Focus { step, half: Half::Apply, reach: 0 });
+            let view = run.view(Focus { step, ..Focus::default() });
             let diff = format!("@@ {} @@\n{}", row.name, unified(&view.rows));
             parts.extend([
                 format!("**Step {step} of {count}**, in `{pass}`"),
@@ -85,7 +85,10 @@ impl Responder {
                 parts.push(fenced("text", &view.facts.summary.join("\n")));
             }
         }
-        parts.extend(["**With LLVM 22**".into(), fenced("sh", &file.command)]);
+        parts.extend([
+            format!("**With LLVM {}**", request.options.llvm.number()),
+            fenced("sh", &file.command),
+        ]);
         let own = Args(request.options.to_args());
         let proposed = PROPOSALS.iter();
         let proposed =

@@ -87,11 +87,17 @@ pub(super) fn trace(
     report: &mut RunReport,
     found: &mut Vec<Diagnostic>,
 ) -> Option<TracedRun> {
-    let known = known_rules(&setup.rules, Default::default());
+    let known = known_rules(&setup.rules, setup.args.release());
     report.own_rules = own_rules::list(&known, &setup.rules);
     let mut request = request_of(setup).map_err(|error| found.push(error)).ok()?;
     found.extend(switches::drop_unknown(&known, &mut request.options));
-    TracedRun::new(request, setup.function.as_deref(), report, found)
+    TracedRun::new(
+        request,
+        setup.function.as_deref(),
+        setup.args.starts_where_it_fits(),
+        report,
+        found,
+    )
 }
 
 fn problem(diagnostic: Diagnostic, setup: &Setup) -> Problem {

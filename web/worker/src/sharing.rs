@@ -4,11 +4,16 @@ use gisel::{Link, Options, Request};
 use gisel_mir::diag::{Diagnostic, Source};
 
 use super::responder::sentence;
-use super::{Args, Responder, RunLine, Setup, Shared};
+use super::{Args, PASSES, Responder, RunLine, Setup, Shared, fitting};
+
+/// The setting of a link that holds the passes from which those that fit its input were taken.
+const ASKED_FOR: &str = "passes";
 
 pub(super) fn setup_of(request: Request, function: Option<String>) -> Setup {
     let Request { input, rules, options, .. } = request;
-    Setup { input, rules, args: Args(options.to_args()), function }
+    let mut args = Args(options.to_args());
+    args.set_release(options.llvm);
+    Setup { input, rules, args, function }
 }
 
 pub(super) fn request_of(setup: &Setup) -> Result<Request, Diagnostic> {
@@ -31,7 +36,20 @@ pub(super) fn options_of(args: &Args) -> Result<Options, Diagnostic> {
 impl Responder {
     /// The same options, spelled as the page's controls expect them.
     pub fn read_args(&self, line: String) -> Result<Args, String> {
-        Ok(Args(options_of(&Args::from_line(&line)).map_err(sentence)?.to_args()))
+        let typed = Args::from_line(&line);
+        let mut args = Args(options_of(&typed).map_err(sentence)?.to_args());
+        args.0.extend(
+            typed
+                .0
+                .iter()
+                .filter(|it| Args::is_release(it) && !args.0.contains(it))
+                .cloned()
+                .next_back(),
+        );
+        if typed.starts_where_it_fits() {
+            args.choose_fitting_passes(&args.passes());
+        }
+        Ok(args)
     }
 
     /// The options of a test's RUN line, if it has one that gisel can follow, and what to say of it.
@@ -40,7 +58,11 @@ impl Responder {
             Ok((mut options, unknown)) => {
                 // The page shows a failure as a step, and shows it whether or not llc would go on.
                 options.keep_going = false;
-                let args = Args(options.to_args());
+                let mut args = Args(options.to_args());
+                // llc then runs all of its pipeline, and not the command's default passes.
+                if !["-run-pass", "-start-", "-stop-"].iter().any(|it| input.contains(it)) {
+                    args.choose_fitting_passes(&args.pipeline());
+                }
                 let ignored = if unknown.is_empty() {
                     String::new()
                 } else {
@@ -58,14 +80,25 @@ impl Responder {
 
     pub fn write_link(&self, Shared { setup, step, settings }: Shared) -> Result<String, String> {
         let mut link = Link::new(request_of(&setup).map_err(sentence)?);
+        // Other readers of a link run just the passes that it names.
+        if setup.args.starts_where_it_fits() {
+            fitting::skip_passes(&mut link.request, setup.function.as_deref());
+            link.view.insert(ASKED_FOR.into(), setup.args.passes().join(","));
+        }
         (link.function, link.step) = (setup.function, Some(step as u32));
         link.view.extend(settings);
         link.encode().map_err(sentence)
     }
 
     pub fn read_link(&self, link: String) -> Result<Shared, String> {
-        let Link { request, function, step, view, .. } = Link::decode(&link).map_err(sentence)?;
-        let (setup, step) = (setup_of(request, function), step.unwrap_or(1) as usize);
+        let Link { request, function, step, mut view, .. } =
+            Link::decode(&link).map_err(sentence)?;
+        let (mut setup, step) = (setup_of(request, function), step.unwrap_or(1) as usize);
+        if let Some(asked_for) = view.remove(ASKED_FOR) {
+            let names = PASSES.iter().map(|pass| pass.name);
+            let names = names.filter(|name| asked_for.split(',').any(|it| it == *name));
+            setup.args.choose_fitting_passes(&names.collect::<Vec<_>>());
+        }
         Ok(Shared { setup, step, settings: view.into_iter().collect() })
     }
 }

@@ -1,38 +1,13 @@
-//! One step as the page shows it: its lines, and the facts about it.
+//! The facts about one step.
 
 use gisel_mir::diag::Span;
 use gisel_mir::mir::{Flags, Function, InstId};
-use gisel_mir::text::{block_header, inst_text};
-use gisel_mir::trace::{Fact, Step, StepKind};
+use gisel_mir::trace::{Edit, Fact, Step, StepKind};
 
-use super::change::{Aligned, Change, Item};
-use super::{Facts, Half, Line, Mark, Row, rows};
+use super::{Facts, assembly};
 
-pub fn rows(
-    change: &Change,
-    half: Half,
-    reach: u32,
-    is_illegal: impl Fn(&Function, InstId) -> bool,
-) -> Vec<Row> {
-    let line = |item, mark: Mark, is_after| {
-        let function = if is_after { change.after } else { change.before };
-        let mut line = Line { mark, ..Line::default() };
-        match item {
-            Item::Header(block) => {
-                line.text = block_header(function, block).lines().next().unwrap_or_default().into();
-            }
-            Item::Inst(id) => {
-                (line.text, line.inst) = (inst_text(function, &function[id]), Some(id.index()));
-                line.is_illegal = is_illegal(function, id);
-            }
-        }
-        line
-    };
-    rows::fold(&change.aligned(half), reach, Aligned::is_plain, |entry| {
-        let side = |mark: Option<Mark>, is_after| mark.map(|mark| line(entry.item, mark, is_after));
-        (side(entry.before, false), side(entry.after, true))
-    })
-}
+/// The diff spells each one. A call can build dozens, whose sentences would bury the rest.
+const MOST_EXPLAINED: usize = 6;
 
 pub fn facts(step: &Step, after: &Function, input: &str) -> Facts {
     let mut facts = Facts::default();
@@ -74,7 +49,17 @@ pub fn facts(step: &Step, after: &Function, input: &str) -> Facts {
     if facts.summary.is_empty() {
         facts.summary.extend(general_summary(step.kind).map(String::from));
     }
+    if matches!(step.kind, StepKind::Select | StepKind::Optimize) {
+        let machine = built_by(step).into_iter().chain(step.root).filter(|&id| after.contains(id));
+        let explained = machine.filter_map(|id| assembly::of(after, &after[id]));
+        facts.selected = explained.take(MOST_EXPLAINED).collect();
+    }
     facts
+}
+
+pub fn built_by(step: &Step) -> Vec<InstId> {
+    let inserts = step.edits.iter().filter(|edit| matches!(edit, Edit::Insert { .. }));
+    inserts.filter_map(Edit::inst).collect()
 }
 
 fn general_summary(kind: StepKind) -> Option<&'static str> {

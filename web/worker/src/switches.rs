@@ -1,7 +1,7 @@
 //! Which rules the options switch off, and the options that switch others.
 
 use gisel::unstable::switches_for;
-use gisel::{Options, Pass, RuleSwitch};
+use gisel::{Options, Pass, Request, RuleSwitch};
 use gisel_aarch64::combines::known_rules;
 use gisel_aarch64::pipeline::combiners;
 use gisel_mir::diag::{Diagnostic, Source};
@@ -17,7 +17,7 @@ impl Responder {
         let Ok(options) = options_of(&setup.args) else { return Vec::new() };
         let mut best = FxHashMap::default();
         for RuleSwitch { pass, rule, enabled } in
-            states(&known_rules(&setup.rules, Default::default()), &options)
+            states(&known_rules(&setup.rules, options.llvm), &options)
         {
             let state = (options.passes.contains(&pass), enabled);
             let so_far = best.entry(rule).or_insert(state);
@@ -29,7 +29,7 @@ impl Responder {
     /// Switches rules in every combiner, and leaves all others as they are.
     pub fn switch_rules(&self, setup: Setup, names: Vec<String>, on: bool) -> Args {
         let Ok(mut options) = options_of(&setup.args) else { return setup.args };
-        let known = known_rules(&setup.rules, Default::default());
+        let known = known_rules(&setup.rules, options.llvm);
         let wanted = states(&known, &options).into_iter().filter(|it| names.contains(&it.rule));
         let changes: Vec<_> = wanted.filter(|it| it.enabled != on).collect();
         options
@@ -66,6 +66,11 @@ pub fn drop_unknown(known: &KnownRules, options: &mut Options) -> Vec<Diagnostic
         }
     }
     warnings
+}
+
+/// The same for a request whose rules have yet to be read, and with no warning.
+pub fn drop_unknown_from(request: &mut Request) {
+    drop_unknown(&known_rules(&request.rules, request.options.llvm), &mut request.options);
 }
 
 fn is_known(known: &KnownRules, switch: &RuleSwitch) -> bool {

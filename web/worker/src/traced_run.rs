@@ -13,10 +13,10 @@ use gisel_mir::trace::{StepKind, Trace};
 use gisel_passes::combine::Selection;
 
 use super::change::Change;
-use super::cursors::{self, Cursors};
+use super::cursors::Cursors;
+use super::lineage::Kin;
 use super::places::Lines;
-use super::{Focus, Half, Line, OwnRule, Role, Row, RunReport, StepRow, StepView, Timeline};
-use super::{rows, step};
+use super::{OwnRule, Pick, Role, RunReport, StepRow, Timeline, fitting, step};
 
 pub struct TracedRun {
     pub request: Request,
@@ -34,16 +34,25 @@ pub struct TracedRun {
     module: String,
     envelope: Envelope,
     pub cursors: Cursors,
+    /// The passes that the input was past, and that the request therefore lacks.
+    skipped: Vec<Pass>,
+    /// The lineage that was last asked for, which stays on show while the user steps.
+    pub followed: Option<(Pick, Kin)>,
 }
 
 impl TracedRun {
     /// Runs the named function, or else the first. `report` learns which there are even if it fails.
     pub fn new(
-        request: Request,
+        mut request: Request,
         function: Option<&str>,
+        starts_where_it_fits: bool,
         report: &mut RunReport,
         found: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
+        let skipped = match starts_where_it_fits {
+            true => fitting::skip_passes(&mut request, function),
+            false => Vec::new(),
+        };
         let (source, mut module) = (Tidied::new(&request.input), String::new());
         let session = unstable::Session::open(&request, &source, found)?;
         report.is_ir = session.is_ir();
@@ -74,6 +83,8 @@ impl TracedRun {
             module,
             envelope,
             cursors,
+            skipped,
+            followed: None,
         })
     }
 
@@ -105,7 +116,9 @@ impl TracedRun {
         Timeline {
             has_branches: self.output.blocks().len().max(self.trace.input.blocks().len()) > 1,
             passes: passes.collect(),
+            skipped: self.skipped.iter().map(|pass| pass.name().into()).collect(),
             steps: rows.collect(),
+            is_selected: self.output.properties.selected,
         }
     }
 
@@ -139,49 +152,12 @@ impl TracedRun {
     }
 
     pub fn change(&mut self, step: usize) -> Change<'_> {
-        self.cursors.change(&self.trace, step)
+        let step = step.min(self.trace.steps.len());
+        self.cursors.change(&self.trace, step.saturating_sub(1)..step)
     }
 
     pub fn function_at(&mut self, steps_done: usize) -> &Function {
         self.cursors.function_at(&self.trace, steps_done)
-    }
-
-    pub fn view(&mut self, Focus { step, half, reach }: Focus) -> StepView {
-        let step = step.min(self.trace.steps.len());
-        if step == 0 && self.is_ir {
-            return StepView { is_ir: true, rows: self.rows_of_ir(reach), ..StepView::default() };
-        }
-        let illegal = self.cursors.illegal(step);
-        let change = self.cursors.change(&self.trace, step);
-        let half =
-            if change.step.is_some_and(|step| !step.edits.is_empty()) { half } else { Half::Match };
-        let is_illegal = |function: &Function, id| {
-            illegal.is_some() && cursors::is_illegal(function, self.config.subtarget, id)
-        };
-        let spans = change.step.map(|step| step::spans(step, change.after)).unwrap_or_default();
-        StepView {
-            step,
-            two_sided: half == Half::Apply,
-            is_ir: false,
-            rows: step::rows(&change, half, reach, is_illegal),
-            facts: change
-                .step
-                .map(|step| step::facts(step, change.after, &self.request.input))
-                .unwrap_or_default(),
-            source_lines: spans.into_iter().map(|span| self.lines.number(span)).collect(),
-            illegal,
-            evaluation: None,
-        }
-    }
-
-    fn rows_of_ir(&self, reach: u32) -> Vec<Row> {
-        let own = self.own_lines();
-        let is_shown = |(number, text): &(u32, &str)| {
-            own.contains(number) || (*number == own.end() + 1 && text.trim() == "}")
-        };
-        let lines: Vec<_> = (1..).zip(self.request.input.lines()).filter(is_shown).collect();
-        let line = |text: &str| Some(Line { text: text.trim().into(), ..Line::default() });
-        rows::fold(&lines, reach, |_| true, |(_, text)| (line(text), None))
     }
 
     pub fn print(&mut self, steps_done: usize) -> String {

@@ -1,44 +1,74 @@
-//! What the user's rules, switches and proposals changed in the final output.
+//! The output beside that of the defaults, or of the other release.
 
 use gisel::{Options, Pass, Request};
 use gisel_mir::mir::Traits;
-use gisel_mir::text::body_text;
-use rustc_hash::FxHashMap;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
+use super::partings;
 use super::responder::first_error;
+use super::shapes::{Renumbering, Shaped};
 use super::traced_run::TracedRun;
-use super::{Comparison, Line, Mark, Responder, Row, RunReport, Setup, rows};
+use super::{
+    Choice, Comparison, Line, Mark, Responder, Rival, Row, RunReport, Setup, rows, switches,
+};
 
-const SAME: &str = "The output is the same as with LLVM 22's defaults, for these passes and this \
-    target. Switch a rule off, write one, or choose Proposals, and the difference shows here.";
+const SPELLING: &str = "A line is not marked if only the numbers of its registers or the spelling \
+    of its types differ.";
+
+/// What to call each run in a sentence: the rival, and the user's.
+pub type Names = [String; 2];
 
 impl Responder {
-    pub fn compare_with_defaults(
+    pub fn compare(
         &mut self,
         setup: Setup,
+        rival: Rival,
         reach: u32,
     ) -> Result<Comparison, String> {
-        let (run, mut found) = (&*self.run_of(&setup)?, Vec::new());
-        let (request, name) = (as_in_llvm(run), Some(run.output.name.as_str()));
-        let plain = TracedRun::new(request, name, &mut RunReport::default(), &mut found)
-            .ok_or_else(|| format!("the defaults cannot run: {}", first_error(found)))?;
-        let [old, new] = [&plain, run].map(|it| body_text(&it.output));
+        let (run, mut found) = (self.run_of(&setup)?, Vec::new());
+        let releases = [setup.args.other_release(), setup.args.release()];
+        let (request, names) = match rival {
+            Rival::Defaults => {
+                (as_in_llvm(run), ["the defaults", "your options and rules"].map(String::from))
+            }
+            Rival::OtherRelease => {
+                let mut request = run.request.clone();
+                request.options.llvm = releases[0];
+                switches::drop_unknown_from(&mut request);
+                (request, releases.map(|it| format!("LLVM {}", it.word())))
+            }
+        };
+        let name = Some(run.output.name.as_str());
+        let mut other = TracedRun::new(request, name, false, &mut RunReport::default(), &mut found)
+            .ok_or_else(|| format!("it cannot run with {}: {}", names[0], first_error(found)))?;
+        let [old, new] = [&other, &*run].map(|it| Shaped::lines_of(&it.output));
         let pairs = aligned(&old, &new);
-        let mut notes = caveats(&plain, run);
+        let mut notes = caveats(&other, run, rival, &names);
+        let partings = partings::between(&mut other, run, &names);
         if pairs.iter().all(Pair::is_same) {
-            let note = if notes.is_empty() { SAME } else { "Apart from that, no line differs." };
-            notes.push(note.into());
-            return Ok(Comparison { rows: Vec::new(), notes });
+            notes.push(match rival {
+                _ if !notes.is_empty() => "Apart from that, no line differs.".into(),
+                _ if !partings.is_empty() => "The output is the same in the end.".into(),
+                Rival::OtherRelease => {
+                    format!("{} takes the same steps, and gives the same output.", names[0])
+                }
+                Rival::Defaults => format!(
+                    "The output is the same as with LLVM {}'s defaults, for these passes and this \
+                    target. Switch a rule off, write one, or choose Proposals, and the difference \
+                    shows here.",
+                    releases[1].word()
+                ),
+            });
+            return Ok(Comparison { rows: Vec::new(), notes, partings });
         }
         if pairs.iter().any(|pair| pair.is_same() && pair.old != pair.new) {
-            notes.push("A line is not marked if only the numbers of its registers differ.".into());
+            notes.push(SPELLING.into());
         }
-        Ok(Comparison { rows: draw(&pairs, reach), notes })
+        Ok(Comparison { rows: draw(&pairs, reach), notes, partings })
     }
 }
 
-/// The same passes and target, with nothing that LLVM 22 lacks.
+/// The same release, passes and target, with nothing that LLVM lacks.
 fn as_in_llvm(run: &TracedRun) -> Request {
     let Options { rule_flags, cse_flags, padding, ir_poison, .. } = Options::default();
     let mut options = run.request.options.clone();
@@ -50,20 +80,24 @@ fn as_in_llvm(run: &TracedRun) -> Request {
 }
 
 /// What the lines alone would not tell.
-fn caveats(plain: &TracedRun, run: &TracedRun) -> Vec<String> {
+fn caveats(other: &TracedRun, run: &TracedRun, rival: Rival, names: &Names) -> Vec<String> {
     let mut notes = Vec::new();
-    if plain.request.input != run.request.input {
-        notes.push("LLVM 22 has no G_POISON, so it is given G_IMPLICIT_DEF.".into());
+    if other.request.input != run.request.input {
+        notes.push("LLVM has no G_POISON, so it is given G_IMPLICIT_DEF.".into());
     }
-    let opcodes = plain.output.insts().map(|id| plain.output[id].opcode);
-    let proposed = opcodes.filter(|opcode| opcode.has(Traits::PROPOSAL)).take(1);
-    notes.extend(proposed.map(|it| format!("LLVM 22 has no {it}, so llc would not get this far.")));
-    match (plain.failure(), run.failure()) {
-        (Some(old), Some(new)) if old == new => notes.push(format!("Both runs stop: {old}.")),
-        (old, new) => {
-            notes.extend(old.map(|why| format!("With the defaults, the run stops: {why}.")));
+    let opcodes = other.output.insts().map(|id| other.output[id].opcode);
+    let mut proposed = opcodes.filter(|it| it.has(Traits::PROPOSAL) && rival == Rival::Defaults);
+    notes.extend(
+        proposed.next().map(|it| format!("LLVM has no {it}, so llc would not get this far.")),
+    );
+    match [other.failure(), run.failure()] {
+        [Some(old), Some(new)] if old == new => notes.push(format!("Both runs stop: {old}.")),
+        failures => {
+            let named = names.iter().zip(failures);
             notes.extend(
-                new.map(|why| format!("With your options and rules, the run stops: {why}.")),
+                named.filter_map(|(name, why)| {
+                    Some(format!("With {name}, the run stops: {}.", why?))
+                }),
             );
         }
     }
@@ -84,20 +118,17 @@ impl Pair<'_> {
 
 /// One more step shifts the number of every register made after it. So lines are matched without
 /// their numbers, and count as the same while the numbers stand for each other one to one.
-fn aligned<'a>(old: &'a str, new: &'a str) -> Vec<Pair<'a>> {
-    let lines = |text| str::lines(text).map(str::trim).filter(|it| !it.is_empty()).collect();
-    let [old, new]: [Vec<&str>; 2] = [old, new].map(lines);
-    let [(old_shapes, old_numbers), (new_shapes, new_numbers)]: [(Vec<_>, Vec<_>); 2] =
-        [&old, &new].map(|lines| lines.iter().map(|line| shape_and_numbers(line)).unzip());
+fn aligned<'a>(old: &'a [Shaped], new: &'a [Shaped]) -> Vec<Pair<'a>> {
+    let [old_shapes, new_shapes] =
+        [old, new].map(|lines| lines.iter().map(|it| it.shape.as_str()).collect::<Vec<_>>());
     let (mut renumbering, mut pairs) = (Renumbering::default(), Vec::new());
     for operation in capture_diff_slices(Algorithm::Patience, &old_shapes, &new_shapes) {
         for change in operation.iter_changes(&old_shapes, &new_shapes) {
-            let (left, right) = (change.old_index(), change.new_index());
-            let pair = Pair { old: left.map(|at| old[at]), new: right.map(|at| new[at]) };
+            let left = change.old_index().map(|at| &old[at]);
+            let right = change.new_index().map(|at| &new[at]);
+            let pair = Pair { old: left.map(|it| &*it.text), new: right.map(|it| &*it.text) };
             let is_rewired = change.tag() == ChangeTag::Equal
-                && left.zip(right).is_some_and(|(left, right)| {
-                    !renumbering.admits(&old_numbers[left], &new_numbers[right])
-                });
+                && left.zip(right).is_some_and(|(left, right)| !renumbering.admits(left, right));
             match is_rewired {
                 true => pairs.extend([Pair { new: None, ..pair }, Pair { old: None, ..pair }]),
                 false => pairs.push(pair),
@@ -105,41 +136,6 @@ fn aligned<'a>(old: &'a str, new: &'a str) -> Vec<Pair<'a>> {
         }
     }
     pairs
-}
-
-/// The line without the numbers of its unnamed registers, and those numbers.
-fn shape_and_numbers(line: &str) -> (String, Vec<&str>) {
-    let (mut shape, mut numbers) = (String::new(), Vec::new());
-    for part in line.split_inclusive('%') {
-        let digits = part.bytes().take_while(u8::is_ascii_digit).count();
-        let (number, rest) = part.split_at(if shape.is_empty() { 0 } else { digits });
-        numbers.extend(Some(number).filter(|number| !number.is_empty()));
-        shape.push_str(rest);
-    }
-    (shape, numbers)
-}
-
-/// Which register of one side stands for which of the other, as far as lines have shown it.
-#[derive(Default)]
-struct Renumbering<'a> {
-    forward: FxHashMap<&'a str, &'a str>,
-    backward: FxHashMap<&'a str, &'a str>,
-}
-
-impl<'a> Renumbering<'a> {
-    fn admits(&mut self, old: &[&'a str], new: &[&'a str]) -> bool {
-        let mut is_consistent = true;
-        for (&old, &new) in old.iter().zip(new) {
-            match (self.forward.get(old), self.backward.get(new)) {
-                (None, None) => {
-                    self.forward.insert(old, new);
-                    self.backward.insert(new, old);
-                }
-                (known, _) => is_consistent &= known == Some(&new),
-            }
-        }
-        is_consistent
-    }
 }
 
 fn draw(pairs: &[Pair], reach: u32) -> Vec<Row> {
@@ -157,7 +153,9 @@ mod tests {
     use super::*;
 
     fn marked(old: &str, new: &str) -> Vec<String> {
-        let pairs = aligned(old, new).into_iter().filter(|pair| !pair.is_same());
+        let shaped = |line: &str| Shaped::new(line.into(), line);
+        let [old, new] = [old, new].map(|text| text.lines().map(shaped).collect::<Vec<_>>());
+        let pairs = aligned(&old, &new).into_iter().filter(|pair| !pair.is_same());
         pairs.filter_map(|pair| Some(pair.old.or(pair.new)?.into())).collect()
     }
 
@@ -166,6 +164,14 @@ mod tests {
         let old = "%1 = SHL %x\n%2 = NEG %1\n%3 = ADD %2, %1";
         let new = "%7 = MUL %x\n%8 = NEG %7\n%9 = ADD %8, %7";
         assert_eq!(marked(old, new), ["%1 = SHL %x", "%7 = MUL %x"]);
+    }
+
+    #[test]
+    fn the_spelling_of_a_type_is_no_difference_and_its_width_is() {
+        let new = "%1:_(<2 x f32>) = A %i8\n%2:_(bf16) = B\n%3:_(i64) = C";
+        let old = "%1:_(<2 x s32>) = A %i8\n%2:_(s16) = B\n%3:_(s32) = C";
+        assert_eq!(marked(old, new), ["%3:_(s32) = C", "%3:_(i64) = C"]);
+        assert_eq!(marked("A %i8", "A %s8").len(), 2);
     }
 
     #[test]

@@ -4,7 +4,7 @@ mod opening;
 
 use std::sync::Arc;
 
-use gisel_messages::{RunReport, Setup, Shared};
+use gisel_messages::{Focus, Pick, RunReport, Scope, Setup, Shared};
 
 use crate::browser::Browser;
 use crate::content::Content;
@@ -13,7 +13,7 @@ use crate::filing::Filing;
 use crate::listing::{self, DraftRow};
 use crate::run::Run;
 use crate::snapshot::Snapshot;
-use crate::view::View;
+use crate::view::{Stage, View};
 
 pub struct Workspace {
     document: Document,
@@ -101,7 +101,31 @@ impl Workspace {
         self.view.go_to(step.min(self.run.step_count()));
     }
 
+    /// Shows all that a pass changed. One that has not run changes nothing.
+    pub fn go_to_pass(&mut self, name: &str) {
+        if let Some((_, first_step)) = self.run.find_pass(name) {
+            self.go_to(first_step);
+            (self.view.pass, self.view.stage) = (Some(name.into()), Stage::Diff);
+        }
+    }
+
+    /// What the right pane is to list.
+    pub fn focus(&self) -> Focus {
+        let View { half, reach, picked, stage, .. } = self.view;
+        let scope = match self.view.pass.as_ref().and_then(|name| self.run.find_pass(name)) {
+            _ if stage == Stage::Assembly => Scope::Assembly,
+            Some((index, _)) if stage == Stage::Diff => Scope::Pass(index),
+            _ => Scope::Step,
+        };
+        Focus { step: self.step(), scope, half, picked, reach }
+    }
+
     pub fn move_by(&mut self, steps: isize) {
+        // A whole pass stands just before its first step.
+        if let Some((_, first)) = self.view.pass.as_ref().and_then(|name| self.run.find_pass(name))
+        {
+            return self.go_to(first.saturating_add_signed(steps - isize::from(steps > 0)));
+        }
         self.go_to(self.step().saturating_add_signed(steps));
     }
 
@@ -111,7 +135,9 @@ impl Workspace {
         let mut setup = Setup::clone(&self.document.setup);
         change(&mut setup);
         if setup != *self.document.setup {
-            self.take_edit(self.document.edited(setup));
+            let mut edited = self.document.edited(setup);
+            edited.guide.take_if(|at| !self.content.is_still_about(at, &edited.setup.input));
+            self.take_edit(edited);
         }
     }
 
@@ -120,6 +146,9 @@ impl Workspace {
         if is_new_draft {
             self.save();
         }
+        // Another run numbers its instructions anew, and another text its lines.
+        let is_same_text = edited.setup.input == self.document.setup.input;
+        self.view.picked.take_if(|pick| !(is_same_text && matches!(pick, Pick::SourceLine(_))));
         (self.document, self.awaited_link) = (edited, None);
         self.view.values.may_pin = false;
         self.filing.set_link(None);
@@ -135,7 +164,8 @@ impl Workspace {
     /// Looking at another function is no edit.
     pub fn pick_function(&mut self, name: String) {
         Arc::make_mut(&mut self.document.setup).function = Some(name);
-        self.view = View { stage: self.view.stage, ..self.view.restarted() };
+        self.view =
+            View { stage: self.view.stage, rival: self.view.rival, ..self.view.restarted() };
     }
 
     pub fn close_guide(&mut self) {
@@ -165,7 +195,6 @@ impl Workspace {
         self.run_number += 1;
         self.run.answered = Some(setup.clone());
         self.run.take_in(self.run_number, setup, report);
-        self.view.picked = None;
         if let Some(name) = self.view.sought.take_if(|_| is_latest && !self.run.is_stale) {
             self.view.step = self.run.find(&name).unwrap_or(usize::MAX);
         }

@@ -79,7 +79,7 @@ impl Workspace {
     }
 
     pub fn open_blank(&mut self) {
-        self.look_at(Document::default(), View::default());
+        self.look_at(Document::blank(), View::default());
     }
 
     /// Opens what the page made of the document: a rule's example, a cell of the legality grid, a
@@ -130,7 +130,7 @@ impl Workspace {
         }
         self.save();
         (self.document, self.awaited_link) = (document, None);
-        self.view.values.may_pin = false;
+        (self.view.values.may_pin, self.view.picked) = (false, None);
         self.start_draft();
     }
 
@@ -218,7 +218,7 @@ impl Workspace {
             Some(at) => self.show_page(at),
             None => {
                 self.filing.open_address();
-                self.show(Document::default(), View::default());
+                self.show(Document::blank(), View::default());
             }
         }
     }

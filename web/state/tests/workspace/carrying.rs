@@ -1,6 +1,6 @@
 //! What goes from one document to the next, and what must not.
 
-use gisel_messages::{Args, Half, RunLine, Setup};
+use gisel_messages::{Args, Half, Pick, Release, RunLine, Setup};
 use gisel_state::{File, Panel, View, options};
 
 use crate::fake::{Profile, Tab};
@@ -27,7 +27,8 @@ fn the_view_is_reset_with_the_document() {
         let mut tab = example_with_a_rule();
         let view = tab.workspace.view_mut();
         view.set_value("%a", "200");
-        (view.step, view.half, view.reach, view.picked) = (5, Half::Match, 2, Some(3));
+        (view.step, view.half, view.reach, view.picked) =
+            (5, Half::Match, 2, Some(Pick::SourceLine(3)));
         change(&mut tab);
         assert_eq!(*tab.workspace.view(), View::default());
     }
@@ -43,7 +44,7 @@ fn another_input_leaves_the_examples_rules_and_options_behind() {
         let mut tab = example_with_a_rule();
         tab.workspace.edit(|setup| setup.args.set("-mattr=", "+lse"));
         change(&mut tab);
-        let args = Args::from_line("-mattr=+lse");
+        let args = Args::from_line("-mattr=+lse --whole-pipeline --llvm=23");
         assert_eq!(*tab.setup(), Setup { input: "mine".into(), args, ..Setup::default() });
         assert!(tab.workspace.take_message().unwrap().contains("left behind"));
     }
@@ -78,9 +79,28 @@ fn a_run_line_goes_with_its_file() {
     assert_eq!(tab.workspace.to_run(), None);
     let run_line = RunLine { args: Some(Args::from_line("-O0")), note: "Followed.".into() };
     tab.workspace.run_line_read("# RUN: llc -O0", Some(run_line));
-    assert_eq!(tab.setup().args.line(), "-O0");
+    assert_eq!(tab.setup().args.line(), "--llvm=23 -O0");
     tab.workspace.paste_over("another".into());
-    assert_eq!(tab.setup().args.line(), "");
+    assert_eq!(tab.setup().args.line(), "--llvm=23 --whole-pipeline");
+}
+
+#[test]
+fn a_release_that_the_user_chose_outlasts_the_input() {
+    let mut tab = Profile::default().open("");
+    tab.workspace.open_blank();
+    assert_eq!(tab.setup().args, Args::fresh());
+    tab.workspace.edit(|setup| setup.args.set_release(Release::Llvm22));
+    tab.workspace.paste_over("mine".into());
+    assert_eq!(tab.setup().args.release(), Release::Llvm22);
+}
+
+#[test]
+fn an_examples_note_goes_when_its_text_is_typed_over() {
+    let mut tab = example_with_a_rule();
+    tab.workspace.edit(|setup| setup.input.push_str("\n; a remark"));
+    assert!(tab.workspace.document().guide.is_some());
+    tab.workspace.edit(|setup| setup.input = "d".into());
+    assert_eq!(tab.workspace.document().guide, None);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::fake::{Profile, Tab};
 fn timeline(passes: &[&str], steps: &[&str]) -> Timeline {
     let row = |name: &&str| StepRow { name: name.to_string(), role: Role::Rule, parent: None };
     let passes = passes.iter().map(|name| (name.to_string(), 0)).collect();
-    Timeline { passes, steps: steps.iter().map(row).collect(), has_branches: false }
+    Timeline { passes, steps: steps.iter().map(row).collect(), ..Timeline::default() }
 }
 
 /// Stands in for the engine. Each word of the input is a function, and `!` is an error.

@@ -1,12 +1,15 @@
 //! What the page is told about a run, checked against the engine's own output.
 
+mod assembly;
+mod lineage;
 mod options;
+mod pipeline;
 mod rules;
 mod steps;
 mod takeaways;
 mod versus;
 
-use gisel_messages::{Args, Line, Row, Setup};
+use gisel_messages::{Args, Line, Release, Row, RuleEntry, Setup};
 use gisel_worker::Responder;
 
 const HOIST: &str = "\
@@ -30,6 +33,10 @@ fn run(input: &str, flags: &str) -> (Responder, usize) {
     let report = responder.run(setup(input, flags));
     assert_eq!(report.problems.iter().find(|it| it.severity == gisel::Severity::Error), None);
     (responder, report.timeline.unwrap().steps.len())
+}
+
+fn built_ins() -> Vec<RuleEntry> {
+    Responder::default().reference(Release::Llvm22, Release::Llvm22).rules
 }
 
 fn sides(rows: Vec<Row>) -> [Vec<Line>; 2] {

@@ -27,7 +27,7 @@ fn mine() -> String {
 
 #[test]
 fn switches_stay_short_and_leave_the_users_rules_on() {
-    let rules = Responder::default().reference().rules;
+    let rules = crate::built_ins();
     let all: Vec<_> = rules.iter().map(|rule| rule.name.as_str()).collect();
     let one = switched(&switched(&with_rules(""), &all, false), &["mul_to_shl"], true);
     assert!(one.args.line().len() < 600, "{}", one.args.line());

@@ -17,7 +17,7 @@ fn report(input: &str, rules: &str, name: &str) -> RuleReport {
 }
 
 fn source_of(name: &str) -> String {
-    Responder::default().reference().rules.into_iter().find(|it| it.name == name).unwrap().source
+    crate::built_ins().into_iter().find(|it| it.name == name).unwrap().source
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_wrong_case_switches_nothing_that_it_need_not() {
 #[test]
 fn copies_of_all_the_pattern_rules_can_stand_together() {
     let mut rules = String::new();
-    let patterns: Vec<_> = Responder::default().reference().rules;
+    let patterns: Vec<_> = crate::built_ins();
     let patterns = patterns.into_iter().filter(|rule| rule.is_pattern);
     let count =
         patterns.map(|it| rules += &rule_source::to_add(&it.source, &rules.clone())).count();
@@ -108,7 +108,7 @@ fn every_example_fires_and_keeps_the_users_rules_and_proposals() {
     options::choose_preset(&mut args, true);
     let basis = Setup { rules: "// mine".into(), args, ..Setup::default() };
     let mut responder = Responder::default();
-    let rules = responder.reference().rules.into_iter().filter(|rule| rule.has_example);
+    let rules = crate::built_ins().into_iter().filter(|rule| rule.has_example);
     let mut silent = Vec::new();
     for name in rules.map(|rule| rule.name) {
         let case = responder.rule_example(basis.clone(), name.clone()).unwrap();

@@ -27,8 +27,9 @@ done:
 fn each_diff_starts_where_the_last_one_ended_and_marks_all_that_changed() {
     for input in [HOIST, LOOP] {
         let (mut responder, steps) = run(input, "");
-        let mut diff =
-            |step| sides(responder.show(Focus { step, half: Half::Apply, reach: 8 }).unwrap().rows);
+        let mut diff = |step| {
+            sides(responder.show(Focus { step, reach: 8, ..Focus::default() }).unwrap().rows)
+        };
         for step in (2..=steps).rev() {
             let ([before, after], [_, earlier]) = (diff(step), diff(step - 1));
             let ids = |lines: &[Line]| lines.iter().map(|line| line.inst).collect::<Vec<_>>();
@@ -113,7 +114,7 @@ fn ir_has_hovers_and_a_first_step_that_shows_it() {
     assert!(hover(&mut responder, "%p", 7, 0).contains("= COPY $x0"));
     assert!(hover(&mut responder, "%both", 9, 0).contains("Becomes"));
     assert!(hover(&mut responder, "icmp", 11, 0).contains("G_ICMP"));
-    let view = responder.show(Focus { step: 0, half: Half::Apply, reach: 0 }).unwrap();
+    let view = responder.show(Focus::default()).unwrap();
     let [lines, _] = sides(view.rows);
     assert!(texts(&lines, |_| true).into_iter().eq(LOOP.trim().lines().map(str::trim)));
 }
@@ -122,8 +123,7 @@ fn ir_has_hovers_and_a_first_step_that_shows_it() {
 fn a_value_left_from_another_function_overrides_no_register() {
     let ending = |may_pin| {
         let typed = [("%x", "6"), ("%a", "200")].map(|(a, b)| (a.into(), b.into())).into();
-        let (focus, values) =
-            (Focus { step: 0, half: Half::Apply, reach: 0 }, TypedValues { typed, may_pin });
+        let (focus, values) = (Focus::default(), TypedValues { typed, may_pin });
         let input = "%x:_(s32) = COPY $w0\n%a:_(s32) = G_ADD %x, %x\n$w0 = COPY %a\nRET_ReallyLR implicit $w0";
         Responder::default()
             .evaluate(setup(input, ""), focus, values)

@@ -14,7 +14,8 @@ fn export(input: &str, flags: &str, kind: ExportKind) -> Export {
 #[test]
 fn a_link_holds_the_view() {
     let settings = vec![("half".into(), "match".into()), ("view".into(), "graph".into())];
-    let shared = Shared { setup: setup(HOIST, PRELEGALIZER), step: 2, settings };
+    let shared =
+        Shared { setup: setup(HOIST, &format!("{PRELEGALIZER} --llvm=22")), step: 2, settings };
     let responder = Responder::default();
     assert_eq!(responder.read_link(responder.write_link(shared.clone()).unwrap()), Ok(shared));
 }

@@ -1,14 +1,14 @@
 //! The comparison with LLVM 22's defaults.
 
-use gisel_messages::{Comparison, Line, Mark};
+use gisel_messages::{Comparison, Line, Mark, Rival};
 use gisel_worker::Responder;
 
 use crate::{HOIST, PRELEGALIZER, setup, sides, texts};
 
 /// How many lines are marked on each side, and the notes.
 fn compare(input: &str, flags: &str) -> ([usize; 2], String) {
-    let Comparison { rows, notes } =
-        Responder::default().compare_with_defaults(setup(input, flags), 8).unwrap();
+    let Comparison { rows, notes, .. } =
+        Responder::default().compare(setup(input, flags), Rival::Defaults, 8).unwrap();
     let is_changed = |line: &Line| line.mark != Mark::Same;
     (sides(rows).map(|lines| texts(&lines, is_changed).len()), notes.join(" "))
 }
@@ -43,4 +43,29 @@ fn a_run_that_stops_is_not_called_the_same() {
     let input = "%x:_(s64) = COPY $d0\n%r:_(s64) = G_STRICT_FDIV %x, %x\n$d0 = COPY %r";
     let (_, notes) = compare(input, "");
     assert!(notes.contains("Both runs stop") && !notes.contains("the same"), "{notes}");
+}
+
+#[test]
+fn two_releases_that_only_spell_differently_do_not_part() {
+    let input = "define float @f(float %x, i32 %n, ptr %p) {\n%a = fmul float %x, 0x3FB99999A0000000\n\
+        %c = call i32 @llvm.ctlz.i32(i32 %n, i1 true)\nstore i32 %c, ptr %p\nret float %a\n}";
+    let setup = setup(input, "--llvm=23 -run-pass=none");
+    let Comparison { rows, partings, .. } =
+        Responder::default().compare(setup, Rival::OtherRelease, 0).unwrap();
+    assert_eq!((rows, partings), (vec![], vec![]));
+}
+
+#[test]
+fn the_first_step_at_which_two_runs_part_is_named() {
+    let input = "define i32 @f(i32 %x, float %y) {\n%a = add i32 %x, 1\n%b = bitcast float %y to i32\n\
+        %r = xor i32 %a, %b\nret i32 %r\n}";
+    let parting = |flags: &str, rival| {
+        let comparison = Responder::default().compare(setup(input, flags), rival, 0).unwrap();
+        comparison.partings.first().map(|it| it.step)
+    };
+    assert_eq!(parting("--llvm=23", Rival::Defaults), None);
+    let off = "-aarch64prelegalizercombiner-disable-rule=hoist_logic_op_with_same_opcode_hands";
+    let partings =
+        Responder::default().compare(setup(HOIST, off), Rival::Defaults, 0).unwrap().partings;
+    assert!(partings[0].sentence.contains("With the defaults it is hoist_logic"), "{partings:?}");
 }
