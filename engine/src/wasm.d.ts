@@ -22,6 +22,8 @@ export interface Options {
   fpContract: "fast" | "on" | "off";
   /** LLVM IR is translated before these run. */
   passes: Pass[];
+  /** Whether they run as parts of llc's pipeline. Under its `-run-pass` they have no cost model. */
+  wholePipeline?: boolean;
   /** Whether a function that a pass fails on is marked and the rest go on. */
   keepGoing: boolean;
   /** `rule` is a name, a number, a group, a range or `*`. Later switches override earlier ones. */

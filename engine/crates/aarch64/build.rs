@@ -2,4 +2,5 @@
 
 fn main() {
     gisel_tablegen::index::write("src/combines");
+    gisel_tablegen::index::write("src/lowering");
 }

@@ -44,7 +44,6 @@ struct Reader {
     options: Options,
     run_pass: Option<Vec<Pass>>,
     bounds: Vec<(String, String)>,
-    wants_whole_pipeline: bool,
 }
 
 impl Options {
@@ -92,6 +91,7 @@ impl Options {
             switch("-relocation-model=pic", self.position_independent),
             changed("-fp-contract=", self.fp_contract),
             text("-run-pass=", &passes.join(",")).or(switch("-run-pass=none", true)),
+            switch("--whole-pipeline", self.whole_pipeline),
             switch("-global-isel-abort=2", self.keep_going),
             switch("-verify-machineinstrs", self.verify),
             switch("-simplify-mir", self.simplify_mir),
@@ -191,7 +191,7 @@ impl Reader {
             "simplify-mir" => self.options.simplify_mir = is_on,
             "for-llc" => self.options.for_llc = is_on,
             "undef-inputs" => self.options.undef_inputs = is_on,
-            "whole-pipeline" => self.wants_whole_pipeline = is_on,
+            "whole-pipeline" => self.options.whole_pipeline = is_on,
             "proposals" if is_on => self.options.use_proposals(),
             _ => {}
         }
@@ -247,17 +247,13 @@ impl Reader {
         }
     }
 
-    /// What a range is cut from: the default run, unless it names a pass beyond that.
-    fn pipeline(&self) -> Vec<Pass> {
+    fn finish(mut self) -> Result<Options, Diagnostic> {
         let mut named = self.bounds.iter().filter_map(|(_, name)| pass_named(name).ok());
-        match self.wants_whole_pipeline || named.any(|pass| !declaration(pass).is_default) {
+        self.options.whole_pipeline |= named.any(|pass| !declaration(pass).is_default);
+        let pipeline = &match self.options.whole_pipeline {
             true => pipeline::whole(self.options.opt_level),
             false => pipeline::at(self.options.opt_level),
-        }
-    }
-
-    fn finish(mut self) -> Result<Options, Diagnostic> {
-        let pipeline = &self.pipeline();
+        };
         let mut range = 0..pipeline.len();
         for (flag, name) in &self.bounds {
             if self.run_pass.is_some() {

@@ -25,6 +25,8 @@ pub struct Options {
     pub fp_contract: FpContract,
     /// LLVM IR is translated before these run.
     pub passes: Vec<Pass>,
+    /// Whether they run as parts of llc's pipeline. Under its `-run-pass` they have no cost model.
+    pub whole_pipeline: bool,
     /// Whether a function that a pass fails on is marked and the rest go on.
     pub keep_going: bool,
     /// Later ones override earlier ones.
@@ -63,6 +65,7 @@ impl Default for Options {
             position_independent: false,
             fp_contract: FpContract::default(),
             passes: pipeline::at(OptLevel::default()),
+            whole_pipeline: false,
             keep_going: false,
             rule_switches: Vec::new(),
             rule_flags: RuleFlags::default(),
@@ -86,7 +89,7 @@ impl Options {
 
     /// Asks for all that llc runs at this `opt_level`, as `--whole-pipeline` does.
     pub fn use_whole_pipeline(&mut self) {
-        self.passes = pipeline::whole(self.opt_level);
+        (self.passes, self.whole_pipeline) = (pipeline::whole(self.opt_level), true);
     }
 
     pub(crate) fn style(&self) -> Style {

@@ -30,6 +30,8 @@ pub struct Session<'a> {
     pub watched: Option<Name>,
     /// Whether IR is translated with all that it means, to be checked, and not as llc does it.
     pub(super) is_literal: bool,
+    /// Whether a function that llc gave up on, and printed half done, is passed on unverified.
+    pub(super) carries_failures: bool,
 }
 
 enum Input<'a> {
@@ -74,7 +76,15 @@ impl<'a> Session<'a> {
         let config = config.map_err(|error| found.push(error)).ok()?;
         found.extend(request.options.unknown_names(module));
         let combiners = rules::select(request, found);
-        let session = Self { request, config, input, combiners, watched: None, is_literal: false };
+        let session = Self {
+            request,
+            config,
+            input,
+            combiners,
+            watched: None,
+            is_literal: false,
+            carries_failures: false,
+        };
         found[earlier..].iter().all(|it| !it.is_error()).then_some(session)
     }
 
@@ -124,8 +134,9 @@ impl<'a> Session<'a> {
         match &self.input {
             Input::Mir(file) => {
                 let (function, envelope) = file.function(index, found)?;
-                is_valid(&function, found)
-                    .then(|| FunctionRun { envelope, ..self.run_on(function, tracing, found) })
+                (function.properties.failed_isel && self.carries_failures
+                    || is_valid(&function, found))
+                .then(|| FunctionRun { envelope, ..self.run_on(function, tracing, found) })
             }
             Input::Ir(file) => self.translate_and_run(file, index, tracing, found),
         }

@@ -78,9 +78,10 @@ pub fn trace(request: &Request) -> Report {
 
 fn report(request: &Request, tracing: bool) -> Report {
     let (source, mut report) = (Tidied::new(&request.input), Report::default());
-    let Some(session) = Session::open(request, &source, &mut report.diagnostics) else {
+    let Some(mut session) = Session::open(request, &source, &mut report.diagnostics) else {
         return report;
     };
+    session.carries_failures = true;
     let names = session.names();
     let run_one = |index: usize| {
         let (mut found, mut text) = (Vec::new(), String::new());

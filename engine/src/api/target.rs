@@ -61,6 +61,7 @@ impl Options {
         };
         subtarget.features = self.features_of(&Attributes::default(), module_triple);
         subtarget.opt_level = self.opt_level;
+        subtarget.has_cost_model = self.whole_pipeline;
         subtarget.code_model = self.code_model;
         subtarget.position_independent |= self.position_independent;
         subtarget.fp_contract = self.fp_contract;

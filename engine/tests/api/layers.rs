@@ -22,7 +22,8 @@ fn lines_with(of_crate: &str, words: &[&str]) -> Vec<String> {
 #[test]
 fn no_pass_names_a_machine_instruction_or_class() {
     let mut found = lines_with("crates/passes", &["target_opcode!", "reg_class!", "mnemonic() =="]);
-    let of_any_target = ["(DBG_VALUE)", "(LIFETIME_", "(EH_LABEL)", "y.mnemonic()"];
+    let of_any_target =
+        ["(DBG_VALUE)", "(LIFETIME_", "(EH_LABEL)", "(REG_SEQUENCE)", "y.mnemonic()"];
     found.retain(|line| !of_any_target.iter().any(|word| line.contains(word)));
     assert_eq!(found, [""; 0]);
 }

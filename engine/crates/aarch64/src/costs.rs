@@ -6,7 +6,7 @@
 use gisel_mir::config::Os;
 use gisel_mir::mir::ty::{S8, S32, S64, S128, V2S64};
 use gisel_mir::mir::{Function, Inst, Opcode, Ty};
-use gisel_mir::num::Float;
+use gisel_mir::num::{Float, Int};
 use gisel_mir::target_opcode;
 use gisel_passes::target::{Costs, MemoryCall};
 
@@ -30,6 +30,7 @@ impl AArch64 {
 
 impl Costs for AArch64 {
     fn is_worth_repeating(&self, function: &Function, inst: &Inst) -> bool {
+        let cost = |value: &Int| if self.0.has_cost_model { immediates::cost(value) } else { 1 };
         // A spill and a reload take two instructions, so that is the most to spend on a repeat.
         let pays = |cost: &dyn Fn() -> u32| match function.users(inst.result()).take(3).count() {
             0 | 1 => true,
@@ -37,9 +38,9 @@ impl Costs for AArch64 {
             _ => cost() == 1,
         };
         match inst.opcode {
-            Opcode::Constant => inst.int().is_some_and(|value| pays(&|| immediates::cost(value))),
+            Opcode::Constant => inst.int().is_some_and(|value| pays(&|| cost(value))),
             Opcode::Fconstant => inst.float().is_some_and(|value| {
-                let with_transfer = || immediates::cost(&value.bitcast()) + 1;
+                let with_transfer = || cost(&value.bitcast()) + 1;
                 !matches!(value.format().width(), 32 | 64)
                     || pays(&with_transfer)
                     || self.builds_float(function, value)
@@ -68,6 +69,10 @@ impl Costs for AArch64 {
         let can_scale = accessed.bits().is_power_of_two() && size > 0;
         let fits_scaled = can_scale && offset % size == 0 && (1..4096).contains(&(offset / size));
         fits_scaled || (-256..256).contains(&offset)
+    }
+
+    fn holds_integer(&self, bits: u32) -> bool {
+        matches!(bits, 32 | 64)
     }
 
     fn increment_bits(&self) -> u32 {

@@ -1,5 +1,6 @@
 //! What AArch64 answers to the passes, the rules that only it has, and its pipeline.
 
+mod banks;
 mod calls;
 pub mod combines;
 mod costs;
@@ -8,7 +9,9 @@ pub mod explorer;
 mod globals;
 pub mod immediates;
 mod legality;
+mod lowering;
 pub mod pipeline;
+mod post_select;
 pub mod subtarget;
 
 use gisel_mir::config::{Release, Subtarget};
@@ -16,13 +19,17 @@ use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Function, Inst, Opcode, Ty};
 use gisel_passes::legality::Table;
 use gisel_passes::legalize::{Applied, Root};
-use gisel_passes::target::{Abi, Costs, Target};
+use gisel_passes::target::{Abi, Banks, Costs, Target};
 
 #[derive(Clone, Copy, Debug)]
 pub struct AArch64(pub Subtarget);
 
 impl Target for AArch64 {
     fn abi(&self) -> &dyn Abi {
+        self
+    }
+
+    fn banks(&self) -> &dyn Banks {
         self
     }
 

@@ -3,20 +3,24 @@
 use gisel_mir::config::OptLevel;
 use gisel_mir::edit::CseScope;
 use gisel_passes::combine::{self, Combiner};
-use gisel_passes::pass::Property::Legalized;
+use gisel_passes::pass::Property::{Legalized, RegBankSelected, Selected};
 use gisel_passes::pass::{Declaration, When};
-use gisel_passes::{cse, ir, legalize, localize};
+use gisel_passes::{banks, cse, ir, legalize, localize, merge_stores};
 use serde::{Deserialize, Serialize};
 
-use crate::combines;
+use crate::{combines, lowering, post_select};
 
 /// Every pass. Those of llc's pipeline are in its order.
 pub const PASSES: &[Pass] = &[
     Pass::O0Prelegalizer,
     Pass::Prelegalizer,
     Pass::Localizer,
+    Pass::LoadStoreOpt,
     Pass::Legalizer,
     Pass::Postlegalizer,
+    Pass::Lowering,
+    Pass::RegBankSelect,
+    Pass::PostSelect,
     Pass::Cse,
 ];
 
@@ -119,6 +123,50 @@ passes! {
         cse: CseScope::Off,
         combiner: None,
         run: localize::run,
+    }
+    LoadStoreOpt "loadstore-opt" {
+        title: "Store merger",
+        label: "Merge stores",
+        when: When::Optimizing,
+        is_default: false,
+        requires: &[],
+        sets: &[],
+        cse: CseScope::Off,
+        combiner: None,
+        run: merge_stores::run,
+    }
+    Lowering "aarch64-postlegalizer-lowering" {
+        title: "Postlegalizer lowering",
+        label: "Lower",
+        when: When::Always,
+        is_default: false,
+        requires: &[Legalized],
+        sets: &[],
+        cse: CseScope::Off,
+        combiner: Some(&lowering::LOWERING),
+        run: combine::run,
+    }
+    RegBankSelect "regbankselect" {
+        title: "Register bank selector",
+        label: "Banks",
+        when: When::Always,
+        is_default: false,
+        requires: &[Legalized],
+        sets: &[RegBankSelected],
+        cse: CseScope::Off,
+        combiner: None,
+        run: banks::run,
+    }
+    PostSelect "aarch64-post-select-optimize" {
+        title: "Post-select optimizer",
+        label: "Tidy",
+        when: When::Optimizing,
+        is_default: false,
+        requires: &[Legalized, RegBankSelected, Selected],
+        sets: &[],
+        cse: CseScope::Off,
+        combiner: None,
+        run: post_select::run,
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Subtarget {
     pub ilp32: bool,
     pub features: Features,
     pub opt_level: OptLevel,
+    /// Whether passes know what constants cost. Under llc's `-run-pass` each costs one instruction.
+    pub has_cost_model: bool,
     pub code_model: CodeModel,
     pub position_independent: bool,
     pub fp_contract: FpContract,

@@ -1,7 +1,6 @@
 //! The arguments that are the command's own. The library reads those that describe a run.
 
 use gisel::{Options, Pass};
-use gisel_aarch64::pipeline::declaration;
 
 use crate::{Status, messages};
 
@@ -85,10 +84,9 @@ impl CommandLine {
             args.iter().any(|arg| arg.contains("-stop-") || arg.contains("-start-"));
         let passes = &line.options.passes;
         let reaches_legalizer = passes.iter().skip(1).any(|&pass| pass == Pass::Legalizer);
-        let is_whole = passes.iter().any(|&pass| !declaration(pass).is_default);
-        if cuts_pipeline && reaches_legalizer && !is_whole {
+        if cuts_pipeline && reaches_legalizer && !line.options.whole_pipeline {
             messages::note(
-                "llc also runs the localizer before the legalizer; --whole-pipeline does the same",
+                "llc also runs the localizer and loadstore-opt before the legalizer; --whole-pipeline does the same",
             );
         }
         Ok(line)

@@ -115,6 +115,10 @@ impl Costs for Fuses {
 }
 
 impl Target for Fuses {
+    fn banks(&self) -> &dyn gisel_passes::target::Banks {
+        unreachable!("the combiner chooses no banks")
+    }
+
     fn costs(&self) -> &dyn Costs {
         self
     }

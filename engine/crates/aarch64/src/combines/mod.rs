@@ -61,8 +61,9 @@ pub static POSTLEGALIZER: Combiner = Combiner {
 pub fn library() -> &'static Library {
     const OWN: &[combine::RuleSource] =
         &[prelegalizer::SOURCE, reductions::SOURCE, postlegalizer::SOURCE];
-    static LIBRARY: LazyLock<Library> =
-        LazyLock::new(|| Library::new(rules::SOURCES.iter().chain(OWN)));
+    static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+        Library::new(rules::SOURCES.iter().chain(OWN).chain(crate::lowering::SOURCES))
+    });
     &LIBRARY
 }
 

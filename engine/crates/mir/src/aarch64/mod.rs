@@ -7,7 +7,7 @@ pub mod processors;
 
 use crate::config::Release;
 use crate::diag::Diagnostic;
-use crate::mir::{Implicit, OperandInfo, RegClass, Traits};
+use crate::mir::{Bank, Implicit, OperandInfo, RegClass, Traits};
 
 pub struct ClassRow {
     pub name: &'static str,
@@ -41,6 +41,11 @@ include!(concat!(env!("OUT_DIR"), "/aarch64.rs"));
 pub(crate) fn is_in_release(only_in: u8, release: Release) -> bool {
     only_in == 0 || u32::from(only_in) == release.number()
 }
+
+pub const GPR: Bank = Bank::named("gpr").expect("the table has it");
+pub const FPR: Bank = Bank::named("fpr").expect("the table has it");
+/// The condition flags.
+pub const CC: Bank = Bank::named("cc").expect("the table has it");
 
 /// What a call is taken to preserve where a dump does not say.
 pub const USUAL_MASK: &str = "csr_aarch64_aapcs";

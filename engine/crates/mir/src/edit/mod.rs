@@ -21,8 +21,8 @@ pub use worklist::Worklist;
 use crate::config::Config;
 use crate::diag::Span;
 use crate::mir::{
-    Block, BlockId, DataItem, Function, Inst, InstId, Name, Opcode, Operand, Position, Properties,
-    Reg, RegData, RegName, StackObject, StackSlot, Ty,
+    Bank, Block, BlockId, Constraint, DataItem, Function, Inst, InstId, Name, Opcode, Operand,
+    Position, Properties, Reg, RegData, RegName, StackObject, StackSlot, Ty,
 };
 use crate::trace::{Edit, Erasure, Trace};
 
@@ -324,6 +324,11 @@ impl Editor {
     /// A new register with the type and the bank or class of `model`.
     pub fn clone_reg(&mut self, model: Reg) -> Reg {
         self.add_reg(RegData { name: self.fresh_reg_name(), ..self.reg(model).clone() })
+    }
+
+    pub fn new_reg_in(&mut self, bank: Bank, ty: Ty) -> Reg {
+        let (name, ty) = (self.fresh_reg_name(), ty.in_release(self.release));
+        self.add_reg(RegData { name, ty, constraint: Some(Constraint::Bank(bank)) })
     }
 
     /// The physical register of this name, given without its `$`.

@@ -27,8 +27,15 @@ macro_rules! reg_class {
 }
 
 impl Bank {
-    pub fn named(name: &str) -> Option<Self> {
-        BANKS.iter().position(|it| *it == name).map(|index| Self(index as u8))
+    pub const fn named(name: &str) -> Option<Self> {
+        let mut index = 0;
+        while index < BANKS.len() {
+            if BANKS[index].eq_ignore_ascii_case(name) {
+                return Some(Self(index as u8));
+            }
+            index += 1;
+        }
+        None
     }
 
     pub fn name(self) -> &'static str {

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layout::Layout;
 use super::uses::{Role, UseLists};
 use super::{
-    Attributes, Block, BlockId, Constraint, Data, Frame, Inst, InstId, Module, Name, Opcode,
-    Operand, Reg, RegData, RegName, Traits, Ty,
+    Attributes, Block, BlockId, Constraint, Data, Frame, Inst, InstId, IrPointers, Module, Name,
+    Opcode, Operand, Reg, RegData, RegName, Traits, Ty,
 };
 use crate::config::Release;
 
@@ -24,6 +24,7 @@ pub struct Function {
     pub data: Data,
     /// The names that [`super::RegState::sub_register`] refers to.
     pub sub_registers: Vec<Name>,
+    pub(super) ir_pointers: Option<Arc<IrPointers>>,
     regs: Vec<RegData>,
     physical_regs: FxHashMap<Name, Reg>,
     next_reg_number: u32,
@@ -59,10 +60,11 @@ pub struct Position {
 
 impl Function {
     pub fn new(name: Name, module: Arc<Module>) -> Self {
-        let attributes = module.globals.get(&name).map(|global| global.attributes.clone());
+        let global = module.globals.get(&name);
         let mut function = Self {
             name,
-            attributes: attributes.unwrap_or_default(),
+            attributes: global.map(|it| it.attributes.clone()).unwrap_or_default(),
+            ir_pointers: global.and_then(|it| it.ir_pointers.clone()),
             module,
             release: Release::default(),
             properties: Properties::default(),
@@ -100,6 +102,11 @@ impl Function {
 
     pub fn is_virtual(&self, reg: Reg) -> bool {
         !matches!(self.reg(reg).name, RegName::Physical(_))
+    }
+
+    /// Without its `$`. `None` for a virtual register.
+    pub fn physical_name(&self, reg: Reg) -> Option<&str> {
+        if let RegName::Physical(name) = &self.reg(reg).name { Some(name) } else { None }
     }
 
     pub fn find_physical(&self, name: &str) -> Option<Reg> {

@@ -108,6 +108,11 @@ impl Inst {
         self.target.filter(|_| self.opcode == Opcode::Target)
     }
 
+    /// Makes it another target instruction, with the same operands.
+    pub fn set_target(&mut self, opcode: TargetOpcode) {
+        (self.opcode, self.target) = (Opcode::Target, Some(opcode));
+    }
+
     pub fn is(&self, opcode: TargetOpcode) -> bool {
         self.target_opcode() == Some(opcode)
     }

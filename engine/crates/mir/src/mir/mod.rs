@@ -9,6 +9,7 @@ mod frame;
 mod function;
 mod inst;
 mod intrinsic;
+mod ir_pointers;
 mod layout;
 mod memory;
 mod module;
@@ -30,6 +31,7 @@ pub use frame::{Frame, StackObject, StackSlot};
 pub use function::{Function, Position, Properties};
 pub use inst::{Inst, InstId};
 pub use intrinsic::{Intrinsic, IntrinsicParameter, IntrinsicTraits};
+pub use ir_pointers::IrPointers;
 pub use memory::{Access, AtomicOrdering, MemOperand, Pointee, ValueRange};
 pub use module::{Attributes, DataLayout, DebugLocation, Global, Linkage, Module};
 pub use opcode::{Slot, Traits};
@@ -40,7 +42,7 @@ pub use reg::{Reg, RegData, RegName};
 pub use target_opcode::{Implicit, OperandInfo, TargetOpcode};
 pub use ty::{ScalarKind, Ty};
 
-pub use crate::aarch64::physical_bits;
+pub use crate::aarch64::{CC, FPR, GPR, physical_bits};
 
 /// Short text that is cheap to clone.
 pub type Name = smol_str::SmolStr;

@@ -1,8 +1,10 @@
 //! What passes need to know of the IR module that functions belong to.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::{Name, Ty, ValueRange};
+use super::{IrPointers, Name, Ty, ValueRange};
 use crate::num::Int;
 use crate::text::llvm::Initializer;
 
@@ -50,6 +52,10 @@ pub struct Global {
     pub initializer: Option<Initializer>,
     /// The global that an alias names, with an offset, if the linker cannot change that.
     pub aliasee: Option<(Name, i64)>,
+    /// Its value is a float, or the first member of it is.
+    pub starts_with_float: bool,
+    /// For a function with a body.
+    pub ir_pointers: Option<Arc<IrPointers>>,
     pub attributes: Attributes,
     pub returned: Returned,
 }

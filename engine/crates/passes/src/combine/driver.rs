@@ -42,7 +42,7 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
     let stage = selection.combiner.stage;
     let context = context(stage, editor, editor.config, target);
     let mut observer = Observer::default();
-    let size = fill(editor, &mut observer, stage != Stage::AfterLegalizer);
+    let size = fill(editor, &mut observer, stage.is_before_legalizer());
     let budget = BUDGET + BUDGET * size / INSTRUCTIONS_PER_BUDGET;
     let (mut taken, mut recent) = (0, VecDeque::new());
     while let Some(root) = observer.worklist.pop() {
@@ -91,12 +91,7 @@ pub fn attempts(
 
 fn context<'a>(stage: Stage, f: &Function, config: Config, target: &'a dyn Target) -> Context<'a> {
     let is_asked = config.subtarget.opt_level != OptLevel::O0 && !f.attributes.has("optnone");
-    Context::new(
-        config,
-        target,
-        stage != Stage::AfterLegalizer,
-        is_asked && stage != Stage::Unoptimized,
-    )
+    Context::new(config, target, stage.is_before_legalizer(), is_asked && stage.optimizes())
 }
 
 /// Pushes every instruction, last first, and returns their size, in which a long one counts as several.

@@ -66,6 +66,7 @@ const GROUPS: &[(&str, &str)] = &[
         shuffle_combines combine_use_vector_truncate merge_combines overflow_combines
         truncsat_combines lshr_of_trunc_of_lshr"),
     ("bitreverse_shift", "bitreverse_shl bitreverse_lshr"),
+    ("build_vector_lowering", "build_vector_to_dup build_vector_to_vector_insert"),
     ("cast_combines", "
         cast_of_cast_combines select_of_zext select_of_anyext select_of_truncate
         buildvector_of_truncate narrow_binop_add narrow_binop_sub narrow_binop_mul narrow_binop_and
@@ -101,6 +102,7 @@ const GROUPS: &[(&str, &str)] = &[
         funnel_shift_from_or_shift funnel_shift_to_rotate funnel_shift_right_zero
         funnel_shift_left_zero funnel_shift_overshift funnel_shift_or_shift_to_funnel_shift_left
         funnel_shift_or_shift_to_funnel_shift_right"),
+    ("icmp_lowering", "adjust_icmp_imm swap_icmp_operands"),
     ("identity_combines", "
         select_same_val right_identity_zero binop_same_val binop_left_to_zero binop_right_to_zero
         p2i_to_i2p i2p_to_p2i anyext_trunc_fold fneg_fneg_fold right_identity_one add_sub_reg
@@ -137,6 +139,7 @@ const GROUPS: &[(&str, &str)] = &[
     ("select_combines", "select_undef_cmp select_constant_cmp select_to_iminmax match_selects"),
     ("shuffle_combines", "
         combine_shuffle_concat combine_shuffle_undef_rhs combine_shuffle_disjoint_mask"),
+    ("shuffle_vector_lowering", "dup form_duplane rev ext zip uzp trn fullrev shuf_to_ins"),
     ("trivial_combines", "
         copy_prop mul_to_shl sub_to_add add_p2i_to_ptradd mul_by_neg_one idempotent_prop"),
     ("truncsat_combines", "trunc_ssats trunc_ssatu trunc_usatu truncusatu_to_fptouisat"),
@@ -145,6 +148,7 @@ const GROUPS: &[(&str, &str)] = &[
         binop_right_undef_to_undef unary_undef_to_zero unary_undef_to_undef propagate_undef_any_op
         propagate_undef_all_ops propagate_undef_shuffle_mask erase_undef_store
         insert_extract_vec_elt_out_of_bounds"),
+    ("unmerge_duplanes", "unmerge_duplane8 unmerge_duplane16 unmerge_duplane32"),
     ("vector_ops_combines", "
         match_extract_of_element_undef_vector match_extract_of_element_undef_index
         insert_vector_element_idx_undef insert_vector_element_elt_undef match_extract_of_element

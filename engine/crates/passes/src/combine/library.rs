@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::known::{Entry, Text};
-use super::{Combiner, Notes, RuleSource, Stage, groups};
+use super::{Combiner, Notes, RuleSource, groups};
 use crate::pattern::{self, GuardFn};
 
 pub struct Library {
@@ -60,7 +60,7 @@ impl Library {
     /// A combiner's rules, in the order of their numbers.
     pub fn numbered(&self, combiner: &Combiner, release: Release) -> Vec<Listed> {
         let (mut is_seen, mut rules) = (vec![false; self.rules.len()], Vec::new());
-        let poison = (combiner.stage != Stage::Unoptimized).then_some(groups::POISON);
+        let poison = combiner.stage.optimizes().then_some(groups::POISON);
         for member in groups::listed(combiner.members, release).chain(poison) {
             groups::flatten(member, None, release, &mut |name, group| {
                 let mut versions = self.by_name.get(name).into_iter().flatten();

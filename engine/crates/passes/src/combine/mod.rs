@@ -40,4 +40,17 @@ pub enum Stage {
     Unoptimized,
     BeforeLegalizer,
     AfterLegalizer,
+    /// After the legalizer at every level, to prepare for selection.
+    Lowering,
+}
+
+impl Stage {
+    fn is_before_legalizer(self) -> bool {
+        matches!(self, Self::Unoptimized | Self::BeforeLegalizer)
+    }
+
+    /// Whether it is there to make the code better, and not only to make it selectable.
+    fn optimizes(self) -> bool {
+        matches!(self, Self::BeforeLegalizer | Self::AfterLegalizer)
+    }
 }

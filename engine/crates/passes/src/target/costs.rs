@@ -20,6 +20,11 @@ pub trait Costs {
         offset == 0
     }
 
+    /// Whether an integer of this width fills one of its registers.
+    fn holds_integer(&self, _bits: u32) -> bool {
+        false
+    }
+
     /// How many bits a load or store has for the signed amount that it adds to its base register.
     fn increment_bits(&self) -> u32 {
         0

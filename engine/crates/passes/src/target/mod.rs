@@ -1,9 +1,11 @@
 //! What the passes ask of a machine. A value answers for one function's subtarget.
 
 mod abi;
+mod banks;
 mod costs;
 
 pub use abi::{Abi, Argument, Call, Purpose};
+pub use banks::{Banks, Mapping, Wish};
 pub use costs::{Costs, Fusing, MemoryCall};
 use gisel_mir::config::Release;
 use gisel_mir::edit::Editor;
@@ -14,6 +16,8 @@ use crate::legalize::{Applied, Root};
 
 pub trait Target {
     fn abi(&self) -> &dyn Abi;
+
+    fn banks(&self) -> &dyn Banks;
 
     fn costs(&self) -> &dyn Costs;
 

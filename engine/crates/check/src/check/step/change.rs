@@ -71,8 +71,11 @@ impl<'a> Change<'a> {
                     && old.contains(user)
                     && old[user].sources().any(|it| it == reg)
             };
-            let is_unread =
-                step.root == Some(def) && new.def(reg).is_some() && old.use_count(reg) == 0;
+            // A result that has changed places with another is only there to fill that place.
+            let place = |side: &Function| side[def].results().position(|it| it == reg);
+            let is_filler = new.def(reg) == Some(def) && place(old) != place(new);
+            let is_kept = step.root == Some(def) && new.def(reg).is_some() && !is_filler;
+            let is_unread = is_kept && old.use_count(reg) == 0;
             let reader = new.users(reg).find(kept_reading).or(is_unread.then_some(def));
             change.outputs.extend(reader.map(|reader| Output { old: reg, new: reg, reader }));
         }

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::types::address_space;
 use super::{FunctionItem, Outline, Type};
-use crate::mir::{Attributes, DataLayout, DebugLocation, Global, Linkage, Module, Name};
+use crate::mir::{
+    Attributes, DataLayout, DebugLocation, Global, IrPointers, Linkage, Module, Name,
+};
 use crate::num::Int;
 use crate::text::{Cursor, int_literal};
 
@@ -62,6 +64,7 @@ impl<'a> Outline<'a> {
                 (ty.ty(), matches!(ty, Type::Float(_)));
         }
         self.add_attributes(self.cursor(&item.attributes), true, &mut global.attributes);
+        global.ir_pointers = item.body.clone().map(|it| IrPointers::new(&self.text[it]).into());
         global.is_unnamed_addr = global.attributes.has("unnamed_addr");
         global
     }
@@ -112,6 +115,7 @@ impl<'a> Outline<'a> {
                 ty.size() > 16 && !global.is_declaration && global.linkage != Linkage::Weak;
             global.align = ty.align().max(if is_large { 16 } else { 1 });
             global.size = Some(ty.size());
+            global.starts_with_float = starts_with_float(&ty);
             may_change |= global.is_declaration || global.linkage == Linkage::Weak;
             if global.is_constant && !may_change {
                 global.initializer = self.initializer(cursor, ty);
@@ -139,6 +143,15 @@ impl<'a> Outline<'a> {
         }
         cursor.eat(b'}').then_some(list)
     }
+}
+
+/// LLVM looks through any number of structs, and then one array.
+fn starts_with_float(mut ty: &Type) -> bool {
+    while let (Type::Struct(_), Some((first, _))) = (ty, ty.member(0)) {
+        ty = first;
+    }
+    let first = if let Type::Array(_, element) = ty { element } else { ty };
+    matches!(first.element(), Type::Float(_))
 }
 
 fn qualify(global: &mut Global, word: &str) {

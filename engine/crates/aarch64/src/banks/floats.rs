@@ -1,0 +1,140 @@
+//! Signs that a scalar is a float, which its type does not say.
+
+use std::cell::Cell;
+
+use gisel_mir::mir::Opcode::{self, *};
+use gisel_mir::mir::{Function, Inst, InstId, Reg, Traits};
+use gisel_passes::target::Banks;
+
+use super::FPR;
+use crate::AArch64;
+
+/// How many phis deep LLVM looks.
+const PHI_DEPTH: u32 = 2;
+/// How many neighbours of phis one instruction's banks may depend on. LLVM has no such limit.
+const PHI_NEIGHBOURS: u32 = 2000;
+
+pub struct Signs<'a> {
+    pub f: &'a Function,
+    pub target: &'a AArch64,
+    fuel: Cell<u32>,
+}
+
+/// Whether all its operands are floats.
+#[rustfmt::skip]
+pub fn is_float_operation(opcode: Opcode) -> bool {
+    matches!(opcode,
+        Fconstant | Fadd | Fsub | Fmul | Fdiv | Frem | Fma | Fmad | Fneg | Fabs | Fcopysign | Fsqrt
+        | Fcanonicalize | Fpext | Fptrunc
+        | Fminnum | Fmaxnum | FminnumIeee | FmaxnumIeee | Fminimum | Fmaximum | Fminimumnum | Fmaximumnum
+        | Fceil | Ffloor | Frint | Fnearbyint | IntrinsicRound | IntrinsicRoundeven | IntrinsicTrunc
+        | Fpow | Fexp | Fexp2 | Flog | Flog2 | Flog10
+        | Fsin | Fcos | Ftan | Fasin | Facos | Fatan | Fatan2 | Fsinh | Fcosh | Ftanh)
+}
+
+/// What follows `llvm.aarch64.` in an intrinsic's name.
+pub fn own_intrinsic(inst: &Inst) -> &str {
+    inst.intrinsic().and_then(|name| name.strip_prefix("llvm.aarch64.")).unwrap_or_default()
+}
+
+/// Whether it is one of the intrinsics that round a float to an integer.
+pub fn is_rounding(inst: &Inst) -> bool {
+    let kind = own_intrinsic(inst).strip_prefix("neon.fcvt").map(str::as_bytes);
+    matches!(kind, Some([b'a' | b'm' | b'n' | b'p' | b'z', b's' | b'u']))
+}
+
+/// The intrinsics whose scalars are in vector registers too.
+const ALL_IN_FPR: &str = "
+    neon.uaddlv neon.uaddv neon.saddv neon.umaxv neon.smaxv neon.uminv neon.sminv
+    neon.faddv neon.fmaxv neon.fminv neon.fmaxnmv neon.fminnmv
+    neon.fmulx neon.frecpe neon.frecps neon.frecpx neon.frsqrte neon.frsqrts
+    neon.facge neon.facgt neon.fabd sisd.fabd sisd.fcvtxn
+    neon.sqadd neon.sqsub neon.sqrdmlah neon.sqrdmlsh neon.sqrdmulh
+    neon.sshl neon.ushl neon.srshl neon.urshl neon.sqshl neon.uqshl neon.sqrshl neon.uqrshl
+    neon.sqshrn neon.sqshrun neon.sqrshrn neon.sqrshrun neon.uqshrn neon.uqrshrn
+    crypto.sha1h crypto.sha1c crypto.sha1p crypto.sha1m";
+
+impl<'a> Signs<'a> {
+    pub fn new(f: &'a Function, target: &'a AArch64) -> Self {
+        Self { f, target, fuel: PHI_NEIGHBOURS.into() }
+    }
+
+    pub fn is_in_fpr(&self, reg: Reg) -> bool {
+        self.target.of(self.f, reg) == Some(FPR)
+    }
+
+    /// Whether it reads its scalars from `fpr`.
+    pub fn reads_fpr(&self, id: InstId) -> bool {
+        self.reads_fpr_at(id, 0)
+    }
+
+    /// Whether it leaves its result in `fpr`.
+    pub fn writes_fpr(&self, id: InstId) -> bool {
+        self.writes_fpr_at(id, 0)
+    }
+
+    /// The definition of `reg`, if that leaves it in `fpr`.
+    pub fn fpr_source(&self, reg: Reg) -> Option<InstId> {
+        self.f.def(reg).filter(|&def| self.writes_fpr(def))
+    }
+
+    /// Whether it can take an operand from `fpr` at no cost.
+    pub fn welcomes_fpr(&self, id: InstId) -> bool {
+        let [result, source] = self.f[id].regs().map(|reg| self.f.ty(reg).bits());
+        match self.f[id].opcode {
+            Sitofp | Uitofp => result == source,
+            _ => self.reads_fpr(id) || self.writes_fpr(id),
+        }
+    }
+
+    /// Whether it is a phi whose result goes on to something that reads `fpr`.
+    pub fn leads_to_fpr(&self, id: InstId, depth: u32) -> bool {
+        let onwards =
+            |user| self.reads_fpr_at(user, depth + 1) || self.leads_to_fpr(user, depth + 1);
+        self.f[id].has(Traits::PHI)
+            && depth <= PHI_DEPTH
+            && self.f.users(self.f[id].result()).take_while(|_| self.spend()).any(onwards)
+    }
+
+    fn reads_fpr_at(&self, id: InstId, depth: u32) -> bool {
+        match self.f[id].opcode {
+            Fptosi | Fptoui | FptosiSat | FptouiSat | Fcmp | Lround | Llround => true,
+            Pmull | Sli | Sri => true,
+            _ => is_rounding(&self.f[id]) || self.is_all_in_fpr(id, depth),
+        }
+    }
+
+    fn writes_fpr_at(&self, id: InstId, depth: u32) -> bool {
+        match self.f[id].opcode {
+            Sitofp | Uitofp | ExtractVectorElt | InsertVectorElt => true,
+            BuildVector | BuildVectorTrunc | Dup | Saddlp | Uaddlp | Sli | Sri => true,
+            IntrinsicWSideEffects => own_intrinsic(&self.f[id]).starts_with("neon.ld"),
+            _ => self.is_all_in_fpr(id, depth),
+        }
+    }
+
+    fn is_all_in_fpr(&self, id: InstId, depth: u32) -> bool {
+        let inst = &self.f[id];
+        if inst.opcode == Intrinsic {
+            let (name, summed) = (own_intrinsic(inst), self.f.ty(inst.reg(2)));
+            let is_wide_sum = summed.element_bits() >= 16 && summed.lanes() >= 4;
+            return name == "neon.saddlv" && is_wide_sum
+                || ALL_IN_FPR.split_ascii_whitespace().any(|it| it == name);
+        }
+        if inst.opcode != Copy && !inst.has(Traits::PHI | Traits::HINT) {
+            return is_float_operation(inst.opcode);
+        }
+        let mut defs = inst.sources().take_while(|_| self.spend()).flat_map(|it| self.f.def(it));
+        match self.target.of(self.f, inst.result()) {
+            Some(bank) => bank == FPR,
+            None if inst.has(Traits::PHI) && depth <= PHI_DEPTH => {
+                defs.any(|def| self.writes_fpr_at(def, depth + 1))
+            }
+            None => false,
+        }
+    }
+
+    fn spend(&self) -> bool {
+        self.fuel.replace(self.fuel.get().saturating_sub(1)) > 0
+    }
+}

@@ -1,0 +1,148 @@
+//! `regbankselect`, which decides what kind of register each value lives in.
+//!
+//! Definitions come before their uses. A value goes where the first instruction to name it wants
+//! it, and an instruction that wants it elsewhere gets a copy. This is LLVM's fast mode, which is
+//! what llc runs at every `-O` level.
+
+use gisel_mir::analysis::reverse_post_order;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Bank, Constraint, Function, Inst, InstId, Opcode, Reg, Traits};
+use gisel_mir::target_opcode;
+use gisel_mir::text::inst_text;
+use gisel_mir::trace::{Fact, StepKind};
+use smallvec::{SmallVec, smallvec};
+
+use crate::pass::Job;
+use crate::target::{Banks, Mapping, Wish};
+
+pub fn run(Job { editor, target, .. }: Job) -> Result<(), Diagnostic> {
+    let banks = target.banks();
+    for block in reverse_post_order(editor) {
+        for id in editor.insts_in(block).collect::<Vec<_>>() {
+            if editor.contains(id) && !is_settled(editor, id) {
+                let mapping = mapping(editor, banks, id).ok_or_else(|| fail(editor, id))?;
+                apply(editor, banks, id, &mapping);
+                editor.drain_events();
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether it is selected already, and so has classes.
+fn is_settled(function: &Function, id: InstId) -> bool {
+    function[id].opcode == Opcode::Target && !passes_values_on(&function[id])
+}
+
+fn passes_values_on(inst: &Inst) -> bool {
+    inst.has(Traits::PHI | Traits::HINT) || inst.is(target_opcode!(REG_SEQUENCE))
+}
+
+fn mapping(e: &Editor, banks: &dyn Banks, id: InstId) -> Option<Mapping> {
+    // What computes nothing follows the first of its values that has a bank.
+    let inst = &e[id];
+    let mut regs = inst.operands.iter().filter_map(|operand| operand.as_reg());
+    let follows = || regs.find_map(|reg| Some((reg, banks.of(e, reg)?)));
+    match passes_values_on(inst).then(follows).flatten() {
+        Some((reg, bank)) => {
+            let reason = "the first value that it passes on is there";
+            Some(smallvec![Some(Wish { bank, reason, witness: e.def(reg) })])
+        }
+        None => banks.mapping(e, id),
+    }
+}
+
+/// An operand that is not yet where its instruction wants it.
+struct Move {
+    position: usize,
+    reg: Reg,
+    /// `None` if it has no bank yet, so that no copy is needed.
+    from: Option<Bank>,
+    wish: Wish,
+}
+
+fn apply(e: &mut Editor, banks: &dyn Banks, id: InstId, mapping: &Mapping) {
+    let wishes = mapping.iter().enumerate().filter_map(|(position, wish)| {
+        let reg = Some(e[id].reg(position)).filter(|&reg| e.ty(reg).is_some())?;
+        Some(Move { position, reg, from: banks.of(e, reg), wish: (*wish)? })
+    });
+    let moves: SmallVec<[Move; 4]> = wishes.filter(|it| it.from != Some(it.wish.bank)).collect();
+    e.begin_step(StepKind::Bank, Some(id), |e| title(e, id, mapping));
+    explain(e, id, &moves);
+    for &Move { position, reg, from, wish } in &moves {
+        if from.is_none() {
+            e.change_reg(reg, |data| data.constraint = Some(Constraint::Bank(wish.bank)));
+        } else {
+            let new = e.new_reg_in(wish.bank, e.ty(reg));
+            copy_across(e, id, position, new);
+        }
+    }
+    if e.is_tracing() && !moves.is_empty() {
+        // Its line reads differently now, and a step shows the lines that it changes.
+        e.change_quietly(id, |_| {});
+    }
+    banks.fit(e, id);
+}
+
+/// Gives the operand at `position` the register `new`, and copies between that and the old one.
+/// A phi never needs this, since it follows its values.
+fn copy_across(e: &mut Editor, id: InstId, position: usize, new: Reg) {
+    let old = e[id].reg(position);
+    e.at(id);
+    if e[id].operands[position].is_def() {
+        e.move_to(e.after(id)).copy(old, new);
+    } else {
+        e.copy(new, old);
+    }
+    e.change_quietly(id, |inst| inst.set_reg(position, new));
+}
+
+/// `G_FADD in fpr`, by the bank of its first value.
+fn title(function: &Function, id: InstId, mapping: &Mapping) -> String {
+    let bank = mapping.iter().flatten().next().map_or("no bank", |wish| wish.bank.name());
+    format!("{} in {bank}", function[id].mnemonic())
+}
+
+fn explain(e: &mut Editor, id: InstId, moves: &[Move]) {
+    if !e.is_tracing() || moves.is_empty() {
+        return;
+    }
+    let mut sentences: Vec<_> = moves.iter().map(|it| it.sentence(e, id)).collect();
+    sentences.dedup();
+    e.summarize(|_| sentences.join(" "));
+    e.note_matched(moves.iter().filter_map(|it| it.wish.witness).filter(|&it| it != id));
+    e.note(|_| {
+        Fact::Guard(match moves.iter().filter(|it| it.from.is_some()).count() {
+            0 => "it costs no copy between banks".into(),
+            1 => "it costs one copy between banks".into(),
+            copies => format!("it costs {copies} copies between banks"),
+        })
+    });
+}
+
+impl Move {
+    fn sentence(&self, function: &Function, id: InstId) -> String {
+        let (name, bank) = (&function.reg(self.reg).name, self.wish.bank.name());
+        let witness = &function[self.wish.witness.unwrap_or(id)];
+        let reason =
+            self.wish.reason.replace("{}", witness.intrinsic().unwrap_or(witness.mnemonic()));
+        match self.from.map(Bank::name) {
+            None => format!("{name} lives in {bank}, because {reason}."),
+            Some(from) if function[id].operands[self.position].is_def() => {
+                format!("{name} is made in {bank}, because {reason}, and then copied to {from}.")
+            }
+            Some(from) => format!("{name} is copied from {from} to {bank}, because {reason}."),
+        }
+    }
+}
+
+fn fail(e: &mut Editor, id: InstId) -> Diagnostic {
+    const WHY: &str = "no register is wide enough for one of its values";
+    e.begin_step(StepKind::Failure, Some(id), |_| "unable to map instruction".into());
+    e.note(|_| Fact::Summary(WHY.into()));
+    let text = inst_text(e, &e[id]);
+    Diagnostic::error(format!("unable to map instruction: {text} (in function: {})", e.name))
+        .at(e[id].span)
+        .with_help(WHY)
+}
