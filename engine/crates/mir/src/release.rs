@@ -74,3 +74,21 @@ questions! {
 }
 
 // The passes after it.
+questions! {
+    /// A comparison with 1 or -1 may become one with 0, and a negative bound fits as `cmn`'s.
+    prefers_signed_bounds since Llvm23;
+    /// Undef lanes do not keep a vector from being a `G_DUP`.
+    duplicates_over_undef since Llvm23;
+    /// Lowering an unmerge extracts halves as well as lanes, and only those that are used.
+    extracts_used_parts since Llvm23;
+    /// Bytes are exchanged in pairs by `G_BSWAP`, and not by `G_REV16`.
+    reverses_pairs_with_bswap since Llvm23;
+    /// Bank selection widens constants, loads and stores to 32 bits, and not an inserted lane.
+    widens_to_words_in_gpr since Llvm23;
+    /// Bank selection puts a float constant in `gpr` if it is best built there.
+    builds_floats_in_gpr since Llvm23;
+    /// A bitcast stays in the bank of its source.
+    bitcasts_keep_their_bank since Llvm23;
+    /// More saturating intrinsics, and `G_FPTRUNC_ODD`, have their scalars in `fpr`.
+    has_more_scalars_in_fpr since Llvm23;
+}

@@ -82,7 +82,8 @@ fn apply(e: &mut Editor, banks: &dyn Banks, id: InstId, mapping: &Mapping) {
         // Its line reads differently now, and a step shows the lines that it changes.
         e.change_quietly(id, |_| {});
     }
-    banks.fit(e, id);
+    let copied = moves.iter().filter(|it| it.from.is_some()).map(|it| it.position);
+    banks.fit(e, id, &SmallVec::<[usize; 4]>::from_iter(copied));
 }
 
 /// Gives the operand at `position` the register `new`, and copies between that and the old one.

@@ -11,8 +11,10 @@ use crate::AArch64;
 
 /// How many phis deep LLVM looks.
 const PHI_DEPTH: u32 = 2;
-/// How many neighbours of phis one instruction's banks may depend on. LLVM has no such limit.
-const PHI_NEIGHBOURS: u32 = 2000;
+/// How many bitcasts deep we look, and at how many neighbours of phis and bitcasts for one
+/// instruction. LLVM has no such limits.
+const CAST_DEPTH: u32 = 16;
+const NEIGHBOURS: u32 = 2000;
 
 pub struct Signs<'a> {
     pub f: &'a Function,
@@ -54,9 +56,13 @@ const ALL_IN_FPR: &str = "
     neon.sqshrn neon.sqshrun neon.sqrshrn neon.sqrshrun neon.uqshrn neon.uqrshrn
     crypto.sha1h crypto.sha1c crypto.sha1p crypto.sha1m";
 
+const MORE_IN_FPR: &str = "
+    neon.uqadd neon.uqsub neon.suqadd neon.usqadd neon.sqneg neon.sqabs neon.sqdmulh
+    neon.sqdmulls.scalar neon.scalar.uqxtn neon.scalar.sqxtn neon.scalar.sqxtun";
+
 impl<'a> Signs<'a> {
     pub fn new(f: &'a Function, target: &'a AArch64) -> Self {
-        Self { f, target, fuel: PHI_NEIGHBOURS.into() }
+        Self { f, target, fuel: NEIGHBOURS.into() }
     }
 
     pub fn is_in_fpr(&self, reg: Reg) -> bool {
@@ -80,10 +86,14 @@ impl<'a> Signs<'a> {
 
     /// Whether it can take an operand from `fpr` at no cost.
     pub fn welcomes_fpr(&self, id: InstId) -> bool {
+        self.welcomes_fpr_at(id, 0)
+    }
+
+    fn welcomes_fpr_at(&self, id: InstId, depth: u32) -> bool {
         let [result, source] = self.f[id].regs().map(|reg| self.f.ty(reg).bits());
         match self.f[id].opcode {
             Sitofp | Uitofp => result == source,
-            _ => self.reads_fpr(id) || self.writes_fpr(id),
+            _ => self.reads_fpr_at(id, depth) || self.writes_fpr(id),
         }
     }
 
@@ -99,7 +109,13 @@ impl<'a> Signs<'a> {
     fn reads_fpr_at(&self, id: InstId, depth: u32) -> bool {
         match self.f[id].opcode {
             Fptosi | Fptoui | FptosiSat | FptouiSat | Fcmp | Lround | Llround => true,
-            Pmull | Sli | Sri => true,
+            Clmul | Pmull | Sli | Sri => true,
+            Bitcast if self.f.release.bitcasts_keep_their_bank() => {
+                let mut users = self.f.users(self.f[id].result());
+                users.all(|user| {
+                    depth < CAST_DEPTH && self.spend() && self.welcomes_fpr_at(user, depth + 1)
+                })
+            }
             _ => is_rounding(&self.f[id]) || self.is_all_in_fpr(id, depth),
         }
     }
@@ -118,11 +134,14 @@ impl<'a> Signs<'a> {
         if inst.opcode == Intrinsic {
             let (name, summed) = (own_intrinsic(inst), self.f.ty(inst.reg(2)));
             let is_wide_sum = summed.element_bits() >= 16 && summed.lanes() >= 4;
+            let is_among = |names: &str| names.split_ascii_whitespace().any(|it| it == name);
             return name == "neon.saddlv" && is_wide_sum
-                || ALL_IN_FPR.split_ascii_whitespace().any(|it| it == name);
+                || is_among(ALL_IN_FPR)
+                || self.f.release.has_more_scalars_in_fpr() && is_among(MORE_IN_FPR);
         }
         if inst.opcode != Copy && !inst.has(Traits::PHI | Traits::HINT) {
-            return is_float_operation(inst.opcode);
+            return is_float_operation(inst.opcode)
+                || inst.opcode == FptruncOdd && self.f.release.has_more_scalars_in_fpr();
         }
         let mut defs = inst.sources().take_while(|_| self.spend()).flat_map(|it| self.f.def(it));
         match self.target.of(self.f, inst.result()) {

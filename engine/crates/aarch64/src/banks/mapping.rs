@@ -2,14 +2,14 @@
 
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::Opcode::*;
-use gisel_mir::mir::{Inst, InstId, Operand, Pointee, Reg, Ty};
+use gisel_mir::mir::{Inst, InstId, Operand, Pointee, Reg, Traits, Ty};
 use gisel_mir::reg_class;
 use gisel_passes::target::{Banks, Mapping, Wish};
 use smallvec::smallvec;
 
 use super::floats::{Signs, is_float_operation, is_rounding, own_intrinsic};
 use super::{FPR, GPR};
-use crate::AArch64;
+use crate::{AArch64, immediates};
 
 const SCALAR: Wish = Wish::new(GPR, "{} takes it for an integer");
 const ADDRESS: Wish = Wish::new(GPR, "it is an address");
@@ -105,6 +105,8 @@ impl Mapper<'_> {
             Load | IndexedLoad if self.is_gpr(0) => self.set(0, self.load()),
             Store if self.is_gpr(0) => self.stored(0),
             IndexedStore if self.is_gpr(1) => self.stored(1),
+            Fconstant if self.signs.f.release.builds_floats_in_gpr() => self.float_constant(),
+            Bitcast => self.bitcast(),
             Select if self.is_gpr(0) => self.select(),
             Trunc if self.ty(1).is_scalar() && self.ty(1).bits() == 128 => {
                 self.set(0, Wish::new(FPR, "it is the low part of a value that is there"));
@@ -177,6 +179,29 @@ impl Mapper<'_> {
             None => UNSIGNALLED,
         };
         self.set(position, wish);
+    }
+
+    fn float_constant(&mut self) {
+        let (Signs { f, target, .. }, Some(value)) = (&self.signs, self.inst.float()) else {
+            return;
+        };
+        let bits = value.format().width();
+        // `movi` sets a word that has only its top byte.
+        let has_own_move = immediates::fits_fmov(value) || bits == 32 && value.bits() << 104 == 0;
+        if bits <= 64 && self.user_of(self.inst.result(), |it| !f[it].has(Traits::STORES)).is_none()
+        {
+            self.set(0, Wish::new(GPR, "it is only stored, and integers are easier to build"));
+        } else if matches!(bits, 32 | 64) && !has_own_move && target.builds_float(f, value) {
+            self.set(0, Wish::new(GPR, "fmov cannot give it, and integer moves beat a load"));
+        }
+    }
+
+    fn bitcast(&mut self) {
+        let Signs { f, target, .. } = self.signs;
+        match target.of(f, self.inst.reg(1)).filter(|_| f.release.bitcasts_keep_their_bank()) {
+            Some(bank) => self.set_all(Wish::new(bank, "a bitcast leaves its value where it is")),
+            None => self.set(1, by_type(self.ty(1))),
+        }
     }
 
     /// Both banks can select, so the result and the two choices vote.

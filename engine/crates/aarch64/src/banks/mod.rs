@@ -24,7 +24,7 @@ impl Banks for AArch64 {
         mapping::of(e, self, id)
     }
 
-    fn fit(&self, e: &mut Editor, id: InstId) {
-        words::widen(e, self, id);
+    fn fit(&self, e: &mut Editor, id: InstId, copied: &[usize]) {
+        words::fit(e, self, id, copied);
     }
 }

@@ -10,8 +10,22 @@ pub const SOURCE: RuleSource = RuleSource {
     rewrites: hooks![adjust_icmp_imm, swap_icmp_operands, lower_vector_fcmp],
 };
 
-fn fits_comparison(bound: &Int) -> bool {
-    bound.to_u64().is_some_and(immediates::is_arithmetic)
+fn fits_comparison(cx: &Matcher, bound: &Int) -> bool {
+    let magnitude = if cx.release.prefers_signed_bounds() { &bound.abs() } else { bound };
+    magnitude.to_u64().is_some_and(immediates::is_arithmetic)
+}
+
+/// Whether a comparison with zero is better than one with `bound`, since it may become a `tst`.
+fn is_better_with_zero(cx: &Matcher, x: Reg, predicate: Predicate, bound: &Int) -> bool {
+    let is_masked = cx.origin_with(And, x).is_some();
+    match predicate {
+        _ if !cx.release.prefers_signed_bounds() => false,
+        Predicate::Slt | Predicate::Sge => bound.is_one() && is_masked,
+        Predicate::Sle | Predicate::Sgt => {
+            bound.is_all_ones() && (is_masked || cx.use_count(x) == 1)
+        }
+        _ => false,
+    }
 }
 
 /// The same test with the bound moved by one, unless that would wrap it.
@@ -34,14 +48,16 @@ fn with_neighbour(predicate: Predicate, bound: &Int) -> Option<(Predicate, Int)>
 }
 
 fn adjust_icmp_imm(cx: &Matcher) -> Option<Rewrite> {
-    let ([_, _, _, old], predicate) = (cx.regs(), cx.inst().predicate()?);
+    let ([_, _, x, old], predicate) = (cx.regs(), cx.inst().predicate()?);
     let bound = cx.constant(old)?;
-    cx.needs(!fits_comparison(&bound), "a bound that is no arithmetic immediate")?;
+    if !is_better_with_zero(cx, x, predicate, &bound) {
+        cx.needs(!fits_comparison(cx, &bound), "a bound that is no arithmetic immediate")?;
+    }
     let (predicate, moved) =
         cx.finds(with_neighbour(predicate, &bound), "an order whose bound can move by one")?;
     // LLVM counts the moves for the low word alone, whatever the width.
     let moves = |value: &Int| immediates::moves(value.low_u128() as u64, 32);
-    let is_better = fits_comparison(&moved) || moves(&moved) < moves(&bound);
+    let is_better = fits_comparison(cx, &moved) || moves(&moved) < moves(&bound);
     cx.needs(is_better, "a neighbouring bound that is cheaper")?;
     cx.edit(move |b, root| {
         let new = b.clone_reg(old);
@@ -55,7 +71,7 @@ fn adjust_icmp_imm(cx: &Matcher) -> Option<Rewrite> {
 
 fn swap_icmp_operands(cx: &Matcher) -> Option<Rewrite> {
     let ([_, _, x, y], predicate) = (cx.regs(), cx.inst().predicate()?);
-    let is_immediate = cx.f.constant(y).is_some_and(|it| fits_comparison(&it));
+    let is_immediate = cx.f.constant(y).is_some_and(|it| fits_comparison(cx, &it));
     cx.needs(!is_immediate, "a right operand that is no arithmetic immediate")?;
     // An equality takes a negation for free, as `cmn`.
     let unnegated = |reg| match cx.origin_with(Sub, reg).map(|it| cx[it].regs()) {
@@ -96,7 +112,7 @@ fn foldable_instructions(cx: &Matcher, reg: Reg) -> u32 {
 fn lower_vector_fcmp(cx: &Matcher) -> Option<Rewrite> {
     use Predicate::*;
     let ([r, _, x, y], predicate) = (cx.regs(), cx.inst().predicate()?);
-    let (ty, subtarget) = (cx.fixed_vector(r)?, cx.context.config.subtarget);
+    let (ty, subtarget) = (cx.fixed_vector(r)?.as_integers(), cx.context.config.subtarget);
     let has_lanes = match cx.ty(x).element_bits() {
         16 => subtarget.has(gisel_mir::feature!("fullfp16")),
         bits => matches!(bits, 32 | 64),

@@ -1,10 +1,10 @@
 // A bound moves by one if it then fits in the comparison: x < 4097 => x <= 4096.
-def adjust_icmp_imm : RustRule<(match (G_ICMP $r, $predicate, $x, $bound))>;
+def adjust_icmp_imm : RustRule<(match (G_ICMP $r, $predicate, $x, $bound))>, ChangedIn<23>;
 //> %c:_(s32) = G_CONSTANT i32 4097
 //> %r:_(s32) = G_ICMP intpred(slt), %x, %c
 
 // A comparison can shift or extend only its right operand, so the one that needs it goes there.
-def swap_icmp_operands : RustRule<(match (G_ICMP $r, $predicate, $x, $y))>;
+def swap_icmp_operands : RustRule<(match (G_ICMP $r, $predicate, $x, $y))>, ChangedIn<23>;
 //> %c:_(s64) = G_CONSTANT i64 3
 //> %s:_(s64) = G_SHL %x, %c
 //> %r:_(s32) = G_ICMP intpred(slt), %s, %y(s64)

@@ -69,7 +69,15 @@ fn rev(cx: &Matcher) -> Option<Rewrite> {
     let fits = |bits: u32| masks::reverses(mask, (bits / cx.ty(r).element_bits()) as usize);
     let found = [(Rev64, 64), (Rev32, 32), (Rev16, 16)].into_iter().find(|&(_, bits)| fits(bits));
     let (opcode, _) = cx.finds(found, "lanes reversed within 16, 32 or 64 bits")?;
-    cx.replace(move |b| b.op(opcode, r, &[x]))
+    if opcode != Rev16 || !cx.release.reverses_pairs_with_bswap() {
+        return cx.replace(move |b| b.op(opcode, r, &[x]));
+    }
+    let pairs = Ty::vector(cx.ty(r).lanes() / 2, ty::I16);
+    cx.replace(move |b| {
+        let x = b.bitcast(pairs, x);
+        let swapped = b.op(Bswap, pairs, &[x]);
+        b.bitcast(r, swapped)
+    })
 }
 
 fn ext(cx: &Matcher) -> Option<Rewrite> {

@@ -33,11 +33,17 @@ fn vashr_vlshr_imm(cx: &Matcher) -> Option<Rewrite> {
 }
 
 fn build_vector_to_dup(cx: &Matcher) -> Option<Rewrite> {
-    let [r, scalar] = cx.regs();
+    let [r, first] = cx.regs();
     let is_plain = cx.splat_bits(r, false).is_some_and(|it| it.is_zero() || it.is_all_ones());
     cx.needs(!is_plain, "lanes that are not all zeros or all ones")?;
-    let is_splat = cx.splat(r).is_some() || cx.inst().sources().all(|lane| lane == scalar);
-    cx.needs(is_splat, "one value in every lane")?;
+    let scalar = if cx.release.duplicates_over_undef() {
+        let mut lanes = cx.inst().sources().filter(|&lane| !cx.is_undef_or_poison(lane));
+        let pair = lanes.next().zip(lanes.next());
+        pair.filter(|&(a, b)| a == b && lanes.all(|lane| lane == a)).map(|(scalar, _)| scalar)
+    } else {
+        (cx.splat(r).is_some() || cx.inst().sources().all(|lane| lane == first)).then_some(first)
+    };
+    let scalar = cx.finds(scalar, "one value in every lane")?;
     cx.replace(move |b| b.op(Dup, r, &[scalar]))
 }
 
@@ -95,13 +101,20 @@ fn lower_mulv2s64(cx: &Matcher) -> Option<Rewrite> {
 }
 
 fn vector_unmerge_lowering(cx: &Matcher) -> Option<Rewrite> {
-    let (lanes, vector) = (Vec::from_iter(cx.inst().results()), cx.inst().sources().next()?);
-    let ty = cx.fixed_vector(vector)?;
+    let (parts, vector) = (cx.inst().results(), cx.inst().sources().next()?);
+    let (ty, part) = (cx.fixed_vector(vector)?, cx.ty(cx.inst().result()));
     cx.needs(matches!(ty.bits(), 64 | 128), "a vector that fills a register")?;
-    cx.needs(lanes.len() == ty.lanes() as usize, "a result for each lane")?;
+    let is_choosy = cx.release.extracts_used_parts();
+    let is_halved = is_choosy && part.is_vector() && (ty.bits(), part.bits()) == (128, 64);
+    cx.needs(is_halved || part.bits() == ty.element_bits(), "a result for each lane")?;
+    let is_wanted = |&(reg, _): &(Reg, u32)| !is_choosy || cx.use_count(reg) > 0;
+    let parts: Vec<_> = parts.zip(0..).filter(is_wanted).collect();
     cx.replace(move |b| {
-        for (lane, place) in lanes.into_iter().zip(0..) {
-            b.extract_lane(lane, vector, place);
+        for (reg, place) in parts {
+            match is_halved {
+                true => b.op_imm(ExtractSubvector, reg, vector, (place * ty.lanes() / 2).into()),
+                false => b.extract_lane(reg, vector, place),
+            };
         }
     })
 }

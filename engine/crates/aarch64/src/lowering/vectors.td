@@ -5,7 +5,7 @@ def vashr_vlshr_imm : RustRuleOn<[G_ASHR, G_LSHR]>;
 //> %r:_(<4 x s32>) = G_ASHR %x, %n
 
 // A vector of one scalar duplicates it. Zeros and ones stay, since patterns look for those.
-def build_vector_to_dup : RustRuleOn<[G_BUILD_VECTOR]>;
+def build_vector_to_dup : RustRuleOn<[G_BUILD_VECTOR]>, ChangedIn<23>;
 //> %r:_(<2 x s32>) = G_BUILD_VECTOR %x(s32), %x
 
 // A vector that is no constant is filled one lane at a time.
@@ -28,7 +28,7 @@ def lower_mulv2s64 : RustRule<(match (G_MUL $r, $x, $y))>;
 //> %r:_(<2 x s64>) = G_MUL %x, %y
 
 // Taking a vector apart is extracting each lane.
-def vector_unmerge_lowering : RustRuleOn<[G_UNMERGE_VALUES]>;
+def vector_unmerge_lowering : RustRuleOn<[G_UNMERGE_VALUES]>, ChangedIn<23>;
 //> %a:_(s32), %b:_(s32) = G_UNMERGE_VALUES %x(<2 x s32>)
 
 // A lane that is known only at run time is written on the stack.

@@ -97,7 +97,7 @@ impl Merger<'_> {
     fn widest_group(&self, stores: &[InstId]) -> Option<usize> {
         let [value, address] = self.e[*stores.first()?].regs().map(|reg| self.e.ty(reg));
         let can_store = |&count: &usize| {
-            let wide = Ty::integer(value.bits() * count as u32);
+            let wide = Ty::scalar(value.bits() * count as u32);
             let query = Query::new(Opcode::Store, &[wide, address]).with_memory(wide, None);
             self.target.costs().holds_integer(wide.bits())
                 && self.legality.action(&query) == Action::Legal
@@ -110,7 +110,7 @@ impl Merger<'_> {
         let values: Vec<Int> =
             stores.iter().map(|&it| e.constant(e[it].reg(0))).collect::<Option<_>>()?;
         let (first, bits) = (&e[stores[0]], values[0].width());
-        let wide = Ty::integer(bits * stores.len() as u32);
+        let wide = Ty::scalar(bits * stores.len() as u32);
         let placed = values.iter().zip(0..);
         let value = placed.fold(Int::zero(wide.bits()), |all, (it, at)| all.insert(at * bits, it));
         let (address, memory) = (first.reg(1), first.memory.first()?.part(0, wide));

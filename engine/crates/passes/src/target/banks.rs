@@ -12,8 +12,8 @@ pub trait Banks {
     fn mapping(&self, e: &Editor, id: InstId) -> Option<Mapping>;
 
     /// Rewrites what a bank cannot hold as it is, such as a byte in a bank of words. The operands
-    /// are in their banks by now.
-    fn fit(&self, e: &mut Editor, id: InstId);
+    /// are in their banks by now, and those at the positions `copied` got there by a copy.
+    fn fit(&self, e: &mut Editor, id: InstId, copied: &[usize]);
 
     /// The bank that `reg` is in so far, which a class implies.
     fn of(&self, function: &Function, reg: Reg) -> Option<Bank> {
