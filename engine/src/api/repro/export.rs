@@ -1,6 +1,6 @@
 //! A run as a lit test, or as a command, for a packaged llc.
 
-use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, declaration};
+use gisel_aarch64::pipeline::{self, PASSES, TRANSLATOR, declaration};
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::Opcode;
 use gisel_mir::text::{MirFile, Tidied, llvm};
@@ -32,6 +32,8 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     if options.triple.is_empty() && !source.text.contains("target triple") {
         options.triple = "aarch64".into();
     }
+    let range = range_of(&options);
+    options.whole_pipeline = false;
     let args = options.to_args();
     if args.iter().any(|arg| arg.contains(char::is_control)) {
         return Err(vec![
@@ -41,8 +43,16 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     let line = |wanted: &dyn Fn(&str) -> bool| {
         args.iter().filter(|arg| wanted(arg)).map(|arg| quoted(arg)).collect::<Vec<_>>().join(" ")
     };
+    let cut = |first: &str, last: Pass| {
+        let (flags, last) = (line(&|arg| !arg.starts_with("-run-pass")), last.name());
+        format!("{flags} -global-isel -start-before={first} -stop-after={last}")
+    };
+    let passes = range.map_or_else(|| line(&|_| true), |(first, last)| cut(first.name(), last));
     if !session.is_ir() {
-        return Ok(format!("llc {} {file} -o -", line(&|_| true)));
+        return Ok(format!("llc {passes} {file} -o -"));
+    }
+    if let Some((_, last)) = range.filter(|it| it.0 == pipeline::whole(options.opt_level)[0]) {
+        return Ok(format!("llc {} {file} -o -", cut(TRANSLATOR.name, last)));
     }
     let target = line(&|arg| !arg.starts_with("-run-pass") && !arg.starts_with("--aarch64"));
     let translator = TRANSLATOR.name;
@@ -53,7 +63,7 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     Ok(if options.passes.is_empty() {
         translate
     } else {
-        format!("{translate} | llc -x mir {} -o -", line(&|_| true))
+        format!("{translate} | llc -x mir {passes} -o -")
     })
 }
 
@@ -72,6 +82,14 @@ pub fn llc_input(request: &Request) -> Result<String, Vec<Diagnostic>> {
     (printing.options.for_llc, printing.options.simplify_mir) = (true, true);
     let report = run(&printing);
     report.output.ok_or(report.diagnostics)
+}
+
+/// The first and the last of the passes, if they are to run as a stretch of llc's pipeline, and can.
+fn range_of(options: &Options) -> Option<(Pass, Pass)> {
+    let passes: Vec<_> = options.passes.iter().copied().filter(|&it| !is_proposed(it)).collect();
+    let ends = (*passes.first()?, *passes.last()?);
+    let is_range = pipeline::whole(options.opt_level).windows(passes.len()).any(|it| it == passes);
+    (options.whole_pipeline && is_range).then_some(ends)
 }
 
 fn is_proposed(pass: Pass) -> bool {
@@ -178,6 +196,11 @@ fn lacking(request: &Request, output: &str) -> Option<String> {
     if plain != request.options && differs(Request { options: plain.clone(), ..request.clone() }) {
         let usual = plain.to_args();
         needs.extend(request.options.to_args().into_iter().filter(|arg| !usual.contains(arg)));
+    }
+    let alone = Options { whole_pipeline: false, ..request.options.clone() };
+    let has_gaps = request.options.whole_pipeline && range_of(&request.options).is_none();
+    if has_gaps && differs(Request { options: alone, ..request.clone() }) {
+        needs.push("a cost model under -run-pass".into());
     }
     if !request.rules.trim().is_empty()
         && differs(Request { rules: String::new(), ..request.clone() })

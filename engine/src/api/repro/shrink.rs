@@ -7,7 +7,7 @@ use gisel_mir::analysis::reverse_post_order;
 use gisel_mir::config::Config;
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{
-    Function, Inst, InstId, Opcode, Operand, Pointee, Position, Reg, RegName, Traits, Ty,
+    Function, GPR, Inst, InstId, Opcode, Operand, Pointee, Position, Reg, RegName, Traits, Ty,
 };
 use gisel_mir::target_opcode;
 
@@ -90,12 +90,21 @@ pub fn without(function: &Function, gone: &[InstId]) -> Function {
 fn keep_alive(e: &mut Editor, value: Reg, def: InstId) {
     let position = e.before_terminators(e.block_of(def).unwrap_or_default());
     e.move_to(position);
-    match bank(e.ty(value)).filter(|&(_, bits)| bits == e.ty(value).bits()) {
+    match bank(held(e, value)).filter(|&(_, bits)| bits == held(e, value).bits()) {
         Some((bank, _)) => {
             let register = e.physical(&format!("{bank}0"));
             e.copy(register, value);
         }
         None => _ = e.insert(Inst::target(target_opcode!(FAKE_USE), [value.into()])),
+    }
+}
+
+/// A register's type, or once it is selected and has none, a type that fills its class.
+fn held(function: &Function, reg: Reg) -> Ty {
+    match function.reg(reg).class().filter(|_| !function.ty(reg).is_some()) {
+        Some(class) if class.bank() == Some(GPR) => Ty::scalar(class.bits()),
+        Some(class) => Ty::vector(class.bits() / 8, Ty::scalar(8)),
+        None => function.ty(reg),
     }
 }
 
@@ -112,7 +121,7 @@ fn bank(ty: Ty) -> Option<(char, u32)> {
 }
 
 fn define_as_argument(e: &mut Editor, value: Reg) {
-    let (ty, position) = (e.ty(value), e.after_phis(e.blocks()[0]));
+    let (ty, position) = (held(e, value), e.after_phis(e.blocks()[0]));
     e.move_to(position);
     let Some((bank, bits)) = bank(ty) else {
         let unknown = e.undef(ty);
@@ -123,7 +132,9 @@ fn define_as_argument(e: &mut Editor, value: Reg) {
     if bits == ty.bits() || !ty.is_scalar() {
         e.copy(value, register);
     } else {
-        let wide = e.copy(Ty::scalar(bits), register);
+        let wide = e.clone_reg(value);
+        e.change_reg(wide, |it| it.ty = Ty::scalar(bits));
+        e.copy(wide, register);
         e.trunc(value, wide);
     }
 }

@@ -19,7 +19,7 @@ pub static LOWERING: Combiner = Combiner {
         shuffle_vector_lowering vashr_vlshr_imm icmp_lowering build_vector_lowering
         lower_vector_fcmp form_truncstore fconstant_to_constant vector_sext_inreg_to_shift
         unmerge_ext_to_unmerge lower_mulv2s64 vector_unmerge_lowering insertelt_nonconst
-        unmerge_duplanes",
+        unmerge_duplanes extract_duplane8 extract_duplane16 extract_duplane32",
     afterwards: "",
     stage: Stage::Lowering,
 };

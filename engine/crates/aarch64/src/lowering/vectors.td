@@ -58,3 +58,26 @@ def unmerge_duplane32 : HalvesOfDuplane<G_DUPLANE32>;
 //> %i:_(s64) = G_CONSTANT i64 1
 //> %d:_(<4 x s32>) = G_DUPLANE32 %v(<4 x s32>), %i
 //> %a:_(<2 x s32>), %b:_(<2 x s32>) = G_UNMERGE_VALUES %d
+
+class HalfOfDuplane<Instruction duplane> : GICombineRule<(defs root:$r),
+  (match (duplane $whole, $v, $lane), (G_EXTRACT_SUBVECTOR $r, $whole, $start),
+         [{ rust::has_64_bit_halves }]),
+  (apply (duplane $r, $v, $lane))>;
+
+// Either half of a duplicated byte is that byte, duplicated into half a register.
+def extract_duplane8 : HalfOfDuplane<G_DUPLANE8>, Since<23>;
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %d:_(<16 x s8>) = G_DUPLANE8 %v(<16 x s8>), %i
+//> %r:_(<8 x s8>) = G_EXTRACT_SUBVECTOR %d, 0
+
+// Either half of a duplicated halfword is that halfword, duplicated into half a register.
+def extract_duplane16 : HalfOfDuplane<G_DUPLANE16>, Since<23>;
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %d:_(<8 x s16>) = G_DUPLANE16 %v(<8 x s16>), %i
+//> %r:_(<4 x s16>) = G_EXTRACT_SUBVECTOR %d, 0
+
+// Either half of a duplicated word is that word, duplicated into half a register.
+def extract_duplane32 : HalfOfDuplane<G_DUPLANE32>, Since<23>;
+//> %i:_(s64) = G_CONSTANT i64 1
+//> %d:_(<4 x s32>) = G_DUPLANE32 %v(<4 x s32>), %i
+//> %r:_(<2 x s32>) = G_EXTRACT_SUBVECTOR %d, 0
