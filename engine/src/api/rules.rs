@@ -125,7 +125,7 @@ pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>)
         return (Vec::new(), found);
     };
     if !session.combiners.iter().any(|(_, selection)| selection.is_on(rule)) {
-        let known = known_rules(&request.rules, Default::default());
+        let known = known_rules(&request.rules, request.options.llvm);
         let off = Diagnostic::warning(format!("{rule} is not on in any pass of this run"));
         found.push(if known.entry(rule).is_some() { off } else { known.unknown(rule) });
     }
@@ -142,7 +142,7 @@ pub(super) fn select(request: &Request, found: &mut Vec<Diagnostic>) -> Vec<(Pas
     if wanted.is_empty() && request.rules.is_empty() {
         return Vec::new();
     }
-    let known = known_rules(&request.rules, Default::default());
+    let known = known_rules(&request.rules, request.options.llvm);
     found.extend(known.diagnostics.iter().cloned());
     if known.diagnostics.iter().any(Diagnostic::is_error) {
         return Vec::new();

@@ -7,7 +7,7 @@
 use gisel_mir::analysis::reverse_post_order;
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Bank, Constraint, Function, Inst, InstId, Opcode, Reg, Traits};
+use gisel_mir::mir::{Bank, Constraint, Function, Inst, InstId, Opcode, Reg, Traits, Ty};
 use gisel_mir::target_opcode;
 use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Fact, StepKind};
@@ -74,7 +74,9 @@ fn apply(e: &mut Editor, banks: &dyn Banks, id: InstId, mapping: &Mapping) {
         if from.is_none() {
             e.change_reg(reg, |data| data.constraint = Some(Constraint::Bank(wish.bank)));
         } else {
-            let new = e.new_reg_in(wish.bank, e.ty(reg));
+            // LLVM makes an integer as wide as a register, and corrects that only if the old type says otherwise.
+            let (old, integer) = (e.ty(reg), Ty::integer(e.ty(reg).bits().max(32)));
+            let new = e.new_reg_in(wish.bank, if old == integer { integer } else { old });
             copy_across(e, id, position, new);
         }
     }

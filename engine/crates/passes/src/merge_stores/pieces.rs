@@ -66,7 +66,9 @@ impl Merger<'_> {
     fn merge_whole(&mut self, pieces: &[Piece]) -> Option<()> {
         let (Piece { store: last, whole, bits, .. }, count) = (pieces[0], pieces.len() as u32);
         let lowest = pieces.iter().min_by_key(|it| it.offset).filter(|_| count > 1)?;
-        let (wide, memory) = (Ty::integer(bits * count), self.e[lowest.store].memory.first()?);
+        let is_all = self.e.ty(whole).bits() == bits * count;
+        let wide = if is_all { self.e.ty(whole) } else { Ty::integer(bits * count) };
+        let memory = self.e[lowest.store].memory.first()?;
         let is_aligned = memory.align() >= u64::from(wide.bytes().next_power_of_two().min(16));
         (is_aligned || self.target.costs().misaligned_is_fast(wide, memory.align()))
             .then_some(())?;
@@ -98,7 +100,7 @@ impl Merger<'_> {
                 let name = &e.reg(whole).name;
                 format!("{count} pieces of {name} go to adjacent addresses {order}, so one store of {wide} writes them all.")
             });
-            let value = if e.ty(whole) == wide { whole } else { e.trunc(wide, whole) };
+            let value = if is_all { whole } else { e.trunc(wide, whole) };
             let value = match reversal {
                 Some(Opcode::Rotr) => {
                     let half = e.iconst(wide, bits.into());
