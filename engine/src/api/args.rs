@@ -151,7 +151,10 @@ impl Options {
 
 /// How the flags that switch its rules begin. `None` unless it is a combiner.
 pub(super) fn flag_prefix(pass: Pass) -> Option<&'static str> {
-    Some(declaration(pass).combiner?.flag_prefix)
+    match pass {
+        Pass::InstructionSelect => Some("instruction-select"),
+        _ => Some(declaration(pass).combiner?.flag_prefix),
+    }
 }
 
 /// The combiner that a flag switches rules of, and whether it is `-only-enable-rule`.

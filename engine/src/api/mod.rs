@@ -9,6 +9,7 @@ mod instances;
 mod link;
 mod options;
 mod parallel;
+mod patterns;
 mod pipeline;
 mod report;
 mod repro;

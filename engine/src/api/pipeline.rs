@@ -16,6 +16,7 @@ use gisel_mir::trace::Trace;
 use gisel_passes::combine::{Miss, Selection, Watch};
 use gisel_passes::ir::{IrFile, IrFunction, Unkept};
 use gisel_passes::pass::Job;
+use gisel_passes::select;
 
 use super::{Attempt, Pass, Request, rules};
 
@@ -26,6 +27,8 @@ pub struct Session<'a> {
     input: Input<'a>,
     /// The rules that are on in each combiner that runs.
     pub combiners: Vec<(Pass, Selection)>,
+    /// Those of the selector, if it runs.
+    pub patterns: Option<select::Rules>,
     /// The rule whose attempts each outcome lists.
     pub watched: Option<Name>,
     /// Whether IR is translated with all that it means, to be checked, and not as llc does it.
@@ -76,11 +79,13 @@ impl<'a> Session<'a> {
         let config = config.map_err(|error| found.push(error)).ok()?;
         found.extend(request.options.unknown_names(module));
         let combiners = rules::select(request, found);
+        let patterns = super::patterns::select(request, found);
         let session = Self {
             request,
             config,
             input,
             combiners,
+            patterns,
             watched: None,
             is_literal: false,
             carries_failures: false,
@@ -232,7 +237,9 @@ impl<'a> Session<'a> {
         let target = AArch64(editor.config.subtarget);
         let rules = self.combiners.iter().find(|(it, _)| *it == pass).map(|(_, rules)| rules);
         let mut watch = self.watched.clone().map(|rule| Watch { rule, misses: Vec::new() });
-        let job = Job { rules, watch: watch.as_mut(), ..Job::new(editor, &target, found) };
+        let patterns = self.patterns.as_ref();
+        let job =
+            Job { rules, patterns, watch: watch.as_mut(), ..Job::new(editor, &target, found) };
         let result = declaration(pass).run_on(job);
         for Miss { instruction, reason } in watch.into_iter().flat_map(|watch| watch.misses) {
             attempts.push(Attempt { function: editor.name.to_string(), pass, instruction, reason });

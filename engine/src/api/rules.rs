@@ -13,7 +13,7 @@ use super::{Options, Pass, Request, Session};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RuleList {
-    /// The user's new rules, then each combiner's in the order of their numbers.
+    /// The user's new rules, then each combiner's in the order of their numbers, then the selector's.
     pub rules: Vec<RuleInfo>,
     /// What is wrong with the user's rules. One with an error is not listed.
     pub diagnostics: Vec<Diagnostic>,
@@ -79,7 +79,9 @@ pub fn rules_in(users_rules: &str, release: Release) -> RuleList {
             }
         }
     }
-    RuleList { rules, diagnostics: known.diagnostics }
+    let mut diagnostics = known.diagnostics;
+    rules.extend(super::patterns::list(users_rules, release, &mut diagnostics));
+    RuleList { rules, diagnostics }
 }
 
 fn describe(
@@ -124,10 +126,16 @@ pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>)
     let Some(mut session) = Session::open(request, &source, &mut found) else {
         return (Vec::new(), found);
     };
-    if !session.combiners.iter().any(|(_, selection)| selection.is_on(rule)) {
+    let selects = |it: &gisel_passes::select::Rules| {
+        it.is_on(rule) && it.list().iter().any(|it| it.name == rule)
+    };
+    let combines = session.combiners.iter().any(|(_, selection)| selection.is_on(rule));
+    if !combines && !session.patterns.as_ref().is_some_and(selects) {
         let known = known_rules(&request.rules, request.options.llvm);
         let off = Diagnostic::warning(format!("{rule} is not on in any pass of this run"));
-        found.push(if known.entry(rule).is_some() { off } else { known.unknown(rule) });
+        let exists =
+            rules_in(&request.rules, request.options.llvm).rules.iter().any(|it| it.name == rule);
+        found.push(if exists { off } else { known.unknown(rule) });
     }
     session.watched = Some(rule.into());
     let outcomes =

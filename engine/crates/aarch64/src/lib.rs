@@ -12,6 +12,7 @@ mod legality;
 mod lowering;
 pub mod pipeline;
 mod post_select;
+pub mod select;
 pub mod subtarget;
 
 use gisel_mir::config::{Release, Subtarget};

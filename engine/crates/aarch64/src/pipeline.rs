@@ -20,6 +20,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Postlegalizer,
     Pass::Lowering,
     Pass::RegBankSelect,
+    Pass::InstructionSelect,
     Pass::PostSelect,
     Pass::Cse,
 ];
@@ -167,6 +168,17 @@ passes! {
         cse: CseScope::Off,
         combiner: None,
         run: post_select::run,
+    }
+    InstructionSelect "instruction-select" {
+        title: "Instruction selector",
+        label: "Select",
+        when: When::Always,
+        is_default: false,
+        requires: &[Legalized, RegBankSelected],
+        sets: &[Selected],
+        cse: CseScope::Off,
+        combiner: None,
+        run: gisel_passes::select::run,
     }
 }
 

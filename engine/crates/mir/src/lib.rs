@@ -1,6 +1,6 @@
 //! Machine IR, its text, its analyses, and the one editor that changes it and records each change.
 
-mod aarch64;
+pub mod aarch64;
 pub mod analysis;
 pub mod config;
 pub mod edit;

@@ -73,6 +73,12 @@ questions! {
     has_more_generic_intrinsics since Llvm23;
 }
 
+// Instruction selection.
+questions! {
+    /// `SUBREG_TO_REG` does not start with an immediate.
+    subreg_to_reg_has_no_zero since Llvm23;
+}
+
 // The passes after it.
 questions! {
     /// A comparison with 1 or -1 may become one with 0, and a negative bound fits as `cmn`'s.

@@ -12,4 +12,5 @@ pub mod localize;
 pub mod merge_stores;
 pub mod pass;
 pub mod pattern;
+pub mod select;
 pub mod target;

@@ -7,6 +7,7 @@ use gisel_mir::mir::Properties;
 
 use crate::combine::{Combiner, Selection, Watch};
 use crate::ir::IrFunction;
+use crate::select;
 use crate::target::Target;
 
 pub struct Declaration {
@@ -56,6 +57,8 @@ pub struct Job<'a> {
     pub ir: Option<IrFunction<'a>>,
     /// For a combiner, the rules that are on.
     pub rules: Option<&'a Selection>,
+    /// For the selector, the same.
+    pub patterns: Option<&'a select::Rules>,
     pub watch: Option<&'a mut Watch>,
     /// What is worth saying, and is no failure.
     pub notes: &'a mut Vec<Diagnostic>,
@@ -82,13 +85,13 @@ impl Declaration {
 
     /// Runs it as one pass of the trace. A failure marks the function, and keeps the steps so far.
     pub fn run_on(&self, job: Job) -> Result<(), Diagnostic> {
-        let Job { editor, target, ir, rules, watch, notes } = job;
+        let Job { editor, target, ir, rules, patterns, watch, notes } = job;
         let cse = match (self.cse, editor.config.subtarget.opt_level) {
             (CseScope::Full, OptLevel::O0) => CseScope::Constants,
             (cse, _) => cse,
         };
         editor.begin_pass(self.name, cse);
-        let result = (self.run)(Job { editor, target, ir, rules, watch, notes });
+        let result = (self.run)(Job { editor, target, ir, rules, patterns, watch, notes });
         let properties = editor.properties_mut();
         match result {
             Ok(()) => self.sets.iter().for_each(|property| property.set(properties)),
@@ -105,7 +108,7 @@ impl<'a> Job<'a> {
         target: &'a dyn Target,
         notes: &'a mut Vec<Diagnostic>,
     ) -> Self {
-        Self { editor, target, ir: None, rules: None, watch: None, notes }
+        Self { editor, target, ir: None, rules: None, patterns: None, watch: None, notes }
     }
 }
 

@@ -74,8 +74,8 @@ pub fn known_rules(users_text: &str, release: Release) -> KnownRules {
 
 /// The rules, and then a rewrite of whole runs of stores that is no rule.
 pub(crate) fn run_postlegalizer(job: Job) -> Result<(), Diagnostic> {
-    let Job { editor, target, ir, rules, watch, notes } = job;
-    combine::run(Job { editor, target, ir, rules, watch, notes })?;
+    let Job { editor, target, ir, rules, patterns, watch, notes } = job;
+    combine::run(Job { editor, target, ir, rules, patterns, watch, notes })?;
     store_runs::rebase(editor);
     Ok(())
 }

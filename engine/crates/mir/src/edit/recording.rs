@@ -61,6 +61,10 @@ impl Editor {
         trace.steps[first_of_pass..].last_mut()
     }
 
+    pub fn open_step_index(&self) -> Option<usize> {
+        self.trace.as_ref()?.steps.len().checked_sub(1)
+    }
+
     pub fn note(&mut self, fact: impl FnOnce(&Self) -> Fact) {
         if self.is_tracing() {
             let fact = fact(self);

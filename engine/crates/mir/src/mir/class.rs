@@ -41,6 +41,11 @@ impl Bank {
     pub fn name(self) -> &'static str {
         BANKS[usize::from(self.0)]
     }
+
+    /// Whether floats and vectors live here.
+    pub fn holds_vectors(self) -> bool {
+        self.name() == "fpr"
+    }
 }
 
 impl RegClass {
@@ -110,6 +115,14 @@ impl Constraint {
         match self {
             Self::Bank(bank) => bank.name(),
             Self::Class(class) => class.name(),
+        }
+    }
+
+    /// Itself, or the bank that covers it.
+    pub fn bank(self) -> Option<Bank> {
+        match self {
+            Self::Bank(bank) => Some(bank),
+            Self::Class(class) => class.bank(),
         }
     }
 

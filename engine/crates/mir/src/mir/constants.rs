@@ -71,6 +71,11 @@ impl Function {
         self.look_through(reg, false)?.1.float()
     }
 
+    /// The bits of either kind of constant. (`getAnyConstantVRegValWithLookThrough`)
+    pub fn any_constant(&self, reg: Reg) -> Option<Int> {
+        Some(self.look_through(reg, false)?.0)
+    }
+
     /// The integer in every lane of a vector. (`getIConstantSplatVal`)
     pub fn splat(&self, reg: Reg) -> Option<Int> {
         let (_, source) = self.splat_source(reg, false, 0)?;

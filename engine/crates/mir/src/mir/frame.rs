@@ -7,6 +7,18 @@ pub struct Frame {
     pub objects: Vec<StackObject>,
     /// Objects at a fixed place, such as incoming arguments. LLVM prints them newest first.
     pub fixed: Vec<StackObject>,
+    /// Known only to a variadic function that was translated in this run, since MIR leaves it out.
+    pub var_args: Option<VarArgs>,
+}
+
+/// Where the unnamed arguments are: on the stack, and saved from each bank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VarArgs {
+    pub stack: StackSlot,
+    pub gpr: StackSlot,
+    pub fpr: StackSlot,
+    pub gpr_size: u32,
+    pub fpr_size: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

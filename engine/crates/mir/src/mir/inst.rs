@@ -86,6 +86,11 @@ impl Inst {
         Self { carried: Some(Arc::new(carried)), ..Self::new(Opcode::Target, []) }
     }
 
+    /// With the flags, the locations and the clauses of the instruction that it replaces.
+    pub fn in_place_of(self, old: &Self) -> Self {
+        Self { opcode: self.opcode, operands: self.operands, target: self.target, ..old.clone() }
+    }
+
     pub fn with_flags(self, flags: Flags) -> Self {
         Self { flags, ..self }
     }

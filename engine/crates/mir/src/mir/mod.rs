@@ -27,7 +27,7 @@ pub use block::{Block, BlockId};
 pub use class::{Bank, Constraint, RegClass};
 pub use data::{Data, DataAddress, DataItem, PooledConstant};
 pub use flags::Flags;
-pub use frame::{Frame, StackObject, StackSlot};
+pub use frame::{Frame, StackObject, StackSlot, VarArgs};
 pub use function::{Function, Position, Properties};
 pub use inst::{Inst, InstId};
 pub use intrinsic::{Intrinsic, IntrinsicParameter, IntrinsicTraits};

@@ -135,6 +135,17 @@ impl From<Reg> for Operand {
     }
 }
 
+macro_rules! immediates {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Operand {
+            fn from(value: $integer) -> Self {
+                Self::Imm(value.into())
+            }
+        }
+    )*};
+}
+immediates!(i32, u32, i64);
+
 impl From<Symbol> for Operand {
     fn from(symbol: Symbol) -> Self {
         Self::Symbol(Arc::new(symbol))

@@ -1,7 +1,8 @@
 //! The smallest changes to a function, each with enough to take it back.
 
 use crate::mir::{
-    Block, BlockId, Function, Inst, InstId, Position, Reg, RegData, StackObject, StackSlot,
+    Block, BlockId, Function, Inst, InstId, PooledConstant, Position, Reg, RegData, StackObject,
+    StackSlot,
 };
 
 #[derive(Clone, Debug)]
@@ -51,6 +52,8 @@ pub enum Edit {
         before: Option<Box<StackObject>>,
         after: Box<StackObject>,
     },
+    /// The constant pool gains an entry, after those that it has.
+    Constant(Box<PooledConstant>),
     /// The function gains a jump table, after those that it has.
     JumpTable {
         blocks: Box<[BlockId]>,
@@ -92,6 +95,7 @@ impl Edit {
             Self::Change { id, after, .. } => _ = function.overwrite(*id, (**after).clone()),
             Self::Move { id, to, .. } => function.relocate(*id, *to),
             Self::Reuse { .. } => {}
+            Self::Constant(constant) => function.data.constants.push((**constant).clone()),
             Self::JumpTable { blocks } => function.data.jump_tables.push(blocks.to_vec()),
             Self::Reg { reg, after, .. } if reg.index() == function.regs().len() => {
                 function.push_reg((**after).clone());
@@ -121,6 +125,7 @@ impl Edit {
             Self::Reg { reg, before: Some(old), .. } => *function.reg_mut(*reg) = (**old).clone(),
             Self::Block { id, before: Some(old), .. } => *function.block_mut(*id) = (**old).clone(),
             Self::Reuse { .. } | Self::Reg { .. } | Self::Block { .. } => {}
+            Self::Constant(_) => _ = function.data.constants.pop(),
             Self::JumpTable { .. } => _ = function.data.jump_tables.pop(),
             Self::PlaceBlock { index, .. } => _ = function.block_order_mut().remove(*index),
             Self::Stack { slot, before, .. } => {

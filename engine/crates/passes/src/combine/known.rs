@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::library::Listed;
 use super::{BuiltIn, Combiner, Library, Notes, groups};
 use crate::pattern::{self, Host, Rule};
+use crate::select;
 
 pub struct KnownRules {
     pub library: &'static Library,
@@ -65,7 +66,8 @@ impl KnownRules {
         let file = if users_text.is_empty() {
             Default::default()
         } else {
-            pattern::read(&tidied.text, &host)
+            let without_patterns = select::divide(&tidied.text).map(|[ours, _]| ours);
+            pattern::read(without_patterns.as_deref().unwrap_or(&tidied.text), &host)
         };
         let placed = |diagnostic: Diagnostic| tidied.relocate(diagnostic).about(Source::Rules);
         let rules =

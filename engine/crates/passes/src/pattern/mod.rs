@@ -16,7 +16,7 @@ mod matching;
 mod plan;
 mod rank;
 pub mod rule;
-mod tablegen;
+pub(crate) mod tablegen;
 mod tree;
 mod vocabulary;
 

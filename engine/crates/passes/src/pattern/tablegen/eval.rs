@@ -5,7 +5,6 @@ use std::rc::Rc;
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::limits::NESTING;
 use gisel_mir::mir::Flags;
-use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::records::{Record, Records, Value};
@@ -25,10 +24,8 @@ pub fn evaluate<'a>(
     let mut evaluator = Evaluator {
         records: Records { base, ..Records::default() },
         is_symbol,
-        multiclasses: FxHashMap::default(),
         lets: Vec::new(),
         prefix: None,
-        globals: FxHashMap::default(),
         fuel: FUEL,
         depth: 0,
     };
@@ -39,12 +36,10 @@ pub fn evaluate<'a>(
 pub(super) struct Evaluator<'a, 'h> {
     pub records: Records<'a>,
     pub is_symbol: &'h dyn Fn(&str) -> bool,
-    multiclasses: FxHashMap<&'a str, &'a Template<'a, Vec<Statement<'a>>>>,
     /// The enclosing `let … in`.
     lets: Vec<(&'a Binding<'a>, Scope<'a>)>,
     /// The name of the enclosing `defm`.
     prefix: Option<SmolStr>,
-    pub globals: FxHashMap<&'a str, Value<'a>>,
     fuel: usize,
     depth: usize,
 }
@@ -115,7 +110,7 @@ impl<'a> Evaluator<'a, '_> {
                     }
                 }
                 Statement::Multiclass(template) => {
-                    _ = self.multiclasses.insert(template.name, template)
+                    _ = self.records.multiclasses.insert(template.name, template)
                 }
                 Statement::Def { name, body, span } => {
                     self.def(name.as_ref(), body, *span, &scope)?
@@ -127,7 +122,7 @@ impl<'a> Evaluator<'a, '_> {
                 Statement::Defvar(variable) => {
                     let value = self.value(&variable.value, &scope, outside)?;
                     if at_top {
-                        self.globals.insert(variable.name, value);
+                        self.records.globals.insert(variable.name, value);
                     } else {
                         scope = scope.with(variable.name, value);
                     }
@@ -154,6 +149,9 @@ impl<'a> Evaluator<'a, '_> {
                         return Err(error(test.span, format!("assertion failed: {message}")));
                     }
                 }
+            }
+            if at_top {
+                self.records.ends.push(self.records.records.len());
             }
         }
         self.depth -= 1;
@@ -188,7 +186,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn defm(&mut self, name: &SmolStr, call: &'a Call<'a>, scope: &Scope<'a>) -> Result<()> {
-        let Some(&multiclass) = self.multiclasses.get(call.name) else {
+        let Some(multiclass) = self.records.multiclass(call.name) else {
             return Err(error(call.span, format!("there is no multiclass {}", call.name)));
         };
         self.descend(call.span)?;
@@ -320,7 +318,7 @@ impl<'a> Evaluator<'a, '_> {
         match (ty, value) {
             (_, Value::Unset)
             | (Type::Int, Value::Int(_))
-            | (Type::Text, Value::Text(_))
+            | (Type::Text, Value::Text(_) | Value::Record(_) | Value::Int(_))
             | (Type::Dag, Value::Dag(_))
             | (Type::List, Value::List(_))
             | (Type::Class(_), Value::Symbol(_)) => Ok(()),

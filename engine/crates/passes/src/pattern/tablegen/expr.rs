@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a, '_> {
             return self.value(&field.value, scope, within).map(Some);
         }
         let own_name = || (name == "NAME").then(|| Value::Text(within.name.clone()));
-        Ok(self.globals.get(name).cloned().or_else(own_name))
+        Ok(self.records.global(name).cloned().or_else(own_name))
     }
 
     fn defined(&self, name: &str, span: Span) -> Result<Value<'a>> {

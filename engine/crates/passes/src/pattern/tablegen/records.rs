@@ -6,7 +6,9 @@ use gisel_mir::diag::Span;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::syntax::{Body, Template};
+use super::syntax::{Body, Statement, Template};
+
+pub(super) type Multiclass<'a> = Template<'a, Vec<Statement<'a>>>;
 
 /// The classes and records of one file, on top of those of the file that it builds on.
 #[derive(Default)]
@@ -15,6 +17,11 @@ pub struct Records<'a> {
     pub(super) classes: FxHashMap<&'a str, &'a Template<'a, Body<'a>>>,
     pub(super) by_name: FxHashMap<SmolStr, usize>,
     pub(super) records: Vec<Record<'a>>,
+    pub(super) multiclasses: FxHashMap<&'a str, &'a Multiclass<'a>>,
+    /// The outermost `defvar`s.
+    pub(super) globals: FxHashMap<&'a str, Value<'a>>,
+    /// For each outermost statement, how many records there were after it.
+    pub(super) ends: Vec<usize>,
     /// The paths that `include` named. Nothing is read.
     pub includes: Vec<(&'a str, Span)>,
 }
@@ -63,6 +70,12 @@ impl<'a> Records<'a> {
     /// This file's records, in the order of their definition.
     pub fn own(&self) -> &[Record<'a>] {
         &self.records
+    }
+
+    /// Those that one of the file's outermost statements made.
+    pub fn of_statement(&self, index: usize) -> &[Record<'a>] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.records[start..self.ends[index]]
     }
 
     pub fn record(&self, value: &Value) -> Option<&Record<'a>> {
@@ -138,6 +151,14 @@ impl<'a> Records<'a> {
 
     pub(super) fn class(&self, name: &str) -> Option<&'a Template<'a, Body<'a>>> {
         self.classes.get(name).copied().or_else(|| self.base?.class(name))
+    }
+
+    pub(super) fn multiclass(&self, name: &str) -> Option<&'a Multiclass<'a>> {
+        self.multiclasses.get(name).copied().or_else(|| self.base?.multiclass(name))
+    }
+
+    pub(super) fn global(&self, name: &str) -> Option<&Value<'a>> {
+        self.globals.get(name).or_else(|| self.base?.global(name))
     }
 
     /// Every class and record name, sorted, for suggestions.

@@ -1,0 +1,88 @@
+// Conversions between floats and integers, and between floats of two sizes.
+
+// `sign` is S or U in the names.
+multiclass ToInteger<Operation op, string sign> {
+  foreach t = Floats in foreach w = Widths in
+  let Predicates = t.needs in {
+    defvar tail = sign # "U" # w # t.letter # "r";
+    def : Pat<(w.type (op t:$a)), (inst<"FCVTZ", tail> $a)>;
+    def : Pat<(w.type (op (fceil t:$a))), (inst<"FCVTP", tail> $a)>;
+    def : Pat<(w.type (op (ffloor t:$a))), (inst<"FCVTM", tail> $a)>;
+    def : Pat<(w.type (op (G_INTRINSIC_TRUNC t:$a))), (inst<"FCVTZ", tail> $a)>;
+    def : Pat<(w.type (op (G_INTRINSIC_ROUND t:$a))), (inst<"FCVTA", tail> $a)>;
+    def : Pat<(w.type (op (G_INTRINSIC_ROUNDEVEN t:$a))), (inst<"FCVTN", tail> $a)>;
+  }
+  def : Pat<(v1i32 (op f32:$a)), (inst<"FCVTZ", sign, "v1i32"> $a)>;
+  def : Pat<(v1i64 (op f64:$a)), (inst<"FCVTZ", sign, "v1i64"> $a)>;
+  foreach t = FloatVectors in
+  def : Pat<(!cast<Vector>(t.as_int) (op t:$a)), (inst<"FCVTZ", sign, t> $a)>, Requires<t.needs>;
+}
+
+// A conversion to a signed integer saturates, and can round in any direction as it goes.
+foreach op = [fp_to_sint, G_FPTOSI_SAT] in
+defm float_to_signed : ToInteger<op, "S">;
+
+// A conversion to an unsigned integer saturates, and can round in any direction as it goes.
+foreach op = [fp_to_uint, G_FPTOUI_SAT] in
+defm float_to_unsigned : ToInteger<op, "U">;
+
+// Rounding half away from zero is a conversion of its own.
+foreach op = [lround, llround] in foreach t = Floats in foreach w = Widths in
+def round_to_integer#op#t#w : Pat<(w.type (op t:$a)), (inst<"FCVTASU", w, t.letter, "r"> $a)>, Requires<t.needs>;
+
+// The current rounding mode needs a rounding first.
+foreach op = [G_INTRINSIC_LRINT, G_INTRINSIC_LLRINT] in foreach t = Floats in foreach w = Widths in
+def round_by_mode#op#t#w
+  : Pat<(w.type (op t:$a)), (inst<"FCVTZSU", w, t.letter, "r"> (inst<"FRINTX", t.letter, "r"> $a))>,
+    Requires<t.needs>;
+
+multiclass ToFloat<Operation op, Operation in_place, string name> {
+  foreach t = Floats in foreach w = Widths in
+  def : Pat<(t (op w.reg:$a)), (inst<name # "U", w, t.letter, "ri"> $a)>, Requires<t.needs>;
+  foreach convert = [op, in_place] in {
+    def : Pat<(f16 (convert v1i16:$a)), (inst<name, "v1i16"> $a)>, Requires<[HasFullFP16]>;
+    def : Pat<(f32 (convert v1i32:$a)), (inst<name, "v1i32"> $a)>;
+    def : Pat<(f64 (convert v1i64:$a)), (inst<name, "v1i64"> $a)>;
+  }
+  foreach t = FloatVectors in
+  def : Pat<(t (op !cast<Vector>(t.as_int):$a)), (inst<name, t> $a)>, Requires<t.needs>;
+}
+
+// A signed integer becomes a float from either bank.
+defm signed_to_float : ToFloat<sint_to_fp, G_SITOF, "SCVTF">;
+
+// An unsigned integer becomes a float from either bank.
+defm unsigned_to_float : ToFloat<uint_to_fp, G_UITOF, "UCVTF">;
+
+// Any two sizes of scalar convert directly.
+foreach to = Floats in foreach from = Floats in
+if !ne(to, from) then {
+  defvar op = !if(!gt(to.bits, from.bits), fpextend, fpround);
+  def resize_float#to#from : Pat<(to (op from:$a)), (inst<"FCVT", to.letter, from.letter, "r"> $a)>;
+}
+
+multiclass Resize<Lanes narrow, Vector wide> {
+  def : Pat<(wide (fpextend narrow.d:$a)), (inst<"FCVTL", narrow.d.as_int> $a)>;
+  def : Pat<(wide (fpextend (narrow.d high_half:$a))), (inst<"FCVTL", narrow.q.as_int> $a)>;
+  def : Pat<(narrow.d (fpround wide:$a)), (inst<"FCVTN", narrow.d.as_int> $a)>;
+  def : Pat<(concat_vectors narrow.d:$low, (fpround wide:$a)), (inst<"FCVTN", narrow.q.as_int> (d_in_q $low), $a)>;
+}
+
+// Lanes double or halve in size, from or into either half of a Q register.
+let Name = "resize_float_lanes" in {
+  defm : Resize<FloatHalves, v4f32>;
+  defm : Resize<FloatWords, v2f64>;
+}
+
+// Rounding to odd keeps enough for a second rounding to be right.
+let Name = "round_to_odd" in {
+  def : Pat<(v2f32 (G_FPTRUNC_ODD v2f64:$a)), (FCVTXNv2f32 $a)>;
+  def : Pat<(concat_vectors v2f32:$low, (G_FPTRUNC_ODD v2f64:$a)), (FCVTXNv4f32 (d_in_q $low), $a)>;
+  def : Pat<(f32 (G_FPTRUNC_ODD f64:$a)), (FCVTXNv1i64 $a)>;
+}
+
+// With BF16, a float is rounded to a bfloat in one instruction.
+let Predicates = [HasBF16] in {
+  def round_to_bfloat : Pat<(bf16 (fpround f32:$a)), (BFCVT $a)>;
+  def : Pat<(v4bf16 (fpround v4f32:$a)), (low_half (BFCVTN $a))>;
+}

@@ -1,0 +1,104 @@
+// NEON's intrinsics on floats. Most are named as their instruction is.
+
+// An intrinsic of two operands, on vectors and on scalars.
+foreach name = ["FABD", "FMULX", "FRECPS", "FRSQRTS"] in {
+  defvar op = neon<!tolower(name)>;
+  defm float_intrinsic : Binary<op, name, FloatVectors>;
+  foreach t = Floats in
+  def : Pat<(op t:$a, t:$b), (inst<name, t.bits> $a, $b)>, Requires<t.needs>;
+}
+
+// The size of the difference of two scalars.
+foreach t = Floats in
+def scalar_distance#t : Pat<(int_aarch64_sisd_fabd t:$a, t:$b), (inst<"FABD", t.bits> $a, $b)>, Requires<t.needs>;
+
+// The sums and the extremes of neighbouring lanes.
+foreach name = ["FADDP", "FMAXP", "FMINP", "FMAXNMP", "FMINNMP"] in
+defm float_pairs : Binary<neon<!tolower(name)>, name, FloatVectors>;
+
+// One factor of `fmulx` can be a lane of another vector.
+foreach l = FloatLanes in
+let Predicates = l.q.needs in {
+  defvar op = neon<"fmulx", 1>;
+  foreach t = l.vectors in
+  def extended_product_by_lane#t
+    : Pat<(op t:$a, (l.duplane l.q:$v, l.index:$i)), (inst<"FMULX", t.as_int, "_indexed"> $a, $v, $i)>;
+  def : Pat<(op l.one:$a, (extractelt l.q:$v, l.index:$i)), (inst<"FMULXv1i", l.bits, "_indexed"> $a, $v, $i)>;
+  def : Pat<(op l.one:$a, (extractelt l.q:$v, 0)), (inst<"FMULX", l.bits> $a, (EXTRACT_SUBREG $v, l.part))>;
+}
+
+// An estimate of a reciprocal, or of that of a square root.
+foreach name = ["FRECPE", "FRSQRTE", "FRECPX"] in {
+  defvar op = neon<!tolower(name)>;
+  def estimate#name : Pat<(op f16:$a), (inst<name, "v1f16"> $a)>, Requires<[HasFullFP16]>;
+  def : Pat<(op f32:$a), (inst<name, "v1i32"> $a)>;
+  def : Pat<(op f64:$a), (inst<name, "v1i64"> $a)>;
+  if !ne(name, "FRECPX") then
+  defm : Unary<op, name, FloatVectors>;
+}
+
+// A compare of absolute values.
+foreach name = ["FACGE", "FACGT"] in {
+  defvar op = neon<!tolower(name)>;
+  foreach t = FloatVectors in
+  def compare_sizes#name#t : Pat<(op t:$a, t:$b), (inst<name, t> $a, $b)>, Requires<t.needs>;
+  foreach t = [f32, f64] in
+  def : Pat<(op t:$a, t:$b), (inst<name, t.bits> $a, $b)>;
+  def : Pat<(v1i32 (op f16:$a, f16:$b)), (FPR32 (INSERT_SUBREG (IMPLICIT_DEF), (inst<name, 16> $a, $b), hsub))>;
+}
+
+// A conversion to an integer. Its last two letters are the direction and the sign.
+foreach how = ["AS", "AU", "MS", "MU", "NS", "NU", "PS", "PU", "ZS", "ZU"] in {
+  defvar op = neon<"fcvt" # !tolower(how)>;
+  foreach t = FloatVectors in
+  def convert_intrinsic#how#t : Pat<(op t:$a), (inst<"FCVT", how, t> $a)>, Requires<t.needs>;
+  foreach t = Floats in foreach w = Widths in
+  def : Pat<(op t:$a), (inst<"FCVT" # how # "U", w, t.letter, "r"> $a)>, Requires<t.needs>;
+  def : Pat<(v1i32 (op f32:$a)), (inst<"FCVT", how, "v1i32"> $a)>;
+  def : Pat<(v1i64 (op f64:$a)), (inst<"FCVT", how, "v1i64"> $a)>;
+}
+
+// A conversion to or from a fixed-point number with this many bits of fraction.
+foreach pair = [["fp2fxs", "FCVTZS"], ["fp2fxu", "FCVTZU"], ["fxs2fp", "SCVTF"], ["fxu2fp", "UCVTF"]] in {
+  defvar op = neon<"vcvt" # pair[0]>;
+  foreach t = [v4i16, v8i16, v2i32, v4i32, v2i64] in
+  def fixed_point#pair[0]#t
+    : Pat<(op (ValueType<"s", t.bits, t.reg, t.lanes> t.reg:$a), right_shift<t.bits>:$n),
+          (inst<pair[1], t, "_shift"> $a, $n)>;
+  def : Pat<(op (ValueType<"s", 32, FPR32> FPR32:$a), right_shift<32>:$n), (inst<pair[1], "s"> $a, $n)>;
+  def : Pat<(op (ValueType<"s", 64, FPR64> FPR64:$a), right_shift<64>:$n), (inst<pair[1], "d"> $a, $n)>;
+}
+
+// A narrowing that rounds to odd, and the conversions of halves that are held as integers.
+let Name = "resize_intrinsic" in {
+  def : Pat<(int_aarch64_neon_fcvtxn v2f64:$a), (FCVTXNv2f32 $a)>;
+  def : Pat<(concat_vectors v2f32:$low, (int_aarch64_neon_fcvtxn v2f64:$a)), (FCVTXNv4f32 (d_in_q $low), $a)>;
+  def : Pat<(int_aarch64_sisd_fcvtxn f64:$a), (FCVTXNv1i64 $a)>;
+  def : Pat<(int_aarch64_neon_vcvthf2fp v4i16:$a), (FCVTLv4i16 $a)>;
+  def : Pat<(int_aarch64_neon_vcvthf2fp (v4i16 high_half:$a)), (FCVTLv8i16 $a)>;
+  def : Pat<(int_aarch64_neon_vcvtfp2hf v4f32:$a), (FCVTNv4i16 $a)>;
+  def : Pat<(concat_vectors v4i16:$low, (int_aarch64_neon_vcvtfp2hf v4f32:$a)), (FCVTNv8i16 (d_in_q $low), $a)>;
+}
+
+// Rounding to a whole number that fits 32 or 64 bits.
+foreach name = ["FRINT32X", "FRINT32Z", "FRINT64X", "FRINT64Z"] in {
+  defm round_to_fit : Unary<neon<!tolower(name)>, name, [v2f32, v4f32, v2f64]>;
+  foreach t = [f32, f64] in
+  def : Pat<(Intrinsic<"aarch64." # !tolower(name)> t:$a), (inst<name, t.letter, "r"> $a)>;
+}
+
+// Products of halves are added to singles, or subtracted from them.
+foreach name = ["FMLAL", "FMLSL", "FMLAL2", "FMLSL2"] in {
+  defvar op = neon<!tolower(name)>;
+  def widening_float_accumulate#name : Pat<(op v2f32:$sum, v4f16:$a, v4f16:$b), (inst<name, "v4f16"> $sum, $a, $b)>;
+  def : Pat<(op v4f32:$sum, v8f16:$a, v8f16:$b), (inst<name, "v8f16"> $sum, $a, $b)>;
+}
+
+// Arithmetic on pairs of lanes as complex numbers. The last operand is the quarter turns.
+foreach t = FloatVectors in
+let Predicates = t.needs in {
+  foreach turns = 0...3 in
+  def complex#t#turns : Pat<(neon<"vcmla.rot" # !mul(turns, 90)> t:$sum, t:$a, t:$b), (inst<"FCMLA", t> $sum, $a, $b, turns)>;
+  def : Pat<(int_aarch64_neon_vcadd_rot90 t:$a, t:$b), (inst<"FCADD", t> $a, $b, 0)>;
+  def : Pat<(int_aarch64_neon_vcadd_rot270 t:$a, t:$b), (inst<"FCADD", t> $a, $b, 1)>;
+}

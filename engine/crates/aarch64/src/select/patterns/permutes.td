@@ -1,0 +1,83 @@
+// Moving lanes, whatever they hold.
+
+// Two vectors are interleaved, taken apart or transposed.
+foreach name = ["ZIP1", "ZIP2", "UZP1", "UZP2", "TRN1", "TRN2"] in
+foreach l = AllLanes in foreach t = l.vectors in
+def permute#name#t : Pat<(t (!cast<Operation>("G_" # name) t:$a, t:$b)), (inst<name, t.as_int> $a, $b)>;
+
+// The lanes within each 16, 32 or 64 bits in the opposite order.
+foreach size = [16, 32, 64] in foreach l = AllLanes in foreach t = l.vectors in
+if !lt(l.bits, size) then
+def reverse_lanes#size#t : Pat<(!cast<Operation>("G_REV" # size) t:$a), (inst<"REV", size, t.as_int> $a)>;
+
+// A window of bytes from two vectors side by side.
+let Name = "window" in {
+  def : Pat<(G_EXT V64:$low, V64:$high, imm:$start), (EXTv8i8 $low, $high, $start)>;
+  def : Pat<(G_EXT V128:$low, V128:$high, imm:$start), (EXTv16i8 $low, $high, $start)>;
+}
+
+// One lane of a vector, in every lane.
+foreach l = AllLanes in foreach t = l.vectors in
+def repeat_lane#t : Pat<(t (l.duplane l.q:$v, l.index:$i)), (inst<"DUP", t.as_int, "lane"> $v, $i)>;
+
+// A scalar in every lane, from a general register or as the first lane of its own.
+foreach l = AllLanes in foreach t = l.vectors in {
+  def repeat_scalar#t : Pat<(t (G_DUP l.word:$s)), (inst<"DUP", t.as_int, "gpr"> $s)>;
+  def : Pat<(t (G_DUP l.one:$s)), (inst<"DUP", t.as_int, "lane"> (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part), 0)>;
+}
+
+// A load can fill every lane with what it reads.
+foreach l = AllLanes in foreach t = l.vectors in {
+  defvar letter = !cond(!eq(l.bits, 8): "b", !eq(l.bits, 16): "h", !eq(l.bits, 32): "s", true: "d");
+  def load_and_repeat#t
+    : Pat<(t (G_DUP (MemoryNode<G_LOAD, !srl(l.bits, 3)> GPR64sp:$at))), (inst<"LD1Rv", t.lanes, letter> $at)>;
+}
+
+// `from` is the operands that say what goes into lane $i. A D register is widened for it.
+multiclass Insert<Lanes l, dag value, string name, dag from> {
+  def : Pat<!con((insertelt l.q:$v), value, (insertelt l.index:$i)), !con((inst<name> $v, $i), from)>;
+  if !ne(l.bits, 64) then
+  def : Pat<!con((insertelt l.d:$v), value, (insertelt l.index:$i)),
+            (low_half !con((inst<name> (d_in_q $v), $i), from))>;
+}
+
+// A scalar goes into a lane from a general register, or as the first lane of its own.
+foreach l = AllLanes in {
+  defm insert_scalar : Insert<l, (ops l.word:$s), "INSvi" # l.bits # "gpr", (ops $s)>;
+  defm : Insert<l, (ops l.one:$s), "INSvi" # l.bits # "lane", (ops (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part), 0)>;
+}
+
+// A lane goes straight from one vector to another.
+foreach l = AllLanes in {
+  defvar name = "INSvi" # l.bits # "lane";
+  defm copy_lane : Insert<l, (ops (extractelt l.q:$source, l.index:$j)), name, (ops $source, $j)>;
+  if !ne(l.bits, 64) then
+  defm : Insert<l, (ops (extractelt l.d:$source, l.index:$j)), name, (ops (d_in_q $source), $j)>;
+}
+
+// A load can fill one lane and keep the others.
+foreach l = AllLanes in
+defm load_lane : Insert<l, (ops (MemoryNode<G_LOAD, !srl(l.bits, 3)> GPR64sp:$at)), "LD1i" # l.bits, (ops $at)>;
+
+// A lane goes to a general register in one move.
+foreach l = [IntWords, IntDoubles] in
+def lane_to_word#l : Pat<(extractelt l.q:$v, l.index:$i), (inst<"UMOVvi", l.bits> $v, $i)>;
+
+// Two D registers are the two lanes of a Q register. An undefined upper half needs no move.
+let Name = "join_vectors" in {
+  def : Pat<(concat_vectors V64:$low, V64:$high), (INSvi64lane (d_in_q $low), 1, (d_in_q $high), 0)>;
+  def : Pat<(concat_vectors V64:$low, undef), (d_in_q $low)>;
+}
+
+// The lower half of a Q register is its D register, and the upper half is one move away.
+foreach l = AllLanes in
+if !ne(l.bits, 64) then {
+  def half_vector#l : Pat<(l.d (extract_subvector l.q:$v, 0)), (low_half $v)>;
+  def : Pat<(l.d (extract_subvector l.q:$v, l.d.lanes)), (DUPi64 $v, 1)>;
+}
+
+// Reading a vector register's bits as an integer moves them to a general register.
+let Name = "bits_to_word" in {
+  def : Pat<(i64 (bitconvert V64:$a)), (COPY_TO_REGCLASS $a, GPR64)>, Requires<[IsLE]>;
+  def : Pat<(i32 (bitconvert (f32 FPR32:$a))), (COPY_TO_REGCLASS $a, GPR32)>;
+}

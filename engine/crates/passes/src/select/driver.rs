@@ -1,0 +1,182 @@
+//! The walk over a function: blocks in post-order and each from its end, so that an instruction is
+//! seen before those that it may take in.
+
+use gisel_mir::analysis::post_order;
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Inst, InstId, Opcode, Operand, PooledConstant, Traits};
+use gisel_mir::num::Int;
+use gisel_mir::text::inst_text;
+use gisel_mir::trace::StepKind;
+use rustc_hash::FxHashMap;
+
+use super::explain::Narrator;
+use super::rules::Candidate;
+use super::{Probe, Rules, Turn, emit, finish};
+use crate::combine::Watch;
+use crate::pass::Job;
+
+/// What a case works with. It reads like the editor, which builds before the root.
+pub struct Selecting<'a> {
+    editor: &'a mut Editor,
+    pub root: InstId,
+    /// The constant pool's entries by their bits, whatever their types.
+    pool: FxHashMap<Int, Operand>,
+    kept: Option<InstId>,
+}
+
+impl std::ops::Deref for Selecting<'_> {
+    type Target = Editor;
+
+    fn deref(&self) -> &Editor {
+        self.editor
+    }
+}
+
+impl std::ops::DerefMut for Selecting<'_> {
+    fn deref_mut(&mut self) -> &mut Editor {
+        self.editor
+    }
+}
+
+impl Selecting<'_> {
+    pub fn probe(&self) -> Probe<'_> {
+        Probe { function: self.editor, config: &self.editor.config, root: self.root }
+    }
+
+    /// The pool's entry for a constant. Those whose `bits` are all known share one.
+    pub fn pooled(&mut self, constant: PooledConstant, bits: Option<Int>) -> Operand {
+        let known = bits.as_ref().and_then(|bits| self.pool.get(bits)).cloned();
+        let entry = known.unwrap_or_else(|| self.editor.pool_constant(constant));
+        self.pool.extend(bits.map(|bits| (bits, entry.clone())));
+        entry
+    }
+
+    /// Says that the root's code reads the status which `inst`, just before it, will set.
+    pub fn keep(&mut self, inst: InstId) {
+        self.kept = Some(inst);
+    }
+}
+
+pub fn run(job: Job) -> Result<(), Diagnostic> {
+    let Job { editor, patterns: Some(rules), watch, .. } = job else { return Ok(()) };
+    (rules.library.selector.begin)(editor);
+    let order = post_order(editor);
+    let Some(root) = editor.insts().next() else { return Ok(()) };
+    let s = Selecting { editor, root, pool: FxHashMap::default(), kept: None };
+    let mut driver = Driver { s, rules, watch, narrator: Narrator::default() };
+    for &block in &order {
+        let mut next = driver.s.insts_backwards_in(block).next();
+        while let Some(id) = next {
+            next = driver.s.previous(id);
+            driver.visit(id)?;
+            driver.s.drain_events();
+        }
+    }
+    finish::finish(editor, &order)
+}
+
+struct Driver<'a> {
+    s: Selecting<'a>,
+    rules: &'a Rules,
+    watch: Option<&'a mut Watch>,
+    narrator: Narrator,
+}
+
+impl Driver<'_> {
+    fn visit(&mut self, id: InstId) -> Result<(), Diagnostic> {
+        let s = &mut self.s;
+        s.root = id;
+        if s.kept.take() != Some(id) && s.is_dead(id) {
+            self.narrator.sweep(s, id);
+            return Ok(());
+        }
+        let opcode = s[id].opcode;
+        if opcode.has(Traits::HINT)
+            || matches!(opcode, Opcode::ConstantFoldBarrier | Opcode::InvokeRegionStart)
+        {
+            drop_marker(s, id);
+            return Ok(());
+        }
+        let is_selected = self.prepare_and_select(id) || opcode == Opcode::Target;
+        if is_selected { Ok(()) } else { Err(self.failure(id)) }
+    }
+
+    fn prepare_and_select(&mut self, id: InstId) -> bool {
+        let is_preparation =
+            |it: &&Candidate| matches!(it, Candidate::Case(case) if case.turn == Turn::Preparation);
+        for candidate in
+            self.rules.candidates(&self.s, &self.s[id]).iter().take_while(is_preparation)
+        {
+            self.attempt(candidate, id);
+        }
+        let candidates = self.rules.candidates(&self.s, &self.s[id]);
+        let watched = self.watch.as_deref().and_then(|it| it.before(self.rules, &self.s.probe()));
+        let mut others = candidates.iter().skip_while(is_preparation);
+        let chosen = others.find(|candidate| self.attempt(candidate, id));
+        if let (Some(watch), Some(watched)) = (self.watch.as_deref_mut(), watched) {
+            watch.after(watched, chosen.map(Candidate::name));
+        }
+        chosen.is_some()
+    }
+
+    fn attempt(&mut self, candidate: &Candidate, id: InstId) -> bool {
+        let s = &mut self.s;
+        let begin = |s: &mut Selecting| {
+            s.drain_events();
+            s.at(id).begin_step(StepKind::Select, Some(id), |_| candidate.name().into());
+        };
+        match (candidate, candidate.pattern()) {
+            (_, Some(pattern)) => {
+                let Ok(found) = pattern.try_on(&s.probe(), self.rules.library.selector) else {
+                    return false;
+                };
+                begin(s);
+                super::explain::note_bindings(s, pattern, &found);
+                emit::build(s, pattern, &found);
+                s.erase(id);
+            }
+            (Candidate::Case(case), _) => {
+                let root = s[id].clone();
+                begin(s);
+                if (case.select)(s, &root).is_none() {
+                    return false;
+                }
+                if case.turn != Turn::Preparation && is_generic(&s[id]) {
+                    s.erase(id);
+                }
+            }
+            _ => return false,
+        }
+        let kept = s.kept;
+        self.narrator.tell(s, id, kept, || self.rules.summary(candidate));
+        true
+    }
+
+    fn failure(&mut self, id: InstId) -> Diagnostic {
+        let e = &mut *self.s;
+        let (text, name) = (inst_text(e, &e[id]), &e.name);
+        let error = match (self.rules.library.selector.lacks)(e, &e[id]) {
+            Some(what) => format!("gisel does not implement {what}: {text} (in function: {name})"),
+            None => format!("cannot select: {text} (in function: {name})"),
+        };
+        finish::fail(e, id, error)
+    }
+}
+
+fn is_generic(inst: &Inst) -> bool {
+    !matches!(inst.opcode, Opcode::Copy | Opcode::Target)
+}
+
+fn drop_marker(e: &mut Editor, id: InstId) {
+    e.begin_step(StepKind::Select, Some(id), |_| "marker".into());
+    e.summarize(|_| "It only told the earlier passes something, and needs no code.".into());
+    let [result, source] = e[id].regs();
+    if let Some(class) = e.reg(result).class() {
+        e.change_reg(source, |data| {
+            data.constraint = Some(gisel_mir::mir::Constraint::Class(class))
+        });
+    }
+    e.erase(id);
+    e.replace_uses(result, source);
+}

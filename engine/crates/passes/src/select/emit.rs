@@ -1,0 +1,127 @@
+//! Building what a pattern says, in place of the instruction that it matched.
+
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Flags, Inst, Marks, Opcode, Operand, Reg, Traits};
+use smallvec::SmallVec;
+
+use super::Piece;
+use super::matcher::{Becomes, Match};
+use super::pattern::{Output, Pattern};
+
+type Operands = SmallVec<[Operand; 4]>;
+
+pub fn build(e: &mut Editor, pattern: &Pattern, found: &Match) {
+    let root = e[found.insts[0]].clone();
+    let values = found.values.iter().map(|bound| {
+        let Some(bound) = bound else { return Operands::new() };
+        match &bound.becomes {
+            Becomes::Itself => [plain(&bound.operand)].into_iter().collect(),
+            Becomes::Physical(name) => [e.physical(name).into()].into_iter().collect(),
+            Becomes::Pieces(pieces) => pieces.iter().map(|piece| piece.operand(e)).collect(),
+        }
+    });
+    let (values, inherits_flags) = (values.collect(), pattern.common.inherits_flags);
+    let builder = Builder { values, root: &root, inherits_flags };
+    let mut inst = builder.inst(e, &pattern.common.result, root.results().next());
+    if inst.has(Traits::LOADS | Traits::STORES) {
+        inst.memory = found.insts.iter().flat_map(|&id| e[id].memory.clone()).collect();
+    }
+    e.insert_selected(inst);
+}
+
+impl Piece {
+    pub fn operand(&self, e: &mut Editor) -> Operand {
+        match self {
+            Self::Ready(operand) => operand.clone(),
+            Self::Made(make, from) => make(e, *from).into(),
+        }
+    }
+}
+
+/// Without marks such as `killed`, which need not hold at the new place.
+fn plain(operand: &Operand) -> Operand {
+    operand.as_reg().map_or_else(|| operand.clone(), Operand::from)
+}
+
+struct Builder<'a> {
+    /// By slot.
+    values: SmallVec<[Operands; 4]>,
+    root: &'a Inst,
+    inherits_flags: bool,
+}
+
+impl Builder<'_> {
+    /// Builds what `output` reads, and returns its own instruction, which is not yet inserted.
+    fn inst(&self, e: &mut Editor, output: &Output, result: Option<Reg>) -> Inst {
+        let result = result.or_else(|| Some(e.new_reg_of(output.class()?)));
+        if let (Some(result), Some(class)) = (result, output.class()) {
+            e.constrain(result, class);
+        }
+        let results = result.map(Operand::def).into_iter();
+        let mut inst = match output {
+            Output::Copy { source, part, .. } => {
+                let mut source = self.operands(e, std::slice::from_ref(source), true);
+                if let (Some(part), Some(whole)) = (part, source.first().and_then(Operand::as_reg))
+                {
+                    source[0] = e.part_of(whole, part);
+                }
+                Inst::new(Opcode::Copy, results.chain(source))
+            }
+            Output::Inst { opcode, operands, .. } => {
+                let has_no_classes = opcode.operands().iter().all(|it| it.class.is_none());
+                let sources = self.operands(e, operands, has_no_classes);
+                let spare = opcode.operands()[..opcode.result_count()].iter().skip(1);
+                let spare: Operands =
+                    spare.filter_map(|it| Some(Operand::def(e.new_reg_of(it.class?)))).collect();
+                e.target_inst(*opcode, results.chain(spare).chain(sources))
+            }
+            _ => unreachable!("only instructions are built"),
+        };
+        if self.inherits_flags {
+            self.mark(&mut inst);
+        }
+        inst
+    }
+
+    /// The last operand's instructions come first, as in llc.
+    fn operands(&self, e: &mut Editor, outputs: &[Output], gives_classes: bool) -> Operands {
+        let mut reversed = Operands::new();
+        for output in outputs.iter().rev() {
+            match output {
+                &Output::Bound(slot, class) => {
+                    let regs = self.values[slot].iter().filter_map(Operand::as_reg);
+                    for (reg, class) in regs.zip(class.filter(|_| gives_classes)) {
+                        e.constrain(reg, class);
+                    }
+                    reversed.extend(self.values[slot].iter().rev().cloned());
+                }
+                &Output::Imm(value) => reversed.push(value.into()),
+                Output::Physical(name) => reversed.push(e.physical(name).into()),
+                Output::SubRegister(text) => reversed.push(Operand::Verbatim(text.clone())),
+                Output::Inst { .. } | Output::Copy { .. } => {
+                    let inst = self.inst(e, output, None);
+                    reversed.push(inst.result().into());
+                    e.insert_selected(inst);
+                }
+            }
+        }
+        reversed.reverse();
+        reversed
+    }
+
+    /// It gets the root's flags, and nothing reads the status that it sets.
+    fn mark(&self, inst: &mut Inst) {
+        inst.flags = self.root.flags;
+        if inst.has(Traits::RAISES) && !self.root.has(Traits::STRICT) {
+            inst.flags |= Flags::NOFPEXCEPT;
+        }
+        for operand in &mut inst.operands {
+            if let Operand::Reg(_, state) = operand
+                && state.is_implicit()
+                && state.is_def()
+            {
+                state.marks |= Marks::DEAD;
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A machine's built-in patterns. A file is read when an instruction turns up that it is for.
+
+use std::sync::OnceLock;
+
+use super::read::{self, Placed, Rule};
+use super::{Case, Selector, Theme};
+use crate::pattern::tablegen::{self, Records};
+
+pub struct Library {
+    pub selector: &'static Selector,
+    prelude: OnceLock<Records<'static>>,
+    vector_prelude: OnceLock<Records<'static>>,
+    /// By theme.
+    rules: Vec<OnceLock<Vec<Rule>>>,
+}
+
+impl Library {
+    pub fn new(selector: &'static Selector) -> Self {
+        let rules = selector.themes.iter().map(|_| OnceLock::new()).collect();
+        Self { selector, prelude: OnceLock::new(), vector_prelude: OnceLock::new(), rules }
+    }
+
+    pub fn themes(&self) -> impl Iterator<Item = (usize, &'static Theme)> + use<> {
+        self.selector.themes.iter().enumerate()
+    }
+
+    /// Each with the name of its theme.
+    pub fn cases(&self) -> impl Iterator<Item = (&'static str, &'static Case)> + use<> {
+        let themes = self.selector.cases.iter();
+        themes.flat_map(|&(theme, cases)| cases.iter().map(move |case| (theme, case)))
+    }
+
+    pub fn rules(&'static self, theme: usize) -> &'static [Rule] {
+        self.rules[theme].get_or_init(|| {
+            let Theme { text, is_for_vectors, .. } = self.selector.themes[theme];
+            let base = if is_for_vectors { self.vector_prelude() } else { self.prelude() };
+            let statements = sound(text, tablegen::parse(text));
+            let records = sound(text, read::evaluate(&statements, Some(base)));
+            let rules = read::rules(&statements, &records, &self.selector.hooks);
+            rules.into_iter().map(|rule| sound(text, rule.map_err(Box::new))).collect()
+        })
+    }
+
+    /// All that a user's pattern may name.
+    pub(super) fn vector_prelude(&'static self) -> &'static Records<'static> {
+        let read = || kept(self.selector.vector_prelude, Some(self.prelude()));
+        self.vector_prelude.get_or_init(read)
+    }
+
+    fn prelude(&'static self) -> &'static Records<'static> {
+        static LANGUAGE: OnceLock<Records> = OnceLock::new();
+        let language = LANGUAGE.get_or_init(|| kept(include_str!("prelude.td"), None));
+        self.prelude.get_or_init(|| kept(self.selector.prelude, Some(language)))
+    }
+}
+
+fn kept(text: &'static str, base: Option<&'static Records<'static>>) -> Records<'static> {
+    let statements: &[Placed] = sound(text, tablegen::parse(text)).leak();
+    sound(text, read::evaluate(statements, base))
+}
+
+/// A test reads every built-in file, so only their author sees this panic.
+fn sound<T>(text: &str, read: tablegen::Result<T>) -> T {
+    read.unwrap_or_else(|error| {
+        let (line, _) = error.span.unwrap_or_default().line_and_column(text);
+        panic!(
+            "{}, in line {line}: {}",
+            error.message,
+            text.lines().nth(line - 1).unwrap_or_default()
+        )
+    })
+}

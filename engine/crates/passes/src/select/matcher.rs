@@ -1,0 +1,260 @@
+//! Trying a pattern on an instruction.
+
+use gisel_mir::mir::{
+    Constraint, Inst, InstId, Name, Opcode, Operand, Reg, RegClass, ScalarKind, Traits, Ty,
+};
+use smallvec::{SmallVec, smallvec};
+
+use super::pattern::{Condition, Immediate, Node, Operation, Pattern, Shape};
+use super::{Pieces, Probe, Selector};
+
+/// How far a load may be from the instruction that takes it in.
+const LOAD_REACH: usize = 20;
+
+#[derive(Default)]
+pub struct Match {
+    /// By slot.
+    pub values: SmallVec<[Option<Bound>; 4]>,
+    /// The root, then the instructions that the pattern names.
+    pub insts: SmallVec<[InstId; 4]>,
+    /// How many tests were passed.
+    passed: usize,
+}
+
+#[derive(Clone)]
+pub struct Bound {
+    /// What stood there.
+    pub operand: Operand,
+    pub becomes: Becomes,
+}
+
+#[derive(Clone)]
+pub enum Becomes {
+    Itself,
+    Physical(Name),
+    Pieces(Box<Pieces>),
+}
+
+pub struct Mismatch<'p> {
+    /// Of a rule's patterns, the one that came furthest has the reason worth giving.
+    pub passed: usize,
+    pub why: Why<'p>,
+}
+
+pub enum Why<'p> {
+    Type(Reg, Ty),
+    Class(Reg, RegClass),
+    NotDefinedBy(Operand, &'p Operation),
+    Condition(InstId, &'p Operation),
+    IsNo(Operand, &'p str),
+    IsNot(Operand, i64),
+    Differs(Operand, usize),
+    Uses(Reg),
+    CannotMove(InstId),
+    Requires(&'p str, bool),
+}
+
+type Tested<'p> = Result<(), Why<'p>>;
+
+impl Pattern {
+    pub(super) fn try_on(&self, probe: &Probe, selector: &Selector) -> Result<Match, Mismatch<'_>> {
+        let found = Match { values: smallvec![None; self.common.names.len()], ..Match::default() };
+        let mut matcher = Matcher { probe, pattern: self, found };
+        match matcher.root(selector) {
+            Ok(()) => Ok(matcher.found),
+            Err(why) => Err(Mismatch { passed: matcher.found.passed, why }),
+        }
+    }
+}
+
+struct Matcher<'m, 'p> {
+    probe: &'m Probe<'m>,
+    pattern: &'p Pattern,
+    found: Match,
+}
+
+impl<'p> Matcher<'_, 'p> {
+    fn root(&mut self, selector: &Selector) -> Tested<'p> {
+        let (probe, pattern) = (self.probe, self.pattern);
+        let root = &probe[probe.root];
+        if root.result_count() != usize::from(pattern.root.class.is_some()) {
+            return Err(Why::Condition(probe.root, pattern.operation()));
+        }
+        if root.result_count() == 1 {
+            self.register(&pattern.root, root.result())?;
+        }
+        self.operation(pattern.operation(), probe.root)?;
+        for (condition, holds) in &pattern.common.requires {
+            if (selector.meets)(probe, condition) != Some(*holds) {
+                return Err(Why::Requires(condition, *holds));
+            }
+        }
+        Ok(())
+    }
+
+    fn operation(&mut self, operation: &'p Operation, id: InstId) -> Tested<'p> {
+        let inst = &self.probe.function[id];
+        let is_value = |it: &&Operand| !matches!(it, Operand::Pred(_) | Operand::Intrinsic(_));
+        let operands = inst.operands[inst.result_count()..].iter().filter(is_value);
+        let has_as_many = operands.clone().count() == operation.operands.len();
+        if !has_as_many || !self.meets(&operation.condition, inst) {
+            return Err(Why::Condition(id, operation));
+        }
+        self.found.insts.push(id);
+        self.found.passed += 1;
+        operands
+            .zip(&operation.operands)
+            .try_for_each(|(operand, node)| self.node(node, operand))?;
+        let is_shared = id != self.probe.root && self.probe.use_count(inst.result()) != 1;
+        if operation.has_one_use && is_shared { Err(Why::Uses(inst.result())) } else { Ok(()) }
+    }
+
+    fn meets(&self, condition: &Condition, inst: &Inst) -> bool {
+        match condition {
+            Condition::None => true,
+            Condition::Intrinsic(name, bytes) => {
+                let size = || inst.memory.first().map(|memory| memory.ty.bytes());
+                inst.intrinsic() == Some(name) && (*bytes == 0 || size() == Some(*bytes))
+            }
+            Condition::Compares(predicate) => inst.predicate() == Some(*predicate),
+            Condition::Accesses { bytes, orderings } => inst.memory.first().is_some_and(|memory| {
+                let bits = if *bytes == 0 { self.probe.ty(inst.reg(0)).bits() } else { bytes * 8 };
+                memory.ty.bits() == bits && orderings.contains(&memory.merged_ordering())
+            }),
+        }
+    }
+
+    fn node(&mut self, node: &'p Node, operand: &Operand) -> Tested<'p> {
+        if let Some(slot) = node.slot
+            && let Some(earlier) = &self.found.values[slot]
+        {
+            let is_same = earlier.operand.as_reg() == operand.as_reg()
+                && (operand.as_reg().is_some() || earlier.operand == *operand);
+            return if is_same { Ok(()) } else { Err(Why::Differs(operand.clone(), slot)) };
+        }
+        if let Some(reg) = operand.as_reg() {
+            self.register(node, reg)?;
+        }
+        let becomes = self.shape(&node.shape, operand)?;
+        if let Some(slot) = node.slot {
+            self.found.values[slot] = Some(Bound { operand: operand.clone(), becomes });
+        }
+        self.found.passed += 1;
+        Ok(())
+    }
+
+    fn register(&mut self, node: &Node, reg: Reg) -> Tested<'p> {
+        let data = self.probe.reg(reg);
+        if let Some(wanted) = node.ty.filter(|&wanted| !self.is_of_type(data.ty, wanted)) {
+            return Err(Why::Type(reg, wanted));
+        }
+        let bank = data.constraint.and_then(Constraint::bank);
+        let suits = |class: RegClass| class.bits() == data.ty.bits() && class.bank() == bank;
+        match node.class {
+            Some(class) if !suits(class) => Err(Why::Class(reg, class)),
+            _ => Ok(()),
+        }
+    }
+
+    /// A pointer will do for an integer of its size.
+    fn is_of_type(&self, ty: Ty, wanted: Ty) -> bool {
+        let is_typed = self.probe.config.release.has_typed_scalars();
+        let has_kind = match (wanted.scalar_kind(), ty.scalar_kind()) {
+            (Some(ScalarKind::Untyped), _) | (Some(ScalarKind::Integer), None) => true,
+            (Some(ScalarKind::Bfloat), kind) => kind == Some(ScalarKind::Bfloat),
+            (wanted, kind) => wanted == kind || !is_typed,
+        };
+        has_kind && ty.same_shape(wanted) && ty.element_bits() == wanted.element_bits()
+    }
+
+    fn shape(&mut self, shape: &'p Shape, operand: &Operand) -> Result<Becomes, Why<'p>> {
+        let (probe, reg) = (self.probe, operand.as_reg().unwrap_or(Reg::NONE));
+        let pieces = |pieces| Becomes::Pieces(Box::new(pieces));
+        match shape {
+            Shape::Any => Ok(Becomes::Itself),
+            Shape::OrZero(zero) => match probe.constant(reg).is_some_and(|it| it.is_zero()) {
+                true => Ok(Becomes::Physical(zero.clone())),
+                false => Ok(Becomes::Itself),
+            },
+            &Shape::Literal(wanted) => {
+                let value = written_value(operand).or_else(|| probe.constant(reg)?.to_i64());
+                let becomes = (value == Some(wanted)).then(|| pieces(smallvec![wanted.into()]));
+                becomes.ok_or_else(|| Why::IsNot(operand.clone(), wanted))
+            }
+            Shape::Immediate(immediate) => {
+                let value = written_value(operand).or_else(|| probe.direct_constant(reg)?.to_i64());
+                let encoded = value.and_then(|value| immediate.encode(value));
+                let becomes = encoded.map(|encoded| pieces(smallvec![encoded.into()]));
+                becomes.ok_or_else(|| Why::IsNo(operand.clone(), &immediate.noun))
+            }
+            Shape::Complex(complex) => {
+                let (hook, number) = complex.hook;
+                let found = hook(probe, reg, number).filter(|it| it.len() == complex.count);
+                found.map(pieces).ok_or_else(|| Why::IsNo(operand.clone(), &complex.noun))
+            }
+            Shape::Operation(operation) => self.inner(operation, operand).map(|()| Becomes::Itself),
+        }
+    }
+
+    fn inner(&mut self, operation: &'p Operation, operand: &Operand) -> Tested<'p> {
+        let (probe, reg) = (self.probe, operand.as_reg().unwrap_or(Reg::NONE));
+        let ignores_copies = self.pattern.common.ignores_copies;
+        let def = if ignores_copies { probe.origin_def(reg) } else { probe.def(reg) };
+        let def = def.filter(|&def| operation.admits(probe[def].opcode));
+        let def = def.filter(|&def| probe[def].result_count() == 1);
+        let def = def.ok_or_else(|| Why::NotDefinedBy(operand.clone(), operation))?;
+        self.operation(operation, def)?;
+        if can_move(probe, def) { Ok(()) } else { Err(Why::CannotMove(def)) }
+    }
+}
+
+impl Operation {
+    pub fn admits(&self, opcode: Opcode) -> bool {
+        self.opcode.admits(root_opcode(opcode))
+    }
+}
+
+/// The opcode that patterns for `opcode` are filed under.
+pub fn root_opcode(opcode: Opcode) -> Opcode {
+    use Opcode::*;
+    match opcode {
+        IntrinsicWSideEffects | IntrinsicConvergent | IntrinsicConvergentWSideEffects => Intrinsic,
+        other => other,
+    }
+}
+
+impl Immediate {
+    fn encode(&self, value: i64) -> Option<i64> {
+        let is_in_range = self.range.as_ref().is_none_or(|range| range.contains(&value));
+        let encoded = self.hook.map_or(Some(value), |(hook, number)| hook(value, number));
+        encoded.filter(|_| is_in_range)
+    }
+}
+
+/// The value of an operand that is no register. A float gives its bits.
+pub fn written_value(operand: &Operand) -> Option<i64> {
+    match operand {
+        Operand::Imm(value) => Some(*value),
+        Operand::Int(value) => value.to_i64(),
+        Operand::Float(value) => u64::try_from(value.bits()).ok().map(|bits| bits as i64),
+        _ => None,
+    }
+}
+
+/// Whether `def` would do the same where the root stands.
+fn can_move(probe: &Probe, def: InstId) -> bool {
+    let (inst, root) = (&probe[def], probe.root);
+    if probe.next(def) == Some(root) {
+        return true;
+    }
+    let is_barrier = |inst: &Inst| inst.has(Traits::STORES | Traits::CALL | Traits::EFFECT);
+    if is_barrier(inst) || inst.has(Traits::STRICT) {
+        return false;
+    }
+    if !inst.has(Traits::LOADS) {
+        return true;
+    }
+    let after = std::iter::successors(probe.next(def), |&it| probe.next(it));
+    let stop = after.take(LOAD_REACH + 1).find(|&it| it == root || is_barrier(&probe[it]));
+    stop == Some(root) && inst.memory.iter().all(|memory| memory.is_simple())
+}
