@@ -26,6 +26,10 @@ pub fn float(value: i64, bits: u32) -> Option<i64> {
     fits.then(|| (value >> (bits - 1) << 7 | value >> (format.fraction_bits() - 4) & 0x7f) as i64)
 }
 
+pub fn top_byte(value: i64, _: u32) -> Option<i64> {
+    (value & !0xff00_0000 == 0).then_some(value >> 24)
+}
+
 pub fn unsigned_word(value: i64, _: u32) -> Option<i64> {
     u32::try_from(value).ok().map(i64::from)
 }

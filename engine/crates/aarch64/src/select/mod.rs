@@ -41,7 +41,7 @@ static SELECTOR: Selector = Selector {
     prelude: include_str!("prelude.td"),
     vector_prelude: include_str!("vector_prelude.td"),
     themes: themes! {
-        general values: Constant FrameIndex Zext Sext Anyext Trunc;
+        general values: Constant FrameIndex Sext Anyext Trunc;
         general sums: Add Sub;
         general products: Mul Smulh Umulh Sdiv Udiv;
         general logic: And Or Xor Ptrmask;
@@ -64,9 +64,9 @@ static SELECTOR: Selector = Selector {
         vector vector_memory: Load Store;
         vector vector_arithmetic: Add Sub Mul Abs Smax Smin Umax Umin Saddsat Uaddsat Ssubsat
             Usubsat Savgfloor Uavgfloor Savgceil Uavgceil Abds Abdu Sdot Udot Usdot;
-        vector widening: Sext Zext Anyext Add Sub Abs Smull Umull Saddlp Uaddlp Pmull;
+        vector widening: Sext Zext Anyext Add Sub Abs Smull Umull Saddlp Uaddlp Pmull Shl Smulh Umulh;
         vector narrowing: Trunc TruncSsatS TruncSsatU TruncUsatU ConcatVectors;
-        vector vector_shifts: Shl Lshr Ashr Vashr Vlshr SrshrI UrshrI SqshluI Sli Sri Add;
+        vector vector_shifts: Shl Lshr Ashr Vashr Vlshr SrshrI UrshrI SqshluI Sli Sri Add Or;
         vector vector_logic: And Or Xor Bsp Ctlz Ctls Ctpop Bitreverse Bswap Clmul;
         vector vector_compares: Icmp Xor Fcmeq Fcmge Fcmgt;
         vector permutes: Zip1 Zip2 Uzp1 Uzp2 Trn1 Trn2 Rev16 Rev32 Rev64 Ext Dup Duplane8
@@ -74,7 +74,7 @@ static SELECTOR: Selector = Selector {
             ExtractSubvector Bitcast;
         vector reductions: VecreduceAdd VecreduceSmax VecreduceSmin VecreduceUmax VecreduceUmin
             VecreduceFadd VecreduceFmax VecreduceFmin VecreduceFmaximum VecreduceFminimum Saddlv
-            Uaddlv Intrinsic;
+            Uaddlv Intrinsic InsertVectorElt;
         vector neon_integers: Intrinsic Saddsat Ssubsat ConcatVectors;
         vector neon_floats: Intrinsic ConcatVectors;
         vector crypto: Intrinsic;
@@ -96,7 +96,7 @@ static SELECTOR: Selector = Selector {
             all_ones,
             left_shift_amount,
         ],
-        immediates: hooks![logical, float, signed_word, unsigned_word, sanitizer_trap],
+        immediates: hooks![logical, float, top_byte, signed_word, unsigned_word, sanitizer_trap],
     },
     meets,
     begin: cases::give_phis_one_bank,

@@ -67,6 +67,8 @@ class Lanes<ValueType scalar, Vector half, Vector whole, SubRegIndex low, Instru
   Vector q = whole;
   list<Vector> vectors = !if(!eq(scalar.bits, 64), [whole], [half, whole]);
   int bits = scalar.bits;
+  int bytes = !srl(scalar.bits, 3);
+  string letter = !cond(!eq(bits, 8): "B", !eq(bits, 16): "H", !eq(bits, 32): "S", true: "D");
   SubRegIndex part = low;
   Instruction duplane = repeat;
   Immediate index = below<whole.lanes>;
@@ -106,7 +108,9 @@ class right_shift<int bits> : ImmRange<1, bits>;
 // An intrinsic by what follows `llvm.aarch64.neon.`.
 class neon<string name, bit commutes = 0> : Intrinsic<"aarch64.neon." # name, commutes>;
 
+// A D register in a Q register. The two differ only in how llc writes them.
 def d_in_q : OutPatFrag<(ops node:$d), (INSERT_SUBREG (IMPLICIT_DEF), node:$d, dsub)>;
+def d_as_q : OutPatFrag<(ops node:$d), (SUBREG_TO_REG node:$d, dsub)>;
 def low_half : OutPatFrag<(ops node:$q), (EXTRACT_SUBREG node:$q, dsub)>;
 
 // Instructions whose operands and result are all of one type, which ends their name.

@@ -1,7 +1,7 @@
 //! Building what a pattern says, in place of the instruction that it matched.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Flags, Inst, Marks, Opcode, Operand, Reg, Traits};
+use gisel_mir::mir::{Flags, Inst, InstId, Marks, Opcode, Operand, Reg, Traits};
 use smallvec::SmallVec;
 
 use super::Piece;
@@ -21,11 +21,8 @@ pub fn build(e: &mut Editor, pattern: &Pattern, found: &Match) {
         }
     });
     let (values, inherits_flags) = (values.collect(), pattern.common.inherits_flags);
-    let builder = Builder { values, root: &root, inherits_flags };
-    let mut inst = builder.inst(e, &pattern.common.result, root.results().next());
-    if inst.has(Traits::LOADS | Traits::STORES) {
-        inst.memory = found.insts.iter().flat_map(|&id| e[id].memory.clone()).collect();
-    }
+    let builder = Builder { values, matched: &found.insts, root: &root, inherits_flags };
+    let inst = builder.inst(e, &pattern.common.result, root.results().next());
     e.insert_selected(inst);
 }
 
@@ -46,6 +43,7 @@ fn plain(operand: &Operand) -> Operand {
 struct Builder<'a> {
     /// By slot.
     values: SmallVec<[Operands; 4]>,
+    matched: &'a [InstId],
     root: &'a Inst,
     inherits_flags: bool,
 }
@@ -77,6 +75,9 @@ impl Builder<'_> {
             }
             _ => unreachable!("only instructions are built"),
         };
+        if inst.has(Traits::LOADS | Traits::STORES) {
+            inst.memory = self.matched.iter().flat_map(|&id| e[id].memory.clone()).collect();
+        }
         if self.inherits_flags {
             self.mark(&mut inst);
         }

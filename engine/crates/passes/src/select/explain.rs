@@ -182,6 +182,7 @@ fn describe(operation: &Operation) -> String {
         Condition::None => opcode.name().into(),
         Condition::Intrinsic(name, _) => format!("call of @{name} with these operands"),
         Condition::Compares(predicate) => format!("{opcode} {}", predicate.name()),
+        Condition::Flagged(flags) => format!("{flags} {opcode}"),
         Condition::Accesses { bytes, orderings } => {
             let names: Vec<_> =
                 orderings.iter().map(|it| it.map_or("plain", |it| it.name())).collect();

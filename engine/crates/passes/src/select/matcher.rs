@@ -117,6 +117,7 @@ impl<'p> Matcher<'_, 'p> {
                 inst.intrinsic() == Some(name) && (*bytes == 0 || size() == Some(*bytes))
             }
             Condition::Compares(predicate) => inst.predicate() == Some(*predicate),
+            Condition::Flagged(flags) => inst.flags.contains(*flags),
             Condition::Accesses { bytes, orderings } => inst.memory.first().is_some_and(|memory| {
                 let bits = if *bytes == 0 { self.probe.ty(inst.reg(0)).bits() } else { bytes * 8 };
                 memory.ty.bits() == bits && orderings.contains(&memory.merged_ordering())

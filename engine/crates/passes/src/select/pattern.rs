@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use gisel_mir::mir::{AtomicOrdering, Name, Opcode, Predicate, RegClass, TargetOpcode, Ty};
+use gisel_mir::mir::{AtomicOrdering, Flags, Name, Opcode, Predicate, RegClass, TargetOpcode, Ty};
 
 use super::{ImmediateHook, OperandHook};
 
@@ -78,6 +78,7 @@ pub enum Condition {
     /// With the size of its memory operand, or zero for any.
     Intrinsic(Name, u32),
     Compares(Predicate),
+    Flagged(Flags),
     /// Zero bytes means as many as the value has.
     Accesses {
         bytes: u32,

@@ -86,6 +86,7 @@ class MemoryNode<Instruction opcode, int bytes, list<string> orderings = ["plain
   int Bytes = bytes;
   list<string> Orderings = orderings;
 }
+class FlaggedNode<Instruction opcode, string flag> : SDNode<opcode> { string Flag = flag; }
 class CompareNode<string predicate> : SDNode<G_ICMP> { string Compares = predicate; }
 class Intrinsic<string name, bit commutes = 0> : Operation {
   string IntrinsicName = name;

@@ -48,7 +48,9 @@ pub fn rules<'a>(
     let rule = |(index, (statement, span)): (usize, &Placed)| {
         let mut patterns = Vec::new();
         for record in records.of_statement(index).iter().filter(|record| record.is_a("Pat")) {
-            match (Reader { records, hooks, names: Vec::new(), depth: 0 }).patterns(record) {
+            match (Reader { records, hooks, names: Vec::new(), mentions: Vec::new(), parts: 0 })
+                .patterns(record)
+            {
                 Ok(found) => patterns.extend(found),
                 Err(error) => return Some(Err(*error)),
             }
@@ -107,8 +109,9 @@ pub struct Reader<'a> {
     pub hooks: &'a Hooks,
     /// The operands' names, by slot.
     pub names: Vec<Name>,
-    /// How many fragments are being expanded.
-    pub depth: usize,
+    /// The names in the source, as often as they are written.
+    pub mentions: Vec<&'a str>,
+    parts: usize,
 }
 
 /// What the operands of the fragment that is being expanded stand for.
@@ -170,9 +173,15 @@ impl<'a> Reader<'a> {
         error(span, format!("expected {wanted}, found {}", self.records.show(found)))
     }
 
+    pub fn count_part(&mut self, span: Span) -> Result<()> {
+        self.parts += 1;
+        let message = || format!("this pattern has over {MOST_PARTS} parts, which is the limit");
+        if self.parts > MOST_PARTS { Err(error(span, message())) } else { Ok(()) }
+    }
+
     /// The scope in which a fragment's body is read.
     pub fn enter<'s>(
-        &mut self,
+        &self,
         fragment: &'a Record<'a>,
         arguments: &'s [Arg<'a>],
         outer: &'s Scope<'s, 'a>,
@@ -182,16 +191,12 @@ impl<'a> Reader<'a> {
         if parameters.len() != arguments.len() {
             return Err(miscounted(&fragment.name, parameters.len(), arguments.len(), span));
         }
-        self.depth += 1;
-        if self.depth > MOST_FRAGMENTS {
-            return Err(error(span, format!("this uses over {MOST_FRAGMENTS} fragments")));
-        }
         Ok(Scope { parameters, arguments, outer: Some(outer) })
     }
 }
 
-/// In one pattern. It also bounds how deep they nest.
-const MOST_FRAGMENTS: usize = 64;
+/// In one pattern, with its fragments expanded. It also bounds how deep they nest.
+pub const MOST_PARTS: usize = 200;
 
 pub fn miscounted(what: &str, wanted: usize, found: usize, span: Span) -> Box<Diagnostic> {
     let operands = if wanted == 1 { "operand" } else { "operands" };

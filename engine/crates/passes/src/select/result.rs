@@ -46,6 +46,7 @@ impl<'a> Reader<'a> {
     }
 
     fn output(&mut self, arg: &Arg<'a>, place: Place<'_, 'a>) -> Result<Output> {
+        self.count_part(arg.span)?;
         let leaf = &arg.value;
         if let Value::Dag(dag) = leaf {
             return self.applied(dag, arg.span, place);

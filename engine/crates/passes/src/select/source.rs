@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use gisel_mir::diag::Span;
 use gisel_mir::mir::Opcode::{self, *};
-use gisel_mir::mir::{AtomicOrdering, Predicate, Slot, Traits, Ty};
+use gisel_mir::mir::{AtomicOrdering, Flags, Predicate, Slot, Traits, Ty};
 
 use super::pattern::{Complex, Condition, Immediate, Node, Operation, Shape};
-use super::read::{Reader, Scope, int, kind, list, miscounted, text, value, value_type};
+use super::read::{
+    MOST_PARTS, Reader, Scope, int, kind, list, miscounted, text, value, value_type,
+};
 use crate::pattern::tablegen::{Arg, Dag, Record, Result, Value, error};
 
 /// How many operand orders and fragment choices one pattern may come to.
@@ -50,6 +52,8 @@ impl<'a> Reader<'a> {
             }
             _ => Err(error(source.span, "a pattern must start with an operation or a constant")),
         };
+        let mut fuel = MOST_PARTS;
+        count_names(source, &mut self.mentions, &mut fuel);
         let roots = self.nodes(source, &Scope::default())?;
         if roots.is_empty() {
             return Err(error(source.span, "this pattern has a fragment with no choices"));
@@ -58,6 +62,7 @@ impl<'a> Reader<'a> {
     }
 
     fn nodes(&mut self, arg: &Arg<'a>, scope: &Scope<'_, 'a>) -> Result<Vec<Node>> {
+        self.count_part(arg.span)?;
         let mut nodes = match (&arg.value, scope.argument(arg.name)) {
             (Value::Dag(dag), _) => self.application(dag, arg.span, scope)?,
             (_, Some((argument, outer))) => return self.nodes(argument, outer),
@@ -175,13 +180,26 @@ impl<'a> Reader<'a> {
                 lists.iter().flat_map(|list| choices.iter().map(|it| extended(list, it))).collect();
         }
         if commutes {
-            lists.extend(lists.iter().filter_map(|list| swapped(list)).collect::<Vec<_>>());
+            lists.extend(lists.iter().filter_map(|list| self.swapped(list)).collect::<Vec<_>>());
         }
         let node = |operands| Node {
             shape: Shape::Operation(Box::new(Operation { operands, ..model.clone() })),
             ..Node::default()
         };
         Ok(lists.into_iter().map(node).collect())
+    }
+
+    /// The other order of the first two operands, where that matches something more.
+    fn swapped(&self, operands: &[Node]) -> Option<Vec<Node>> {
+        let [left, right, rest @ ..] = operands else { return None };
+        let mut has_repeat = false;
+        let is_repeated =
+            |slot: usize| self.mentions.iter().filter(|&&it| it == self.names[slot]).count() > 1;
+        for side in [left, right] {
+            side.visit(&mut |node| has_repeat |= node.slot.is_some_and(is_repeated));
+        }
+        let adds_nothing = right.is_constant() || left.is_like(right) && !has_repeat;
+        (!adds_nothing).then(|| [&[right.clone(), left.clone()], rest].concat())
     }
 
     /// An operation without its operands, and whether the first two of them commute.
@@ -208,7 +226,8 @@ impl<'a> Reader<'a> {
             return Ok((operation(opcode, vec![]), commutes));
         };
         let model = operation(opcode(value(record, "Opcode"))?, vec![]);
-        Ok((Operation { condition: condition(record, span)?, ..model }, false))
+        let commutes = model.opcode.has(Traits::COMMUTES);
+        Ok((Operation { condition: condition(record, span)?, ..model }, commutes))
     }
 }
 
@@ -222,6 +241,12 @@ fn condition(record: &Record, span: Span) -> Result<Condition> {
         let name = text(record, "Compares");
         let predicate = Predicate::named(name, false).ok_or_else(|| unknown("predicate", name))?;
         return Ok(Condition::Compares(predicate));
+    }
+    if record.is_a("FlaggedNode") {
+        let name = text(record, "Flag");
+        return Flags::from_mir_name(name)
+            .map(Condition::Flagged)
+            .ok_or_else(|| unknown("flag", name));
     }
     if !record.is_a("MemoryNode") {
         return Ok(Condition::None);
@@ -238,11 +263,15 @@ fn bytes(record: &Record) -> u32 {
     int(record, "Bytes").clamp(0, 4096) as u32
 }
 
-/// The other order of the first two operands, where that matches something more.
-fn swapped(operands: &[Node]) -> Option<Vec<Node>> {
-    let [left, right, rest @ ..] = operands else { return None };
-    let adds_nothing = right.is_constant() || left.is_like(right);
-    (!adds_nothing).then(|| [&[right.clone(), left.clone()], rest].concat())
+/// Lists each use of a name.
+fn count_names<'a>(arg: &Arg<'a>, names: &mut Vec<&'a str>, fuel: &mut usize) {
+    names.extend(arg.name);
+    for inner in arg.value.as_dag().map_or(&[][..], |dag| &dag.args) {
+        // Shared parts can make a value far larger than its text.
+        let Some(rest) = fuel.checked_sub(1) else { return };
+        *fuel = rest;
+        count_names(inner, names, fuel);
+    }
 }
 
 fn hook<F: std::marker::Copy>(

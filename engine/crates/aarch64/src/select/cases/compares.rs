@@ -105,7 +105,8 @@ fn compare_integers(s: &mut Selecting, left: Reg, right: Reg, predicate: Predica
 }
 
 pub fn subtract_for_flags(s: &mut Selecting, left: Reg, right: Reg) -> Option<()> {
-    let unused = s.clone_reg(left);
+    let class = gpr(word_size(s, left)?).class()?;
+    let unused = s.new_reg_of(class);
     add_or_subtract(s, Sub, unused, left, right)
 }
 

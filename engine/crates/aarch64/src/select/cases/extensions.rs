@@ -7,7 +7,9 @@ use gisel_passes::select::Selecting;
 use super::cases;
 use super::copies::same_bits;
 use super::lanes::take_lane;
-use crate::select::emit::{Emit, Side, by_width, home, is_on, named, operands, sub_register};
+use crate::select::emit::{
+    Emit, Side, by_width, home, is_on, named, operands, sub_register, word_size,
+};
 
 cases! {
     signed_lane: BeforePatterns [Sext]
@@ -16,6 +18,8 @@ cases! {
         "A lane is extended as it is moved to a general register.";
     loaded_zeros: AfterPatterns [Zext]
         "A narrow load has already cleared the rest of its register.";
+    zero_extend_word: AfterPatterns [Zext]
+        "Any write of a W register clears the upper half, so a move is enough.";
     extend: AfterPatterns [Sext Zext SextInreg]
         "An extension keeps a field of the low bits.";
     any_high_bits: AfterPatterns [Anyext]
@@ -62,6 +66,16 @@ fn loaded_zeros(s: &mut Selecting, root: &Inst) -> Option<()> {
     let bytes = s[s.origin_with(Load, source)?].memory.first()?.ty.bytes();
     (bytes < 4 && s.ty(source).bytes() == bytes).then_some(())?;
     same_bits(s, root)
+}
+
+fn zero_extend_word(s: &mut Selecting, root: &Inst) -> Option<()> {
+    let [result, source] = root.regs();
+    (word_size(s, source) == Some(32) && word_size(s, result) == Some(64)).then_some(())?;
+    let zero = s.zero(32);
+    let moved = s.make(op!(ORRWrs), operands![zero, source, 0]);
+    s.constrain(result, reg_class!(gpr64));
+    s.emit(op!(SUBREG_TO_REG), &[result], [moved.into(), sub_register("sub_32")]);
+    Some(())
 }
 
 fn extend(s: &mut Selecting, root: &Inst) -> Option<()> {

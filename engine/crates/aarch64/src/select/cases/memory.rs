@@ -1,7 +1,7 @@
 //! Loads and stores whose value is not the size of its register, that are ordered, or that move
 //! their address on.
 
-use gisel_mir::mir::{AtomicOrdering, Inst, Opcode::*, Operand, Reg, TargetOpcode};
+use gisel_mir::mir::{AtomicOrdering, Inst, Opcode::*, Operand, TargetOpcode};
 use gisel_mir::{reg_class, target_opcode as op};
 use gisel_passes::select::Selecting;
 use smallvec::smallvec;
@@ -133,13 +133,11 @@ fn indexed_access(s: &mut Selecting, root: &Inst) -> Option<()> {
     };
     let class = opcode.operands()[1].class?;
     let loaded = if size < held.bits { s.new_reg_of(class) } else { result };
-    let written = if size < held.bits { s.new_reg_of(reg_class!(gpr64sp)) } else { moved_on };
-    let load = s.emit(opcode, &[written, loaded], operands![base, offset]);
+    let load = s.emit(opcode, &[moved_on, loaded], operands![base, offset]);
     s.with_memory_of(load, root);
     if loaded == result {
         return Some(());
     }
-    settled_copy(s, moved_on, written)?;
     if class.bits() < held.bits {
         s.constrain(result, held.class()?);
         s.emit(
@@ -149,11 +147,7 @@ fn indexed_access(s: &mut Selecting, root: &Inst) -> Option<()> {
         );
         return Some(());
     }
-    settled_copy(s, result, loaded)
-}
-
-fn settled_copy(s: &mut Selecting, to: Reg, from: Reg) -> Option<()> {
-    let copy = s.plain_copy(to, from);
+    let copy = s.plain_copy(result, loaded);
     settle(s, copy)
 }
 

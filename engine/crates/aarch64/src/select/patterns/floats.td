@@ -91,7 +91,7 @@ let Predicates = t.needs in {
 foreach t = FloatVectors in
 let Predicates = t.needs in {
   def fused_accumulate#t : Pat<(fused t:$b, t:$a, t:$sum), (inst<"FMLA", t> $sum, $a, $b)>;
-  def : Pat<(fused t:$a, (fneg t:$b), t:$sum), (inst<"FMLS", t> $sum, $b, $a)>;
+  def : Pat<(fused t:$a, (fneg t:$b), t:$sum), (inst<"FMLS", t> $sum, $a, $b)>;
 }
 
 // One factor can be a lane of another vector, for every lane.
@@ -147,3 +147,8 @@ foreach t = Floats in
 def float_immediate#t
   : Pat<(t (fconstant Immediate<"float that fmov can write", "float", t.bits>:$n)), (inst<"FMOV", t.letter, "i"> $n)>,
     Requires<t.needs>;
+
+// A float whose bits are all in its top byte is a lane of a vector constant.
+def float_top_byte
+  : Pat<(f32 (fconstant Immediate<"float with only its top byte set", "top_byte">:$n)),
+        (EXTRACT_SUBREG (MOVIv2i32 $n, 24), ssub)>;

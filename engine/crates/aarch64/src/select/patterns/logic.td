@@ -13,12 +13,17 @@ let AddedComplexity = 6 in
 def logical_immediate#l.name#w
   : Pat<(l.op w.reg:$a, logical_imm<w.bits>:$mask), (inst<l.name, w, "ri"> $a, $mask)>;
 
+// Writing a W register clears the upper half, so a move keeps the low word.
+let AddedComplexity = 6 in
+def mask_low_word : Pat<(and GPR64:$a, 0xffffffff), (zero_high (ORRWrr WZR, (EXTRACT_SUBREG $a, sub_32)))>;
+
 // The second operand can be shifted or rotated by a constant on its way in.
 foreach w = Widths in foreach l = Logics in
 def logical_shifted#l.name#w : Pat<(l.op w.reg:$a, rotated_reg:$b), (inst<l.name, w, "rs"> $a, $b)>;
 
 // The second operand can be inverted on its way in.
-foreach w = Widths in foreach l = Logics in {
+foreach w = Widths in foreach l = Logics in
+let AddedComplexity = !if(!eq(l.name, "AND"), 3, 0) in {
   def logical_inverted#l.name#w : Pat<(l.op w.reg:$a, (not w.reg:$b)), (inst<l.with_not, w, "rr"> $a, $b)>;
   def : Pat<(l.op w.reg:$a, (not rotated_reg:$b)), (inst<l.with_not, w, "rs"> $a, $b)>;
 }

@@ -16,6 +16,11 @@ def truncate_lanes#w.d : Pat<(w.d (trunc w.wide:$a)), (inst<"XTN", w.d> $a)>;
 foreach w = Widenings in
 def truncate_two#w.d : Pat<(w.q (concat_vectors (trunc w.wide:$a), (trunc w.wide:$b))), (inst<"UZP1", w.q> $a, $b)>;
 
+// The same holds of two D registers.
+foreach pair = [[v8i8, v4i16], [v4i16, v2i32]] in
+def truncate_joined#pair[0]
+  : Pat<(pair[0] (trunc (concat_vectors pair[1]:$a, pair[1]:$b))), (inst<"UZP1", pair[0]> $a, $b)>;
+
 // Each lane is clamped to the narrow range.
 let Name = "saturating_truncate" in {
   defm : Narrow<G_TRUNC_SSAT_S, "SQXTN">;

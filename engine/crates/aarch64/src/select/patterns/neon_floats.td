@@ -69,6 +69,17 @@ foreach pair = [["fp2fxs", "FCVTZS"], ["fp2fxu", "FCVTZU"], ["fxs2fp", "SCVTF"],
   def : Pat<(op (ValueType<"s", 64, FPR64> FPR64:$a), right_shift<64>:$n), (inst<pair[1], "d"> $a, $n)>;
 }
 
+// The same for a half, with the integer in the low bits of a larger register.
+foreach sign = ["s", "u"] in foreach t = [v1i32, v1i64] in
+let Predicates = [HasFullFP16] in {
+  defvar amount = right_shift<t.bits>;
+  def fixed_point_half#sign#t
+    : Pat<(t (neon<"vcvtfp2fx" # sign> f16:$a, amount:$n)),
+          (t (INSERT_SUBREG (IMPLICIT_DEF), (inst<"FCVTZ", !toupper(sign), "h"> $a, $n), hsub))>;
+  def : Pat<(f16 (neon<"vcvtfx" # sign # "2fp"> t:$a, right_shift<16>:$n)),
+            (inst<!toupper(sign), "CVTFh"> (EXTRACT_SUBREG $a, hsub), $n)>;
+}
+
 // A narrowing that rounds to odd, and the conversions of halves that are held as integers.
 let Name = "resize_intrinsic" in {
   def : Pat<(int_aarch64_neon_fcvtxn v2f64:$a), (FCVTXNv2f32 $a)>;

@@ -26,38 +26,63 @@ foreach l = AllLanes in foreach t = l.vectors in {
   def : Pat<(t (G_DUP l.one:$s)), (inst<"DUP", t.as_int, "lane"> (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part), 0)>;
 }
 
-// A load can fill every lane with what it reads.
-foreach l = AllLanes in foreach t = l.vectors in {
-  defvar letter = !cond(!eq(l.bits, 8): "b", !eq(l.bits, 16): "h", !eq(l.bits, 32): "s", true: "d");
-  def load_and_repeat#t
-    : Pat<(t (G_DUP (MemoryNode<G_LOAD, !srl(l.bits, 3)> GPR64sp:$at))), (inst<"LD1Rv", t.lanes, letter> $at)>;
-}
+// A narrow scalar can come from a W register too.
+foreach l = [IntBytes, IntHalves] in foreach t = l.vectors in
+def repeat_narrow_scalar#t
+  : Pat<(t (G_DUP (ValueType<"s", l.bits, GPR32> node:$s))), (inst<"DUP", t, "gpr"> $s)>, SelectedInCxx;
 
-// `from` is the operands that say what goes into lane $i. A D register is widened for it.
-multiclass Insert<Lanes l, dag value, string name, dag from> {
-  def : Pat<!con((insertelt l.q:$v), value, (insertelt l.index:$i)), !con((inst<name> $v, $i), from)>;
+class read_lane<Lanes l> : MemoryNode<G_LOAD, l.bytes>;
+
+// A load can fill every lane with what it reads.
+foreach l = AllLanes in foreach t = l.vectors in
+def load_and_repeat#t
+  : Pat<(t (G_DUP (read_lane<l> GPR64sp:$at))), (inst<"LD1Rv", t.lanes, !tolower(l.letter)> $at)>;
+
+// `value` is put into lane $i of $v by the instruction `name`, whose last operands are `from`.
+// `widen` makes a Q register of a D register for it.
+multiclass Insert<Lanes l, dag value, string name, dag from, Operation widen> {
+  def : Pat<(insertelt l.q:$v, value, l.index:$i), !con((inst<name> $v, $i), from)>;
   if !ne(l.bits, 64) then
-  def : Pat<!con((insertelt l.d:$v), value, (insertelt l.index:$i)),
-            (low_half !con((inst<name> (d_in_q $v), $i), from))>;
+  def : Pat<(insertelt l.d:$v, value, l.index:$i), (low_half !con((inst<name> (widen $v), $i), from))>;
 }
 
 // A scalar goes into a lane from a general register, or as the first lane of its own.
 foreach l = AllLanes in {
-  defm insert_scalar : Insert<l, (ops l.word:$s), "INSvi" # l.bits # "gpr", (ops $s)>;
-  defm : Insert<l, (ops l.one:$s), "INSvi" # l.bits # "lane", (ops (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part), 0)>;
+  defvar name = "INSvi" # l.bits;
+  defvar word = !if(!eq(l.bits, 64), i64, i32);
+  defvar in_q = (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part);
+  defm insert_scalar : Insert<l, (word l.word:$s), name # "gpr", (ops $s), d_in_q>;
+  defm : Insert<l, (l.one l.one:$s), name # "lane", (ops in_q, 0), d_in_q>;
 }
 
 // A lane goes straight from one vector to another.
 foreach l = AllLanes in {
   defvar name = "INSvi" # l.bits # "lane";
-  defm copy_lane : Insert<l, (ops (extractelt l.q:$source, l.index:$j)), name, (ops $source, $j)>;
+  defm copy_lane : Insert<l, (extractelt l.q:$from, l.index:$j), name, (ops $from, $j), d_as_q>;
   if !ne(l.bits, 64) then
-  defm : Insert<l, (ops (extractelt l.d:$source, l.index:$j)), name, (ops (d_in_q $source), $j)>;
+  defm : Insert<l, (extractelt l.d:$from, l.index:$j), name, (ops (d_as_q $from), $j), d_as_q>;
 }
 
 // A load can fill one lane and keep the others.
 foreach l = AllLanes in
-defm load_lane : Insert<l, (ops (MemoryNode<G_LOAD, !srl(l.bits, 3)> GPR64sp:$at)), "LD1i" # l.bits, (ops $at)>;
+defm load_lane : Insert<l, (read_lane<l> GPR64sp:$at), "LD1i" # l.bits, (ops $at), d_as_q>;
+
+// A scalar's register is a vector already, whose other lanes are undefined.
+foreach l = AllLanes in foreach t = l.vectors in {
+  defvar as_vector = (t (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part));
+  def scalar_as_vector#t : Pat<(t (insertelt undef, l.one:$s, 0)), as_vector>;
+  if !lt(l.bits, 32) then
+  def : Pat<(t (insertelt undef, GPR32:$s, 0)), (t (SUBREG_TO_REG (COPY_TO_REGCLASS $s, FPR32), ssub))>;
+  else
+  def : Pat<(t (insertelt undef, l.word:$s, 0)), as_vector>;
+}
+
+// A scalar load gives such a vector, in any addressing mode.
+foreach l = AllLanes in foreach t = l.vectors in foreach m = Modes<l.bytes>.all in
+let AddedComplexity = m.bonus in
+def load_first_lane#t#m.suffix
+  : Pat<(t (insertelt undef, (read_lane<l> m.address:$at), 0)),
+        (t (SUBREG_TO_REG (inst<"LD", m.infix, l.letter, m.suffix> $at), l.part))>;
 
 // A lane goes to a general register in one move.
 foreach l = [IntWords, IntDoubles] in
@@ -67,6 +92,7 @@ def lane_to_word#l : Pat<(extractelt l.q:$v, l.index:$i), (inst<"UMOVvi", l.bits
 let Name = "join_vectors" in {
   def : Pat<(concat_vectors V64:$low, V64:$high), (INSvi64lane (d_in_q $low), 1, (d_in_q $high), 0)>;
   def : Pat<(concat_vectors V64:$low, undef), (d_in_q $low)>;
+  def : Pat<(concat_vectors high_half:$low, high_half:$high), (INSvi64lane $high, 0, $low, 1)>;
 }
 
 // The lower half of a Q register is its D register, and the upper half is one move away.

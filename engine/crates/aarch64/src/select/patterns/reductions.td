@@ -72,9 +72,13 @@ foreach op = [vecreduce_fadd, neon<"faddv">] in {
 multiclass ReduceByIntrinsic<string intrinsic, string name> {
   defvar op = neon<intrinsic>;
   foreach l = [IntBytes, IntHalves, IntWords] in foreach t = l.vectors in
-  if !ne(t, v2i32) then
-  def : Pat<(l.one (op t:$v)),
-            (EXTRACT_SUBREG (INSERT_SUBREG (IMPLICIT_DEF), (inst<name, "V", t, "v"> $v), l.part), l.part)>;
+  if !ne(t, v2i32) then {
+    defvar in_q = (INSERT_SUBREG (IMPLICIT_DEF), (inst<name, "V", t, "v"> $v), l.part);
+    defvar move = inst<"INSvi", l.bits, "lane">;
+    def : Pat<(l.one (op t:$v)), (EXTRACT_SUBREG in_q, l.part)>;
+    def : Pat<(insertelt l.q:$into, (op t:$v), l.index:$i), (move $into, $i, in_q, 0)>;
+    def : Pat<(insertelt l.d:$into, (op t:$v), l.index:$i), (low_half (move (d_as_q $into), $i, in_q, 0))>;
+  }
   def : Pat<(v1i32 (op v2i32:$v)), (EXTRACT_SUBREG (d_in_q (inst<name, "Pv2i32"> $v, $v)), ssub)>;
 }
 
@@ -85,5 +89,5 @@ let Name = "across_lanes" in {
   foreach name = ["SMAX", "SMIN", "UMAX", "UMIN"] in
   defm : ReduceByIntrinsic<!tolower(name) # "v", name>;
   foreach op = [neon<"saddv">, neon<"uaddv">] in
-  def : Pat<(v1i64 (op v2i64:$v)), (ADDPv2i64p $v)>;
+  def : Pat<(v1i64 (op v2i64:$v)), (low_half (d_in_q (ADDPv2i64p $v)))>;
 }

@@ -18,6 +18,13 @@ foreach w = Widths in {
 let AddedComplexity = 20 in
 def shift_extended_word : Pat<(sra (sext GPR32:$a), below<32>:$n), (SBFMXri (any_high $a), $n, 31)>;
 
+// The field of a value that is sign-extended in place ends at its own sign.
+foreach w = Widths in foreach size = [8, 16, 32] in
+if !lt(size, w.bits) then
+let AddedComplexity = 20 in
+def shift_extended_field#w#size
+  : Pat<(sra (sext_inreg w.reg:$a, size), (i64 below<size>:$n)), (inst<"SBFM", w, "ri"> $a, $n, !sub(size, 1))>;
+
 // `extr` takes a window of two registers side by side. With one twice, that is a rotation.
 foreach w = Widths in {
   def funnel#w

@@ -34,13 +34,6 @@ foreach w = Widths in {
   def : Pat<(sub w.reg:$a, w.reg:$b), (inst<"SUBS", w, "rr"> $a, $b)>;
 }
 
-// A product that feeds a sum costs nothing extra.
-foreach w = Widths in
-let AddedComplexity = 5 in {
-  def madd#w : Pat<(add w.reg:$c, (mul w.reg:$a, w.reg:$b)), (inst<"MADD", w, "rrr"> $a, $b, $c)>;
-  def : Pat<(sub w.reg:$c, (mul w.reg:$a, w.reg:$b)), (inst<"MSUB", w, "rrr"> $a, $b, $c)>;
-}
-
 // A negated product is one subtracted from zero.
 foreach w = Widths in
 let AddedComplexity = 5 in

@@ -10,9 +10,6 @@ def word_constant : Pat<(i64 unsigned_word:$n), (zero_high (MOVi32imm $n))>;
 // A stack slot's address is an offset from a register that is chosen later.
 def slot_address : Pat<(G_FRAME_INDEX $slot), (ADDXri $slot, 0, 0)>;
 
-// Any write of a W register clears the upper half, so a move is enough.
-def zero_extend_word : Pat<(i64 (zext GPR32:$a)), (zero_high (ORRWrs WZR, $a, 0))>;
-
 // A word's sign is extended as the field of bits 0 to 31.
 def sign_extend_word : Pat<(i64 (sext GPR32:$a)), (SBFMXri (any_high $a), 0, 31)>;
 

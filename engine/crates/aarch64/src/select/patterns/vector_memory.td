@@ -20,18 +20,16 @@ def store_vector#r.letter#m.suffix
   : Pat<(store r.reg:$value, m.address:$at), (inst<"ST", m.infix, r.letter, m.suffix> $value, $at)>;
 
 // The first lane is a scalar register, which can be stored in any addressing mode.
-foreach l = !tail(AllLanes) in foreach m = Modes<!srl(l.bits, 3)>.all in {
-  defvar letter = !cond(!eq(l.bits, 16): "H", !eq(l.bits, 32): "S", true: "D");
-  let AddedComplexity = !add(m.bonus, 19) in
-  def store_first_lane#l#m.suffix
-    : Pat<(store (extractelt l.q:$v, 0), m.address:$at),
-          (inst<"ST", m.infix, letter, m.suffix> (EXTRACT_SUBREG $v, l.part), $at)>;
-}
+foreach l = !tail(AllLanes) in foreach t = l.vectors in foreach m = Modes<l.bytes>.all in
+let AddedComplexity = !add(m.bonus, 19) in
+def store_first_lane#t#m.suffix
+  : Pat<(store (extractelt t:$v, 0), m.address:$at),
+        (inst<"ST", m.infix, l.letter, m.suffix> (EXTRACT_SUBREG $v, l.part), $at)>;
 
 // One lane is stored straight from its vector.
 foreach l = AllLanes in
 let AddedComplexity = 19 in {
   def store_lane#l : Pat<(store (extractelt l.q:$v, l.index:$i), GPR64sp:$at), (inst<"ST1i", l.bits> $v, $i, $at)>;
   if !ne(l.bits, 64) then
-  def : Pat<(store (extractelt l.d:$v, l.index:$i), GPR64sp:$at), (inst<"ST1i", l.bits> (d_in_q $v), $i, $at)>;
+  def : Pat<(store (extractelt l.d:$v, l.index:$i), GPR64sp:$at), (inst<"ST1i", l.bits> (d_as_q $v), $i, $at)>;
 }

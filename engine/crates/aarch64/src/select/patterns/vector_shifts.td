@@ -3,10 +3,14 @@
 // The name for one 64-bit lane ends in `d`.
 class shift_inst<string name, Vector t> : inst<name, !if(!eq(t.lanes, 1), "d", t # "_shift")>;
 
+// An `or` of values with no bit in common is their sum.
+def add_like : PatFrags<(ops node:$a, node:$b),
+                        [(add node:$a, node:$b), (FlaggedNode<G_OR, "disjoint"> node:$a, node:$b)]>;
+
 multiclass ShiftRight<Operation op, string name, string accumulating> {
   foreach t = IntsAndScalar in {
     def : Pat<(t (op t:$a, right_shift<t.bits>:$n)), (shift_inst<name, t> $a, $n)>;
-    def : Pat<(add t:$sum, (op t:$a, right_shift<t.bits>:$n)), (shift_inst<accumulating, t> $sum, $a, $n)>;
+    def : Pat<(add_like t:$sum, (op t:$a, right_shift<t.bits>:$n)), (shift_inst<accumulating, t> $sum, $a, $n)>;
   }
 }
 

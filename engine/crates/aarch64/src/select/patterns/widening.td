@@ -18,6 +18,17 @@ foreach s = Signs in foreach w = Widenings in {
   def : Pat<(w.wide (s.extend (w.d high_half:$a))), (inst<s.letter, "SHLL", w.q, "_shift"> $a, 0)>;
 }
 
+// A shift left by a constant extends its operand on the way in.
+foreach s = Signs in foreach w = Widenings in
+def widening_shift#s.letter#w.d
+  : Pat<(shl (w.wide (s.extend w.d:$a)), (G_DUP below<w.bits>:$n)), (inst<s.letter, "SHLL", w.d, "_shift"> $a, $n)>;
+
+// The upper halves of whole products are their odd lanes, read at half the size.
+foreach pair = [[mulhs, "SMULL"], [mulhu, "UMULL"]] in foreach w = Widenings in
+def high_product#pair[1]#w.d
+  : Pat<(pair[0] w.q:$a, w.q:$b),
+        (inst<"UZP2", w.q> (inst<pair[1], w.low> (low_half $a), (low_half $b)), (inst<pair[1], w.high> $a, $b))>;
+
 multiclass LongSum<Operation op, string name> {
   foreach s = Signs in foreach w = Widenings in {
     def : Pat<(op (s.extend w.d:$a), (s.extend w.d:$b)), (inst<s.letter, name, "L", w.low> $a, $b)>;
