@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use gisel::{Request, RuleInfo};
+use gisel::{Pass, Request, RuleInfo};
 
 use crate::support::{comparable, difference, is_blessing};
 
@@ -14,8 +14,9 @@ fn examples() -> impl Iterator<Item = (RuleInfo, Request)> {
 #[test]
 fn every_rule_has_a_summary_and_an_example_or_says_why_not() {
     let lacks = |rule: &RuleInfo| {
-        !rule.summary.ends_with('.')
-            || rule.example.is_none() != rule.summary.contains("never fires")
+        let needs_none =
+            rule.summary.contains("never fires") || rule.passes[0].0 == Pass::InstructionSelect;
+        !rule.summary.ends_with('.') || rule.example.is_none() != needs_none
     };
     let lacking: Vec<_> =
         gisel::rules("").rules.into_iter().filter(lacks).map(|it| it.name).collect();

@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
-use gisel::{Attempt, RuleInfo};
+use gisel::{Attempt, Pass, RuleInfo};
 use gisel_aarch64::pipeline::combiners;
 
-/// A line for each rule: its number in each combiner, its name, its group and what it does.
+/// A line for each rule: its number in each pass, its name, its group and what it does.
 pub fn list<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> String {
-    let (columns, mut text) = (combiners(), String::new());
-    columns.iter().for_each(|(_, combiner)| _ = write!(text, "{:>4} ", combiner.column));
+    let columns = combiners().into_iter().map(|(pass, combiner)| (pass, combiner.column));
+    let columns: Vec<_> = columns.chain([(Pass::InstructionSelect, "sel")]).collect();
+    let mut text: String = columns.iter().map(|(_, heading)| format!("{heading:>4} ")).collect();
     text += " rule\n";
     for rule in rules {
         for &(column, _) in &columns {

@@ -9,7 +9,7 @@ mod operands;
 
 use std::sync::LazyLock;
 
-use gisel_mir::config::{Config, Feature};
+use gisel_mir::config::{Config, Feature, OptLevel};
 use gisel_mir::mir::{Function, Inst, Opcode::*};
 use gisel_passes::hooks;
 use gisel_passes::select::{Hooks, Library, Probe, Selector, Theme};
@@ -43,10 +43,10 @@ static SELECTOR: Selector = Selector {
     themes: themes! {
         general values: Constant FrameIndex Sext Anyext Trunc;
         general sums: Add Sub;
-        general products: Mul Smulh Umulh Sdiv Udiv;
+        general products: Add Sub Mul Smulh Umulh Sdiv Udiv;
         general logic: And Or Xor Ptrmask;
         general shifts: Shl Lshr Ashr Rotr Fshr;
-        general bits: Ctlz Ctls Cttz Ctpop Bitreverse Bswap Rotr Or Abs Smax Smin Umax Umin;
+        general bits: Ctlz Ctls Cttz Ctpop Bitreverse Bswap Rotr Lshr Or Abs Smax Smin Umax Umin;
         general loads: Load Zextload Sextload;
         general stores: Store;
         general atomics: AtomicCmpxchg AtomicrmwXchg AtomicrmwAdd AtomicrmwSub AtomicrmwAnd
@@ -92,6 +92,7 @@ static SELECTOR: Selector = Selector {
             register_offset,
             extended_offset,
             high_half,
+            clear_from,
             all_zeros,
             all_ones,
             left_shift_amount,
@@ -103,10 +104,16 @@ static SELECTOR: Selector = Selector {
     lacks,
 };
 
+const SIGNED_JUMPS: &str = "ptrauth-indirect-gotos";
+
 fn meets(probe: &Probe, condition: &str) -> Option<bool> {
     let subtarget = &probe.config.subtarget;
     match condition {
         "big-endian" => Some(subtarget.big_endian),
+        "optimizing" => {
+            Some(subtarget.opt_level != OptLevel::O0 && !probe.attributes.has("optnone"))
+        }
+        SIGNED_JUMPS => Some(probe.attributes.has(SIGNED_JUMPS)),
         "optsize" => Some(probe.attributes.optimize_for_size()),
         feature => Feature::named(feature).map(|it| subtarget.has(it)),
     }
@@ -126,6 +133,9 @@ fn lacks(f: &Function, inst: &Inst) -> Option<String> {
     match (inst.opcode, inst.intrinsic()) {
         _ if is_scalable || inst.opcode == Vscale => Some("selection of scalable vectors".into()),
         _ if signs_pointers || inst.opcode == PtrauthGlobalValue => {
+            Some("pointer authentication".into())
+        }
+        (BlockAddr | Brindirect, _) if f.attributes.has(SIGNED_JUMPS) => {
             Some("pointer authentication".into())
         }
         (Brjt, _) => Some("hardened jump tables".into()),

@@ -1,5 +1,6 @@
 //! What an arithmetic instruction can take in as its last operand: a constant, a shift, an extension.
 
+use gisel_mir::analysis::Values;
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Function, Inst, Opcode::*, Reg, Traits};
 use gisel_passes::select::{Piece, Pieces, Probe};
@@ -114,6 +115,11 @@ pub fn high_half(f: &Probe, mut reg: Reg, _: u32) -> Option<Pieces> {
         _ => return None,
     };
     (f.ty(whole).bits() == 128 && f.ty(reg).bits() == 64).then(|| smallvec![whole.into()])
+}
+
+pub fn clear_from(f: &Probe, reg: Reg, bit: u32) -> Option<Pieces> {
+    let known = Values::new(f, f.config.subtarget.opt_level).known_bits(reg);
+    (known.zero.leading_ones() + bit >= f.ty(reg).bits()).then(|| smallvec![reg.into()])
 }
 
 pub fn all_zeros(f: &Probe, reg: Reg, _: u32) -> Option<Pieces> {

@@ -41,6 +41,10 @@ def shifted_reg : ComplexPattern<2, "shift by a constant that is worth folding",
 def rotated_reg
   : ComplexPattern<2, "shift or rotation by a constant that is worth folding", "shifted_or_rotated">;
 def extended_reg : ComplexPattern<2, "extension that is worth folding", "extended">;
+// A register that is known to have no bit set from this one up.
+class clear_from<int size> : ComplexPattern<1, "value of " # size # " bits", "clear_from", size> {
+  let Complexity = -2;
+}
 class logical_imm<int bits> : Immediate<"logical immediate", "logical", bits>;
 def signed_word : Immediate<"signed 32-bit constant", "signed_word">;
 def unsigned_word : Immediate<"unsigned 32-bit constant", "unsigned_word">;

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use gisel_mir::config::{CodeModel, Os};
-use gisel_mir::mir::{DataAddress, Inst, Marks, Operand, Reg, RegState, Symbol, SymbolKind};
+use gisel_mir::mir::{DataAddress, Inst, Operand, Reg, RegState, Symbol, SymbolKind};
 use gisel_mir::{reg_class, target_opcode as op};
 use gisel_passes::select::Selecting;
 
 use super::cases;
 use crate::globals::{Reference, reference};
+use crate::select::SIGNED_JUMPS;
 use crate::select::emit::{Emit, operands};
 
 cases! {
@@ -72,6 +73,7 @@ fn local_address(s: &mut Selecting, root: &Inst) -> Option<()> {
     let (result, address, subtarget) = (root.result(), root.operands.get(1)?, s.config.subtarget);
     let is_absolute = subtarget.code_model == CodeModel::Large && !subtarget.position_independent;
     let paged = match root.opcode {
+        BlockAddr if s.attributes.has(SIGNED_JUMPS) => return None,
         GlobalValue | BlockAddr if is_absolute => return by_halfwords(s, result, address),
         GlobalValue if subtarget.code_model == CodeModel::Tiny => {
             s.emit(op!(ADR), &[result], [address.clone()]);
@@ -105,9 +107,8 @@ fn thread_local(s: &mut Selecting, root: &Inst) -> Option<()> {
     let (x0, lr, sp) = (s.physical("x0"), s.physical("lr"), s.physical("sp"));
     s.plain_copy(x0, descriptor);
     let preserved = Operand::Verbatim("csr_darwin_aarch64_tls".into());
-    let dead = RegState::marked(Marks::IMPLICIT | Marks::DEF | Marks::DEAD);
     let implicit = [
-        (lr, dead),
+        (lr, RegState::IMPLICIT_DEF),
         (sp, RegState::IMPLICIT_USE),
         (x0, RegState::IMPLICIT_USE),
         (x0, RegState::IMPLICIT_DEF),

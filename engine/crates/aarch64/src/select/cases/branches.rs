@@ -81,7 +81,12 @@ impl BitTest {
         let [_, mut value, mut other] = def.regs();
         if matches!(def.opcode, Anyext | Zext | Trunc) {
             let is_extended = self.is_extended || def.opcode == Zext;
-            return has_one_use(f, value).then_some(Self { value, is_extended, ..self });
+            let is_in_source = self.bit < f.ty(value).bits();
+            return (is_in_source && has_one_use(f, value)).then_some(Self {
+                value,
+                is_extended,
+                ..self
+            });
         }
         if matches!(def.opcode, And | Xor) && f.constant(other).is_none() {
             std::mem::swap(&mut value, &mut other);

@@ -52,6 +52,7 @@ fn repeated_constant(s: &mut Selecting, root: &Inst) -> Option<()> {
 
 fn constant_vector(s: &mut Selecting, root: &Inst) -> Option<()> {
     let lanes: Vec<_> = root.sources().map(|reg| Lane::of(s, reg)).collect::<Option<_>>()?;
+    lanes.iter().find(|&lane| *lane != Lane::Undefined)?;
     build(s, root.result(), &lanes)
 }
 
@@ -166,7 +167,6 @@ pub fn load(s: &mut Selecting, lanes: &[Lane], lane_bits: u32) -> Option<Reg> {
         }
     };
     let value = match lanes.iter().all(|lane| *lane == lanes[0]) {
-        true if lanes[0] == Lane::Undefined => "undef".into(),
         true if lanes[0].bits().is_some_and(|it| it.is_zero()) => "zeroinitializer".into(),
         true => format!("splat ({})", written(&lanes[0])),
         false => format!("<{}>", lanes.iter().map(written).collect::<Vec<_>>().join(", ")),

@@ -4,6 +4,11 @@
 foreach w = Widths in
 def count_leading#w : Pat<(ctlz w.reg:$a), (inst<"CLZ", w, "r"> $a)>;
 
+// The zeros below the lowest one are the leading zeros of the reversal.
+foreach w = Widths in
+def count_trailing#w
+  : Pat<(cttz w.reg:$a), (inst<"CLZ", w, "r"> (inst<"RBIT", w, "r"> $a))>, Requires<[HasNoCSSC]>;
+
 // The number of bits below the sign that equal it.
 foreach w = Widths in {
   defvar differing = (xor (sra w.reg:$a, !sub(w.bits, 1)), $a);
@@ -23,6 +28,8 @@ def reverse_bytes#w : Pat<(bswap w.reg:$a), (inst<"REV", w, "r"> $a)>;
 let Name = "reverse_in_halves" in {
   def : Pat<(rotr (bswap GPR32:$a), (i64 16)), (REV16Wr $a)>;
   def : Pat<(bswap (rotr GPR32:$a, (i64 16))), (REV16Wr $a)>;
+  def : Pat<(srl (bswap (i32 clear_from<16>:$a)), (i64 16)), (REV16Wr $a)>;
+  def : Pat<(srl (bswap (i64 clear_from<32>:$a)), (i64 32)), (REV32Xr $a)>;
   def : Pat<(rotr (bswap GPR64:$a), (i64 32)), (REV32Xr $a)>;
   def : Pat<(bswap (rotr GPR64:$a, (i64 32))), (REV32Xr $a)>;
 }

@@ -4,7 +4,7 @@
 def jump : Pat<(br $block), (B $block)>;
 
 // A jump to the address in a register.
-def indirect_jump : Pat<(brindirect GPR64:$target), (BR $target)>;
+def indirect_jump : Pat<(brindirect GPR64:$target), (BR $target)>, Requires<[Predicate<"ptrauth-indirect-gotos", 0>]>;
 
 // A breakpoint. Its number tells a debugger which kind.
 let Name = "breakpoint" in {

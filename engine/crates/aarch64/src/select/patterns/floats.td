@@ -81,6 +81,7 @@ def fused : PatFrags<(ops node:$a, node:$b, node:$c),
 foreach t = Floats in
 let Predicates = t.needs in {
   def fused_multiply_add#t : Pat<(fused t:$a, t:$b, t:$c), (inst<"FMADD", t.letter, "rrr"> $a, $b, $c)>;
+  def : Pat<(fused (fneg t:$a), t:$b, t:$c), (inst<"FMSUB", t.letter, "rrr"> $a, $b, $c)>;
   def : Pat<(fused t:$a, (fneg t:$b), t:$c), (inst<"FMSUB", t.letter, "rrr"> $a, $b, $c)>;
   def : Pat<(fneg (fused t:$a, t:$b, t:$c)), (inst<"FNMADD", t.letter, "rrr"> $a, $b, $c)>;
   def : Pat<(fused t:$a, t:$b, (fneg t:$c)), (inst<"FNMSUB", t.letter, "rrr"> $a, $b, $c)>;
@@ -91,6 +92,7 @@ let Predicates = t.needs in {
 foreach t = FloatVectors in
 let Predicates = t.needs in {
   def fused_accumulate#t : Pat<(fused t:$b, t:$a, t:$sum), (inst<"FMLA", t> $sum, $a, $b)>;
+  def : Pat<(fused (fneg t:$a), t:$b, t:$sum), (inst<"FMLS", t> $sum, $a, $b)>;
   def : Pat<(fused t:$a, (fneg t:$b), t:$sum), (inst<"FMLS", t> $sum, $a, $b)>;
 }
 
@@ -110,10 +112,11 @@ let Predicates = t.needs in {
 foreach l = FloatLanes in foreach t = l.vectors in
 let Predicates = t.needs in {
   defvar in_q = (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part);
+  defvar as_q = (SUBREG_TO_REG $s, l.part);
   def float_by_scalar#t : Pat<(fmul t:$a, (G_DUP l.one:$s)), (inst<"FMUL", t.as_int, "_indexed"> $a, in_q, 0)>;
-  def : Pat<(fused t:$a, (G_DUP l.one:$s), t:$sum), (inst<"FMLA", t.as_int, "_indexed"> $sum, $a, in_q, 0)>;
-  def : Pat<(fused (fneg t:$a), (G_DUP l.one:$s), t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, in_q, 0)>;
-  def : Pat<(fused t:$a, (G_DUP (fneg l.one:$s)), t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, in_q, 0)>;
+  def : Pat<(fused t:$a, (G_DUP l.one:$s), t:$sum), (inst<"FMLA", t.as_int, "_indexed"> $sum, $a, as_q, 0)>;
+  def : Pat<(fused (fneg t:$a), (G_DUP l.one:$s), t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, as_q, 0)>;
+  def : Pat<(fused t:$a, (G_DUP (fneg l.one:$s)), t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, as_q, 0)>;
 }
 
 // A scalar product can read one factor from a lane. The first lane is a scalar register already.
@@ -127,6 +130,8 @@ let Predicates = l.q.needs in {
   def : Pat<(fused (fneg l.one:$a), lane, l.one:$sum), (inst<"FMLSv1i", l.bits, "_indexed"> $sum, $a, $v, $i)>;
   def : Pat<(fused l.one:$a, (fneg lane), l.one:$sum), (inst<"FMLSv1i", l.bits, "_indexed"> $sum, $a, $v, $i)>;
   def : Pat<(fmul l.one:$a, first), (inst<"FMUL", l.one.letter, "rr"> $a, low)>;
+  def : Pat<(fmul (extractelt l.q:$u, 0), lane),
+            (inst<"FMULv1i", l.bits, "_indexed"> (EXTRACT_SUBREG $u, l.part), $v, $i)>;
   def : Pat<(fused l.one:$a, first, l.one:$sum), (inst<"FMADD", l.one.letter, "rrr"> $a, low, $sum)>;
 }
 
@@ -137,6 +142,9 @@ foreach l = FloatLanes in {
     : Pat<(fadd (extractelt l.q:$v, 0), (extractelt $v, 1)), (inst<"FADDPv2i", l.bits, "p"> pair)>,
       Requires<l.q.needs>;
 }
+
+// A D register has just those two.
+def add_both_floats : Pat<(fadd (extractelt v2f32:$v, 0), (extractelt $v, 1)), (FADDPv2i32p $v)>;
 
 // Positive zero needs no constant.
 foreach t = Floats in

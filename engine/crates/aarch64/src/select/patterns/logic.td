@@ -32,6 +32,8 @@ let AddedComplexity = !if(!eq(l.name, "AND"), 3, 0) in {
 foreach w = Widths in {
   def inverted_xor#w : Pat<(not (xor w.reg:$a, w.reg:$b)), (inst<"EON", w, "rr"> $a, $b)>;
   def : Pat<(not (xor w.reg:$a, rotated_reg:$b)), (inst<"EON", w, "rs"> $a, $b)>;
+  def : Pat<(xor (not w.reg:$a), rotated_reg:$b), (inst<"EON", w, "rs"> $a, $b)>;
+  def : Pat<(not (FlaggedNode<G_OR, "disjoint"> w.reg:$a, w.reg:$b)), (inst<"EON", w, "rr"> $a, $b)>;
 }
 
 // Inverting is `orn` with zero.
@@ -43,4 +45,7 @@ foreach w = Widths in foreach l = Logics in
 def logical_registers#l.name#w : Pat<(l.op w.reg:$a, w.reg:$b), (inst<l.name, w, "rr"> $a, $b)>;
 
 // Masking a pointer is an `and`.
-def mask_pointer : Pat<(ptrmask GPR64:$a, GPR64:$mask), (ANDXrr $a, $mask)>;
+let Name = "mask_pointer" in {
+  def : Pat<(ptrmask GPR64:$a, logical_imm<64>:$mask), (ANDXri $a, $mask)>;
+  def : Pat<(ptrmask GPR64:$a, GPR64:$mask), (ANDXrr $a, $mask)>;
+}

@@ -16,7 +16,13 @@ def truncate_lanes#w.d : Pat<(w.d (trunc w.wide:$a)), (inst<"XTN", w.d> $a)>;
 foreach w = Widenings in
 def truncate_two#w.d : Pat<(w.q (concat_vectors (trunc w.wide:$a), (trunc w.wide:$b))), (inst<"UZP1", w.q> $a, $b)>;
 
-// The same holds of two D registers.
+// Truncating that again starts in the same way.
+foreach pair = [[v8i8, v8i16, v4i32], [v4i16, v4i32, v2i64]] in
+def truncate_twice#pair[0]
+  : Pat<(pair[0] (trunc (concat_vectors (trunc pair[2]:$a), (trunc pair[2]:$b)))),
+        (inst<"XTN", pair[0]> (inst<"UZP1", pair[1]> $a, $b))>;
+
+// The low halves of the lanes of two D registers are their even lanes, read at half the size.
 foreach pair = [[v8i8, v4i16], [v4i16, v2i32]] in
 def truncate_joined#pair[0]
   : Pat<(pair[0] (trunc (concat_vectors pair[1]:$a, pair[1]:$b))), (inst<"UZP1", pair[0]> $a, $b)>;

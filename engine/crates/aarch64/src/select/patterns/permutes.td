@@ -38,6 +38,11 @@ foreach l = AllLanes in foreach t = l.vectors in
 def load_and_repeat#t
   : Pat<(t (G_DUP (read_lane<l> GPR64sp:$at))), (inst<"LD1Rv", t.lanes, !tolower(l.letter)> $at)>;
 
+// Only the first lane of a vector in memory is needed to repeat it.
+foreach l = IntLanes in
+def load_and_repeat_first#l
+  : Pat<(l.q (l.duplane (l.q (load GPR64sp:$at)), 0)), (inst<"LD1Rv", l.q.lanes, !tolower(l.letter)> $at)>;
+
 // `value` is put into lane $i of $v by the instruction `name`, whose last operands are `from`.
 // `widen` makes a Q register of a D register for it.
 multiclass Insert<Lanes l, dag value, string name, dag from, Operation widen> {
@@ -70,6 +75,7 @@ defm load_lane : Insert<l, (read_lane<l> GPR64sp:$at), "LD1i" # l.bits, (ops $at
 // A scalar's register is a vector already, whose other lanes are undefined.
 foreach l = AllLanes in foreach t = l.vectors in {
   defvar as_vector = (t (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part));
+  if !or(!ge(l.bits, 32), !ne(l.one.Kind, "i")) then
   def scalar_as_vector#t : Pat<(t (insertelt undef, l.one:$s, 0)), as_vector>;
   if !lt(l.bits, 32) then
   def : Pat<(t (insertelt undef, GPR32:$s, 0)), (t (SUBREG_TO_REG (COPY_TO_REGCLASS $s, FPR32), ssub))>;
@@ -77,7 +83,22 @@ foreach l = AllLanes in foreach t = l.vectors in {
   def : Pat<(t (insertelt undef, l.word:$s, 0)), as_vector>;
 }
 
-// A scalar load gives such a vector, in any addressing mode.
+// A lane that is copied out as a scalar is a vector of one defined lane.
+foreach l = IntLanes in
+def lane_as_vector#l
+  : Pat<(l.q (insertelt undef, (extractelt l.q:$v, l.index:$i), 0)),
+        (INSERT_SUBREG (IMPLICIT_DEF), (inst<"DUPi", l.bits> $v, $i), l.part)>;
+
+// A narrower load fills the low bits of the first lane, and the others may be anything.
+foreach l = [IntHalves, IntWords] in foreach bytes = [1, 2] in
+if !lt(bytes, l.bytes) then {
+  defvar alone = (insertelt undef, (MemoryNode<G_LOAD, bytes> GPR64sp:$at), 0);
+  defvar loaded = (inst<"LD1i", !mul(bytes, 8)> (V128 (IMPLICIT_DEF)), 0, $at);
+  def load_part_of_lane#l#bytes : Pat<(l.q alone), loaded>;
+  def : Pat<(l.d alone), (low_half loaded)>;
+}
+
+// A scalar load gives a vector of one defined lane, in any addressing mode.
 foreach l = AllLanes in foreach t = l.vectors in foreach m = Modes<l.bytes>.all in
 let AddedComplexity = m.bonus in
 def load_first_lane#t#m.suffix
@@ -92,6 +113,7 @@ def lane_to_word#l : Pat<(extractelt l.q:$v, l.index:$i), (inst<"UMOVvi", l.bits
 let Name = "join_vectors" in {
   def : Pat<(concat_vectors V64:$low, V64:$high), (INSvi64lane (d_in_q $low), 1, (d_in_q $high), 0)>;
   def : Pat<(concat_vectors V64:$low, undef), (d_in_q $low)>;
+  def : Pat<(concat_vectors V64:$low, immAllZerosV), (d_as_q (FMOVDr $low))>;
   def : Pat<(concat_vectors high_half:$low, high_half:$high), (INSvi64lane $high, 0, $low, 1)>;
 }
 
@@ -99,11 +121,32 @@ let Name = "join_vectors" in {
 foreach l = AllLanes in
 if !ne(l.bits, 64) then {
   def half_vector#l : Pat<(l.d (extract_subvector l.q:$v, 0)), (low_half $v)>;
-  def : Pat<(l.d (extract_subvector l.q:$v, l.d.lanes)), (DUPi64 $v, 1)>;
+  def : Pat<(l.d (extract_subvector l.q:$v, l.d.lanes)), (low_half (EXTv16i8 $v, $v, 8))>;
 }
 
 // Reading a vector register's bits as an integer moves them to a general register.
 let Name = "bits_to_word" in {
   def : Pat<(i64 (bitconvert V64:$a)), (COPY_TO_REGCLASS $a, GPR64)>, Requires<[IsLE]>;
   def : Pat<(i32 (bitconvert (f32 FPR32:$a))), (COPY_TO_REGCLASS $a, GPR32)>;
+}
+
+// The shapes of a D or a Q register, whatever their lanes hold.
+class Shape<int size, int total>
+  : ValueType<"s", size, !if(!eq(total, 64), FPR64, FPR128), !srl(total, !logtwo(size))>;
+
+// On a big-endian machine a cast reorders the smaller lanes within each of the larger.
+foreach total = [64, 128] in foreach small = [8, 16, 32, 64] in foreach large = [16, 32, 64, 128] in
+if !and(!lt(small, large), !le(large, total)) then
+let Predicates = [IsBE] in {
+  defvar many = Shape<small, total>;
+  defvar few = Shape<large, total>;
+  defvar reverse = inst<"REV" # !if(!eq(large, 128), 64, large), "v" # many.lanes, "i", small>;
+  defvar in_halves = !if(!eq(small, 64), (V128 $a), (reverse $a));
+  defvar reversed = !if(!eq(large, 128), (EXTv16i8 in_halves, in_halves, 8), (reverse $a));
+  def big_endian_cast#total#"_"#small#"_"#large : Pat<(many (bitconvert few:$a)), reversed>;
+  def : Pat<(few (bitconvert many:$a)), reversed>;
+  if !and(!eq(total, 64), !eq(large, 64)) then {
+    def : Pat<(many (bitconvert GPR64:$a)), (reverse (COPY_TO_REGCLASS $a, FPR64))>;
+    def : Pat<(i64 (bitconvert many:$a)), (COPY_TO_REGCLASS (reverse $a), GPR64)>;
+  }
 }

@@ -7,25 +7,41 @@ let AddedComplexity = 5 in {
   def : Pat<(mul (ineg w.reg:$a), w.reg:$b), (inst<"MSUB", w, "rrr"> $a, $b, w.zero)>;
 }
 
-multiclass LongProduct<Operation extend, string name, Immediate small> {
+// `product` is a 64-bit product of two words, and `factors` is those in W registers.
+multiclass LongProduct<string sign, dag product, dag factors> {
+  defvar adding = inst<sign, "MADDLrrr">;
+  defvar subtracting = inst<sign, "MSUBLrrr">;
   let AddedComplexity = 5 in {
-    def : Pat<(mul (extend GPR32:$a), (extend GPR32:$b)), (inst<name> $a, $b, XZR)>;
-    def : Pat<(mul (extend GPR32:$a), small:$n), (inst<name> $a, (MOVi32imm $n), XZR)>;
+    def : Pat<product, !con((adding), factors, (adding XZR))>;
+    def : Pat<(add GPR64:$c, product), !con((adding), factors, (adding $c))>;
+    def : Pat<(sub GPR64:$c, product), !con((subtracting), factors, (subtracting $c))>;
+    def : Pat<(ineg product), !con((subtracting), factors, (subtracting XZR))>;
   }
 }
 
-// Two signed words are multiplied to 64 bits with no extension first.
-defm smull : LongProduct<sext, "SMADDLrrr", signed_word>;
+defvar low_a = (EXTRACT_SUBREG GPR64:$a, sub_32);
+defvar low_b = (EXTRACT_SUBREG GPR64:$b, sub_32);
 
-// Two unsigned words are multiplied to 64 bits with no extension first.
-defm umull : LongProduct<zext, "UMADDLrrr", unsigned_word>;
+// Two signed words are multiplied to 64 bits, and added or subtracted, with no extension first.
+let Name = "signed_long_product" in {
+  defvar in_place = (sext_inreg GPR64:$a, 32);
+  defm : LongProduct<"S", (mul (sext GPR32:$a), (sext GPR32:$b)), (ops $a, $b)>;
+  defm : LongProduct<"S", (mul (sext GPR32:$a), signed_word:$n), (ops $a, (MOVi32imm $n))>;
+  defm : LongProduct<"S", (mul in_place, signed_word:$n), (ops low_a, (MOVi32imm $n))>;
+  def : Pat<(mul in_place, (sext_inreg GPR64:$b, 32)), (SMADDLrrr low_a, low_b, XZR)>;
+  def : Pat<(mul in_place, (sext GPR32:$b)), (SMADDLrrr low_a, $b, XZR)>;
+}
 
-// A mask of the low word is an unsigned word too.
-let AddedComplexity = 5 in {
-  def umull_masked : Pat<(mul (and GPR64:$a, 0xffffffff), (zext GPR32:$b)),
-                         (UMADDLrrr (EXTRACT_SUBREG $a, sub_32), $b, XZR)>;
-  def : Pat<(mul (and GPR64:$a, 0xffffffff), (and GPR64:$b, 0xffffffff)),
-            (UMADDLrrr (EXTRACT_SUBREG $a, sub_32), (EXTRACT_SUBREG $b, sub_32), XZR)>;
+// Two unsigned words are multiplied to 64 bits, and added or subtracted, with no extension first.
+let Name = "unsigned_long_product" in {
+  defvar masked = (and GPR64:$a, 0xffffffff);
+  defvar small = (i64 clear_from<32>:$a);
+  defm : LongProduct<"U", (mul (zext GPR32:$a), (zext GPR32:$b)), (ops $a, $b)>;
+  defm : LongProduct<"U", (mul (zext GPR32:$a), unsigned_word:$n), (ops $a, (MOVi32imm $n))>;
+  defm : LongProduct<"U", (mul small, (i64 clear_from<32>:$b)), (ops low_a, low_b)>;
+  defm : LongProduct<"U", (mul small, (zext GPR32:$b)), (ops low_a, $b)>;
+  def : Pat<(mul masked, (and GPR64:$b, 0xffffffff)), (UMADDLrrr low_a, low_b, XZR)>;
+  def : Pat<(mul masked, (zext GPR32:$b)), (UMADDLrrr low_a, $b, XZR)>;
 }
 
 // The upper half of a signed 128-bit product.

@@ -38,6 +38,11 @@ foreach sign = ["S", "U"] in {
   def : Pat<(op v2i32:$v), (SUBREG_TO_REG (inst<sign, "ADDLPv2i32_v1i64"> $v), dsub)>;
 }
 
+// The sum of the sums of pairs is the sum of all lanes, at twice their size.
+foreach sign = ["S", "U"] in foreach t = [v8i8, v16i8, v4i16, v8i16, v4i32] in
+def sum_of_pairs#sign#t
+  : Pat<(vecreduce_add (!cast<Operation>("G_" # sign # "ADDLP") t:$v)), (inst<sign, "ADDLV", t, "v"> $v)>;
+
 multiclass ReduceFloats<Operation op, string name> {
   def : Pat<(f32 (op v2f32:$v)), (inst<name, "Pv2i32p"> $v)>;
   def : Pat<(f64 (op v2f64:$v)), (inst<name, "Pv2i64p"> $v)>;
@@ -76,8 +81,10 @@ multiclass ReduceByIntrinsic<string intrinsic, string name> {
     defvar in_q = (INSERT_SUBREG (IMPLICIT_DEF), (inst<name, "V", t, "v"> $v), l.part);
     defvar move = inst<"INSvi", l.bits, "lane">;
     def : Pat<(l.one (op t:$v)), (EXTRACT_SUBREG in_q, l.part)>;
-    def : Pat<(insertelt l.q:$into, (op t:$v), l.index:$i), (move $into, $i, in_q, 0)>;
-    def : Pat<(insertelt l.d:$into, (op t:$v), l.index:$i), (low_half (move (d_as_q $into), $i, in_q, 0))>;
+    if !ne(l.bits, 32) then {
+      def : Pat<(insertelt l.q:$into, (op t:$v), l.index:$i), (move $into, $i, in_q, 0)>;
+      def : Pat<(insertelt l.d:$into, (op t:$v), l.index:$i), (low_half (move (d_in_q $into), $i, in_q, 0))>;
+    }
   }
   def : Pat<(v1i32 (op v2i32:$v)), (EXTRACT_SUBREG (d_in_q (inst<name, "Pv2i32"> $v, $v)), ssub)>;
 }

@@ -39,22 +39,7 @@ foreach w = Widths in
 let AddedComplexity = 5 in
 def negated_product#w : Pat<(ineg (mul w.reg:$a, w.reg:$b)), (inst<"MSUB", w, "rrr"> $a, $b, w.zero)>;
 
-// `sign` starts the instructions' names, and `small` is the constants that fit a W register.
-multiclass AddLongProduct<Operation extend, string sign, Immediate small> {
-  defvar product = (mul (extend GPR32:$a), (extend GPR32:$b));
-  defvar by_constant = (mul (extend GPR32:$a), small:$n);
-  let AddedComplexity = 5 in {
-    def : Pat<(add GPR64:$c, product), (inst<sign, "MADDLrrr"> $a, $b, $c)>;
-    def : Pat<(sub GPR64:$c, product), (inst<sign, "MSUBLrrr"> $a, $b, $c)>;
-    def : Pat<(ineg product), (inst<sign, "MSUBLrrr"> $a, $b, XZR)>;
-    def : Pat<(add by_constant, GPR64:$c), (inst<sign, "MADDLrrr"> $a, (MOVi32imm $n), $c)>;
-    def : Pat<(sub GPR64:$c, by_constant), (inst<sign, "MSUBLrrr"> $a, (MOVi32imm $n), $c)>;
-    def : Pat<(ineg by_constant), (inst<sign, "MSUBLrrr"> $a, (MOVi32imm $n), XZR)>;
-  }
-}
-
-// The 64-bit product of two signed words is added or subtracted in the same instruction.
-defm smaddl : AddLongProduct<sext, "S", signed_word>;
-
-// The 64-bit product of two unsigned words is added or subtracted in the same instruction.
-defm umaddl : AddLongProduct<zext, "U", unsigned_word>;
+// A word that is cut from a shifted X register is added as that, since the high bits do not matter.
+foreach pair = [[add, "ADDXrs"], [sub, "SUBXrs"]] in
+def add_truncated_shift#pair[0]
+  : Pat<(pair[0] GPR32:$a, (trunc (i64 shifted_reg:$b))), (EXTRACT_SUBREG (inst<pair[1]> (any_high $a), $b), sub_32)>;

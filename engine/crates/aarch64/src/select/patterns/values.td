@@ -5,7 +5,7 @@ foreach w = Widths in
 def constant#w : Pat<(w.type imm:$n), (inst<"MOVi", w.bits, "imm"> $n)>;
 
 // Writing a W register clears the upper half, so a small constant needs only that.
-def word_constant : Pat<(i64 unsigned_word:$n), (zero_high (MOVi32imm $n))>;
+def word_constant : Pat<(i64 unsigned_word:$n), (zero_high (MOVi32imm $n))>, Requires<[Predicate<"optimizing">]>;
 
 // A stack slot's address is an offset from a register that is chosen later.
 def slot_address : Pat<(G_FRAME_INDEX $slot), (ADDXri $slot, 0, 0)>;

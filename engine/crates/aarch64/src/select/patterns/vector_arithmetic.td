@@ -54,10 +54,6 @@ let Name = "distance" in {
 // The sum of the two lanes of a vector is a pairwise addition.
 def add_both_lanes : Pat<(v1i64 (add (extractelt v2i64:$v, 0), (extractelt $v, 1))), (ADDPv2i64p $v)>;
 
-// Adding the even lanes of two vectors to their odd lanes is a pairwise addition.
-foreach t = Ints in
-def add_pairs#t : Pat<(add (G_UZP1 t:$a, t:$b), (G_UZP2 $a, $b)), (inst<"ADDP", t> $a, $b)>;
-
 multiclass DotProduct<Operation op, string name> {
   foreach pair = [[v2i32, v8i8], [v4i32, v16i8]] in {
     defvar sums = pair[0];

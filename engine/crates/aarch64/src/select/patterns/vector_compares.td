@@ -21,6 +21,7 @@ let Name = "compare_lanes" in {
 // A signed compare with zero needs no second register.
 foreach t = Ints in {
   def compare_lanes_with_zero#t : Pat<(t (equal t:$a, immAllZerosV)), (inst<"CMEQ", t, "rz"> $a)>;
+  def : Pat<(t (CompareNode<"sgt"> t:$a, immAllOnesV)), (inst<"CMGE", t, "rz"> $a)>;
   foreach how = ["GT", "GE", "LT", "LE"] in
   def : Pat<(t (CompareNode<"s" # !tolower(how)> t:$a, immAllZerosV)), (inst<"CM", how, t, "rz"> $a)>;
 }

@@ -33,3 +33,11 @@ let AddedComplexity = 19 in {
   if !ne(l.bits, 64) then
   def : Pat<(store (extractelt l.d:$v, l.index:$i), GPR64sp:$at), (inst<"ST1i", l.bits> (d_as_q $v), $i, $at)>;
 }
+
+// On a big-endian machine `ldr` and `str` would reverse the lanes, so `ld1` and `st1` are used.
+foreach l = AllLanes in foreach t = l.vectors in
+let Predicates = [IsBE], AddedComplexity = 30 in {
+  defvar arrangement = "1Onev" # t.lanes # !tolower(l.letter);
+  def big_endian_access#t : Pat<(t (load GPR64sp:$at)), (inst<"LD", arrangement> $at)>;
+  def : Pat<(store t:$v, GPR64sp:$at), (inst<"ST", arrangement> $v, $at)>;
+}

@@ -84,6 +84,7 @@ impl<'a> Evaluator<'a, '_> {
                 let equal = self.as_text(left, span)? == self.as_text(right, span)?;
                 Int((equal == (name == "eq")).into())
             }
+            ("logtwo", &[Int(value @ 1..)]) => Int(value.ilog2().into()),
             ("size", [value]) => Int(value.size() as i64),
             ("empty", [value]) => Int((value.size() == 0).into()),
             ("head", [List(list)]) => list.items.first().cloned().ok_or_else(misused)?,
@@ -141,7 +142,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 }
 
-const KNOWN: &str = "if foreach filter foldl not eq ne size empty head tail [] range ... listsplat tolower toupper con dag";
+const KNOWN: &str = "if foreach filter foldl not eq ne logtwo size empty head tail [] range ... listsplat tolower toupper con dag";
 
 fn arithmetic(name: &str) -> Option<fn(i64, i64) -> i64> {
     Some(match name {
