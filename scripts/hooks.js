@@ -3,7 +3,11 @@
 
 import { readdir, readFile } from "node:fs/promises";
 
-const FOLDERS = ["engine/crates/passes/src/combine/rules", "engine/crates/aarch64/src/combines"];
+const FOLDERS = [
+  "engine/crates/passes/src/combine/rules",
+  "engine/crates/aarch64/src/combines",
+  "engine/crates/aarch64/src/lowering",
+];
 /** A function at the top level with its comment, as rustfmt lays it out. */
 const FUNCTION = /^(?:\/\/\/.*\n)*(?:pub(?:\(\w+\))? )?fn (\w+)[\s\S]*?^}/gm;
 

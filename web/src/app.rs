@@ -196,7 +196,6 @@ impl App {
             act,
         };
         let list = rule_list::RuleList {
-            reference: reference.into(),
             search: store.select(|it| it.view().rule_search.clone()),
             filter: store.select(|it| it.view().rule_filter),
             args,

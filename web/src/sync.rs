@@ -36,8 +36,8 @@ pub struct Workers {
     /// The step that the engine last answered for. Views follow it, so that all change in one frame.
     pub shown: RwSignal<StepView>,
     pub verdicts: RwSignal<Verdicts>,
-    /// The release that `reference` was asked for, and the one that it is compared with.
-    reference_is_of: StoredValue<Option<(Release, Release)>>,
+    /// The release that `reference` was asked for.
+    reference_is_of: StoredValue<Option<Release>>,
     retry: Trigger,
     store: Store,
 }
@@ -125,7 +125,7 @@ impl Workers {
             browser::sleep(Duration::ZERO).await;
         }
         let report = self.engine.run(Setup::clone(&setup)).await;
-        let releases = (setup.args.release(), setup.args.other_release());
+        let release = setup.args.release();
         let has_answered = report.is_some();
         self.store.update(|workspace| workspace.ran(number, setup, report));
         if !has_answered {
@@ -137,14 +137,13 @@ impl Workers {
             self.store.input_editor.get_value().mark(&problems, Source::Input);
             self.store.rules_editor.get_value().mark(&problems, Source::Rules);
         }
-        if self.reference_is_of.try_update_value(|it| it.replace(releases)) != Some(Some(releases))
-        {
-            spawn_local(self.load_reference(releases));
+        if self.reference_is_of.try_update_value(|it| it.replace(release)) != Some(Some(release)) {
+            spawn_local(self.load_reference(release));
         }
     }
 
-    async fn load_reference(self, (release, other): (Release, Release)) {
-        let Some(mut reference) = self.engine.reference(release, other).await else {
+    async fn load_reference(self, release: Release) {
+        let Some(mut reference) = self.engine.reference(release).await else {
             return self.reference_is_of.set_value(None);
         };
         let machine = std::mem::take(&mut reference.machine_opcodes);

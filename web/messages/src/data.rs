@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gisel_mir::config::Release;
 use gisel_mir::diag::{Severity, Source};
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,8 @@ data! {
         /// Whether it takes the place of a built-in rule.
         pub is_copy: bool,
         pub is_applied_in_cxx: bool,
+        /// Whether it is a `Pat`, which the checker judges only where it fires.
+        pub is_selection: bool,
     }
 
     pub struct Problem {
@@ -45,6 +48,8 @@ data! {
         pub message: String,
         pub help: Option<String>,
         pub place: Option<Place>,
+        /// The release that it advises.
+        pub release: Option<Release>,
     }
 
     /// A range of text in the editor's terms: UTF-16 offsets, and a line and column from 1.
@@ -340,6 +345,7 @@ data! {
         pub source: String,
         /// Whether its source is all of it, so that a copy can be edited.
         pub is_pattern: bool,
+        pub is_selection: bool,
         pub is_proposal: bool,
         pub has_example: bool,
         /// What LLVM gets wrong with it.
@@ -358,7 +364,8 @@ data! {
 
     #[derive(Default)]
     pub struct Reference {
-        pub rules: Vec<RuleEntry>,
+        /// The names of the rules that no release has.
+        pub proposals: Vec<String>,
         /// Words with their meanings, for completion.
         pub opcodes: Vec<(String, String)>,
         pub machine_opcodes: Vec<(String, String)>,

@@ -8,7 +8,7 @@ pub use data::*;
 pub use gisel_mir::config::{Choice, Release};
 pub use gisel_mir::diag::{Severity, Source};
 pub use protocol::Call;
-pub use setup::{Args, PASSES, PROPOSALS, PassInfo, Setup, WHOLE_PIPELINE};
+pub use setup::{Args, FIT_PASSES, PASSES, PROPOSALS, PassInfo, Setup};
 
 /// The most input that the page takes.
 pub const INPUT_BYTES: usize = 32 << 20;

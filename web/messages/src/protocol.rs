@@ -29,7 +29,8 @@ macro_rules! with_calls {
             CHECKER JudgeRule judge_rule(setup: Setup, rule: String) -> RuleCheck;
             CHECKER Reduce reduce(setup: Setup, goal: Goal) -> Result<Reduction, String>;
             CHECKER Export export(setup: Setup, kind: ExportKind, step: usize, link: String) -> Result<Export, String>;
-            ENGINE Reference reference(release: Release, other: Release) -> Reference;
+            ENGINE Reference reference(release: Release) -> Reference;
+            ENGINE RuleList rule_list(release: Release, other: Release) -> Vec<RuleEntry>;
             ENGINE RuleExample rule_example(basis: Setup, rule: String) -> Option<Setup>;
             ENGINE Disabled disabled_rules(setup: Setup) -> Vec<String>;
             ENGINE Switch switch_rules(setup: Setup, names: Vec<String>, on: bool) -> Args;

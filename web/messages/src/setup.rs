@@ -34,9 +34,10 @@ pub const PROPOSALS: [(&str, &str); 4] = [
     ("--ir-poison=", "poison"),
 ];
 
-/// To the page it also means that MIR starts at the pass that fits it, whichever are named.
-pub const WHOLE_PIPELINE: &str = "--whole-pipeline";
+/// The page's own option: MIR starts at the pass that fits it, whichever earlier ones are asked for.
+pub const FIT_PASSES: &str = "--fit-passes";
 
+const WHOLE_PIPELINE: &str = "--whole-pipeline";
 const RELEASE: &str = "--llvm=";
 const RUN_PASS: &str = "-run-pass=";
 const FEATURES: &str = "-mattr=";
@@ -44,8 +45,15 @@ const FEATURES: &str = "-mattr=";
 /// In the order in which they run. The build script copies them from the engine.
 pub const PASSES: &[PassInfo] = &include!(concat!(env!("OUT_DIR"), "/passes.rs"));
 
-/// The names that `-mcpu` takes, likewise.
-const PROCESSORS: &[(Release, &[&str])] = &include!(concat!(env!("OUT_DIR"), "/processors.rs"));
+const RELEASES: &[ReleaseInfo] = &include!(concat!(env!("OUT_DIR"), "/releases.rs"));
+
+struct ReleaseInfo {
+    release: Release,
+    /// The names that `-mcpu` takes.
+    processors: &'static [&'static str],
+    /// For each combiner, the option that switches off every rule that has a number.
+    all_off: &'static [&'static str],
+}
 
 impl PassInfo {
     /// The input decides whether the translator runs, so no option names it.
@@ -65,7 +73,8 @@ impl Args {
 
     /// Those of a new document.
     pub fn fresh() -> Self {
-        let mut args = Self(vec![WHOLE_PIPELINE.into()]);
+        let mut args = Self::default();
+        args.choose_whole_pipeline();
         args.set_release(Release::NEWEST);
         args
     }
@@ -92,7 +101,14 @@ impl Args {
 
     /// It is written even if it is the default, so that it counts as the user's choice.
     pub fn set_release(&mut self, release: Release) {
+        let old = self.release_info();
         self.set(RELEASE, release.word());
+        // Each release has its own count of rules.
+        for (old, new) in old.all_off.iter().zip(self.release_info().all_off) {
+            for word in self.0.iter_mut().filter(|word| word.split(',').next() == Some(old)) {
+                word.replace_range(..old.len(), new);
+            }
+        }
     }
 
     /// The one that Versus compares with: the release before, or else the next.
@@ -103,7 +119,11 @@ impl Args {
     }
 
     pub fn processors(&self) -> &'static [&'static str] {
-        PROCESSORS.iter().find(|(release, _)| *release == self.release()).map_or(&[], |it| it.1)
+        self.release_info().processors
+    }
+
+    fn release_info(&self) -> &'static ReleaseInfo {
+        RELEASES.iter().find(|it| it.release == self.release()).unwrap_or(&RELEASES[0])
     }
 
     pub fn is_release(word: &str) -> bool {
@@ -111,11 +131,13 @@ impl Args {
     }
 
     pub fn is_about_passes(word: &str) -> bool {
-        [RUN_PASS, "-start-", "-stop-", WHOLE_PIPELINE].iter().any(|it| word.starts_with(it))
+        [RUN_PASS, "-start-", "-stop-", WHOLE_PIPELINE, FIT_PASSES]
+            .iter()
+            .any(|it| word.starts_with(it))
     }
 
     pub fn starts_where_it_fits(&self) -> bool {
-        self.get(WHOLE_PIPELINE).is_some()
+        self.get(FIT_PASSES).is_some()
     }
 
     /// What llc runs at this level of optimization, without the translator.
@@ -126,16 +148,10 @@ impl Args {
     /// The passes that these options ask for, without the translator. The page must know them while
     /// nothing can run.
     pub fn passes(&self) -> Vec<&'static str> {
-        let place = |option| PASSES.iter().position(|pass| Some(pass.name) == self.get(option));
-        let bounds =
-            ["-start-before=", "-start-after=", "-stop-before=", "-stop-after="].map(place);
-        let after = |place: Option<usize>| Some(place? + 1);
-        let start = bounds[0].or(after(bounds[1])).unwrap_or(0);
-        let stop = bounds[2].or(after(bounds[3])).unwrap_or(PASSES.len());
-        let is_beyond_default = |&at: &usize| PASSES[at].is_default != PASSES[at].is_llcs;
-        let is_whole =
-            self.starts_where_it_fits() || bounds.iter().flatten().any(is_beyond_default);
-        let named = self.list(RUN_PASS);
+        let [start_before, start_after, stop_before, stop_after] = self.bounds();
+        let start = start_before.or(start_after.map(|at| at + 1)).unwrap_or(0);
+        let stop = stop_before.or(stop_after.map(|at| at + 1)).unwrap_or(PASSES.len());
+        let (named, is_whole) = (self.list(RUN_PASS), self.is_whole_pipeline());
         let is_wanted = |pass: &&PassInfo| match (named.is_empty(), is_whole) {
             (true, true) => pass.is_llcs[self.level()],
             (true, false) => pass.is_default[self.level()],
@@ -150,13 +166,37 @@ impl Args {
         self.set(RUN_PASS, &if names.is_empty() { "none".into() } else { names.join(",") });
     }
 
-    /// Those of these that the input is not past.
-    pub fn choose_fitting_passes(&mut self, names: &[&str]) {
+    /// All of llc's pipeline, from the pass that fits the input.
+    pub fn choose_whole_pipeline(&mut self) {
+        self.0.retain(|word| !Self::is_about_passes(word));
+        self.0.extend([WHOLE_PIPELINE, FIT_PASSES].map(String::from));
+    }
+
+    /// Other passes, which are run in the same way as those that they replace.
+    pub fn replace_passes(&mut self, names: &[&str]) {
+        let (is_whole, fits) = (self.is_whole_pipeline(), self.starts_where_it_fits());
         self.choose_passes(names);
-        if names == self.pipeline() {
+        if is_whole && names == self.pipeline() {
             self.set(RUN_PASS, "");
         }
-        self.0.push(WHOLE_PIPELINE.into());
+        self.0.extend(is_whole.then(|| WHOLE_PIPELINE.into()));
+        self.0.extend(fits.then(|| FIT_PASSES.into()));
+    }
+
+    /// The options that the engine knows.
+    pub fn without_fitting(&self) -> Self {
+        Self(self.0.iter().filter(|word| *word != FIT_PASSES).cloned().collect())
+    }
+
+    fn is_whole_pipeline(&self) -> bool {
+        let is_beyond_default = |&at: &usize| PASSES[at].is_default != PASSES[at].is_llcs;
+        self.get(WHOLE_PIPELINE).is_some() || self.bounds().iter().flatten().any(is_beyond_default)
+    }
+
+    /// The places in [`PASSES`] of those that a range names.
+    fn bounds(&self) -> [Option<usize>; 4] {
+        let place = |option| PASSES.iter().position(|pass| Some(pass.name) == self.get(option));
+        ["-start-before=", "-start-after=", "-stop-before=", "-stop-after="].map(place)
     }
 
     /// An index into what a [`PassInfo`] has for each level.

@@ -81,8 +81,7 @@ impl DetailPane {
         };
         let origin = move || {
             let row = row.get()?;
-            let is_proposal =
-                || reference.read().rules.iter().any(|it| it.is_proposal && it.name == row.name);
+            let is_proposal = || reference.read().proposals.contains(&row.name);
             match row.role {
                 Role::OwnRule => Some(tag("own", "your rule")),
                 _ => is_proposal().then(|| tag("proposal", "proposal")),

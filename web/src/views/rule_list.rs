@@ -1,9 +1,10 @@
-//! The built-in rules, grouped as LLVM groups them, each with its switch, hits and source.
+//! The built-in rules in LLVM's groups and the selector's patterns by theme,
+//! each with its switch, hits and source.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gisel_messages::{Args, OwnRule, Reference, RuleEntry};
+use gisel_messages::{Args, OwnRule, RuleEntry};
 use gisel_state::{Panel, RuleFilter, RunResult, counted, rule_source};
 use leptos::prelude::*;
 
@@ -19,7 +20,6 @@ use crate::switches::Switches;
 
 #[derive(Clone, Copy)]
 pub struct RuleList {
-    pub reference: Signal<Reference>,
     pub search: Signal<String>,
     pub filter: Signal<RuleFilter>,
     pub args: Signal<Args>,
@@ -45,7 +45,10 @@ struct Rows {
 
 impl RuleList {
     pub fn view(self) -> AnyView {
-        let Self { reference, search, switches, act, .. } = self;
+        let Self { search, switches, engine, act, .. } = self;
+        let releases = Memo::new(move |_| self.args.with(|it| (it.release(), it.other_release())));
+        let all =
+            answers(move || Some(releases.get()), move |(own, other)| engine.rule_list(own, other));
         let hits = Memo::new(move |_| {
             let mut hits = BTreeMap::new();
             let result = self.result.read();
@@ -70,13 +73,12 @@ impl RuleList {
                 }
                 RuleFilter::Different => rule.difference.is_some(),
             };
-            let reference = reference.read();
-            let rules = reference.rules.iter().filter(is_wanted);
-            grouped(rules, &search.read())
+            grouped(all.read().iter().filter(is_wanted), &search.read())
         });
         let groups = move || {
             let groups = found.get();
             match groups.iter().map(Vec::len).sum() {
+                0 if all.read().is_empty() => paragraph("empty", "Listing the rules…"),
                 0 => paragraph("empty", "No rule matches."),
                 count => {
                     groups.into_iter().map(|it| rows.group(it, count)).collect_view().into_any()
@@ -84,7 +86,7 @@ impl RuleList {
             }
         };
         let switch_all = move |on| {
-            switches.switch(switchable(&reference.read_untracked().rules), on);
+            switches.switch(switchable(&all.read_untracked()), on);
         };
         let filter = move |own, label: Signal<String>| {
             let is_on = move || self.filter.get() == own;
@@ -233,10 +235,11 @@ impl Rows {
         let show_copy =
             move || show_own_rule(&name.get_value(), &own_rules.get_untracked(), rules_editor, act);
         let is_editable = rule.is_pattern && !is_replaced;
-        let (check, verdict) = is_editable.then(|| self.list.checker.of(name)).unzip();
+        let (check, verdict) =
+            (is_editable && !rule.is_selection).then(|| self.list.checker.of(name)).unzip();
         view! {
             <div class="stack">
-                {(!is_replaced).then(|| self.source(&rule))}
+                {(!is_replaced && !rule.source.is_empty()).then(|| self.source(&rule))}
                 {rule.difference.clone().map(|it| paragraph("note warn", it.sentence))}
                 <p class="quiet numbers">{rule.numbers.join("\n")}</p>
                 <div class="row">
@@ -255,11 +258,14 @@ impl Rows {
         // The comment that the source starts with is the summary, which is on show already.
         let definition = rule_source::without_comments(&rule.source);
         let pattern = listing(&definition, "tablegen");
+        let is_selection = rule.is_selection;
         let rust = move || {
             let Some(hooks) = self.hooks.get() else {
                 return paragraph("note bad", "The rules' Rust could not be downloaded.");
             };
-            let called = hooks.iter().filter(|(name, _)| rule_source::mentions(&definition, name));
+            let called = hooks
+                .iter()
+                .filter(|(name, _)| !is_selection && rule_source::mentions(&definition, name));
             called.map(|(_, source)| listing(source, "rust")).collect_view().into_any()
         };
         (rule.warning.clone().map(|it| paragraph("note bad", it)), pattern, rust).into_any()

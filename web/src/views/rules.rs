@@ -24,6 +24,11 @@ def add_self_to_shl : GICombineRule<
   (apply (G_SHL $r, $x, (GITypeOf<\"$x\"> 1)))>;
 ";
 
+const PATTERN: &str = "\
+// A shift left by one is an addition.
+def double : Pat<(shl GPR32:$x, (i64 1)), (ADDWrr $x, $x)>;
+";
+
 const APPLIED_IN_CXX: &str = "LLVM applies this rule in C++, where what it builds inherits no \
     flags. So the option “Flags of what a pattern builds” does not affect it. Remove AppliedInCxx \
     or MatchedInCxx, and it is applied as a pattern.";
@@ -54,8 +59,11 @@ impl RulesPanel {
         let body = move || {
             match rules.get() {
             rules if rules.is_empty() => view! {
-                <p class="quiet">"Write a GICombineRule in TableGen, and it fires as you type, ahead of the built-in rules. Or choose \"Edit a copy\" in the rule list."</p>
-                <div>{small_button("Start from a small rule", move || self.editor.get_value().append(STARTER))}</div>
+                <p class="quiet">"Write a GICombineRule or a selection Pat in TableGen, and it fires as you type, ahead of the built-in rules. Or choose \"Edit a copy\" in the rule list."</p>
+                <div class="row">
+                    {small_button("Start from a small rule", move || self.editor.get_value().append(STARTER))}
+                    {small_button("Start from a small pattern", move || self.editor.get_value().append(PATTERN))}
+                </div>
             }
             .into_any(),
             rules => {
@@ -87,7 +95,7 @@ impl RulesPanel {
                 .into_any(),
         }
         };
-        let (check, verdict) = self.checker.of(name);
+        let (check, verdict) = (!rule.is_selection).then(|| self.checker.of(name)).unzip();
         let is_on = move || !self.switches.disabled.read().contains(&name.read_value());
         let switch =
             move |event| self.switches.switch(vec![name.get_value()], event_target_checked(&event));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gisel_messages::{Args, Release, Setup, WHOLE_PIPELINE};
+use gisel_messages::{Args, Release, Setup};
 use serde::{Deserialize, Serialize};
 
 use crate::content::Bookmark;
@@ -71,7 +71,7 @@ impl Document {
         let rules = if self.lent.rules { String::new() } else { self.setup.rules.clone() };
         let mut args = self.own_args();
         if !args.0.iter().any(|word| Args::is_about_passes(word)) {
-            args.0.push(WHOLE_PIPELINE.into());
+            args.choose_whole_pipeline();
         }
         if !args.0.iter().any(|word| Args::is_release(word)) {
             args.set_release(Release::NEWEST);

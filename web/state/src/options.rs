@@ -35,7 +35,8 @@ pub fn toggle_pass(args: &mut Args, name: &str) {
 pub fn insist_on_pass(args: &mut Args, name: &str, skipped: &[String]) {
     let mut wanted = args.passes();
     wanted.retain(|&other| other == name || skipped.iter().all(|it| it != other));
-    args.choose_passes(&wanted);
+    *args = args.without_fitting();
+    args.replace_passes(&wanted);
 }
 
 pub fn is_optimizing(args: &Args) -> bool {
@@ -63,10 +64,7 @@ pub fn set_optimizing(args: &mut Args, is_on: bool) {
 
 fn replace_passes(args: &mut Args, is_wanted: impl Fn(&'static str) -> bool) {
     let wanted: Vec<_> = PASSES.iter().map(|pass| pass.name).filter(|it| is_wanted(it)).collect();
-    match args.starts_where_it_fits() {
-        true => args.choose_fitting_passes(&wanted),
-        false => args.choose_passes(&wanted),
-    }
+    args.replace_passes(&wanted);
 }
 
 /// `feature` is such as `+lse`.

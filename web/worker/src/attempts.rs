@@ -3,19 +3,20 @@
 
 use std::ops::Range;
 
+use gisel::Pass;
 use gisel_aarch64::AArch64;
 use gisel_mir::mir::InstId;
 use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Edit, StepKind};
-use gisel_passes::combine;
+use gisel_passes::{combine, select};
 
 use super::traced_run::TracedRun;
-use super::{Attempt, Attempts, Pick, Responder};
+use super::{Attempt, Attempts, Pick, Responder, patterns};
 
 /// A rule that loops has one root a thousand times.
 const MOST_VISITS: usize = 3;
 
-const NONE_TRIED: &str = "No rule was tried on it: none starts from its opcode, it was erased first, or no combiner ran.";
+const NONE_TRIED: &str = "No rule was tried on it: none starts from its opcode, it was erased or folded into another first, or no pass with rules ran.";
 
 impl Responder {
     pub fn attempts(&mut self, pick: Pick) -> Attempts {
@@ -26,7 +27,7 @@ impl Responder {
             return Attempts { attempts: Vec::new(), note: Some(note) };
         }
         let (mut attempts, mut left_out) = (Vec::new(), 0);
-        for (combiner, steps) in combiner_passes(run) {
+        for (pass, steps) in passes_with_rules(run) {
             for id in instructions_of(run, &steps) {
                 let is_picked = match pick {
                     Pick::Inst { index, .. } => id.index() == index,
@@ -38,7 +39,7 @@ impl Responder {
                     let visits = visits(run, &steps, id);
                     left_out += visits.len().saturating_sub(MOST_VISITS);
                     for visit in visits.into_iter().take(MOST_VISITS) {
-                        attempts.extend(tried_on(run, combiner, visit, id));
+                        attempts.extend(tried_on(run, pass, visit, id));
                     }
                 }
             }
@@ -53,14 +54,11 @@ impl Responder {
     }
 }
 
-/// Each combiner that ran, by its index in the run, with its steps.
-fn combiner_passes(run: &TracedRun) -> Vec<(usize, Range<usize>)> {
-    let index = |name| run.combiners.iter().position(|(pass, _)| pass.name() == name);
-    run.trace
-        .passes
-        .iter()
-        .filter_map(|pass| Some((index(pass.name)?, pass.steps.clone())))
-        .collect()
+/// Each combiner that ran, and the selector, with its steps.
+fn passes_with_rules(run: &TracedRun) -> Vec<(Pass, Range<usize>)> {
+    let passes = run.combiners.iter().map(|(pass, _)| *pass).chain([patterns::PASS]);
+    let named = |name| passes.clone().find(|pass| pass.name() == name);
+    run.trace.passes.iter().filter_map(|it| Some((named(it.name)?, it.steps.clone()))).collect()
 }
 
 /// Those that a pass found, and those that it built.
@@ -80,29 +78,40 @@ fn visits(run: &TracedRun, steps: &Range<usize>, id: InstId) -> Vec<Visit> {
     let erases = |edit: &Edit| matches!(edit, Edit::Erase { id: erased, .. } if *erased == id);
     let is_erased = own.iter().flat_map(|step| &step.edits).any(erases);
     let numbered = steps.clone().zip(own);
-    let rooted = numbered.filter(|(_, it)| it.kind == StepKind::Combine && it.root == Some(id));
+    let rooted = numbered.filter(|(_, it)| {
+        matches!(it.kind, StepKind::Combine | StepKind::Select) && it.root == Some(id)
+    });
     let fired = rooted.map(|(at, step)| (at, Some(step.name.clone())));
     fired.chain((!is_erased).then_some((steps.end, None))).collect()
 }
 
-fn tried_on(run: &mut TracedRun, combiner: usize, (at, fired): Visit, id: InstId) -> Vec<Attempt> {
+fn tried_on(run: &mut TracedRun, pass: Pass, (at, fired): Visit, id: InstId) -> Vec<Attempt> {
     let function = run.cursors.function_at(&run.trace, at);
-    let (pass, selection) = &run.combiners[combiner];
-    let mut attempts = Vec::new();
     if !function.contains(id) {
-        return attempts;
+        return Vec::new();
     }
-    let target = AArch64(run.config.subtarget);
-    for (rule, reason) in combine::attempts(selection, function, run.config, &target, id) {
-        let has_fired = fired.as_deref() == Some(&rule);
-        let too_late = "matches now, but did not when the combiner came to it";
-        let result =
-            if has_fired { Ok(at + 1) } else { Err(reason.unwrap_or_else(|| too_late.into())) };
-        let inst = inst_text(function, &function[id]);
-        attempts.push(Attempt { pass: pass.name().into(), rule: rule.into(), inst, result });
-        if has_fired {
-            break;
+    let rules = run.combiners.iter().find(|(it, _)| *it == pass).map(|(_, rules)| rules);
+    let tried = match (rules, &run.patterns) {
+        (Some(rules), _) => {
+            combine::attempts(rules, function, run.config, &AArch64(run.config.subtarget), id)
         }
-    }
-    attempts
+        (None, Some(patterns)) => select::attempts(patterns, function, run.config, id),
+        (None, None) => Vec::new(),
+    };
+    let unexplained = match rules {
+        Some(_) => "matches now, but did not when the combiner came to it",
+        None => "matches too, but comes later",
+    };
+    let earlier = tried.into_iter().take_while(|(rule, _)| fired.as_deref() != Some(rule));
+    let missed = earlier.map(|(rule, why)| (rule.into(), Err(why.unwrap_or(unexplained.into()))));
+    let inst = inst_text(function, &function[id]);
+    let results = missed.chain(fired.clone().map(|rule| (rule, Ok(at + 1))));
+    results
+        .map(|(rule, result)| Attempt {
+            pass: pass.name().into(),
+            rule,
+            inst: inst.clone(),
+            result,
+        })
+        .collect()
 }

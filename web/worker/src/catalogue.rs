@@ -1,15 +1,22 @@
 //! The rule list, and the words that the editors complete.
 
 use gisel::RuleInfo;
+use gisel_aarch64::combines::known_rules;
 use gisel_aarch64::explorer;
 use gisel_aarch64::pipeline::declaration;
-use gisel_mir::mir::{Flags, Opcode, TargetOpcode};
+use gisel_mir::mir::{Flags, Opcode, TargetOpcode, Traits};
+use gisel_passes::combine::groups;
 use gisel_passes::pattern;
 
-use super::{Difference, Reference, Release, Responder, RuleEntry, Setup, assembly, cases};
+use super::{
+    Difference, Reference, Release, Responder, RuleEntry, Setup, assembly, cases, patterns,
+};
+
+const SELECTION_WORDS: [&str; 8] =
+    ["Pat", "PatFrag", "GPR32", "GPR64", "FPR32", "FPR64", "FPR128", "AddedComplexity"];
 
 impl Responder {
-    pub fn reference(&self, release: Release, other: Release) -> Reference {
+    pub fn reference(&self, release: Release) -> Reference {
         let (opcodes, others): (Vec<_>, Vec<_>) =
             pattern::words().partition(|word| Opcode::named(word).is_some());
         let explained = |word: &str| {
@@ -23,19 +30,47 @@ impl Responder {
             )
         };
         let in_release = |word: &str| {
-            let is_there = |it: &Opcode| it.is_in(release) || !it.is_in(other);
+            let is_there = |it: &Opcode| it.is_in(release) || it.has(Traits::PROPOSAL);
             Opcode::named(word).filter(is_there).map(|opcode| opcode.name_in(release))
         };
+        let known = known_rules("", release);
+        let proposals = known.members(groups::POISON).unwrap_or_default();
         Reference {
-            rules: rules_beside(release, other),
+            proposals: proposals.iter().map(|name| name.to_string()).collect(),
             opcodes: opcodes.into_iter().filter_map(in_release).map(explained).collect(),
             machine_opcodes: TargetOpcode::all().filter_map(spelled).collect(),
-            rule_words: others.into_iter().map(explained).collect(),
+            rule_words: others.into_iter().chain(SELECTION_WORDS).map(explained).collect(),
             explorable: explorer::opcodes(release)
                 .into_iter()
                 .map(|it| it.name_in(release).into())
                 .collect(),
         }
+    }
+
+    /// The rules of a release, and then those that only the other has.
+    pub fn rule_list(&self, release: Release, other: Release) -> Vec<RuleEntry> {
+        let later = release.max(other).number();
+        let only_in = |owner: Release| Difference {
+            label: format!("{} in {later}", if owner.number() == later { "new" } else { "gone" }),
+            sentence: format!("Only LLVM {} has this rule.", owner.number()),
+            is_absent: owner != release,
+        };
+        let changed = Difference {
+            label: format!("changed in {later}"),
+            sentence: format!("LLVM {} has another version of this rule.", other.number()),
+            is_absent: false,
+        };
+        let (mut rules, mut others) = (Vec::new(), built_ins(other));
+        for rule in built_ins(release) {
+            let twin = others.extract_if(.., |it| it.name == rule.name).next();
+            let difference = match twin {
+                None => Some(only_in(release)),
+                Some(twin) => (twin.source != rule.source).then(|| changed.clone()),
+            };
+            rules.push(entry(rule, difference));
+        }
+        rules.extend(others.into_iter().map(|rule| entry(rule, Some(only_in(other)))));
+        rules
     }
 
     /// The smallest input on which a built-in rule fires, under the rules and options of `basis`.
@@ -56,31 +91,7 @@ fn built_ins(release: Release) -> Vec<RuleInfo> {
     gisel::rules_in("", release).rules
 }
 
-/// The rules of a release, and then those that only the other has.
-fn rules_beside(release: Release, other: Release) -> Vec<RuleEntry> {
-    let mut rules: Vec<_> = built_ins(release).into_iter().map(entry).collect();
-    let mut others: Vec<_> = built_ins(other).into_iter().map(entry).collect();
-    let later = release.max(other).number();
-    let only_in = |owner: Release| Difference {
-        label: format!("{} in {later}", if owner.number() == later { "new" } else { "gone" }),
-        sentence: format!("Only LLVM {} has this rule.", owner.number()),
-        is_absent: owner != release,
-    };
-    for rule in &mut rules {
-        rule.difference = match others.extract_if(.., |it| it.name == rule.name).next() {
-            None => Some(only_in(release)),
-            Some(twin) => (twin.source != rule.source).then(|| Difference {
-                label: format!("changed in {later}"),
-                sentence: format!("LLVM {} has another version of it.", other.number()),
-                is_absent: false,
-            }),
-        };
-    }
-    rules.extend(others.into_iter().map(|it| RuleEntry { difference: Some(only_in(other)), ..it }));
-    rules
-}
-
-fn entry(rule: RuleInfo) -> RuleEntry {
+fn entry(rule: RuleInfo, difference: Option<Difference>) -> RuleEntry {
     let RuleInfo {
         name,
         group,
@@ -93,26 +104,30 @@ fn entry(rule: RuleInfo) -> RuleEntry {
         example,
         ..
     } = rule;
-    let ungrouped = match passes.first() {
-        Some(&(pass, _)) if declaration(pass).is_after_legalizer() => {
-            "other postlegalizer combines"
-        }
-        _ => "other prelegalizer combines",
+    let is_selection = passes.iter().any(|(pass, _)| *pass == patterns::PASS);
+    let title = passes.first().map_or("", |&(pass, _)| declaration(pass).title);
+    let group = match group {
+        Some(theme) if is_selection => format!("select: {theme}"),
+        Some(group) => group,
+        None => format!("{}: others", title.to_ascii_lowercase()),
     };
     let numbers = passes.iter().map(|(pass, number)| match number {
         Some(number) => format!("rule {number} of {}", pass.name()),
+        None if is_selection && is_pattern => format!("a pattern of {}", pass.name()),
+        None if is_selection => format!("a case of {}, written in Rust", pass.name()),
         None => format!("hand-written in {}", pass.name()),
     });
     RuleEntry {
         name,
-        group: group.unwrap_or_else(|| ungrouped.into()),
+        group,
         numbers: numbers.collect(),
         summary,
         source,
         is_pattern,
+        is_selection,
         is_proposal,
         has_example: example.is_some(),
         warning: fault,
-        difference: None,
+        difference,
     }
 }

@@ -1,6 +1,7 @@
 //! The function before and after some steps, lined up. Their edits say what changed, so no text is compared.
 
 use gisel_mir::mir::{BlockId, Function, InstId};
+use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Edit, Erasure, Step, StepKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -97,14 +98,12 @@ impl Change<'_> {
 
     /// The marks of each edited instruction, before and after.
     fn edited(&self) -> FxHashMap<InstId, (Mark, Mark)> {
-        let mut marks = FxHashMap::default();
+        let (mut marks, mut retyped) = (FxHashMap::default(), FxHashSet::default());
         for edit in self.steps.iter().flat_map(|step| &step.edits) {
-            // A register's bank or class is written where it is defined.
-            let constrained = match edit {
-                Edit::Reg { reg, before: Some(_), .. } => self.after.def(*reg),
-                _ => None,
-            };
-            let Some(id) = edit.inst().or(constrained) else { continue };
+            if let Edit::Reg { reg, before: Some(_), .. } = edit {
+                retyped.insert(*reg);
+            }
+            let Some(id) = edit.inst() else { continue };
             let so_far: &mut (Mark, Mark) = marks.entry(id).or_default();
             *so_far = match edit {
                 Edit::Insert { .. } => (Mark::Same, Mark::Built),
@@ -113,18 +112,20 @@ impl Change<'_> {
                 _ if matches!(so_far.1, Mark::Built | Mark::MovedTo) => continue,
                 Edit::Move { .. } => (Mark::MovedFrom, Mark::MovedTo),
                 Edit::Reuse { .. } if self.steps.len() == 1 => (so_far.0, Mark::Reused),
-                Edit::Change { .. } | Edit::Reg { .. } if self.differs(id) => {
-                    (Mark::Old, Mark::New)
-                }
+                Edit::Change { .. } if self.before[id] != self.after[id] => (Mark::Old, Mark::New),
                 _ => continue,
             };
         }
-        marks
-    }
-
-    fn differs(&self, id: InstId) -> bool {
+        // A register's type, bank or class is written in instructions that were not edited.
         let (before, after) = (self.before, self.after);
-        before[id] != after[id] || after[id].results().any(|it| before.reg(it) != after.reg(it))
+        for id in retyped.into_iter().flat_map(|reg| after.defs(reg).chain(after.users(reg))) {
+            let so_far = marks.entry(id).or_default();
+            let differs = || inst_text(before, &before[id]) != inst_text(after, &after[id]);
+            if so_far.1 == Mark::Same && before.contains(id) && differs() {
+                *so_far = (Mark::Old, Mark::New);
+            }
+        }
+        marks
     }
 }
 

@@ -16,6 +16,7 @@ mod lineage;
 mod listing;
 mod own_rules;
 mod partings;
+mod patterns;
 mod places;
 mod repro;
 mod responder;

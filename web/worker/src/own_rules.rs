@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::places::Lines;
 use super::traced_run::TracedRun;
-use super::{Miss, OwnRule, Responder, RuleReport};
+use super::{Miss, OwnRule, Responder, RuleReport, patterns};
 
 /// The counts are of the whole run, but each list stops here.
 const MOST_LISTED: usize = 30;
@@ -20,6 +20,7 @@ pub fn list(known: &KnownRules, text: &str) -> Vec<OwnRule> {
         line: lines.number(tidied.locate(rule.name_span)),
         is_copy: known.built_in(&rule.name).is_some(),
         is_applied_in_cxx: rule.is_applied_in_cxx(),
+        is_selection: false,
     });
     rules.collect()
 }
@@ -27,13 +28,16 @@ pub fn list(known: &KnownRules, text: &str) -> Vec<OwnRule> {
 impl Responder {
     pub fn rule_report(&self, rule: String) -> RuleReport {
         let Some(run) = &self.run else { return RuleReport::default() };
-        if let Some(summary) = why_never_asked(run, &rule) {
+        let own_patterns = patterns::own(&run.request.rules, run.config.release);
+        let is_pattern = own_patterns.iter().any(|it| it.name == rule);
+        if let Some(summary) = why_never_asked(run, &rule, is_pattern) {
             return RuleReport { summary: summary.into(), ..RuleReport::default() };
         }
         let (hits, misses): (Vec<_>, Vec<_>) =
             watch(run, &rule).unwrap_or_default().into_iter().partition(|it| it.reason.is_none());
+        let kind = if is_pattern { StepKind::Select } else { StepKind::Combine };
         let steps = (1..).zip(&run.trace.steps);
-        let steps = steps.filter(|(_, step)| step.kind == StepKind::Combine && step.name == rule);
+        let steps = steps.filter(|(_, step)| step.kind == kind && step.name == rule);
         let mut fired: Vec<_> =
             steps.zip(hits).map(|((step, _), it)| (step, it.instruction)).collect();
         let mut misses = merged(misses);
@@ -44,7 +48,13 @@ impl Responder {
     }
 }
 
-fn why_never_asked(run: &TracedRun, rule: &str) -> Option<&'static str> {
+fn why_never_asked(run: &TracedRun, rule: &str, is_pattern: bool) -> Option<&'static str> {
+    if is_pattern {
+        return match &run.patterns {
+            None => Some("Never tried: the selector is not among the passes."),
+            Some(patterns) => (!patterns.is_on(rule)).then_some("Never tried: it is switched off."),
+        };
+    }
     if run.combiners.is_empty() {
         return Some("Never tried: no combiner is among the passes.");
     }
@@ -52,7 +62,7 @@ fn why_never_asked(run: &TracedRun, rule: &str) -> Option<&'static str> {
     (!is_on).then_some("Never tried: it is not switched on in any combiner that runs.")
 }
 
-/// Runs the function again, and hears of each time that a combiner came to the rule.
+/// Runs the function again, and hears of each time that a pass came to the rule.
 fn watch(run: &TracedRun, rule: &str) -> Option<Vec<gisel::Attempt>> {
     let (source, mut found) = (Tidied::new(&run.request.input), Vec::new());
     let mut session = Session::open(&run.request, &source, &mut found)?;
@@ -84,7 +94,7 @@ fn summary(fired: usize, missed: usize) -> String {
         _ => format!("{count} times"),
     };
     match (fired, missed) {
-        (0, 0) => "Never tried: no instruction with its root's opcode reached a combiner.".into(),
+        (0, 0) => "Never tried: no instruction with its root's opcode reached its pass.".into(),
         (_, 0) => format!("It fired {}.", times(fired)),
         (0, _) => format!("It never fired, and missed {}.", times(missed)),
         _ => format!("It fired {}, and missed {}.", times(fired), times(missed)),

@@ -2,11 +2,14 @@
 
 use gisel_aarch64::combines::known_rules;
 use gisel_mir::diag::{Diagnostic, Severity, Source};
+use gisel_mir::mir::Ty;
 
 use super::sharing::{request_of, setup_of};
 use super::traced_run::TracedRun;
-use super::{Focus, Graph, Half, INPUT_BYTES, Problem, RunReport, Setup, StepView};
-use super::{graphs, own_rules, places, switches};
+use super::{
+    Choice, Focus, Graph, Half, INPUT_BYTES, Problem, Release, RunReport, Setup, StepView,
+};
+use super::{graphs, own_rules, patterns, places, switches};
 
 /// More than this would bury the first, which is the one to mend.
 const MOST_PROBLEMS: usize = 30;
@@ -27,6 +30,7 @@ impl Responder {
                 Diagnostic::error(format!("the text is over the page's limit of {limit} MiB"));
             found.push(error.with_help("the gisel command takes more"));
         } else if let Some(run) = trace(&setup, &mut report, &mut found) {
+            found.extend(note_on_untyped(&run, setup.args.other_release()));
             report.timeline = Some(run.timeline(&report.own_rules));
             (self.run, self.asked_for) = (Some(run), None);
         }
@@ -89,8 +93,9 @@ pub(super) fn trace(
 ) -> Option<TracedRun> {
     let known = known_rules(&setup.rules, setup.args.release());
     report.own_rules = own_rules::list(&known, &setup.rules);
+    report.own_rules.extend(patterns::own(&setup.rules, setup.args.release()));
     let mut request = request_of(setup).map_err(|error| found.push(error)).ok()?;
-    found.extend(switches::drop_unknown(&known, &mut request.options));
+    found.extend(switches::drop_unknown(&known, &mut request));
     TracedRun::new(
         request,
         setup.function.as_deref(),
@@ -100,10 +105,36 @@ pub(super) fn trace(
     )
 }
 
+/// MIR from before scalars had types gets as far as the selector, and llc stops there too.
+fn note_on_untyped(run: &TracedRun, other: Release) -> Option<Diagnostic> {
+    let has_stopped =
+        run.failure().is_some() && run.trace.passes.last()?.name == patterns::PASS.name();
+    let input = &run.trace.input;
+    let is_untyped = |reg| {
+        input.ty(reg).is_some()
+            && input.ty(reg).element().is_exactly(Ty::scalar(input.ty(reg).element_bits()))
+    };
+    let is_the_cause = run.config.release.has_typed_scalars()
+        && !other.has_typed_scalars()
+        && input.regs().any(is_untyped);
+    (has_stopped && is_the_cause).then(|| {
+        let release = run.config.release.number();
+        Diagnostic::note(format!(
+            "LLVM {release} selects few instructions on untyped scalars such as s32"
+        ))
+        .with_help(format!("write i32 or f32, or use --llvm={}", other.number()))
+    })
+}
+
 fn problem(diagnostic: Diagnostic, setup: &Setup) -> Problem {
     let Diagnostic { severity, message, help, source, span, .. } = diagnostic;
     let text = if source == Source::Rules { &setup.rules } else { &setup.input };
-    Problem { severity, source, message, help, place: span.map(|span| places::place(text, span)) }
+    let place = span.map(|span| places::place(text, span));
+    let is_named =
+        |word| help.iter().chain([&message]).any(|it| it.contains(&format!("--llvm={word}")));
+    let advised =
+        Release::VALUES.iter().find(|(it, word)| *it != setup.args.release() && is_named(word));
+    Problem { severity, source, message, help, place, release: advised.map(|(it, _)| *it) }
 }
 
 /// For an answer that has room for one sentence.

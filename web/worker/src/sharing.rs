@@ -4,7 +4,7 @@ use gisel::{Link, Options, Request};
 use gisel_mir::diag::{Diagnostic, Source};
 
 use super::responder::sentence;
-use super::{Args, PASSES, Responder, RunLine, Setup, Shared, fitting};
+use super::{Args, FIT_PASSES, PASSES, Responder, RunLine, Setup, Shared, fitting};
 
 /// The setting of a link that holds the passes from which those that fit its input were taken.
 const ASKED_FOR: &str = "passes";
@@ -12,7 +12,7 @@ const ASKED_FOR: &str = "passes";
 pub(super) fn setup_of(request: Request, function: Option<String>) -> Setup {
     let Request { input, rules, options, .. } = request;
     let mut args = Args(options.to_args());
-    args.set_release(options.llvm);
+    args.set_release(args.release());
     Setup { input, rules, args, function }
 }
 
@@ -23,7 +23,7 @@ pub(super) fn request_of(setup: &Setup) -> Result<Request, Diagnostic> {
 }
 
 pub(super) fn options_of(args: &Args) -> Result<Options, Diagnostic> {
-    let (options, others) = Options::from_args(&args.0)?;
+    let (options, others) = Options::from_args(&args.without_fitting().0)?;
     match others.first() {
         Some(other) => {
             Err(Diagnostic::error(format!("{other} is not an option that the page takes"))
@@ -46,8 +46,9 @@ impl Responder {
                 .cloned()
                 .next_back(),
         );
-        if typed.starts_where_it_fits() {
-            args.choose_fitting_passes(&args.passes());
+        args.0.extend(typed.starts_where_it_fits().then(|| FIT_PASSES.into()));
+        if args.starts_where_it_fits() {
+            args.replace_passes(&args.passes());
         }
         Ok(args)
     }
@@ -61,7 +62,7 @@ impl Responder {
                 let mut args = Args(options.to_args());
                 // llc then runs all of its pipeline, and not the command's default passes.
                 if !["-run-pass", "-start-", "-stop-"].iter().any(|it| input.contains(it)) {
-                    args.choose_fitting_passes(&args.pipeline());
+                    args.choose_whole_pipeline();
                 }
                 let ignored = if unknown.is_empty() {
                     String::new()
@@ -97,7 +98,8 @@ impl Responder {
         if let Some(asked_for) = view.remove(ASKED_FOR) {
             let names = PASSES.iter().map(|pass| pass.name);
             let names = names.filter(|name| asked_for.split(',').any(|it| it == *name));
-            setup.args.choose_fitting_passes(&names.collect::<Vec<_>>());
+            setup.args.0.push(FIT_PASSES.into());
+            setup.args.replace_passes(&names.collect::<Vec<_>>());
         }
         Ok(Shared { setup, step, settings: view.into_iter().collect() })
     }

@@ -11,12 +11,13 @@ use gisel_mir::mir::Function;
 use gisel_mir::text::{Envelope, Tidied, print_function};
 use gisel_mir::trace::{StepKind, Trace};
 use gisel_passes::combine::Selection;
+use gisel_passes::select;
 
 use super::change::Change;
 use super::cursors::Cursors;
 use super::lineage::Kin;
 use super::places::Lines;
-use super::{OwnRule, Pick, Role, RunReport, StepRow, Timeline, fitting, step};
+use super::{OwnRule, Pick, Role, RunReport, StepRow, Timeline, fitting, patterns, step};
 
 pub struct TracedRun {
     pub request: Request,
@@ -26,6 +27,7 @@ pub struct TracedRun {
     pub config: Config,
     pub trace: Trace,
     pub combiners: Vec<(Pass, Selection)>,
+    pub patterns: Option<select::Rules>,
     pub lines: Lines,
     pub output: Function,
     /// Made when the first verdict is asked for.
@@ -67,7 +69,7 @@ impl TracedRun {
             session.run(index, true, found)?;
         let trace = trace?;
         session.print_module(&mut module);
-        let combiners = session.combiners;
+        let (combiners, patterns) = (session.combiners, session.patterns);
         let cursors = Cursors::new(&trace, config.subtarget);
         let lines = Lines::of(&request.input);
         Some(Self {
@@ -77,6 +79,7 @@ impl TracedRun {
             config,
             trace,
             combiners,
+            patterns,
             lines,
             output,
             checker: None,
@@ -92,16 +95,18 @@ impl TracedRun {
         let steps = &self.trace.steps;
         let rows = steps.iter().map(|step| {
             let role = match step.kind {
-                StepKind::Combine if own_rules.iter().any(|it| it.name == step.name) => {
+                StepKind::Combine | StepKind::Select
+                    if own_rules.iter().any(|it| it.name == step.name) =>
+                {
                     Role::OwnRule
                 }
-                StepKind::Combine => Role::Rule,
+                StepKind::Select if patterns::CHORES.contains(&&*step.name) => Role::Tidying,
+                StepKind::Combine | StepKind::Select => Role::Rule,
                 StepKind::Translate => Role::Translation,
                 StepKind::Legalize
                 | StepKind::Cse
                 | StepKind::Localize
                 | StepKind::Bank
-                | StepKind::Select
                 | StepKind::Optimize => Role::Action,
                 StepKind::Artifact | StepKind::DeadCode => Role::Tidying,
                 StepKind::Failure => Role::Failure,

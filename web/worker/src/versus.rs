@@ -1,7 +1,7 @@
 //! The output beside that of the defaults, or of the other release.
 
 use gisel::{Options, Pass, Request};
-use gisel_mir::mir::Traits;
+use gisel_aarch64::combines::known_rules;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use super::partings;
@@ -34,7 +34,7 @@ impl Responder {
             Rival::OtherRelease => {
                 let mut request = run.request.clone();
                 request.options.llvm = releases[0];
-                switches::drop_unknown_from(&mut request);
+                switches::drop_unknown(&known_rules(&request.rules, releases[0]), &mut request);
                 (request, releases.map(|it| format!("LLVM {}", it.word())))
             }
         };
@@ -86,7 +86,8 @@ fn caveats(other: &TracedRun, run: &TracedRun, rival: Rival, names: &Names) -> V
         notes.push("LLVM has no G_POISON, so it is given G_IMPLICIT_DEF.".into());
     }
     let opcodes = other.output.insts().map(|id| other.output[id].opcode);
-    let mut proposed = opcodes.filter(|it| it.has(Traits::PROPOSAL) && rival == Rival::Defaults);
+    let mut proposed =
+        opcodes.filter(|it| !it.is_in(other.config.release) && rival == Rival::Defaults);
     notes.extend(
         proposed.next().map(|it| format!("LLVM has no {it}, so llc would not get this far.")),
     );

@@ -44,7 +44,7 @@ fn another_input_leaves_the_examples_rules_and_options_behind() {
         let mut tab = example_with_a_rule();
         tab.workspace.edit(|setup| setup.args.set("-mattr=", "+lse"));
         change(&mut tab);
-        let args = Args::from_line("-mattr=+lse --whole-pipeline --llvm=23");
+        let args = Args::from_line("-mattr=+lse --whole-pipeline --fit-passes --llvm=23");
         assert_eq!(*tab.setup(), Setup { input: "mine".into(), args, ..Setup::default() });
         assert!(tab.workspace.take_message().unwrap().contains("left behind"));
     }
@@ -81,7 +81,7 @@ fn a_run_line_goes_with_its_file() {
     tab.workspace.run_line_read("# RUN: llc -O0", Some(run_line));
     assert_eq!(tab.setup().args.line(), "--llvm=23 -O0");
     tab.workspace.paste_over("another".into());
-    assert_eq!(tab.setup().args.line(), "--llvm=23 --whole-pipeline");
+    assert_eq!(tab.setup().args.line(), "--llvm=23 --whole-pipeline --fit-passes");
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_sentence_has_the_instructions_own_operands() {
 #[test]
 fn no_sentence_names_an_operand_that_its_instruction_lacks() {
     let mut responder = Responder::default();
-    let names = responder.reference(Release::Llvm22, Release::Llvm22).machine_opcodes;
+    let names = responder.reference(Release::Llvm22).machine_opcodes;
     assert!(names.len() > 2500);
     for (text, _) in names {
         let hover =

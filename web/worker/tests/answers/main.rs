@@ -3,6 +3,7 @@
 mod assembly;
 mod lineage;
 mod options;
+mod patterns;
 mod pipeline;
 mod rules;
 mod steps;
@@ -36,7 +37,7 @@ fn run(input: &str, flags: &str) -> (Responder, usize) {
 }
 
 fn built_ins() -> Vec<RuleEntry> {
-    Responder::default().reference(Release::Llvm22, Release::Llvm22).rules
+    Responder::default().rule_list(Release::Llvm22, Release::Llvm22)
 }
 
 fn sides(rows: Vec<Row>) -> [Vec<Line>; 2] {

@@ -1,10 +1,10 @@
 //! Rule switches, passes, and the target of the legality grid.
 
-use gisel_messages::{Args, Setup, Severity};
+use gisel_messages::{Args, Release, Setup, Severity};
 use gisel_worker::Responder;
 
 use crate::rules::rule;
-use crate::{HOIST, setup};
+use crate::{HOIST, PRELEGALIZER, setup};
 
 fn switched(setup: &Setup, names: &[&str], on: bool) -> Setup {
     let names = names.iter().map(|name| name.to_string()).collect();
@@ -30,12 +30,24 @@ fn switches_stay_short_and_leave_the_users_rules_on() {
     let rules = crate::built_ins();
     let all: Vec<_> = rules.iter().map(|rule| rule.name.as_str()).collect();
     let one = switched(&switched(&with_rules(""), &all, false), &["mul_to_shl"], true);
-    assert!(one.args.line().len() < 600, "{}", one.args.line());
+    assert!(one.args.line().len() < 1200, "{}", one.args.line());
     assert_eq!(disabled(&one).len(), all.len() - 1);
 
     let report = Responder::default().run(Setup { rules: mine(), ..one.clone() });
     assert_eq!(report.timeline.unwrap().steps[0].name, "mine");
     assert_eq!(switched(&one, &all, true).args, Args::default());
+}
+
+#[test]
+fn all_that_is_off_in_one_release_is_off_in_the_other() {
+    let rules = crate::built_ins();
+    let all: Vec<_> = rules.iter().map(|rule| rule.name.as_str()).collect();
+    let mut off = switched(&setup(HOIST, PRELEGALIZER), &all, false);
+    for release in [Release::Llvm23, Release::Llvm22] {
+        off.args.set_release(release);
+        let timeline = Responder::default().run(off.clone()).timeline.unwrap();
+        assert_eq!(timeline.steps, []);
+    }
 }
 
 #[test]

@@ -46,14 +46,20 @@ impl UsersPatterns {
 /// out. They are two languages, in which `i32` and `not` mean different things. `None` if it has
 /// no pattern, or is not TableGen.
 pub fn divide(text: &str) -> Option<[String; 2]> {
-    words(text).find(|word| CLASSES.contains(word))?;
+    words(text).find(|word| CLASSES.contains(word) || *word == "defm")?;
     let statements = tablegen::parse(text).ok()?;
     let words_of = |span: &Span| words(&text[span.range()]);
 
     let mut ours: FxHashSet<&str> = CLASSES.into_iter().collect();
+    let multiclasses = statements.iter().filter(|it| matches!(it.0, Statement::Multiclass(_)));
+    let multiclasses: Vec<_> = multiclasses.filter_map(|it| defined_name(&it.0)).collect();
     let mut is_selection = Vec::new();
     for (statement, span) in &statements {
-        let builds_on_ours = words_of(span).any(|word| ours.contains(word));
+        // Only the selector's prelude has multiclasses.
+        let has = |wanted: &dyn Fn(&str) -> bool| words_of(span).any(wanted);
+        let is_users = |it: &str| multiclasses.contains(&it) && defined_name(statement) != Some(it);
+        let expands_prelude = has(&|it| it == "defm") && !has(&is_users);
+        let builds_on_ours = expands_prelude || has(&|word| ours.contains(word));
         ours.extend(defined_name(statement).filter(|_| builds_on_ours));
         is_selection.push(builds_on_ours);
     }
