@@ -1,11 +1,12 @@
 //! The selector's patterns, as a request asks for them and as a list shows them.
 
+use gisel_aarch64::select::example::{Example, example};
 use gisel_aarch64::select::library;
 use gisel_mir::config::Release;
 use gisel_mir::diag::Diagnostic;
-use gisel_passes::select::{Listed, Rules, UsersPatterns};
+use gisel_passes::select::{Listed, Rule, Rules, UsersPatterns};
 
-use super::{Pass, Request, RuleInfo};
+use super::{Options, Pass, Request, RuleInfo};
 
 const PASS: Pass = Pass::InstructionSelect;
 
@@ -17,7 +18,9 @@ pub(super) fn select(request: &Request, found: &mut Vec<Diagnostic>) -> Option<R
 }
 
 pub(super) fn list(users: &str, release: Release, found: &mut Vec<Diagnostic>) -> Vec<RuleInfo> {
+    let Some(rules) = with_users(users, release, found, true) else { return Vec::new() };
     let describe = |Listed { name, theme, summary, source, .. }| RuleInfo {
+        example: rules.named(&name).and_then(|rule| examples(rule, release).next()),
         name: name.into(),
         group: theme.map(str::to_owned),
         passes: vec![(PASS, None)],
@@ -28,9 +31,22 @@ pub(super) fn list(users: &str, release: Release, found: &mut Vec<Diagnostic>) -
         is_proposal: false,
         is_users: theme.is_none(),
         obstacle: None,
-        example: None,
     };
-    with_users(users, release, found, true).iter().flat_map(Rules::list).map(describe).collect()
+    let is_in_release = |it: &Listed| {
+        rules.named(&it.name).is_none_or(|rule| rule.patterns_in(release).next().is_some())
+    };
+    rules.list().into_iter().filter(is_in_release).map(describe).collect()
+}
+
+/// A request for each of a rule's patterns.
+pub(super) fn examples(rule: &Rule, release: Release) -> impl Iterator<Item = Request> {
+    rule.patterns_in(release).filter_map(move |pattern| {
+        let Example { mir, flags } = example(&rule.name, pattern, release)?;
+        let common = ["-mtriple=aarch64".into(), format!("-run-pass={}", PASS.name())];
+        let (mut options, _) = Options::from_args(&[&common[..], &flags].concat()).ok()?;
+        options.llvm = release;
+        Some(Request::new(mir, options))
+    })
 }
 
 /// The user's mistakes are told even if no pattern is wanted.

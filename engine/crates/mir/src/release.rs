@@ -77,6 +77,12 @@ questions! {
 questions! {
     /// `SUBREG_TO_REG` does not start with an immediate.
     subreg_to_reg_has_no_zero since Llvm23;
+    /// The lanes of a constant vector may be truncated or extended constants.
+    finds_constant_lanes_through_casts since Llvm23;
+    /// An undefined lane of a shuffle is out of range in `tbl`'s table, and not the first lane.
+    looks_up_nothing_for_undefined_lanes since Llvm23;
+    /// A float's bits are a signed immediate of `MOVi32imm`.
+    moves_float_bits_as_signed since Llvm23;
 }
 
 // The passes after it.

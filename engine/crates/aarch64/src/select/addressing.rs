@@ -62,7 +62,12 @@ pub fn extended_offset(f: &Probe, address: Reg, bytes: u32) -> Option<Pieces> {
     };
     let index = scaled.or_else(|| of_word(offset).filter(|_| pays(f, offset)))?;
     let [is_signed, is_scaled] = [index.is_signed, scaled.is_some()].map(u32::from);
-    Some(smallvec![sum.reg(1).into(), word(f, index.source), is_signed.into(), is_scaled.into()])
+    Some(smallvec![
+        sum.reg(1).into(),
+        word(f, index.source, sum.result()),
+        is_signed.into(),
+        is_scaled.into()
+    ])
 }
 
 /// A stack slot stands for its own address.

@@ -5,6 +5,7 @@ mod cases;
 mod conditions;
 mod emit;
 mod encodings;
+pub mod example;
 mod operands;
 
 use std::sync::LazyLock;
@@ -64,7 +65,7 @@ static SELECTOR: Selector = Selector {
         vector vector_memory: Load Store;
         vector vector_arithmetic: Add Sub Mul Abs Smax Smin Umax Umin Saddsat Uaddsat Ssubsat
             Usubsat Savgfloor Uavgfloor Savgceil Uavgceil Abds Abdu Sdot Udot Usdot;
-        vector widening: Sext Zext Anyext Add Sub Abs Smull Umull Saddlp Uaddlp Pmull Shl Smulh Umulh;
+        vector widening: Sext Zext Anyext Add Sub Abs Smull Umull Saddlp Uaddlp Pmull Shl Smulh Umulh ExtractSubvector;
         vector narrowing: Trunc TruncSsatS TruncSsatU TruncUsatU ConcatVectors;
         vector vector_shifts: Shl Lshr Ashr Vashr Vlshr SrshrI UrshrI SqshluI Sli Sri Add Or;
         vector vector_logic: And Or Xor Bsp Ctlz Ctls Ctpop Bitreverse Bswap Clmul;

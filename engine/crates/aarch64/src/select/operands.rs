@@ -49,7 +49,7 @@ pub fn extended(f: &Probe, reg: Reg, _: u32) -> Option<Pieces> {
         return None;
     }
     let kind = i64::from(extension.is_signed) << 2 | i64::from(extension.bits.ilog2() - 3);
-    Some(smallvec![word(f, extension.source), (kind << 3 | shift).into()])
+    Some(smallvec![word(f, extension.source, outer.result()), (kind << 3 | shift).into()])
 }
 
 /// An instruction that keeps the low 8, 16 or 32 bits of a register.
@@ -87,10 +87,13 @@ fn clears_high_half(f: &Function, reg: Reg) -> bool {
     f.ty(reg).bits() == 32 && f.def_inst(reg).is_some_and(is_real)
 }
 
-/// `reg` as a W register.
-pub fn word(f: &Function, reg: Reg) -> Piece {
+/// `reg` as a W register, for the instruction that defines `user`.
+pub fn word(f: &Function, reg: Reg, user: Reg) -> Piece {
     let narrowed = |e: &mut Editor, reg| resized(e, reg, gpr(32));
-    if f.ty(reg).bits() == 32 { reg.into() } else { Piece::Made(narrowed, reg) }
+    match f.def(user).filter(|_| f.ty(reg).bits() != 32) {
+        Some(before) => Piece::Made { make: narrowed, from: reg, before },
+        None => reg.into(),
+    }
 }
 
 /// A value with other uses is computed anyway, so folding it only pays where they all fold it.

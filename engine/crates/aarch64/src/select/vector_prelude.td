@@ -2,10 +2,13 @@
 
 def HasBF16 : Predicate<"bf16">;
 def HasSHA3 : Predicate<"sha3">;
+def HasAES : Predicate<"aes">;
+def HasI8MM : Predicate<"i8mm">;
 def HasRDM : Predicate<"rdm">;
 
 def FPR8 : RegisterClass;
 def FPR16 : RegisterClass;
+def FPR16_lo : RegisterClass;
 def FPR32 : RegisterClass;
 def FPR64 : RegisterClass;
 def FPR128 : RegisterClass;

@@ -30,7 +30,12 @@ impl Piece {
     pub fn operand(&self, e: &mut Editor) -> Operand {
         match self {
             Self::Ready(operand) => operand.clone(),
-            Self::Made(make, from) => make(e, *from).into(),
+            &Self::Made { make, from, before } => {
+                let (root, there) = (e.position(), e.before(before));
+                let made = make(e.move_to(there), from);
+                e.move_to(root);
+                made.into()
+            }
         }
     }
 }

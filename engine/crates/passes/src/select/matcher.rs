@@ -225,7 +225,7 @@ pub fn root_opcode(opcode: Opcode) -> Opcode {
 }
 
 impl Immediate {
-    fn encode(&self, value: i64) -> Option<i64> {
+    pub fn encode(&self, value: i64) -> Option<i64> {
         let is_in_range = self.range.as_ref().is_none_or(|range| range.contains(&value));
         let encoded = self.hook.map_or(Some(value), |(hook, number)| hook(value, number));
         encoded.filter(|_| is_in_range)
@@ -256,6 +256,6 @@ fn can_move(probe: &Probe, def: InstId) -> bool {
         return true;
     }
     let after = std::iter::successors(probe.next(def), |&it| probe.next(it));
-    let stop = after.take(LOAD_REACH + 1).find(|&it| it == root || is_barrier(&probe[it]));
+    let stop = after.take(LOAD_REACH).find(|&it| it == root || is_barrier(&probe[it]));
     stop == Some(root) && inst.memory.iter().all(|memory| memory.is_simple())
 }

@@ -10,7 +10,7 @@ mod finish;
 mod library;
 mod listing;
 mod matcher;
-mod pattern;
+pub mod pattern;
 mod read;
 mod result;
 mod rules;
@@ -94,8 +94,13 @@ pub type Pieces = SmallVec<[Piece; 4]>;
 #[derive(Clone)]
 pub enum Piece {
     Ready(Operand),
-    /// It takes an instruction to make it from this register, once the whole pattern has matched.
-    Made(fn(&mut Editor, Reg) -> Reg, Reg),
+    /// It takes code to make it from a register. That is built once the whole pattern has matched,
+    /// before the instruction that it stands in for.
+    Made {
+        make: fn(&mut Editor, Reg) -> Reg,
+        from: Reg,
+        before: InstId,
+    },
 }
 
 impl<T: Into<Operand>> From<T> for Piece {

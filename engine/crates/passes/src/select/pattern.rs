@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use gisel_mir::config::Release;
 use gisel_mir::mir::{AtomicOrdering, Flags, Name, Opcode, Predicate, RegClass, TargetOpcode, Ty};
 
 use super::{ImmediateHook, OperandHook};
@@ -12,6 +13,8 @@ pub struct Pattern {
     pub root: Node,
     /// Its size, as SelectionDAG counts it.
     pub score: i64,
+    /// Its place among the patterns of its record. The order as written comes first.
+    pub variant: usize,
     pub common: Arc<Common>,
 }
 
@@ -58,6 +61,7 @@ pub struct Immediate {
 
 pub struct Complex {
     pub noun: Name,
+    pub hook_name: Name,
     pub hook: (OperandHook, u32),
     pub count: usize,
     pub complexity: i64,
@@ -118,13 +122,21 @@ impl Output {
 }
 
 impl Pattern {
+    pub fn is_in(&self, release: Release) -> bool {
+        self.common.releases.contains(&release.number().into())
+    }
+
     pub fn operation(&self) -> &Operation {
         self.root.operation().expect("a root is an operation")
     }
 
     /// The order in which two patterns are tried: the larger first, then the more specific.
     pub fn priority(&self, other: &Self) -> Ordering {
-        other.score.cmp(&self.score).then_with(|| self.root.specificity(&other.root))
+        other
+            .score
+            .cmp(&self.score)
+            .then_with(|| self.root.specificity(&other.root))
+            .then(self.variant.min(1).cmp(&other.variant.min(1)))
     }
 }
 

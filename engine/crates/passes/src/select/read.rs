@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gisel_mir::config::Release;
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::mir::{Name, Opcode, RegClass, ScalarKind, TargetOpcode, Ty};
 
@@ -14,10 +15,14 @@ pub struct Rule {
     pub name: Name,
     /// The whole statement.
     pub span: Span,
-    pub(super) patterns: Vec<Pattern>,
+    pub patterns: Vec<Pattern>,
 }
 
 impl Rule {
+    pub fn patterns_in(&self, release: Release) -> impl Iterator<Item = &Pattern> {
+        self.patterns.iter().filter(move |pattern| pattern.is_in(release))
+    }
+
     pub fn roots(&self) -> impl Iterator<Item = Opcode> {
         self.patterns.iter().map(|pattern| pattern.operation().opcode)
     }
@@ -151,12 +156,13 @@ impl<'a> Reader<'a> {
         });
         let added = int(record, "AddedComplexity").clamp(-1000, 1000)
             - if common.inherits_flags { 0 } else { 100 };
-        let pattern = |root: Node| Pattern {
+        let pattern = |(variant, root): (usize, Node)| Pattern {
+            variant,
             score: root.size() + added,
             root: Node { class: root.class.or(class), ..root },
             common: common.clone(),
         };
-        Ok(roots.into_iter().map(pattern).collect())
+        Ok(roots.into_iter().enumerate().map(pattern).collect())
     }
 
     /// The record that `value` names, if it is of this class.

@@ -90,6 +90,12 @@ impl Rules {
         listing::list(self.library, &self.users)
     }
 
+    /// The user's rule of this name, or else the built-in one. This may read every theme.
+    pub fn named(&self, name: &str) -> Option<&Rule> {
+        let built_in = self.library.themes().flat_map(|(theme, _)| self.library.rules(theme));
+        self.users.rules.iter().map(|rule| &**rule).chain(built_in).find(|rule| rule.name == name)
+    }
+
     pub(super) fn summary(&self, candidate: &Candidate) -> String {
         match candidate {
             Candidate::Case(case) => case.summary.into(),
@@ -138,8 +144,7 @@ impl Rules {
             .chain(cases(Turn::AfterPatterns))
             .collect();
         all.retain(|it| matches!(it, Candidate::Users { .. }) || !replaced.contains(it.name()));
-        let release = self.release.number().into();
-        all.retain(|it| it.pattern().is_none_or(|it| it.common.releases.contains(&release)));
+        all.retain(|it| it.pattern().is_none_or(|it| it.is_in(self.release)));
         all.retain(|it| self.is_on(it.name()));
         all
     }

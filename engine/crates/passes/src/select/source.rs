@@ -111,6 +111,7 @@ impl<'a> Reader<'a> {
         } else if record.is_a("ComplexPattern") {
             Ok(of_shape(Shape::Complex(Arc::new(Complex {
                 noun: text(record, "Noun").into(),
+                hook_name: text(record, "Hook").into(),
                 hook: hook(self.hooks.operands, record, *span)?,
                 count: int(record, "Count").clamp(0, 16) as usize,
                 complexity: int(record, "Complexity").clamp(-1000, 1000),

@@ -114,7 +114,8 @@ fn thread_local(s: &mut Selecting, root: &Inst) -> Option<()> {
         (x0, RegState::IMPLICIT_DEF),
     ];
     let implicit = implicit.map(|(reg, state)| Operand::Reg(reg, state));
-    s.insert(Inst::target(op!(BLR), [finder.into(), preserved].into_iter().chain(implicit)));
+    let call = if s.attributes.has("ptrauth-calls") { op!(BLRAAZ) } else { op!(BLR) };
+    s.insert(Inst::target(call, [finder.into(), preserved].into_iter().chain(implicit)));
     s.constrain(root.result(), reg_class!(gpr64));
     s.plain_copy(root.result(), x0);
     Some(())

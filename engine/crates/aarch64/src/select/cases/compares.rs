@@ -69,7 +69,7 @@ pub fn set_flags(s: &mut Selecting, compare: &Inst) -> Option<(Condition, Option
         compare_floats(s, left, right, Some(predicate))?;
         return Some(Condition::any_of(predicate));
     }
-    compare_integers(s, left, right, predicate)?;
+    let predicate = compare_integers(s, left, right, predicate)?;
     Some((integer_condition(s, predicate, right), None))
 }
 
@@ -82,26 +82,37 @@ pub fn integer_condition(f: &Function, predicate: Predicate, right: Reg) -> Cond
     }
 }
 
-fn compare_integers(s: &mut Selecting, left: Reg, right: Reg, predicate: Predicate) -> Option<()> {
+/// Returns the predicate that the flags are to be tested for.
+fn compare_integers(
+    s: &mut Selecting,
+    left: Reg,
+    right: Reg,
+    predicate: Predicate,
+) -> Option<Predicate> {
     let class = gpr(word_size(s, left)?).class()?;
     let negated = |reg| {
         let sub = &s[s.origin_with(Sub, reg)?];
-        (predicate.is_equality() && constant(s, sub.reg(1)) == Some(0)).then(|| sub.reg(2))
+        let is_exact = predicate.is_signed() && sub.flags.contains(Flags::NSW);
+        ((predicate.is_equality() || is_exact) && constant(s, sub.reg(1)) == Some(0))
+            .then(|| sub.reg(2))
     };
-    // Whether x equals -y is whether x + y is zero.
-    let terms = negated(right).map(|y| (left, y)).or_else(|| Some((negated(left)?, right)));
-    if let Some((left, right)) = terms {
+    // Comparing x with -y is comparing x + y with zero.
+    let terms = negated(right).map(|y| (left, y, predicate));
+    if let Some((x, y, predicate)) =
+        terms.or_else(|| Some((negated(left)?, right, predicate.swapped())))
+    {
         let unused = s.new_reg_of(class);
-        return add_or_subtract(s, Add, unused, left, right);
+        return add_or_subtract(s, Add, unused, x, y).map(|()| predicate);
     }
     let reads_no_carry = predicate.is_equality() || predicate.is_signed();
     match s.origin_with(And, left).filter(|_| reads_no_carry && constant(s, right) == Some(0)) {
         Some(and) => {
             let [_, value, mask] = s[and].regs();
-            test_bits(s, value, mask)
+            test_bits(s, value, mask)?;
         }
-        None => subtract_for_flags(s, left, right),
+        None => subtract_for_flags(s, left, right)?,
     }
+    Some(predicate)
 }
 
 pub fn subtract_for_flags(s: &mut Selecting, left: Reg, right: Reg) -> Option<()> {

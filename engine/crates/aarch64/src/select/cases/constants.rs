@@ -43,7 +43,11 @@ fn float_constant(s: &mut Selecting, root: &Inst) -> Option<()> {
     let (bits, side) = (value.format().width(), home(s, result)?.side);
     let is_cheap = matches!(bits, 32 | 64) && AArch64(s.config.subtarget).builds_float(s, value);
     let built = if is_cheap || side == Side::Gpr {
-        s.make(by_width!(bits, MOVi32imm, MOVi64imm), operands![value.bits() as i64])
+        let signed = value.bitcast().to_i64().filter(|_| s.release.moves_float_bits_as_signed());
+        s.make(
+            by_width!(bits, MOVi32imm, MOVi64imm),
+            operands![signed.unwrap_or(value.bits() as i64)],
+        )
     } else {
         let text = format!("{} {}", value.format().name(), value.literal(s.config.release));
         load_from_pool(s, text, Some(value.bitcast()), bits)?

@@ -136,7 +136,11 @@ fn table_lookup(s: &mut Selecting, root: &Inst) -> Option<()> {
         && s.ty(left).bits() == ty.bits())
     .then_some(())?;
     let size = ty.element_bits() / 8;
-    let bytes_of = |&lane: &i32| (0..size).map(move |byte| lane.max(0) as u32 * size + byte);
+    let skips_undefined = s.release.looks_up_nothing_for_undefined_lanes();
+    let index = move |lane: i32, byte| {
+        if lane < 0 && skips_undefined { 255 } else { lane.max(0) as u32 * size + byte }
+    };
+    let bytes_of = |&lane: &i32| (0..size).map(move |byte| index(lane, byte));
     let table: Vec<_> =
         root.mask().iter().flat_map(bytes_of).map(|it| Lane::Int(Int::new(8, it.into()))).collect();
     let table = load(s, &table, 8)?;

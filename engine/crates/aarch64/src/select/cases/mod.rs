@@ -12,7 +12,7 @@ mod extensions;
 mod frames;
 mod lanes;
 mod memory;
-mod pointers;
+mod preparations;
 mod selects;
 mod structured;
 mod vector_constants;
@@ -35,7 +35,7 @@ macro_rules! cases {
 use cases;
 
 pub const THEMES: &[(&str, &[Case])] = &[
-    ("pointers", pointers::CASES),
+    ("preparations", preparations::CASES),
     ("constants", constants::CASES),
     ("vector_constants", vector_constants::CASES),
     ("bitfields", bitfields::CASES),

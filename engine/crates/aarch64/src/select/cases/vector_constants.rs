@@ -31,7 +31,11 @@ impl Lane {
         match def.opcode {
             Constant => def.int().cloned().map(Self::Int),
             Fconstant => def.float().map(Self::Float),
-            _ => def.opcode.is_undef_or_poison().then_some(Self::Undefined),
+            _ if def.opcode.is_undef_or_poison() => Some(Self::Undefined),
+            _ => f
+                .constant(reg)
+                .filter(|_| f.release.finds_constant_lanes_through_casts())
+                .map(Self::Int),
         }
     }
 

@@ -54,6 +54,15 @@ defm signed_to_float : ToFloat<sint_to_fp, G_SITOF, "SCVTF">;
 // An unsigned integer becomes a float from either bank.
 defm unsigned_to_float : ToFloat<uint_to_fp, G_UITOF, "UCVTF">;
 
+// A narrow unsigned integer is loaded straight into a vector register, and converted there.
+foreach to = [f32, f64] in foreach l = [IntBytes, IntHalves, IntWords] in foreach m = Modes<l.bytes>.all in
+if !lt(l.bits, to.bits) then {
+  defvar read = MemoryNode<!if(!eq(l.bits, 32), G_LOAD, G_ZEXTLOAD), l.bytes>;
+  defvar loaded = (to (INSERT_SUBREG (IMPLICIT_DEF), (inst<"LD", m.infix, l.letter, m.suffix> $at), l.part));
+  def load_and_convert#to#l#m.suffix
+    : Pat<(to (uint_to_fp (i32 (read m.address:$at)))), (inst<"UCVTFv1i", to.bits> loaded)>;
+}
+
 // Any two sizes of scalar convert directly.
 foreach to = Floats in foreach from = Floats in
 if !ne(to, from) then {

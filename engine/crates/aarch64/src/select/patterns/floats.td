@@ -92,6 +92,7 @@ let Predicates = t.needs in {
 foreach t = FloatVectors in
 let Predicates = t.needs in {
   def fused_accumulate#t : Pat<(fused t:$b, t:$a, t:$sum), (inst<"FMLA", t> $sum, $a, $b)>;
+  if !ne(t.bits, 16) then
   def : Pat<(fused (fneg t:$a), t:$b, t:$sum), (inst<"FMLS", t> $sum, $a, $b)>;
   def : Pat<(fused t:$a, (fneg t:$b), t:$sum), (inst<"FMLS", t> $sum, $a, $b)>;
 }
@@ -112,7 +113,9 @@ let Predicates = t.needs in {
 foreach l = FloatLanes in foreach t = l.vectors in
 let Predicates = t.needs in {
   defvar in_q = (INSERT_SUBREG (IMPLICIT_DEF), $s, l.part);
-  defvar as_q = (SUBREG_TO_REG $s, l.part);
+  defvar low = !if(!eq(l.bits, 16), FPR16_lo, l.one.reg);
+  defvar as_q = (SUBREG_TO_REG low:$s, l.part);
+  if !ne(l.bits, 16) then
   def float_by_scalar#t : Pat<(fmul t:$a, (G_DUP l.one:$s)), (inst<"FMUL", t.as_int, "_indexed"> $a, in_q, 0)>;
   def : Pat<(fused t:$a, (G_DUP l.one:$s), t:$sum), (inst<"FMLA", t.as_int, "_indexed"> $sum, $a, as_q, 0)>;
   def : Pat<(fused (fneg t:$a), (G_DUP l.one:$s), t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, as_q, 0)>;

@@ -9,8 +9,7 @@ multiclass Narrow<Operation op, string name> {
 }
 
 // The low half of each lane.
-foreach w = Widenings in
-def truncate_lanes#w.d : Pat<(w.d (trunc w.wide:$a)), (inst<"XTN", w.d> $a)>;
+defm truncate_lanes : Narrow<trunc, "XTN">;
 
 // The low halves of two vectors' lanes are their even lanes, read at half the size.
 foreach w = Widenings in

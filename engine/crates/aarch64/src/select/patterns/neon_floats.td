@@ -86,30 +86,40 @@ let Name = "resize_intrinsic" in {
   def : Pat<(concat_vectors v2f32:$low, (int_aarch64_neon_fcvtxn v2f64:$a)), (FCVTXNv4f32 (d_in_q $low), $a)>;
   def : Pat<(int_aarch64_sisd_fcvtxn f64:$a), (FCVTXNv1i64 $a)>;
   def : Pat<(int_aarch64_neon_vcvthf2fp v4i16:$a), (FCVTLv4i16 $a)>;
-  def : Pat<(int_aarch64_neon_vcvthf2fp (v4i16 high_half:$a)), (FCVTLv8i16 $a)>;
   def : Pat<(int_aarch64_neon_vcvtfp2hf v4f32:$a), (FCVTNv4i16 $a)>;
   def : Pat<(concat_vectors v4i16:$low, (int_aarch64_neon_vcvtfp2hf v4f32:$a)), (FCVTNv8i16 (d_in_q $low), $a)>;
 }
 
 // Rounding to a whole number that fits 32 or 64 bits.
-foreach name = ["FRINT32X", "FRINT32Z", "FRINT64X", "FRINT64Z"] in {
+foreach name = ["FRINT32X", "FRINT32Z", "FRINT64X", "FRINT64Z"] in
+let Predicates = [Predicate<"fptoint">] in {
   defm round_to_fit : Unary<neon<!tolower(name)>, name, [v2f32, v4f32, v2f64]>;
   foreach t = [f32, f64] in
   def : Pat<(Intrinsic<"aarch64." # !tolower(name)> t:$a), (inst<name, t.letter, "r"> $a)>;
 }
 
 // Products of halves are added to singles, or subtracted from them.
-foreach name = ["FMLAL", "FMLSL", "FMLAL2", "FMLSL2"] in {
+foreach name = ["FMLAL", "FMLSL", "FMLAL2", "FMLSL2"] in foreach pair = [[v2f32, v4f16], [v4f32, v8f16]] in
+let Predicates = [Predicate<"fp16fml">] in {
   defvar op = neon<!tolower(name)>;
-  def widening_float_accumulate#name : Pat<(op v2f32:$sum, v4f16:$a, v4f16:$b), (inst<name, "v4f16"> $sum, $a, $b)>;
-  def : Pat<(op v4f32:$sum, v8f16:$a, v8f16:$b), (inst<name, "v8f16"> $sum, $a, $b)>;
+  defvar t = pair[1];
+  def widening_float_accumulate#name#t : Pat<(op pair[0]:$sum, t:$a, t:$b), (inst<name, t> $sum, $a, $b)>;
+  def : Pat<(op pair[0]:$sum, t:$a, (t (G_DUPLANE16 v8f16:$v, below<8>:$i))), (inst<name, "lane", t> $sum, $a, $v, $i)>;
 }
 
 // Arithmetic on pairs of lanes as complex numbers. The last operand is the quarter turns.
 foreach t = FloatVectors in
-let Predicates = t.needs in {
-  foreach turns = 0...3 in
-  def complex#t#turns : Pat<(neon<"vcmla.rot" # !mul(turns, 90)> t:$sum, t:$a, t:$b), (inst<"FCMLA", t> $sum, $a, $b, turns)>;
-  def : Pat<(int_aarch64_neon_vcadd_rot90 t:$a, t:$b), (inst<"FCADD", t> $a, $b, 0)>;
+let Predicates = t.needs # [Predicate<"complxnum">] in {
+  def complex_arithmetic#t : Pat<(int_aarch64_neon_vcadd_rot90 t:$a, t:$b), (inst<"FCADD", t> $a, $b, 0)>;
   def : Pat<(int_aarch64_neon_vcadd_rot270 t:$a, t:$b), (inst<"FCADD", t> $a, $b, 1)>;
+  foreach turns = 0...3 in {
+    defvar op = neon<"vcmla.rot" # !mul(turns, 90)>;
+    def : Pat<(op t:$sum, t:$a, t:$b), (inst<"FCMLA", t> $sum, $a, $b, turns)>;
+    if !gt(t.lanes, 2) then {
+      defvar l = !if(!eq(t.bits, 16), IntWords, IntDoubles);
+      defvar numbers = !if(!eq(t.bytes, "v8i8"), l.d, l.q);
+      defvar number = (bitconvert (numbers (l.duplane l.q:$v, below<numbers.lanes>:$i)));
+      def : Pat<(op t:$sum, t:$a, (t number)), (inst<"FCMLA", t, "_indexed"> $sum, $a, $v, $i, turns)>;
+    }
+  }
 }

@@ -79,6 +79,17 @@ foreach w = !tail(Widenings) in {
   }
 }
 
+// The first lane of such a product of halves is added or subtracted as a scalar.
+foreach pair = [["sqadd", "SQDMLAL"], ["sqsub", "SQDMLSL"]] in {
+  defvar first = (EXTRACT_SUBREG v4i16:$a, hsub);
+  defvar by_lane = (doubled v4i16:$a, (G_DUPLANE16 v8i16:$v, below<8>:$i));
+  def doubled_scalar_product#pair[1]
+    : Pat<(neon<pair[0]> v1i32:$sum, (extractelt (v4i32 by_lane), 0)),
+          (inst<pair[1], "v1i32_indexed"> $sum, first, $v, $i)>;
+  def : Pat<(neon<pair[0]> v1i32:$sum, (extractelt (v4i32 (doubled v4i16:$a, v4i16:$b)), 0)),
+            (inst<pair[1], "v1i32_indexed"> $sum, first, (d_in_q $b), 0)>;
+}
+
 // A narrowing that rounds, or that takes the upper half of a sum or a difference.
 foreach w = Widenings in {
   defvar rounded = (int_aarch64_neon_rshrn w.wide:$a, right_shift<w.bits>:$n);
@@ -97,4 +108,5 @@ def narrow_scalar#name : Pat<(v1i32 (neon<!tolower(name)> v1i64:$a, right_shift<
 
 // Each 32-bit lane gains a row of one matrix of bytes times a column of another.
 foreach name = ["SMMLA", "UMMLA", "USMMLA"] in
-def matrix_product#name : Pat<(neon<!tolower(name)> v4i32:$sum, v16i8:$a, v16i8:$b), (inst<name> $sum, $a, $b)>;
+def matrix_product#name : Pat<(neon<!tolower(name)> v4i32:$sum, v16i8:$a, v16i8:$b), (inst<name> $sum, $a, $b)>,
+                          Requires<[HasI8MM]>;

@@ -121,7 +121,8 @@ let Name = "join_vectors" in {
 foreach l = AllLanes in
 if !ne(l.bits, 64) then {
   def half_vector#l : Pat<(l.d (extract_subvector l.q:$v, 0)), (low_half $v)>;
-  def : Pat<(l.d (extract_subvector l.q:$v, l.d.lanes)), (low_half (EXTv16i8 $v, $v, 8))>;
+  def : Pat<(l.d (extract_subvector l.q:$v, l.d.lanes)), (low_half (EXTv16i8 $v, $v, 8))>, Until<22>;
+  def : Pat<(l.d (extract_subvector l.q:$v, l.d.lanes)), (DUPi64 $v, 1)>, Since<23>;
 }
 
 // Reading a vector register's bits as an integer moves them to a general register.

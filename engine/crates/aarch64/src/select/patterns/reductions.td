@@ -35,7 +35,7 @@ foreach sign = ["S", "U"] in {
   foreach t = [v4i16, v8i16] in
   def : Pat<(op t:$v), (SUBREG_TO_REG (inst<sign, "ADDLV", t, "v"> $v), ssub)>;
   def : Pat<(op v4i32:$v), (SUBREG_TO_REG (inst<sign, "ADDLVv4i32v"> $v), dsub)>;
-  def : Pat<(op v2i32:$v), (SUBREG_TO_REG (inst<sign, "ADDLPv2i32_v1i64"> $v), dsub)>;
+  def : Pat<(op v2i32:$v), (d_in_q (inst<sign, "ADDLPv2i32_v1i64"> $v))>;
 }
 
 // The sum of the sums of pairs is the sum of all lanes, at twice their size.

@@ -40,6 +40,5 @@ let AddedComplexity = 5 in
 def negated_product#w : Pat<(ineg (mul w.reg:$a, w.reg:$b)), (inst<"MSUB", w, "rrr"> $a, $b, w.zero)>;
 
 // A word that is cut from a shifted X register is added as that, since the high bits do not matter.
-foreach pair = [[add, "ADDXrs"], [sub, "SUBXrs"]] in
-def add_truncated_shift#pair[0]
-  : Pat<(pair[0] GPR32:$a, (trunc (i64 shifted_reg:$b))), (EXTRACT_SUBREG (inst<pair[1]> (any_high $a), $b), sub_32)>;
+def add_truncated_shift
+  : Pat<(add GPR32:$a, (trunc (i64 shifted_reg:$b))), (EXTRACT_SUBREG (ADDXrs (any_high $a), $b), sub_32)>;

@@ -54,6 +54,16 @@ let Name = "distance" in {
 // The sum of the two lanes of a vector is a pairwise addition.
 def add_both_lanes : Pat<(v1i64 (add (extractelt v2i64:$v, 0), (extractelt $v, 1))), (ADDPv2i64p $v)>;
 
+// Adding the even lanes of two vectors to their odd lanes is a pairwise addition.
+foreach t = Ints in
+def add_pairs#t : Pat<(add (G_UZP1 t:$a, t:$b), (G_UZP2 $a, $b)), (inst<"ADDP", t> $a, $b)>, Since<23>;
+
+// An absolute value is the distance from zero, so it can be added in the same instruction.
+foreach t = NarrowInts in {
+  defvar zeros = !if(!eq(t.bytes, "v8i8"), (low_half (MOVIv2d_ns 0)), (MOVIv2d_ns 0));
+  def add_absolute#t : Pat<(add t:$sum, (abs t:$a)), (inst<"SABA", t> $sum, $a, zeros)>;
+}
+
 multiclass DotProduct<Operation op, string name> {
   foreach pair = [[v2i32, v8i8], [v4i32, v16i8]] in {
     defvar sums = pair[0];
@@ -66,7 +76,13 @@ multiclass DotProduct<Operation op, string name> {
 
 // Each lane gains the products of four pairs of bytes.
 let Name = "dot_product" in {
-  defm : DotProduct<G_SDOT, "SDOT">;
-  defm : DotProduct<G_UDOT, "UDOT">;
+  let Predicates = [Predicate<"dotprod">] in {
+    defm : DotProduct<G_SDOT, "SDOT">;
+    defm : DotProduct<G_UDOT, "UDOT">;
+  }
+  let Predicates = [HasI8MM] in
   defm : DotProduct<G_USDOT, "USDOT">;
+  foreach pair = [[v2i32, v8i8], [v4i32, v16i8]] in
+  def : Pat<(G_USDOT pair[0]:$sum, (bitconvert (pair[0] (G_DUPLANE32 v4i32:$v, below<4>:$i))), pair[1]:$a),
+            (inst<"SUDOTlane", pair[1]> $sum, $a, $v, $i)>, Requires<[HasI8MM]>;
 }

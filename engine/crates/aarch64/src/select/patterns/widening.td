@@ -18,6 +18,11 @@ foreach s = Signs in foreach w = Widenings in {
   def : Pat<(w.wide (s.extend (w.d high_half:$a))), (inst<s.letter, "SHLL", w.q, "_shift"> $a, 0)>;
 }
 
+// If the high bits may be anything, each of the lower lanes can stand twice.
+foreach pair = [[v4i16, v8i16, v8i8], [v2i32, v4i32, v4i16]] in
+def extend_lower_lanes#pair[0]
+  : Pat<(pair[0] (extract_subvector (pair[1] (anyext pair[2]:$a)), 0)), (inst<"ZIP1", pair[2]> $a, $a)>, Since<23>;
+
 // A shift left by a constant extends its operand on the way in.
 foreach s = Signs in foreach w = Widenings in
 def widening_shift#s.letter#w.d
@@ -102,6 +107,7 @@ foreach pair = [[v8i8, v4i16], [v16i8, v8i16], [v4i16, v2i32], [v8i16, v4i32], [
 let Name = "polynomial_multiply" in {
   def : Pat<(G_PMULL v8i8:$a, v8i8:$b), (PMULLv8i8 $a, $b)>;
   def : Pat<(G_PMULL (v8i8 high_half:$a), (v8i8 high_half:$b)), (PMULLv16i8 $a, $b)>;
-  def : Pat<(G_PMULL v1i64:$a, v1i64:$b), (PMULLv1i64 $a, $b)>;
-  def : Pat<(G_PMULL (v1i64 high_half:$a), (v1i64 high_half:$b)), (PMULLv2i64 $a, $b)>;
+  def : Pat<(G_PMULL v1i64:$a, v1i64:$b), (PMULLv1i64 $a, $b)>, Requires<[HasAES]>;
+  def : Pat<(G_PMULL (v1i64 high_half:$a), (v1i64 high_half:$b)), (PMULLv2i64 $a, $b)>,
+        Requires<[HasAES]>, Since<23>;
 }

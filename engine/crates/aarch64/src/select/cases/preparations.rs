@@ -1,5 +1,6 @@
-//! Rewrites that let the patterns for integers serve pointers too.
+//! Rewrites that let the patterns for whole words serve pointers and narrow values too.
 
+use gisel_mir::mir::ty::I32;
 use gisel_mir::mir::{Inst, Opcode::*, Reg};
 use gisel_mir::reg_class;
 use gisel_passes::select::Selecting;
@@ -14,6 +15,8 @@ cases! {
         "A store takes its value from the bank where it was made, and a pointer as an integer.";
     pointer_lane: Preparation [Dup InsertVectorElt]
         "A pointer goes into a lane as an integer.";
+    narrow_lane: Preparation [InsertVectorElt]
+        "A narrow value goes into a lane from its whole W register.";
 }
 
 fn pointer_sum(s: &mut Selecting, root: &Inst) -> Option<()> {
@@ -56,6 +59,18 @@ fn pointer_lane(s: &mut Selecting, root: &Inst) -> Option<()> {
     let pointer = Some(root.reg(position)).filter(|&reg| s.ty(reg).is_pointer())?;
     let integer = as_integer(s, pointer)?;
     s.set_reg(id, position, integer);
+    Some(())
+}
+
+fn narrow_lane(s: &mut Selecting, root: &Inst) -> Option<()> {
+    let id = s.root;
+    let narrow =
+        Some(root.reg(2)).filter(|&reg| s.ty(reg).bits() < 32 && is_on(s, reg, Side::Gpr))?;
+    let word = s.new_reg(I32);
+    s.constrain(word, reg_class!(gpr32));
+    s.constrain(narrow, reg_class!(gpr32));
+    s.plain_copy(word, narrow);
+    s.set_reg(id, 2, word);
     Some(())
 }
 
