@@ -21,14 +21,8 @@ pub struct Example {
 
 /// `None` for a hook that has no sample, or a type that does not follow.
 pub fn example(name: &str, pattern: &Pattern, release: Release) -> Option<Example> {
-    let mut draft = Draft {
-        pattern,
-        release,
-        body: String::new(),
-        values: 0,
-        inputs: [0; 2],
-        named: Vec::new(),
-    };
+    let mut draft =
+        Draft { release, body: String::new(), values: 0, inputs: [0; 2], named: Vec::new() };
     let root = &pattern.root;
     match root.class {
         Some(_) => {
@@ -69,8 +63,7 @@ struct Value {
     is_fpr: bool,
 }
 
-struct Draft<'a> {
-    pattern: &'a Pattern,
+struct Draft {
     release: Release,
     body: String,
     values: usize,
@@ -80,7 +73,7 @@ struct Draft<'a> {
     named: Vec<(usize, Value)>,
 }
 
-impl Draft<'_> {
+impl Draft {
     /// `hint` and `is_fpr` are what its user expects of it.
     fn value(&mut self, node: &Node, hint: Option<Ty>, is_fpr: bool) -> Option<Value> {
         if let Some((_, earlier)) = self.named.iter().find(|(slot, _)| Some(*slot) == node.slot) {
@@ -95,7 +88,9 @@ impl Draft<'_> {
         let bank = node.class.and_then(|class| class.bank()).map(|bank| bank.holds_vectors());
         let is_general =
             node.operation().is_some_and(|it| matches!(it.opcode, Zextload | Sextload));
-        let is_fpr = bank.unwrap_or(ty.is_vector() || is_fpr && !ty.is_pointer() && !is_general);
+        let is_fpr = bank.unwrap_or(
+            ty.is_vector() || ty.holds_floats() || is_fpr && !ty.is_pointer() && !is_general,
+        );
         let value = match &node.shape {
             Shape::Any | Shape::OrZero(_) => self.input(ty, is_fpr)?,
             Shape::Literal(_) | Shape::Immediate(_) => self.constant(ty, number(node)?),
@@ -376,15 +371,15 @@ fn operand_type(operation: &Operation, at: usize, result: Ty) -> Option<Ty> {
     };
     let is_constant = matches!(operands[at].shape, Shape::Literal(_) | Shape::Immediate(_));
     let beside = || {
-        let alike = operands
-            .iter()
-            .enumerate()
-            .filter(|&(other, _)| slot(*opcode, other) == slot(*opcode, at));
-        alike.into_iter().find_map(|(_, operand)| stated_type(operand))
+        let alike = operands.iter().enumerate().filter(|&(other, _)| {
+            *opcode == Intrinsic || slot(*opcode, other) == slot(*opcode, at)
+        });
+        alike.into_iter().filter_map(|(_, operand)| stated_type(operand)).last()
     };
     match opcode {
         _ if is_address => Some(P0),
-        Dup | Ext if is_constant => Some(I32),
+        Dup | Ext if is_constant => Some(if result.element_bits() == 64 { I64 } else { I32 }),
+        Intrinsic if is_constant => Some(I32),
         Dup => Some(result.element()),
         InsertVectorElt if at == 1 => Some(result.element()),
         ConcatVectors => Some(result.with_lanes(result.lanes() / 2)),

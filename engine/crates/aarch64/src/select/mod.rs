@@ -60,12 +60,12 @@ static SELECTOR: Selector = Selector {
             Fminnum FmaxnumIeee FminnumIeee IntrinsicRound IntrinsicRoundeven IntrinsicTrunc
             Fnearbyint Frint Ffloor Fceil StrictFadd StrictFsub StrictFmul StrictFdiv StrictFma
             StrictFsqrt;
-        vector conversions: Fptosi Fptoui FptosiSat FptouiSat Sitofp Uitofp Sitof Uitof Lround
+        vector conversions: Fptosi Fptoui FptosiSat FptouiSat Sitofp Uitofp Lround
             Llround IntrinsicLrint IntrinsicLlrint Fpext Fptrunc FptruncOdd ConcatVectors;
         vector vector_memory: Load Store;
         vector vector_arithmetic: Add Sub Mul Abs Smax Smin Umax Umin Saddsat Uaddsat Ssubsat
             Usubsat Savgfloor Uavgfloor Savgceil Uavgceil Abds Abdu Sdot Udot Usdot;
-        vector widening: Sext Zext Anyext Add Sub Abs Smull Umull Saddlp Uaddlp Pmull Shl Smulh Umulh ExtractSubvector;
+        vector widening: Sext Zext Anyext Add Sub Smull Umull Saddlp Uaddlp Pmull Shl Smulh Umulh ExtractSubvector;
         vector narrowing: Trunc TruncSsatS TruncSsatU TruncUsatU ConcatVectors;
         vector vector_shifts: Shl Lshr Ashr Vashr Vlshr SrshrI UrshrI SqshluI Sli Sri Add Or;
         vector vector_logic: And Or Xor Bsp Ctlz Ctls Ctpop Bitreverse Bswap Clmul;
@@ -125,8 +125,8 @@ fn has(config: &Config, feature: &str) -> bool {
 }
 
 /// The intrinsics that llc is known to have no pattern for.
-const UNSELECTABLE: [&str; 2] =
-    ["llvm.aarch64.neon.sqdmulh.lane", "llvm.aarch64.neon.sqrdmulh.lane"];
+const UNSELECTABLE: [&str; 3] =
+    ["llvm.aarch64.cls", "llvm.aarch64.neon.sqdmulh.lane", "llvm.aarch64.neon.sqrdmulh.lane"];
 
 fn lacks(f: &Function, inst: &Inst) -> Option<String> {
     let is_scalable = inst.results().chain(inst.sources()).any(|reg| f.ty(reg).is_scalable());

@@ -46,6 +46,9 @@ defvar Ints = NarrowInts # [v2i64];
 defvar IntsAndScalar = Ints # [v1i64];
 defvar FloatVectors = [v4f16, v8f16, v2f32, v4f32, v2f64];
 
+// What a compare of `t`, or a conversion to integers, gives.
+class ints<ValueType t> : ValueType<"i", t.bits, t.reg, t.lanes>;
+
 // Integers in vector registers.
 def v1i8 : ValueType<"i", 8, FPR8>;
 def v1i16 : ValueType<"i", 16, FPR16>;

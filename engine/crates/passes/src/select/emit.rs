@@ -1,7 +1,7 @@
 //! Building what a pattern says, in place of the instruction that it matched.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Flags, Inst, InstId, Marks, Opcode, Operand, Reg, Traits};
+use gisel_mir::mir::{Flags, Inst, InstId, Marks, Opcode, Operand, Reg, RegState, Traits};
 use smallvec::SmallVec;
 
 use super::Piece;
@@ -9,6 +9,8 @@ use super::matcher::{Becomes, Match};
 use super::pattern::{Output, Pattern};
 
 type Operands = SmallVec<[Operand; 4]>;
+
+const UNUSED: RegState = RegState::marked(Marks::DEF.union(Marks::DEAD));
 
 pub fn build(e: &mut Editor, pattern: &Pattern, found: &Match) {
     let root = e[found.insts[0]].clone();
@@ -74,8 +76,9 @@ impl Builder<'_> {
                 let has_no_classes = opcode.operands().iter().all(|it| it.class.is_none());
                 let sources = self.operands(e, operands, has_no_classes);
                 let spare = opcode.operands()[..opcode.result_count()].iter().skip(1);
-                let spare: Operands =
-                    spare.filter_map(|it| Some(Operand::def(e.new_reg_of(it.class?)))).collect();
+                let spare: Operands = spare
+                    .filter_map(|it| Some(Operand::Reg(e.new_reg_of(it.class?), UNUSED)))
+                    .collect();
                 e.target_inst(*opcode, results.chain(spare).chain(sources))
             }
             _ => unreachable!("only instructions are built"),

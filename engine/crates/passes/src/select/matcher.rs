@@ -126,15 +126,15 @@ impl<'p> Matcher<'_, 'p> {
     }
 
     fn node(&mut self, node: &'p Node, operand: &Operand) -> Tested<'p> {
+        if let Some(reg) = operand.as_reg() {
+            self.register(node, reg)?;
+        }
         if let Some(slot) = node.slot
             && let Some(earlier) = &self.found.values[slot]
         {
             let is_same = earlier.operand.as_reg() == operand.as_reg()
                 && (operand.as_reg().is_some() || earlier.operand == *operand);
             return if is_same { Ok(()) } else { Err(Why::Differs(operand.clone(), slot)) };
-        }
-        if let Some(reg) = operand.as_reg() {
-            self.register(node, reg)?;
         }
         let becomes = self.shape(&node.shape, operand)?;
         if let Some(slot) = node.slot {

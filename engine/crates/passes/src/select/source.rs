@@ -223,7 +223,8 @@ impl<'a> Reader<'a> {
         }
         let Some(record) = self.record(operator, "SDNode") else {
             let opcode = opcode(operator)?;
-            let commutes = opcode.has(Traits::COMMUTES) || matches!(opcode, Fma | Smull | Umull);
+            let commutes =
+                opcode.has(Traits::COMMUTES) || matches!(opcode, Fma | StrictFma | Smull | Umull);
             return Ok((operation(opcode, vec![]), commutes));
         };
         let model = operation(opcode(value(record, "Opcode"))?, vec![]);

@@ -13,7 +13,7 @@ def count_trailing#w
 foreach w = Widths in {
   defvar differing = (xor (sra w.reg:$a, !sub(w.bits, 1)), $a);
   def count_sign_bits#w : Pat<(G_CTLS w.reg:$a), (inst<"CLS", w, "r"> $a)>;
-  def : Pat<(ctlz (or (shl differing, 1), 1)), (inst<"CLS", w, "r"> $a)>;
+  def : Pat<(ctlz (or (shl differing, 1), 1)), (inst<"CLS", w, "r"> $a)>, Until<22>;
 }
 
 // The bits in the opposite order.

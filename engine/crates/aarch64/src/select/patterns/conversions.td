@@ -15,7 +15,7 @@ multiclass ToInteger<Operation op, string sign> {
   def : Pat<(v1i32 (op f32:$a)), (inst<"FCVTZ", sign, "v1i32"> $a)>;
   def : Pat<(v1i64 (op f64:$a)), (inst<"FCVTZ", sign, "v1i64"> $a)>;
   foreach t = FloatVectors in
-  def : Pat<(!cast<Vector>(t.as_int) (op t:$a)), (inst<"FCVTZ", sign, t> $a)>, Requires<t.needs>;
+  def : Pat<(ints<t> (op t:$a)), (inst<"FCVTZ", sign, t> $a)>, Requires<t.needs>;
 }
 
 // A conversion to a signed integer saturates, and can round in any direction as it goes.
@@ -27,32 +27,31 @@ foreach op = [fp_to_uint, G_FPTOUI_SAT] in
 defm float_to_unsigned : ToInteger<op, "U">;
 
 // Rounding half away from zero is a conversion of its own.
-foreach op = [lround, llround] in foreach t = Floats in foreach w = Widths in
+foreach op = [lround, llround] in foreach t = Floats in foreach w = !if(!eq(op, lround), Widths, [X]) in
 def round_to_integer#op#t#w : Pat<(w.type (op t:$a)), (inst<"FCVTASU", w, t.letter, "r"> $a)>, Requires<t.needs>;
 
 // The current rounding mode needs a rounding first.
-foreach op = [G_INTRINSIC_LRINT, G_INTRINSIC_LLRINT] in foreach t = Floats in foreach w = Widths in
+foreach op = [G_INTRINSIC_LRINT, G_INTRINSIC_LLRINT] in foreach t = Floats in
+foreach w = !if(!eq(op, G_INTRINSIC_LRINT), Widths, [X]) in
 def round_by_mode#op#t#w
   : Pat<(w.type (op t:$a)), (inst<"FCVTZSU", w, t.letter, "r"> (inst<"FRINTX", t.letter, "r"> $a))>,
     Requires<t.needs>;
 
-multiclass ToFloat<Operation op, Operation in_place, string name> {
+multiclass ToFloat<Operation op, string name> {
   foreach t = Floats in foreach w = Widths in
   def : Pat<(t (op w.reg:$a)), (inst<name # "U", w, t.letter, "ri"> $a)>, Requires<t.needs>;
-  foreach convert = [op, in_place] in {
-    def : Pat<(f16 (convert v1i16:$a)), (inst<name, "v1i16"> $a)>, Requires<[HasFullFP16]>;
-    def : Pat<(f32 (convert v1i32:$a)), (inst<name, "v1i32"> $a)>;
-    def : Pat<(f64 (convert v1i64:$a)), (inst<name, "v1i64"> $a)>;
-  }
+  def : Pat<(f16 (op v1i16:$a)), (inst<name, "v1i16"> $a)>, Requires<[HasFullFP16]>;
+  def : Pat<(f32 (op v1i32:$a)), (inst<name, "v1i32"> $a)>;
+  def : Pat<(f64 (op v1i64:$a)), (inst<name, "v1i64"> $a)>;
   foreach t = FloatVectors in
-  def : Pat<(t (op !cast<Vector>(t.as_int):$a)), (inst<name, t> $a)>, Requires<t.needs>;
+  def : Pat<(t (op ints<t>:$a)), (inst<name, t> $a)>, Requires<t.needs>;
 }
 
 // A signed integer becomes a float from either bank.
-defm signed_to_float : ToFloat<sint_to_fp, G_SITOF, "SCVTF">;
+defm signed_to_float : ToFloat<sint_to_fp, "SCVTF">;
 
 // An unsigned integer becomes a float from either bank.
-defm unsigned_to_float : ToFloat<uint_to_fp, G_UITOF, "UCVTF">;
+defm unsigned_to_float : ToFloat<uint_to_fp, "UCVTF">;
 
 // A narrow unsigned integer is loaded straight into a vector register, and converted there.
 foreach to = [f32, f64] in foreach l = [IntBytes, IntHalves, IntWords] in foreach m = Modes<l.bytes>.all in

@@ -82,6 +82,7 @@ foreach t = Floats in
 let Predicates = t.needs in {
   def fused_multiply_add#t : Pat<(fused t:$a, t:$b, t:$c), (inst<"FMADD", t.letter, "rrr"> $a, $b, $c)>;
   def : Pat<(fused (fneg t:$a), t:$b, t:$c), (inst<"FMSUB", t.letter, "rrr"> $a, $b, $c)>;
+  if !ne(t.bits, 16) then
   def : Pat<(fused t:$a, (fneg t:$b), t:$c), (inst<"FMSUB", t.letter, "rrr"> $a, $b, $c)>;
   def : Pat<(fneg (fused t:$a, t:$b, t:$c)), (inst<"FNMADD", t.letter, "rrr"> $a, $b, $c)>;
   def : Pat<(fused t:$a, t:$b, (fneg t:$c)), (inst<"FNMSUB", t.letter, "rrr"> $a, $b, $c)>;
@@ -92,8 +93,6 @@ let Predicates = t.needs in {
 foreach t = FloatVectors in
 let Predicates = t.needs in {
   def fused_accumulate#t : Pat<(fused t:$b, t:$a, t:$sum), (inst<"FMLA", t> $sum, $a, $b)>;
-  if !ne(t.bits, 16) then
-  def : Pat<(fused (fneg t:$a), t:$b, t:$sum), (inst<"FMLS", t> $sum, $a, $b)>;
   def : Pat<(fused t:$a, (fneg t:$b), t:$sum), (inst<"FMLS", t> $sum, $a, $b)>;
 }
 
@@ -105,6 +104,7 @@ let Predicates = t.needs in {
   def : Pat<(fused t:$a, lane, t:$sum), (inst<"FMLA", t.as_int, "_indexed"> $sum, $a, $v, $i)>;
   def : Pat<(fused (fneg t:$a), lane, t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, $v, $i)>;
   def : Pat<(fused t:$a, (fneg lane), t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, $v, $i)>;
+  if !ne(l.bits, 16) then
   def : Pat<(fused t:$a, (l.duplane (fneg l.q:$v), l.index:$i), t:$sum),
             (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, $v, $i)>;
 }
@@ -119,6 +119,7 @@ let Predicates = t.needs in {
   def float_by_scalar#t : Pat<(fmul t:$a, (G_DUP l.one:$s)), (inst<"FMUL", t.as_int, "_indexed"> $a, in_q, 0)>;
   def : Pat<(fused t:$a, (G_DUP l.one:$s), t:$sum), (inst<"FMLA", t.as_int, "_indexed"> $sum, $a, as_q, 0)>;
   def : Pat<(fused (fneg t:$a), (G_DUP l.one:$s), t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, as_q, 0)>;
+  if !ne(l.bits, 16) then
   def : Pat<(fused t:$a, (G_DUP (fneg l.one:$s)), t:$sum), (inst<"FMLS", t.as_int, "_indexed"> $sum, $a, as_q, 0)>;
 }
 

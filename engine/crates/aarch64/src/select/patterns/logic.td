@@ -22,16 +22,18 @@ foreach w = Widths in foreach l = Logics in
 def logical_shifted#l.name#w : Pat<(l.op w.reg:$a, rotated_reg:$b), (inst<l.name, w, "rs"> $a, $b)>;
 
 // The second operand can be inverted on its way in.
-foreach w = Widths in foreach l = Logics in
+foreach w = Widths in foreach l = [Logics[0], Logics[1]] in
 let AddedComplexity = !if(!eq(l.name, "AND"), 3, 0) in {
   def logical_inverted#l.name#w : Pat<(l.op w.reg:$a, (not w.reg:$b)), (inst<l.with_not, w, "rr"> $a, $b)>;
   def : Pat<(l.op w.reg:$a, (not rotated_reg:$b)), (inst<l.with_not, w, "rs"> $a, $b)>;
 }
 
-// Inverting an exclusive or is inverting one of its operands.
+// An exclusive or with its result or either operand inverted is one instruction.
 foreach w = Widths in {
   def inverted_xor#w : Pat<(not (xor w.reg:$a, w.reg:$b)), (inst<"EON", w, "rr"> $a, $b)>;
   def : Pat<(not (xor w.reg:$a, rotated_reg:$b)), (inst<"EON", w, "rs"> $a, $b)>;
+  def : Pat<(xor (not w.reg:$a), w.reg:$b), (inst<"EON", w, "rr"> $a, $b)>;
+  def : Pat<(xor w.reg:$a, (not rotated_reg:$b)), (inst<"EON", w, "rs"> $a, $b)>;
   def : Pat<(xor (not w.reg:$a), rotated_reg:$b), (inst<"EON", w, "rs"> $a, $b)>;
   def : Pat<(not (FlaggedNode<G_OR, "disjoint"> w.reg:$a, w.reg:$b)), (inst<"EON", w, "rr"> $a, $b)>;
 }

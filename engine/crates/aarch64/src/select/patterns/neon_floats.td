@@ -4,7 +4,7 @@
 foreach name = ["FABD", "FMULX", "FRECPS", "FRSQRTS"] in {
   defvar op = neon<!tolower(name)>;
   defm float_intrinsic : Binary<op, name, FloatVectors>;
-  foreach t = Floats in
+  foreach t = !if(!eq(name, "FABD"), [f64], Floats) in
   def : Pat<(op t:$a, t:$b), (inst<name, t.bits> $a, $b)>, Requires<t.needs>;
 }
 
@@ -41,9 +41,9 @@ foreach name = ["FRECPE", "FRSQRTE", "FRECPX"] in {
 foreach name = ["FACGE", "FACGT"] in {
   defvar op = neon<!tolower(name)>;
   foreach t = FloatVectors in
-  def compare_sizes#name#t : Pat<(op t:$a, t:$b), (inst<name, t> $a, $b)>, Requires<t.needs>;
+  def compare_sizes#name#t : Pat<(ints<t> (op t:$a, t:$b)), (inst<name, t> $a, $b)>, Requires<t.needs>;
   foreach t = [f32, f64] in
-  def : Pat<(op t:$a, t:$b), (inst<name, t.bits> $a, $b)>;
+  def : Pat<(ints<t> (op t:$a, t:$b)), (inst<name, t.bits> $a, $b)>;
   def : Pat<(v1i32 (op f16:$a, f16:$b)), (FPR32 (INSERT_SUBREG (IMPLICIT_DEF), (inst<name, 16> $a, $b), hsub))>;
 }
 
@@ -51,7 +51,7 @@ foreach name = ["FACGE", "FACGT"] in {
 foreach how = ["AS", "AU", "MS", "MU", "NS", "NU", "PS", "PU", "ZS", "ZU"] in {
   defvar op = neon<"fcvt" # !tolower(how)>;
   foreach t = FloatVectors in
-  def convert_intrinsic#how#t : Pat<(op t:$a), (inst<"FCVT", how, t> $a)>, Requires<t.needs>;
+  def convert_intrinsic#how#t : Pat<(ints<t> (op t:$a)), (inst<"FCVT", how, t> $a)>, Requires<t.needs>;
   foreach t = Floats in foreach w = Widths in
   def : Pat<(op t:$a), (inst<"FCVT" # how # "U", w, t.letter, "r"> $a)>, Requires<t.needs>;
   def : Pat<(v1i32 (op f32:$a)), (inst<"FCVT", how, "v1i32"> $a)>;
@@ -59,17 +59,19 @@ foreach how = ["AS", "AU", "MS", "MU", "NS", "NU", "PS", "PU", "ZS", "ZU"] in {
 }
 
 // A conversion to or from a fixed-point number with this many bits of fraction.
-foreach pair = [["fp2fxs", "FCVTZS"], ["fp2fxu", "FCVTZU"], ["fxs2fp", "SCVTF"], ["fxu2fp", "UCVTF"]] in {
-  defvar op = neon<"vcvt" # pair[0]>;
-  foreach t = [v4i16, v8i16, v2i32, v4i32, v2i64] in
-  def fixed_point#pair[0]#t
-    : Pat<(op (ValueType<"s", t.bits, t.reg, t.lanes> t.reg:$a), right_shift<t.bits>:$n),
-          (inst<pair[1], t, "_shift"> $a, $n)>;
-  def : Pat<(op (ValueType<"s", 32, FPR32> FPR32:$a), right_shift<32>:$n), (inst<pair[1], "s"> $a, $n)>;
-  def : Pat<(op (ValueType<"s", 64, FPR64> FPR64:$a), right_shift<64>:$n), (inst<pair[1], "d"> $a, $n)>;
+foreach sign = ["s", "u"] in {
+  defvar to_fixed = neon<"vcvtfp2fx" # sign>;
+  defvar to_float = neon<"vcvtfx" # sign # "2fp">;
+  foreach t = FloatVectors # [f32, f64] in
+  let Predicates = t.needs in {
+    defvar end = !if(!eq(t.lanes, 1), !if(!eq(t.bits, 32), "s", "d"), "v" # t.lanes # "i" # t.bits # "_shift");
+    def fixed_point#sign#t
+      : Pat<(ints<t> (to_fixed t:$a, right_shift<t.bits>:$n)), (inst<"FCVTZ", !toupper(sign), end> $a, $n)>;
+    def : Pat<(t (to_float ints<t>:$a, right_shift<t.bits>:$n)), (inst<!toupper(sign), "CVTF", end> $a, $n)>;
+  }
 }
 
-// The same for a half, with the integer in the low bits of a larger register.
+// A half converts to or from a fixed-point number in the low bits of a larger register.
 foreach sign = ["s", "u"] in foreach t = [v1i32, v1i64] in
 let Predicates = [HasFullFP16] in {
   defvar amount = right_shift<t.bits>;
@@ -82,11 +84,11 @@ let Predicates = [HasFullFP16] in {
 
 // A narrowing that rounds to odd, and the conversions of halves that are held as integers.
 let Name = "resize_intrinsic" in {
-  def : Pat<(int_aarch64_neon_fcvtxn v2f64:$a), (FCVTXNv2f32 $a)>;
+  def : Pat<(v2f32 (int_aarch64_neon_fcvtxn v2f64:$a)), (FCVTXNv2f32 $a)>;
   def : Pat<(concat_vectors v2f32:$low, (int_aarch64_neon_fcvtxn v2f64:$a)), (FCVTXNv4f32 (d_in_q $low), $a)>;
   def : Pat<(int_aarch64_sisd_fcvtxn f64:$a), (FCVTXNv1i64 $a)>;
-  def : Pat<(int_aarch64_neon_vcvthf2fp v4i16:$a), (FCVTLv4i16 $a)>;
-  def : Pat<(int_aarch64_neon_vcvtfp2hf v4f32:$a), (FCVTNv4i16 $a)>;
+  def : Pat<(v4f32 (int_aarch64_neon_vcvthf2fp v4i16:$a)), (FCVTLv4i16 $a)>;
+  def : Pat<(v4i16 (int_aarch64_neon_vcvtfp2hf v4f32:$a)), (FCVTNv4i16 $a)>;
   def : Pat<(concat_vectors v4i16:$low, (int_aarch64_neon_vcvtfp2hf v4f32:$a)), (FCVTNv8i16 (d_in_q $low), $a)>;
 }
 

@@ -13,7 +13,9 @@ let Name = "saturating_intrinsic" in {
     defm : UnaryIntrinsic<name, IntsAndScalar>;
     def : Pat<(neon<!tolower(name)> v1i32:$a), (inst<name, "v1i32"> $a)>;
   }
-  foreach name = ["SQADD", "SQSUB", "UQADD", "UQSUB", "SUQADD", "USQADD", "SQSHL", "UQSHL", "SQRSHL", "UQRSHL"] in {
+  foreach name = ["SQADD", "SQSUB", "UQADD", "UQSUB"] in foreach t = [v1i32, v1i64] in
+  def : Pat<(neon<!tolower(name)> t:$a, t:$b), (inst<name, t> $a, $b)>;
+  foreach name = ["SUQADD", "USQADD", "SQSHL", "UQSHL", "SQRSHL", "UQRSHL"] in {
     defm : BinaryIntrinsic<name, IntsAndScalar>;
     def : Pat<(neon<!tolower(name)> v1i32:$a, v1i32:$b), (inst<name, "v1i32"> $a, $b)>;
   }
@@ -23,8 +25,8 @@ let Name = "saturating_intrinsic" in {
 foreach name = ["SSHL", "USHL", "SRSHL", "URSHL"] in
 defm shift_intrinsic : BinaryIntrinsic<name, IntsAndScalar>;
 
-// Halving sums and differences, and the extremes of neighbouring lanes.
-foreach name = ["SHADD", "UHADD", "SRHADD", "URHADD", "SHSUB", "UHSUB", "SMAXP", "SMINP", "UMAXP", "UMINP"] in
+// Halving differences, and the extremes of neighbouring lanes.
+foreach name = ["SHSUB", "UHSUB", "SMAXP", "SMINP", "UMAXP", "UMINP"] in
 defm lanewise_intrinsic : BinaryIntrinsic<name, NarrowInts>;
 
 // The sums of neighbouring lanes.
@@ -32,10 +34,12 @@ defm pairwise_sum : BinaryIntrinsic<"ADDP", Ints>;
 
 // Counts, estimates and products with no carries.
 let Name = "bit_intrinsic" in {
-  defm : UnaryIntrinsic<"CLS", NarrowInts>;
+  foreach t = NarrowInts in
+  def : Pat<(int_aarch64_neon_cls t:$a), (inst<"CLS", t> $a)>, Until<22>;
   defm : UnaryIntrinsic<"URECPE", [v2i32, v4i32]>;
   defm : UnaryIntrinsic<"URSQRTE", [v2i32, v4i32]>;
-  defm : BinaryIntrinsic<"PMUL", [v8i8, v16i8]>;
+  foreach t = [v8i8, v16i8] in
+  def : Pat<(int_aarch64_neon_pmul t:$a, t:$b), (inst<"PMUL", t> $a, $b)>, Until<22>;
 }
 
 // The upper half of a doubled product. One factor can be a lane of another vector.
@@ -92,11 +96,11 @@ foreach pair = [["sqadd", "SQDMLAL"], ["sqsub", "SQDMLSL"]] in {
 
 // A narrowing that rounds, or that takes the upper half of a sum or a difference.
 foreach w = Widenings in {
-  defvar rounded = (int_aarch64_neon_rshrn w.wide:$a, right_shift<w.bits>:$n);
+  defvar rounded = (w.d (int_aarch64_neon_rshrn w.wide:$a, right_shift<w.bits>:$n));
   def narrowing_intrinsic#w.d : Pat<rounded, (inst<"RSHRN", w.d, "_shift"> $a, $n)>;
   def : Pat<(concat_vectors w.d:$low, rounded), (inst<"RSHRN", w.q, "_shift"> (d_in_q $low), $a, $n)>;
   foreach name = ["ADDHN", "SUBHN", "RADDHN", "RSUBHN"] in {
-    defvar upper = (neon<!tolower(name)> w.wide:$a, w.wide:$b);
+    defvar upper = (w.d (neon<!tolower(name)> w.wide:$a, w.wide:$b));
     def : Pat<upper, (inst<name, w.wide, "_", w.d> $a, $b)>;
     def : Pat<(concat_vectors w.d:$low, upper), (inst<name, w.wide, "_", w.q> (d_in_q $low), $a, $b)>;
   }

@@ -90,13 +90,10 @@ def lane_as_vector#l
         (INSERT_SUBREG (IMPLICIT_DEF), (inst<"DUPi", l.bits> $v, $i), l.part)>;
 
 // A narrower load fills the low bits of the first lane, and the others may be anything.
-foreach l = [IntHalves, IntWords] in foreach bytes = [1, 2] in
-if !lt(bytes, l.bytes) then {
-  defvar alone = (insertelt undef, (MemoryNode<G_LOAD, bytes> GPR64sp:$at), 0);
-  defvar loaded = (inst<"LD1i", !mul(bytes, 8)> (V128 (IMPLICIT_DEF)), 0, $at);
-  def load_part_of_lane#l#bytes : Pat<(l.q alone), loaded>;
-  def : Pat<(l.d alone), (low_half loaded)>;
-}
+foreach bytes = [1, 2] in
+def load_part_of_lane#bytes
+  : Pat<(v2i32 (insertelt undef, (MemoryNode<G_LOAD, bytes> GPR64sp:$at), 0)),
+        (low_half (inst<"LD1i", !mul(bytes, 8)> (V128 (IMPLICIT_DEF)), 0, $at))>;
 
 // A scalar load gives a vector of one defined lane, in any addressing mode.
 foreach l = AllLanes in foreach t = l.vectors in foreach m = Modes<l.bytes>.all in

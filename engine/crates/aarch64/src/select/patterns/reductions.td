@@ -60,18 +60,17 @@ let Name = "extreme_float_lane" in {
   defm : ReduceFloats<neon<!tolower(name) # "v">, name>;
 }
 
-multiclass SumPair<Operation op> {
-  def : Pat<(f32 (op v2f32:$v)), (FADDPv2i32p $v)>;
-  def : Pat<(f64 (op v2f64:$v)), (FADDPv2i64p $v)>;
-}
-
 // Floats are summed in pairs until one is left.
-foreach op = [vecreduce_fadd, neon<"faddv">] in {
-  defm sum_of_float_lanes : SumPair<op>;
-  def : Pat<(f32 (op v4f32:$v)), (FADDPv2i32p (low_half (FADDPv4f32 $v, $v)))>;
-  def : Pat<(f16 (op v4f16:$v)), (FADDPv2i16p (FADDPv4f16 $v, $v))>, Requires<[HasFullFP16]>;
-  def : Pat<(f16 (op v8f16:$v)),
-            (FADDPv2i16p (low_half (FADDPv8f16 (FADDPv8f16 $v, $v), $v)))>, Requires<[HasFullFP16]>;
+let Name = "sum_of_float_lanes" in {
+  foreach op = [vecreduce_fadd, neon<"faddv">] in {
+    def : Pat<(f32 (op v2f32:$v)), (FADDPv2i32p $v)>;
+    def : Pat<(f64 (op v2f64:$v)), (FADDPv2i64p $v)>;
+    def : Pat<(f32 (op v4f32:$v)), (FADDPv2i32p (low_half (FADDPv4f32 $v, $v)))>;
+  }
+  let Predicates = [HasFullFP16] in {
+    def : Pat<(f16 (vecreduce_fadd v4f16:$v)), (FADDPv2i16p (FADDPv4f16 $v, $v))>;
+    def : Pat<(f16 (vecreduce_fadd v8f16:$v)), (FADDPv2i16p (low_half (FADDPv8f16 (FADDPv8f16 $v, $v), $v)))>;
+  }
 }
 
 multiclass ReduceByIntrinsic<string intrinsic, string name> {
@@ -80,8 +79,10 @@ multiclass ReduceByIntrinsic<string intrinsic, string name> {
   if !ne(t, v2i32) then {
     defvar in_q = (INSERT_SUBREG (IMPLICIT_DEF), (inst<name, "V", t, "v"> $v), l.part);
     defvar move = inst<"INSvi", l.bits, "lane">;
-    def : Pat<(l.one (op t:$v)), (EXTRACT_SUBREG in_q, l.part)>;
-    if !ne(l.bits, 32) then {
+    if !eq(l.bits, 32) then {
+      def : Pat<(l.one (op t:$v)), (EXTRACT_SUBREG in_q, l.part)>;
+    } else {
+      def : Pat<(l.one (op t:$v)), (inst<name, "V", t, "v"> $v)>;
       def : Pat<(insertelt l.q:$into, (op t:$v), l.index:$i), (move $into, $i, in_q, 0)>;
       def : Pat<(insertelt l.d:$into, (op t:$v), l.index:$i), (low_half (move (d_in_q $into), $i, in_q, 0))>;
     }

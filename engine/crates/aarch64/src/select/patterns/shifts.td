@@ -19,8 +19,7 @@ let AddedComplexity = 20 in
 def shift_extended_word : Pat<(sra (sext GPR32:$a), below<32>:$n), (SBFMXri (any_high $a), $n, 31)>;
 
 // The field of a value that is sign-extended in place ends at its own sign.
-foreach w = Widths in foreach size = [8, 16, 32] in
-if !lt(size, w.bits) then
+foreach w = Widths in foreach size = [8, 16] in
 let AddedComplexity = 20 in
 def shift_extended_field#w#size
   : Pat<(sra (sext_inreg w.reg:$a, size), (i64 below<size>:$n)), (inst<"SBFM", w, "ri"> $a, $n, !sub(size, 1))>;
@@ -44,5 +43,6 @@ foreach s = Shifts in {
   def shift_by_register#s.name : Pat<(s.op GPR64:$a, GPR64:$n), (inst<s.name, "Xr"> $a, $n)>;
   def : Pat<(s.op GPR32:$a, (i64 (anyext GPR32:$n))), (inst<s.name, "Wr"> $a, $n)>;
   def : Pat<(s.op GPR32:$a, GPR64:$n), (inst<s.name, "Wr"> $a, (EXTRACT_SUBREG $n, sub_32))>;
+  if !ne(s.name, "RORV") then
   def : Pat<(s.op GPR32:$a, GPR32:$n), (inst<s.name, "Wr"> $a, $n)>;
 }

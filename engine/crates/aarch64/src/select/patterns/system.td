@@ -30,8 +30,8 @@ multiclass Exclusive<string read, string write> {
 let Name = "exclusive_access" in {
   defm : Exclusive<"LDXR", "STXR">;
   defm : Exclusive<"LDAXR", "STLXR">;
-  def : Pat<(int_aarch64_stxp GPR64:$low, GPR64:$high, GPR64:$at), (STXPX $low, $high, $at)>;
-  def : Pat<(int_aarch64_stlxp GPR64:$low, GPR64:$high, GPR64:$at), (STLXPX $low, $high, $at)>;
+  def : Pat<(int_aarch64_stxp GPR64:$low, GPR64:$high, GPR64sp:$at), (STXPX $low, $high, $at)>;
+  def : Pat<(int_aarch64_stlxp GPR64:$low, GPR64:$high, GPR64sp:$at), (STLXPX $low, $high, $at)>;
   def : Pat<(int_aarch64_clrex), (CLREX 15)>;
 }
 
@@ -51,12 +51,6 @@ foreach kind = ["CRC32", "CRC32C"] in foreach size = ["B", "H", "W", "X"] in {
 foreach w = Widths in {
   def total_division#w : Pat<(int_aarch64_sdiv w.reg:$a, w.reg:$b), (inst<"SDIV", w, "r"> $a, $b)>;
   def : Pat<(int_aarch64_udiv w.reg:$a, w.reg:$b), (inst<"UDIV", w, "r"> $a, $b)>;
-}
-
-// The number of bits below the sign that equal it.
-let Name = "sign_bits_intrinsic" in {
-  def : Pat<(int_aarch64_cls GPR32:$a), (CLSWr $a)>;
-  def : Pat<(int_aarch64_cls64 GPR64:$a), (EXTRACT_SUBREG (CLSXr $a), sub_32)>;
 }
 
 // The floating-point control and status registers.

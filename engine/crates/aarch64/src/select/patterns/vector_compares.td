@@ -35,11 +35,11 @@ foreach t = Ints in {
 multiclass FloatCompare<Operation op, string how, string mirrored> {
   foreach t = FloatVectors in
   let Predicates = t.needs in {
-    def : Pat<(op t:$a, t:$b), (inst<"FCM", how, t> $a, $b)>;
-    def : Pat<(op t:$a, immAllZerosV), (inst<"FCM", how, t.as_int, "rz"> $a)>;
+    def : Pat<(ints<t> (op t:$a, t:$b)), (inst<"FCM", how, t> $a, $b)>;
+    def : Pat<(ints<t> (op t:$a, immAllZerosV)), (inst<"FCM", how, t.as_int, "rz"> $a)>;
     if !ne(how, mirrored) then {
-      def : Pat<(op immAllZerosV, t:$a), (inst<"FCM", mirrored, t.as_int, "rz"> $a)>;
-      def : Pat<(op (fabs t:$a), (fabs t:$b)), (inst<"FAC", how, t> $a, $b)>;
+      def : Pat<(ints<t> (op immAllZerosV, t:$a)), (inst<"FCM", mirrored, t.as_int, "rz"> $a)>;
+      def : Pat<(ints<t> (op (fabs t:$a), (fabs t:$b))), (inst<"FAC", how, t> $a, $b)>;
     }
   }
 }

@@ -7,19 +7,19 @@ class shift_inst<string name, Vector t> : inst<name, !if(!eq(t.lanes, 1), "d", t
 def add_like : PatFrags<(ops node:$a, node:$b),
                         [(add node:$a, node:$b), (FlaggedNode<G_OR, "disjoint"> node:$a, node:$b)]>;
 
-multiclass ShiftRight<Operation op, string name, string accumulating> {
+multiclass ShiftRight<Operation op, string name, string accumulating, Operation plus> {
   foreach t = IntsAndScalar in {
     def : Pat<(t (op t:$a, right_shift<t.bits>:$n)), (shift_inst<name, t> $a, $n)>;
-    def : Pat<(add_like t:$sum, (op t:$a, right_shift<t.bits>:$n)), (shift_inst<accumulating, t> $sum, $a, $n)>;
+    def : Pat<(plus t:$sum, (op t:$a, right_shift<t.bits>:$n)), (shift_inst<accumulating, t> $sum, $a, $n)>;
   }
 }
 
 // A shift right by a constant, which can be added to a sum in the same instruction.
 let Name = "shift_lanes_right" in {
-  defm : ShiftRight<G_VASHR, "SSHR", "SSRA">;
-  defm : ShiftRight<G_VLSHR, "USHR", "USRA">;
-  defm : ShiftRight<G_SRSHR_I, "SRSHR", "SRSRA">;
-  defm : ShiftRight<G_URSHR_I, "URSHR", "URSRA">;
+  defm : ShiftRight<G_VASHR, "SSHR", "SSRA", add_like>;
+  defm : ShiftRight<G_VLSHR, "USHR", "USRA", add_like>;
+  defm : ShiftRight<G_SRSHR_I, "SRSHR", "SRSRA", add>;
+  defm : ShiftRight<G_URSHR_I, "URSHR", "URSRA", add>;
 }
 
 // Spreading the sign over a lane is comparing it with zero.

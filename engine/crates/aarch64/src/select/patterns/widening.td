@@ -26,7 +26,7 @@ def extend_lower_lanes#pair[0]
 // A shift left by a constant extends its operand on the way in.
 foreach s = Signs in foreach w = Widenings in
 def widening_shift#s.letter#w.d
-  : Pat<(shl (w.wide (s.extend w.d:$a)), (G_DUP below<w.bits>:$n)), (inst<s.letter, "SHLL", w.d, "_shift"> $a, $n)>;
+  : Pat<(shl (w.wide (!if(!eq(s.letter, "S"), sext, zext) w.d:$a)), (G_DUP below<w.bits>:$n)), (inst<s.letter, "SHLL", w.d, "_shift"> $a, $n)>;
 
 // The upper halves of whole products are their odd lanes, read at half the size.
 foreach pair = [[mulhs, "SMULL"], [mulhu, "UMULL"]] in foreach w = Widenings in
@@ -85,13 +85,6 @@ foreach s = Signs in foreach w = Widenings in {
   def : Pat<(w.wide high), (inst<s.letter, "ABDL", w.high> $a, $b)>;
   def : Pat<(add w.wide:$sum, low), (inst<s.letter, "ABAL", w.low> $sum, $a, $b)>;
   def : Pat<(add w.wide:$sum, high), (inst<s.letter, "ABAL", w.high> $sum, $a, $b)>;
-}
-
-// The absolute value of a difference of extended lanes is that too.
-foreach w = Widenings in {
-  def absolute_long_difference#w.d
-    : Pat<(abs (w.wide (sub (zext w.d:$a), (zext w.d:$b)))), (inst<"UABDL", w.low> $a, $b)>;
-  def : Pat<(abs (w.wide (sub (zext (w.d high_half:$a)), (zext (w.d high_half:$b))))), (inst<"UABDL", w.high> $a, $b)>;
 }
 
 // Neighbouring lanes are added into one of twice the size, and perhaps to a sum.
