@@ -32,7 +32,8 @@ pub fn run(Job { editor, target, .. }: Job) -> Result<(), Diagnostic> {
 
 /// Whether it is selected already, and so has classes.
 fn is_settled(function: &Function, id: InstId) -> bool {
-    function[id].opcode == Opcode::Target && !passes_values_on(&function[id])
+    let inst = &function[id];
+    inst.opcode == Opcode::Target && !passes_values_on(inst) && !inst.has(Traits::DEBUG)
 }
 
 fn passes_values_on(inst: &Inst) -> bool {
@@ -67,7 +68,10 @@ fn apply(e: &mut Editor, banks: &dyn Banks, id: InstId, mapping: &Mapping) {
         let reg = Some(e[id].reg(position)).filter(|&reg| e.ty(reg).is_some())?;
         Some(Move { position, reg, from: banks.of(e, reg), wish: (*wish)? })
     });
-    let moves: SmallVec<[Move; 4]> = wishes.filter(|it| it.from != Some(it.wish.bank)).collect();
+    // Debug information must cost no copy.
+    let is_content = |from: Bank, it: &Move| from == it.wish.bank || e[id].has(Traits::DEBUG);
+    let moves: SmallVec<[Move; 4]> =
+        wishes.filter(|it| !it.from.is_some_and(|from| is_content(from, it))).collect();
     e.begin_step(StepKind::Bank, Some(id), |e| title(e, id, mapping));
     explain(e, id, &moves);
     for &Move { position, reg, from, wish } in &moves {
@@ -92,7 +96,7 @@ fn apply(e: &mut Editor, banks: &dyn Banks, id: InstId, mapping: &Mapping) {
 /// A phi never needs this, since it follows its values.
 fn copy_across(e: &mut Editor, id: InstId, position: usize, new: Reg) {
     let old = e[id].reg(position);
-    e.at(id);
+    e.at(id).set_debug_location(None);
     if e[id].operands[position].is_def() {
         e.move_to(e.after(id)).copy(old, new);
     } else {

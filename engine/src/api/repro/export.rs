@@ -202,6 +202,11 @@ fn lacking(request: &Request, output: &str) -> Option<String> {
     if has_gaps && differs(Request { options: alone, ..request.clone() }) {
         needs.push("a cost model under -run-pass".into());
     }
+    let mut unswitched = request.clone();
+    unswitched.options.rule_switches.retain(|it| it.pass != Pass::InstructionSelect);
+    if unswitched != *request && differs(unswitched) {
+        needs.push("a way to switch selection patterns off".into());
+    }
     if !request.rules.trim().is_empty()
         && differs(Request { rules: String::new(), ..request.clone() })
     {

@@ -32,6 +32,7 @@ pub fn fit(e: &mut Editor, target: &AArch64, id: InstId, copied: &[usize]) {
         return;
     }
     e.note(|e| Fact::Guard(format!("{} is widened, as no gpr is that small", e.reg(reg).name)));
+    e.at(id).set_debug_location(None);
     if e[id].operands[position].is_def() {
         widen_result(e, id);
     } else {
@@ -52,7 +53,7 @@ fn widen_result(e: &mut Editor, id: InstId) {
         set_integer(e, id, value);
     }
     let after = e.after(id);
-    e.at(id).move_to(after).trunc(narrow, wide);
+    e.move_to(after).trunc(narrow, wide);
 }
 
 fn widen_source(e: &mut Editor, id: InstId, position: usize) {
@@ -61,8 +62,8 @@ fn widen_source(e: &mut Editor, id: InstId, position: usize) {
     let wide = known.unwrap_or_else(|| {
         let wide = e.new_reg_in(GPR, ty::I32);
         match e.direct_constant(narrow).cloned().filter(|_| e[id].opcode == Dup) {
-            Some(value) => e.at(id).int(wide, value),
-            None => e.at(id).anyext(wide, narrow),
+            Some(value) => e.int(wide, value),
+            None => e.anyext(wide, narrow),
         }
     });
     e.change_quietly(id, |inst| inst.set_reg(position, wide));

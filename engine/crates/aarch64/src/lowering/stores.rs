@@ -13,7 +13,6 @@ fn form_truncstore(cx: &Matcher) -> Option<Rewrite> {
     let [value] = cx.regs();
     let [wide] = cx.operands_of(Trunc, value)?;
     cx.needs(cx.scalar(wide)?.bits() <= 64, "a source that fits in a general register")?;
-    cx.needs(!cx.inst().memory.first()?.is_atomic(), "a store that is not atomic")?;
     cx.mutate(move |store| store.set_reg(0, wide))
 }
 

@@ -5,6 +5,7 @@
 
 mod builder;
 mod cse;
+mod debug_values;
 pub mod fold;
 mod recording;
 mod selected;
@@ -178,15 +179,7 @@ impl Editor {
 
     /// Erases an instruction that nothing uses any more.
     pub fn erase_dead(&mut self, id: InstId) {
-        if self[id].opcode == Opcode::Copy {
-            // Debug information can name the source instead.
-            let [copy, source] = self[id].regs();
-            if self.is_virtual(source) {
-                for user in self.debug_users(copy).collect::<Vec<_>>() {
-                    self.change_quietly(user, |inst| substitute(inst, copy, source));
-                }
-            }
-        }
+        self.salvage_debug_values(id);
         self.erase_because(id, Erasure::Dead);
     }
 

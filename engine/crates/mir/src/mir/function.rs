@@ -60,7 +60,9 @@ pub struct Position {
 
 impl Function {
     pub fn new(name: Name, module: Arc<Module>) -> Self {
-        let global = module.globals.get(&name);
+        // MIR leaves out the quotes that IR may need.
+        let global =
+            module.globals.get(&name).or_else(|| module.globals.get(&*format!("\"{name}\"")));
         let mut function = Self {
             name,
             attributes: global.map(|it| it.attributes.clone()).unwrap_or_default(),
