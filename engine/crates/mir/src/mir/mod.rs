@@ -31,7 +31,7 @@ pub use frame::{Frame, StackObject, StackSlot, VarArgs};
 pub use function::{Function, Position, Properties};
 pub use inst::{Inst, InstId};
 pub use intrinsic::{Intrinsic, IntrinsicParameter, IntrinsicTraits};
-pub use ir_pointers::IrPointers;
+pub use ir_pointers::{IrPointers, ObjectKind};
 pub use memory::{Access, AtomicOrdering, MemOperand, Pointee, ValueRange};
 pub use module::{Attributes, DataLayout, DebugLocation, Global, Linkage, Module};
 pub use opcode::{Slot, Traits};

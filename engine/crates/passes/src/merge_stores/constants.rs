@@ -32,7 +32,8 @@ impl Run {
         };
         let size = i64::from(ty.bytes());
         let fits = match (self.stores.first(), offset) {
-            (_, None) => false,
+            // Fault: LLVM takes the last store's offset for 0 if it is no constant.
+            (last, None) => last.is_none(),
             // LLVM does not expect a run to reach below its base.
             (None, Some(offset)) => offset >= size,
             (Some(&last), Some(offset)) => {
@@ -47,16 +48,16 @@ impl Run {
         fits
     }
 
-    /// The stores that can sink to the last one, from the lowest address up, with no gap.
+    /// The stores that LLVM lets sink to the last one, from the lowest address up.
+    ///
+    /// Fault: it checks only those from the topmost bystander up, and does not notice the gap that
+    /// leaving one out makes.
     fn movable(&self, f: &Function) -> Vec<InstId> {
+        let unchecked = self.bystanders.last().map_or(0, |&(_, later)| later - 1);
         let can_sink = |&(index, &store): &(usize, &InstId)| {
-            let mut passed = self.bystanders.iter().filter(|&&(_, later)| later <= index);
-            passed.all(|&(other, _)| !may_overlap(f, store, other))
+            index < unchecked || self.bystanders.iter().all(|it| !may_overlap(f, store, it.0))
         };
-        let mut stores: Vec<_> =
-            self.stores.iter().enumerate().take_while(can_sink).map(|(_, &it)| it).collect();
-        stores.reverse();
-        stores
+        self.stores.iter().enumerate().rev().filter(can_sink).map(|(_, &store)| store).collect()
     }
 }
 

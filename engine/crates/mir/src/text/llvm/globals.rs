@@ -64,7 +64,10 @@ impl<'a> Outline<'a> {
                 (ty.ty(), matches!(ty, Type::Float(_)));
         }
         self.add_attributes(self.cursor(&item.attributes), true, &mut global.attributes);
-        global.ir_pointers = item.body.clone().map(|it| IrPointers::new(&self.text[it]).into());
+        global.ir_pointers = item
+            .body
+            .clone()
+            .map(|it| IrPointers::new(&self.text[item.parameters.clone()], &self.text[it]).into());
         global.is_unnamed_addr = global.attributes.has("unnamed_addr");
         global
     }
