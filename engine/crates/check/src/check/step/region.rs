@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 
 use gisel_mir::config::{FpContract, Subtarget};
-use gisel_mir::mir::{Access, BlockId, Function, InstId, Opcode, Reg, Traits};
+use gisel_mir::mir::{
+    Access, BlockId, Function, InstId, MemOperand, ObjectKind, Opcode, Pointee, Reg, Traits,
+};
+use gisel_mir::trace::StepKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, is_literal, is_ordered};
@@ -192,7 +195,22 @@ impl<'a> Region<'a> {
             self.doubt = Some("the step changes a phi, and may rely on how its values are related");
         } else if self.invariant_loads > 1 {
             self.doubt = Some("the step may rely on invariant loads being equal");
+        } else if change.step.kind == StepKind::Optimize && self.passes_other_object() {
+            self.doubt = Some("the step may rely on the IR's word that two objects are apart");
         }
+    }
+
+    /// Whether its accesses are to an `alloca` or a `noalias` argument, and also to something else.
+    fn passes_other_object(&self) -> bool {
+        let old = self.change.old;
+        let insts = self.windows.iter().flat_map(|window| &window.insts[0]);
+        let object = |memory: &MemOperand| match &memory.base {
+            Pointee::Ir(pointer) => old.ir_object(pointer),
+            _ => None,
+        };
+        let objects: Vec<_> = insts.flat_map(|&id| &old[id].memory).filter_map(object).collect();
+        objects.iter().any(|it| it.1 == ObjectKind::Own)
+            && objects.iter().any(|it| *it != objects[0])
     }
 }
 
