@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Run seeded random functions through the pipeline in both gisel and llc-22, and compare.
+"""Run seeded random functions through the pipeline in both gisel and llc, and compare.
 
 Sources:
   ours      the generator's profile `combine`, which favours flags and constants
   variants  the generator's variants of the rules' own examples
-  stress    llvm-stress-22, through llc-22's IR translator
+  stress    llvm-stress-22, through llc's IR translator
 
 A function counts as alike if both print the same body, once unnamed registers are renumbered.
-Functions that llc-22 refuses, crashes on or hangs on are left out.
+Functions that llc refuses, crashes on or hangs on are left out.
 """
 
 import argparse
@@ -48,47 +48,47 @@ def output_of(command: str, text: str = "", seconds: int = 20) -> str | None:
         return None
 
 
-def stress(numbers: range) -> str | None:
+def stress(numbers: range, llvm: int) -> str | None:
     modules = [output_of(f"llvm-stress-22 -seed={it} -size={10 + it % 40}") for it in numbers]
     functions = [it[it.index("define") :] for it in modules if it]
     return output_of(
-        f"llc-22 {TRIPLE} -global-isel -stop-after=irtranslator -o -",
+        f"llc-{llvm} {TRIPLE} -global-isel -stop-after=irtranslator -o -",
         "".join(functions),
     )
 
 
-def generate(source: str, numbers: range) -> str | None:
+def generate(source: str, numbers: range, llvm: int) -> str | None:
     if source == "stress":
-        return stress(numbers)
-    return generated.file("combine" if source == "ours" else source, numbers)
+        return stress(numbers, llvm)
+    return generated.file("combine" if source == "ours" else source, numbers, llvm)
 
 
-def cases(source: str, numbers: range, flags: str) -> list[tuple[str, Bodies]]:
-    """Inputs with what llc-22 makes of them. A batch that it does not get through is halved."""
-    text = generate(source, numbers)
-    output = text and output_of(f"llc-22 {flags}", text, 5)
+def cases(source: str, numbers: range, flags: str, llvm: int) -> list[tuple[str, Bodies]]:
+    """Inputs with what llc makes of them. A batch that it does not get through is halved."""
+    text = generate(source, numbers, llvm)
+    output = text and output_of(f"llc-{llvm} {flags}", text, 5)
     if text and output:
         return [(text, bodies(output))]
     half = len(numbers) // 2
     parts = [numbers[:half], numbers[half:]] if half else []
-    return [case for part in parts for case in cases(source, part, flags)]
+    return [case for part in parts for case in cases(source, part, flags, llvm)]
 
 
-def cached_cases(source: str, numbers: range, flags: str) -> list[tuple[str, Bodies]]:
-    key = f"{flags} {numbers if source == 'stress' else generate(source, numbers)}"
+def cached_cases(source: str, numbers: range, flags: str, llvm: int) -> list[tuple[str, Bodies]]:
+    key = f"{llvm} {flags} {numbers if source == 'stress' else generate(source, numbers, llvm)}"
     path = CACHE / hashlib.sha256(key.encode()).hexdigest()[:24]
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(cases(source, numbers, flags)))
+        path.write_text(json.dumps(cases(source, numbers, flags, llvm)))
     return [(text, expected) for text, expected in json.loads(path.read_text())]
 
 
 def compare(source: str, numbers: range, options: argparse.Namespace) -> tuple[Counter[str], str]:
     flags = f"{TRIPLE} {PASSES[options.passes]} {options.flags} -x mir -o - -"
     score: Counter[str] = Counter()
-    report = []
-    for text, expected in cached_cases(source, numbers, flags):
-        got = bodies(output_of(f"{options.gisel} {flags}", text) or "")
+    report, llvm = [], options.llvm
+    for text, expected in cached_cases(source, numbers, flags, llvm):
+        got = bodies(output_of(f"{options.gisel} --llvm={llvm} {flags}", text) or "")
         for name, want in expected.items():
             have = got.get(name, [])
             score.update(lost=int(not have), compared=int(want != FAILED))
@@ -107,6 +107,7 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--gisel", default="target/release/gisel")
+    parser.add_argument("--llvm", type=int, choices=(22, 23), default=22)
     parser.add_argument("--source", choices=SOURCES, action="append", help="all by default")
     parser.add_argument("--passes", choices=PASSES, default="pipeline")
     parser.add_argument(
@@ -122,7 +123,7 @@ def main() -> int:
     is_short = False
     for source in options.source or SOURCES:
         if options.show:
-            print(generate(source, numbers), end="")
+            print(generate(source, numbers, options.llvm), end="")
             continue
         total: Counter[str] = Counter()
         with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -57,7 +57,7 @@ fn text(kind: &str, release: Release, numbers: &[u64]) -> Option<String> {
         }));
     }
     if let Some(rule) = kind.strip_prefix("variants") {
-        let examples = examples();
+        let examples = examples(release);
         let is_model = |it: &&Function| rule.strip_prefix('=').is_none_or(|rule| it.name == rule);
         let models: Vec<&Function> = examples.iter().filter(is_model).collect();
         return Some(file(&|n, bytes| {
@@ -77,9 +77,10 @@ fn text(kind: &str, release: Release, numbers: &[u64]) -> Option<String> {
 }
 
 /// Those of one block that need no flags, globals or `G_POISON`.
-fn examples() -> Vec<Function> {
-    let examples = gisel::rules("").rules.into_iter().filter_map(|rule| rule.example);
+fn examples(release: Release) -> Vec<Function> {
+    let examples = gisel::rules_in("", release).rules.into_iter().filter_map(|rule| rule.example);
     let plain = examples.filter(|it| !it.input.contains('@') && it.options.features.is_empty());
+    // They are read without their scalars' kinds, which a variant is given afterwards.
     let functions = plain.filter_map(|example| parse_function(&example.input).ok());
     functions.filter(|it| it.blocks().len() == 1 && !it.may_hold_poison()).collect()
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::coverage::Tried;
 use super::instances::instances;
-use super::{Options, Pass, Request, RuleSwitch, Session, rules};
+use super::{Options, Pass, Request, RuleSwitch, Session, rules_in};
 
 /// One input on which a rule fired.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,7 +42,8 @@ const UNPROVED: usize = 24;
 ///
 /// The list is never empty, and its weakest verdict comes first.
 pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Diagnostic>> {
-    let (known, list) = (known_rules(&request.rules, Default::default()), rules(&request.rules));
+    let release = request.options.llvm;
+    let (known, list) = (known_rules(&request.rules, release), rules_in(&request.rules, release));
     if list.diagnostics.iter().any(Diagnostic::is_error) {
         return Err(list.diagnostics);
     }

@@ -7,6 +7,7 @@ use base64::engine::general_purpose::NO_PAD;
 use base64::{Engine, alphabet};
 use gisel_aarch64::combines::library;
 use gisel_aarch64::pipeline::combiners;
+use gisel_mir::config::Release;
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::limits;
 use gisel_passes::combine::{Combiner, rule_numbers};
@@ -46,7 +47,8 @@ impl Link {
     /// If it would be too large to be opened again.
     pub fn encode(&self) -> Result<String, Diagnostic> {
         let mut link = self.clone();
-        link.request.options.rule_switches = by_name(&self.request.options.rule_switches);
+        let options = &self.request.options;
+        link.request.options.rule_switches = by_name(&options.rule_switches, options.llvm);
         let json = serde_json::to_vec(&link).map_err(|error| problem(error.to_string()))?;
         if json.len() > limits::INFLATED_LINK_BYTES {
             return Err(too_large());
@@ -104,16 +106,9 @@ fn base64_in(payload: &str) -> String {
 }
 
 /// A later release may number the rules otherwise.
-fn by_name(switches: &[RuleSwitch]) -> Vec<RuleSwitch> {
+fn by_name(switches: &[RuleSwitch], release: Release) -> Vec<RuleSwitch> {
     let numbered = |(pass, combiner): (_, &Combiner)| {
-        (
-            pass,
-            library()
-                .numbered(combiner, Default::default())
-                .into_iter()
-                .zip(0..)
-                .collect::<Vec<_>>(),
-        )
+        (pass, library().numbered(combiner, release).into_iter().zip(0..).collect::<Vec<_>>())
     };
     let mut unnamed: Vec<_> = combiners().into_iter().map(numbered).collect();
     let mut named = Vec::new();

@@ -29,15 +29,21 @@ pub struct RuleInfo {
     /// The combiners that have it, each with its number there if it has one.
     pub passes: Vec<(Pass, Option<usize>)>,
     pub summary: String,
-    /// What LLVM 22's version of it, and so ours, gets wrong.
+    /// What LLVM's version of it, and so ours, gets wrong.
     pub fault: Option<String>,
     /// Its TableGen. That of a built-in rule stands alone, and can be given as the user's.
     pub source: String,
     /// Whether its source says all that it builds, so that an edited copy does something else.
     pub is_pattern: bool,
-    /// LLVM 22 does not have it.
+    /// No release of LLVM has it.
     pub is_proposal: bool,
     pub is_users: bool,
+    /// The first release that has it in this form, unless that is the oldest.
+    pub since: Option<u32>,
+    /// The last release that has it in this form, unless that is the newest.
+    pub until: Option<u32>,
+    /// The release from which on it does otherwise, although its source is the same.
+    pub changed_in: Option<u32>,
     /// Why it cannot run.
     pub obstacle: Option<Diagnostic>,
     /// The smallest request on which it fires.
@@ -91,6 +97,7 @@ fn describe(
     passes: Vec<(Pass, Option<usize>)>,
 ) -> Option<RuleInfo> {
     let (entry, built_in) = (known.entry(name)?, known.built_in(name));
+    let marks = built_in.filter(|_| !entry.is_users()).map(|it| it.marks()).unwrap_or_default();
     let source = built_in.filter(|_| !entry.is_users()).map(|it| it.source());
     let (notes, built_in) = (entry.notes(), built_in.map(|it| it.notes()));
     let summary = Some(notes.summary()).filter(|summary| !summary.is_empty());
@@ -104,20 +111,23 @@ fn describe(
         is_pattern: entry.rule.is_pattern(),
         is_proposal: group == Some(groups::POISON),
         is_users: entry.is_users(),
+        since: marks.since,
+        until: marks.until,
+        changed_in: marks.changed_in,
         obstacle: entry.rule.obstacle.clone(),
-        example: lines.and_then(|lines| example(name, &lines, passes[0].0)),
+        example: lines.and_then(|lines| example(name, &lines, passes[0].0, known.release)),
         passes,
     })
 }
 
-fn example(name: &str, lines: &[&str], pass: Pass) -> Option<Request> {
+fn example(name: &str, lines: &[&str], pass: Pass, release: Release) -> Option<Request> {
     let Example { mir, flags, rivals } =
         Example::new(name, lines, declaration(pass).is_after_legalizer());
     let prefix = super::args::flag_prefix(pass)?;
     let switches = rivals.iter().map(|rival| format!("--{prefix}-disable-rule={rival}"));
     let common = ["-mtriple=aarch64".into(), format!("-run-pass={}", pass.name())];
     let flags: Vec<String> = common.into_iter().chain(flags).chain(switches).collect();
-    Some(Request::new(mir, Options::from_args(&flags).ok()?.0))
+    Some(Request::new(mir, Options { llvm: release, ..Options::from_args(&flags).ok()?.0 }))
 }
 
 /// Runs the request, and lists each instruction that `rule` was tried on.

@@ -3,12 +3,18 @@
 use std::path::Path;
 use std::process::Command;
 
-use gisel::{Pass, Request, RuleInfo};
+use gisel::{Pass, Release, Request, RuleInfo};
 
 use crate::support::{comparable, difference, is_blessing};
 
+const RELEASES: [Release; 2] = [Release::Llvm22, Release::Llvm23];
+
+fn rules() -> impl Iterator<Item = RuleInfo> {
+    RELEASES.into_iter().flat_map(|release| gisel::rules_in("", release).rules)
+}
+
 fn examples() -> impl Iterator<Item = (RuleInfo, Request)> {
-    gisel::rules("").rules.into_iter().filter_map(|rule| Some((rule.clone(), rule.example?)))
+    rules().filter_map(|rule| Some((rule.clone(), rule.example?)))
 }
 
 #[test]
@@ -18,8 +24,7 @@ fn every_rule_has_a_summary_and_an_example_or_says_why_not() {
             rule.summary.contains("never fires") || rule.passes[0].0 == Pass::InstructionSelect;
         !rule.summary.ends_with('.') || rule.example.is_none() != needs_none
     };
-    let lacking: Vec<_> =
-        gisel::rules("").rules.into_iter().filter(lacks).map(|it| it.name).collect();
+    let lacking: Vec<_> = rules().filter(lacks).map(|it| it.name).collect();
     assert_eq!(lacking, [""; 0]);
 }
 
@@ -36,30 +41,37 @@ fn every_rule_fires_on_its_example() {
 
 #[test]
 fn examples_give_what_llc_gave() {
-    let record = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/files/combine/examples.llc");
-    let requests = || examples().filter(|(rule, _)| !rule.is_proposal).map(|(_, request)| request);
-    if is_blessing() {
-        std::fs::write(&record, requests().map(|it| comparable(&llc(&it))).collect::<String>())
-            .unwrap();
+    for release in RELEASES {
+        let name = format!("../tests/files/combine/examples-{}.llc", release.number());
+        let record = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+        let of_llvm = gisel::rules_in("", release).rules.into_iter().filter(|it| !it.is_proposal);
+        let requests: Vec<_> = of_llvm.filter_map(|rule| rule.example).collect();
+        if is_blessing() {
+            let theirs: String = requests.iter().map(|it| comparable(&llc(it))).collect();
+            std::fs::write(&record, theirs).unwrap();
+        }
+        let outputs = requests.iter().map(|it| gisel::run(it).output.unwrap_or_default());
+        let ours: String = outputs.map(|it| comparable(&it)).collect();
+        assert_eq!(difference(&record, &ours), None);
     }
-    let ours: String =
-        requests().map(|it| comparable(&gisel::run(&it).output.unwrap_or_default())).collect();
-    assert_eq!(difference(&record, &ours), None);
 }
 
 /// A release build of llc knows its rules by number only.
-fn with_rule_number(flag: String) -> String {
+fn with_rule_number(flag: String, release: Release) -> String {
     let Some((switch, name)) = flag.split_once("-rule=") else { return flag };
-    let rule = gisel::rules("").rules.into_iter().find(|rule| rule.name == name).unwrap();
+    let rule =
+        gisel::rules_in("", release).rules.into_iter().find(|rule| rule.name == name).unwrap();
     format!("{switch}-rule={}", rule.passes[0].1.unwrap())
 }
 
 fn llc(request: &Request) -> String {
     let input = Path::new(env!("CARGO_TARGET_TMPDIR")).join("example.mir");
     std::fs::write(&input, &request.input).unwrap();
-    let mut command = Command::new("llc-22");
+    let release = request.options.llvm;
+    let mut command = Command::new(format!("llc-{}", release.number()));
+    let args = request.options.to_args().into_iter().filter(|arg| !arg.starts_with("--llvm"));
     let output = command
-        .args(request.options.to_args().into_iter().map(with_rule_number))
+        .args(args.map(|arg| with_rule_number(arg, release)))
         .args(["-verify-machineinstrs", "-o", "-"])
         .arg(input)
         .output()

@@ -4,7 +4,7 @@
 //! SelectionDAG, and fuses after instruction selection.
 
 use gisel_mir::config::Os;
-use gisel_mir::mir::ty::{S8, S32, S64, S128, V2S64};
+use gisel_mir::mir::ty::{F128, I8, I32, I64, V2S64};
 use gisel_mir::mir::{Function, Inst, Opcode, Ty};
 use gisel_mir::num::{Float, Int};
 use gisel_mir::target_opcode;
@@ -97,16 +97,19 @@ impl Costs for AArch64 {
             |bytes| allows(call.destination_align, bytes) && allows(call.source_align, bytes);
         let is_set = call.opcode == Opcode::Memset;
         // Filling a vector register costs as much as a short memset saves by it.
-        let is_short_set = is_set && call.length < 32;
-        let takes_vectors =
-            !is_short_set && fits(16) && !function.attributes.has("noimplicitfloat");
+        let is_eager = is_set && function.release.fills_memsets_from_vectors();
+        let is_short_set = is_set && call.length < 32 && (call.sets_zero || !is_eager);
+        let may_use_vectors = !is_short_set && !function.attributes.has("noimplicitfloat");
+        let takes_vectors = may_use_vectors && fits(16);
         match () {
-            () if takes_vectors && is_set && self.0.has(NEON) => V2S64,
-            () if takes_vectors && self.0.has(FP) => S128,
-            () if call.length >= 8 && fits(8) => S64,
-            () if call.length >= 4 && fits(4) => S32,
-            () if allows(call.destination_align, 8) => S64,
-            () => S8,
+            () if may_use_vectors && (is_eager || is_set && fits(16)) && self.0.has(NEON) => {
+                Ty::vector(2, I64)
+            }
+            () if takes_vectors && self.0.has(FP) => F128,
+            () if call.length >= 8 && fits(8) => I64,
+            () if call.length >= 4 && fits(4) => I32,
+            () if allows(call.destination_align, 8) => I64,
+            () => I8,
         }
     }
 

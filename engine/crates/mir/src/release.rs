@@ -60,6 +60,22 @@ questions! {
 // The translator.
 
 // The combiners.
+questions! {
+    /// Of two patterns that otherwise rank alike, one with a guard in C++ is tried first.
+    ranks_guarded_patterns_first since Llvm23;
+    /// A memset starts from a vector register whatever its alignment, unless it is a short one of zero.
+    fills_memsets_from_vectors since Llvm23;
+    /// Truncated lanes become a truncated vector only if they keep their order.
+    truncates_only_lanes_in_order since Llvm23;
+    /// Counts of bits, magnitudes and reversals of constants are folded as they are built.
+    folds_unary_integer_operations since Llvm23;
+    /// A division of one bit, or a signed one of two, does not become a multiplication.
+    leaves_tiny_divisions since Llvm23;
+    /// Known bits follow divisions, averages, rotates, saturation and more.
+    knows_bits_of_more_opcodes since Llvm23;
+    /// Whether a value may be NaN follows from its possible classes, and not from a short list.
+    tracks_float_classes since Llvm23;
+}
 
 // The legalizer.
 questions! {

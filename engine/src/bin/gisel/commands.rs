@@ -36,6 +36,9 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
         Command::Run => Job::from_files(line)?.run(),
         Command::Replay => Job::from_link(line)?.run(),
         Command::Check if line.flag("rule").is_some() => Job::without_input(line)?.check_rule(),
+        Command::Check if line.flag("rules").is_some() && line.operand.is_none() => {
+            Job::without_input(line)?.check_rule_file()
+        }
         Command::Check => Job::from_files(line)?.check_functions(),
         Command::Link => Job::from_files(line)?.link(),
         Command::Rules => list_rules(&line),
@@ -173,6 +176,29 @@ impl Job {
         Ok(if cases.iter().any(|it| it.verdict.is_wrong()) { Status::Counterexample } else { done })
     }
 
+    /// A rule that cannot be checked is an error, and the others are still checked.
+    fn check_rule_file(&self) -> Result<Status, Status> {
+        let list = gisel::rules_in(&self.request.rules, self.request.options.llvm);
+        self.show(&list.diagnostics)?;
+        let names: Vec<_> = list.rules.iter().filter(|it| it.is_users).map(|it| &it.name).collect();
+        if names.is_empty() {
+            return Err(messages::failure("gisel", "the file of rules defines none", None));
+        }
+        let (mut text, mut is_wrong, mut errors) = (String::new(), false, Vec::new());
+        for name in names {
+            match gisel::check_rule(&self.request, name) {
+                Ok(cases) => {
+                    is_wrong |= cases.iter().any(|case| case.verdict.is_wrong());
+                    text += &format!("{name}: {}", verdicts::cases_as_text(&cases));
+                }
+                Err(found) => errors.extend(found),
+            }
+        }
+        let done = self.write(&text)?;
+        let shown = self.show(&errors);
+        if is_wrong { Ok(Status::Counterexample) } else { shown.map(|()| done) }
+    }
+
     fn interpret(&self) -> Result<Status, Status> {
         let inputs = self.line.values("interpret").filter(|it| !it.is_empty());
         let inputs: Vec<_> = inputs.map(verdicts::read_input).collect::<Result<_, _>>()?;
@@ -195,7 +221,7 @@ impl Job {
 fn list_rules(line: &CommandLine) -> Result<Status, Status> {
     let (mut request, path) = (Request::default(), line.operand.as_deref());
     request.rules = path.map(files::read).transpose()?.unwrap_or_default();
-    let list = gisel::rules(&request.rules);
+    let list = gisel::rules_in(&request.rules, line.options.llvm);
     let rules = path.filter(|&path| path != "-").unwrap_or("<stdin>");
     messages::show(&list.diagnostics, &request, &Names { input: "-", rules })?;
     let listed = list.rules.iter().filter(|rule| rule.is_users == path.is_some());

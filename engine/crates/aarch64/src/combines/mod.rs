@@ -21,9 +21,10 @@ pub static PRELEGALIZER: Combiner = Combiner {
     rank: 0,
     column: "pre",
     members: "
-        all_combines icmp_redundant_trunc fold_global_offset ext_addv_to_udot_addv
-        ext_uaddv_to_uaddlv push_sub_through_zext push_add_through_zext push_mul_through_zext
-        push_sub_through_sext push_add_through_sext push_mul_through_sext",
+        all_combines select_zero_true combine_shuffle_vector icmp_redundant_trunc fold_global_offset
+        ext_addv_to_udot_addv ext_uaddv_to_uaddlv push_sub_through_zext push_add_through_zext
+        push_mul_through_zext push_sub_through_sext push_add_through_sext push_mul_through_sext
+        simplify_uaddo memcpy_family_combines emit_bzero",
     afterwards: "shuffle_to_concat widen_checked_add inline_memory_call memset_to_bzero",
     stage: Stage::BeforeLegalizer,
 };
@@ -32,7 +33,7 @@ pub static O0_PRELEGALIZER: Combiner = Combiner {
     flag_prefix: "aarch64o0prelegalizercombiner",
     rank: 2,
     column: "O0",
-    members: "optnone_combines",
+    members: "optnone_combines combine_shuffle_vector memcpy_family_combines emit_bzero",
     afterwards: "shuffle_to_concat inline_memory_call memset_to_bzero",
     stage: Stage::Unoptimized,
 };
@@ -46,14 +47,14 @@ pub static POSTLEGALIZER: Combiner = Combiner {
         integer_of_truncate mutate_anyext_to_zext combines_for_extload combine_indexed_load_store
         sext_trunc_sextload hoist_logic_op_with_same_opcode_hands redundant_and
         xor_of_and_with_same_reg extractvecelt_pairwise_add redundant_or mul_const
-        redundant_sext_inreg form_bitfield_extract rotate_out_of_range
-        icmp_to_true_false_known_bits overflow_combines select_combines fold_merge_to_zext
-        merge_combines constant_fold_binops identity_combines ptr_add_immed_chain overlapping_and
-        split_store_zero_128 undef_combines select_to_minmax or_to_bsp combine_concat_vector
-        commute_constant_to_rhs extract_vec_elt_combines
-        push_freeze_to_prevent_poison_from_propagating combine_mul_cmlt combine_use_vector_truncate
-        extmultomull truncsat_combines lshr_of_trunc_of_lshr
-        funnel_shift_from_or_shift_constants_are_legal",
+        redundant_sext_inreg form_bitfield_extract rotate_out_of_range icmp_to_true_false_known_bits
+        overflow_combines select_combines select_zero_true select_zero_false select_not
+        fold_merge_to_zext merge_combines constant_fold_binops identity_combines ptr_add_immed_chain
+        overlapping_and split_store_zero_128 undef_combines select_to_minmax or_to_bsp
+        combine_concat_vector combine_build_vector_of_bitcast commute_constant_to_rhs
+        extract_vec_elt_combines push_freeze_to_prevent_poison_from_propagating combine_mul_cmlt
+        combine_use_vector_truncate extmultomull subaddmulreassoc truncsat_combines
+        lshr_of_trunc_of_lshr funnel_shift_from_or_shift_constants_are_legal",
     afterwards: "",
     stage: Stage::AfterLegalizer,
 };
@@ -92,8 +93,9 @@ mod tests {
     fn a_rule_compiled_alone_is_as_its_source_and_has_every_root() {
         let roots = |rule: &Rule| {
             let patterns = rule.alternatives.iter();
-            let mut roots: Vec<_> =
-                patterns.map(|it| (it.root().opcode, it.root().arity, it.rank())).collect();
+            let mut roots: Vec<_> = patterns
+                .map(|it| (it.root().opcode, it.root().arity, it.rank(Release::NEWEST)))
+                .collect();
             roots.sort();
             roots
         };
@@ -104,13 +106,14 @@ mod tests {
         }
     }
 
-    #[test]
-    fn rules_have_the_numbers_and_the_order_of_llvm() {
-        let numbered = library().numbered(&PRELEGALIZER, Release::Llvm22);
-        let switches = ["*".into(), "!all_combines".into(), groups::POISON.into()];
-        let selection =
-            known_rules("", Release::Llvm22).select(&PRELEGALIZER, &switches).ok().unwrap();
-        for line in include_str!("../../../../../tests/files/combine/order.txt").lines().skip(1) {
+    /// `order` has a line for each opcode, with its rules as `number:name`.
+    fn assert_order(combiner: &'static Combiner, release: Release, only: &str, order: &str) {
+        let known = known_rules("", release);
+        let numbered = known.numbered(combiner);
+        let switches = ["*".into(), format!("!{only}"), groups::POISON.into()];
+        let selection = known.select(combiner, &switches).ok().unwrap();
+        let mut differences = Vec::new();
+        for line in order.lines().skip(1) {
             let (opcode, listed) = line.split_once(": ").unwrap();
             let mut listed: Vec<_> = listed.split(' ').map(|it| it.trim_end_matches('*')).collect();
             let names =
@@ -120,7 +123,22 @@ mod tests {
                 names.filter_map(|it| Some(format!("{}:{it}", number(it)?))).collect();
             ours.dedup();
             listed.dedup();
-            assert_eq!(ours, listed, "{opcode}");
+            if ours != listed {
+                differences.push(format!("{opcode}\n- {listed:?}\n+ {ours:?}"));
+            }
         }
+        assert!(differences.is_empty(), "{}", differences.join("\n"));
+    }
+
+    #[test]
+    fn rules_have_the_numbers_and_the_order_of_llvm() {
+        let read = |name| {
+            let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/files/combine");
+            std::fs::read_to_string(format!("{folder}/{name}.txt")).unwrap()
+        };
+        assert_order(&PRELEGALIZER, Release::Llvm22, "all_combines", &read("order-22"));
+        assert_order(&O0_PRELEGALIZER, Release::Llvm23, "*", &read("order-23-O0"));
+        assert_order(&POSTLEGALIZER, Release::Llvm23, "*", &read("order-23-post"));
+        assert_order(&PRELEGALIZER, Release::Llvm23, "*", &read("order-23"));
     }
 }

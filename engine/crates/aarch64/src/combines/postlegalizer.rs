@@ -11,6 +11,7 @@ pub const SOURCE: RuleSource = RuleSource {
         extractvecelt_pairwise_add,
         mul_const,
         extmultomull,
+        subaddmulreassoc,
         combine_mul_cmlt,
         or_to_bsp,
         split_store_zero_128,
@@ -88,7 +89,7 @@ fn mul_const(cx: &Matcher) -> Option<Rewrite> {
     let form = form.filter(|&(form, _)| form != Form::NegatedAbove || twos == 0);
     let (form, n) = cx.finds(form, "a neighbour of a power of two")?;
     cx.replace(move |b| {
-        let n = b.iconst(ty::S64, n.into());
+        let n = b.iconst(ty::I64, n.into());
         let shifted = b.shl(ty, x, n);
         let result = match form {
             Form::Above | Form::NegatedAbove => b.add(ty, shifted, x),
@@ -99,7 +100,7 @@ fn mul_const(cx: &Matcher) -> Option<Rewrite> {
             (Form::NegatedAbove, _) => b.neg(r, result),
             (_, 0) => b.copy(r, result),
             _ => {
-                let twos = b.iconst(ty::S64, twos.into());
+                let twos = b.iconst(ty::I64, twos.into());
                 b.shl(r, result, twos)
             }
         }
@@ -137,6 +138,24 @@ fn extmultomull(cx: &Matcher) -> Option<Rewrite> {
     })
 }
 
+fn subaddmulreassoc(cx: &Matcher) -> Option<Rewrite> {
+    let [a, sum, p, q] = cx.named(["a", "sum", "p", "q"]);
+    cx.one_use(sum)?;
+    cx.needs(cx.f.constant(a).is_none(), "no constant to subtract from")?;
+    for product in [p, q] {
+        cx.origin_among(&[Mul, Smull, Umull], product)?;
+    }
+    let (addition, partial) = (cx.origin_def(sum)?, cx.inst().reg(2));
+    cx.edit(move |b, root| {
+        b.sub(partial, a, p);
+        b.change(root, |sub| {
+            sub.set_reg(1, partial);
+            sub.set_reg(2, q);
+        });
+        b.erase(addition);
+    })
+}
+
 fn combine_mul_cmlt(cx: &Matcher) -> Option<Rewrite> {
     let [r, signs, spread] = cx.regs();
     let (ty, half) = (cx.fixed_vector(r)?, cx.ty(r).element_bits() / 2);
@@ -149,7 +168,7 @@ fn combine_mul_cmlt(cx: &Matcher) -> Option<Rewrite> {
     cx.is_number(amount, i64::from(half) - 1)?;
     cx.is_number(ones, 1 | 1 << half)?;
     cx.is_number(spread, (1 << half) - 1)?;
-    let halves = Ty::vector(2 * ty.lanes(), Ty::scalar(half));
+    let halves = ty.with_lanes(2 * ty.lanes()).with_element_bits(half);
     cx.replace(move |b| {
         let (zero, x) = (b.iconst(halves, 0), b.bitcast(halves, x));
         let is_negative = b.compare(Predicate::Slt, halves, x, zero);
@@ -176,9 +195,9 @@ fn split_store_zero_128(cx: &Matcher) -> Option<Rewrite> {
     cx.needs(is_whole && memory.is_simple(), "a plain store of 128 bits")?;
     cx.one_use(value)?;
     cx.needs(cx.constant_or_splat(value)?.is_zero(), "zero in every lane")?;
-    let halves = [0, 8].map(|offset| memory.part(offset, ty::S64));
+    let halves = [0, 8].map(|offset| memory.part(offset, ty::I64));
     cx.replace(move |b| {
-        let (zero, eight) = (b.iconst(ty::S64, 0), b.iconst(ty::S64, 8));
+        let (zero, eight) = (b.iconst(ty::I64, 0), b.iconst(ty::I64, 8));
         let high = b.ptr_add(b.ty(low), low, eight);
         for (address, memory) in [low, high].into_iter().zip(halves) {
             b.store(zero, address, memory);

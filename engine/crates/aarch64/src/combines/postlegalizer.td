@@ -55,3 +55,10 @@ def split_store_zero_128 : RustRule<(match (G_STORE $value, $address):$r)>;
 //> %c:_(s64) = G_CONSTANT i64 0
 //> %zero:_(<2 x s64>) = G_BUILD_VECTOR %c, %c
 //> G_STORE %zero, %p(p0) :: (store (<2 x s64>))
+
+// Two products are subtracted one at a time, which msub does in one each: a - (p + q) => (a - p) - q.
+def subaddmulreassoc : RustRule<(match (G_ADD $sum, $p, $q), (G_SUB $r, $a, $sum))>, Since<23>;
+//> %p:_(i32) = G_MUL %x, %y
+//> %q:_(i32) = G_MUL %z, %w
+//> %s:_(i32) = G_ADD %p, %q
+//> %r:_(i32) = G_SUB %a, %s

@@ -67,7 +67,7 @@ fn fold_global_offset(cx: &Matcher) -> Option<Rewrite> {
         });
         // The users fold this step back into their own offsets.
         let after = b.after(root);
-        let back = b.at(next.unwrap_or(root)).move_to(after).iconst(ty::S64, -(least as i64));
+        let back = b.at(next.unwrap_or(root)).move_to(after).iconst(ty::I64, -(least as i64));
         b.ptr_add(address, further, back);
     })
 }
@@ -112,9 +112,9 @@ fn widen_checked_add(cx: &Matcher) -> Option<Rewrite> {
         b.at(next).erase(root);
         let wide = b.clone_reg(x);
         b.add(wide, x, y);
-        let (carry, bit) = (b.clone_reg(x), b.iconst(ty, 1 << bits));
+        let (carry, bit) = (b.clone_reg(x), b.iconst(ty.as_integers(), 1 << bits));
         b.and(carry, wide, bit);
-        let zero = b.iconst(ty, 0);
+        let zero = b.iconst(ty.as_integers(), 0);
         b.compare(Predicate::Ne, overflow, carry, zero);
         b.trunc(sum, wide);
         let undoes = |&user: &InstId| b[user].opcode == Zext && b.ty(b[user].result()) == ty;

@@ -46,7 +46,7 @@ def push_mul_through_sext : AtTwiceTheWidth<G_MUL, G_SEXT>;
 //> %r:_(<8 x s32>) = G_MUL %a, %b
 
 // A checked addition of bytes or halves that traps on overflow adds wide and tests the carry bit.
-def widen_checked_add : RustRuleOn<[G_UADDO]>;
+def widen_checked_add : RustRuleOn<[G_UADDO]>, Until<22>;
 //> %a:_(s32) = G_ASSERT_ZEXT %x, 8
 //> %b:_(s32) = G_ASSERT_ZEXT %y, 8
 //> %p:_(s8) = G_TRUNC %a
@@ -60,8 +60,29 @@ def widen_checked_add : RustRuleOn<[G_UADDO]>;
 //> bb.2:
 //> %r:_(s32) = G_ZEXT %s
 
+// A checked addition of bytes or halves that traps on overflow adds wide and tests the carry bit.
+def simplify_uaddo : RustRule<(match (G_UADDO $r, $overflow, $x, $y)), "widen_checked_add">, Since<23>;
+//> %a:_(i32) = G_ASSERT_ZEXT %x, 8
+//> %b:_(i32) = G_ASSERT_ZEXT %y, 8
+//> %p:_(i8) = G_TRUNC %a
+//> %q:_(i8) = G_TRUNC %b
+//> %s:_(i8), %o:_(i1) = G_UADDO %p, %q
+//> G_BRCOND %o, %bb.1
+//> G_BR %bb.2
+//> bb.1:
+//> successors:
+//> G_TRAP
+//> bb.2:
+//> %r:_(i32) = G_ZEXT %s
+
 // A long memset of zero calls bzero, where the system has it.
-def memset_to_bzero : RustRuleOn<[G_MEMSET]>;
+def memset_to_bzero : RustRuleOn<[G_MEMSET]>, Until<22>;
 //> %zero:_(s8) = G_CONSTANT i8 0
 //> G_MEMSET %p(p0), %zero, %n(s64), 0 :: (store (s8))
+//> -mtriple=arm64-apple-darwin
+
+// A long memset of zero calls bzero, where the system has it.
+def emit_bzero : RustRule<(match (G_MEMSET $to, $byte, $length, $is_tail):$r), "memset_to_bzero">, Since<23>;
+//> %zero:_(i8) = G_CONSTANT i8 0
+//> G_MEMSET %p(p0), %zero, %n(i64), 0 :: (store (s8))
 //> -mtriple=arm64-apple-darwin

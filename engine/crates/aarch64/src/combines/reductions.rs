@@ -42,17 +42,17 @@ fn sum_by_dot_product(cx: &Matcher) -> Option<Rewrite> {
         if ty.lanes() > 16 && ty.lanes() % 16 != 0 {
             let zeros = b.iconst(ty::V8S8, 0);
             for last in [xs.last_mut(), ys.last_mut()].into_iter().flatten() {
-                *last = b.merge(ty::V16S8, &[*last, zeros]);
+                *last = b.merge(Ty::vector(16, ty::I8), &[*last, zeros]);
             }
         }
         let dot = |(x, y)| {
-            let sums = Ty::vector(b.ty(x).lanes() / 4, ty::S32);
+            let sums = Ty::vector(b.ty(x).lanes() / 4, ty::I32);
             let zeros = b.iconst(sums, 0);
             b.op(if extend == Sext { Sdot } else { Udot }, sums, &[zeros, x, y])
         };
         let sums = match xs.into_iter().zip(ys).map(dot).collect::<Vec<_>>()[..] {
             [only] => only,
-            ref dots => b.merge(Ty::vector(4 * dots.len() as u32, ty::S32), dots),
+            ref dots => b.merge(Ty::vector(4 * dots.len() as u32, ty::I32), dots),
         };
         b.op(VecreduceAdd, r, &[sums])
     })
@@ -66,16 +66,17 @@ fn sum_while_widening(cx: &Matcher) -> Option<Rewrite> {
         16 => ty.lanes() % 8 == 0 && ty.lanes() < 256,
         _ => matches!(result_bits, 32 | 64) && ty.lanes() % 4 == 0,
     };
-    let twice = Ty::scalar(2 * ty.element_bits());
+    let twice = Ty::integer(2 * ty.element_bits());
     cx.needs(fills_registers && twice.bits() <= result_bits, "lanes that suit the instruction")?;
     cx.replace(move |b| {
-        let (parts, first) = (in_registers(b, x), b.iconst(ty::S64, 0));
+        let (parts, first) = (in_registers(b, x), b.iconst(ty::I64, 0));
         let sum_of = |mut part| {
-            if b.ty(part) == ty::V4S8 {
-                part = b.op(extend, ty::V4S16, &[part]);
+            if b.ty(part) == Ty::vector(4, ty::I8) {
+                part = b.op(extend, Ty::vector(4, ty::I16), &[part]);
             }
             // The sum lands in the first lane of a whole register.
-            let holder = if twice.bits() <= 32 { ty::V4S32 } else { ty::V2S64 };
+            let holder =
+                if twice.bits() <= 32 { Ty::vector(4, ty::I32) } else { Ty::vector(2, ty::I64) };
             let held = b.op(if extend == Sext { Saddlv } else { Uaddlv }, holder, &[part]);
             let sum = b.extract_element(holder.element(), held, first);
             if twice == holder.element() { sum } else { b.resize(extend, twice, sum) }

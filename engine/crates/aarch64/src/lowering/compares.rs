@@ -139,7 +139,8 @@ fn lower_vector_fcmp(cx: &Matcher) -> Option<Rewrite> {
         let tests: Vec<_> = tests.iter().map(|(test, sides)| b.op(*test, ty, sides)).collect();
         let either =
             if let [first, second] = tests[..] { b.or(ty, second, first) } else { tests[0] };
-        let result = if is_negated { b.not(ty, either) } else { either };
+        let ones = is_negated.then(|| b.iconst(b.ty(r), -1));
+        let result = ones.map_or(either, |ones| b.xor(b.ty(r), either, ones));
         b.replace_reg(r, result);
     })
 }

@@ -43,18 +43,21 @@ class HalvesOfDuplane<Instruction duplane> : GICombineRule<(defs root:$r),
 
 // Both halves of a duplicated byte are that byte, duplicated into half a register.
 def unmerge_duplane8 : HalvesOfDuplane<G_DUPLANE8>;
+//> without vector_unmerge_lowering
 //> %i:_(s64) = G_CONSTANT i64 1
 //> %d:_(<16 x s8>) = G_DUPLANE8 %v(<16 x s8>), %i
 //> %a:_(<8 x s8>), %b:_(<8 x s8>) = G_UNMERGE_VALUES %d
 
 // Both halves of a duplicated halfword are that halfword, duplicated into half a register.
 def unmerge_duplane16 : HalvesOfDuplane<G_DUPLANE16>;
+//> without vector_unmerge_lowering
 //> %i:_(s64) = G_CONSTANT i64 1
 //> %d:_(<8 x s16>) = G_DUPLANE16 %v(<8 x s16>), %i
 //> %a:_(<4 x s16>), %b:_(<4 x s16>) = G_UNMERGE_VALUES %d
 
 // Both halves of a duplicated word are that word, duplicated into half a register.
 def unmerge_duplane32 : HalvesOfDuplane<G_DUPLANE32>;
+//> without vector_unmerge_lowering
 //> %i:_(s64) = G_CONSTANT i64 1
 //> %d:_(<4 x s32>) = G_DUPLANE32 %v(<4 x s32>), %i
 //> %a:_(<2 x s32>), %b:_(<2 x s32>) = G_UNMERGE_VALUES %d

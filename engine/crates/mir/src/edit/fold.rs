@@ -21,6 +21,7 @@ pub fn while_building(
         (Icmp, &[Operand::Pred(predicate), Operand::Reg(a, _), Operand::Reg(b, _)]) => {
             compare(f, predicate, ty, a, b)
         }
+        (Fminimumnum | Fmaximumnum, _) => None,
         (PtrAdd, _) if f.module.is_non_integral(ty.address_space()) => None,
         (_, &[Operand::Reg(a, _), Operand::Reg(b, _)]) if ty.is_vector() => {
             let (b, a) = (lanes(f, b)?, lanes(f, a)?);
@@ -38,20 +39,35 @@ pub fn while_building(
                 (f.direct_constant(source)?, ty.float_format().filter(|_| ty.is_scalar())?);
             Some(Folded::Float(Float::from_int(format, value, opcode == Sitofp)))
         }
-        (Ctlz | Cttz, &[Operand::Reg(source, _)]) => {
-            let count = |reg| {
-                let value = f.direct_constant(reg)?;
-                let zeros =
-                    if opcode == Ctlz { value.leading_zeros() } else { value.trailing_zeros() };
-                Some(Int::new(ty.element_bits(), zeros.into()))
-            };
-            if ty.is_vector() {
-                lanes(f, source)?.map(count).collect::<Option<_>>().map(Folded::Lanes)
-            } else {
-                count(source).map(Folded::Int)
-            }
+        (_, &[Operand::Reg(source, _)])
+            if matches!(opcode, Ctlz | Cttz) || f.release.folds_unary_integer_operations() =>
+        {
+            int_unary(f, opcode, ty, source)
         }
         _ => None,
+    }
+}
+
+/// An operation on a register that is itself an integer constant, or a vector built of such.
+pub fn int_unary(f: &Function, opcode: Opcode, ty: Ty, source: Reg) -> Option<Folded> {
+    use Opcode::*;
+    let fold = |reg| {
+        let value = f.direct_constant(reg)?;
+        let count = |count: u32| Int::new(ty.element_bits(), count.into());
+        Some(match opcode {
+            Ctlz | CtlzZeroUndef => count(value.leading_zeros()),
+            Cttz | CttzZeroUndef => count(value.trailing_zeros()),
+            Ctpop => count(value.count_ones()),
+            Abs => value.abs(),
+            Bswap if value.width().is_multiple_of(8) => value.swap_bytes(),
+            Bitreverse => value.reverse_bits(),
+            _ => return None,
+        })
+    };
+    if ty.is_vector() {
+        lanes(f, source)?.map(fold).collect::<Option<_>>().map(Folded::Lanes)
+    } else {
+        fold(source).map(Folded::Int)
     }
 }
 
@@ -102,13 +118,14 @@ pub fn float_binary(f: &Function, opcode: Opcode, a: Reg, b: Reg) -> Option<Floa
         Fdiv => a.over(b),
         Frem => a.modulo(b),
         Fminnum | Fmaxnum if a.is_signalling() || b.is_signalling() => return None,
-        Fminnum | Fmaxnum if a.is_nan() => b,
-        Fminnum | Fmaxnum if b.is_nan() => a,
+        Fminimumnum | Fmaximumnum if a.is_nan() && b.is_nan() => b.quieted(),
+        Fminnum | Fmaxnum | Fminimumnum | Fmaximumnum if a.is_nan() => b,
+        Fminnum | Fmaxnum | Fminimumnum | Fmaximumnum if b.is_nan() => a,
         Fminimum | Fmaximum if a.is_nan() => a.quieted(),
         Fminimum | Fmaximum if b.is_nan() => b.quieted(),
-        Fminnum | Fminimum if is_below(b, a) => b,
-        Fmaxnum | Fmaximum if is_below(a, b) => b,
-        Fminnum | Fminimum | Fmaxnum | Fmaximum => a,
+        Fminnum | Fminimum | Fminimumnum if is_below(b, a) => b,
+        Fmaxnum | Fmaximum | Fmaximumnum if is_below(a, b) => b,
+        Fminnum | Fminimum | Fmaxnum | Fmaximum | Fminimumnum | Fmaximumnum => a,
         _ => return None,
     })
 }

@@ -54,17 +54,20 @@ const GROUPS: &[(&str, &str)] = &[
         combine_extracted_vector_load undef_combines identity_combines phi_combines
         simplify_add_to_sub hoist_logic_op_with_same_opcode_hands shifts_too_big reassocs
         ptr_add_immed_chain cmp_combines shl_ashr_to_sext_inreg neg_and_one_to_sext_inreg
-        sext_inreg_of_load width_reduction_combines select_combines known_bits_simplifications
-        trunc_shift not_cmp_fold opt_brcond_by_inverting_cond const_combines
-        xor_of_and_with_same_reg ptr_add_with_zero shift_immed_chain shift_of_shifted_logic_chain
-        load_or_combine div_rem_to_divrem funnel_shift_combines bitreverse_shift commute_shift
-        form_bitfield_extract constant_fold_binops constant_fold_fma constant_fold_cast_op
-        fabs_fneg_fold mulh_combines redundant_neg_operands and_or_disjoint_mask fma_combines
-        fold_binop_into_select intrem_combines intdiv_combines fdiv_repeated_divison sub_add_reg
-        select_to_minmax fsub_to_fneg commute_constant_to_rhs match_ands match_ors
+        sext_inreg_of_load width_reduction_combines select_combines select_zero_false select_not
+        known_bits_simplifications trunc_shift not_cmp_fold opt_brcond_by_inverting_cond
+        const_combines xor_of_and_with_same_reg ptr_add_with_zero shift_immed_chain
+        shift_of_shifted_logic_chain load_or_combine div_rem_to_divrem funnel_shift_combines
+        bitreverse_shift commute_shift form_bitfield_extract constant_fold_binops constant_fold_fma
+        constant_fold_cast_op constant_fold_unary_int_op fabs_fneg_fold mulh_combines
+        redundant_neg_operands and_or_disjoint_mask fma_combines fold_binop_into_select
+        intrem_combines intdiv_combines fdiv_repeated_divison sub_add_reg select_to_minmax
+        fsub_to_fneg commute_constant_to_rhs match_ands match_ors or_and_xor_combines
         simplify_neg_minmax combine_concat_vector sext_trunc zext_trunc prefer_sign_combines
         shuffle_combines combine_use_vector_truncate merge_combines overflow_combines
-        truncsat_combines lshr_of_trunc_of_lshr"),
+        truncsat_combines lshr_of_trunc_of_lshr ctls_combines add_shift sub_one_from_sub
+        binop_with_neg sub_minus_one sub_of_mul_const max_min_combines avgfloor_u_match
+        avgfloor_s_match avgceil_u_match avgceil_s_match combine_or_of_and"),
     ("bitreverse_shift", "bitreverse_shl bitreverse_lshr"),
     ("build_vector_lowering", "build_vector_to_dup build_vector_to_vector_insert"),
     ("cast_combines", "
@@ -86,7 +89,11 @@ const GROUPS: &[(&str, &str)] = &[
     ("constant_fold_binops", "constant_fold_binop constant_fold_fp_binop"),
     ("constant_fold_fp_ops", "
         constant_fold_fneg constant_fold_fabs constant_fold_fsqrt constant_fold_flog2
-        constant_fold_fptrunc constant_fold_fpext itof_const_zero_fold_si itof_const_zero_fold_ui"),
+        constant_fold_fptrunc constant_fold_fpext constant_fold_fceil constant_fold_ffloor
+        constant_fold_intrinsic_trunc constant_fold_intrinsic_round
+        constant_fold_intrinsic_roundeven constant_fold_frint constant_fold_fnearbyint
+        itof_const_zero_fold_si itof_const_zero_fold_ui"),
+    ("ctls_combines", "ctlz_to_ctls ctlz_zero_poison_to_ctls"),
     ("extract_vec_elt_combines", "extract_vec_elt_build_vec extract_all_elts_from_build_vector"),
     ("fma_combines", "
         combine_fadd_fmul_to_fmad_or_fma combine_fadd_fpext_fmul_to_fmad_or_fma
@@ -104,21 +111,26 @@ const GROUPS: &[(&str, &str)] = &[
         funnel_shift_or_shift_to_funnel_shift_right"),
     ("icmp_lowering", "adjust_icmp_imm swap_icmp_operands"),
     ("identity_combines", "
-        select_same_val right_identity_zero binop_same_val binop_left_to_zero binop_right_to_zero
-        p2i_to_i2p i2p_to_p2i anyext_trunc_fold fneg_fneg_fold right_identity_one add_sub_reg
-        buildvector_identity_fold trunc_buildvector_fold trunc_lshr_buildvector_fold
-        bitcast_bitcast_fold fptrunc_fpext_fold right_identity_neg_zero_fp
-        right_identity_neg_zero_fp_nsz right_identity_neg_one_fp"),
+        select_same_val right_identity_zero binop_same_val same_val_zero binop_left_to_zero
+        binop_right_to_zero p2i_to_i2p i2p_to_p2i anyext_trunc_fold fneg_fneg_fold
+        right_identity_one add_sub_reg buildvector_identity_fold trunc_buildvector_fold
+        trunc_lshr_buildvector_fold bitcast_bitcast_fold bitcast_bitcast_to_bitcast
+        fptrunc_fpext_fold right_identity_neg_zero_fp right_identity_neg_zero_fp_nsz
+        right_identity_neg_one_fp"),
     ("insert_vec_elt_combines", "combine_insert_vec_elts_build_vector"),
     ("intdiv_combines", "udiv_by_pow2 sdiv_by_pow2 udiv_by_const sdiv_by_const"),
     ("integer_reassoc_combines", "
-        ZeroMinusAPlusB APlusZeroMinusB APlusBMinusB BMinusAPlusA AMinusBPlusCMinusA
-        AMinusBPlusBMinusC APlusBMinusAplusC APlusBMinusCPlusA APlusC1MinusC2 C2MinusAPlusC1
-        AMinusC1MinusC2 C1Minus2MinusC2 AMinusC1PlusC2"),
-    ("intrem_combines", "urem_by_const srem_by_const"),
+        APlusBMinusCMinusB AMinusBMinusCMinusC ZeroMinusAPlusB APlusZeroMinusB APlusBMinusB
+        BMinusAPlusA AMinusBPlusCMinusA AMinusBPlusBMinusC APlusBMinusAplusC AMinusBMinusC
+        APlusBMinusCPlusA AMinusZeroMinusB AMinusBMinusA NotAPlusNegOne APlusC1MinusC2
+        C2MinusAPlusC1 AMinusC1MinusC2 C1Minus2MinusC2 AMinusC1PlusC2"),
+    ("intrem_combines", "srem_pow2_to_mask urem_by_const srem_by_const"),
     ("known_bits_simplifications", "
         redundant_and redundant_sext_inreg redundant_or urem_pow2_to_mask zext_trunc_fold
         sext_inreg_to_zext_inreg"),
+    ("max_min_combines", "SubSmaxSub SubUmaxSub"),
+    ("memcpy_family_combines", "
+        combine_memcpy_inline combine_memset_inline combine_memcpy combine_memmove combine_memset"),
     ("merge_combines", "
         unmerge_anyext_build_vector unmerge_merge merge_unmerge unmerge_cst unmerge_undef
         unmerge_dead_to_trunc unmerge_zext_to_zext merge_of_x_and_undef merge_of_x_and_zero
@@ -126,7 +138,10 @@ const GROUPS: &[(&str, &str)] = &[
     ("mulh_combines", "mulh_to_lshr"),
     ("optnone_combines", "
         trivial_combines ptr_add_immed_chain combines_for_extload not_cmp_fold
-        opt_brcond_by_inverting_cond combine_concat_vector"),
+        opt_brcond_by_inverting_cond:until22 combine_concat_vector"),
+    ("or_and_xor_combines", "
+        or_and_xor_to_or or_and_xor_to_xor_or and_xor_or_to_and and_xor_or_to_xor_and or_xor_or
+        or_xor_and"),
     ("overflow_combines", "match_addos match_subo_no_overflow"),
     ("phi_combines", "extend_through_phis"),
     ("poison_combines", "

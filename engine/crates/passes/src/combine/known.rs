@@ -103,6 +103,10 @@ impl KnownRules {
         Some(Entry { rule, text: Text::Users(self.text.clone()) })
     }
 
+    pub(super) fn has_users_group(&self, group: &str) -> bool {
+        self.users_groups.iter().any(|(name, _)| name == group)
+    }
+
     /// The members of the user's group of this name, or else of the built-in one.
     pub fn members(&self, group: &str) -> Option<Vec<&str>> {
         match self.users_groups.iter().find(|(name, _)| name == group) {

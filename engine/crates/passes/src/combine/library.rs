@@ -97,7 +97,8 @@ impl BuiltIn {
     }
 
     pub fn may_be_rooted_in(&self, opcode: Opcode) -> bool {
-        self.indexed.roots.contains(&opcode.name())
+        let [oldest, newest] = [Release::default(), Release::NEWEST].map(|it| opcode.name_in(it));
+        self.indexed.roots.iter().any(|&root| root == oldest || root == newest)
     }
 
     /// Its TableGen, which stands alone.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+use gisel_mir::config::Release;
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::{Function, InstId, Name, Opcode};
 use rustc_hash::FxHashSet;
@@ -14,6 +15,7 @@ use crate::pattern::{Alternative, Feeding};
 
 pub struct Selection {
     pub combiner: &'static Combiner,
+    release: Release,
     /// Those that are on.
     members: Vec<Member>,
     /// How many rules LLVM numbers, on or off.
@@ -95,7 +97,7 @@ impl KnownRules {
         errors.extend(members.iter().filter_map(Member::obstacle));
         let candidates = Opcode::ALL.iter().map(|_| Default::default()).collect();
         if errors.is_empty() {
-            Ok(Selection { combiner, members, llvms_count, candidates })
+            Ok(Selection { combiner, release: self.release, members, llvms_count, candidates })
         } else {
             Err(errors)
         }
@@ -132,10 +134,18 @@ impl KnownRules {
             (Some(groups::POISON), _) => (name, Tier::Poison, number),
             _ => (name, Tier::Llvm, number),
         });
+        // LLVM's own rule file has rules for other targets too, and its groups say which are ours.
+        let reached = self.has_users_group("all_combines").then(|| {
+            self.all_under(
+                groups::listed(combiner.members, self.release).map(|it| -> &str { it }).collect(),
+            )
+        });
         let member = |(name, tier, number)| {
+            let is_on = matches!(tier, Tier::Poison | Tier::Afterwards)
+                || reached.as_ref().is_none_or(|reached| reached.contains(name));
             let origin = self.users_entry(name).map(Origin::Users);
             let origin = origin.or(self.built_in(name).map(Origin::BuiltIn))?;
-            Some(Member { name: name.into(), origin, tier, number, is_on: true })
+            Some(Member { name: name.into(), origin, tier, number, is_on })
         };
         new.chain(listed).filter_map(member).collect()
     }
@@ -154,13 +164,19 @@ impl KnownRules {
         if self.entry(name).is_none() && self.members(name).is_none() {
             return Err(self.unknown(name));
         }
-        let (mut names, mut pending) = (FxHashSet::default(), vec![name]);
+        let names = self.all_under(vec![name]);
+        Ok(Box::new(move |member| names.contains(member.name.as_str())))
+    }
+
+    /// These rules and groups, and all that the groups hold.
+    fn all_under<'a>(&'a self, mut pending: Vec<&'a str>) -> FxHashSet<&'a str> {
+        let mut names = FxHashSet::default();
         while let Some(name) = pending.pop() {
             if names.insert(name) {
                 pending.extend(self.members(name).into_iter().flatten());
             }
         }
-        Ok(Box::new(move |member| names.contains(member.name.as_str())))
+        names
     }
 }
 
@@ -206,7 +222,9 @@ impl Selection {
             let mut found = Vec::new();
             for member in self.members.iter().filter(|it| with_poison || !needs_poison(it)) {
                 let patterns = member.patterns_on(opcode);
-                found.extend(patterns.map(|(at, it)| ((member.tier, it.rank()), member, at)));
+                found.extend(
+                    patterns.map(|(at, it)| ((member.tier, it.rank(self.release)), member, at)),
+                );
             }
             found.sort_by(|a, b| a.0.cmp(&b.0));
             found.into_iter().filter_map(|(_, member, at)| Candidate::new(member, at)).collect()

@@ -31,7 +31,7 @@ impl<'a> Matcher<'a> {
     fn run_any(&self, rule: &Rule) -> Option<Rewrite> {
         let fitting = rule.alternatives.iter().filter(|it| it.root().opcode == self.inst().opcode);
         let mut fitting: Vec<_> = fitting.collect();
-        fitting.sort_by_cached_key(|alternative| alternative.rank());
+        fitting.sort_by_cached_key(|alternative| alternative.rank(self.release));
         fitting.into_iter().find_map(|alternative| {
             let matcher =
                 Matcher { log: self.log, ..Matcher::new(self.f, self.context, self.root) };

@@ -272,7 +272,8 @@ impl Planner<'_, '_, '_> {
                 }
             }
         }
-        let place = class.iter().find_map(|name| place_of(self.matched.nodes, name));
+        let places = class.iter().filter_map(|name| place_of(self.matched.nodes, name));
+        let place = places.min_by_key(|place| (place.node, place.operand));
         Ok(place.map(TypeOf::Operand))
     }
 

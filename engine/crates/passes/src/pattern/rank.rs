@@ -1,5 +1,6 @@
 //! Which of two patterns on the same opcode LLVM tries first.
 
+use gisel_mir::config::Release;
 use gisel_mir::mir::Opcode;
 
 use super::rule::*;
@@ -25,11 +26,17 @@ enum Mark {
 }
 
 impl Alternative {
-    pub fn rank(&self) -> Rank {
+    pub fn rank(&self, release: Release) -> Rank {
         let mut rank = Rank::default();
         if !self.matched_in_cxx {
             rank.root_operands = self.root().operands.len();
             self.mark_operands(0, &mut rank.marks);
+            // With an apply in code, the guards are a part of that code, and not of the match.
+            let is_in_table =
+                matches!(self.action, Action::Build(Plan { applied_in_cxx: false, .. }));
+            let counts = is_in_table && release.ranks_guarded_patterns_first();
+            let guards = if counts { self.guards.len() } else { 0 };
+            rank.marks.push(Mark::Count(std::cmp::Reverse(guards)));
         }
         rank
     }

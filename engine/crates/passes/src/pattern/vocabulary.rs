@@ -1,6 +1,6 @@
 //! The names that rule files use without defining them.
 
-use gisel_mir::mir::{Flags, Opcode, Traits, Ty, ty};
+use gisel_mir::mir::{Flags, Opcode, ScalarKind, Traits, Ty, ty};
 
 const KEYWORDS: &[&str] = &[
     "defs",
@@ -68,7 +68,12 @@ pub fn is_match_data(name: &str) -> bool {
 pub fn value_type(name: &str) -> Option<Ty> {
     let split = name.rfind(['i', 'f'])?;
     let (shape, bits) = (name[..split].trim_end_matches('b'), name[split + 1..].parse().ok()?);
-    let element = Ty::scalar(bits);
+    let kind = match name.as_bytes()[split] {
+        b'i' => ScalarKind::Integer,
+        _ if name[..split].ends_with('b') => ScalarKind::Bfloat,
+        _ => ScalarKind::Ieee,
+    };
+    let element = Ty::of_kind(kind, bits);
     let lanes = |digits: &str| digits.parse().ok().filter(|lanes| (1..=2048).contains(lanes));
     match shape.split_once('v') {
         _ if !(bits.is_power_of_two() && bits <= ty::S128.bits()) => None,

@@ -63,6 +63,7 @@ pub trait Costs {
 pub struct MemoryCall {
     pub opcode: Opcode,
     pub length: u64,
+    pub sets_zero: bool,
     /// `None` for a stack object, whose alignment can still be raised.
     pub destination_align: Option<u64>,
     /// `None` for a `memset`.

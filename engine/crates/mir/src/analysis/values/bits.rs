@@ -26,6 +26,11 @@ impl Values<'_> {
             Some(product.map(|mask| mask.extract(width, width)))
         };
         let count_up_to = |most: u32| KnownBits::fitting(width, u32::BITS - most.leading_zeros());
+        if self.function.release.knows_bits_of_more_opcodes()
+            && let Some(known) = self.later_bits(def, lanes, depth)
+        {
+            return Some(known);
+        }
         Some(match def.opcode {
             Constant => KnownBits::exactly(def.int()?.clone()),
             // Plain copies never get here: this one changes the type.

@@ -269,7 +269,29 @@ mod tests {
         fn amount(value: &Int) -> Option<u32> {
             Some(value.at_most(WIDTH)).filter(|&amount| amount < WIDTH)
         }
-        let cases: [Case; 10] = [
+        fn clamped(sum: Int) -> Option<Int> {
+            let [floor, ceiling] = [Int::signed_min, Int::signed_max].map(|it| it(WIDTH).sext(8));
+            Some(sum.smax(&floor).smin(&ceiling).trunc(WIDTH))
+        }
+        let cases: [Case; 22] = [
+            (|a, b| a.udiv(b, false), Int::udiv),
+            (|a, b| a.udiv(b, true), |a, b| a.udiv(b).filter(|q| q * b == *a)),
+            (|a, b| a.sdiv(b, false), |a, b| a.sdiv(b).filter(|_| !a.is_signed_min())),
+            (
+                |a, b| a.sdiv(b, true),
+                |a, b| a.sdiv(b).filter(|q| q * b == *a && !a.is_signed_min()),
+            ),
+            (KnownBits::urem, Int::urem),
+            (KnownBits::srem, Int::srem),
+            (KnownBits::distance, |a, b| Some(a.umax(b) - a.umin(b))),
+            (
+                |a, b| a.average(b, true, false),
+                |a, b| Some((a.sext(8) + b.sext(8)).extract(1, WIDTH)),
+            ),
+            (|a, b| a.saturated(b, true, false), |a, b| clamped(a.sext(8) + b.sext(8))),
+            (|a, b| a.saturated(b, true, true), |a, b| clamped(a.sext(8) - b.sext(8))),
+            (|a, b| a.saturated(b, false, true), |a, b| Some(a.umax(b) - b)),
+            (|a, b| a.saturated(b, false, false), |a, b| Some(a.umin(&!b) + b)),
             (KnownBits::add, |a, b| Some(a + b)),
             (KnownBits::sub, |a, b| Some(a - b)),
             (KnownBits::mul, |a, b| Some(a * b)),

@@ -1,12 +1,14 @@
 //! What can be said of a register's value without running the code.
 //!
-//! Which rules fire depends on these answers, so each is exactly as strong as LLVM 22's, and no
-//! stronger. AArch64 adds nothing: its own opcodes and intrinsics are opaque to GlobalISel.
+//! Which rules fire depends on these answers, so each is as strong as that of the function's
+//! release of LLVM, and no stronger.
 
 mod bits;
 mod classes;
 mod known_bits;
+mod later_bits;
 mod poison;
+mod ranges;
 mod sign_bits;
 
 use std::cell::Cell;

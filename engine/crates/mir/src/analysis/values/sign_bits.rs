@@ -62,6 +62,8 @@ impl Values<'_> {
             And | Or | Xor => AtLeast(fewer(1, 2)),
             Select => Final(fewer(3, 2)),
             Smin | Smax | Umin | Umax => Final(fewer(2, 1)),
+            Srem if self.function.release.knows_bits_of_more_opcodes() => Final(at(1)),
+            Fcmeq | Fcmge | Fcmgt => AtLeast(width),
             Add | Sub => self.sum_signs(def, lanes, depth),
             Ashr => {
                 let amounts = self.shift_amounts(def.reg(2), lanes, depth + 1);

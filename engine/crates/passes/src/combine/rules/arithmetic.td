@@ -169,3 +169,112 @@ def commute_int_constant_to_rhs : RustRuleOn<[
   G_SMULFIX, G_UMULFIX, G_SMULFIXSAT, G_UMULFIXSAT]>;
 //> %c:_(s32) = G_CONSTANT i32 5
 //> %r:_(s32) = nsw G_ADD %c, %x
+
+// A term cancels against one inside a sum: (a + (b - c)) - b => a - c.
+def APlusBMinusCMinusB : GICombineRule<(defs root:$r),
+  (match (G_SUB $difference, $b, $c), (G_ADD $sum, $a, $difference), (G_SUB $r, $sum, $b)),
+  (apply (G_SUB $r, $a, $c))>, Since<23>;
+//> %d:_(i32) = G_SUB %b, %c
+//> %s:_(i32) = G_ADD %a, %d
+//> %r:_(i32) = G_SUB %s, %b
+
+// A term cancels against one that was subtracted twice over: (a - (b - c)) - c => a - b.
+def AMinusBMinusCMinusC : GICombineRule<(defs root:$r),
+  (match (G_SUB $inner, $b, $c), (G_SUB $outer, $a, $inner), (G_SUB $r, $outer, $c)),
+  (apply (G_SUB $r, $a, $b))>, Since<23>;
+//> without AMinusBMinusC
+//> %i:_(i32) = G_SUB %b, %c
+//> %o:_(i32) = G_SUB %a, %i
+//> %r:_(i32) = G_SUB %o, %c
+
+// Subtracting a difference adds its opposite: a - (b - c) => a + (c - b).
+def AMinusBMinusC : GICombineRule<(defs root:$r),
+  (match (G_SUB $difference, $b, $c), (G_SUB $r, $a, $difference),
+         [{ return MRI.hasOneNonDBGUse(${difference}.getReg()); }]),
+  (apply (G_SUB $opposite, $c, $b), (G_ADD $r, $a, $opposite))>, Since<23>;
+//> %d:_(i32) = G_SUB %b, %c
+//> %r:_(i32) = G_SUB %a, %d
+
+// Subtracting a negation adds: a - (0 - b) => a + b.
+def AMinusZeroMinusB : GICombineRule<(defs root:$r),
+  (match (G_SUB $negated, 0, $b), (G_SUB $r, $a, $negated)),
+  (apply (G_ADD $r, $a, $b))>, Since<23>;
+//> without AMinusBMinusC
+//> %zero:_(i32) = G_CONSTANT i32 0
+//> %n:_(i32) = G_SUB %zero, %b
+//> %r:_(i32) = G_SUB %a, %n
+
+// A term cancels against a subtracted difference: a - (a - b) => b.
+def AMinusBMinusA : GICombineRule<(defs root:$r),
+  (match (G_SUB $difference, $a, $b), (G_SUB $r, $a, $difference)),
+  (apply (GIReplaceReg $r, $b))>, Since<23>;
+//> without AMinusBMinusC
+//> %d:_(i32) = G_SUB %a, %b
+//> %r:_(i32) = G_SUB %a, %d
+
+// Inverting one less than a number negates it: ~(a - 1) => 0 - a.
+def NotAPlusNegOne : GICombineRule<(defs root:$r),
+  (match (G_ADD $less, $a, -1), (G_XOR $r, $less, -1),
+         [{ return MRI.hasOneNonDBGUse(${less}.getReg()); }]),
+  (apply (G_SUB $r, 0, $a))>, Since<23>;
+//> %ones:_(i32) = G_CONSTANT i32 -1
+//> %l:_(i32) = G_ADD %a, %ones
+//> %r:_(i32) = G_XOR %l, %ones
+
+// Subtracting from all ones inverts: -1 - x => ~x.
+def sub_minus_one : GICombineRule<(defs root:$r),
+  (match (G_SUB $r, -1, $x)),
+  (apply (G_XOR $r, $x, -1))>, Since<23>;
+//> %ones:_(i32) = G_CONSTANT i32 -1
+//> %r:_(i32) = G_SUB %ones, %x
+
+// One less than a difference adds an inverse: (a - b) - 1 => ~b + a.
+def sub_one_from_sub : GICombineRule<(defs root:$r),
+  (match (G_SUB $difference, $a, $b), (G_SUB $r, $difference, 1),
+         [{ return MRI.hasOneNonDBGUse(${difference}.getReg()); }]),
+  (apply (G_XOR $inverse, $b, -1), (G_ADD $r, $inverse, $a))>, Since<23>;
+//> %one:_(i32) = G_CONSTANT i32 1
+//> %d:_(i32) = G_SUB %a, %b
+//> %r:_(i32) = G_SUB %d, %one
+
+// Subtracting a multiple adds the opposite multiple: a - x * c => a + x * -c.
+def sub_of_mul_const : GICombineRule<(defs root:$r),
+  (match (G_CONSTANT $c, $k), (G_MUL $product, $x, $c), (G_SUB $r, $a, $product),
+         [{ return MRI.hasOneNonDBGUse(${product}.getReg()); }]),
+  (apply (G_SUB $negated, 0, $c), (G_MUL $opposite, $x, $negated), (G_ADD $r, $a, $opposite))>,
+  Since<23>;
+//> %c:_(i32) = G_CONSTANT i32 7
+//> %p:_(i32) = G_MUL %x, %c
+//> %r:_(i32) = G_SUB %a, %p
+
+def add_of_shifted_negation : GICombinePatFrag<(outs root:$r), (ins $x, $y, $n),
+  !foreach(add, [(G_ADD $r, $x, $shifted), (G_ADD $r, $shifted, $x)],
+    (pattern (G_CONSTANT $zero, 0), (G_SUB $negated, $zero, $y), (G_SHL $shifted, $negated, $n), add,
+             [{ return MRI.hasOneNonDBGUse(${shifted}.getReg()) &&
+                       MRI.hasOneNonDBGUse(${negated}.getReg()); }]))>;
+// Adding a shifted negation subtracts: x + (-y << n) => x - (y << n).
+def add_shift : GICombineRule<(defs root:$r),
+  (match (add_of_shifted_negation $r, $x, $y, $n)),
+  (apply (G_SHL $term, $y, $n), (G_SUB $r, $x, $term))>, Since<23>;
+//> %zero:_(i32) = G_CONSTANT i32 0
+//> %m:_(i32) = G_SUB %zero, %y
+//> %s:_(i32) = G_SHL %m, %n
+//> %r:_(i32) = G_ADD %x, %s
+
+class NegatedMaximum<Instruction max, Instruction min> : GICombineRule<(defs root:$r),
+  (match (G_SUB $negated, 0, $x), (max $larger, $x, $negated), (G_SUB $r, 0, $larger),
+         [{ return MRI.hasOneNonDBGUse(${negated}.getReg()) &&
+                   MRI.hasOneNonDBGUse(${larger}.getReg()); }]),
+  (apply (G_SUB $again, 0, $x), (min $r, $x, $again))>;
+// Negating the larger of x and -x gives the smaller, for signed numbers.
+def SubSmaxSub : NegatedMaximum<G_SMAX, G_SMIN>, Since<23>;
+//> %zero:_(i32) = G_CONSTANT i32 0
+//> %n:_(i32) = G_SUB %zero, %x
+//> %m:_(i32) = G_SMAX %x, %n
+//> %r:_(i32) = G_SUB %zero, %m
+// Negating the larger of x and -x gives the smaller, for unsigned numbers.
+def SubUmaxSub : NegatedMaximum<G_UMAX, G_UMIN>, Since<23>;
+//> %zero:_(i32) = G_CONSTANT i32 0
+//> %n:_(i32) = G_SUB %zero, %x
+//> %m:_(i32) = G_UMAX %x, %n
+//> %r:_(i32) = G_SUB %zero, %m

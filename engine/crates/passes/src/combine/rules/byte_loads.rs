@@ -55,7 +55,8 @@ fn load_or_combine(cx: &Matcher) -> Option<Rewrite> {
         |inst| loads().any(|load| load == inst) || cx[inst].has(gisel_mir::mir::Traits::DEBUG);
     cx.load_can_sink(first, last, is_exempt)?;
 
-    let (address, memory) = (cx[lowest.load].reg(1), cx[lowest.load].memory[0].retyped(ty));
+    let (address, memory) =
+        (cx[lowest.load].reg(1), cx[lowest.load].memory[0].retyped(ty.untyped()));
     cx.access_is_fast(ty, memory.align())?;
     let swaps = is_big_endian != cx.context.config.subtarget.big_endian;
     cx.replace(move |b| {

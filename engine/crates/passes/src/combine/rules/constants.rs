@@ -1,7 +1,7 @@
 //! Folding operations on constants.
 
-use gisel_mir::edit::fold;
-use gisel_mir::num::{Float, FloatFormat};
+use gisel_mir::edit::fold::{self, Folded};
+use gisel_mir::num::{Float, FloatFormat, Rounding};
 
 use super::prelude::*;
 
@@ -15,6 +15,7 @@ pub const SOURCE: RuleSource = RuleSource {
         constant_fold_fp_binop,
         constant_fold_fma,
         fold_float_function,
+        constant_fold_unary_int_op,
     ],
 };
 
@@ -40,6 +41,15 @@ fn constant_fold_binop(cx: &Matcher) -> Option<Rewrite> {
         cx,
         cx.unless(fold::int_binary(cx, cx.inst().opcode, x, y), || "it divides by zero".into())?,
     )
+}
+
+fn constant_fold_unary_int_op(cx: &Matcher) -> Option<Rewrite> {
+    let [r, x] = cx.regs();
+    match cx.finds(fold::int_unary(cx, cx.inst().opcode, cx.ty(r), x), "a constant operand")? {
+        Folded::Lanes(lanes) => cx.replace(move |b| b.constant_vector(r, &lanes)),
+        Folded::Int(value) => becomes(cx, value),
+        Folded::Float(value) => becomes_float(cx, value),
+    }
 }
 
 fn constant_fold_cast_op(cx: &Matcher) -> Option<Rewrite> {
@@ -87,6 +97,13 @@ fn fold_float_function(cx: &Matcher) -> Option<Rewrite> {
         match cx.inst().opcode {
             Fneg => x.negated(),
             Fabs => x.abs(),
+            Fceil => x.round_to_integral(Rounding::TowardPositive),
+            Ffloor => x.round_to_integral(Rounding::TowardNegative),
+            IntrinsicTrunc => x.round_to_integral(Rounding::TowardZero),
+            IntrinsicRound => x.round_to_integral(Rounding::NearestTiesToAway),
+            IntrinsicRoundeven | Frint | Fnearbyint => {
+                x.round_to_integral(Rounding::NearestTiesToEven)
+            }
             Fsqrt => in_double(f64::sqrt),
             Flog2 => in_double(f64::log2),
             _ => x.convert(cx.finds(cx.float_format(r), "a result with a float's width")?),

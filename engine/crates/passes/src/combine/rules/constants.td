@@ -17,10 +17,27 @@ def integer_of_truncate : RustRule<(match (G_CONSTANT $c, $k), (G_TRUNC $r, $c))
 //> %r:_(s32) = G_TRUNC %c
 
 // Float arithmetic on two constants is done now.
-def constant_fold_fp_binop : RustRuleOn<[G_FADD, G_FSUB, G_FMUL, G_FDIV]>;
+def constant_fold_fp_binop : RustRuleOn<[G_FADD, G_FSUB, G_FMUL, G_FDIV]>, Until<22>;
 //> %a:_(s64) = G_FCONSTANT double 1.5
 //> %b:_(s64) = G_FCONSTANT double 2.0
 //> %r:_(s64) = G_FADD %a, %b
+
+def float_binary : GICombinePatFrag<(outs root:$r), (ins),
+  !foreach(op, [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FCOPYSIGN, G_FMINNUM, G_FMAXNUM,
+                G_FMINIMUM, G_FMAXIMUM, G_FMINIMUMNUM, G_FMAXIMUMNUM], (pattern (op $r, $x, $y)))>;
+// Float arithmetic, a minimum, a maximum or a copy of the sign on two constants is done now.
+def constant_fold_fp_binop : RustRule<(match (float_binary $r))>, Since<23>;
+//> %a:_(f64) = G_FCONSTANT double 1.5
+//> %b:_(f64) = G_FCONSTANT double 2.0
+//> %r:_(f64) = G_FMAXNUM %a, %b
+
+def integer_unary : GICombinePatFrag<(outs root:$r), (ins),
+  !foreach(op, [G_CTLZ, G_CTLZ_ZERO_POISON, G_CTTZ, G_CTTZ_ZERO_POISON, G_CTPOP, G_ABS, G_BSWAP,
+                G_BITREVERSE], (pattern (op $r, $x)))>;
+// The bits of a constant are counted or reversed now, and its magnitude is taken.
+def constant_fold_unary_int_op : RustRule<(match (integer_unary $r))>, Since<23>;
+//> %c:_(i32) = G_CONSTANT i32 11
+//> %r:_(i32) = G_CTPOP %c
 
 // A multiply-add of three constants is done now, with one rounding.
 def constant_fold_fma : RustRuleOn<[G_FMA, G_FMAD]>;
@@ -54,6 +71,34 @@ def constant_fold_fptrunc : OfFloatConstant<G_FPTRUNC>;
 def constant_fold_fpext : OfFloatConstant<G_FPEXT>;
 //> %c:_(s32) = G_FCONSTANT float 1.5
 //> %r:_(s64) = G_FPEXT %c
+// A float constant is rounded up now.
+def constant_fold_fceil : OfFloatConstant<G_FCEIL>, Since<23>;
+//> %c:_(f64) = G_FCONSTANT double 2.5
+//> %r:_(f64) = G_FCEIL %c
+// A float constant is rounded down now.
+def constant_fold_ffloor : OfFloatConstant<G_FFLOOR>, Since<23>;
+//> %c:_(f64) = G_FCONSTANT double 2.5
+//> %r:_(f64) = G_FFLOOR %c
+// A float constant is rounded towards zero now.
+def constant_fold_intrinsic_trunc : OfFloatConstant<G_INTRINSIC_TRUNC>, Since<23>;
+//> %c:_(f64) = G_FCONSTANT double 2.5
+//> %r:_(f64) = G_INTRINSIC_TRUNC %c
+// A float constant is rounded to the nearest integer, halves away from zero, now.
+def constant_fold_intrinsic_round : OfFloatConstant<G_INTRINSIC_ROUND>, Since<23>;
+//> %c:_(f64) = G_FCONSTANT double 2.5
+//> %r:_(f64) = G_INTRINSIC_ROUND %c
+// A float constant is rounded to the nearest integer, halves to even, now.
+def constant_fold_intrinsic_roundeven : OfFloatConstant<G_INTRINSIC_ROUNDEVEN>, Since<23>;
+//> %c:_(f64) = G_FCONSTANT double 2.5
+//> %r:_(f64) = G_INTRINSIC_ROUNDEVEN %c
+// A float constant is rounded as rint does by default now.
+def constant_fold_frint : OfFloatConstant<G_FRINT>, Since<23>;
+//> %c:_(f64) = G_FCONSTANT double 2.5
+//> %r:_(f64) = G_FRINT %c
+// A float constant is rounded as nearbyint does by default now.
+def constant_fold_fnearbyint : OfFloatConstant<G_FNEARBYINT>, Since<23>;
+//> %c:_(f64) = G_FCONSTANT double 2.5
+//> %r:_(f64) = G_FNEARBYINT %c
 
 class ZeroToFloat<Instruction op> : GICombineRule<(defs root:$r),
   (match (op $r, 0), [{ rust::result_is_float }]),

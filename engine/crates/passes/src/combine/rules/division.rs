@@ -13,6 +13,7 @@ pub const SOURCE: RuleSource = RuleSource {
     rewrites: hooks![
         udiv_by_pow2,
         sdiv_by_pow2,
+        srem_pow2_to_mask,
         divide_by_constant,
         div_rem_to_divrem,
         mulh_to_lshr
@@ -48,7 +49,7 @@ fn sdiv_by_pow2(cx: &Matcher) -> Option<Rewrite> {
         let zero = b.iconst(ty, 0);
         let quotient = divided_by_magnitude(b, x, c);
         let negated = b.neg(ty, quotient);
-        let c_is_negative = b.compare(Predicate::Slt, ty.with_element_bits(1), c, zero);
+        let c_is_negative = b.compare(Predicate::Slt, ty.with_element(ty::I1), c, zero);
         b.select(r, c_is_negative, negated, quotient)
     })
 }
@@ -77,7 +78,7 @@ fn low_ones_if_negative(b: &mut Editor, x: Reg, n: Reg, width: Reg) -> Reg {
 
 /// Whether c is 1 or -1.
 fn is_unit(b: &mut Editor, c: Reg) -> Reg {
-    let (ty, truth) = (b.ty(c), b.ty(c).with_element_bits(1));
+    let (ty, truth) = (b.ty(c), b.ty(c).with_element(ty::I1));
     let units = [1, -1].map(|unit| b.iconst(ty, unit));
     let tests = units.map(|unit| b.compare(Predicate::Eq, truth, c, unit));
     b.op(Or, truth, &tests)
@@ -88,6 +89,24 @@ fn top_bit(b: &mut Editor, ty: Ty) -> Reg {
     b.iconst(ty, i64::from(ty.element_bits()) - 1)
 }
 
+/// With m = |c| - 1, and a bias of m where x is negative, x % c = ((x + bias) & m) - bias.
+fn srem_pow2_to_mask(cx: &Matcher) -> Option<Rewrite> {
+    let [r, x, c] = cx.regs();
+    let is_power = cx.values().has_power_of_two_magnitude(c);
+    cx.needs(is_power, "a divisor known to be a power of two, or its negation")?;
+    cx.replace(move |b| {
+        let ty = b.ty(r);
+        let (magnitude, one) = (b.op(Abs, ty, &[c]), b.iconst(ty, 1));
+        let mask = b.sub(ty, magnitude, one);
+        let top = top_bit(b, ty);
+        let sign = b.ashr(ty, x, top);
+        let bias = b.and(ty, sign, mask);
+        let biased = b.add(ty, x, bias);
+        let low_bits = b.and(ty, biased, mask);
+        b.sub(r, low_bits, bias)
+    })
+}
+
 fn divide_by_constant(cx: &Matcher) -> Option<Rewrite> {
     let ([r, x, c], opcode) = (cx.regs(), cx.inst().opcode);
     let (ty, divisors) = (cx.ty(r), cx.constant_lanes(c)?);
@@ -95,6 +114,9 @@ fn divide_by_constant(cx: &Matcher) -> Option<Rewrite> {
     cx.needs(!cx.attributes.has("minsize"), "a function that is not minsize")?;
     cx.needs(ty.element_bits() <= WIDEST_RECIPROCAL, "at most 4096 bits")?;
     let (is_signed, is_remainder) = (matches!(opcode, Sdiv | Srem), matches!(opcode, Srem | Urem));
+    if cx.release.leaves_tiny_divisions() {
+        cx.needs(ty.element_bits() >= if is_signed { 3 } else { 2 }, "more bits")?;
+    }
     let quotient = match () {
         () if !is_remainder && cx.inst().flags.contains(Flags::EXACT) => {
             exactly(&divisors, is_signed)
@@ -176,7 +198,7 @@ fn unsigned(divisors: &[Int], leading_zeros: u32) -> Option<Quotient> {
         }
         let q = b.lshr(ty, q, post_shift);
         let one = b.iconst(ty, 1);
-        let is_one = b.compare(Predicate::Eq, ty.with_element_bits(1), divisor, one);
+        let is_one = b.compare(Predicate::Eq, ty.with_element(ty::I1), divisor, one);
         b.select(ty, is_one, x, q)
     }))
 }

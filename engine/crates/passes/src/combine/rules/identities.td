@@ -45,9 +45,27 @@ def shift_or_divide : GICombinePatFrag<(outs root:$r), (ins $zero),
 // Zero, shifted or divided, is zero: 0 << y => 0.
 def binop_left_to_zero : GICombineRule<(defs root:$r),
   (match (shift_or_divide $r, $zero)),
-  (apply (GIReplaceReg $r, $zero))>, MatchedInCxx;
+  (apply (GIReplaceReg $r, $zero))>, MatchedInCxx, Until<22>;
 //> %c:_(s32) = G_CONSTANT i32 0
 //> %r:_(s32) = G_SHL %c, %y
+
+def scaled_zero : GICombinePatFrag<(outs root:$r, $zero), (ins),
+  !foreach(op, [G_SHL, G_LSHR, G_ASHR, G_SDIV, G_UDIV, G_SREM, G_UREM, G_MUL],
+    (pattern (G_CONSTANT $zero, 0), (op $r, $zero, $y)))>;
+// A scalar zero, shifted, divided or multiplied, is zero: 0 << y => 0.
+def binop_left_to_zero : GICombineRule<(defs root:$r),
+  (match (scaled_zero $r, $zero)),
+  (apply (GIReplaceReg $r, $zero))>, Since<23>;
+//> %c:_(i32) = G_CONSTANT i32 0
+//> %r:_(i32) = G_SHL %c, %y
+
+def difference_from_itself : GICombinePatFrag<(outs root:$r), (ins $x),
+  !foreach(op, [G_SUB, G_XOR], (pattern (op $r, $x, $x)))>;
+// A value does not differ from itself: x - x => 0, and x ^ x => 0.
+def same_val_zero : GICombineRule<(defs root:$r),
+  (match (difference_from_itself $r, $x)),
+  (apply (COPY $r, (GITypeOf<"$x"> 0)))>, Since<23>;
+//> %r:_(i32) = G_SUB %x, %x
 
 // Multiplying by zero gives zero: x * 0 => 0.
 def binop_right_to_zero : GICombineRule<(defs root:$r),
@@ -71,6 +89,14 @@ def bitcast_bitcast_fold : GICombineRule<(defs root:$r),
   (apply (GIReplaceReg $r, $x))>;
 //> %v:_(<2 x s32>) = G_BITCAST %x(s64)
 //> %r:_(s64) = G_BITCAST %v
+
+// Two bitcasts that end at another type are one.
+def bitcast_bitcast_to_bitcast : GICombineRule<(defs root:$r),
+  (match (G_BITCAST $cast, $x), (G_BITCAST $r, $cast),
+         [{ return MRI.getType(${x}.getReg()) != MRI.getType(${r}.getReg()); }]),
+  (apply (G_BITCAST $r, $x))>, Since<23>;
+//> %v:_(<2 x i32>) = G_BITCAST %x(i64)
+//> %r:_(<4 x i16>) = G_BITCAST %v
 
 // The bits that an any-extend adds may as well be those that the truncate dropped.
 def anyext_trunc_fold : GICombineRule<(defs root:$r),

@@ -3,6 +3,7 @@
 use gisel_mir::analysis::KnownBits;
 
 use super::prelude::*;
+use crate::legality::Action;
 
 pub const SOURCE: RuleSource = RuleSource {
     file: rule_file!("logic.td"),
@@ -15,6 +16,8 @@ pub const SOURCE: RuleSource = RuleSource {
         and_or_disjoint_mask,
         xor_of_and_with_same_reg,
         narrow_binop_feeding_and,
+        binop_with_neg,
+        count_sign_bits,
     ],
 };
 
@@ -124,12 +127,69 @@ fn narrow_binop_feeding_and(cx: &Matcher) -> Option<Rewrite> {
     cx.one_use(value)?;
     cx.needs(mask.is_mask() && !mask.is_all_ones(), "a mask of the low bits")?;
     let (narrow, opcode, [_, x, y]) =
-        (Ty::scalar(mask.trailing_ones()), operation.opcode, operation.regs());
+        (Ty::integer(mask.trailing_ones()), operation.opcode, operation.regs());
     cx.cast_is_free(narrow, wide)?;
     cx.edit(move |b, root| {
         let halves = [x, y].map(|it| b.trunc(narrow, it));
         let result = b.op(opcode, narrow, &halves);
         let widened = b.zext(wide, result);
         b.set_reg(root, 1, widened);
+    })
+}
+
+/// `x`, where `reg` is `opcode(x, number)` or the reverse, and has no other use.
+fn beside_number(cx: &Matcher, opcode: Opcode, reg: Reg, number: i64) -> Option<Reg> {
+    let [a, b] = cx.operands_of(opcode, reg)?;
+    cx.one_use(reg)?;
+    cx.either_order(a, b, |x, c| cx.scalar(c).and(cx.is_number(c, number)).and(Some(x)))
+}
+
+/// ~b is -b - 1, so ~b + c = ~(b - c) and ~b - c = ~(b + c).
+fn binop_with_neg(cx: &Matcher) -> Option<Rewrite> {
+    let ([r, left, right], logic) = (cx.regs(), cx.inst().opcode);
+    let (a, opposite, (x, c)) = cx.either_order(left, right, |sum, a| {
+        let arithmetic = cx.def_among(&[Add, Sub], sum)?;
+        cx.one_use(sum)?;
+        let [_, first, second] = arithmetic.regs();
+        let inverted = |inverse, c| Some((beside_number(cx, Xor, inverse, -1)?, c));
+        Some(match arithmetic.opcode {
+            Add => (a, Sub, cx.either_order(first, second, inverted)?),
+            _ => (a, Add, inverted(first, second)?),
+        })
+    })?;
+    cx.replace(move |b| {
+        let ty = b.ty(r);
+        let inner = b.op(opposite, ty, &[x, c]);
+        let inverted = b.not(ty, inner);
+        b.op(logic, r, &[a, inverted])
+    })
+}
+
+fn count_sign_bits(cx: &Matcher) -> Option<Rewrite> {
+    let [r, counted] = cx.regs();
+    let ty = cx.scalar(r)?;
+    // (d << 1) | 1 has one leading zero fewer than d.
+    let unshifted = cx.attempt(|| {
+        let shifted = beside_number(cx, Or, counted, 1)?;
+        let [difference, amount] = cx.operands_of(Shl, shifted)?;
+        cx.one_use(shifted).and(cx.is_number(amount, 1)).and(Some(difference))
+    });
+    let difference = unshifted.unwrap_or(counted);
+    let [left, right] = cx.operands_of(Xor, difference)?;
+    cx.one_use(difference)?;
+    let x = cx.either_order(left, right, |x, sign| {
+        let [spread, amount] = cx.operands_of(Ashr, sign)?;
+        cx.one_use(sign).and(cx.same(spread, x))?;
+        cx.is_number(amount, i64::from(ty.bits()) - 1).and(Some(x))
+    })?;
+    let action = cx.context.legality.action_for(Ctls, &[ty, cx.ty(counted)]);
+    let can = matches!(action, Action::Legal | Action::Custom | Action::Widen(..));
+    cx.needs(can, "a target that counts sign bits at this width")?;
+    if unshifted.is_some() {
+        return cx.replace(move |b| b.op(Ctls, r, &[x]));
+    }
+    cx.replace(move |b| {
+        let (count, one) = (b.op(Ctls, ty, &[x]), b.iconst(ty, 1));
+        b.add(r, count, one)
     })
 }

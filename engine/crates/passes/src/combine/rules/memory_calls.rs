@@ -15,7 +15,7 @@ const MOST_ACCESSES: usize = 1 << 16;
 
 fn inline_call(cx: &Matcher) -> Option<Rewrite> {
     let length = cx.finds(cx.constant(cx.inst().reg(2))?.to_u64(), "a length of 64 bits")?;
-    let must_be_short = !cx.context.is_optimizing && cx.inst().opcode != MemcpyInline;
+    let must_be_short = !cx.context.is_optimizing && !is_inline(cx.inst().opcode);
     cx.needs(
         !must_be_short || length <= UNOPTIMIZED_BYTES,
         "at most 32 bytes, when not optimizing",
@@ -23,6 +23,10 @@ fn inline_call(cx: &Matcher) -> Option<Rewrite> {
     let expansion = Expansion::of(cx, length);
     let expansion = cx.finds(expansion, "few enough accesses")?;
     cx.edit(move |b, call| expansion.replace(b, call))
+}
+
+fn is_inline(opcode: Opcode) -> bool {
+    matches!(opcode, MemcpyInline | MemsetInline)
 }
 
 struct Expansion {
@@ -44,15 +48,17 @@ impl Expansion {
             });
         let (destination, last) = (call.memory.first()?, call.memory.last()?);
         let align = destination.base_align.min(last.base_align);
+        let sets = matches!(call.opcode, Memset | MemsetInline);
         let described = MemoryCall {
-            opcode: call.opcode,
+            opcode: if sets { Memset } else { call.opcode },
             length,
+            sets_zero: sets && f.constant(call.reg(1)).is_some_and(|byte| byte.is_zero()),
             destination_align: slot.is_none().then_some(align),
-            source_align: (call.opcode != Memset).then_some(last.base_align),
+            source_align: (!sets).then_some(last.base_align),
         };
         let mut ty = costs.widest_access(f, &described);
         let most = match call.opcode {
-            MemcpyInline => MOST_ACCESSES,
+            MemcpyInline | MemsetInline => MOST_ACCESSES,
             opcode => costs.most_stores(f, opcode),
         };
         let is_volatile =
@@ -65,7 +71,7 @@ impl Expansion {
         while done < length {
             let left = length - done;
             while u64::from(ty.bytes()) > left {
-                let smaller = Ty::scalar(if ty.is_vector() { 32 } else { ty.bits() / 2 });
+                let smaller = Ty::integer(if ty.is_vector() { 32 } else { ty.bits() / 2 });
                 if done > 0 && u64::from(smaller.bytes()) < left && may_overlap(ty) {
                     done = length.checked_sub(ty.bytes().into())?;
                     break;
@@ -94,7 +100,7 @@ impl Expansion {
             (memory.first(), memory.last(), self.accesses.is_empty())
         {
             b.unshared(|b| match opcode {
-                Memset => self.set(b, (to, store), from),
+                Memset | MemsetInline => self.set(b, (to, store), from),
                 Memmove => self.load_then_store(b, (to, store), (from, load)),
                 _ => self.copy(b, (to, store), (from, load)),
             });
@@ -104,27 +110,27 @@ impl Expansion {
 
     fn copy(&self, b: &mut Editor, (to, store): Place, (from, load): Place) {
         for &(offset, ty) in &self.accesses {
-            let step = (offset != 0).then(|| b.iconst(Ty::scalar(b.ty(from).bits()), offset));
+            let step = (offset != 0).then(|| b.iconst(Ty::integer(b.ty(from).bits()), offset));
             let flags = Flags::NUW | Flags::INBOUNDS;
-            let past = |b: &mut Editor, base| {
+            let stepped = |b: &mut Editor, base| {
                 step.map_or(base, |it| b.op_with(PtrAdd, b.ty(base), &[base, it], flags))
             };
-            let source = past(b, from);
-            let value = b.load(Load, ty, source, load.part(offset, ty));
-            let destination = past(b, to);
-            b.store(value, destination, store.part(offset, ty));
+            let source = stepped(b, from);
+            let value = b.load(Load, ty, source, load.part(offset, ty.untyped()));
+            let destination = stepped(b, to);
+            b.store(value, destination, store.part(offset, ty.untyped()));
         }
     }
 
     fn load_then_store(&self, b: &mut Editor, (to, store): Place, (from, load): Place) {
         let read = |&(offset, ty): &(i64, Ty)| {
-            let source = b.object_offset(from, offset);
-            b.load(Load, ty, source, load.part(offset, ty))
+            let source = past(b, from, offset);
+            b.load(Load, ty, source, load.part(offset, ty.untyped()))
         };
         let values: Vec<Reg> = self.accesses.iter().map(read).collect();
         for (&(offset, ty), value) in self.accesses.iter().zip(values) {
-            let destination = b.object_offset(to, offset);
-            b.store(value, destination, store.part(offset, ty));
+            let destination = past(b, to, offset);
+            b.store(value, destination, store.part(offset, ty.untyped()));
         }
     }
 
@@ -137,7 +143,7 @@ impl Expansion {
                 () if widest.is_vector() => repeated(b, byte, ty),
                 () => b.trunc(ty, pattern),
             };
-            let destination = b.object_offset(to, offset);
+            let destination = past(b, to, offset);
             b.store(value, destination, store.part(offset, ty));
         }
     }
@@ -145,6 +151,14 @@ impl Expansion {
 
 /// An address, and what is known of the memory there.
 type Place<'a> = (Reg, &'a MemOperand);
+
+fn past(b: &mut Editor, base: Reg, offset: i64) -> Reg {
+    if offset == 0 {
+        return base;
+    }
+    let step = b.iconst(Ty::scalar(b.ty(base).bits()), offset);
+    b.op_with(PtrAdd, b.ty(base), &[base, step], Flags::NUW | Flags::INBOUNDS)
+}
 
 /// `byte` in every byte of a `ty`.
 fn repeated(b: &mut Editor, byte: Reg, ty: Ty) -> Reg {

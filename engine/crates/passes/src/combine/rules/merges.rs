@@ -8,6 +8,8 @@ pub const SOURCE: RuleSource = RuleSource {
     rewrites: hooks![
         unmerge_merge,
         merge_unmerge,
+        rejoin_or_cast,
+        combine_build_vector_of_bitcast,
         unmerge_cst,
         unmerge_undef,
         unmerge_dead_to_trunc,
@@ -60,6 +62,47 @@ fn merge_unmerge(cx: &Matcher) -> Option<Rewrite> {
     let unmerge = &cx[cx.origin_among(&[UnmergeValues], cx.inst().reg(1))?];
     cx.needs(unmerge.results().eq(cx.inst().sources()), "all the parts, in their order")?;
     cx.replace_with(whole(unmerge))
+}
+
+fn rejoin_or_cast(cx: &Matcher) -> Option<Rewrite> {
+    let [r, first] = cx.regs();
+    let unmerge = cx.def_among(&[UnmergeValues], first)?;
+    cx.needs(unmerge.results().eq(cx.inst().sources()), "all the parts, in their order")?;
+    unmerge.results().try_for_each(|part| cx.one_use(part))?;
+    let (x, types) = (whole(unmerge), [r, whole(unmerge)].map(|reg| cx.ty(reg)));
+    if types[0] == types[1] {
+        return cx.replace(move |b| b.replace_reg(r, x));
+    }
+    cx.needs(!types[1].holds_pointers(), "a whole that a bitcast converts")?;
+    cx.may_build(Bitcast, &types)?;
+    cx.replace(move |b| b.bitcast(r, x))
+}
+
+fn combine_build_vector_of_bitcast(cx: &Matcher) -> Option<Rewrite> {
+    let [r, first] = cx.regs();
+    let split_by = |lane| Some(&cx[cx.origin_among(&[UnmergeValues], lane)?]);
+    let scalar_of = |unmerge| cx.operands_of(Bitcast, whole(unmerge)).map(|[scalar]| scalar);
+    let (size, ty) = (split_by(first)?.result_count(), cx.scalar(scalar_of(split_by(first)?)?)?);
+    let lanes: Vec<Reg> = cx.inst().sources().collect();
+    cx.needs(lanes.len().is_multiple_of(size), "room for whole scalars")?;
+    // `None` for a run that is all undef.
+    let scalar_in = |run: &[Reg]| {
+        let unmerge = cx.attempt(|| split_by(run[0]));
+        let is_undef = |lane| cx.def_inst(lane).is_some_and(|def| ImplicitDef.admits(def.opcode));
+        let fits = |(at, &lane)| is_undef(lane) || unmerge.is_some_and(|it| it.reg(at) == lane);
+        cx.needs(run.iter().enumerate().all(fits), "each scalar's lanes in their order")?;
+        let Some(unmerge) = unmerge else { return Some(None) };
+        scalar_of(unmerge).filter(|&scalar| cx.ty(scalar) == ty).map(Some)
+    };
+    let scalars: Vec<Option<Reg>> = lanes.chunks(size).map(scalar_in).collect::<Option<_>>()?;
+    let vector = Ty::vector(scalars.len() as u32, ty);
+    cx.needs(vector.is_vector(), "more than one scalar")?;
+    cx.legal(BuildVector, &[vector, ty])?;
+    cx.replace(move |b| {
+        let scalars = b.with_undef_for_gaps(ty, &scalars);
+        let built = b.op(BuildVector, vector, &scalars);
+        b.bitcast(r, built)
+    })
 }
 
 fn unmerge_cst(cx: &Matcher) -> Option<Rewrite> {
@@ -151,6 +194,11 @@ fn combine_use_vector_truncate(cx: &Matcher) -> Option<Rewrite> {
     cx.rely_on(unmerge);
     let count = cx.inst().sources().take_while(|&lane| split_by(lane) == Some(unmerge)).count();
     cx.needs(count >= 2, "two or more truncated parts")?;
+    if cx.release.truncates_only_lanes_in_order() {
+        let parts = cx.inst().sources().take(count).filter_map(|lane| cx.def_inst(lane));
+        let is_in_order = parts.map(|trunc| trunc.reg(1)).eq(cx[unmerge].results().take(count));
+        cx.needs(is_in_order, "the parts in their order")?;
+    }
     cx.inst()
         .sources()
         .skip(count)

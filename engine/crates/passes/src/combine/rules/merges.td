@@ -4,9 +4,22 @@ def unmerge_merge : RustRuleOn<[G_UNMERGE_VALUES]>;
 //> %a:_(s32), %b:_(s32) = G_UNMERGE_VALUES %m
 
 // Joining what was just split gives the whole back.
-def merge_unmerge : RustRuleOn<[G_MERGE_VALUES]>;
+def merge_unmerge : RustRuleOn<[G_MERGE_VALUES]>, Until<22>;
 //> %a:_(s32), %b:_(s32) = G_UNMERGE_VALUES %x(s64)
 //> %r:_(s64) = G_MERGE_VALUES %a, %b
+
+// Joining what was just split, and is used for nothing else, gives the whole back or a bitcast of it.
+def merge_unmerge : RustRule<(match (G_MERGE_VALUES $r, GIVariadic<>:$parts)), "rejoin_or_cast">, Since<23>;
+//> %a:_(i32), %b:_(i32) = G_UNMERGE_VALUES %x(<2 x i32>)
+//> %r:_(i64) = G_MERGE_VALUES %a, %b
+
+// A vector built from all the lanes of scalars is a bitcast of a vector of those scalars.
+def combine_build_vector_of_bitcast : RustRule<(match (G_BUILD_VECTOR $r, GIVariadic<>:$lanes))>, Since<23>;
+//> %v:_(<2 x i32>) = G_BITCAST %x(i64)
+//> %w:_(<2 x i32>) = G_BITCAST %y(i64)
+//> %a:_(i32), %b:_(i32) = G_UNMERGE_VALUES %v
+//> %c:_(i32), %d:_(i32) = G_UNMERGE_VALUES %w
+//> %r:_(<4 x i32>) = G_BUILD_VECTOR %a, %b, %c, %d
 
 // The parts of a constant are constants.
 def unmerge_cst : RustRuleOn<[G_UNMERGE_VALUES]>;
@@ -58,8 +71,8 @@ def combine_build_unmerge : RustRule<(match (G_BUILD_VECTOR $r, GIVariadic<>:$la
 //> %r:_(<4 x s32>) = G_BUILD_VECTOR %a, %b, %u, %u
 
 // Lanes that are split off, truncated and put together again are truncated as a vector.
-// Fault: it does not check that the lanes come back in their order, and an undef lane may become poison.
-def combine_use_vector_truncate : RustRule<(match (G_BUILD_VECTOR $r, GIVariadic<>:$lanes))>;
+// Fault: an undef lane may become poison, and LLVM 22 does not check that the lanes keep their order.
+def combine_use_vector_truncate : RustRule<(match (G_BUILD_VECTOR $r, GIVariadic<>:$lanes))>, ChangedIn<23>;
 //> %a:_(s64), %b:_(s64) = G_UNMERGE_VALUES %v(<2 x s64>)
 //> %p:_(s32) = G_TRUNC %a
 //> %q:_(s32) = G_TRUNC %b

@@ -34,13 +34,15 @@ use gisel_tablegen::rule_file;
 
 use super::RuleSource;
 
+const AVERAGES: RuleSource =
+    RuleSource { file: rule_file!("averages.td"), guards: &[], rewrites: &[] };
 const IDENTITIES: RuleSource =
     RuleSource { file: rule_file!("identities.td"), guards: &[], rewrites: &[] };
 
 #[rustfmt::skip]
 pub const SOURCES: &[RuleSource] = &[
-    arithmetic::SOURCE, bitfields::SOURCE, byte_loads::SOURCE, casts::SOURCE, compares::SOURCE,
-    constants::SOURCE, control::SOURCE, division::SOURCE, elements::SOURCE, floats::SOURCE, fma::SOURCE,
+    arithmetic::SOURCE, AVERAGES, bitfields::SOURCE, byte_loads::SOURCE, casts::SOURCE,
+    compares::SOURCE, constants::SOURCE, control::SOURCE, division::SOURCE, elements::SOURCE, floats::SOURCE, fma::SOURCE,
     funnels::SOURCE, IDENTITIES, indexing::SOURCE, loads::SOURCE, logic::SOURCE, memory_calls::SOURCE,
     merges::SOURCE, overflow::SOURCE, pointers::SOURCE, poison::SOURCE, saturation::SOURCE,
     selects::SOURCE, shifts::SOURCE, shuffles::SOURCE, undef::SOURCE, vscale::SOURCE,

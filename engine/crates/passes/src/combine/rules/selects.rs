@@ -6,7 +6,7 @@ use super::prelude::*;
 
 pub const SOURCE: RuleSource = RuleSource {
     file: rule_file!("selects.td"),
-    guards: &[],
+    guards: hooks![condition_is_mask],
     rewrites: hooks![
         select_same_val,
         select_constant_cmp,
@@ -27,6 +27,12 @@ fn select_constant_cmp(cx: &Matcher) -> Option<Rewrite> {
     let [r, condition, x, y] = cx.regs();
     let picked = if cx.constant_or_splat(condition)?.is_zero() { y } else { x };
     cx.replace(move |b| b.replace_reg(r, picked))
+}
+
+fn condition_is_mask(cx: &Matcher) -> Option<()> {
+    let [r, condition] = cx.regs();
+    let bits = cx.same_type(condition, r)?.element_bits();
+    cx.needs(cx.values().sign_bits(condition) == bits, "a condition whose bits are all alike")
 }
 
 fn match_selects(cx: &Matcher) -> Option<Rewrite> {

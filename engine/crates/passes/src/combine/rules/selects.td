@@ -36,3 +36,27 @@ def fold_binop_into_select : RustRuleOn<[
 //> %b:_(s32) = G_CONSTANT i32 20
 //> %s:_(s32) = G_SELECT %c(s1), %a, %b
 //> %r:_(s32) = G_ADD %s, %b
+
+// A condition that is all ones or all zeros is a mask: c ? x : 0 => c & freeze x.
+def select_zero_false : GICombineRule<(defs root:$r),
+  (match (G_SELECT $r, $c, $x, 0), [{ rust::condition_is_mask }]),
+  (apply (G_FREEZE $frozen, $x), (G_AND $r, $c, $frozen))>, Since<23>;
+//> %bit:_(i32) = G_SEXT_INREG %w, 1
+//> %zero:_(i32) = G_CONSTANT i32 0
+//> %r:_(i32) = G_SELECT %bit, %x, %zero
+
+// A condition that is all ones or all zeros masks the other arm once inverted: c ? 0 : x => ~c & freeze x.
+def select_zero_true : GICombineRule<(defs root:$r),
+  (match (G_SELECT $r, $c, 0, $x), [{ rust::condition_is_mask }]),
+  (apply (G_XOR $inverse, $c, -1), (G_FREEZE $frozen, $x), (G_AND $r, $inverse, $frozen))>, Since<23>;
+//> %bit:_(i32) = G_SEXT_INREG %w, 1
+//> %zero:_(i32) = G_CONSTANT i32 0
+//> %r:_(i32) = G_SELECT %bit, %zero, %x
+
+// An inverted condition exchanges the arms: ~c ? x : y => c ? y : x.
+def select_not : GICombineRule<(defs root:$r),
+  (match (G_XOR $inverse, $c, -1), (G_SELECT $r, $inverse, $x, $y)),
+  (apply (G_SELECT $r, $c, $y, $x))>, Since<23>;
+//> %true:_(i1) = G_CONSTANT i1 true
+//> %n:_(i1) = G_XOR %c, %true
+//> %r:_(i32) = G_SELECT %n, %x, %y

@@ -20,5 +20,9 @@ def combine_shuffle_disjoint_mask : RustRuleOn<[G_SHUFFLE_VECTOR]>;
 //> %r:_(<2 x s32>) = G_SHUFFLE_VECTOR %a, %b, shufflemask(3, 2)
 
 // A shuffle that lays its operands side by side joins them.
-def shuffle_to_concat : RustRuleOn<[G_SHUFFLE_VECTOR]>;
+def shuffle_to_concat : RustRuleOn<[G_SHUFFLE_VECTOR]>, Until<22>;
 //> %r:_(<4 x s32>) = G_SHUFFLE_VECTOR %a(<2 x s32>), %b(<2 x s32>), shufflemask(2, 3, 0, 1)
+
+// A shuffle that lays its operands side by side joins them.
+def combine_shuffle_vector : RustRuleOn<[G_SHUFFLE_VECTOR], "shuffle_to_concat">, Since<23>;
+//> %r:_(<4 x i32>) = G_SHUFFLE_VECTOR %a(<2 x i32>), %b(<2 x i32>), shufflemask(2, 3, 0, 1)

@@ -226,6 +226,7 @@ impl<'a> Parser<'a> {
         let test = match name {
             "getType" => return Some(Expr::Type(Term::TypeOf(self.register()?))),
             "scalar" => return fixed(Ty::scalar(self.size(SCALAR_BITS)?)),
+            "integer" => return fixed(Ty::integer(self.size(SCALAR_BITS)?)),
             "fixed_vector" => {
                 let lanes = self.size(LANES)?;
                 self.expect(",")?;
