@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Damage valid functions, and ask both gisel and llc-22 whether they are still valid.
+"""Damage valid functions, and ask both gisel and llc whether they are still valid.
 
 Each generic opcode gets functions of one instruction, whose types, operands, marks or memory
 operands are changed. Whole functions have their lines, phis and successors changed. It exits with 1
@@ -60,12 +60,12 @@ body: |
     successors: %bb.1
     liveins: $x0
 """
-# llc-22 takes whatever stands in the place of a register here for one, even a literal's bits.
+# llc takes whatever stands in the place of a register here for one, even a literal's bits.
 MISREAD = r"(COPY|VALUES|VECTORS?|_TRUNC) must be a register|G_UNMERGE_VALUES implicit"
-KNOWN_DIFFERENCE = "only gisel refuses what llc-22 misreads as a register"
+KNOWN_DIFFERENCE = "only gisel refuses what llc misreads as a register"
 CRASH = "a crash"
-EXPECTED = {"both accept", "both refuse", "llc-22 crashes", KNOWN_DIFFERENCE}
-TYPE = r"<[^>]*>|\b[sp]\d+\b"
+EXPECTED = {"both accept", "both refuse", "llc crashes", KNOWN_DIFFERENCE}
+TYPE = r"<[^>]*>|\b(?:[spf]|bf|i(?!\d+ -?\d))\d+\b"
 
 
 @dataclass
@@ -107,9 +107,9 @@ class Instruction:
         return f"{ENVELOPE}{body}  bb.1:\n    RET_ReallyLR\n...\n"
 
 
-def generated_line(opcode: str, number: int) -> str:
+def generated_line(opcode: str, number: int, llvm: int) -> str:
     """The generator's instruction, with types in place of its registers."""
-    text = generated.file(opcode, [number])
+    text = generated.file(opcode, [number], llvm)
     types = dict(re.findall(r"(%\d+):_\(([^)]*)\)", text))
     line = re.findall(rf"(?m)^ *(.*\b{opcode}\b.*)", text)[-1]
     return re.sub(r"(%\d+)(:_)?(\([^)]*\))?", lambda it: types[it[1]], line)
@@ -179,8 +179,20 @@ def damage_flags(rng: random.Random, inst: Instruction) -> None:
     inst.opcode = f"{rng.choice(FLAGS)} {inst.opcode}"
 
 
-def damaged_instruction(rng: random.Random, line: str) -> str:
+def with_other_kinds(rng: random.Random, text: str) -> str:
+    """Some types of one size become integers or floats, or neither."""
+
+    def other(ty: re.Match[str]) -> str:
+        kinds = ["s", "i"] + ["f"] * (ty[1] in ("16", "32", "64", "128")) + ["bf"] * (ty[1] == "16")
+        return rng.choice(kinds) + ty[1] if rng.random() < 0.2 else ty[0]
+
+    return re.sub(r"\b(?:[sif]|bf)(\d+)(?=>?\))", other, text)
+
+
+def damaged_instruction(rng: random.Random, line: str, llvm: int) -> str:
     inst = Instruction.read(line)
+    if llvm > 22 and rng.random() < 0.4:
+        return with_other_kinds(rng, inst.function())
     ways = [damage_types] * 8 + [damage_operand] * 4 + [damage_count] * 2 + [damage_flags]
     ways += [damage_memory] * (10 if inst.memory else 1)
     for damage in rng.choices(ways, k=rng.choice([1, 1, 2])):
@@ -188,9 +200,9 @@ def damaged_instruction(rng: random.Random, line: str) -> str:
     return inst.function()
 
 
-def damaged_function(rng: random.Random, number: int) -> str:
+def damaged_function(rng: random.Random, number: int, llvm: int) -> str:
     """Lines with physical registers stay as they are, since gisel does not follow those."""
-    lines = generated.file("effects", [number]).splitlines(keepends=True)
+    lines = generated.file("effects", [number], llvm).splitlines(keepends=True)
     blocks = re.findall(r"bb\.\d+", "".join(lines))
     code = [at for at, it in enumerate(lines) if " G_" in it and "$" not in it]
     flow = [at for at in code if "%bb." in lines[at]]
@@ -218,49 +230,57 @@ def damaged_function(rng: random.Random, number: int) -> str:
     return "".join(lines).replace("body:", "frameInfo: { adjustsStack: true }\nbody:")
 
 
+def rare_lines(llvm: int) -> list[str]:
+    """A line that starts with a release's number is for that one alone."""
+    lines = [it.removeprefix(f"{llvm}: ") for it in RARE]
+    return [it for it in lines if not re.match(r"\d+: ", it)]
+
+
 def cases(options: argparse.Namespace) -> list[tuple[str, str]]:
     """Each with a name that starts with its opcode."""
     numbers = range(options.seed, options.seed + options.count)
     not_alone = ("G_PHI", "G_BRCOND", "G_FRAME_INDEX", "G_GLOBAL_VALUE")
-    made = [it for it in generated.opcodes() if it not in not_alone]
-    rare = {line: re.findall(r"G_\w+|COPY", line)[0] for line in RARE}
+    llvm = options.llvm
+    made = [it for it in generated.opcodes(llvm) if it not in not_alone]
+    rare = {line: re.findall(r"G_\w+|COPY", line)[0] for line in rare_lines(llvm)}
     found = {}
     for number in numbers:
-        lines = [(it, generated_line(it, number)) for it in made if re.search(options.only, it)]
+        chosen = [it for it in made if re.search(options.only, it)]
+        lines = [(it, generated_line(it, number, llvm)) for it in chosen]
         lines += [(it, line) for line, it in rare.items() if re.search(options.only, it)]
         for opcode, line in lines:
-            text = damaged_instruction(random.Random(f"{line} {opcode} {number}"), line)
+            text = damaged_instruction(random.Random(f"{line} {opcode} {number}"), line, llvm)
             found[text] = f"{opcode} {number}"
     if re.search(options.only, "whole"):
         for number in range(20 * numbers.start, 20 * numbers.stop):
-            found[damaged_function(random.Random(number), number)] = f"whole {number}"
+            found[damaged_function(random.Random(number), number, llvm)] = f"whole {number}"
     return [(name, text) for text, name in found.items()]
 
 
-def llc_complaint(text: str) -> str:
-    path = CACHE / hashlib.sha256(f"verify {text}".encode()).hexdigest()[:24]
+def llc_complaint(text: str, llvm: int) -> str:
+    path = CACHE / hashlib.sha256(f"verify {llvm} {text}".encode()).hexdigest()[:24]
     if not path.exists():
         args = ["-mtriple=aarch64", "-x", "mir", "-run-pass=none", "-o", os.devnull]
-        done = native.run("llc-22", *args, stdin=text)
+        done = native.run(f"llc-{llvm}", *args, stdin=text)
         reasons = re.findall(r"(?:Bad machine code|error): (.*)", done.stderr)
         CACHE.mkdir(parents=True, exist_ok=True)
         path.write_text([*reasons, CRASH][0] if done.returncode else "")
     return path.read_text()
 
 
-def compare(text: str, gisel: str) -> tuple[str, str]:
-    theirs = llc_complaint(text)
-    ours = native.run(gisel, "-run-pass=none", "-", stdin=text)
+def compare(text: str, gisel: str, llvm: int) -> tuple[str, str]:
+    theirs, release = llc_complaint(text, llvm), f"--llvm={llvm}"
+    ours = native.run(gisel, release, "-run-pass=none", "-", stdin=text)
     if ours.returncode == 0 and theirs == CRASH:
-        return "llc-22 crashes", ""
+        return "llc crashes", ""
     if ours.returncode == 0 and theirs:
-        return "only llc-22 refuses", theirs
+        return "only llc refuses", theirs
     if re.search(MISREAD, ours.stderr) and not theirs:
         return KNOWN_DIFFERENCE, ""
     if ours.returncode != 0 and not theirs:
         return "only gisel refuses", ours.stderr.splitlines()[0]
     if not theirs:
-        ours = native.run(gisel, "--check", "-global-isel-abort=2", "-", stdin=text)
+        ours = native.run(gisel, release, "--check", "-global-isel-abort=2", "-", stdin=text)
     if ours.returncode not in (0, 1, 3):
         return "gisel crashes", " ".join(ours.stderr.partition("panicked")[2].split()[:20])
     return "both refuse" if theirs else "both accept", ""
@@ -271,6 +291,7 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--gisel", default="target/release/gisel")
+    parser.add_argument("--llvm", type=int, choices=(22, 23), default=22)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=30, help="cases for each opcode")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
@@ -280,7 +301,7 @@ def main() -> int:
     counts: Counter[str] = Counter()
     found = cases(options)
     with ThreadPoolExecutor(options.jobs) as pool:
-        answers = pool.map(lambda case: compare(case[1], options.gisel), found)
+        answers = pool.map(lambda case: compare(case[1], options.gisel, options.llvm), found)
         for (name, text), (outcome, reason) in zip(found, answers, strict=True):
             counts[outcome] += 1
             if outcome not in EXPECTED:

@@ -68,7 +68,7 @@ fn text(kind: &str, release: Release, numbers: &[u64]) -> Option<String> {
     match kind {
         "opcodes" => {
             let known = generate::opcodes().filter(|opcode| opcode.is_in(release));
-            Some(known.map(|opcode| format!("{opcode}\n")).collect())
+            Some(known.map(|opcode| format!("{}\n", opcode.name_in(release))).collect())
         }
         "pairs" => Some(numbers.iter().filter_map(|&number| pair(number)).collect()),
         "observed" => Some(observed(numbers)),

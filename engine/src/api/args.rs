@@ -1,6 +1,8 @@
 //! Options as llc spells them: one dash or two, and a value after `=` or a space.
 
 use gisel_aarch64::pipeline::{self, PASSES, TRANSLATOR, declaration};
+#[cfg(feature = "page")]
+use gisel_mir::config::Release;
 use gisel_mir::config::{Choice, OptLevel};
 use gisel_mir::diag::{Diagnostic, Source};
 
@@ -130,9 +132,10 @@ impl Options {
             name == "llc" || name.starts_with("llc-") || name == "gisel"
         };
         let mut command = words.skip_while(|word| !is_tool(word));
-        command.next()?;
-        let args: Vec<_> =
-            command.take_while(|word| !matches!(&**word, "|" | ";" | "&&")).collect();
+        let tool = command.next()?;
+        let release = Release::VALUES.iter().find(|(_, it)| tool.ends_with(&format!("llc-{it}")));
+        let mut args = Vec::from_iter(release.map(|(_, it)| format!("--llvm={it}")));
+        args.extend(command.take_while(|word| !matches!(&**word, "|" | ";" | "&&")));
         Some(Self::from_args(&args).map(|(options, mut others)| {
             others
                 .retain(|arg| arg.starts_with('-') && !matches!(&**arg, "-" | "-o" | "-o-" | "-x"));

@@ -57,10 +57,14 @@ fn input(pair: &str) -> String {
 }
 
 fn check(pairs: &str) {
+    check_with(pairs, &Options::default());
+}
+
+fn check_with(pairs: &str, options: &Options) {
     let mut misjudged = Vec::new();
     for pair in pairs.strip_prefix("# ").unwrap().split("\n# ") {
         let (title, code) = pair.split_once('\n').unwrap();
-        let (verdict, diagnostics) = gisel::check(&Request::new(input(code), Options::default()));
+        let (verdict, diagnostics) = gisel::check(&Request::new(input(code), options.clone()));
         let found = verdict.map_or(format!("{diagnostics:?}"), |it| {
             format!("{}: {}", it.word(), it.detail().unwrap_or_default())
         });
@@ -85,6 +89,12 @@ fn memory() {
 #[test]
 fn floats() {
     check(include_str!("../../../tests/pairs/floats.pairs"));
+}
+
+#[test]
+fn typed() {
+    let (options, _) = Options::from_args(&["--llvm=23"]).unwrap();
+    check_with(include_str!("../../../tests/pairs/typed.pairs"), &options);
 }
 
 #[test]

@@ -82,7 +82,7 @@ pub trait Choice: Copy + PartialEq + 'static {
 choices! {
     /// What an instruction built by a pattern gets besides its `MIFlags`.
     RuleFlags {
-        /// The root's flags, as in LLVM 22.
+        /// The root's flags, as in LLVM.
         #[default] Inherit "inherit",
         /// Nothing.
         Explicit "explicit",
@@ -92,7 +92,7 @@ choices! {
 
     /// What CSE does with instructions that are equal but for their flags.
     CseFlags {
-        /// They stay apart, as in LLVM 22.
+        /// They stay apart, as in LLVM.
         #[default] Separate "separate",
         /// They merge, keeping the flags common to all.
         Intersect "intersect",
@@ -102,7 +102,7 @@ choices! {
 
     /// What stands for a value that does not matter.
     Filler {
-        /// `G_IMPLICIT_DEF`, as in LLVM 22.
+        /// `G_IMPLICIT_DEF`, as in LLVM.
         #[default] Undef "undef",
         /// `G_POISON`.
         Poison "poison",

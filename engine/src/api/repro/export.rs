@@ -12,7 +12,7 @@ use super::standalone::print_standalone;
 use crate::api::{Options, Pass, Report, Request, RuleSwitch, Session, run};
 
 /// A lit test with RUN and CHECK lines, as the report's output. If the run needs something that
-/// LLVM 22 lacks, the test says so, and so does a warning.
+/// its release lacks, the test says so, and so does a warning.
 pub fn export(request: &Request) -> Report {
     test(request).unwrap_or_else(|diagnostics| Report { diagnostics, ..Report::default() })
 }
@@ -29,6 +29,8 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     options.passes.retain(|&pass| !is_proposed(pass));
     options.rule_switches = numbered_switches(&session);
     (options.undef_inputs, options.for_llc) = (false, false);
+    // The release is that of the llc which is called.
+    options.llvm = Default::default();
     if options.triple.is_empty() && !source.text.contains("target triple") {
         options.triple = "aarch64".into();
     }
@@ -142,8 +144,9 @@ fn test(request: &Request) -> Result<Report, Vec<Diagnostic>> {
     // lit expands `%` even in quotes, and after END it reads no RUN line in the user's text.
     let command = llc_command(&request, "\n")?.replace('%', "%%").replace('\n', "%s");
     let mut text = format!("{comment} RUN: {command} | FileCheck %s\n{comment} END.\n");
+    let llvm = request.options.llvm.number();
     let caveat = lacking(&request, &output)
-        .map(|what| format!("llc-22 will not pass this test: it lacks {what}"));
+        .map(|what| format!("llc-{llvm} will not pass this test: it lacks {what}"));
     text.extend(caveat.iter().map(|caveat| format!("{comment} NOTE: {caveat}.\n")));
     if is_translation {
         let code = source.text.lines().filter(|line| !line.trim_start().starts_with(';'));
@@ -175,7 +178,7 @@ fn with_module(mut request: Request) -> Request {
     request
 }
 
-/// What the result depends on that LLVM 22 does not have.
+/// What the result depends on that its release of LLVM does not have.
 fn lacking(request: &Request, output: &str) -> Option<String> {
     let proposed = Opcode::ALL
         .iter()

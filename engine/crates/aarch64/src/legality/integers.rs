@@ -29,7 +29,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
         Smulo | Umulo => rules.scalar_to_pow2(0, 32).clamp_scalar(0, S32, S64).otherwise(Lower),
         Smulh | Umulh => rules.legal_for(&[I64, V16I8, V8I16, V4I32]).otherwise(Lower),
         Smulfix | Umulfix => rules.since(Llvm23).otherwise(Lower),
-        Clmul => rules.since(Llvm23).legal_for(&[V8I8, V16I8]),
+        Clmul => rules.legal_for(&[V8I8, V16I8]),
         Saddo | Ssubo | Uaddo | Usubo | Sadde | Ssube | Uadde | Usube => rules
             .legal_for(&[[I32, I32], [I64, I32]])
             .clamp_scalar(0, S32, S64)

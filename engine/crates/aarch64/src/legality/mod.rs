@@ -11,7 +11,7 @@ mod vectors;
 use gisel_mir::config::Release::{self, Llvm22, Llvm23};
 use gisel_mir::config::{CodeModel, Subtarget};
 use gisel_mir::mir::ty::*;
-use gisel_mir::mir::{Opcode, Opcode::*};
+use gisel_mir::mir::{Opcode, Opcode::*, Traits};
 use gisel_passes::legality::Action::{
     self, Custom, FewerElements, Legal, Libcall, Lower, MoreElements, Narrow, Unsupported, Widen,
 };
@@ -45,7 +45,9 @@ fn rules(rules: &mut Rules) {
     let has_table = rules.subtarget.has(feature::FP) && rules.subtarget.has(feature::NEON);
     let themes =
         [integers::rules, memory::rules, values, casts::rules, floats::rules, vectors::rules];
-    if !has_table || themes.iter().all(|theme| theme(rules).is_none()) {
+    let is_too_new =
+        rules.query.opcode.has(Traits::SINCE_23) && !rules.query.opcode.is_in(rules.release);
+    if !has_table || is_too_new || themes.iter().all(|theme| theme(rules).is_none()) {
         without_rules(rules);
     }
 }

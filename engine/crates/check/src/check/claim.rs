@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use gisel_mir::mir::{Function, Reg};
 
+use crate::semantics::Reading;
 use crate::semantics::term::{Term, Terms};
 use crate::semantics::{
     Hazard, HazardKind, Lane, Machine, NamedValue, Refusal, Side, Value, World, cut_like,
@@ -60,7 +61,7 @@ pub enum Subject<'t> {
     /// With what a message time it.
     Value {
         name: String,
-        is_float: bool,
+        reading: Reading,
     },
     /// With its address.
     Byte(Term<'t>),

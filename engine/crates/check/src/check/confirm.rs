@@ -96,5 +96,5 @@ fn written<'t>(input: &Input<'t>, found: &Assignment<'t>) -> (String, bool) {
         (_, true) => Literal::Undef,
         _ => Literal::Bits(lane[0].clone()),
     });
-    (show(literals, input.is_float), values.iter().all(Int::is_zero))
+    (show(literals, input.reading), values.iter().all(Int::is_zero))
 }

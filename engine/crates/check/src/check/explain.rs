@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::Counterexample;
 use super::claim::{Claim, Duty, Problem, Role, Shown, Subject};
 use super::solve::{self, Answer, Assignment};
-use crate::semantics::notation::{Literal, holds_float, show};
+use crate::semantics::Reading;
+use crate::semantics::notation::{Literal, reading_of, show};
 use crate::semantics::term::{Op, Taint, Term};
 use crate::semantics::{Hazard, HazardKind, Lane, NamedValue, Side};
 
@@ -91,11 +92,11 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
     }
 
     fn breach(&self, duty: &Duty<'t>, inputs: &[NamedValue]) -> String {
-        let (name, is_float) = match &duty.subject {
-            Subject::Value { name, is_float } => (name.clone(), *is_float),
+        let (name, reading) = match &duty.subject {
+            Subject::Value { name, reading } => (name.clone(), *reading),
             Subject::Byte(address) => {
                 let address = self.settled(*address).as_int().and_then(|it| it.to_u64());
-                (format!("the byte at 0x{:X}", address.unwrap_or(0)), false)
+                (format!("the byte at 0x{:X}", address.unwrap_or(0)), Reading::Integer)
             }
             Subject::Conduct(words) | Subject::Promise(words) => return words.clone(),
             Subject::Defined => {
@@ -122,7 +123,7 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
                 );
             }
         };
-        let (old, new) = (self.text(&duty.old, is_float), self.text(&duty.new, is_float));
+        let (old, new) = (self.text(&duty.old, reading), self.text(&duty.new, reading));
         let varies = |lanes: &[Lane<'t>], taint| lanes.iter().any(|it| it.has(taint));
         let chooses = varies(&duty.new, Taint::NEW_CHOICE);
         let now = if chooses { "can now be" } else { "is now" };
@@ -195,10 +196,10 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         Assignment::default().apply((self.fill)(term), Taint::OLD_CHOICE | Taint::UNDEF)
     }
 
-    fn text(&self, lanes: &[Lane<'t>], is_float: bool) -> String {
+    fn text(&self, lanes: &[Lane<'t>], reading: Reading) -> String {
         let settle =
             |lane: &Lane<'t>| Lane::new(self.settled(lane.bits), self.settled(lane.poison));
-        show(lanes.iter().map(settle).map(Literal::of), is_float)
+        show(lanes.iter().map(settle).map(Literal::of), reading)
     }
 
     fn row(&self, shown: &Shown<'t>) -> NamedValue {
@@ -208,7 +209,7 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
                 if lane.bits.has(Taint::UNDEF) { lane.bits } else { self.settled(lane.bits) };
             Literal::of(Lane::new(bits, self.settled(lane.poison)))
         };
-        let value = show(shown.value.iter().map(literal), holds_float(function, shown.reg));
+        let value = show(shown.value.iter().map(literal), reading_of(function, shown.reg));
         NamedValue { name: function.reg(shown.reg).name.to_string(), value }
     }
 }

@@ -9,6 +9,7 @@ use super::memory::Memory;
 use super::registers::Physical;
 use super::term::Term;
 use super::value::{Lane, Value};
+use crate::semantics::Reading;
 
 #[derive(Clone)]
 pub struct Event<'t> {
@@ -75,7 +76,7 @@ pub struct Synchrony {
 pub struct NamedRegister<'t> {
     pub register: Physical,
     pub value: Value<'t>,
-    pub is_float: bool,
+    pub reading: Reading,
 }
 
 /// The float exceptions raised since the last call, which may have cleared them.

@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{EventKind, NamedRegister};
 use super::machine::{HazardKind, Machine, Side};
-use super::notation::{Literal, NamedValue, holds_float, show};
+use super::notation::{Literal, NamedValue, reading_of, show};
 use super::registers::live_in_copies;
 use super::term::{Taint, Terms};
 use super::value::Lane;
 use super::walk::{Cut, Itinerary, Path, walk};
 use super::world::{Mode, World};
+use crate::semantics::Reading;
 
 /// One run of a function. Where the code has a choice, it chose zero unless an input said otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,7 +72,7 @@ pub fn interpret(function: &Function, inputs: &[NamedValue], target: &Subtarget)
     let inputs = world.inputs().into_iter().map(|input| InputField {
         value: world
             .given(&input.name)
-            .map_or_else(|| describe(&world, &input.value, input.is_float), Into::into),
+            .map_or_else(|| describe(&world, &input.value, input.reading), Into::into),
         name: input.name,
         ty: input.ty.to_string(),
         error: input.error,
@@ -95,19 +96,19 @@ fn register_values(path: &Path) -> Vec<RegisterValue> {
         Some(RegisterValue {
             inst: id.index() as u32,
             name: path.machine.name(reg),
-            value: describe(&path.machine.world, value, holds_float(function, reg)),
+            value: describe(&path.machine.world, value, reading_of(function, reg)),
             note: reasons.get(&Some(id)).filter(|_| is_poison).map(|&why| why.into()),
         })
     };
     results.filter_map(row).collect()
 }
 
-fn describe<'t>(world: &World<'t>, value: &[Lane<'t>], as_float: bool) -> String {
+fn describe<'t>(world: &World<'t>, value: &[Lane<'t>], reading: Reading) -> String {
     if value.iter().any(|lane| lane.bits.has(Taint::OPAQUE)) {
         return "unknown".into();
     }
     let placed = |lane: &Lane<'t>| Lane::new(world.placed(lane.bits), world.placed(lane.poison));
-    show(value.iter().map(placed).map(Literal::of), as_float)
+    show(value.iter().map(placed).map(Literal::of), reading)
 }
 
 fn outcome<'t>(path: &Path<'t>) -> String {
@@ -126,7 +127,7 @@ fn outcome<'t>(path: &Path<'t>) -> String {
         (_, Some((EventKind::Forever, _))) => return "loops for ever".into(),
         _ => return "reaches the end".into(),
     };
-    let text = |it: &NamedRegister<'t>| describe(&machine.world, &it.value, it.is_float);
+    let text = |it: &NamedRegister<'t>| describe(&machine.world, &it.value, it.reading);
     let results: Vec<_> =
         returned.iter().map(|it| format!(" {} = {}", it.register, text(it))).collect();
     format!("returns{}", results.join(","))

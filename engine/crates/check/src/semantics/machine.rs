@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::choices::Site;
 use super::event::{Event, Exceptions};
 use super::memory::{Memory, ObjectId, Slots, Touch};
-use super::ops::Operation;
+use super::ops::{Bfloats, Operation};
 use super::registers::Registers;
 use super::term::{Term, Terms};
 use super::value::{Lane, Value};
@@ -176,8 +176,14 @@ impl<'t> Machine<'t> {
         }
         let types: Vec<_> = results.iter().map(|&reg| self.result_type(reg, &args)).collect();
         types.iter().try_for_each(|&ty| check_type(ty))?;
-        let operation =
-            Operation { opcode: inst.opcode, flags: self.flags_of(id), inst, types, args };
+        let operation = Operation {
+            opcode: inst.opcode,
+            flags: self.flags_of(id),
+            inst,
+            types,
+            args,
+            bfloats: Bfloats::of(self.function, inst),
+        };
         let values = self.perform(&operation);
         if self.terms.is_full() {
             return Err("the code is too large for the budget".into());

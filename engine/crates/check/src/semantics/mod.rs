@@ -21,7 +21,7 @@ pub use interpret::{Execution, InputField, RegisterValue, START, interpret};
 pub use machine::{
     Computation, Hazard, HazardKind, MISALIGNED, Machine, OUT_OF_BOUNDS, Refusal, Side, check_type,
 };
-pub use notation::NamedValue;
+pub use notation::{NamedValue, Reading};
 pub use registers::{Physical, live_in_copies};
 pub use value::{LICENCES, Lane, Value, cut_like, recut, total_bits};
 pub use walk::{Cut, Itinerary, Path, walk};

@@ -14,6 +14,24 @@ pub struct NamedValue {
     pub value: String,
 }
 
+/// What a value's bits are shown as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Integer,
+    Float,
+    Bfloat,
+}
+
+impl Reading {
+    fn format(self, width: u32) -> Option<FloatFormat> {
+        match self {
+            Self::Integer => None,
+            Self::Float => FloatFormat::of_width(width),
+            Self::Bfloat => (width == 16).then_some(FloatFormat::BFloat),
+        }
+    }
+}
+
 /// One lane as it was typed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Literal {
@@ -25,7 +43,7 @@ pub enum Literal {
 /// Reads a value of type `ty`. One lane stands for all.
 pub fn parse(text: &str, ty: Ty) -> Result<Vec<Literal>, String> {
     let inner = text.trim().trim_start_matches('<').trim_end_matches('>');
-    let lanes = inner.split(',').map(|lane| parse_lane(lane.trim(), ty.element_bits()));
+    let lanes = inner.split(',').map(|lane| parse_lane(lane.trim(), ty));
     let (lanes, wanted) = (lanes.collect::<Result<Vec<_>, _>>()?, ty.lanes() as usize);
     match &lanes[..] {
         [one] => Ok(vec![one.clone(); wanted]),
@@ -34,7 +52,8 @@ pub fn parse(text: &str, ty: Ty) -> Result<Vec<Literal>, String> {
     }
 }
 
-fn parse_lane(text: &str, width: u32) -> Result<Literal, String> {
+fn parse_lane(text: &str, ty: Ty) -> Result<Literal, String> {
+    let width = ty.element_bits();
     let bits = match text {
         "poison" => return Ok(Literal::Poison),
         "undef" => return Ok(Literal::Undef),
@@ -43,7 +62,7 @@ fn parse_lane(text: &str, width: u32) -> Result<Literal, String> {
         _ => match text.strip_prefix("nan(").and_then(|rest| rest.strip_suffix(')')) {
             Some(bits) => parse_int(bits, width),
             None if text.contains(['.', 'e', 'n', 'N']) && !text.contains('x') => {
-                let float = FloatFormat::of_width(width).zip(text.parse().ok());
+                let float = ty.float_format().zip(text.parse().ok());
                 float.map(|(format, value)| Float::from_f64(format, value).bitcast())
             }
             None => parse_int(text, width),
@@ -74,11 +93,11 @@ impl Literal {
         }
     }
 
-    fn show(&self, as_float: bool) -> String {
+    fn show(&self, reading: Reading) -> String {
         match self {
             Self::Poison => "poison".into(),
             Self::Undef => "undef".into(),
-            Self::Bits(bits) => match FloatFormat::of_width(bits.width()).filter(|_| as_float) {
+            Self::Bits(bits) => match reading.format(bits.width()) {
                 Some(format) => show_float(Float::from_bits(format, bits.low_u128())),
                 None => show_int(bits),
             },
@@ -86,8 +105,8 @@ impl Literal {
     }
 }
 
-pub fn show(lanes: impl IntoIterator<Item = Literal>, as_float: bool) -> String {
-    let lanes: Vec<_> = lanes.into_iter().map(|lane| lane.show(as_float)).collect();
+pub fn show(lanes: impl IntoIterator<Item = Literal>, reading: Reading) -> String {
+    let lanes: Vec<_> = lanes.into_iter().map(|lane| lane.show(reading)).collect();
     if lanes.len() == 1 { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
 }
 
@@ -112,8 +131,18 @@ fn show_float(value: Float) -> String {
     spellings.into_iter().find(exact).unwrap_or_else(|| format!("0x{:X}", value.bits()))
 }
 
-/// Types do not say whether a register holds a float, so this looks at its neighbours.
-pub fn holds_float(function: &Function, reg: Reg) -> bool {
+pub fn reading_of(function: &Function, reg: Reg) -> Reading {
+    match function.ty(reg) {
+        ty if ty.holds_bfloats() => Reading::Bfloat,
+        ty if ty.holds_floats() || !ty.holds_integers() && is_among_floats(function, reg) => {
+            Reading::Float
+        }
+        _ => Reading::Integer,
+    }
+}
+
+/// `s32` does not say whether a register holds a float, so this looks at its neighbours.
+fn is_among_floats(function: &Function, reg: Reg) -> bool {
     let is_made_as_float =
         |reg| function.def(reg).is_some_and(|def| gives_float(function[def].opcode));
     let def = function.def(reg).map(|def| &function[def]);
@@ -157,7 +186,13 @@ mod tests {
             ("nan(0x7FA00000)", S32, true),
             ("-inf", S32, true),
         ] {
-            assert_eq!(show(parse(text, ty).unwrap(), as_float), text);
+            assert_eq!(
+                show(
+                    parse(text, ty).unwrap(),
+                    if as_float { Reading::Float } else { Reading::Integer }
+                ),
+                text
+            );
         }
     }
 

@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::event::NamedRegister;
 use super::machine::{Machine, check_type};
-use super::notation::holds_float;
+use super::notation::reading_of;
 use super::term::Taint;
 use super::value::{Lane, Value, low_part, total_bits};
 use super::world::World;
+use crate::semantics::Reading;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Physical {
@@ -97,8 +98,8 @@ impl<'t> Registers<'t> {
         self.written.values()
     }
 
-    pub fn write(&mut self, register: Physical, value: Value<'t>, is_float: bool) {
-        self.written.insert(register.family.clone(), NamedRegister { register, value, is_float });
+    pub fn write(&mut self, register: Physical, value: Value<'t>, reading: Reading) {
+        self.written.insert(register.family.clone(), NamedRegister { register, value, reading });
     }
 
     /// Forgets what a call may change. `mask` is its register mask.
@@ -125,9 +126,10 @@ impl<'t> Registers<'t> {
 impl<'t> Machine<'t> {
     /// What the code, or else a caller or a callee, put in a register.
     pub fn held(&mut self, register: &Physical) -> Option<NamedRegister<'t>> {
-        let is_float = self.registers.written.get(&register.family).is_some_and(|it| it.is_float);
-        let value = self.held_as(register, Ty::scalar(register.bits), is_float)?;
-        Some(NamedRegister { register: register.clone(), value, is_float })
+        let reading =
+            self.registers.written.get(&register.family).map_or(Reading::Integer, |it| it.reading);
+        let value = self.held_as(register, Ty::scalar(register.bits), reading)?;
+        Some(NamedRegister { register: register.clone(), value, reading })
     }
 
     /// What the code last wrote to `$sp`.
@@ -145,7 +147,7 @@ impl<'t> Machine<'t> {
         &mut self,
         register: &Physical,
         ty: Ty,
-        is_float: bool,
+        reading: Reading,
     ) -> Option<Value<'t>> {
         let Registers { written, epoch, saved_epoch } = &self.registers;
         let value = match (written.get(&register.family), &*register.family) {
@@ -154,7 +156,7 @@ impl<'t> Machine<'t> {
             (None, "sp") => vec![Lane::defined(self.stack_pointer())],
             (None, _) => {
                 let epoch = if register.is_callee_saved() { saved_epoch } else { epoch };
-                self.world.found_register(register, *epoch, ty, is_float)
+                self.world.found_register(register, *epoch, ty, reading)
             }
         };
         self.resize(value, ty.bits())
@@ -176,7 +178,7 @@ impl<'t> World<'t> {
         register: &Physical,
         epoch: Epoch,
         ty: Ty,
-        is_float: bool,
+        reading: Reading,
     ) -> Value<'t> {
         let (name, taint) = match epoch {
             Epoch { library_calls: 1.., .. } => {
@@ -193,10 +195,10 @@ impl<'t> World<'t> {
         let found = &mut *self.registers.borrow_mut();
         let value = found.entry((register.family.clone(), epoch)).or_default();
         if value.is_empty() {
-            *value = self.named(&unique(name), ty, is_float, Taint::DEFECT | taint);
+            *value = self.named(&unique(name), ty, reading, Taint::DEFECT | taint);
         } else if let Some(missing @ 1..) = ty.bits().checked_sub(total_bits(value)) {
             let name = unique(format!("the top of {name}"));
-            value.extend(self.named(&name, Ty::scalar(missing), false, taint));
+            value.extend(self.named(&name, Ty::scalar(missing), Reading::Integer, taint));
         }
         value.clone()
     }
@@ -222,7 +224,7 @@ impl<'t> World<'t> {
             }
             let own = function.reg(*reg).name.to_string();
             let name = if self.has_input(&own) { register.to_string() } else { own };
-            let value = self.input(&name, ty, holds_float(function, *reg));
+            let value = self.input(&name, ty, reading_of(function, *reg));
             self.registers.borrow_mut().insert(key, value);
         }
     }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::event::EventKind;
 use super::machine::{Hazard, HazardKind, Machine, Refusal, check_type};
-use super::notation::holds_float;
+use super::notation::reading_of;
 use super::term::Term;
 use super::value::Value;
 
@@ -165,7 +165,7 @@ impl<'t> Path<'t> {
             if world.has_choices() && function.def(reg).is_some() {
                 return Err(format!("{name} is read before it has a value"));
             }
-            Ok(world.input(&name, function.ty(reg), holds_float(function, reg)))
+            Ok(world.input(&name, function.ty(reg), reading_of(function, reg)))
         };
         let value_of = |reg: Reg| self.values.get(&reg).cloned().map_or_else(|| input(reg), Ok);
         self.steps += 1;
@@ -286,8 +286,14 @@ impl<'t> Machine<'t> {
         self.begin(id, visit);
         let inst = &self.function[id];
         let (types, args) = Default::default();
-        let phi =
-            super::ops::Operation { opcode: Opcode::Phi, flags: inst.flags, inst, types, args };
+        let phi = super::ops::Operation {
+            opcode: Opcode::Phi,
+            flags: inst.flags,
+            inst,
+            types,
+            args,
+            bfloats: super::ops::Bfloats::of(self.function, inst),
+        };
         value.into_iter().map(|lane| self.pass_on(&phi, lane)).collect()
     }
 }

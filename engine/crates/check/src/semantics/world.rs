@@ -15,6 +15,7 @@ use super::notation::{self, Literal, NamedValue};
 use super::registers::FoundRegisters;
 use super::term::{Taint, Term, Terms, Var};
 use super::value::{Lane, Value};
+use crate::semantics::Reading;
 
 pub struct World<'t> {
     pub terms: &'t Terms,
@@ -54,7 +55,7 @@ pub enum Mode {
 pub struct Input<'t> {
     pub name: String,
     pub ty: Ty,
-    pub is_float: bool,
+    pub reading: Reading,
     /// The value that the code sees, and per lane the condition on which it is undef.
     pub value: Value<'t>,
     pub undef: Vec<Term<'t>>,
@@ -128,23 +129,23 @@ impl<'t> World<'t> {
     }
 
     /// The input of this name, which may be poison.
-    pub fn input(&self, name: &str, ty: Ty, is_float: bool) -> Value<'t> {
-        self.named(name, ty, is_float, Taint::DEFECT)
+    pub fn input(&self, name: &str, ty: Ty, reading: Reading) -> Value<'t> {
+        self.named(name, ty, reading, Taint::DEFECT)
     }
 
     /// The input of this name, which is never poison or undef.
     pub fn plain_input(&self, name: &str, width: u32) -> Term<'t> {
-        self.named(name, Ty::scalar(width), false, Taint::empty())[0].bits
+        self.named(name, Ty::scalar(width), Reading::Integer, Taint::empty())[0].bits
     }
 
     /// With [`Taint::DEFECT`] in `taint`, the input may be poison.
-    pub(super) fn named(&self, name: &str, ty: Ty, is_float: bool, taint: Taint) -> Value<'t> {
+    pub(super) fn named(&self, name: &str, ty: Ty, reading: Reading, taint: Taint) -> Value<'t> {
         let known = self.by_name.borrow().get(name).copied();
         match known.map(|index| self.inputs.borrow()[index].clone()) {
             Some(input) if input.ty == ty => input.value,
-            Some(_) => self.named(&format!("{name} as {ty}"), ty, is_float, taint),
+            Some(_) => self.named(&format!("{name} as {ty}"), ty, reading, taint),
             None => {
-                let input = Input { is_float, ..self.make_input(name, ty, taint) };
+                let input = Input { reading, ..self.make_input(name, ty, taint) };
                 let value = input.value.clone();
                 self.declare(input);
                 value
@@ -194,7 +195,14 @@ impl<'t> World<'t> {
             (Lane::new(bits, poison), undef)
         };
         let (value, undef) = (0..ty.lanes()).map(lane).unzip();
-        Input { name: name.into(), ty, is_float: false, value, undef, error: literals.err() }
+        Input {
+            name: name.into(),
+            ty,
+            reading: Reading::Integer,
+            value,
+            undef,
+            error: literals.err(),
+        }
     }
 
     /// A term that is equal to `float`, or NaN where that is. Arithmetic cannot tell them apart.

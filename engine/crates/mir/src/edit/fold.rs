@@ -24,7 +24,7 @@ pub fn while_building(
         (Fminimumnum | Fmaximumnum, _) => None,
         (PtrAdd, _) if f.module.is_non_integral(ty.address_space()) => None,
         (_, &[Operand::Reg(a, _), Operand::Reg(b, _)]) if ty.is_vector() => {
-            let (b, a) = (lanes(f, b)?, lanes(f, a)?);
+            let (b, a) = (lanes(f, uncast(f, b))?, lanes(f, uncast(f, a))?);
             let folded = a.zip(b).map(|(a, b)| int_binary(f, opcode, a, b));
             folded.collect::<Option<_>>().map(Folded::Lanes)
         }
@@ -147,4 +147,12 @@ fn compare(f: &Function, predicate: Predicate, ty: Ty, a: Reg, b: Reg) -> Option
 
 fn lanes(f: &Function, vector: Reg) -> Option<impl Iterator<Item = Reg>> {
     Some(f[f.origin_with(Opcode::BuildVector, vector)?].sources())
+}
+
+/// The vector that `reg` is a cast of, lane for lane, or else `reg`. Only typed scalars allow one.
+fn uncast(f: &Function, reg: Reg) -> Reg {
+    let source = f.origin_with(Opcode::Bitcast, reg).map(|cast| f[cast].reg(1));
+    source
+        .filter(|&it| f.release.has_typed_scalars() && f.ty(it).same_shape(f.ty(reg)))
+        .unwrap_or(reg)
 }

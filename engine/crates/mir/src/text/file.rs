@@ -79,6 +79,11 @@ impl<'a> MirFile<'a> {
                 ..<_>::default()
             });
         }
+        if !release.has_typed_scalars() {
+            found.extend(
+                documents.iter().find_map(|it| note_on_typed_scalar(text, it.body.clone())),
+            );
+        }
         diagnostics.extend(found.into_iter().map(|diagnostic| source.relocate(diagnostic)));
         let module = ir.clone().map(|ir| llvm::Outline::read(text, ir).module());
         Self { source, release, ir, module: Arc::new(module.unwrap_or_default()), documents }
@@ -113,6 +118,29 @@ impl<'a> MirFile<'a> {
         diagnostics.extend(found.into_iter().map(|diagnostic| self.source.relocate(diagnostic)));
         is_valid.then_some((function, envelope))
     }
+}
+
+/// Points at the first register in `body` whose type only a later release has.
+fn note_on_typed_scalar(text: &str, body: Range<usize>) -> Option<Diagnostic> {
+    text[body.clone()].match_indices('(').find_map(|(at, _)| {
+        let (before, after) = text.split_at(body.start + at + 1);
+        if !["_(", "pr("].iter().any(|bank| before.ends_with(bank)) || after.starts_with(['s', 'p'])
+        {
+            return None;
+        }
+        let ty = &after[..after.find([')', '\n'])?];
+        let (prefix, bits) = ty.trim_end_matches('>').rsplit(' ').next()?.split_at_checked(1)?;
+        let bits: u32 = bits
+            .trim_start_matches('f')
+            .parse()
+            .ok()
+            .filter(|_| matches!(prefix, "i" | "f" | "b"))?;
+        let newest = Release::NEWEST.number();
+        let note =
+            Diagnostic::note(format!("LLVM 22 has no typed scalars, so this is read as s{bits}"));
+        let help = format!("--llvm={newest} keeps the types, and behaves as LLVM {newest} does");
+        Some(note.at(Span::new(before.len(), before.len() + ty.len())).with_help(help))
+    })
 }
 
 /// Splits at the lines that start in the first column, so that the YAML parser is spared the IR

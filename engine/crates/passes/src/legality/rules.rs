@@ -10,7 +10,7 @@ use super::{Action, Query};
 pub struct Rules<'a> {
     pub query: &'a Query,
     pub subtarget: &'a Subtarget,
-    release: Release,
+    pub release: Release,
     answer: Option<Action>,
     /// Whether the next line is of another release.
     skips: bool,

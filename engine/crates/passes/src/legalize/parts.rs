@@ -79,7 +79,7 @@ pub fn join(e: &mut Editor, result: Reg, parts: &[Reg]) {
     } else {
         let unit = common_part(common_part(whole, last), first);
         let units: Vec<Reg> = parts.iter().flat_map(|&part| cut_to(e, part, unit)).collect();
-        let parts = cover(e, &units, whole, last, Opcode::Anyext);
+        let parts = cover(e, (&units, unit), whole, last, Opcode::Anyext);
         join_covering(e, result, &parts);
     }
 }
@@ -89,11 +89,17 @@ pub fn cut_to(e: &mut Editor, value: Reg, unit: Ty) -> Vec<Reg> {
     if e.ty(value) == unit { vec![value] } else { e.unmerge(unit, value) }
 }
 
-/// Regroups `units` as parts of type `part`, enough to make a multiple of `whole`. The bits past
+/// Regroups `units`, of type `unit`, as parts of type `part`, enough to make a multiple of `whole`. The bits past
 /// the last unit are those that `extend` would add.
-pub fn cover(e: &mut Editor, units: &[Reg], whole: Ty, part: Ty, extend: Opcode) -> Vec<Reg> {
+pub fn cover(
+    e: &mut Editor,
+    (units, unit): (&[Reg], Ty),
+    whole: Ty,
+    part: Ty,
+    extend: Opcode,
+) -> Vec<Reg> {
     let top = units[units.len() - 1];
-    let unit = e.ty(top);
+
     let count = (common_multiple(whole, part).bits() / part.bits()) as usize;
     let per_part = (part.bits() / unit.bits()) as usize;
     let blank = |e: &mut Editor, ty: Ty| match extend {

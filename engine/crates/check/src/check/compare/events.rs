@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Comparison, Look};
 use crate::check::claim::{Moment, Subject};
+use crate::semantics::Reading;
 use crate::semantics::float::EXCEPTION_NAMES;
 use crate::semantics::memory::{Area, Place};
 use crate::semantics::{Event, EventKind, Lane, Machine, NamedRegister, Ordered, Value, cut_like};
@@ -94,7 +95,7 @@ impl<'t> Comparison<'_, 't> {
         {
             let subject = Subject::Value {
                 name: format!("{name} where it {}", deed(&old.kind)),
-                is_float: false,
+                reading: Reading::Integer,
             };
             let is_call = matches!(old.kind, EventKind::Call { .. });
             let subject = if is_call && position == 1 && old.kind != new.kind {
@@ -150,7 +151,7 @@ impl<'t> Comparison<'_, 't> {
         for (position, before) in (LOOKS_PER_EVENT / 2..).zip(wanted) {
             let after = shown_in(self.new, new, &before);
             let subject =
-                Subject::Value { name: before.register.to_string(), is_float: before.is_float };
+                Subject::Value { name: before.register.to_string(), reading: before.reading };
             self.observe(subject, moment, meeting.look(position), [before.value, after]);
         }
     }

@@ -9,8 +9,9 @@ use super::change::{Change, Output, is_ordered};
 use super::region::{Region, Scope, reads_live_in};
 use crate::check::claim::{Claim, Moment, Problem, Role, Shown, Subject};
 use crate::check::compare::{Comparison, Look};
+use crate::semantics::Reading;
 use crate::semantics::memory::Slots;
-use crate::semantics::notation::holds_float;
+use crate::semantics::notation::reading_of;
 use crate::semantics::{
     HazardKind, Lane, Machine, NamedValue, Physical, Refusal, START, Side, Value, World,
     check_type, recut,
@@ -39,8 +40,10 @@ impl Problem for Region<'_> {
         claim.doubts.extend(self.doubt.map(|why| (always, why.into())));
         let end = Moment { guard: always, time: old.machine.time };
         if self.windows.iter().any(|window| window.has_branches) {
-            let subject =
-                Subject::Value { name: "the number of the next block".into(), is_float: false };
+            let subject = Subject::Value {
+                name: "the number of the next block".into(),
+                reading: Reading::Integer,
+            };
             claim.require(subject, end, before, &after);
         }
         for (number, output) in (OUTPUT_LOOKS..).zip(self.outputs()) {
@@ -55,8 +58,8 @@ impl Problem for Region<'_> {
                     .and(!old.value(0, condition).map(|it| old.machine.settle(it))?[0].bits.bit(0)),
                 None => end,
             };
-            let (name, is_float) =
-                (old.machine.name(output.old), holds_float(change.old, output.old));
+            let (name, reading) =
+                (old.machine.name(output.old), reading_of(change.old, output.old));
             let look = Look {
                 insts: [old.reader_of(output.old, output), new.reader_of(output.new, output)],
                 number,
@@ -68,7 +71,7 @@ impl Problem for Region<'_> {
                 new: &mut new.machine,
                 guard: always,
             };
-            comparison.observe(Subject::Value { name, is_float }, moment, look, values);
+            comparison.observe(Subject::Value { name, reading }, moment, look, values);
         }
         Comparison {
             claim: &mut claim,
@@ -281,7 +284,7 @@ impl<'t> Run<'t> {
             return Ok(value);
         }
         let value =
-            world.input(&scoped(self.machine.name(reg), scope), ty, holds_float(function, reg));
+            world.input(&scoped(self.machine.name(reg), scope), ty, reading_of(function, reg));
         // What is known of a load must be known on both sides alike.
         let load =
             id.filter(|&id| function[id].opcode.is_load() && !self.region.change.is_touched(id));

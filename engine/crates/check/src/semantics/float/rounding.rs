@@ -44,6 +44,10 @@ impl<'t> RoundingMode<'t> {
         Self(terms.int(2, 0))
     }
 
+    pub fn towards_zero(terms: &'t Terms) -> Self {
+        Self(terms.int(2, 3))
+    }
+
     pub fn is_nearest(self) -> Term<'t> {
         self.0.is_zero()
     }

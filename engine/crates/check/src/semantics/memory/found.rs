@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::place::Place;
 use super::run::Run;
+use crate::semantics::Reading;
 use crate::semantics::term::{Taint, Term};
 use crate::semantics::value::Lane;
 use crate::semantics::world::{Input, World};
@@ -57,7 +58,7 @@ impl<'t> World<'t> {
         let address = self.placed(self.flat_address(place));
         if let Some(address) = address.as_int().filter(|_| !self.is_symbolic()) {
             let name = source.byte_name(address.low_u128() as u64);
-            return self.named(&name, S8, false, source.taint())[0];
+            return self.named(&name, S8, Reading::Integer, source.taint())[0];
         }
         let FoundBytes { runs, reads } = &mut *self.bytes.borrow_mut();
         let runs = runs.entry(source).or_default();

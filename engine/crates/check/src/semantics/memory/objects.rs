@@ -11,6 +11,7 @@ use gisel_mir::num::Int;
 use rustc_hash::FxHashMap;
 
 use super::place::{Area, Place, Pointer};
+use crate::semantics::Reading;
 use crate::semantics::term::{Op, Taint, Term, Var};
 use crate::semantics::value::Lane;
 use crate::semantics::world::{Input, World, key_of};
@@ -106,7 +107,14 @@ impl<'t> World<'t> {
         let given = self.given(&name).and_then(|_| self.plain_input(&name, 64).as_int());
         if self.is_symbolic() {
             let (value, undef) = (vec![Lane::defined(address)], vec![terms.truth(false)]);
-            self.declare(Input { name, ty: S64, is_float: false, value, undef, error: None });
+            self.declare(Input {
+                name,
+                ty: S64,
+                reading: Reading::Integer,
+                value,
+                undef,
+                error: None,
+            });
         }
         objects.variables.insert(variable, (id, given.map_or(Int::zero(64), |it| it ^ usual)));
         objects.by_address.insert(address, id);

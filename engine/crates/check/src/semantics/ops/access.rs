@@ -3,7 +3,7 @@
 use gisel_mir::mir::Opcode::{self, *};
 use gisel_mir::mir::{Access, AtomicOrdering, MemOperand, Operand, Ty};
 
-use super::{Operation, Results};
+use super::{Bfloats, Operation, Results};
 use crate::semantics::machine::{MISALIGNED, Machine, OUT_OF_BOUNDS, Side, check_type};
 use crate::semantics::memory::{Area, Atomicity, ObjectKind, Place, Pointer, Touch};
 use crate::semantics::term::{Taint, Term};
@@ -38,12 +38,24 @@ impl<'t> Machine<'t> {
                 self.store(value, pointer[0], memory?)?;
                 Vec::new()
             }
+            (Fpextload, [pointer]) => {
+                let (memory, ty) = (memory?, ty?);
+                let stored = self.load(Load, pointer[0], memory, memory.ty)?;
+                vec![self.convert(operation, Fpext, stored, [memory.ty, ty])?]
+            }
+            (Fptruncstore, [value, pointer]) => {
+                let types = [self.function.ty(inst.reg(0)), memory?.ty];
+                let stored = self.convert(operation, Fptrunc, value.clone(), types)?;
+                self.store(&stored, pointer[0], memory?)?;
+                Vec::new()
+            }
             (IndexedStore, [value, base, offset]) => {
                 let (pointer, next) = updated(base[0], offset[0]);
                 self.store(value, pointer, memory?)?;
                 vec![next]
             }
-            (Memcpy | MemcpyInline | Memmove | Memset | Bzero, args) => {
+            (Memcpy | MemcpyInline | Memmove | Memset | MemsetInline | Bzero, args) => {
+                let opcode = if opcode == MemsetInline { Memset } else { opcode };
                 self.block_operation(opcode, &args.concat(), &inst.memory)?;
                 Vec::new()
             }
@@ -54,6 +66,19 @@ impl<'t> Machine<'t> {
             _ if opcode.name().starts_with("G_ATOMIC") => self.exchange(operation, memory?)?,
             _ => return None,
         })
+    }
+
+    /// The conversion between floats that is part of an access.
+    fn convert(
+        &mut self,
+        access: &Operation<'t>,
+        opcode: Opcode,
+        value: Value<'t>,
+        [from, to]: [Ty; 2],
+    ) -> Option<Value<'t>> {
+        let bfloats = Bfloats { result: to.holds_bfloats(), args: [from.holds_bfloats(); 3] };
+        self.by_lane(&Operation { opcode, types: vec![to], args: vec![value], bfloats, ..*access })?
+            .pop()
     }
 
     /// Where `pointer` leads, as the start of an access to `size` bytes, which may be none.

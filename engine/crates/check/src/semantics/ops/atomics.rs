@@ -5,6 +5,7 @@ use gisel_mir::mir::ty::S8;
 use gisel_mir::mir::{AtomicOrdering, MemOperand, Ty};
 
 use super::{Operation, Results};
+use crate::semantics::Reading;
 use crate::semantics::event::{EventKind, Ordered, Synchrony};
 use crate::semantics::machine::{Machine, Side};
 use crate::semantics::memory::Pointer;
@@ -54,7 +55,9 @@ impl<'t> Machine<'t> {
         let changed = |byte: Lane<'t>| {
             self.ordered_bytes += 1;
             let name = format!("change to volatile or atomic byte {}", self.ordered_bytes);
-            byte.changed_by(self.world.named(&name, S8, false, Taint::LATE | Taint::MEMORY)[0].bits)
+            byte.changed_by(
+                self.world.named(&name, S8, Reading::Integer, Taint::LATE | Taint::MEMORY)[0].bits,
+            )
         };
         if load.is_some() { bytes.into_iter().map(changed).collect() } else { bytes }
     }

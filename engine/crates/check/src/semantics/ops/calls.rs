@@ -5,9 +5,10 @@ use gisel_mir::mir::{Marks, Name, Operand, Reg, Symbol, SymbolKind, Traits};
 
 use super::libcalls::is_library_function;
 use super::{Operation, Results};
+use crate::semantics::Reading;
 use crate::semantics::event::{EventKind, NamedRegister};
 use crate::semantics::machine::Machine;
-use crate::semantics::notation::holds_float;
+use crate::semantics::notation::reading_of;
 use crate::semantics::registers::Physical;
 use crate::semantics::value::{Lane, Value, reshape};
 
@@ -43,15 +44,15 @@ impl<'t> Machine<'t> {
     fn copy(&mut self, operation: &Operation<'t>) -> Results<'t> {
         let (function, [to, from]) = (self.function, operation.inst.regs());
         let physical = |reg| Physical::of(function, reg);
-        let is_float = holds_float(function, if function.is_virtual(to) { to } else { from });
+        let reading = reading_of(function, if function.is_virtual(to) { to } else { from });
         match (&operation.args[..], &operation.types[..]) {
             ([value], &[ty]) => Some(vec![reshape(&self.resize(value.clone(), ty.bits())?, ty)?]),
-            ([], &[ty]) => Some(vec![reshape(&self.held_as(&physical(from)?, ty, is_float)?, ty)?]),
+            ([], &[ty]) => Some(vec![reshape(&self.held_as(&physical(from)?, ty, reading)?, ty)?]),
             (source, _) => {
                 let register = physical(to).filter(Physical::is_plain)?;
                 let value =
                     source.first().cloned().or_else(|| Some(self.held(&physical(from)?)?.value))?;
-                self.registers.write(register, value, is_float);
+                self.registers.write(register, value, reading);
                 Some(Vec::new())
             }
         }
@@ -119,7 +120,7 @@ impl<'t> Machine<'t> {
         self.record(EventKind::Call { mask: mask.clone(), callee }, operands, registers);
         self.registers.pass_call(&mask, self.memory.calls);
         if let Some(kept) = first_argument.filter(|_| mask.ends_with("thisreturn")) {
-            self.registers.write(kept.register, kept.value, false);
+            self.registers.write(kept.register, kept.value, Reading::Integer);
         }
         Some(())
     }

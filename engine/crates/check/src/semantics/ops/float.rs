@@ -143,8 +143,9 @@ impl<'t> Machine<'t> {
                 | Fminimumnum
                 | Fmaximumnum
         );
-        let is_detour =
-            opcode == Fptrunc && matches!(result.op(), Op::Float(it) if it != FloatFn::Convert);
+        let is_detour = opcode == Fptrunc
+            && args[0].bits.width() > width
+            && matches!(result.op(), Op::Float(it) if it != FloatFn::Convert);
         let sources = if is_detour {
             result.args().into_iter().flat_map(Ieee::new).collect()
         } else {
@@ -168,6 +169,17 @@ impl<'t> Machine<'t> {
         function: FloatFn,
         mut args: Vec<Term<'t>>,
     ) -> Option<Term<'t>> {
+        if function == FloatFn::Convert && args[0].width() == slice.width {
+            return Some(args[0]);
+        }
+        if slice.operation.bfloats.result
+            && matches!(function, FloatFn::Convert | FloatFn::FromInt | FloatFn::Fma)
+        {
+            let mode = RoundingMode::towards_zero(self.terms);
+            let Rounded { bits, exceptions } =
+                circuits::compute(function, &args, slice.width, mode)?;
+            return Some(bits | exceptions.bit(INEXACT).zext(slice.width));
+        }
         let nearest = self.terms.apply(Op::Float(function), &args, slice.width);
         if !self.is_in_float_environment(slice) {
             return Some(nearest);
@@ -318,7 +330,7 @@ impl<'t> Machine<'t> {
         Ieee { bits: float.is_zero().pick(float.with_sign(self.choose(1)), float.bits), ..float }
     }
 
-    fn keep_promises(&mut self, slice: &mut Slice<'_, 't>, float: Ieee<'t>) {
+    pub(super) fn keep_promises(&mut self, slice: &mut Slice<'_, 't>, float: Ieee<'t>) {
         self.promise(slice, Flags::NNAN, || float.is_nan());
         self.promise(slice, Flags::NINF, || float.is_infinite());
     }

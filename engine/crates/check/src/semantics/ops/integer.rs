@@ -62,6 +62,10 @@ impl<'t> Machine<'t> {
                 a
             }
             Abs => a.abs(),
+            Ctls => {
+                let zeros = a.sign().pick(!a, a).count_zeros(true);
+                (zeros - zeros.like(1)).zext(width)
+            }
             Ctpop => a.count_ones().zext(width),
             Ctlz | Cttz => a.count_zeros(opcode == Ctlz).zext(width),
             CtlzZeroUndef | CttzZeroUndef => {
@@ -119,6 +123,9 @@ impl<'t> Machine<'t> {
             Saddsat | Uaddsat => (roomy().0 + roomy().1).saturate(width, signed),
             Ssubsat | Usubsat => (roomy().0 - roomy().1).saturate(width, signed),
             Smulh | Umulh => (doubled(a) * doubled(b)).extract(width, width),
+            Clmul => carryless_product(a, b),
+            Clmulh => carryless_product(doubled(a), b).extract(width, width),
+            Clmulr => carryless_product(doubled(a), b).extract(width - 1, width),
             Smulfix | Umulfix | Smulfixsat | Umulfixsat => {
                 let product = (doubled(a) * doubled(b)).extend(2 * width + 1, signed);
                 let scaled = product.ashr(product.like(slice.operation.small_imm()?.into()));
@@ -231,6 +238,12 @@ fn with_overflow<'t>(slice: &Slice<'_, 't>) -> Option<Bits<'t>> {
         _ => return None,
     };
     Some(smallvec![result, slice.boolean(1, overflow)?])
+}
+
+/// Long multiplication that adds with exclusive or, in the width of `a`.
+fn carryless_product<'t>(a: Term<'t>, b: Term<'t>) -> Term<'t> {
+    let row = |bit: u32| b.bit(bit).pick(a << a.like(bit.into()), a.like(0));
+    (1..b.width()).take_while(|_| !a.terms.is_full()).fold(row(0), |sum, bit| sum ^ row(bit))
 }
 
 fn funnel<'t>(left: bool, high: Term<'t>, low: Term<'t>, by: Term<'t>) -> Term<'t> {

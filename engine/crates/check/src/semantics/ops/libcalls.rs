@@ -3,7 +3,8 @@
 use gisel_mir::mir::Opcode::{self, *};
 use gisel_mir::mir::{Access, Flags, MemOperand, Pointee, Ty};
 
-use super::Operation;
+use super::{Bfloats, Operation};
+use crate::semantics::Reading;
 use crate::semantics::event::NamedRegister;
 use crate::semantics::machine::Machine;
 use crate::semantics::registers::Physical;
@@ -50,7 +51,11 @@ impl<'t> Machine<'t> {
         for (name, value) in returned {
             let register = Physical::named(name)?;
             let is_float = register.family.starts_with('q');
-            self.registers.write(register, value, is_float);
+            self.registers.write(
+                register,
+                value,
+                if is_float { Reading::Float } else { Reading::Integer },
+            );
         }
         Some(())
     }
@@ -91,7 +96,14 @@ impl<'t> Machine<'t> {
         let pointers: Vec<_> = pointers.collect::<Option<_>>()?;
         let args: Vec<_> = args.into_iter().map(|value| self.read(value)).collect();
         let types = results.iter().map(|kind| Ty::scalar(kind.bits())).collect();
-        let operation = Operation { opcode, flags: Flags::NONE, inst: call.inst, types, args };
+        let operation = Operation {
+            opcode,
+            flags: Flags::NONE,
+            inst: call.inst,
+            types,
+            args,
+            bfloats: Bfloats::default(),
+        };
         let values = match opcode {
             Fcmp => vec![vec![self.compare_call(name, &operation)?]],
             _ => self.by_lane(&operation)?,

@@ -4,6 +4,7 @@
 mod aarch64;
 mod access;
 mod atomics;
+mod bfloat;
 mod blocks;
 mod calls;
 mod float;
@@ -13,6 +14,7 @@ mod opaque;
 mod promises;
 mod shape;
 
+pub use bfloat::Bfloats;
 use gisel_mir::mir::{Flags, Inst, Opcode, Operand, Traits, Ty};
 
 use super::machine::{Computation, Machine};
@@ -29,6 +31,7 @@ pub struct Operation<'t> {
     pub types: Vec<Ty>,
     /// The values of the register operands.
     pub args: Vec<Value<'t>>,
+    pub bfloats: Bfloats,
 }
 
 type Results<'t> = Option<Vec<Value<'t>>>;
@@ -90,7 +93,7 @@ impl<'t> Machine<'t> {
         let args: Vec<_> = lanes.iter().map(|lane| lane.bits).collect();
         let (width, poison) = (operation.types.first()?.element_bits(), self.terms.truth(false));
         let mut slice = Slice { operation, opcode, args: &args, width, poison };
-        let bits = self.integer(&mut slice, lanes).or_else(|| self.float(&mut slice))?;
+        let bits = self.integer(&mut slice, lanes).or_else(|| self.float_or_bfloat(&mut slice))?;
         let licences = self.note_computation(&slice);
         let result = |bits| Lane::made_from(bits, lanes.iter().copied());
         Some(

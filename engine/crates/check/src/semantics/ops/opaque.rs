@@ -3,6 +3,7 @@
 use gisel_mir::mir::{Operand, Traits, Ty};
 
 use super::{Operation, Results};
+use crate::semantics::Reading;
 use crate::semantics::event::EventKind;
 use crate::semantics::machine::Machine;
 use crate::semantics::registers::Physical;
@@ -30,7 +31,7 @@ impl<'t> Machine<'t> {
                 false => self.unknown_function(operation, &types)?,
             };
         for (register, value) in defined.into_iter().zip(results.split_off(operation.types.len())) {
-            self.registers.write(register, value, false);
+            self.registers.write(register, value, Reading::Integer);
         }
         Some(results)
     }
@@ -45,7 +46,7 @@ impl<'t> Machine<'t> {
         }
         let result = |(position, &ty): (usize, &Ty)| {
             let name = format!("result {position} of call {}", self.memory.calls);
-            self.world.named(&name, ty, false, Taint::DEFECT | Taint::LATE)
+            self.world.named(&name, ty, Reading::Integer, Taint::DEFECT | Taint::LATE)
         };
         Some(types.iter().enumerate().map(result).collect())
     }

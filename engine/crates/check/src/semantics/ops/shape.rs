@@ -3,7 +3,7 @@
 use gisel_mir::mir::Opcode::{self, *};
 use gisel_mir::mir::{Flags, Ty};
 
-use super::{Operation, Results, Slice};
+use super::{Operation, Results, Slice, bfloat};
 use crate::semantics::float::Ieee;
 use crate::semantics::machine::{HazardKind, Machine, Side};
 use crate::semantics::term::Term;
@@ -46,6 +46,11 @@ impl<'t> Machine<'t> {
             }
             (SplatVector | Dup, [value]) => {
                 (0..lanes).map(|_| self.repeated(value[0].map(|bits| bits.zext(width)))).collect()
+            }
+            (ScalarToVector, [value]) => {
+                let mut vector = vec![Lane::poison(terms, width); lanes];
+                vector[0] = value[0].map(|bits| bits.zext(width));
+                vector
             }
             (UnmergeValues, [value]) => {
                 let parts = recut(value, 0, ty.lanes() * operation.types.len() as u32, width)?;
@@ -117,11 +122,13 @@ impl<'t> Machine<'t> {
         operation: &Operation<'t>,
         lane: Lane<'t>,
     ) -> Lane<'t> {
-        let float = Ieee::new(lane.bits).filter(|_| operation.flags.intersects(Flags::FAST_MATH));
+        let is_bfloat = operation.bfloats.result;
+        let wide = if is_bfloat { bfloat::as_float(lane.bits) } else { lane.bits };
+        let float = Ieee::new(wide).filter(|_| operation.flags.intersects(Flags::FAST_MATH));
         let Some(float) = float else { return lane };
         let (opcode, width) = (operation.opcode, lane.bits.width());
         let mut slice = Slice { operation, opcode, args: &[lane.bits], width, poison: lane.poison };
-        let bits = self.fast_math(&mut slice, float).bits;
+        let bits = self.fast_math(&mut slice, float).bits.extract(wide.width() - width, width);
         Lane { bits, poison: slice.poison, ..lane }.licensed(self.note_computation(&slice))
     }
 

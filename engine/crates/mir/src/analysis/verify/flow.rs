@@ -116,7 +116,9 @@ impl<'a> Flow<'a> {
         }
         let named: FxHashSet<BlockId> = phi.blocks().collect();
         let missing = self.predecessors[block.index()].iter().find(|from| !named.contains(from));
-        if let Some(from) = missing.filter(|_| self.dominators.is_reached(block)) {
+        // The translator leaves its phis empty when it gives up.
+        let is_whole = !self.function.properties.failed_isel;
+        if let Some(from) = missing.filter(|_| is_whole && self.dominators.is_reached(block)) {
             let message = format!("G_PHI: it has no value for bb.{}, which leads here", from.0);
             return Err(Diagnostic::error(message));
         }

@@ -1,4 +1,4 @@
-//! The verifier. What llc-22 refuses is an error, and what it lets through is at most a warning.
+//! The verifier. What llc refuses is an error, and what it lets through is at most a warning.
 //!
 //! `tests/tools/verifier_sweep.py` holds the two side by side.
 
@@ -52,7 +52,7 @@ pub fn verify(function: &Function) -> Vec<Diagnostic> {
     problems.filter(has_room).collect()
 }
 
-/// Whether llc-22 takes this instruction's operands and types, apart from where it stands.
+/// Whether llc takes this instruction's operands and types, apart from where it stands.
 pub fn verify_inst(function: &Function, id: InstId) -> Checked {
     check_as_llc(function, &function[id])
 }

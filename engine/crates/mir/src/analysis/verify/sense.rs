@@ -1,4 +1,4 @@
-//! What llc-22 lets through although it has no meaning, of instructions that llc takes.
+//! What llc lets through although it has no meaning, of instructions that llc takes.
 
 use super::types::{no_pointers, number, pointer, same_lanes};
 use super::{Checked, shape, vectors};

@@ -1,4 +1,4 @@
-//! How llc-22 wants the types and numbers of one instruction to relate, opcode by opcode.
+//! How llc wants the types and numbers of one instruction to relate, opcode by opcode.
 
 use std::ops::RangeInclusive;
 

@@ -26,8 +26,10 @@ pub fn copy_sign(e: &mut Editor, root: &Root) {
     let top_bit = e.int(ty, Int::signed_min(ty.element_bits()));
     let other_bits = e.int(ty, Int::signed_max(ty.element_bits()));
     let magnitude = e.and(ty, x, other_bits);
+    // After a narrower y LLVM takes the float's type here, and then fails to legalize that.
+    let sign_ty = if e.ty(y).element_bits() < ty.element_bits() { e.ty(result) } else { ty };
     let y = resized_at_the_bottom(e, y, ty);
-    let sign = e.and(ty, y, top_bit);
+    let sign = e.and(sign_ty, y, top_bit);
     define_from_bits(e, Or, result, &[magnitude, sign], root.flags | Flags::DISJOINT);
 }
 

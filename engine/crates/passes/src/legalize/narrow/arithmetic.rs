@@ -74,8 +74,9 @@ pub fn compare(e: &mut Editor, root: &Root, word: Ty) -> Applied {
         for (&x, &y) in a.iter().zip(&b) {
             let ty = e.ty(x);
             let difference = e.xor(ty, x, y);
-            let units = cut_to(e, difference, common_part(ty, word));
-            differences.extend(cover(e, &units, ty, word, Zext));
+            let unit = common_part(ty, word);
+            let units = cut_to(e, difference, unit);
+            differences.extend(cover(e, (&units, unit), ty, word, Zext));
         }
         let any = differences.into_iter().reduce(|any, next| e.or(word, any, next))?;
         e.compare(predicate, result, any, zero);
@@ -144,7 +145,8 @@ fn count_signs(e: &mut Editor, result: Reg, low: Reg, high: Reg) {
     let (ty, rest) = (e.ty(result), i64::from(e.ty(high).bits()) - 1);
     let sign = with_constant(e, Ashr, high, rest);
     let is_all_sign = e.compare(Predicate::Eq, S1, high, sign);
-    let differences = e.xor(ty, low, sign);
+    // LLVM gives this the type of the count, which is not valid MIR if that is wider.
+    let differences = e.xor(e.ty(low), low, sign);
     let low_count = e.op(Ctlz, ty, &[differences]);
     let both = with_constant(e, Add, low_count, rest);
     let high_count = e.op(Ctls, ty, &[high]);

@@ -77,7 +77,7 @@ pub fn narrow(e: &mut Editor, root: &mut Root, index: usize, part: Ty) -> Applie
         extend @ (Sext | Zext | Anyext) => {
             let unit = common_part(common_part(e.ty(root.reg(1)), part), ty);
             let units = cut_to(e, root.reg(1), unit);
-            let parts = cover(e, &units, ty, part, extend);
+            let parts = cover(e, (&units, unit), ty, part, extend);
             join_covering(e, result, &parts);
             return Some(Replaced);
         }

@@ -160,8 +160,9 @@ fn one_lane(e: &mut Editor, root: &Root, piece: Ty) -> Applied {
     if lane == ty.lanes() {
         e.op(e.config.padding.opcode(), result, &[]);
     } else if piece.is_vector() {
-        let units = cut_to(e, vector, common_part(common_part(ty, piece), ty));
-        let mut pieces = cover(e, &units, ty, piece, Anyext);
+        let unit = common_part(common_part(ty, piece), ty);
+        let units = cut_to(e, vector, unit);
+        let mut pieces = cover(e, (&units, unit), ty, piece, Anyext);
         let index = e.iconst(e.ty(index), (lane % piece.lanes()).into());
         if inserts {
             pieces[which] = e.insert_element(piece, pieces[which], element, index);

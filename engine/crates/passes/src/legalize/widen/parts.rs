@@ -37,7 +37,7 @@ pub fn merge(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
     if count * wide.bits() == ty.bits() {
         e.merge(result, &words);
     } else {
-        let whole = e.merge(Ty::scalar(count * wide.bits()), &words);
+        let whole = e.merge(wide.with_element_bits(count * wide.bits()), &words);
         e.trunc(result, whole);
     }
     Some(Replaced)
