@@ -14,6 +14,8 @@ export interface Options {
   triple: string;
   /** As for `-mcpu`. A function's own `"target-cpu"` overrides it. */
   cpu?: string;
+  /** Translates IR without first lowering it, as `-start-before=irtranslator` does. */
+  skipIrPasses?: boolean;
   /** As for `-mattr`: `+fullfp16,-lse`. */
   features: string;
   optLevel: "0" | "1" | "2" | "3";

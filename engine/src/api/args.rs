@@ -6,7 +6,7 @@ use gisel_mir::config::Release;
 use gisel_mir::config::{Choice, OptLevel};
 use gisel_mir::diag::{Diagnostic, Source};
 
-use super::{Options, Pass, RuleSwitch};
+use super::{Options, Pass, RuleSwitch, llc_flags};
 
 const SWITCHES: [&str; 7] = [
     "global-isel",
@@ -54,6 +54,10 @@ impl Options {
     /// # Errors
     /// If such a flag has no value or a wrong one.
     pub fn from_args<S: AsRef<str>>(args: &[S]) -> Result<(Self, Vec<String>), Diagnostic> {
+        Self::read_args(args).map_err(|error| Self::foreign_target(args).unwrap_or(error))
+    }
+
+    fn read_args<S: AsRef<str>>(args: &[S]) -> Result<(Self, Vec<String>), Diagnostic> {
         let (mut reader, mut others) = (Reader::default(), Vec::new());
         let mut args = args.iter().map(AsRef::as_ref);
         while let Some(arg) = args.next() {
@@ -68,6 +72,10 @@ impl Options {
             } else if WITH_VALUE.contains(&name) || rule_flag(name).is_some() {
                 let value = value.or_else(|| args.next());
                 reader.set(name, value.ok_or_else(|| usage(format!("-{name} needs a value")))?)?;
+            } else if let Some(needs_value) = llc_flags::irrelevant(name) {
+                if needs_value && value.is_none() {
+                    args.next();
+                }
             } else {
                 others.push(arg.to_owned());
             }
@@ -92,6 +100,7 @@ impl Options {
             changed("-code-model=", self.code_model),
             switch("-relocation-model=pic", self.position_independent),
             changed("-fp-contract=", self.fp_contract),
+            switch("-start-before=irtranslator", self.skip_ir_passes),
             text("-run-pass=", &passes.join(",")).or(switch("-run-pass=none", true)),
             switch("--whole-pipeline", self.whole_pipeline),
             switch("-global-isel-abort=2", self.keep_going),
@@ -229,6 +238,7 @@ impl Reader {
                 options.position_independent = one_of(name, value, &models)?;
             }
             "run-pass" => {
+                options.skip_ir_passes |= value.split(',').any(|name| name == TRANSLATOR.name);
                 let names =
                     value.split(',').filter(|name| !["none", TRANSLATOR.name].contains(name));
                 let passes = names.map(pass_named).collect::<Result<Vec<_>, _>>()?;
@@ -262,6 +272,10 @@ impl Reader {
         };
         let mut range = 0..pipeline.len();
         for (flag, name) in &self.bounds {
+            if flag == "start-before" && name == TRANSLATOR.name {
+                self.options.skip_ir_passes = true;
+                continue;
+            }
             if self.run_pass.is_some() {
                 return Err(usage(format!("-run-pass cannot be used with -{flag}")));
             }

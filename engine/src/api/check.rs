@@ -4,6 +4,7 @@ use gisel_check::check::{Language, Settings, StepChecker, Verdict, check_functio
 use gisel_check::semantics::{self, Execution, NamedValue};
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::Tidied;
+use gisel_passes::ir::Preparation;
 use gisel_passes::ir::Unkept;
 use serde::{Deserialize, Serialize};
 
@@ -51,18 +52,18 @@ pub fn check(request: &Request) -> (Option<Verdict>, Vec<Diagnostic>) {
     request.options.passes.clear();
     let request = &request;
     let (source, mut found) = (Tidied::new(&request.input), Vec::new());
-    let verdict = Session::open(request, &source, &mut found).and_then(|mut session| {
-        session.is_literal = true;
-        let names = session.names();
-        let [old, new] = ["src", "tgt"].map(|wanted| {
-            names.iter().position(|name| name == wanted).or_else(|| {
-                let error = Diagnostic::error(format!("there is no function called {wanted}"));
-                found.push(error.with_help("the old code goes in src and the new code in tgt"));
-                None
-            })
+    let verdict =
+        Session::open_as(request, &source, Preparation::Literal, &mut found).and_then(|session| {
+            let names = session.names();
+            let [old, new] = ["src", "tgt"].map(|wanted| {
+                names.iter().position(|name| name == wanted).or_else(|| {
+                    let error = Diagnostic::error(format!("there is no function called {wanted}"));
+                    found.push(error.with_help("the old code goes in src and the new code in tgt"));
+                    None
+                })
+            });
+            judge_pair(&session, [old?, new?], request.options.undef_inputs, &mut found)
         });
-        judge_pair(&session, [old?, new?], request.options.undef_inputs, &mut found)
-    });
     (verdict.filter(|_| !found.iter().any(Diagnostic::is_error)), found)
 }
 

@@ -7,6 +7,7 @@ mod coverage;
 mod decode;
 mod instances;
 mod link;
+mod llc_flags;
 mod options;
 mod parallel;
 mod patterns;

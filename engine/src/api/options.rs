@@ -23,6 +23,9 @@ pub struct Options {
     pub code_model: CodeModel,
     pub position_independent: bool,
     pub fp_contract: FpContract,
+    /// Translates IR without first lowering it, as `-start-before=irtranslator` does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skip_ir_passes: bool,
     /// LLVM IR is translated before these run.
     pub passes: Vec<Pass>,
     /// Whether they run as parts of llc's pipeline. Under its `-run-pass` they have no cost model.
@@ -66,6 +69,7 @@ impl Default for Options {
             fp_contract: FpContract::default(),
             passes: pipeline::at(OptLevel::default()),
             whole_pipeline: false,
+            skip_ir_passes: false,
             keep_going: false,
             rule_switches: Vec::new(),
             rule_flags: RuleFlags::default(),

@@ -10,11 +10,11 @@ use gisel_mir::diag::{Diagnostic, Severity};
 use gisel_mir::edit::Editor;
 use gisel_mir::limits;
 use gisel_mir::mir::{Function, Name};
-use gisel_mir::text::llvm::is_ir;
+use gisel_mir::text::llvm::ir_in;
 use gisel_mir::text::{Envelope, MirFile, Tidied, print_function, print_ir};
 use gisel_mir::trace::Trace;
 use gisel_passes::combine::{Miss, Selection, Watch};
-use gisel_passes::ir::{IrFile, IrFunction, Unkept};
+use gisel_passes::ir::{IrFile, IrFunction, Preparation, Unkept};
 use gisel_passes::pass::Job;
 use gisel_passes::select;
 
@@ -31,8 +31,7 @@ pub struct Session<'a> {
     pub patterns: Option<select::Rules>,
     /// The rule whose attempts each outcome lists.
     pub watched: Option<Name>,
-    /// Whether IR is translated with all that it means, to be checked, and not as llc does it.
-    pub(super) is_literal: bool,
+    preparation: Preparation,
     /// Whether a function that llc gave up on, and printed half done, is passed on unverified.
     pub(super) carries_failures: bool,
 }
@@ -60,6 +59,21 @@ impl<'a> Session<'a> {
         source: &'a Tidied,
         found: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
+        let skips = request.options.skip_ir_passes;
+        Self::open_as(
+            request,
+            source,
+            if skips { Preparation::AsItIs } else { Preparation::Lowered },
+            found,
+        )
+    }
+
+    pub(super) fn open_as(
+        request: &'a Request,
+        source: &'a Tidied,
+        preparation: Preparation,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
         let earlier = found.len();
         if request.input.len() > limits::INPUT_BYTES {
             let limit = limits::INPUT_BYTES >> 20;
@@ -67,9 +81,9 @@ impl<'a> Session<'a> {
             return None;
         }
         found.extend(source.note());
-        let input = match is_ir(&source.text) {
-            true => Input::Ir(Box::new(IrFile::read(source, found))),
-            false => Input::Mir(MirFile::read(source, request.options.llvm, found)),
+        let input = match ir_in(&source.text) {
+            Some(range) => Input::Ir(Box::new(IrFile::read(source, range, found))),
+            None => Input::Mir(MirFile::read(source, request.options.llvm, found)),
         };
         let module = match &input {
             Input::Mir(file) => &file.module,
@@ -87,10 +101,32 @@ impl<'a> Session<'a> {
             combiners,
             patterns,
             watched: None,
-            is_literal: false,
+            preparation,
             carries_failures: false,
         };
         found[earlier..].iter().all(|it| !it.is_error()).then_some(session)
+    }
+
+    /// Where llc, given the same IR, might not start from the same place.
+    pub fn notes_on_ir(&self) -> Vec<Diagnostic> {
+        let (Input::Ir(file), options) = (&self.input, &self.request.options) else {
+            return Vec::new();
+        };
+        let is_exposed =
+            |index| self.ir_function(file, index).may_be_changed_by_skipped_passes(&self.config);
+        let triple = file.module.triple.as_deref();
+        let skips = self.preparation == Preparation::Lowered
+            && !file.is_from_llc()
+            && (0..file.names().len()).any(is_exposed);
+        options
+            .assumed_target(triple)
+            .into_iter()
+            .chain(skips.then(|| options.skipped_passes(triple)))
+            .collect()
+    }
+
+    fn ir_function<'f>(&self, file: &'f IrFile, index: usize) -> IrFunction<'f> {
+        IrFunction { file, index, preparation: self.preparation }
     }
 
     /// Runs every function of a request and hands each outcome to `visit`.
@@ -156,7 +192,7 @@ impl<'a> Session<'a> {
     ) -> Option<FunctionRun> {
         let mut editor = self.editor(file.blank_function(index)?, tracing);
         let target = AArch64(editor.config.subtarget);
-        let ir = Some(IrFunction { file, index, is_literal: self.is_literal });
+        let ir = Some(self.ir_function(file, index));
         match TRANSLATOR.run_on(Job { ir, ..Job::new(&mut editor, &target, found) }) {
             Ok(()) => is_valid(&editor, found).then(|| self.run_passes(editor, found)),
             Err(error) if error.is_error() => {
@@ -184,12 +220,17 @@ impl<'a> Session<'a> {
     }
 
     fn editor(&self, function: Function, tracing: bool) -> Editor {
+        let config = self.config_of(&function);
+        Editor::new(function, config, tracing)
+    }
+
+    fn config_of(&self, function: &Function) -> Config {
         let mut config = self.config;
         let (own, triple) = (&function.attributes, function.module.triple.as_deref());
         if ["target-cpu", "tune-cpu", "target-features"].iter().any(|it| own.has(it)) {
             config.subtarget.features = self.request.options.features_of(own, triple);
         }
-        Editor::new(function, config, tracing)
+        config
     }
 
     /// A pass's failure is only a warning if the rest are to go on.
@@ -251,7 +292,15 @@ impl<'a> Session<'a> {
     pub fn print_module(&self, out: &mut String) {
         match &self.input {
             Input::Mir(file) => file.ir().into_iter().for_each(|ir| print_ir(out, ir)),
-            Input::Ir(file) => print_ir(out, file.text()),
+            Input::Ir(file) => {
+                for (function, index) in
+                    (0..).map_while(|index| Some((file.blank_function(index)?, index)))
+                {
+                    let config = self.config_of(&function);
+                    self.ir_function(file, index).lower(&AArch64(config.subtarget), &config);
+                }
+                print_ir(out, &file.printed());
+            }
         }
     }
 

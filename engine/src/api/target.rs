@@ -11,7 +11,45 @@ use super::Options;
 
 const ASSUMED_TRIPLE: &str = "aarch64";
 
+fn not_implemented(triple: &str) -> Diagnostic {
+    Diagnostic::error(format!("gisel does not implement the target {triple}, only AArch64"))
+        .with_help("-mtriple=aarch64 overrides the module's triple")
+}
+
 impl Options {
+    /// The error for arguments that name another target, which matters more than any other in them.
+    #[doc(hidden)]
+    pub fn foreign_target<S: AsRef<str>>(args: &[S]) -> Option<Diagnostic> {
+        let words: Vec<&str> = args.iter().flat_map(|arg| arg.as_ref().splitn(2, '=')).collect();
+        let value_of = |flag| words.windows(2).rfind(|it| it[0].trim_start_matches('-') == flag);
+        let triple = value_of("mtriple").or_else(|| value_of("march"))?[1];
+        let is_foreign = !triple.is_empty() && subtarget::of_triple(triple).is_none();
+        is_foreign.then(|| not_implemented(triple).about(Source::Options))
+    }
+
+    /// A note, if nothing names the target.
+    pub(crate) fn assumed_target(&self, module_triple: Option<&str>) -> Option<Diagnostic> {
+        let note = Diagnostic::note("the IR names no target, so AArch64 is assumed");
+        let note = note.with_help("say which with 'target triple' or with -mtriple");
+        self.named_triple(module_triple).is_none().then_some(note)
+    }
+
+    /// A note with the command that runs the passes on IR that gisel does not.
+    pub(crate) fn skipped_passes(&self, module_triple: Option<&str>) -> Diagnostic {
+        let mut target = self.clone();
+        if self.named_triple(module_triple).is_none() {
+            target.triple = ASSUMED_TRIPLE.into();
+        }
+        let is_of_target = |arg: &String| {
+            ["-m", "-O", "-code-", "-relocation"].iter().any(|it| arg.starts_with(it))
+        };
+        let flags: String =
+            target.to_args().into_iter().filter(is_of_target).map(|it| it + " ").collect();
+        let command = format!("llc {flags}-global-isel -stop-before=irtranslator FILE -o -");
+        Diagnostic::note("llc first runs passes on the IR that gisel does not, such as CodeGenPrepare, and they may change it")
+            .with_help(format!("give gisel the output of '{command}', or skip them in both with -start-before=irtranslator"))
+    }
+
     fn named_triple<'a>(&'a self, module_triple: Option<&'a str>) -> Option<&'a str> {
         [Some(&*self.triple), module_triple].into_iter().flatten().find(|it| !it.is_empty())
     }
@@ -55,9 +93,7 @@ impl Options {
         let triple = self.named_triple(module_triple).unwrap_or(ASSUMED_TRIPLE);
         let Some(mut subtarget) = subtarget::of_triple(triple) else {
             let source = if self.triple.is_empty() { Source::Input } else { Source::Options };
-            let message = format!("gisel does not implement the target {triple}, only AArch64");
-            let help = "-mtriple=aarch64 overrides the module's triple";
-            return Err(Diagnostic::error(message).about(source).with_help(help));
+            return Err(not_implemented(triple).about(source));
         };
         subtarget.features = self.features_of(&Attributes::default(), module_triple);
         subtarget.opt_level = self.opt_level;

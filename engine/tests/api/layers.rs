@@ -22,8 +22,18 @@ fn lines_with(of_crate: &str, words: &[&str]) -> Vec<String> {
 #[test]
 fn no_pass_names_a_machine_instruction_or_class() {
     let mut found = lines_with("crates/passes", &["target_opcode!", "reg_class!", "mnemonic() =="]);
-    let of_any_target =
-        ["(DBG_VALUE)", "(LIFETIME_", "(EH_LABEL)", "(REG_SEQUENCE)", "y.mnemonic()"];
+    let of_any_target = [
+        "(DBG_",
+        "(LIFETIME_",
+        "(EH_LABEL)",
+        "(INLINEASM)",
+        "(IMPLICIT_DEF)",
+        "(PHI)", "(REG_SEQUENCE)",
+        "(FAKE_USE)",
+        "(LOCAL_ESCAPE)",
+        "(LOAD_STACK_GUARD)",
+        "y.mnemonic()",
+    ];
     found.retain(|line| !of_any_target.iter().any(|word| line.contains(word)));
     assert_eq!(found, [""; 0]);
 }

@@ -69,6 +69,7 @@ impl TracedRun {
             session.run(index, true, found)?;
         let trace = trace?;
         session.print_module(&mut module);
+        found.extend(session.notes_on_ir());
         let (combiners, patterns) = (session.combiners, session.patterns);
         let cursors = Cursors::new(&trace, config.subtarget);
         let lines = Lines::of(&request.input);

@@ -14,12 +14,14 @@ pub mod pipeline;
 mod post_select;
 pub mod select;
 pub mod subtarget;
+mod translation;
 
 use gisel_mir::config::{Release, Subtarget};
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Function, Inst, Opcode, Ty};
 use gisel_passes::legality::Table;
 use gisel_passes::legalize::{Applied, Root};
+use gisel_passes::target::translation::Translation;
 use gisel_passes::target::{Abi, Banks, Costs, Target};
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +37,10 @@ impl Target for AArch64 {
     }
 
     fn costs(&self) -> &dyn Costs {
+        self
+    }
+
+    fn translation(&self) -> &dyn Translation {
         self
     }
 
@@ -56,12 +62,5 @@ impl Target for AArch64 {
 
     fn float_status(&self) -> &'static [&'static str] {
         &["fpcr", "fpsr"]
-    }
-
-    /// We have no table of intrinsics, so only well-known kinds are named.
-    fn is_pure_intrinsic(&self, name: &str) -> bool {
-        let Some(own) = name.strip_prefix("aarch64.") else { return false };
-        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| own.starts_with(prefix));
-        starts(&["neon.", "crc32", "crypto.", "sisd."]) && !starts(&["neon.ld", "neon.st"])
     }
 }

@@ -56,6 +56,11 @@ pub fn of_triple(triple: &str) -> Option<Subtarget> {
         os,
         has_os_version: names(&["watchos", "xros"]) || has_number && !names(&["darwin"]),
         is_mingw: os == Os::Windows && names(&["mingw", "gnu"]),
+        guard_offset: match () {
+            () if names(&["android"]) => Some(40),
+            () if names(&["fuchsia"]) => Some(-16),
+            () => None,
+        },
         is_arm64ec: architecture == "arm64ec",
         big_endian: architecture.ends_with("_be") || architecture.ends_with("eb"),
         ilp32: architecture.ends_with("_32") || system.ends_with("ilp32"),

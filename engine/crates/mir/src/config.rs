@@ -24,6 +24,8 @@ pub struct Subtarget {
     pub has_os_version: bool,
     /// Windows with the GNU tools, whose linker may import a variable unasked.
     pub is_mingw: bool,
+    /// Where the stack's guard is from the thread pointer, on a system that keeps it there.
+    pub guard_offset: Option<i8>,
     /// Windows, in the form that mixes with x86-64 code.
     pub is_arm64ec: bool,
     pub big_endian: bool,

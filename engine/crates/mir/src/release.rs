@@ -58,6 +58,22 @@ questions! {
 }
 
 // The translator.
+questions! {
+    /// In inline assembly, `{v1}` is the part of that register that the value fills, and an input
+    /// that is tied to a named register goes through a copy.
+    sizes_assembly_registers since Llvm23;
+    /// `llvm.threadlocal.address` is a copy of its argument.
+    copies_thread_local_addresses since Llvm23;
+    /// A vector with one float in every lane is a constant of its own, whose lane is built for it.
+    has_float_splats since Llvm23;
+    /// A `getelementptr` whose indices are all zero is its pointer's register, and not a copy.
+    shares_unmoved_pointers since Llvm23;
+    /// An argument that is a vector of pointers is cast from the integers that carry it.
+    casts_pointer_vector_arguments since Llvm23;
+    /// A load is `dereferenceable` only when optimizing, and if its memory cannot have been freed.
+    /// An `alloca` of several elements now counts.
+    refines_dereferenceable since Llvm23;
+}
 
 // The combiners.
 questions! {

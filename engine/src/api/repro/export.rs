@@ -28,7 +28,7 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     let mut options = of_llvm(&request.options);
     options.passes.retain(|&pass| !is_proposed(pass));
     options.rule_switches = numbered_switches(&session);
-    (options.undef_inputs, options.for_llc) = (false, false);
+    (options.undef_inputs, options.for_llc, options.skip_ir_passes) = (false, false, false);
     // The release is that of the llc which is called.
     options.llvm = Default::default();
     if options.triple.is_empty() && !source.text.contains("target triple") {

@@ -58,6 +58,9 @@ impl CommandLine {
         let named =
             COMMANDS.iter().find(|(name, _)| args.first().is_some_and(|first| first == name));
         let command = named.map_or(Command::Run, |&(_, command)| command);
+        if let Some(error) = Options::foreign_target(args) {
+            return Err(messages::usage(&error.message, None));
+        }
         let (options, others) = Options::from_args(&args[usize::from(named.is_some())..])
             .map_err(|error| messages::usage(&error.message, error.help.as_deref()))?;
         let mut line = Self { command, options, operand: None, flags: Vec::new() };

@@ -2,62 +2,117 @@
 
 use gisel_mir::config::Os;
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::{P0, S8, S64, S128};
-use gisel_mir::mir::{Access, MemOperand, Name, Opcode, Pointee, Reg, StackObject, StackSlot, Ty};
+use gisel_mir::mir::ty::{I8, I64, P0, S128};
+use gisel_mir::mir::{
+    Access, MemOperand, Name, Opcode, Pointee, Reg, RegClass, StackObject, StackSlot, Ty, VarArgs,
+};
+use gisel_mir::reg_class;
+use gisel_passes::target::{Entry, Purpose, Received};
 
-use super::assign::{Assignment, Location, Part, REGISTERS};
+use super::assign::{Assignment, Location, Part, REGISTERS, Rules};
+use super::convention::Convention;
 use super::pieces::join;
 use super::{Argument, STACK_ALIGN, assign};
 
-pub fn receive_arguments(e: &mut Editor, arguments: &[Argument], is_variadic: bool) -> u64 {
-    let mut bytes = arguments.to_vec();
+pub fn receive_arguments(e: &mut Editor, entry: &Entry) -> Received {
+    let mut bytes = entry.arguments.to_vec();
     for argument in &mut bytes {
         if argument.is_plain_flag(e) {
-            argument.reg = e.new_reg(S8);
+            argument.reg = e.new_reg(I8);
         }
     }
-    let target = e.config.subtarget;
-    let assignment = assign(e, &target, &bytes, false);
+    let (subtarget, convention) = (e.config.subtarget, Convention::of(entry.convention));
+    let rules = Rules::for_arguments(&subtarget, convention, entry.is_variadic);
+    let assignment = assign(e, rules, &bytes);
     receive(e, &bytes, &assignment);
-    for (flag, byte) in arguments.iter().zip(&bytes).filter(|(flag, byte)| flag.reg != byte.reg) {
-        let known = e.op_imm(Opcode::AssertZext, S8, byte.reg, 1);
+    let widened = entry.arguments.iter().zip(&bytes).filter(|(flag, byte)| flag.reg != byte.reg);
+    for (flag, byte) in widened {
+        let known = e.op_imm(Opcode::AssertZext, I8, byte.reg, 1);
         e.trunc(flag.reg, known);
     }
 
     let mut live_ins: Vec<Name> = assignment.registers().cloned().collect();
     let mut stack_bytes = assignment.stack_bytes;
-    if is_variadic {
-        if target.os != Os::Darwin {
-            live_ins.extend(save_registers(e, 'x', S64, assignment.used[0]));
-            live_ins.extend(save_registers(e, 'q', S128, assignment.used[1]));
+    if entry.is_variadic {
+        let is_windows = convention.is_windows(&subtarget);
+        let mut save = |e: &mut Editor, bank, ty, first| {
+            let names: Vec<Name> = (first..REGISTERS).map(|it| register(bank, it)).collect();
+            let area = (!names.is_empty()).then(|| save_registers(e, &names, ty, is_windows));
+            live_ins.extend(names);
+            area
+        };
+        let (mut general, mut vector) = (None, None);
+        if is_windows || subtarget.os != Os::Darwin {
+            general = save(e, 'x', I64, assignment.used[0]);
+        }
+        if !is_windows && subtarget.os != Os::Darwin {
+            vector = save(e, 'q', S128, assignment.used[1]);
         }
         stack_bytes = stack_bytes.next_multiple_of(8);
-        fixed_object(e, 4, stack_bytes, true);
+        let (stack, _) = fixed_object(e, 4, stack_bytes as i64, true);
+        let none = (StackSlot { is_fixed: false, index: 0 }, 0);
+        let [(gpr, gpr_size), (fpr, fpr_size)] = [general, vector].map(|it| it.unwrap_or(none));
+        e.set_var_args(VarArgs { stack, gpr, fpr, gpr_size, fpr_size });
     }
+    if convention.callee_pops() {
+        stack_bytes = stack_bytes.next_multiple_of(STACK_ALIGN);
+    }
+    let forwarded = if entry.forwards { copy_registers(e) } else { Vec::new() };
+    live_ins.extend(forwarded.iter().map(|it| it.0.clone()));
+
     live_ins.sort_by_key(|name| (name.chars().next(), name.len(), name.clone()));
+    live_ins.dedup();
     let live_ins = live_ins.iter().map(|name| (e.physical(name), Name::default())).collect();
     e.change_block(e.position().block, |block| block.live_ins = live_ins);
-    stack_bytes
+    let has_swift_error = bytes.iter().any(|it| it.purpose == Some(Purpose::SwiftError));
+    Received { convention: entry.convention.into(), stack_bytes, has_swift_error, forwarded }
 }
 
-/// Stores the registers that no named argument took, for `va_arg` to find.
-fn save_registers(e: &mut Editor, bank: char, ty: Ty, first: u32) -> Vec<Name> {
-    let names: Vec<Name> = (first..REGISTERS).map(|it| format!("{bank}{it}").into()).collect();
-    if names.is_empty() {
-        return names;
+fn register(bank: char, number: u32) -> Name {
+    format!("{bank}{number}").into()
+}
+
+/// Stores the registers that no named argument took, for `va_arg` to find. Returns where they are,
+/// and their size.
+fn save_registers(e: &mut Editor, names: &[Name], ty: Ty, is_windows: bool) -> (StackSlot, u32) {
+    let (each, count) = (u64::from(ty.bytes()), names.len() as u64);
+    let size = each * count;
+    // Windows puts them just below the arguments on the stack, so that the two make one list.
+    let (area, align) = match is_windows {
+        true => fixed_object(e, size, -(size as i64), false),
+        false => (e.new_stack_object(StackObject::new(size, each), false), each),
+    };
+    if is_windows && !size.is_multiple_of(STACK_ALIGN) {
+        fixed_object(e, each, -((size + each) as i64), false);
     }
-    let size = u64::from(ty.bytes());
-    let area = e.new_stack_object(StackObject::new(size * names.len() as u64, size), false);
     let mut address = e.frame_index(P0, area);
-    let step = e.iconst(S64, size as i64);
-    for (name, number) in names.iter().zip(first..) {
+    let step = e.iconst(I64, each as i64);
+    for (name, position) in names.iter().zip(0..) {
         let register = e.physical(name);
         let value = e.copy(ty, register);
-        let slot = MemOperand::new(Access::STORE, ty, Pointee::Pseudo("stack".into()), 1);
-        e.store(value, address, MemOperand { offset: (number * ty.bytes()).into(), ..slot });
+        let (base, align, index) = match is_windows {
+            true => {
+                (Pointee::Stack(area), 1 << (align | position * each).trailing_zeros(), position)
+            }
+            false => (Pointee::Pseudo("stack".into()), 1, u64::from(REGISTERS) - count + position),
+        };
+        let slot = MemOperand::new(Access::STORE, ty, base, align);
+        e.store(value, address, MemOperand { offset: (index * each) as i64, ..slot });
         address = e.ptr_add(P0, address, step);
     }
-    names
+    (area, size as u32)
+}
+
+/// Copies every register that may hold an argument, for a `musttail` call to put back.
+fn copy_registers(e: &mut Editor) -> Vec<(Name, Reg)> {
+    let all = |bank, class: RegClass| (0..REGISTERS).map(move |it| (register(bank, it), class));
+    let registers = all('x', reg_class!(gpr64all)).chain(all('q', reg_class!(fpr128)));
+    let copy = |(name, class): (Name, RegClass)| {
+        let (physical, copy) = (e.physical(&name), e.new_reg(Ty::NONE));
+        e.constrain(copy, class);
+        (name, e.copy(copy, physical))
+    };
+    registers.chain([("x8".into(), reg_class!(gpr64))]).map(copy).collect()
 }
 
 pub fn receive(e: &mut Editor, arguments: &[Argument], assignment: &Assignment) {
@@ -76,7 +131,7 @@ pub fn receive(e: &mut Editor, arguments: &[Argument], assignment: &Assignment) 
 
 fn take(e: &mut Editor, argument: &Argument, part: &Part, into: Reg) {
     let offset = match &part.location {
-        Location::Stack(offset) => *offset,
+        Location::Stack(offset) => *offset as i64,
         Location::Register(name) => {
             let register = e.physical(name);
             e.copy(into, register);
@@ -106,11 +161,11 @@ fn take(e: &mut Editor, argument: &Argument, part: &Part, into: Reg) {
 pub fn fixed_object(
     e: &mut Editor,
     size: u64,
-    offset: u64,
+    offset: i64,
     is_immutable: bool,
 ) -> (StackSlot, u64) {
-    let align = 1 << (offset | STACK_ALIGN).trailing_zeros();
+    let align = 1 << (offset as u64 | STACK_ALIGN).trailing_zeros();
     let carried = Vec::from_iter(is_immutable.then(|| ("isImmutable".into(), "true".into())));
-    let object = StackObject { offset: offset as i64, carried, ..StackObject::new(size, align) };
+    let object = StackObject { offset, carried, ..StackObject::new(size, align) };
     (e.new_stack_object(object, true), align)
 }

@@ -1,45 +1,45 @@
 //! Putting arguments where a callee finds them, and results where a caller does.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::{P0, S8, S64};
-use gisel_mir::mir::{
-    Access, Function, Inst, MemOperand, Opcode, Operand, Pointee, Reg, RegState, Ty,
-};
+use gisel_mir::mir::ty::{I8, I64, P0};
+use gisel_mir::mir::{Access, Function, Inst, MemOperand, Opcode, Operand, Pointee, Reg, Ty};
 use gisel_mir::target_opcode;
 
-use super::assign::{Assignment, Location, Part};
+use super::assign::{Assignment, Location, Part, Rules};
 use super::incoming::fixed_object;
-use super::pieces::split;
-use super::{Argument, assign};
+use super::pieces::{fill, split};
+use super::{Argument, SWIFT_ERROR, assign, implicit_uses};
 
-pub fn return_values(e: &mut Editor, results: &[Argument]) {
+pub fn return_values(e: &mut Editor, results: &[Argument], swift_error: Option<Reg>) {
     let mut results = results.to_vec();
-    let target = e.config.subtarget;
+    let rules = Rules::for_results(&e.config.subtarget);
     // Each result that takes one register is widened before any is copied.
-    for (parts, result) in assign(e, &target, &results, true).parts.iter().zip(&mut results) {
+    for (parts, result) in assign(e, rules, &results).parts.iter().zip(&mut results) {
         result.is_lone_lane &= e.ty(result.reg).bits() == 64;
         if e.ty(result.reg).bits() == 1 && result.extend == Opcode::Anyext {
-            result.reg = e.zext(S8, result.reg);
+            result.reg = e.zext(I8, result.reg);
         } else if let [part] = &parts[..] {
-            result.reg = split(e, result.reg, result.extend, part.piece, 1)[0];
+            result.reg = fill(e, result.reg, result.extend, part.piece, |_| part.piece.into());
         }
     }
-    let assignment = assign(e, &target, &results, true);
-    let read = send(e, &results, &assignment, false);
-    e.insert(Inst::target(
-        target_opcode!(RET_ReallyLR),
-        read.into_iter().map(|it| Operand::Reg(it, RegState::IMPLICIT_USE)),
-    ));
+    let assignment = assign(e, rules, &results);
+    let mut read = send(e, &results, &assignment, None);
+    if let Some(error) = swift_error {
+        let register = e.physical(SWIFT_ERROR);
+        read.push(e.copy(register, error));
+    }
+    e.insert(Inst::target(target_opcode!(RET_ReallyLR), implicit_uses(read)));
 }
 
-/// Puts each argument in its place, the registers last. Returns those registers.
+/// Puts each argument in its place, the registers last. Returns those registers. A tail call's go
+/// where the caller's own were, moved by `tail_shift` bytes.
 pub fn send(
     e: &mut Editor,
     arguments: &[Argument],
     assignment: &Assignment,
-    is_tail: bool,
+    tail_shift: Option<i64>,
 ) -> Vec<Reg> {
-    let mut stack = Stack { pointer: None, is_callers: is_tail };
+    let mut stack = Stack { pointer: None, tail_shift };
     let mut copies = Vec::new();
     for (argument, parts) in arguments.iter().zip(&assignment.parts) {
         let pieces = split(e, argument.reg, argument.extend, parts[0].piece, parts.len() as u32);
@@ -85,7 +85,7 @@ fn is_there_already(function: &Function, value: Reg, offset: u64, size: u64) -> 
 struct Stack {
     pointer: Option<Reg>,
     /// A tail call writes over the arguments that its caller was given.
-    is_callers: bool,
+    tail_shift: Option<i64>,
 }
 
 impl Stack {
@@ -95,7 +95,7 @@ impl Stack {
         let size = argument.copied.as_ref().map_or(stored.bytes().into(), |(size, _)| *size);
         let (address, slot) = self.slot(e, offset, size);
         let Some((_, source)) = &argument.copied else {
-            if self.is_callers && is_there_already(e, piece, offset, size) {
+            if self.tail_shift == Some(0) && is_there_already(e, piece, offset, size) {
                 return;
             }
             let value = if is_narrow { piece } else { widened(e, piece, argument, part) };
@@ -106,7 +106,7 @@ impl Stack {
         let access = |access| access | Access::DEREFERENCEABLE;
         let base_align = argument.align.max(slot.base_align);
         let operands =
-            [address.into(), piece.into(), e.iconst(S64, size as i64).into(), Operand::Imm(0)];
+            [address.into(), piece.into(), e.iconst(I64, size as i64).into(), Operand::Imm(0)];
         let copy = Inst::new(Opcode::Memcpy, operands)
             .with_memory(MemOperand { access: access(Access::STORE), ty, base_align, ..slot })
             .with_memory(MemOperand::new(access(Access::LOAD), ty, source.clone(), argument.align));
@@ -114,8 +114,8 @@ impl Stack {
     }
 
     fn slot(&mut self, e: &mut Editor, offset: u64, size: u64) -> (Reg, MemOperand) {
-        if self.is_callers {
-            let (slot, align) = fixed_object(e, size, offset, true);
+        if let Some(shift) = self.tail_shift {
+            let (slot, align) = fixed_object(e, size, offset as i64 + shift, true);
             return (
                 e.frame_index(P0, slot),
                 MemOperand::new(Access::STORE, Ty::NONE, Pointee::Stack(slot), align),
@@ -123,7 +123,7 @@ impl Stack {
         }
         let physical = e.physical("sp");
         let base = *self.pointer.get_or_insert_with(|| e.copy(P0, physical));
-        let distance = e.iconst(S64, offset as i64);
+        let distance = e.iconst(I64, offset as i64);
         let slot = MemOperand::new(Access::STORE, Ty::NONE, Pointee::Pseudo("stack".into()), 1);
         (e.ptr_add(P0, base, distance), MemOperand { offset: offset as i64, ..slot })
     }

@@ -1,7 +1,7 @@
 //! Cutting a value into pieces that registers hold, and joining them again.
 
-use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::{S32, S64};
+use gisel_mir::edit::{Dst, Editor};
+use gisel_mir::mir::ty::{I32, I64};
 use gisel_mir::mir::{Opcode, Reg, Ty};
 
 use super::Argument;
@@ -11,8 +11,9 @@ pub fn piece_type(argument: &Argument, ty: Ty) -> (Ty, u32) {
     let (lanes, bits) = (ty.lanes(), ty.element_bits());
     let is_lane = matches!(bits, 8 | 16 | 32 | 64);
     let is_register = |lanes: u32, bits: u32| matches!(lanes * bits, 64 | 128);
-    let element = Ty::scalar(bits);
-    if argument.is_lone_lane && is_lane && bits < 64 {
+    let element = if ty.holds_pointers() { Ty::integer(bits) } else { ty.element() };
+    let is_half = argument.is_float && bits == 16;
+    if argument.is_lone_lane && is_lane && bits < 64 && !is_half {
         return (Ty::vector(64 / bits, element), 1);
     }
     if ty.is_vector() {
@@ -35,30 +36,45 @@ pub fn piece_type(argument: &Argument, ty: Ty) -> (Ty, u32) {
     }
     match bits {
         _ if argument.is_float || ty.is_pointer() => (ty.element(), lanes),
-        ..=32 => (S32, lanes),
-        _ => (S64, lanes * bits.div_ceil(64)),
+        ..=32 => (I32, lanes),
+        _ => (I64, lanes * bits.div_ceil(64)),
     }
 }
 
 pub fn split(e: &mut Editor, value: Reg, extend: Opcode, piece: Ty, count: u32) -> Vec<Reg> {
     let ty = e.ty(value);
     if count == 1 {
-        return vec![match () {
-            () if ty.bits() == piece.bits() => value,
-            () if ty.lanes() < piece.lanes() => padded(e, value, piece),
-            () => e.op(extend, piece, &[value]),
-        }];
+        // LLVM names this result itself, so that CSE leaves a copy.
+        return vec![fill(e, value, extend, piece, |e| e.new_reg(piece).into())];
     }
     if ty.lanes() == count && !piece.is_vector() && ty.element_bits() < piece.bits() {
         let lanes = e.unmerge(ty.element(), value);
         return lanes.into_iter().map(|lane| e.anyext(piece, lane)).collect();
     }
-    let whole = ty.with_element_bits(piece.bits() * count / ty.lanes());
+    let whole = ty.with_element(Ty::scalar(piece.bits() * count / ty.lanes()));
     let extend = if ty.is_vector() { Opcode::Anyext } else { extend };
     let value = if whole.bits() > ty.bits() { e.op(extend, whole, &[value]) } else { value };
     let pieces: Vec<Reg> = (0..count).map(|_| e.new_reg(piece)).collect();
     e.unmerge_into(&pieces, value);
     pieces
+}
+
+/// `value` as one `piece`. `dst` says where it goes if it must be extended.
+pub fn fill(
+    e: &mut Editor,
+    value: Reg,
+    extend: Opcode,
+    piece: Ty,
+    dst: impl FnOnce(&mut Editor) -> Dst,
+) -> Reg {
+    match e.ty(value) {
+        ty if ty.bits() == piece.bits() => value,
+        ty if ty.lanes() < piece.lanes() => padded(e, value, piece),
+        _ => {
+            let dst = dst(e);
+            e.op(extend, dst, &[value])
+        }
+    }
 }
 
 /// `value`'s lanes, then undefined ones.
@@ -97,7 +113,11 @@ pub fn join(e: &mut Editor, argument: &Argument, pieces: &[Reg]) {
             e.merge(result, &lanes);
         }
         _ => {
-            let joined = ty.with_element_bits(piece.bits() * pieces.len() as u32 / ty.lanes());
+            let lane = match pieces.len() as u32 / ty.lanes() {
+                1 => piece,
+                count => Ty::scalar(piece.bits() * count),
+            };
+            let joined = ty.with_element(lane);
             if joined.bits() > ty.bits() {
                 let wide = e.merge(joined, pieces);
                 e.trunc(result, wide);
@@ -113,7 +133,8 @@ pub fn join(e: &mut Editor, argument: &Argument, pieces: &[Reg]) {
 
 fn join_vectors(e: &mut Editor, result: Reg, pieces: &[Reg]) {
     let (ty, held) = (e.ty(result), e.ty(pieces[0]));
-    let piece = ty.with_lanes(held.bits() / ty.element_bits());
+    let is_cast = !ty.holds_pointers() || e.release.casts_pointer_vector_arguments();
+    let piece = if is_cast { ty.with_lanes(held.bits() / ty.element_bits()) } else { held };
     let pieces: Vec<Reg> =
         pieces.iter().map(|&it| if piece == held { it } else { e.bitcast(piece, it) }).collect();
     if pieces.len() > 1 {

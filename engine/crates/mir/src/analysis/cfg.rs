@@ -2,15 +2,43 @@
 
 use crate::mir::{BlockId, Function, InstId};
 
+/// Blocks and the edges between them, be they those of MIR or of IR.
+pub trait Graph {
+    fn entry(&self) -> Option<BlockId>;
+
+    /// More than the index of any block.
+    fn block_capacity(&self) -> usize;
+
+    fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId>;
+}
+
+impl Graph for Function {
+    fn entry(&self) -> Option<BlockId> {
+        self.blocks().first().copied()
+    }
+
+    fn block_capacity(&self) -> usize {
+        self.block_capacity()
+    }
+
+    fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        self.successors(block)
+    }
+}
+
 /// The blocks that the entry reaches, each after its successors, which are taken in order.
 pub fn post_order(function: &Function) -> Vec<BlockId> {
-    let mut order = Vec::with_capacity(function.blocks().len());
-    let mut seen = vec![false; function.block_capacity()];
+    post_order_of(function)
+}
+
+pub fn post_order_of(graph: &impl Graph) -> Vec<BlockId> {
+    let mut order = Vec::with_capacity(graph.block_capacity());
+    let mut seen = vec![false; graph.block_capacity()];
     let mut path = Vec::new();
-    let mut next = function.blocks().first().copied();
+    let mut next = graph.entry();
     loop {
         if let Some(block) = next.filter(|it| !std::mem::replace(&mut seen[it.index()], true)) {
-            path.push((block, function.successors(block)));
+            path.push((block, graph.successors(block)));
         }
         let Some((block, successors)) = path.last_mut() else { return order };
         next = successors.next();
@@ -27,39 +55,43 @@ pub fn reverse_post_order(function: &Function) -> Vec<BlockId> {
     order
 }
 
-/// By block index.
-fn predecessors(function: &Function) -> Vec<Vec<BlockId>> {
-    let mut predecessors = vec![Vec::new(); function.block_capacity()];
-    for &block in function.blocks() {
-        function.successors(block).for_each(|it| predecessors[it.index()].push(block));
-    }
-    predecessors
-}
-
 /// Which blocks every path to another must pass. It holds until blocks or edges change.
 pub struct Dominators {
     /// A block's subtree of the dominator tree, as a range of pre-order numbers. `None` for a block
     /// that is never reached.
     subtrees: Vec<Option<(u32, u32)>>,
+    parents: Vec<Option<BlockId>>,
 }
 
 impl Dominators {
     pub fn new(function: &Function) -> Self {
-        let order = reverse_post_order(function);
-        let parents = immediate_dominators(function, &order);
+        Self::of(function)
+    }
+
+    pub fn of(graph: &impl Graph) -> Self {
+        let mut order = post_order_of(graph);
+        order.reverse();
+        let parents = immediate_dominators(graph, &order);
         let mut sizes = vec![1; order.len()];
         for rank in (1..order.len()).rev() {
             sizes[parents[rank]] += sizes[rank];
         }
-        let mut subtrees = vec![None; function.block_capacity()];
+        let mut subtrees = vec![None; graph.block_capacity()];
+        let mut parent_blocks = vec![None; graph.block_capacity()];
         let mut next_free = vec![0; order.len()];
         for (rank, block) in order.iter().enumerate() {
             let start = next_free[parents[rank]];
             next_free[parents[rank]] += sizes[rank];
             next_free[rank] = start + 1;
             subtrees[block.index()] = Some((start, start + sizes[rank]));
+            parent_blocks[block.index()] = (rank > 0).then(|| order[parents[rank]]);
         }
-        Self { subtrees }
+        Self { subtrees, parents: parent_blocks }
+    }
+
+    /// The nearest other block that dominates it.
+    pub fn parent(&self, block: BlockId) -> Option<BlockId> {
+        self.parents[block.index()]
     }
 
     pub fn is_reached(&self, block: BlockId) -> bool {
@@ -82,19 +114,22 @@ impl Dominators {
 }
 
 /// Cooper, Harvey and Kennedy's iteration, on ranks in reverse post-order.
-fn immediate_dominators(function: &Function, order: &[BlockId]) -> Vec<usize> {
+fn immediate_dominators(graph: &impl Graph, order: &[BlockId]) -> Vec<usize> {
     const UNKNOWN: usize = usize::MAX;
-    let mut ranks = vec![UNKNOWN; function.block_capacity()];
+    let mut ranks = vec![UNKNOWN; graph.block_capacity()];
     order.iter().enumerate().for_each(|(rank, block)| ranks[block.index()] = rank);
     let mut parents: Vec<_> =
         (0..order.len()).map(|it| if it == 0 { 0 } else { UNKNOWN }).collect();
-    let predecessors = predecessors(function);
+    let mut predecessors = vec![Vec::new(); order.len()];
+    for (rank, &block) in order.iter().enumerate() {
+        graph.successors(block).for_each(|it| predecessors[ranks[it.index()]].push(rank));
+    }
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {
-        for (rank, block) in order.iter().enumerate().skip(1) {
+        for rank in 1..order.len() {
             // Latest first, so that a block with many predecessors climbs the tree only once.
-            let sources = predecessors[block.index()].iter().rev().map(|it| ranks[it.index()]);
-            let known = sources.filter(|&it| it != UNKNOWN && parents[it] != UNKNOWN);
+            let sources = predecessors[rank].iter().rev().copied();
+            let known = sources.filter(|&it| parents[it] != UNKNOWN);
             let common = known.reduce(|mut a, mut b| {
                 while a != b {
                     (a, b) = (parents[a.max(b)], a.min(b));

@@ -4,6 +4,6 @@ mod cfg;
 mod values;
 mod verify;
 
-pub use cfg::{Dominators, post_order, reverse_post_order};
+pub use cfg::{Dominators, Graph, post_order, post_order_of, reverse_post_order};
 pub use values::{KnownBits, Values};
 pub use verify::{verify, verify_inst, verify_meaning};

@@ -73,10 +73,14 @@ pub fn int_unary(f: &Function, opcode: Opcode, ty: Ty, source: Reg) -> Option<Fo
 
 /// An integer operation on two registers that are themselves constants, integer or float.
 pub fn int_binary(f: &Function, opcode: Opcode, a: Reg, b: Reg) -> Option<Int> {
-    use Opcode::*;
     let bits =
         |reg| f.direct_constant(reg).cloned().or_else(|| Some(f.direct_float(reg)?.bitcast()));
     let (b, a) = (bits(b)?, bits(a)?);
+    ints(opcode, a, b)
+}
+
+pub fn ints(opcode: Opcode, a: Int, b: Int) -> Option<Int> {
+    use Opcode::*;
     let amount = || b.at_most(a.width());
     Some(match opcode {
         Add => a + b,

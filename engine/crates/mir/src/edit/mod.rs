@@ -23,7 +23,7 @@ use crate::config::Config;
 use crate::diag::Span;
 use crate::mir::{
     Bank, Block, BlockId, Constraint, DataItem, Function, Inst, InstId, Name, Opcode, Operand,
-    Position, Properties, Reg, RegData, RegName, StackObject, StackSlot, Ty,
+    Position, Properties, Reg, RegData, RegName, StackObject, StackSlot, Ty, VarArgs,
 };
 use crate::trace::{Edit, Erasure, Trace};
 
@@ -389,11 +389,19 @@ impl Editor {
         item.into()
     }
 
+    pub fn set_var_args(&mut self, var_args: VarArgs) {
+        self.function.frame.var_args = Some(var_args);
+    }
+
     pub fn align_stack_object(&mut self, slot: StackSlot, align: u64) {
+        self.change_stack_object(slot, |object| object.align = align);
+    }
+
+    pub fn change_stack_object(&mut self, slot: StackSlot, change: impl FnOnce(&mut StackObject)) {
         let objects = self.function.frame.list_mut(slot.is_fixed);
         if let Some(object) = objects.get_mut(slot.index as usize) {
             let before = Some(Box::new(object.clone()));
-            object.align = align;
+            change(object);
             let after = Box::new(object.clone());
             self.record(|_| Edit::Stack { slot, before, after });
         }

@@ -30,7 +30,7 @@ impl Editor {
     }
 
     /// Opens a step, which takes every edit until the next one opens. Returns its index.
-    /// A step that ends with no edits is dropped, unless it is a failure.
+    /// A step that ends with no edits is dropped, unless it is a failure or says what it did to the IR.
     pub fn begin_step(
         &mut self,
         kind: StepKind,
@@ -103,7 +103,11 @@ impl Editor {
     }
 
     fn drop_empty_step(&mut self) {
-        let is_empty = |step: &mut Step| step.edits.is_empty() && step.kind != StepKind::Failure;
+        let is_empty = |step: &mut Step| {
+            let changes_ir = step.kind == StepKind::Translate
+                && step.facts.iter().any(|fact| matches!(fact, Fact::Summary(_)));
+            step.edits.is_empty() && step.kind != StepKind::Failure && !changes_ir
+        };
         if self.open_step().is_some_and(is_empty)
             && let Some(trace) = &mut self.trace
         {

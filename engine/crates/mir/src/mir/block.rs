@@ -25,8 +25,24 @@ pub struct Block {
 pub type Probability = Option<u32>;
 
 impl Block {
-    /// Each successor's probability, scaled as LLVM scales them to sum to 2^31.
+    /// Each successor's probability.
     pub fn probabilities(&self) -> Vec<u32> {
+        let mut given = self.successors.iter().map(|&(_, probability)| probability);
+        if given.all(|it| it.is_some()) {
+            return self.successors.iter().filter_map(|it| it.1).collect();
+        }
+        self.scaled_probabilities()
+    }
+
+    /// Scales them to sum to 2^31. Doing so twice may round differently, so LLVM's moments matter.
+    pub fn normalize_probabilities(&mut self) {
+        if self.successors.iter().any(|it| it.1.is_some()) {
+            let scaled = self.scaled_probabilities();
+            self.successors.iter_mut().zip(scaled).for_each(|(edge, it)| edge.1 = Some(it));
+        }
+    }
+
+    fn scaled_probabilities(&self) -> Vec<u32> {
         const WHOLE: u64 = 1 << 31;
         let given = || self.successors.iter().map(|&(_, probability)| probability);
         let count = self.successors.len() as u64;

@@ -65,6 +65,11 @@ impl RegClass {
     }
 
     /// For scalable registers, the least.
+    /// LLVM's number for it, which the flags of inline assembly hold.
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
+
     pub fn bits(self) -> u32 {
         CLASSES[usize::from(self.0)].bits.into()
     }

@@ -14,6 +14,8 @@ pub struct Module {
     pub data_layout: DataLayout,
     /// By name as written after the `@`.
     pub globals: FxHashMap<Name, Global>,
+    /// The module flags whose value is an integer, such as `"PIC Level"`.
+    pub flags: FxHashMap<Name, u64>,
     /// The metadata nodes that are lists of integers, as `!range` needs, by number.
     pub integer_lists: FxHashMap<u32, Vec<Int>>,
     pub locations: FxHashMap<u32, DebugLocation>,

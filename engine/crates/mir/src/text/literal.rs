@@ -41,19 +41,18 @@ pub fn float_literal(cursor: &mut Cursor, format: FloatFormat) -> Parsed<Float> 
     }
 }
 
-/// The bytes of a quoted text, in which `\5C` stands for one.
+/// The bytes of a quoted text, in which `\5C` and `\\` stand for one.
 pub fn unescaped(text: &str) -> Vec<u8> {
-    let mut pieces = text.trim_matches('"').split('\\');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece
-            .split_at_checked(2)
-            .and_then(|(code, rest)| Some((u8::from_str_radix(code, 16).ok()?, rest)))
-        {
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
-            None => bytes.extend([b'\\'].into_iter().chain(piece.bytes())),
-        }
+    let (mut bytes, mut rest) = (Vec::new(), text.trim_matches('"'));
+    while let Some((plain, escaped)) = rest.split_once('\\') {
+        let code = escaped.get(..2).and_then(|code| u8::from_str_radix(code, 16).ok());
+        bytes.extend(plain.bytes().chain([code.unwrap_or(b'\\')]));
+        rest = match code {
+            Some(_) => &escaped[2..],
+            None => escaped.strip_prefix('\\').unwrap_or(escaped),
+        };
     }
+    bytes.extend(rest.bytes());
     bytes
 }
 

@@ -3,29 +3,76 @@
 //! A function is parsed when it is asked for. What gisel does not implement is refused with a
 //! warning, which ends that function alone; text that is not IR is an error.
 
+mod declarations;
+mod keywords;
+mod lower;
+mod odds;
 mod parse;
+mod pointers;
+mod scope;
+mod skipped;
 mod syntax;
 mod translate;
 mod unkept;
+mod verify;
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
+use gisel_mir::config::Config;
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::mir::{Function, Module, Name};
 use gisel_mir::text::llvm::{FunctionItem, Outline};
-use gisel_mir::text::{Parsed, Tidied, unescaped};
-use rustc_hash::FxHashMap;
+use gisel_mir::text::{Cursor, Parsed, Tidied, unescaped};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scope::{Body, Scope};
+use syntax::Signature;
 pub use unkept::Unkept;
 
 use crate::pass::Job;
+use crate::target::Target;
 
 pub struct IrFile<'a> {
     source: &'a Tidied<'a>,
+    /// The part of the text that is the module.
+    range: Range<usize>,
     outline: Outline<'a>,
     pub module: Arc<Module>,
     /// Indices into the outline's functions.
     by_name: FxHashMap<&'a str, usize>,
-    definitions: Vec<usize>,
+    signatures: Vec<Parsed<Signature>>,
+    definitions: Vec<Definition>,
+    /// Each function and block that a `blockaddress` names.
+    taken_addresses: FxHashSet<[&'a str; 2]>,
+    has_constant_intrinsics: bool,
+}
+
+struct Definition {
+    /// An index into the outline's functions.
+    item: usize,
+    /// Known once it has been translated or printed.
+    lowered: OnceLock<Lowered>,
+}
+
+/// What the lowerings made of a function.
+#[derive(Default)]
+struct Lowered {
+    /// `None` if they left it as it was.
+    body: Option<String>,
+    declarations: Vec<&'static str>,
+}
+
+/// How much happens to IR before it is translated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preparation {
+    /// The lowerings that GlobalISel cannot do without.
+    Lowered,
+    /// As under `-start-before=irtranslator`.
+    AsItIs,
+    /// All that the IR means is kept, for the checker, in place of doing as llc does.
+    Literal,
 }
 
 /// One of a file's definitions, by its place among them.
@@ -33,58 +80,144 @@ pub struct IrFile<'a> {
 pub struct IrFunction<'a> {
     pub file: &'a IrFile<'a>,
     pub index: usize,
-    /// Whether to keep all that the IR means, for the checker, in place of doing as llc does.
-    pub is_literal: bool,
+    pub preparation: Preparation,
 }
 
 /// Fills a blank function from its IR.
 pub fn run(job: Job) -> Result<(), Diagnostic> {
-    let Job { editor, target, ir: Some(IrFunction { file, index, is_literal }), notes, .. } = job
-    else {
-        return Ok(());
-    };
-    let item = file.definition(index);
-    translate::function(file, item, editor, target, is_literal)
-        .map_err(|it| file.source.relocate(*it))?;
-    let asks_for_guard = ["ssp", "sspstrong", "sspreq"].iter().any(|it| editor.attributes.has(it));
-    if asks_for_guard && !editor.frame.objects.is_empty() {
-        let note = "gisel does not implement stack protectors; llc may add one here";
-        let name = Span::new(item.prefix.end, item.parameters.start - 1);
-        notes.push(Diagnostic::note(note).at(file.source.locate(name)));
+    let Job { editor, target, ir: Some(ir), .. } = job else { return Ok(()) };
+    translate::function(ir, editor, target).map_err(|it| ir.file.source.relocate(*it))
+}
+
+impl IrFunction<'_> {
+    fn item(&self) -> &FunctionItem<'_> {
+        self.file.definition(self.index)
     }
-    Ok(())
+
+    /// Hands `visit` the function as it is written.
+    fn read<T>(&self, visit: impl FnOnce(&Scope) -> Parsed<T>) -> Parsed<T> {
+        let (file, item) = (self.file, self.item());
+        let signature = file.signatures[file.definitions[self.index].item].as_ref();
+        let signature = signature.map_err(Clone::clone)?;
+        let blocks =
+            parse::body(file, file.text(), item.body.clone().unwrap_or_default(), signature)?;
+        let (sources, history) = Default::default();
+        let body = Body { text: file.text().into(), blocks, sources, history };
+        visit(&Scope::new(file, item.name, signature, &body)?)
+    }
+
+    /// Hands `visit` the function as it is to be translated.
+    fn prepare<T>(
+        &self,
+        target: &dyn Target,
+        config: &Config,
+        visit: impl FnOnce(&Scope) -> Parsed<T>,
+    ) -> Parsed<T> {
+        let lowerings = match self.preparation {
+            Preparation::Lowered => lower::ALL,
+            Preparation::AsItIs => lower::REQUIRED,
+            Preparation::Literal => &[],
+        };
+        let attributes = &self.file.module.globals[self.item().name].attributes;
+        let remember = |scope: &Scope| Lowered {
+            body: (!scope.body.history.changes.is_empty()).then(|| lower::printed(scope)),
+            declarations: scope.body.history.declarations.clone(),
+        };
+        let lowered = &self.file.definitions[self.index].lowered;
+        let result = self.read(|written| {
+            verify::verify(written, config.release)?;
+            lower::apply(
+                written,
+                lowerings,
+                &lower::Context { target, config, attributes },
+                |scope| {
+                    lowered.get_or_init(|| remember(scope));
+                    visit(scope)
+                },
+            )
+        });
+        lowered.get_or_init(Lowered::default);
+        result
+    }
+
+    /// Runs the lowerings, unless translating it has, so that [`IrFile::printed`] shows them.
+    pub fn lower(&self, target: &dyn Target, config: &Config) {
+        if self.file.definitions[self.index].lowered.get().is_none() {
+            _ = self.prepare(target, config, |_| Ok(()));
+        }
+    }
 }
 
 impl<'a> IrFile<'a> {
-    pub fn read(source: &'a Tidied<'a>, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let outline = Outline::read(&source.text, 0..source.text.len());
-        let unread = outline.unread.iter().map(|&span| {
-            let error = Diagnostic::error("this is not part of an IR module");
-            source.relocate(error.at(span).with_help("instructions go inside 'define … { … }'"))
-        });
-        diagnostics.extend(unread);
+    pub fn read(source: &'a Tidied<'a>, range: Range<usize>, found: &mut Vec<Diagnostic>) -> Self {
+        let text = &*source.text;
+        let outline = Outline::read(text, range.clone());
         let functions = || outline.functions.iter().enumerate();
-        Self {
+        let defined = functions().filter(|it| it.1.body.is_some());
+        let mentions = |word| memchr::memmem::find_iter(text.as_bytes(), word);
+        let mut file = Self {
             source,
+            range,
             module: Arc::new(outline.module()),
             by_name: functions().map(|(index, item)| (item.name, index)).collect(),
-            definitions: functions().filter(|it| it.1.body.is_some()).map(|it| it.0).collect(),
+            signatures: Vec::new(),
+            definitions: defined
+                .map(|(item, _)| Definition { item, lowered: OnceLock::new() })
+                .collect(),
+            taken_addresses: mentions("blockaddress")
+                .filter_map(|at| address_at(text, at))
+                .collect(),
+            has_constant_intrinsics: mentions("llvm.is.constant")
+                .chain(mentions("llvm.objectsize"))
+                .next()
+                .is_some(),
             outline,
-        }
+        };
+        file.signatures =
+            file.outline.functions.iter().map(|it| parse::signature(&file, it)).collect();
+        found.extend(declarations::errors(&file).into_iter().map(|it| source.relocate(it)));
+        file
     }
 
-    pub fn text(&self) -> &'a str {
+    /// Whether it is what llc printed just before its translator, and so has been through its passes.
+    pub fn is_from_llc(&self) -> bool {
+        self.range.start > 0
+    }
+
+    fn text(&self) -> &'a str {
         self.outline.text
     }
 
+    /// The module, with each function as it was translated.
+    pub fn printed(&self) -> Cow<'a, str> {
+        let (text, mut out, mut at) = (self.text(), String::new(), self.range.start);
+        let mut declarations = BTreeSet::new();
+        for (index, definition) in self.definitions.iter().enumerate() {
+            if let Some(Lowered { body: Some(new), declarations: needed }) =
+                definition.lowered.get()
+                && let Some(old) = &self.definition(index).body
+            {
+                out.extend([&text[at..old.start], "\n", new]);
+                declarations.extend(needed.iter().copied());
+                at = old.end;
+            }
+        }
+        if out.is_empty() {
+            return text[self.range.clone()].into();
+        }
+        out += text[at..self.range.end].trim_end();
+        out.extend(declarations.into_iter().flat_map(|line| ["\n", line]));
+        out.into()
+    }
+
     /// The functions that have a body.
-    pub fn names(&self) -> impl Iterator<Item = Name> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = Name> {
         (0..self.definitions.len()).map(|index| unquoted(self.definition(index).name))
     }
 
     /// A function with no blocks yet, for [`run`] to fill.
     pub fn blank_function(&self, index: usize) -> Option<Function> {
-        let name = self.outline.functions[*self.definitions.get(index)?].name;
+        let name = self.outline.functions[self.definitions.get(index)?.item].name;
         let mut function = Function::new(name.into(), self.module.clone());
         function.name = unquoted(name);
         function.properties.tracks_liveness = true;
@@ -92,13 +225,27 @@ impl<'a> IrFile<'a> {
     }
 
     fn definition(&self, index: usize) -> &FunctionItem<'a> {
-        &self.outline.functions[self.definitions[index]]
+        &self.outline.functions[self.definitions[index].item]
     }
 
     /// The signature that the file gives the function `name`, if it has one that can be read.
-    fn signature_of(&self, name: &str) -> Option<syntax::Signature> {
-        parse::signature(self, &self.outline.functions[*self.by_name.get(name)?]).ok()
+    fn signature_of(&self, name: &str) -> Option<&Signature> {
+        self.signatures.get(*self.by_name.get(name)?)?.as_ref().ok()
     }
+
+    fn takes_address_of(&self, function: &str, block: &str) -> bool {
+        self.taken_addresses.contains(&[function, block])
+    }
+}
+
+/// The function and the block in the `blockaddress(@f, %b)` at this offset.
+fn address_at(text: &str, offset: usize) -> Option<[&str; 2]> {
+    let mut cursor = Cursor::free_form(text, offset..text.len());
+    cursor.word();
+    let mut name_after = |marks: &[u8]| {
+        marks.iter().try_for_each(|&mark| cursor.expect(mark)).and_then(|()| cursor.name()).ok()
+    };
+    Some([name_after(b"(@")?, name_after(b",%")?])
 }
 
 /// A name without its quotes, and with each `\5C` as the byte that it stands for.
@@ -108,4 +255,8 @@ fn unquoted(name: &str) -> Name {
 
 fn refuse<T>(what: impl std::fmt::Display, span: impl Into<Option<Span>>) -> Parsed<T> {
     Err(Diagnostic::warning(format!("gisel does not implement {what}")).at(span).into())
+}
+
+fn invalid<T>(message: impl Into<String>) -> Parsed<T> {
+    Err(Diagnostic::error(message).into())
 }

@@ -1,5 +1,6 @@
 //! A function of LLVM IR, as far as translation needs it.
 
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -36,6 +37,8 @@ pub struct ValueAttributes {
     pub excluded_classes: i64,
     /// The type in `byval(…)` or `sret(…)`.
     pub pointee: Option<Type>,
+    /// The type in `elementtype(…)`.
+    pub element: Option<Type>,
 }
 
 pub struct Block {
@@ -55,7 +58,10 @@ pub struct Instruction {
     pub labels: Vec<(Name, Span)>,
     /// Each kind without its `!`, and its node as written.
     pub metadata: Vec<(Name, Name)>,
+    /// Up to its metadata.
     pub span: Span,
+    /// Where its metadata ends.
+    pub end: u32,
 }
 
 pub enum Op {
@@ -68,21 +74,38 @@ pub enum Op {
     Alloca {
         ty: Type,
         align: Option<u64>,
+        is_swift_error: bool,
     },
     /// A load, store, fence or atomic operation. The address is its first operand.
     Memory(Opcode, MemoryAccess),
+    /// A `call`, or with two labels an `invoke`.
     Call(Box<Call>),
-    /// `#dbg_value`, with its variable and its expression.
-    DebugValue([Name; 2]),
-    Phi,
+    /// A record of debug information. It has an operand if it names one value.
+    Debug(DebugKind, Vec<Name>),
+    /// With where its first bracket opens.
+    Phi(u32),
+    /// The operands are what its clauses catch or let through.
+    LandingPad,
+    Resume,
+    IndirectBranch,
     Branch,
     Switch,
     Return,
     Unreachable,
 }
 
+/// `#dbg_value` and `#dbg_declare` have a variable and an expression, and `#dbg_label` a label.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DebugKind {
+    Value,
+    Declare,
+    Label,
+}
+
 #[derive(Default)]
 pub struct MemoryAccess {
+    pub is_atomic: bool,
+    pub is_weak: bool,
     pub is_volatile: bool,
     pub align: Option<u64>,
     pub sync_scope: Name,
@@ -100,7 +123,24 @@ pub struct Call {
     pub arguments: Vec<ValueAttributes>,
     /// If the callee is variadic, how many of the arguments are its named ones.
     pub named_count: Option<usize>,
+    /// Its arguments end with `...`, which stands for the caller's own variable arguments.
+    pub forwards: bool,
     pub attributes: Attributes,
+    pub bundles: Vec<Bundle>,
+}
+
+pub struct Bundle {
+    /// Without its quotes.
+    pub tag: Name,
+    pub values: Vec<Value>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Assembly {
+    /// `sideeffect` and its kin.
+    pub words: Vec<Name>,
+    pub code: Vec<u8>,
+    pub constraints: Name,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -123,6 +163,11 @@ pub enum Kind {
     Members(Rc<[Value]>),
     Expression(Rc<Expression>),
     Metadata(Name),
+    Assembly(Rc<Assembly>),
+    /// With its function and its block.
+    BlockAddress(Rc<[Name; 2]>),
+    /// `ptrauth`: a pointer, a key, and perhaps two discriminators.
+    Signed(Rc<[Value]>),
 }
 
 /// A constant expression. Two are the same if they are written the same.
@@ -177,6 +222,13 @@ impl Value {
         }
     }
 
+    /// The one float that is in every lane.
+    pub fn float_splat(&self) -> Option<&Kind> {
+        let Kind::Members(lanes) = &self.kind else { return None };
+        let first = lanes.first().filter(|first| lanes.iter().all(|it| it == *first))?;
+        matches!(first.kind, Kind::Float(_)).then_some(&first.kind)
+    }
+
     pub fn local(&self) -> Option<&Name> {
         match &self.kind {
             Kind::Local(name) => Some(name),
@@ -187,6 +239,54 @@ impl Value {
     pub fn is_undef_or_poison(&self) -> bool {
         matches!(self.kind, Kind::Undef | Kind::Poison)
     }
+}
+
+/// As IR writes it, without its type. Only what an atomic operation can take is written in full.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            Kind::Local(name) => write!(f, "%{name}"),
+            Kind::Global(name) => write!(f, "@{name}"),
+            Kind::Int(value) if value.width() == 1 => write!(f, "{}", value.is_one()),
+            Kind::Int(value) => write!(f, "{value}"),
+            Kind::Float(value) => write!(f, "{value}"),
+            Kind::Zero if self.ty.is_aggregate() => f.write_str("zeroinitializer"),
+            Kind::Zero => f.write_str("null"),
+            Kind::Undef => f.write_str("undef"),
+            Kind::Members(lanes) => write!(f, "<{}>", typed_list(lanes)),
+            Kind::Expression(expression) => f.write_str(&expression.text),
+            Kind::BlockAddress(names) => write!(f, "blockaddress(@{}, %{})", names[0], names[1]),
+            Kind::Signed(parts) => write!(f, "ptrauth ({})", typed_list(parts)),
+            Kind::Metadata(text) => f.write_str(text),
+            Kind::Poison | Kind::Assembly(_) => f.write_str("poison"),
+        }
+    }
+}
+
+fn typed_list(values: &[Value]) -> String {
+    values.iter().map(|it| format!("{} {it}", it.ty)).collect::<Vec<_>>().join(", ")
+}
+
+impl Call {
+    pub fn bundle(&self, tag: &str) -> Option<&[Value]> {
+        self.bundles.iter().find(|it| it.tag == tag).map(|it| &it.values[..])
+    }
+}
+
+impl Block {
+    pub fn terminator(&self) -> &Instruction {
+        &self.instructions[self.instructions.len() - 1]
+    }
+
+    /// What follows its phis, without the records of debug information.
+    pub fn code(&self) -> impl DoubleEndedIterator<Item = &Instruction> {
+        self.instructions.iter().filter(|it| !matches!(it.op, Op::Phi(_) | Op::Debug(..)))
+    }
+}
+
+/// Whether a value or a block has only a number, and no name.
+pub fn is_unnamed(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 impl ValueAttributes {
@@ -200,6 +300,8 @@ impl ValueAttributes {
             self.words.extend(attributes.words.iter().cloned());
             self.ranges.extend(attributes.ranges.iter().cloned());
             self.excluded_classes |= attributes.excluded_classes;
+            self.dereferenceable = self.dereferenceable.max(attributes.dereferenceable);
+            self.align = self.align.or(attributes.align);
             self.pointee = self.pointee.or_else(|| attributes.pointee.clone());
         }
         self
@@ -212,7 +314,33 @@ impl Instruction {
     }
 
     pub fn is_terminator(&self) -> bool {
-        matches!(self.op, Op::Branch | Op::Switch | Op::Return | Op::Unreachable)
+        match self.op {
+            Op::Call(_) => !self.labels.is_empty(),
+            Op::Branch | Op::Switch | Op::IndirectBranch => true,
+            Op::Return | Op::Resume | Op::Unreachable => true,
+            _ => false,
+        }
+    }
+
+    pub fn is_phi(&self) -> bool {
+        matches!(self.op, Op::Phi(_))
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        if let Op::Call(call) = &self.op { Some(call) } else { None }
+    }
+
+    /// Its operands, and for a call also its callee and what its bundles hold.
+    pub fn inputs(&self) -> impl Iterator<Item = &Value> {
+        let bundled = self.call().into_iter().flat_map(|call| &call.bundles);
+        let callee = self.call().map(|call| &call.callee);
+        self.operands.iter().chain(callee).chain(bundled.flat_map(|it| &it.values))
+    }
+
+    /// Whether it calls the intrinsic `llvm.NAME`, at any types.
+    pub fn calls_intrinsic(&self, name: &str) -> bool {
+        let rest = self.callee().and_then(|it| it.strip_prefix("llvm.")?.strip_prefix(name));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
     /// The name of the global that it calls.

@@ -36,7 +36,8 @@ impl IrFile<'_> {
     pub fn unkept_promises(&self, index: usize) -> BTreeSet<Unkept> {
         let (item, mut found) = (self.definition(index), Finder::default());
         let Ok(signature) = parse::signature(self, item) else { return found.0 };
-        let blocks = parse::body(self, item, &signature).unwrap_or_default();
+        let range = item.body.clone().unwrap_or_default();
+        let blocks = parse::body(self, self.text(), range, &signature).unwrap_or_default();
         let evident = evident_attributes(&blocks);
         let attributes =
             self.module.globals.get(item.name).into_iter().flat_map(|it| &it.attributes.0);
@@ -56,7 +57,7 @@ impl IrFile<'_> {
             let callee = it.callee().filter(|name| !name.starts_with("llvm."));
             let declared = callee.and_then(|name| self.signature_of(name));
             if let Op::Call(call) = &it.op
-                && declared.as_ref().map_or("", |it| &it.convention) != call.convention
+                && declared.map_or("", |it| &it.convention) != call.convention
             {
                 found.add(
                     format!("{} with the convention '{}'", place_of_call(it), call.convention),
@@ -135,7 +136,7 @@ impl Finder {
                 self.add(format!("!{kind}"), true);
             }
         }
-        if matches!(it.op, Op::Memory(..)) && text.contains("cmpxchg weak") {
+        if matches!(&it.op, Op::Memory(_, access) if access.is_weak) {
             self.add("a weak cmpxchg".into(), true);
         }
         let Op::Call(call) = &it.op else { return };
@@ -159,7 +160,7 @@ impl Finder {
                     || *mode == "fpexcept.maytrap"
             };
             modes.filter(is_promise).for_each(|mode| self.add(mode.into(), true));
-            if callee == "llvm.assume" && text.contains('[') {
+            if !call.bundles.is_empty() {
                 self.add(text.into(), true);
             }
             return;

@@ -1,28 +1,36 @@
 //! Calls, arguments, returns and the stack.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Function, Opcode, Operand, Pointee, Reg};
+use gisel_mir::mir::{Attributes, Function, Name, Opcode, Operand, Pointee, Reg};
 
 pub trait Abi {
-    /// Why IR cannot be translated for this subtarget: the kinds of subtarget that are left out.
-    fn untranslated(&self) -> Option<&'static str>;
+    /// Why this function cannot be translated for this subtarget, as words after "for".
+    fn untranslated(&self, function: &Function) -> Option<&'static str>;
+
+    /// Why a call of a function with these attributes cannot be.
+    fn untranslated_call(&self, caller: &Function, callee: &[&Attributes]) -> Option<&'static str>;
 
     /// Whether it has the convention that IR names so. That of C may have no name.
     fn has_convention(&self, name: &str) -> bool;
 
-    /// Defines a function's arguments in the entry block. Returns how many bytes of stack they take.
-    fn receive_arguments(&self, e: &mut Editor, arguments: &[Argument], is_variadic: bool) -> u64;
+    /// Defines a function's arguments in the entry block.
+    fn receive_arguments(&self, e: &mut Editor, entry: &Entry) -> Received;
 
     /// Ends the block with a return. The results must fit in registers.
-    fn return_values(&self, e: &mut Editor, results: &[Argument]);
+    fn return_values(&self, e: &mut Editor, results: &[Argument], swift_error: Option<Reg>);
 
-    fn call(&self, e: &mut Editor, call: &Call);
+    /// A call by C's convention, with nothing more to say of it.
+    fn call(&self, e: &mut Editor, call: &Call) {
+        self.call_at(e, call, &Site::plain(&Received::default()));
+    }
+
+    fn call_at(&self, e: &mut Editor, call: &Call, site: &Site);
+
+    /// Whether the conventions let a call that is in tail position take over its caller's frame.
+    fn can_reuse_frame(&self, function: &Function, arguments: &[Argument], site: &Site) -> bool;
 
     /// Results that do not fit are returned through memory.
     fn fits_in_registers(&self, function: &Function, results: &[Argument]) -> bool;
-
-    /// How much stack a call with these arguments takes.
-    fn stack_bytes(&self, function: &Function, arguments: &[Argument]) -> u64;
 
     fn stack_pointer(&self) -> &'static str;
 
@@ -51,6 +59,8 @@ pub struct Argument {
     pub is_variadic: bool,
     /// What an attribute says that it is for, which may give it a register of its own.
     pub purpose: Option<Purpose>,
+    /// It is marked `inreg`.
+    pub is_in_register: bool,
     /// For a member of an array, how many are left, itself included. All go in registers or none.
     pub members_left: u32,
     /// The alignment that it asks of the stack, if it starts an array or is copied there.
@@ -67,6 +77,7 @@ pub enum Purpose {
     StaticChain,
     SwiftSelf,
     SwiftAsync,
+    SwiftError,
 }
 
 impl Argument {
@@ -78,6 +89,7 @@ impl Argument {
             extend: Opcode::Anyext,
             is_variadic: false,
             purpose: None,
+            is_in_register: false,
             members_left: 0,
             align: 1,
             copied: None,
@@ -100,4 +112,59 @@ pub struct Call<'a> {
     pub returns_first: bool,
     /// It takes the place of the block's return, and reuses the caller's own stack arguments.
     pub is_tail: bool,
+}
+
+/// How a function is entered.
+pub struct Entry<'a> {
+    pub convention: &'a str,
+    pub arguments: &'a [Argument],
+    pub is_variadic: bool,
+    /// A `musttail` call in it passes its variable arguments on.
+    pub forwards: bool,
+}
+
+/// What the calls in a function need to know of how it was entered.
+#[derive(Default)]
+pub struct Received {
+    pub convention: Name,
+    /// The stack that its arguments take.
+    pub stack_bytes: u64,
+    pub has_swift_error: bool,
+    /// The registers that may hold variable arguments, each with its copy.
+    pub forwarded: Vec<(Name, Reg)>,
+}
+
+/// What IR may say of a call, beyond its callee, arguments and results.
+pub struct Site<'a> {
+    pub caller: &'a Received,
+    pub convention: &'a str,
+    pub is_variadic: bool,
+    /// It passes the caller's variable arguments on.
+    pub forwards: bool,
+    /// The callee is like `setjmp`.
+    pub returns_twice: bool,
+    /// Where the `swifterror` value that comes back goes.
+    pub swift_error: Option<Reg>,
+    /// The key and the discriminator that the callee's address is signed with.
+    pub signature: Option<(i64, Reg)>,
+    /// The function of Objective-C's run time that is given the result.
+    pub attached: Option<Operand>,
+    /// The hash of the type that control-flow integrity checks the callee for.
+    pub type_hash: Option<u32>,
+}
+
+impl<'a> Site<'a> {
+    pub fn plain(caller: &'a Received) -> Self {
+        Self {
+            caller,
+            convention: "",
+            is_variadic: false,
+            forwards: false,
+            returns_twice: false,
+            swift_error: None,
+            signature: None,
+            attached: None,
+            type_hash: None,
+        }
+    }
 }

@@ -3,8 +3,9 @@
 mod abi;
 mod banks;
 mod costs;
+pub mod translation;
 
-pub use abi::{Abi, Argument, Call, Purpose};
+pub use abi::{Abi, Argument, Call, Entry, Purpose, Received, Site};
 pub use banks::{Banks, Mapping, Wish};
 pub use costs::{Costs, Fusing, MemoryCall};
 use gisel_mir::config::Release;
@@ -21,6 +22,8 @@ pub trait Target {
 
     fn costs(&self) -> &dyn Costs;
 
+    fn translation(&self) -> &dyn translation::Translation;
+
     fn legality(&self, release: Release) -> Table;
 
     /// Whether the custom action would leave this instruction as it is.
@@ -34,7 +37,4 @@ pub trait Target {
 
     /// The registers that hold the rounding mode and the exception flags.
     fn float_status(&self) -> &'static [&'static str];
-
-    /// Whether this is an intrinsic of its own that touches no memory. `name` follows `llvm.`.
-    fn is_pure_intrinsic(&self, name: &str) -> bool;
 }

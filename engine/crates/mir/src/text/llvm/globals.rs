@@ -20,6 +20,8 @@ impl<'a> Outline<'a> {
         let functions = self.functions.iter().map(|item| (item.name, self.function_global(item)));
         let variables = self.variables.iter().map(|(name, rest)| (*name, self.variable(rest)));
         module.globals.extend(functions.chain(variables).map(|(name, it)| (name.into(), it)));
+        let flags = self.module_flags.split([',', '{', '}']).map(str::trim);
+        module.flags.extend(flags.filter_map(|flag| integer_flag(self.node(flag)?)));
         for (&number, node) in &self.metadata {
             module.locations.extend(DebugLocation::parse(node).map(|it| (number, it)));
             module.integer_lists.extend(self.integer_list(node).map(|it| (number, it)));
@@ -155,6 +157,13 @@ fn starts_with_float(mut ty: &Type) -> bool {
     }
     let first = if let Type::Array(_, element) = ty { element } else { ty };
     matches!(first.element(), Type::Float(_))
+}
+
+/// `!{i32 8, !"PIC Level", i32 2}`.
+fn integer_flag(node: &str) -> Option<(Name, u64)> {
+    let (key, rest) = node.split_once('"')?.1.split_once('"')?;
+    let value = rest.split_once('}')?.0.split_whitespace().last()?;
+    Some((key.into(), value.parse().ok()?))
 }
 
 fn qualify(global: &mut Global, word: &str) {

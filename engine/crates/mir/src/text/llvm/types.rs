@@ -22,17 +22,23 @@ pub enum Type {
     },
     Array(u64, Arc<Type>),
     Struct(Arc<Struct>),
-    /// With its result and the number of its fixed parameters, if more may follow.
-    Function(Arc<Type>, Option<usize>),
+    /// With its result.
+    Function(Arc<Type>, Arc<Parameters>),
     /// `metadata`, `label`, `token`, an opaque struct, or a type of another target.
     Other(Name),
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Parameters {
+    pub types: Vec<Type>,
+    pub is_variadic: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Struct {
     /// Each with its offset.
     fields: Vec<(Type, u64)>,
-    node_count: u64,
+    leaf_count: u64,
     depth: usize,
     size: u64,
     align: u64,
@@ -40,13 +46,13 @@ pub struct Struct {
 
 impl Type {
     pub fn structure(types: Vec<Type>, is_packed: bool) -> Self {
-        let mut layout = Struct { fields: Vec::new(), node_count: 1, depth: 1, size: 0, align: 1 };
+        let mut layout = Struct { fields: Vec::new(), leaf_count: 0, depth: 1, size: 0, align: 1 };
         for field in types {
             let align = if is_packed { 1 } else { field.align() };
             let offset = aligned(layout.size, align);
             layout.size = offset.saturating_add(field.size());
             layout.align = layout.align.max(align);
-            layout.node_count = layout.node_count.saturating_add(field.node_count());
+            layout.leaf_count = layout.leaf_count.saturating_add(field.leaf_count());
             layout.depth = layout.depth.max(field.depth() + 1);
             layout.fields.push((field, offset));
         }
@@ -57,8 +63,8 @@ impl Type {
     /// The type of the one register that holds it, or [`Ty::NONE`].
     pub fn ty(&self) -> Ty {
         match self {
-            Self::Int(bits) => Ty::scalar(*bits),
-            Self::Float(format) => Ty::scalar(format.width()),
+            Self::Int(bits) => Ty::integer(*bits),
+            Self::Float(format) => Ty::float(*format),
             Self::Pointer(space) => {
                 Ty::pointer(*space, if matches!(space, 270 | 271) { 32 } else { 64 })
             }
@@ -92,13 +98,11 @@ impl Type {
         (index < length).then(|| (&**element, index.wrapping_mul(element.size())))
     }
 
-    /// How many types it is made of, counting each member of an array. This bounds [`Self::leaves`].
-    pub fn node_count(&self) -> u64 {
+    /// How many scalars and vectors it holds, counting an empty member as one.
+    pub fn leaf_count(&self) -> u64 {
         match self {
-            Self::Array(length, element) => {
-                length.saturating_mul(element.node_count()).saturating_add(1)
-            }
-            Self::Struct(layout) => layout.node_count,
+            Self::Array(length, element) => length.saturating_mul(element.leaf_count()).max(1),
+            Self::Struct(layout) => layout.leaf_count.max(1),
             _ => 1,
         }
     }
@@ -178,12 +182,23 @@ impl<'a> Outline<'a> {
         self.nested_type(cursor, 0)
     }
 
+    /// Reads each named type, to find the first that is wrong.
+    pub fn check_types(&self) -> Parsed<()> {
+        let mut definitions: Vec<_> = self.type_definitions.values().collect();
+        definitions.sort_by_key(|range| range.start);
+        definitions.into_iter().try_for_each(|definition| {
+            let mut cursor = self.cursor(definition);
+            self.parse_type(&mut cursor)?;
+            if cursor.is_done() { Ok(()) } else { cursor.expected("the end of the type") }
+        })
+    }
+
     /// Whether a type starts at the cursor, as opposed to an attribute or a keyword.
     pub fn is_at_type(cursor: &Cursor) -> bool {
         let word = cursor.peek_word();
         matches!(cursor.peek(), b'%' | b'[' | b'{' | b'<')
             || word == "ptr"
-            || simple_type(word).is_some()
+            || simple_type(word.split('-').next().unwrap_or(word)).is_some()
     }
 
     fn nested_type(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parsed<Type> {
@@ -196,8 +211,8 @@ impl<'a> Outline<'a> {
                 (*cursor, ty) = (ahead, Type::Pointer(space));
             } else if !matches!(ty, Type::Function(..)) && cursor.peek() == b'(' {
                 cursor.advance(1);
-                let (parameters, is_open) = self.type_list(cursor, b')', depth)?;
-                ty = Type::Function(Arc::new(ty), is_open.then_some(parameters.len()));
+                let (types, is_variadic) = self.type_list(cursor, b')', depth)?;
+                ty = Type::Function(Arc::new(ty), Arc::new(Parameters { types, is_variadic }));
             } else {
                 break;
             }
@@ -236,7 +251,11 @@ impl<'a> Outline<'a> {
         if cursor.eat_word("ptr") {
             return address_space(cursor).map(Type::Pointer);
         }
-        match cursor.keyword(simple_type) {
+        // The name of an integer type ends with its digits, so that `i16-1` is a type and a value.
+        let word = cursor.peek_word();
+        let word =
+            if word.starts_with('i') { word.split('-').next().unwrap_or(word) } else { word };
+        match simple_type(word).inspect(|_| cursor.advance(word.len())) {
             Some(Type::Int(bits)) => crate::text::parse::scalar_width(&start, bits).map(Type::Int),
             Some(Type::Other(name)) if name == "target" => {
                 cursor.skip_item().map(|()| Type::Other(name))

@@ -260,6 +260,9 @@ impl<'a> BodyParser<'a> {
     }
 
     fn guess_successors(&mut self) {
+        for index in 0..self.lists_successors.len() {
+            self.function.block_mut(BlockId(index as u32)).normalize_probabilities();
+        }
         for index in (0..self.lists_successors.len()).filter(|&it| !self.lists_successors[it]) {
             let block = BlockId(index as u32);
             let next = self.function.blocks().get(index + 1).copied();

@@ -1,13 +1,14 @@
 //! Calls, and the attributes of arguments and results.
 
+use gisel_mir::diag::Diagnostic;
 use gisel_mir::mir::{Attributes, Name};
 use gisel_mir::num::Int;
 use gisel_mir::text::llvm::Type;
-use gisel_mir::text::{Parsed, int_literal};
+use gisel_mir::text::{Cursor, Parsed, int_literal};
 
 use super::Parser;
-use crate::ir::refuse;
-use crate::ir::syntax::{Call, Instruction, Op, ValueAttributes};
+use crate::ir::keywords;
+use crate::ir::syntax::{Bundle, Call, Instruction, Kind, Op, ValueAttributes};
 
 const FLOAT_CLASSES: [(&str, i64); 16] = [
     ("snan", 0x1),
@@ -32,50 +33,78 @@ impl Parser<'_, '_> {
     /// What follows `call` and its flags.
     pub(super) fn call(&mut self, tail: &str, instruction: &mut Instruction) -> Parsed<()> {
         let (convention, result) = self.result_attributes()?;
-        let named_count;
-        (instruction.ty, named_count) = match self.ty()? {
-            Type::Function(result, named_count) => ((*result).clone(), named_count),
+        let start = self.cursor;
+        let declared;
+        (instruction.ty, declared) = match self.ty()? {
+            Type::Function(result, parameters) => ((*result).clone(), Some(parameters)),
             result => (result, None),
         };
         let callee = self.value(&Type::Pointer(0))?;
-        self.cursor.expect(b'(')?;
-        let mut arguments = Vec::new();
-        while !self.cursor.eat(b')') {
-            if !arguments.is_empty() {
-                self.cursor.expect(b',')?;
-            }
-            if self.cursor.peek_word() == "..." {
-                return refuse("forwarding variable arguments", self.cursor.next_span());
-            }
-            let ty = self.ty()?;
-            let is_metadata = matches!(ty, Type::Other(_));
-            arguments.push(if is_metadata {
-                ValueAttributes::default()
-            } else {
-                self.value_attributes()?
-            });
-            instruction.operands.push(self.value(&ty)?);
+        if let Kind::Global(name) = &callee.kind
+            && let Some(kind) = name.strip_prefix("llvm.dbg.").and_then(super::debug::kind_named)
+        {
+            self.debug_arguments(kind, instruction)?;
+            return self.call_attributes().map(drop);
         }
-        let attributes = self.call_attributes()?;
-        if self.cursor.peek() == b'[' {
-            // Only `llvm.assume` has bundles that mean nothing to code generation.
-            if !matches!(&callee.kind, crate::ir::syntax::Kind::Global(name) if name == "llvm.assume")
-            {
-                return refuse("operand bundles", self.cursor.next_span());
+        let (arguments, forwards) = self.arguments(instruction)?;
+        let mut named_count = None;
+        if let Some(declared) = declared {
+            let mut given = instruction.operands.iter().map(|it| &it.ty);
+            let fits = declared.types.iter().all(|ty| given.next() == Some(ty));
+            if !fits || !declared.is_variadic && given.next().is_some() {
+                return start.fail("the arguments are not those that this type has");
             }
-            self.cursor.skip_item()?;
+            named_count = declared.is_variadic.then_some(declared.types.len());
         }
-        let call = Call {
+        let (attributes, bundles) = (self.call_attributes()?, self.bundles()?);
+        instruction.op = Op::Call(Box::new(Call {
             callee,
             tail: tail.into(),
             convention,
             result,
             arguments,
             named_count,
+            forwards,
             attributes,
-        };
-        instruction.op = Op::Call(Box::new(call));
+            bundles,
+        }));
         Ok(())
+    }
+
+    /// Returns their attributes, and whether `...` ends them.
+    fn arguments(&mut self, call: &mut Instruction) -> Parsed<(Vec<ValueAttributes>, bool)> {
+        self.cursor.expect(b'(')?;
+        let mut attributes = Vec::new();
+        while !self.cursor.eat(b')') {
+            if !attributes.is_empty() {
+                self.cursor.expect(b',')?;
+            }
+            if self.cursor.eat_str("...") {
+                return self.cursor.expect(b')').map(|()| (attributes, true));
+            }
+            let ty = self.ty()?;
+            attributes.push(match ty {
+                Type::Other(_) => ValueAttributes::default(),
+                _ => self.value_attributes()?,
+            });
+            call.operands.push(self.value(&ty)?);
+        }
+        Ok((attributes, false))
+    }
+
+    /// `[ "tag"(i32 1), … ]`, if it is next.
+    fn bundles(&mut self) -> Parsed<Vec<Bundle>> {
+        let mut bundles = Vec::new();
+        let mut has_more = self.cursor.eat(b'[');
+        while has_more {
+            let tag = self.cursor.quoted()?.trim_matches('"').into();
+            bundles.push(Bundle { tag, values: self.typed_values()? });
+            has_more = self.cursor.eat(b',');
+            if !has_more {
+                self.cursor.expect(b']')?;
+            }
+        }
+        Ok(bundles)
     }
 
     /// They end where the next instruction or label starts.
@@ -90,18 +119,15 @@ impl Parser<'_, '_> {
                 b'"' | b'0'..=b'9' => true,
                 _ => {
                     !word.is_empty()
+                        && word != "to"
                         && !self.cursor.starts_line()
                         && !super::instruction::is_keyword(word)
                 }
             };
             if !is_attribute {
                 let mut attributes = Attributes::default();
-                let outline = &self.file.outline;
-                outline.add_attributes(
-                    outline.cursor(&self.cursor.span_from(start).range()),
-                    true,
-                    &mut attributes,
-                );
+                let written = Cursor::free_form(self.text, self.cursor.span_from(start).range());
+                self.file.outline.add_attributes(written, true, &mut attributes);
                 return Ok(attributes);
             }
             self.cursor.skip_item()?;
@@ -114,17 +140,18 @@ impl Parser<'_, '_> {
         while !self.is_at_type() {
             match self.cursor.peek() {
                 b'a'..=b'z' | b'"' => self.attribute(&mut attributes)?,
-                b'!' | b'0'..=b'9' => self.cursor.skip_item()?,
+                b'0'..=b'9' if attributes.words.last().is_some_and(|it| it == "cc") => {
+                    attributes.words.pop();
+                    attributes.words.push(format!("cc{}", self.cursor.word()).into());
+                }
+                // A declaration's metadata comes before its type.
+                b'!' => self.cursor.skip_item().and_then(|()| self.cursor.skip_item())?,
                 _ => return self.cursor.expected("a type"),
             }
         }
-        let is_convention = |word: &&Name| {
-            word.ends_with("cc")
-                || word.ends_with("pcs")
-                || word.starts_with("cc")
-                || word.starts_with("aarch64_")
-        };
-        Ok((attributes.words.iter().find(is_convention).cloned().unwrap_or_default(), attributes))
+        let convention = attributes.words.iter().find(|word| keywords::is_convention(word));
+        let convention = convention.map_or("", |word| keywords::convention_name(word));
+        Ok((convention.into(), attributes))
     }
 
     pub(super) fn value_attributes(&mut self) -> Parsed<ValueAttributes> {
@@ -136,15 +163,18 @@ impl Parser<'_, '_> {
     }
 
     fn attribute(&mut self, attributes: &mut ValueAttributes) -> Parsed<()> {
-        let word = self.cursor.name()?;
+        let (start, word) = (self.cursor, self.cursor.name()?);
+        if start.peek() != b'"' && !keywords::is_attribute(word) {
+            let error =
+                Diagnostic::error(format!("unknown attribute {word}")).at(start.next_span());
+            return Err(error.suggesting(word, keywords::attributes()).into());
+        }
         attributes.words.push(word.into());
         if self.cursor.eat(b'=') {
             return self.cursor.skip_item();
         }
-        let is_read = matches!(
-            word,
-            "align" | "alignstack" | "dereferenceable" | "byval" | "sret" | "range" | "nofpclass"
-        );
+        let is_read = matches!(word, "align" | "alignstack" | "dereferenceable")
+            || matches!(word, "byval" | "sret" | "elementtype" | "range" | "nofpclass");
         if !is_read && self.cursor.peek() == b'(' {
             return self.cursor.skip_item();
         }
@@ -155,6 +185,7 @@ impl Parser<'_, '_> {
             "dereferenceable" => attributes.dereferenceable = self.cursor.number()?,
             "range" => attributes.ranges.push(vec![self.interval()?]),
             "nofpclass" => attributes.excluded_classes |= self.float_classes()?,
+            "elementtype" => attributes.element = Some(self.memory_type()?),
             _ if has_brackets => attributes.pointee = Some(self.memory_type()?),
             _ => {}
         }

@@ -9,7 +9,7 @@ use gisel_mir::text::llvm::Type;
 
 use super::Parser;
 use crate::ir::refuse;
-use crate::ir::syntax::{Instruction, MemoryAccess, Op, Value};
+use crate::ir::syntax::{Instruction, MemoryAccess, Op};
 
 const BINARY: [&str; 18] = [
     "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor",
@@ -33,7 +33,7 @@ const CASTS: [&str; 14] = [
     "addrspacecast",
 ];
 
-const OTHERS: [&str; 26] = [
+const OTHERS: [&str; 30] = [
     "fneg",
     "freeze",
     "select",
@@ -60,18 +60,15 @@ const OTHERS: [&str; 26] = [
     "tail",
     "musttail",
     "notail",
-];
-
-const EXCEPTIONS: [&str; 8] = [
     "invoke",
     "landingpad",
     "resume",
-    "catchswitch",
-    "catchpad",
-    "catchret",
-    "cleanuppad",
-    "cleanupret",
+    "indirectbr",
 ];
+
+/// Windows's exceptions, and `asm goto`.
+const LEFT_TO_SELECTION_DAG: [&str; 6] =
+    ["catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret", "callbr"];
 
 /// Whether a constant expression may start with this word.
 pub fn is_operation(word: &str) -> bool {
@@ -97,8 +94,7 @@ fn opcode_named(word: &str) -> Option<Opcode> {
 }
 
 impl Parser<'_, '_> {
-    /// `None` for a record that leaves no trace in MIR.
-    pub(super) fn instruction(&mut self) -> Parsed<Option<Instruction>> {
+    pub(super) fn instruction(&mut self) -> Parsed<Instruction> {
         let start = self.cursor.offset();
         if self.cursor.eat(b'#') {
             return self.debug_record(start);
@@ -115,47 +111,30 @@ impl Parser<'_, '_> {
             let kind = self.cursor.name()?.into();
             instruction.metadata.push((kind, self.node()?));
         }
+        instruction.end = self.cursor.span_from(start).end;
         if instruction.ty != Type::Void {
-            instruction.name = self.define(written);
+            let at_name = |error: Box<Diagnostic>| error.at(instruction.span);
+            instruction.name = self.define(written).map_err(at_name)?;
         } else if let Some(name) = written {
             let message = format!("%{name} names an instruction that has no result");
             return Err(Diagnostic::error(message).at(instruction.span).into());
         }
-        Ok(Some(instruction))
+        Ok(instruction)
     }
 
     /// `!7`, `!{}` or `!DIExpression()`.
-    fn node(&mut self) -> Parsed<Name> {
-        let start = self.cursor.offset();
+    pub(super) fn node(&mut self) -> Parsed<Name> {
+        let start = self.cursor;
         self.cursor.expect(b'!')?;
         self.cursor.skip_item()?;
         if self.cursor.peek() == b'(' {
             self.cursor.skip_item()?;
         }
-        Ok(self.cursor.text_from(start).into())
-    }
-
-    fn debug_record(&mut self, start: usize) -> Parsed<Option<Instruction>> {
-        let is_value = self.cursor.word() == "dbg_value";
-        let mut whole = self.cursor;
-        whole.skip_item()?;
-        let mut record = || -> Parsed<Instruction> {
-            self.cursor.expect(b'(')?;
-            let value = self.typed_value()?;
-            let mut node = || self.cursor.expect(b',').and_then(|()| self.node());
-            let (op, location) = (Op::DebugValue([node()?, node()?]), node()?);
-            let metadata = vec![("dbg".into(), location)];
-            Ok(Instruction {
-                op,
-                operands: vec![value],
-                metadata,
-                span: whole.span_from(start),
-                ..blank()
-            })
-        };
-        let record = is_value.then(|| record().ok()).flatten();
-        self.cursor = whole;
-        Ok(record)
+        let written = self.cursor.text_from(start.offset());
+        match self.file.outline.node(written) {
+            Some(_) => Ok(written.into()),
+            None => start.fail(format!("the metadata {written} is not defined")),
+        }
     }
 
     pub(super) fn operation(&mut self, is_constant: bool) -> Parsed<Instruction> {
@@ -191,12 +170,18 @@ impl Parser<'_, '_> {
             "getelementptr" => self.element_pointer(&mut it)?,
             "alloca" => self.alloca(&mut it)?,
             "load" | "store" | "fence" | "cmpxchg" | "atomicrmw" => self.memory(opcode, &mut it)?,
-            "phi" | "br" | "switch" | "ret" | "unreachable" => self.control(word, &mut it)?,
+            "phi" => self.phi(&mut it)?,
+            "br" => self.branch(&mut it)?,
+            "switch" => self.switch(&mut it)?,
+            "indirectbr" => self.indirect_branch(&mut it)?,
+            "ret" | "resume" => self.exit(word == "resume", &mut it)?,
+            "unreachable" => it.op = Op::Unreachable,
+            "invoke" => self.invoke(&mut it)?,
+            "landingpad" => self.landing_pad(&mut it)?,
             "call" => self.call("", &mut it)?,
             "tail" | "musttail" | "notail" => self.call(word, &mut it)?,
-            "indirectbr" | "callbr" => return refuse(word, start.next_span()),
-            _ if EXCEPTIONS.contains(&word) => {
-                return refuse(format_args!("exceptions ({word})"), start.next_span());
+            _ if LEFT_TO_SELECTION_DAG.contains(&word) => {
+                return refuse(format_args!("{word}, as GlobalISel does not"), start.next_span());
             }
             "" => return start.expected("an instruction"),
             _ => {
@@ -229,7 +214,7 @@ impl Parser<'_, '_> {
         Ok(flags)
     }
 
-    fn operands(&mut self, count: usize, it: &mut Instruction) -> Parsed<()> {
+    pub(super) fn operands(&mut self, count: usize, it: &mut Instruction) -> Parsed<()> {
         for index in 0..count {
             if index > 0 {
                 self.cursor.expect(b',')?;
@@ -320,9 +305,10 @@ impl Parser<'_, '_> {
     }
 
     fn alloca(&mut self, it: &mut Instruction) -> Parsed<()> {
-        if matches!(self.cursor.peek_word(), "swifterror" | "inalloca") {
-            return refuse(self.cursor.peek_word(), self.cursor.next_span());
+        if self.cursor.peek_word() == "inalloca" {
+            return refuse("inalloca", self.cursor.next_span());
         }
+        let is_swift_error = self.cursor.eat_word("swifterror");
         let (ty, mut align) = (self.memory_type()?, None);
         it.ty = Type::Pointer(0);
         while self.comma() {
@@ -334,13 +320,15 @@ impl Parser<'_, '_> {
                 it.operands.push(self.typed_value()?);
             }
         }
-        it.op = Op::Alloca { ty, align };
+        it.op = Op::Alloca { ty, align, is_swift_error };
         Ok(())
     }
 
     fn memory(&mut self, mut opcode: Opcode, it: &mut Instruction) -> Parsed<()> {
         let mut access = MemoryAccess::default();
-        _ = self.cursor.eat_word("atomic") || self.cursor.eat_word("weak");
+        let is_plain = matches!(opcode, Opcode::Load | Opcode::Store);
+        access.is_atomic = !is_plain || self.cursor.eat_word("atomic");
+        access.is_weak = opcode == Opcode::AtomicCmpxchgWithSuccess && self.cursor.eat_word("weak");
         access.is_volatile = self.cursor.eat_word("volatile");
         match opcode {
             Opcode::Fence => {}
@@ -375,65 +363,9 @@ impl Parser<'_, '_> {
         it.op = Op::Memory(opcode, access);
         Ok(())
     }
-
-    fn block_name(&mut self, it: &mut Instruction) -> Parsed<()> {
-        let start = self.cursor.offset();
-        self.cursor.expect(b'%')?;
-        it.labels.push((self.cursor.name()?.into(), self.cursor.span_from(start)));
-        Ok(())
-    }
-
-    /// `, label %name`.
-    fn next_label(&mut self, it: &mut Instruction) -> Parsed<()> {
-        self.cursor.expect(b',')?;
-        self.cursor.expect_word("label")?;
-        self.block_name(it)
-    }
-
-    fn control(&mut self, word: &str, it: &mut Instruction) -> Parsed<()> {
-        match word {
-            "phi" => {
-                (it.op, it.ty) = (Op::Phi, self.ty()?);
-                while (it.labels.is_empty() || self.comma()) && self.cursor.eat(b'[') {
-                    it.operands.push(self.value(&it.ty)?);
-                    self.cursor.expect(b',')?;
-                    self.block_name(it)?;
-                    self.cursor.expect(b']')?;
-                }
-            }
-            "br" if self.cursor.eat_word("label") => {
-                it.op = self.block_name(it).map(|()| Op::Branch)?
-            }
-            "br" => {
-                self.cursor.expect_word("i1")?;
-                (it.op, it.operands) = (Op::Branch, vec![self.value(&Type::Int(1))?]);
-                self.next_label(it).and_then(|()| self.next_label(it))?;
-            }
-            "switch" => {
-                it.op = Op::Switch;
-                self.operands(1, it).and_then(|()| self.next_label(it))?;
-                self.cursor.expect(b'[')?;
-                while !self.cursor.eat(b']') {
-                    let (start, case): (_, Value) = (self.cursor, self.typed_value()?);
-                    if case.int().is_none() || case.ty != it.operands[0].ty {
-                        return start.expected("an integer of the condition's type");
-                    }
-                    it.operands.push(case);
-                    self.next_label(it)?;
-                }
-            }
-            "ret" => {
-                it.op = Op::Return;
-                let count = usize::from(!self.cursor.eat_word("void"));
-                self.operands(count, it)?;
-            }
-            _ => it.op = Op::Unreachable,
-        }
-        Ok(())
-    }
 }
 
-fn blank() -> Instruction {
+pub fn blank() -> Instruction {
     let (name, flags, operands, labels, metadata, span) = Default::default();
     Instruction {
         name,
@@ -444,6 +376,7 @@ fn blank() -> Instruction {
         labels,
         metadata,
         span,
+        end: 0,
     }
 }
 

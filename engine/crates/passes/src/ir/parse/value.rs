@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
+use gisel_mir::diag::Diagnostic;
 use gisel_mir::limits;
-use gisel_mir::mir::Opcode;
+use gisel_mir::mir::{Name, Opcode};
 use gisel_mir::num::Int;
 use gisel_mir::text::llvm::{Type, open_bracket};
 use gisel_mir::text::{Parsed, float_literal, int_literal, unescaped};
 
 use super::Parser;
 use crate::ir::refuse;
-use crate::ir::syntax::{Expression, Kind, Op, Value};
+use crate::ir::syntax::{Assembly, Expression, Kind, Op, Value};
 
-/// Constants that begin with a word and are not translated.
-const REFUSED: [&str; 5] = ["blockaddress", "ptrauth", "dso_local_equivalent", "no_cfi", "asm"];
+/// Constants that begin with a word and that GlobalISel does not translate.
+const REFUSED: [&str; 2] = ["dso_local_equivalent", "no_cfi"];
 
 impl Parser<'_, '_> {
     pub(super) fn typed_value(&mut self) -> Parsed<Value> {
@@ -23,7 +24,7 @@ impl Parser<'_, '_> {
 
     /// Whether a value starts here, as opposed to an attribute.
     pub(super) fn is_at_value(&self) -> bool {
-        const WORDS: [&str; 12] = [
+        const WORDS: [&str; 15] = [
             "true",
             "false",
             "null",
@@ -36,6 +37,9 @@ impl Parser<'_, '_> {
             "nan",
             "qnan",
             "snan",
+            "asm",
+            "blockaddress",
+            "ptrauth",
         ];
         let word = self.cursor.peek_word();
         !self.cursor.peek().is_ascii_lowercase() && self.cursor.peek() != b'"'
@@ -46,7 +50,7 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn value(&mut self, ty: &Type) -> Parsed<Value> {
-        if self.depth >= limits::NESTING {
+        if self.depth > limits::NESTING {
             return self
                 .cursor
                 .fail(format!("this constant is over the limit of {} levels", limits::NESTING));
@@ -66,7 +70,14 @@ impl Parser<'_, '_> {
             _ if self.cursor.eat_word("undef") => Kind::Undef,
             _ if self.cursor.eat_word("poison") => Kind::Poison,
             _ if self.cursor.eat_word("zeroinitializer") => return Ok(Value::zero(ty)),
-            _ if word == "asm" => return refuse("inline assembly", start.next_span()),
+            Type::Pointer(_) if self.cursor.eat_word("asm") => self.assembly()?,
+            Type::Pointer(_) if self.cursor.eat_word("blockaddress") => self.block_address()?,
+            Type::Pointer(_) if self.cursor.eat_word("ptrauth") => match self.typed_values()? {
+                parts if parts.get(1).is_some_and(|key| key.int().is_some()) => {
+                    Kind::Signed(parts.into())
+                }
+                _ => return start.fail("ptrauth takes a pointer and a key"),
+            },
             _ if REFUSED.contains(&word) => {
                 return refuse(format_args!("{word} constants"), start.next_span());
             }
@@ -74,11 +85,56 @@ impl Parser<'_, '_> {
             Type::Int(bits) => Kind::Int(int_literal(&mut self.cursor, *bits)?),
             Type::Float(format) => Kind::Float(float_literal(&mut self.cursor, *format)?),
             Type::Pointer(_) if self.cursor.eat_word("null") => Kind::Zero,
-            Type::Pointer(_) if self.cursor.eat(b'@') => Kind::Global(self.cursor.name()?.into()),
+            Type::Pointer(_) if self.cursor.peek() == b'@' => Kind::Global(self.global()?),
             Type::Pointer(_) => return start.expected("a pointer"),
             _ => return self.members(ty),
         };
         Ok(Value { ty: ty.clone(), kind })
+    }
+
+    /// `(i32 1, ptr %p)`.
+    pub(super) fn typed_values(&mut self) -> Parsed<Vec<Value>> {
+        let mut values = Vec::new();
+        self.cursor.expect(b'(')?;
+        while !self.cursor.eat(b')') {
+            if !values.is_empty() {
+                self.cursor.expect(b',')?;
+            }
+            values.push(self.typed_value()?);
+        }
+        Ok(values)
+    }
+
+    /// An intrinsic needs no declaration, and a lowering adds those that it needs.
+    fn global(&mut self) -> Parsed<Name> {
+        let start = self.cursor.offset();
+        self.cursor.expect(b'@')?;
+        let name = self.cursor.name()?;
+        let globals = &self.file.module.globals;
+        if !self.is_strict || name.starts_with("llvm.") || globals.contains_key(name) {
+            return Ok(name.into());
+        }
+        let error = Diagnostic::error(format!("@{name} is not declared"));
+        let error = error.with_help("paste its 'declare' or 'global' line too");
+        Err(error.at(self.cursor.span_from(start)).into())
+    }
+
+    fn assembly(&mut self) -> Parsed<Kind> {
+        let known = ["sideeffect", "alignstack", "inteldialect", "unwind"];
+        let words = known.into_iter().filter(|word| self.cursor.eat_word(word)).map(Name::new);
+        let (words, code) = (words.collect(), unescaped(self.cursor.quoted()?));
+        self.cursor.expect(b',')?;
+        let constraints = self.cursor.quoted()?.trim_matches('"').into();
+        Ok(Kind::Assembly(Rc::new(Assembly { words, code, constraints })))
+    }
+
+    fn block_address(&mut self) -> Parsed<Kind> {
+        self.cursor.expect(b'(')?;
+        let function = self.global()?;
+        self.cursor.expect(b',')?;
+        self.cursor.expect(b'%')?;
+        let block = self.cursor.name()?.into();
+        self.cursor.expect(b')').map(|()| Kind::BlockAddress(Rc::new([function, block])))
     }
 
     fn members(&mut self, ty: &Type) -> Parsed<Value> {

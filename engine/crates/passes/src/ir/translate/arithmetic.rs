@@ -1,7 +1,7 @@
 //! Arithmetic, casts, compares, selects and lanes: what a constant expression can also hold.
 
 use gisel_mir::diag::Diagnostic;
-use gisel_mir::mir::ty::S64;
+use gisel_mir::mir::ty::I64;
 use gisel_mir::mir::{Flags, Opcode, Operand, Predicate, Reg};
 use gisel_mir::num::{FloatFormat, Int};
 use gisel_mir::text::Parsed;
@@ -11,18 +11,21 @@ use super::{Translator, invalid};
 use crate::ir::refuse;
 use crate::ir::syntax::{Instruction, Kind, Op, Value};
 
-/// The types of generic MIR cannot tell it from `half`.
-pub fn refuse_bfloat(it: &Instruction) -> Parsed<()> {
-    let mut types = it.operands.iter().map(|operand| &operand.ty).chain([&it.ty]);
-    let has_bfloat = types.any(|ty| *ty.element() == Type::Float(FloatFormat::BFloat));
-    if has_bfloat {
-        refuse("arithmetic on bfloat, as LLVM 22's GlobalISel does not", None)
-    } else {
+impl Translator<'_> {
+    /// Without typed scalars, MIR cannot tell it from `half`.
+    pub(super) fn refuse_bfloat(&self, it: &Instruction) -> Parsed<()> {
+        let mut types = it.operands.iter().map(|operand| &operand.ty).chain([&it.ty]);
+        let is_bfloat = |ty: &Type| *ty.element() == Type::Float(FloatFormat::BFloat);
+        if !self.e.release.has_typed_scalars() && types.any(is_bfloat) {
+            return refuse("arithmetic on bfloat, as LLVM 22's GlobalISel does not", None);
+        }
         Ok(())
     }
-}
 
-impl Translator<'_> {
+    fn is_one_type(&self, a: &Type, b: &Type) -> bool {
+        a.ty().in_release(self.e.release) == b.ty().in_release(self.e.release)
+    }
+
     /// `constant` is the register of a constant expression.
     pub(super) fn operation(&mut self, it: &Instruction, constant: Option<Reg>) -> Parsed<()> {
         use Opcode::*;
@@ -41,7 +44,7 @@ impl Translator<'_> {
                 self.e.value(Vaarg, result.into(), &operands, Flags::NONE);
                 Ok(())
             }
-            Op::Plain(Bitcast) if it.ty.ty() == it.operands[0].ty.ty() => {
+            Op::Plain(Bitcast) if self.is_one_type(&it.ty, &it.operands[0].ty) => {
                 let source = self.reg(&it.operands[0])?;
                 match (constant, it.operands[0].int()) {
                     (Some(result), _) => _ = self.e.copy(result, source),
@@ -56,7 +59,7 @@ impl Translator<'_> {
                 Ok(())
             }
             Op::Plain(opcode) => {
-                refuse_bfloat(it)?;
+                self.refuse_bfloat(it)?;
                 let sources = self.each_reg(&it.operands)?;
                 let result = constant.map_or_else(|| self.result(it), Ok)?;
                 self.build(opcode, &[result], &sources, it.flags)
@@ -94,7 +97,7 @@ impl Translator<'_> {
     }
 
     fn compare(&mut self, it: &Instruction, predicate: Predicate) -> Parsed<()> {
-        refuse_bfloat(it)?;
+        self.refuse_bfloat(it)?;
         let (sources, result) = (self.each_reg(&it.operands)?, self.result(it)?);
         if matches!(predicate, Predicate::FFalse | Predicate::FTrue) && !self.is_literal {
             let answer = Value::of_int(Int::new(1, (predicate == Predicate::FTrue).into()));
@@ -132,10 +135,10 @@ impl Translator<'_> {
             Some(index) => self.int(Int::new(64, index.low_u128()))?,
             None => self.reg(index)?,
         };
-        sources.push(if self.e.ty(index) == S64 {
+        sources.push(if self.e.ty(index) == I64 {
             index
         } else {
-            self.e.resize(Opcode::Zext, S64, index)
+            self.e.resize(Opcode::Zext, I64, index)
         });
         self.build(opcode, &[result], &sources, Flags::NONE)
     }

@@ -2,12 +2,16 @@
 
 use gisel_mir::config::{OptLevel, Os};
 use gisel_mir::limits;
-use gisel_mir::mir::ty::S1;
-use gisel_mir::mir::{Block, BlockId, Flags, Inst, Opcode, Operand, Predicate, Reg};
+use gisel_mir::mir::ty::I1;
+use gisel_mir::mir::{BlockId, Flags, Inst, Opcode, Operand, Predicate, Reg};
 use gisel_mir::num::Int;
 use gisel_mir::text::Parsed;
+use rustc_hash::FxHashSet;
 
-use super::{Origin, Translator, located, machine_block};
+use super::blocks::Edge;
+use super::{Translator, located};
+use crate::ir::odds::Chance;
+use crate::ir::scope::Origin;
 use crate::ir::syntax::{Instruction, Op, Value};
 
 /// One test of a condition made of `and` and `or`, in a block of its own.
@@ -16,67 +20,33 @@ struct Test<'t> {
     is_inverted: bool,
     block: BlockId,
     /// Where to go if it holds, and if not.
-    targets: [BlockId; 2],
+    targets: [Edge; 2],
+}
+
+/// The edges of two tests that stand for one, where `second` is the block of the latter. Either
+/// may settle on the way out that is at `early`, and each is taken to do so half of the time.
+fn halves(targets: [Edge; 2], early: usize, second: BlockId) -> [[Edge; 2]; 2] {
+    let (half, other) = (targets[early].1 / 2, targets[1 - early].1);
+    let (mut first, mut last, mut rest) = (targets, targets, [half, other]);
+    Chance::normalize(&mut rest);
+    (first[early].1, first[1 - early]) = (half, (second, half + other));
+    (last[early].1, last[1 - early].1) = rest.into();
+    [first, last]
 }
 
 impl<'t> Translator<'t> {
-    pub(super) fn here(&self) -> BlockId {
-        self.e.position().block
-    }
-
-    pub(super) fn block_after(&self, block: BlockId) -> Option<BlockId> {
-        self.following.get(&block).copied()
-    }
-
-    /// A further machine block for the current IR block, with no place yet.
-    pub(super) fn extra_block(&mut self) -> BlockId {
-        let label = self.e.block(machine_block(self.current)).label.clone();
-        self.e.new_block(Block { label, ..Block::default() })
-    }
-
-    pub(super) fn place_after(&mut self, previous: BlockId, block: BlockId) {
-        self.e.place_block(block, Some(previous));
-        if let Some(next) = self.following.insert(previous, block) {
-            self.following.insert(block, next);
-        }
-    }
-
-    pub(super) fn link(&mut self, from: BlockId, to: BlockId) {
-        if self.e.successors(from).all(|successor| successor != to) {
-            self.e.change_block(from, |block| block.successors.push((to, None)));
-            self.edges.entry((self.current, to)).or_default().push(from);
-        }
-    }
-
-    pub(super) fn jump(&mut self, to: BlockId) {
-        self.link(self.here(), to);
-        self.e.insert(Inst::new(Opcode::Br, [Operand::Block(to)]));
-    }
-
-    pub(super) fn jump_or_fall(&mut self, to: BlockId) {
-        if self.block_after(self.here()) == Some(to) {
-            self.link(self.here(), to)
-        } else {
-            self.jump(to)
-        }
-    }
-
-    pub(super) fn jump_if(&mut self, condition: Reg, to: BlockId) {
-        self.link(self.here(), to);
-        self.e.insert(Inst::new(Opcode::Brcond, [condition.into(), Operand::Block(to)]));
-    }
-
     pub(super) fn branch(&mut self, it: &'t Instruction) -> Parsed<()> {
-        let first = machine_block(self.successor(it, 0));
         let Some(condition) = it.operands.first() else {
+            let target = self.successor(0);
+            self.set_successors(self.here(), vec![(target, None)]);
             if self.e.config.subtarget.opt_level == OptLevel::O0 {
-                self.jump(first)
+                self.jump(target)
             } else {
-                self.jump_or_fall(first)
+                self.jump_or_fall(target)
             }
             return Ok(());
         };
-        let targets = [first, machine_block(self.successor(it, 1))];
+        let targets = [self.edge(0), self.edge(1)];
         let whole = Test { condition, is_inverted: false, block: self.here(), targets };
         let connective = self.connective(condition).filter(|_| it.node("unpredictable").is_none());
         let mut tests = Vec::new();
@@ -93,15 +63,14 @@ impl<'t> Translator<'t> {
         }
         if tests.is_empty() {
             let condition = self.reg(condition)?;
-            self.jump_if(condition, targets[0]);
-            self.jump(targets[1]);
+            self.fork(condition, targets);
         }
         tests.iter().try_for_each(|test| self.test(test))
     }
 
     /// A value that is used once and is an `and` or an `or`, perhaps written as a `select`.
     fn connective(&self, value: &Value) -> Option<(Opcode, &'t Value, &'t Value)> {
-        let it = self.definition(value).filter(|it| self.locals[&*it.name].uses == 1)?;
+        let it = self.scope.definition(value).filter(|it| self.scope.uses(it) == 1)?;
         match (&it.op, &it.operands[..]) {
             (&Op::Plain(opcode @ (Opcode::And | Opcode::Or)), [a, b]) => Some((opcode, a, b)),
             (Op::Plain(Opcode::Select), [a, b, no]) if no.int().is_some_and(Int::is_zero) => {
@@ -117,6 +86,7 @@ impl<'t> Translator<'t> {
     fn are_lanes_of_one_vector(&self, a: &Value, b: &Value) -> bool {
         let vector = |lane| {
             let it = self
+                .scope
                 .definition(lane)
                 .filter(|it| matches!(it.op, Op::Plain(Opcode::ExtractVectorElt)))?;
             it.operands.first()
@@ -127,7 +97,7 @@ impl<'t> Translator<'t> {
     /// Whether later passes make one compare of the two.
     fn fold_to_one_test(&self, opcode: Opcode, a: &Value, b: &Value) -> bool {
         let compare =
-            |value| match self.definition(value).filter(|_| self.is_in_this_block(value))? {
+            |value| match self.scope.definition(value).filter(|_| self.is_in_this_block(value))? {
                 Instruction { op: Op::Compare(predicate), operands, .. } => {
                     Some((*predicate, &operands[0], &operands[1]))
                 }
@@ -141,19 +111,18 @@ impl<'t> Translator<'t> {
     }
 
     fn is_in_this_block(&self, value: &Value) -> bool {
-        !matches!(self.origin(value), Some(Origin::Instruction(_, block)) if block != self.current)
+        !matches!(self.scope.origin(value), Some(Origin::Instruction(_, block)) if block != self.current)
     }
 
     /// Turns a tree of one connective into a chain of tests.
     fn split(&mut self, test: Test<'t>, opcode: Opcode, depth: usize, tests: &mut Vec<Test<'t>>) {
         let negated =
-            self.definition(test.condition).and_then(|it| match (&it.op, &it.operands[..]) {
+            self.scope.definition(test.condition).and_then(|it| match (&it.op, &it.operands[..]) {
                 (Op::Plain(Opcode::Xor), [value, ones] | [ones, value])
                     if ones.int().is_some_and(Int::is_one) =>
                 {
-                    Some(value).filter(|value| {
-                        self.locals[&*it.name].uses == 1 && self.is_in_this_block(value)
-                    })
+                    Some(value)
+                        .filter(|value| self.scope.uses(it) == 1 && self.is_in_this_block(value))
                 }
                 _ => None,
             });
@@ -174,10 +143,11 @@ impl<'t> Translator<'t> {
             (None, Some((_, first, second))) => {
                 let block = self.extra_block();
                 self.place_after(test.block, block);
-                let mut targets = test.targets;
-                targets[usize::from(opcode == Opcode::Or)] = block;
+                let [targets, later] =
+                    halves(test.targets, usize::from(opcode == Opcode::And), block);
                 self.split(Test { condition: first, targets, ..test }, opcode, depth + 1, tests);
-                self.split(Test { condition: second, block, ..test }, opcode, depth + 1, tests);
+                let second = Test { condition: second, block, targets: later, ..test };
+                self.split(second, opcode, depth + 1, tests);
             }
             (None, None) => tests.push(test),
         }
@@ -187,7 +157,7 @@ impl<'t> Translator<'t> {
     fn test(&mut self, test: &Test) -> Parsed<()> {
         self.append_to(test.block);
         let yes = Value::of_int(Int::one(1));
-        let (predicate, left, right) = match self.definition(test.condition) {
+        let (predicate, left, right) = match self.scope.definition(test.condition) {
             Some(Instruction { op: Op::Compare(predicate), operands, .. }) => {
                 (*predicate, &operands[0], &operands[1])
             }
@@ -197,20 +167,35 @@ impl<'t> Translator<'t> {
         let mut condition = self.reg(left)?;
         if predicate != Predicate::Eq || *right != yes {
             let right = self.reg(right)?;
-            condition = self.e.compare(predicate, S1, condition, right);
+            condition = self.e.compare(predicate, I1, condition, right);
         }
-        self.jump_if(condition, test.targets[0]);
-        self.jump(test.targets[1]);
+        self.fork(condition, test.targets);
+        Ok(())
+    }
+
+    pub(super) fn indirect_branch(&mut self, it: &Instruction) -> Parsed<()> {
+        let address = self.reg(&it.operands[0])?;
+        self.e.insert(Inst::new(Opcode::Brindirect, [address.into()]));
+        let (mut targets, mut seen) = (
+            Vec::from_iter((0..it.labels.len()).map(|it| self.successor(it))),
+            FxHashSet::default(),
+        );
+        targets.retain(|&it| seen.insert(it));
+        let share = Chance::ALWAYS / targets.len().max(1) as u32;
+        self.set_successors(
+            self.here(),
+            targets.into_iter().map(|it| (it, Some(share.0))).collect(),
+        );
         Ok(())
     }
 
     pub(super) fn unreachable(&mut self) {
         let os = self.e.config.subtarget.os;
-        let before = self.blocks[self.current].instructions.iter().rev().nth(1);
+        let before = self.scope.blocks[self.current].code().rev().nth(1);
         let has_stopped = before.is_some_and(|it| {
             let is_trap =
                 it.callee().is_some_and(|name| name == "llvm.trap" || name == "llvm.ubsantrap");
-            is_trap || os == Os::Darwin && self.call_has(it, "noreturn")
+            is_trap || os == Os::Darwin && self.scope.call_has(it, "noreturn")
         });
         if matches!(os, Os::Darwin | Os::Windows) && !has_stopped && !self.e.attributes.has("naked")
         {
@@ -230,13 +215,14 @@ impl<'t> Translator<'t> {
     pub(super) fn finish_phis(&mut self) -> Parsed<()> {
         for (it, phis) in std::mem::take(&mut self.phis) {
             let Some(block) = phis.first().and_then(|&phi| self.e.block_of(phi)) else { continue };
-            self.begin_step(it.span, || format!("operands of %{}", it.name));
+            let source = self.scope.body.source(it.span);
+            self.begin_step(source, || format!("operands of %{}", it.name));
             let mut incoming: Vec<(Vec<Reg>, BlockId)> = Vec::new();
-            let mut seen = rustc_hash::FxHashSet::default();
-            for (position, value) in it.operands.iter().enumerate() {
-                let regs = self.regs(value).map_err(|error| located(error, it.span))?;
-                let source = self.successor(it, position);
-                let edges = self.edges.get(&(source, block)).filter(|_| seen.insert(source));
+            let mut seen = FxHashSet::default();
+            for (value, (label, _)) in it.operands.iter().zip(&it.labels) {
+                let regs = self.regs(value).map_err(|error| located(error, source))?;
+                let from = self.scope.block_named(label).filter(|&it| seen.insert(it));
+                let edges = from.and_then(|from| self.layout.edges.get(&(from, block)));
                 incoming.extend(edges.into_iter().flatten().map(|&from| (regs.clone(), from)));
             }
             for (member, phi) in phis.into_iter().enumerate() {

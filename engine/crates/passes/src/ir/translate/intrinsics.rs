@@ -1,31 +1,43 @@
 //! Intrinsics. Most are an opcode of nearly the same name.
 
-use gisel_mir::config::FpContract;
-use gisel_mir::mir::ty::{S8, S16, S64};
-use gisel_mir::mir::{Access, Flags, Inst, Opcode, Operand, Predicate, Reg, Slot, Ty};
+use gisel_mir::config::{FpContract, Os};
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::mir::ty::{F16, I64, S8, S16};
+use gisel_mir::mir::{
+    Access, Flags, Inst, Intrinsic, Opcode, Operand, Position, Predicate, Reg, Slot, SymbolKind, Ty,
+};
 use gisel_mir::num::Int;
 use gisel_mir::target_opcode;
 use gisel_mir::text::Parsed;
+use gisel_mir::text::llvm::Type;
 
-use super::arithmetic::refuse_bfloat;
+use super::blocks::ENTRY;
 use super::{Translator, invalid};
 use crate::ir::refuse;
 use crate::ir::syntax::{Call, Instruction, Kind, Value};
+use crate::target::Argument;
 
 /// Those that leave no code.
-const IGNORED: [&str; 12] = [
+const IGNORED: [&str; 6] = [
     "assume",
-    "donothing",
     "sideeffect",
     "experimental.noalias.scope.decl",
     "var.annotation",
     "invariant.end",
     "va_end",
-    "codeview.annotation",
-    "dbg.value",
-    "dbg.declare",
-    "dbg.label",
-    "dbg.assign",
+];
+
+/// How the names begin of those whose translation does not say all that they mean.
+const UNMODELLED: [&str; 9] = [
+    "allow.",
+    "eh.",
+    "stackguard",
+    "stackprotector",
+    "localescape",
+    "read_",
+    "write_",
+    "objectsize",
+    "is.constant",
 ];
 
 /// Those that give back their first argument.
@@ -55,9 +67,7 @@ fn opcode_of(name: &str) -> Option<Opcode> {
         ["trunc" | "round" | "roundeven" | "lrint" | "llrint"] => format!("intrinsic_{name}"),
         [operation, "with", "overflow"] => format!("{operation}o"),
         [_, "sat"] | [_, "fix"] | [_, "fix", "sat"] => name.replace('.', ""),
-        ["vector", "reduce", operation] | ["experimental", "vector", "reduce", operation] => {
-            format!("vecreduce_{operation}")
-        }
+        ["vector", "reduce", operation] => format!("vecreduce_{operation}"),
         ["experimental", "vector", "compress"] => "vector_compress".into(),
         ["experimental", "constrained", operation @ ("sqrt" | "ldexp")] => {
             format!("strict_f{operation}")
@@ -68,46 +78,102 @@ fn opcode_of(name: &str) -> Option<Opcode> {
     Opcode::named(&format!("G_{}", spelling.to_ascii_uppercase()))
 }
 
-/// Without the suffixes that name its types, such as `.v4i32.p0`.
-fn stem(mut name: &str) -> &str {
-    let is_type = |word: &str| {
-        let element = word
-            .trim_start_matches("nx")
-            .trim_start_matches('v')
-            .trim_start_matches(|c: char| c.is_ascii_digit());
-        let width = ["i", "f", "bf", "p"].iter().find_map(|kind| element.strip_prefix(kind));
-        width.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
-            || matches!(element, "ptr" | "iptr" | "") && element != word
-            || word.starts_with("sl_")
-    };
-    while let Some((rest, _)) = name.rsplit_once('.').filter(|(_, last)| is_type(last)) {
-        name = rest;
-    }
-    name
-}
-
 impl<'t> Translator<'t> {
     pub(super) fn intrinsic(
         &mut self,
         it: &'t Instruction,
         call: &Call,
-        full_name: &str,
+        intrinsic: Intrinsic,
     ) -> Parsed<()> {
-        let name = stem(full_name);
+        let name = intrinsic.name();
         if self.is_literal {
             self.keep_promises_to_intrinsic(it, &call.arguments)?;
         }
         if IGNORED.contains(&name) {
             return Ok(());
         }
-        refuse_bfloat(it)?;
+        self.refuse_bfloat(it)?;
+        if self.is_literal && UNMODELLED.iter().any(|it| name.starts_with(it)) {
+            return refuse(format_args!("the meaning of llvm.{name}"), None);
+        }
         match (name, &it.operands[..]) {
             (_, [value, ..]) if IDENTITIES.contains(&name) => {
                 self.apply(it, Opcode::Copy, &[value], Flags::NONE)
             }
+            ("threadlocal.address", [global])
+                if self.e.release.copies_thread_local_addresses() && !self.is_literal =>
+            {
+                self.apply(it, Opcode::Copy, &[global], Flags::NONE)
+            }
             ("vscale", []) => {
                 let (result, one) = (self.result(it)?, Int::one(it.ty.ty().bits().max(1)));
                 self.build_on(Opcode::Vscale, &[result], &[Operand::Int(one)], Flags::NONE)
+            }
+            ("stepvector", []) => {
+                let (result, one) = (self.result(it)?, Int::one(it.ty.ty().element_bits()));
+                self.e.insert(Inst::new(
+                    Opcode::StepVector,
+                    [Operand::def(result), Operand::Int(one)],
+                ));
+                Ok(())
+            }
+            ("allow.runtime.check" | "allow.ubsan.check", _) => {
+                self.apply(it, Opcode::Copy, &[&Value::of_int(Int::one(1))], Flags::NONE)
+            }
+            ("eh.typeid.for", [type_info]) => {
+                let (result, number) = (self.result(it)?, self.type_number(type_info));
+                self.e.iconst(result, number);
+                Ok(())
+            }
+            ("stackguard", []) => self.result(it).map(|result| _ = self.load_secret(result.into())),
+            ("stackprotector", [secret, slot]) => self.store_guard(secret, slot),
+            ("localescape", objects) => {
+                self.escape(objects);
+                Ok(())
+            }
+            ("fake.use", values) => {
+                let regs = values.iter().map(|it| self.regs(it)).collect::<Parsed<Vec<_>>>()?;
+                let operands = regs.into_iter().flatten().map(Operand::from);
+                self.e.insert(Inst::target(target_opcode!(FAKE_USE), operands));
+                Ok(())
+            }
+            (
+                "read_register" | "read_volatile_register" | "write_register",
+                [register, value @ ..],
+            ) => {
+                let opcode =
+                    if value.is_empty() { Opcode::ReadRegister } else { Opcode::WriteRegister };
+                let mut operands = vec![Operand::Verbatim(register.to_string().into())];
+                operands.extend(self.each_reg(value)?.into_iter().map(Operand::from));
+                let results = self.results(it);
+                self.build_on(opcode, &results, &operands, Flags::NONE)
+            }
+            ("fptrunc.round", [value, mode]) => {
+                let Some(mode) = rounding_mode(mode) else {
+                    return invalid("there is no such rounding mode");
+                };
+                let (result, operands) =
+                    (self.result(it)?, [self.reg(value)?.into(), Operand::Imm(mode)]);
+                self.build_on(Opcode::IntrinsicFptruncRound, &[result], &operands, it.flags)
+            }
+            ("trap" | "debugtrap" | "ubsantrap", _) if call.attributes.has("trap-func-name") => {
+                self.trap_by_call(it, call.attributes.get("trap-func-name").unwrap_or_default())
+            }
+            ("objectsize" | "is.constant", _) => {
+                let message = format!(
+                    "GlobalISel cannot translate llvm.{name}, which an earlier pass answers"
+                );
+                let help = "without -start-before=irtranslator, gisel runs that pass";
+                Err(Diagnostic::warning(message).with_help(help).into())
+            }
+            _ if name.starts_with("experimental.gc.")
+                || name.starts_with("experimental.patchpoint")
+                || name == "experimental.stackmap" =>
+            {
+                refuse(format_args!("llvm.{name}, as GlobalISel does not"), None)
+            }
+            ("memset.inline", [_, _, _, _]) if Opcode::MemsetInline.is_in(self.e.release) => {
+                self.memory_call(it, call, name)
             }
             ("invariant.start", _) => self.apply(it, Opcode::ImplicitDef, &[], Flags::NONE),
             ("lifetime.start" | "lifetime.end", [.., pointer]) => {
@@ -143,7 +209,11 @@ impl<'t> Translator<'t> {
             ("vector.reduce.fadd" | "vector.reduce.fmul", [start, vector]) => {
                 self.ordered_reduction(it, name.ends_with("add"), start, vector)
             }
-            (_, [vector]) if name.contains("vector.reduce") && !vector.ty.ty().is_vector() => {
+            (_, [vector])
+                if name.contains("vector.reduce")
+                    && !vector.ty.ty().is_vector()
+                    && self.is_literal =>
+            {
                 self.reg(vector).map(|lane| self.alias(it, vec![lane]))
             }
             ("convert.to.fp16", [value]) => self.apply(it, Opcode::Fptrunc, &[value], it.flags),
@@ -158,7 +228,7 @@ impl<'t> Translator<'t> {
                 Some(opcode) => {
                     self.apply(it, opcode, &it.operands.iter().collect::<Vec<_>>(), flags_of(it))
                 }
-                None => self.opaque_intrinsic(it, name),
+                None => self.opaque_intrinsic(it, call, intrinsic),
             },
         }
     }
@@ -285,7 +355,8 @@ impl<'t> Translator<'t> {
     }
 
     fn lifetime(&mut self, name: &str, pointer: &'t Value) {
-        let object = self.underlying(pointer).local().filter(|_| self.optimizes || self.is_literal);
+        let object =
+            self.scope.underlying(pointer).local().filter(|_| self.optimizes || self.is_literal);
         if let Some(slot) = object.and_then(|name| self.static_slot(name)) {
             let marker = if name.ends_with("start") {
                 target_opcode!(LIFETIME_START)
@@ -304,11 +375,11 @@ impl<'t> Translator<'t> {
         let opcode = Opcode::named(&format!("G_{}", name.replace('.', "_").to_ascii_uppercase()))
             .unwrap_or(Opcode::Memcpy);
         let mut regs: Vec<Reg> = self.each_reg(&it.operands[..3])?;
-        if self.e.ty(regs[2]).is_scalar() && self.e.ty(regs[2]) != S64 {
-            regs[2] = self.e.resize(Opcode::Zext, S64, regs[2]);
+        if self.e.ty(regs[2]).is_scalar() && self.e.ty(regs[2]) != I64 {
+            regs[2] = self.e.resize(Opcode::Zext, I64, regs[2]);
         }
-        let is_tail = (opcode != Opcode::MemcpyInline)
-            .then(|| Operand::Imm(call.tail.ends_with("tail").into()));
+        let is_tail = (!name.ends_with("inline"))
+            .then(|| Operand::Imm(matches!(&*call.tail, "tail" | "musttail").into()));
         let mut inst = Inst::new(opcode, regs.into_iter().map(Operand::from).chain(is_tail));
         let is_volatile = it.operands.last().and_then(Value::int).is_some_and(|it| it.is_one());
         let volatile = if is_volatile { Access::VOLATILE } else { Access::empty() };
@@ -320,7 +391,7 @@ impl<'t> Translator<'t> {
             S8,
             align(0),
         ));
-        if opcode != Opcode::Memset {
+        if !name.starts_with("memset") {
             let mut access = Access::LOAD | volatile;
             access.set(
                 Access::INVARIANT | Access::DEREFERENCEABLE,
@@ -334,44 +405,58 @@ impl<'t> Translator<'t> {
 
     fn start_variable_arguments(&mut self, it: &Instruction, list: &'t Value) -> Parsed<()> {
         let ty = Ty::scalar(self.target.abi().va_list_bits());
-        let memory = self.memory_operand(it, list, Access::STORE, ty, self.known_alignment(list));
+        let memory =
+            self.memory_operand(it, list, Access::STORE, ty, self.scope.known_alignment(list));
         let list = self.reg(list)?;
         self.e.insert(Inst::new(Opcode::Vastart, [list.into()]).with_memory(memory));
         Ok(())
     }
 
-    /// One that stays an intrinsic. We have no table of them, so only well-known kinds are taken.
-    fn opaque_intrinsic(&mut self, it: &Instruction, name: &str) -> Parsed<()> {
-        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        let takes_immediates = starts(&["returnaddress", "frameaddress"]);
-        let is_pure = takes_immediates
-            || self.target.is_pure_intrinsic(name)
-            || starts(&["addressofreturnaddress", "sponentry"])
-            || starts(&["thread.pointer", "threadlocal.address"]);
-        if !is_pure && name != "va_copy" {
-            return refuse(format_args!("the intrinsic llvm.{name}"), None);
-        }
-        let declared = it
-            .callee()
-            .and_then(|name| self.file.signature_of(name))
-            .map(|it| it.parameters)
-            .unwrap_or_default();
-        let mut operands: Vec<Operand> = self.results(it).into_iter().map(Operand::def).collect();
-        operands.push(Operand::Intrinsic(format!("llvm.{name}").into()));
-        for (position, argument) in it.operands.iter().enumerate() {
-            let is_immediate = takes_immediates
-                || declared.get(position).is_some_and(|it| it.attributes.has("immarg"));
-            operands.push(
-                match argument.int().and_then(|it| it.to_i64()).filter(|_| is_immediate) {
-                    Some(value) => Operand::Imm(value),
-                    None => self.reg(argument)?.into(),
-                },
-            );
-        }
-        let opcode = if is_pure { Opcode::Intrinsic } else { Opcode::IntrinsicWSideEffects };
-        self.e.insert(Inst::new(opcode, operands).with_flags(it.flags));
+    /// `llvm.convert.to.fp16` or `llvm.convert.from.fp16`, in a release that reads them as two casts.
+    pub(super) fn half_conversion(&mut self, it: &Instruction, value: &Value) -> Parsed<()> {
+        let (source, result) = (self.reg(value)?, self.result(it)?);
+        let [first, second] = match it.ty {
+            Type::Int(_) => [Opcode::Fptrunc, Opcode::Bitcast],
+            _ => [Opcode::Bitcast, Opcode::Fpext],
+        };
+        let half = self.e.new_reg(F16);
+        self.build(first, &[half], &[source], Flags::NONE)?;
+        self.build(second, &[result], &[half], Flags::NONE)
+    }
+
+    /// A trap is a call, if the call site names a function for that.
+    fn trap_by_call(&mut self, it: &Instruction, function: &str) -> Parsed<()> {
+        let codes = it.operands.iter().map(|code| Ok(Argument::new(self.reg(code)?, false)));
+        let arguments = codes.collect::<Parsed<Vec<_>>>()?;
+        self.call_runtime(Operand::symbol(SymbolKind::External, function), &arguments);
         Ok(())
     }
+
+    /// `llvm.localescape`: a symbol for the offset of each of some stack objects.
+    fn escape(&mut self, objects: &[Value]) {
+        let position = self.e.position();
+        for (object, number) in objects.iter().zip(0..) {
+            let Some(slot) = object.local().and_then(|name| self.static_slot(name)) else {
+                continue;
+            };
+            let prefix = if self.e.config.subtarget.os == Os::Darwin { "L" } else { ".L" };
+            let symbol = format!("<mcsymbol {prefix}{}$frame_escape_{number}>", self.e.name);
+            let operands = [Operand::Verbatim(symbol.into()), Operand::Stack(slot)];
+            let first = self.e.insts_in(ENTRY).next();
+            self.e.move_to(Position { block: ENTRY, next: first });
+            let escape = self.e.insert(Inst::target(target_opcode!(LOCAL_ESCAPE), operands));
+            self.prologue.0.get_or_insert(escape);
+        }
+        self.e.move_to(position);
+    }
+}
+
+/// LLVM's number for a rounding mode that metadata names.
+fn rounding_mode(mode: &Value) -> Option<i64> {
+    let Kind::Metadata(text) = &mode.kind else { return None };
+    let name = text.trim_matches(['!', '"']).strip_prefix("round.")?;
+    let modes = ["towardzero", "tonearest", "upward", "downward", "tonearestaway"];
+    modes.iter().position(|it| *it == name).map(|it| it as i64)
 }
 
 /// A constrained operation that may ignore exceptions raises none that matter.

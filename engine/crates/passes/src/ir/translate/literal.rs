@@ -4,17 +4,18 @@
 //! no tail call, and branches just as the IR does.
 
 use gisel_mir::mir::promises::{ASSUME, DEREFERENCEABLE, NOUNDEF};
-use gisel_mir::mir::ty::S1;
+use gisel_mir::mir::ty::I1;
 use gisel_mir::mir::{Flags, Inst, Name, Opcode, Operand, Predicate, Reg, RegName, Ty};
 use gisel_mir::num::Int;
 use gisel_mir::text::Parsed;
 
-use super::{Translator, machine_block};
-use crate::ir::syntax::{Instruction, Op, Value, ValueAttributes};
+use super::{Translator, refuse};
+use crate::ir::odds::Chance;
+use crate::ir::syntax::{Instruction, Kind, Op, Value, ValueAttributes};
 
 impl<'t> Translator<'t> {
     pub(super) fn keep_promises_of_parameters(&mut self) {
-        for it in &self.signature.parameters {
+        for it in &self.scope.signature.parameters {
             let regs = self.local_regs(&it.name, &it.ty);
             // A narrow one is a part of the register that is the input.
             let inputs: Vec<_> = regs.iter().map(|&reg| self.widest_source(reg)).collect();
@@ -42,18 +43,18 @@ impl<'t> Translator<'t> {
     fn promises_of_result(&self, it: &Instruction) -> ValueAttributes {
         let mut promises = match &it.op {
             Op::Call(call) => {
-                let declared = it.callee().and_then(|name| self.file.signature_of(name));
-                call.result.clone().with(declared.as_ref().map(|it| &it.result))
+                let declared = it.callee().and_then(|name| self.scope.file.signature_of(name));
+                call.result.clone().with(declared.map(|it| &it.result))
             }
             _ => ValueAttributes::default(),
         };
         for (kind, node) in &it.metadata {
-            let number = self.file.module.integers(node).first().and_then(Int::to_u64);
+            let number = self.module().integers(node).first().and_then(Int::to_u64);
             match kind.as_str() {
                 "noundef" | "nonnull" => promises.words.push(kind.clone()),
                 "align" => promises.align = number.filter(|it| it.is_power_of_two()),
                 "dereferenceable" => promises.dereferenceable = number.unwrap_or(0),
-                "range" => promises.ranges.push(self.file.module.range(node).intervals),
+                "range" => promises.ranges.push(self.module().range(node).intervals),
                 _ => {}
             }
         }
@@ -78,7 +79,7 @@ impl<'t> Translator<'t> {
                 self.poison_unless(Predicate::Ule, [index, last], reg)
             }
             Op::Call(_) if it.flags.intersects(Flags::FAST_MATH) && !is_intrinsic(it) => {
-                let always = self.e.iconst(S1, 1);
+                let always = self.e.iconst(I1, 1);
                 self.e.op_with(Opcode::Select, ty, &[always, reg, reg], it.flags)
             }
             _ => reg,
@@ -103,7 +104,7 @@ impl<'t> Translator<'t> {
         }
         if attributes.excluded_classes != 0 {
             let allowed = !attributes.excluded_classes & ALL_CLASSES;
-            let is_allowed = self.e.op_imm(Opcode::IsFpclass, ty.with_element(S1), reg, allowed);
+            let is_allowed = self.e.op_imm(Opcode::IsFpclass, ty.with_element(I1), reg, allowed);
             reg = self.poison_but_where(is_allowed, reg);
         }
         if ty.is_pointer() && attributes.has("nonnull") {
@@ -127,7 +128,7 @@ impl<'t> Translator<'t> {
 
     fn within(&mut self, reg: Reg, intervals: &[(Int, Int)]) -> Reg {
         let (ty, mut is_within) = (self.e.ty(reg), None);
-        let conditions: Ty = ty.with_element(S1);
+        let conditions: Ty = ty.with_element(I1);
         for (low, high) in intervals {
             let [start, length] = [low.clone(), high - low].map(|it| self.e.int(ty, it));
             let offset = self.e.sub(ty, reg, start);
@@ -139,7 +140,7 @@ impl<'t> Translator<'t> {
     }
 
     fn poison_unless(&mut self, predicate: Predicate, [a, b]: [Reg; 2], value: Reg) -> Reg {
-        let holds = self.e.compare(predicate, self.e.ty(a).with_element(S1), a, b);
+        let holds = self.e.compare(predicate, self.e.ty(a).with_element(I1), a, b);
         self.poison_but_where(holds, value)
     }
 
@@ -178,26 +179,40 @@ impl<'t> Translator<'t> {
     pub(super) fn literal_branch(&mut self, it: &Instruction) -> Parsed<()> {
         let value = self.reg(&it.operands[0])?;
         self.promise(NOUNDEF, [value.into()]);
-        let targets: Vec<_> = (0..it.labels.len())
-            .map(|position| machine_block(self.successor(it, position)))
-            .collect();
+        let edge = |block| (block, Chance::ALWAYS);
         if let Op::Branch = it.op {
-            self.jump_if(value, targets[0]);
-            self.jump(targets[1]);
+            self.fork(value, [0, 1].map(|position| edge(self.successor(position))));
             return Ok(());
         }
         let cases = self.each_reg(&it.operands[1..])?;
         let tests: Vec<_> =
-            cases.into_iter().map(|case| self.e.compare(Predicate::Eq, S1, value, case)).collect();
-        for (test, &target) in tests.into_iter().zip(&targets[1..]) {
+            cases.into_iter().map(|case| self.e.compare(Predicate::Eq, I1, value, case)).collect();
+        for (test, position) in tests.into_iter().zip(1..) {
             let next = self.extra_block();
             self.place_after(self.here(), next);
-            self.jump_if(test, target);
-            self.jump(next);
+            self.fork(test, [self.successor(position), next].map(edge));
             self.append_to(next);
         }
-        self.jump(targets[0]);
+        self.link(self.here(), &[edge(self.successor(0))]);
+        self.jump(self.successor(0));
         Ok(())
+    }
+
+    /// What translates, but to something of which the checker would not see the whole meaning.
+    pub(super) fn refuse_unmodelled(&self, it: &Instruction) -> Parsed<()> {
+        let what = match &it.op {
+            Op::LandingPad | Op::Resume => "exceptions",
+            Op::IndirectBranch => "indirectbr",
+            Op::Alloca { is_swift_error: true, .. } => "swifterror",
+            Op::Call(_) if it.is_terminator() => "exceptions",
+            Op::Call(call) if matches!(call.callee.kind, Kind::Assembly(_)) => "inline assembly",
+            Op::Call(call) if call.forwards => "forwarding variable arguments",
+            Op::Call(call) if !call.bundles.is_empty() && !it.calls_intrinsic("assume") => {
+                "operand bundles"
+            }
+            _ => return Ok(()),
+        };
+        refuse(format_args!("the meaning of {what}"), None)
     }
 
     /// So that a counterexample speaks of the IR's own values.
@@ -220,8 +235,8 @@ impl<'t> Translator<'t> {
     }
 
     fn rebind(&mut self, name: &str, regs: Vec<Reg>) {
-        if let Some(local) = self.locals.get_mut(name) {
-            local.regs = Some(regs);
+        if let Some(index) = self.scope.index_of(name) {
+            self.regs[index] = Some(regs);
         }
     }
 }

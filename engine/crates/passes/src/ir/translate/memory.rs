@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use gisel_mir::config::Os;
-use gisel_mir::mir::ty::S64;
+use gisel_mir::config::{OptLevel, Os};
+use gisel_mir::mir::ty::I64;
 use gisel_mir::mir::{
     Access, AtomicOrdering, Flags, Inst, MemOperand, Name, Opcode, Operand, StackObject, StackSlot,
     Ty,
@@ -12,8 +12,10 @@ use gisel_mir::num::Int;
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 
-use super::{Origin, Translator, invalid};
+use super::blocks::bare;
+use super::{Translator, invalid};
 use crate::ir::refuse;
+use crate::ir::scope::{Origin, Place};
 use crate::ir::syntax::{Instruction, MemoryAccess, Op, Value};
 
 impl<'t> Translator<'t> {
@@ -29,8 +31,9 @@ impl<'t> Translator<'t> {
 
     /// The stack object of an `alloca` of constant size in the entry block.
     pub(super) fn static_slot(&mut self, name: &str) -> Option<StackSlot> {
-        let Origin::Instruction(it, 0) = self.locals.get(name)?.origin else { return None };
-        let Op::Alloca { ty, align } = &it.op else { return None };
+        let origin = self.scope.locals[self.scope.index_of(name)?].origin;
+        let Origin::Instruction(it, 0) = origin else { return None };
+        let Op::Alloca { ty, align, is_swift_error: false } = &it.op else { return None };
         let count = it.operands.first().map_or(Some(1), |count| count.int()?.to_u64())?;
         let align = align.unwrap_or_else(|| self.preferred_align(ty));
         let object = StackObject {
@@ -47,21 +50,21 @@ impl<'t> Translator<'t> {
             return self.result(it).map(|result| _ = self.e.frame_index(result, slot));
         }
         if self.e.config.subtarget.os == Os::Windows {
-            return refuse("a dynamic alloca on Windows", None);
+            return refuse("a dynamic alloca on Windows, as GlobalISel does not", None);
         }
         let count = self.reg(it.operands.first().unwrap_or(&Value::of_int(Int::one(32))))?;
         if !self.e.ty(count).is_scalar() {
             return invalid("the number of elements must be an integer");
         }
         let count =
-            if self.e.ty(count) == S64 { count } else { self.e.resize(Opcode::Zext, S64, count) };
-        let (bytes, each) = (self.e.new_reg(S64), self.int(Int::new(64, ty.size().into()))?);
+            if self.e.ty(count) == I64 { count } else { self.e.resize(Opcode::Zext, I64, count) };
+        let (bytes, each) = (self.e.new_reg(I64), self.int(Int::new(64, ty.size().into()))?);
         self.e.mul(bytes, count, each);
         let stack_align = self.target.abi().stack_align();
-        let slack = self.e.iconst(S64, stack_align as i64 - 1);
-        let padded = self.e.op_with(Opcode::Add, S64, &[bytes, slack], Flags::NUW);
-        let mask = self.e.iconst(S64, -(stack_align as i64));
-        let size = self.e.and(S64, padded, mask);
+        let slack = self.e.iconst(I64, stack_align as i64 - 1);
+        let padded = self.e.op_with(Opcode::Add, I64, &[bytes, slack], Flags::NUW);
+        let mask = self.e.iconst(I64, -(stack_align as i64));
+        let size = self.e.and(I64, padded, mask);
         let align = Some(align.unwrap_or(1).max(self.preferred_align(ty)))
             .filter(|&it| it > stack_align)
             .unwrap_or(1);
@@ -149,6 +152,24 @@ impl<'t> Translator<'t> {
         access
     }
 
+    fn is_dereferenceable(&self, pointer: &Value, size: u64, align: u64) -> bool {
+        let is_refined = self.e.release.refines_dereferenceable();
+        // Without a dominator tree, LLVM sees only that these blocks have run before this one.
+        let has_run = |block| {
+            block == 0 || block == self.current || self.scope.predecessors[self.current] == [block]
+        };
+        let place = Place { block: self.current, index: self.current_index };
+        let holds = |origin: Origin| match origin {
+            Origin::Instruction(Instruction { op: Op::Alloca { .. }, operands, .. }, _) => {
+                is_refined || operands.iter().all(|count| count.int().is_some_and(Int::is_one))
+            }
+            Origin::Instruction(_, block) if !has_run(block) => false,
+            _ => !is_refined || self.scope.is_not_freed(origin, place),
+        };
+        let is_asked = !is_refined || self.e.config.subtarget.opt_level != OptLevel::O0;
+        is_asked && self.scope.is_dereferenceable(pointer, (size, align), holds)
+    }
+
     /// An aggregate takes an access for each member.
     fn load_or_store(&mut self, it: &Instruction, ty: &Type, whole: &MemOperand) -> Parsed<()> {
         let leaves = ty.leaves();
@@ -163,7 +184,7 @@ impl<'t> Translator<'t> {
         let range = it
             .node("range")
             .filter(|_| leaves.len() == 1)
-            .map(|node| Arc::new(self.file.module.range(node)));
+            .map(|node| Arc::new(self.module().range(node)));
         for (reg, (leaf, offset)) in regs.into_iter().zip(leaves) {
             let address = self.e.object_offset(base, offset as i64);
             let base_align = 1 << (whole.base_align | offset).trailing_zeros();
@@ -197,6 +218,5 @@ impl<'t> Translator<'t> {
 }
 
 fn object_name(alloca: &Instruction) -> Name {
-    let is_plain = !alloca.name.starts_with(|first: char| first.is_ascii_digit() || first == '"');
-    if is_plain { alloca.name.clone() } else { Name::default() }
+    bare(&alloca.name).unwrap_or_default().into()
 }

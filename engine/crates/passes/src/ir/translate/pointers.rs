@@ -1,47 +1,13 @@
-//! Address arithmetic, and what is known of the memory behind a pointer.
+//! Address arithmetic, and how a memory operand names an address.
 
-use gisel_mir::mir::{Flags, Linkage, Opcode, Pointee, Reg};
+use gisel_mir::mir::{Flags, Opcode, Pointee, Reg};
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 use smol_str::format_smolstr;
 
-use super::{Origin, Translator, invalid};
-use crate::ir::syntax::{Instruction, Kind, Op, Value};
-
-/// How far back the analyses of a pointer look.
-const DEPTH: usize = 16;
-
-/// What one index of a `getelementptr` adds.
-enum Step<'a> {
-    Bytes(i64),
-    Scaled(&'a Value, u64),
-}
-
-fn steps<'a>(mut ty: &'a Type, indices: &'a [Value]) -> Parsed<Vec<Step<'a>>> {
-    let mut steps = Vec::new();
-    for (position, index) in indices.iter().enumerate() {
-        let lane = if let Kind::Members(lanes) = &index.kind { lanes.first() } else { Some(index) };
-        let member = match ty {
-            _ if position == 0 => Some((ty, 0)),
-            Type::Struct(_) => {
-                lane.and_then(Value::int).and_then(|field| ty.member(field.to_u64()?))
-            }
-            Type::Array(_, element) | Type::Vector { element, .. } => Some((&**element, 0)),
-            _ => None,
-        };
-        let Some((member, offset)) = member.filter(|_| matches!(index.ty.element(), Type::Int(_)))
-        else {
-            return invalid(format!("index {} does not lead into {ty}", position + 1));
-        };
-        steps.push(match index.int().and_then(|index| index.to_i64()) {
-            _ if position > 0 && matches!(ty, Type::Struct(_)) => Step::Bytes(offset as i64),
-            Some(count) => Step::Bytes(count.wrapping_mul(member.size() as i64)),
-            None => Step::Scaled(index, member.size()),
-        });
-        ty = member;
-    }
-    Ok(steps)
-}
+use super::{Translator, invalid};
+use crate::ir::pointers::{Step, steps};
+use crate::ir::syntax::{Instruction, Kind, Value};
 
 impl<'t> Translator<'t> {
     pub(super) fn element_pointer(
@@ -55,7 +21,17 @@ impl<'t> Translator<'t> {
         if !pointer.holds_pointers() || !it.operands.iter().all(fits) {
             return invalid("getelementptr needs a pointer, and vectors of one length");
         }
-        let offset_ty = pointer.with_element_bits(pointer.element_bits());
+        let is_unmoved = it.operands[0].ty == it.ty
+            && it.operands[1..].iter().all(|it| *it == Value::zero(&it.ty));
+        if is_unmoved
+            && constant.is_none()
+            && !self.is_literal
+            && self.e.release.shares_unmoved_pointers()
+        {
+            self.alias(it, vec![base]);
+            return Ok(());
+        }
+        let offset_ty = pointer.as_integers();
         if self.e.ty(base) != pointer {
             base = self.e.splat_of(pointer, base);
         }
@@ -115,147 +91,14 @@ impl<'t> Translator<'t> {
 
     /// How a memory operand names this address.
     pub(super) fn pointee(&self, pointer: &Value) -> Pointee {
-        let word = match &pointer.kind {
-            Kind::Local(name) => {
-                return Pointee::Ir(format_smolstr!("%ir.{}", self.locals[&**name].printed));
-            }
-            Kind::Global(name) => return Pointee::Ir(format_smolstr!("@{name}")),
-            Kind::Expression(expression) => &expression.text,
-            Kind::Undef => "undef",
-            Kind::Poison => "poison",
-            _ => "null",
-        };
-        Pointee::Ir(format_smolstr!("`{} {word}`", pointer.ty))
-    }
-
-    /// The instruction or constant expression that computes `value`.
-    fn computation<'a>(&self, value: &'a Value) -> Option<&'a Instruction>
-    where
-        't: 'a,
-    {
-        match &value.kind {
-            Kind::Expression(expression) => Some(&expression.instruction),
-            _ => self.definition(value),
-        }
-    }
-
-    /// The pointer that `pointer` is derived from in one step, and by how much if that is constant.
-    fn derivation<'a>(&self, pointer: &'a Value) -> Option<(&'a Value, Option<i64>)>
-    where
-        't: 'a,
-    {
-        let it = self.computation(pointer)?;
-        let offset = match &it.op {
-            Op::Plain(Opcode::Bitcast | Opcode::AddrspaceCast) => Some(0),
-            Op::Call(_)
-                if it.callee().is_some_and(|name| name.starts_with("llvm.threadlocal.address")) =>
-            {
-                Some(0)
-            }
-            Op::ElementPointer(ty) => {
-                steps(ty, &it.operands[1..]).ok()?.iter().try_fold(0i64, |sum, step| match step {
-                    Step::Bytes(bytes) => sum.checked_add(*bytes),
-                    Step::Scaled(..) => None,
-                })
-            }
-            _ => return None,
-        };
-        Some((it.operands.first()?, offset))
-    }
-
-    /// What `pointer` points into, as far back as can be seen.
-    pub(super) fn underlying<'a>(&self, pointer: &'a Value) -> &'a Value
-    where
-        't: 'a,
-    {
-        let chain =
-            std::iter::successors(Some(pointer), |it| self.derivation(it).map(|(base, _)| base));
-        chain.take(DEPTH).last().unwrap_or(pointer)
+        Pointee::Ir(match &pointer.kind {
+            Kind::Local(name) => format_smolstr!("%ir.{}", self.printed(name)),
+            Kind::Global(name) => format_smolstr!("@{name}"),
+            _ => format_smolstr!("`{} {pointer}`", pointer.ty),
+        })
     }
 
     pub(super) fn is_constant_memory(&self, pointer: &Value) -> bool {
-        let Kind::Global(name) = &self.underlying(pointer).kind else { return false };
-        self.optimizes
-            && self.file.module.globals.get(name).is_some_and(|global| global.is_constant)
-    }
-
-    /// Whether `size` bytes at `pointer` can always be read, and are aligned to `align`.
-    pub(super) fn is_dereferenceable(&self, pointer: &Value, size: u64, align: u64) -> bool {
-        let (mut pending, mut seen) = (vec![(pointer, size)], Vec::new());
-        for _ in 0..DEPTH {
-            let Some((pointer, size)) = pending.pop() else { return true };
-            // LLVM gives up on meeting a pointer twice.
-            if seen.contains(&pointer) {
-                return false;
-            }
-            seen.push(pointer);
-            match (self.derivation(pointer), self.computation(pointer)) {
-                (Some((base, Some(offset @ 0..))), _) if (offset as u64).is_multiple_of(align) => {
-                    pending.push((base, size.saturating_add(offset as u64)));
-                }
-                (None, Some(Instruction { op: Op::Plain(Opcode::Select), operands, .. })) => {
-                    pending.extend(operands[1..].iter().map(|choice| (choice, size)));
-                }
-                (None, _)
-                    if self.object(pointer).is_some_and(|it| it.0 >= size && it.1 >= align) => {}
-                _ => return false,
-            }
-        }
-        false
-    }
-
-    pub(super) fn known_alignment(&self, mut pointer: &'t Value) -> u64 {
-        let mut offsets = 0;
-        for _ in 0..DEPTH {
-            let Some((base, Some(offset))) = self.derivation(pointer) else { break };
-            (pointer, offsets) = (base, offsets | offset as u64);
-        }
-        1 << (self.object(pointer).map_or(1, |(_, align)| align) | offsets).trailing_zeros()
-    }
-
-    /// The size and alignment that the definition of `pointer` promises.
-    fn object(&self, pointer: &Value) -> Option<(u64, u64)> {
-        if let Kind::Global(name) = &pointer.kind {
-            let global = self.file.module.globals.get(name)?;
-            return Some((
-                global.size.filter(|_| global.linkage != Linkage::ExternWeak)?,
-                global.align.max(1),
-            ));
-        }
-        match self.origin(pointer)? {
-            Origin::Parameter(parameter) => {
-                let attributes = &parameter.attributes;
-                let implied =
-                    attributes.pointee.as_ref().filter(|_| attributes.has("sret")).map(Type::align);
-                let size = attributes
-                    .pointee
-                    .as_ref()
-                    .map_or(0, Type::size)
-                    .max(attributes.dereferenceable);
-                Some((size, attributes.align.or(implied).unwrap_or(1)))
-            }
-            Origin::Instruction(it, _) => match &it.op {
-                Op::Alloca { ty, align } => {
-                    let is_single = it
-                        .operands
-                        .first()
-                        .is_none_or(|it| it.int().is_some_and(|count| count.is_one()));
-                    Some((
-                        if is_single { ty.size() } else { 0 },
-                        align.unwrap_or_else(|| self.preferred_align(ty)),
-                    ))
-                }
-                Op::Call(call) => {
-                    Some((call.result.dereferenceable, call.result.align.unwrap_or(1)))
-                }
-                _ => {
-                    let number = |kind| self.file.module.integers(it.node(kind)?).first()?.to_u64();
-                    Some((
-                        number("dereferenceable").unwrap_or(0),
-                        number("align").unwrap_or(1).max(1),
-                    ))
-                }
-            },
-        }
+        self.optimizes && self.scope.is_into_constant(pointer)
     }
 }

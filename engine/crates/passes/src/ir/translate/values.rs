@@ -1,16 +1,17 @@
 //! The registers that stand for IR values. An aggregate has one for each scalar or vector in it.
 
+use std::ops::Range;
+
 use gisel_mir::config::Filler;
-use gisel_mir::mir::{Flags, Inst, Name, Opcode, Operand, Reg, SymbolKind};
+use gisel_mir::mir::{Flags, Opcode, Operand, Reg, SymbolKind};
 use gisel_mir::num::Int;
-use gisel_mir::target_opcode;
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 
-use super::{Origin, Translator, invalid};
+use super::{Translator, invalid, refuse};
 use crate::ir::syntax::{Instruction, Kind, Op, Value};
 
-impl<'t> Translator<'t> {
+impl Translator<'_> {
     pub(super) fn regs(&mut self, value: &Value) -> Parsed<Vec<Reg>> {
         match &value.kind {
             Kind::Local(name) => Ok(self.local_regs(name, &value.ty)),
@@ -56,8 +57,8 @@ impl<'t> Translator<'t> {
     pub(super) fn local_regs(&mut self, name: &str, ty: &Type) -> Vec<Reg> {
         let mut fresh =
             || ty.leaves().into_iter().map(|(leaf, _)| self.e.new_reg(leaf.ty())).collect();
-        match self.locals.get_mut(name) {
-            Some(local) => local.regs.get_or_insert_with(fresh).clone(),
+        match self.scope.index_of(name) {
+            Some(index) => self.regs[index].get_or_insert_with(fresh).clone(),
             None => fresh(),
         }
     }
@@ -75,7 +76,7 @@ impl<'t> Translator<'t> {
 
     /// Makes an instruction's result another name for `regs`, or a copy if it has been used.
     pub(super) fn alias(&mut self, instruction: &Instruction, regs: Vec<Reg>) {
-        match self.locals.get_mut(&*instruction.name).map(|local| &mut local.regs) {
+        match self.scope.index_of(&instruction.name).map(|index| &mut self.regs[index]) {
             Some(Some(own)) => {
                 own.iter().zip(regs).for_each(|(&to, from)| _ = self.e.copy(to, from))
             }
@@ -84,19 +85,10 @@ impl<'t> Translator<'t> {
         }
     }
 
-    pub(super) fn origin(&self, value: &Value) -> Option<Origin<'t>> {
-        self.locals.get(&**value.local()?).map(|local| local.origin)
-    }
-
-    pub(super) fn definition(&self, value: &Value) -> Option<&'t Instruction> {
-        match self.origin(value)? {
-            Origin::Instruction(instruction, _) => Some(instruction),
-            Origin::Parameter(_) => None,
-        }
-    }
-
     fn constant(&mut self, value: &Value) -> Parsed<Reg> {
+        let splat = value.float_splat().filter(|_| self.e.release.has_float_splats());
         if let Kind::Members(lanes) = &value.kind
+            && splat.is_none()
             && let [only] = &lanes[..]
         {
             let (reg, lane) = (self.e.new_reg(value.ty.ty()), self.reg(only)?);
@@ -105,7 +97,7 @@ impl<'t> Translator<'t> {
         }
         let reg = self.e.new_reg(value.ty.ty());
         self.constants.insert(value.clone(), reg);
-        match &value.kind {
+        match splat.unwrap_or(&value.kind) {
             Kind::Int(value) => self.e.int(reg, value.clone()),
             Kind::Float(value) => self.e.float_constant(reg, *value),
             Kind::Zero => self.e.iconst(reg, 0),
@@ -114,7 +106,7 @@ impl<'t> Translator<'t> {
             }
             Kind::Undef | Kind::Poison => self.e.undef(reg),
             Kind::Global(name) => {
-                let symbol = self.global(name)?;
+                let symbol = Operand::symbol(SymbolKind::Global, name.clone());
                 self.e.value(Opcode::GlobalValue, reg.into(), &[symbol], Flags::NONE)
             }
             Kind::Members(lanes) => {
@@ -124,29 +116,43 @@ impl<'t> Translator<'t> {
             Kind::Expression(expression) => {
                 self.operation(&expression.instruction, Some(reg)).map(|()| reg)?
             }
-            Kind::Local(_) | Kind::Metadata(_) => return invalid("expected a constant"),
+            Kind::BlockAddress(_) | Kind::Signed(_) if self.is_literal => {
+                return refuse(format_args!("the meaning of {value}"), None);
+            }
+            Kind::BlockAddress(names) => {
+                let [function, block] = &**names;
+                let block =
+                    if function == self.scope.name { self.printed(block) } else { block.clone() };
+                let text = format!("blockaddress(@{function}, %ir-block.{block})");
+                self.e.value(
+                    Opcode::BlockAddr,
+                    reg.into(),
+                    &[Operand::Verbatim(text.into())],
+                    Flags::NONE,
+                )
+            }
+            Kind::Signed(parts) => self.signed(reg, parts)?,
+            Kind::Local(_) | Kind::Metadata(_) | Kind::Assembly(_) => {
+                return invalid("expected a constant");
+            }
         };
         Ok(reg)
     }
 
-    pub(super) fn global(&self, name: &Name) -> Parsed<Operand> {
-        if !self.file.module.globals.contains_key(name) {
-            let error = gisel_mir::diag::Diagnostic::error(format!("@{name} is not declared"));
-            return Err(error.with_help("paste its 'declare' or 'global' line too").into());
-        }
-        Ok(Operand::symbol(SymbolKind::Global, name.clone()))
+    /// A `ptrauth` constant.
+    fn signed(&mut self, reg: Reg, parts: &[Value]) -> Parsed<Reg> {
+        let number =
+            |position: usize| parts.get(position).and_then(Value::int).map_or(0, Int::low_u128);
+        let null = Value::zero(&Type::Pointer(0));
+        let (pointer, address) = (self.reg(&parts[0])?, self.reg(parts.get(3).unwrap_or(&null))?);
+        let [key, discriminator] = [1, 2].map(|position| Operand::Imm(number(position) as i64));
+        let operands = [pointer.into(), key, address.into(), discriminator];
+        Ok(self.e.value(Opcode::PtrauthGlobalValue, reg.into(), &operands, Flags::NONE))
     }
 
     /// `extractvalue` and `insertvalue` only rename registers.
     pub(super) fn member_access(&mut self, it: &Instruction, path: &[u32]) -> Parsed<()> {
-        let (mut member, mut first) = (&it.operands[0].ty, 0);
-        for &index in path {
-            let earlier = (0..index).filter_map(|index| member.member(index.into()));
-            first += earlier.map(|(ty, _)| ty.leaves().len()).sum::<usize>();
-            member = member.member(index.into()).map_or(member, |(ty, _)| ty);
-        }
-        let mut regs = self.regs(&it.operands[0])?;
-        let range = first..first + member.leaves().len();
+        let (mut regs, range) = (self.regs(&it.operands[0])?, leaf_range(&it.operands[0].ty, path));
         if let Op::InsertValue(_) = it.op {
             regs.splice(range, self.regs(&it.operands[1])?);
         } else {
@@ -155,24 +161,18 @@ impl<'t> Translator<'t> {
         self.alias(it, regs);
         Ok(())
     }
+}
 
-    pub(super) fn debug_value(&mut self, value: &Value, nodes: &[Name; 2]) -> Parsed<()> {
-        let places: Vec<Operand> = match &value.kind {
-            Kind::Local(_) => self.regs(value)?.into_iter().map(Operand::from).collect(),
-            Kind::Int(wide) if wide.width() > 64 => vec![Operand::Int(wide.clone())],
-            Kind::Int(value) => vec![Operand::Imm(value.sext(64).low_u128() as i64)],
-            Kind::Float(value) => vec![Operand::Float(*value)],
-            Kind::Zero => vec![Operand::Imm(0)],
-            _ => vec![Reg::NONE.into()],
+/// Which of an aggregate's scalars and vectors make up the member that `path` leads to.
+pub fn leaf_range(mut ty: &Type, path: &[u32]) -> Range<usize> {
+    let mut first = 0;
+    for &index in path {
+        let count = |index: u32| ty.member(index.into()).map_or(0, |(it, _)| it.leaves().len());
+        first += match ty {
+            Type::Array(..) => index as usize * count(0),
+            _ => (0..index).map(count).sum(),
         };
-        for place in places {
-            let nodes = nodes.clone().map(Operand::Verbatim);
-            let offset = if value.local().is_some() { Reg::NONE.into() } else { Operand::Imm(0) };
-            self.e.insert(Inst::target(
-                target_opcode!(DBG_VALUE),
-                [place, offset].into_iter().chain(nodes),
-            ));
-        }
-        Ok(())
+        ty = ty.member(index.into()).map_or(ty, |(member, _)| member);
     }
+    first..first + ty.leaves().len()
 }

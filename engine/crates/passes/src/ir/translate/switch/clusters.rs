@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use gisel_mir::mir::BlockId;
 use gisel_mir::num::Int;
 
+use crate::ir::odds::Chance;
+
 pub const WORD_BITS: u64 = 64;
 
 /// Neighbouring cases that one test, one table or one word of bits tells apart.
@@ -12,7 +14,7 @@ pub const WORD_BITS: u64 = 64;
 pub struct Cluster {
     pub low: Int,
     pub high: Int,
-    pub weight: u64,
+    pub chance: Chance,
     pub kind: Kind,
     /// The block that jumps through its table, or one for each bit test, once they are placed.
     pub blocks: Vec<BlockId>,
@@ -31,6 +33,7 @@ pub enum Kind {
 pub struct BitTest {
     pub mask: u64,
     pub target: BlockId,
+    pub chance: Chance,
 }
 
 impl Cluster {
@@ -54,12 +57,34 @@ impl Cluster {
             && self.high.to_u64().is_some_and(|it| it < WORD_BITS)
     }
 
+    /// Whether each value from the first bit to the last is one of its cases.
+    pub fn fills(&self, tests: &[BitTest]) -> bool {
+        let cases: u32 = tests.iter().map(|test| test.mask.count_ones()).sum();
+        !self.is_within_first_word() && u64::from(cases) == self.len()
+    }
+
+    /// Whether some value within it leads to the default.
+    pub fn has_gaps(&self, default: BlockId) -> bool {
+        match &self.kind {
+            Kind::Range(_) => false,
+            Kind::Bits(tests) => !self.fills(tests),
+            Kind::Table(ranges) => {
+                ranges
+                    .iter()
+                    .filter(|it| it.target() != Some(default))
+                    .map(Cluster::len)
+                    .sum::<u64>()
+                    < self.len()
+            }
+        }
+    }
+
     fn over(ranges: &[Cluster], kind: Kind) -> Self {
         let (low, high) = (ranges[0].low.clone(), ranges[ranges.len() - 1].high.clone());
         Self {
             low,
             high,
-            weight: ranges.iter().map(|it| it.weight).sum(),
+            chance: ranges.iter().map(|it| it.chance).sum(),
             kind,
             blocks: Vec::new(),
         }
@@ -72,7 +97,7 @@ pub fn ranges(mut cases: Vec<Cluster>) -> Vec<Cluster> {
     cases.dedup_by(|next, last| {
         let joins = next.target() == last.target() && (&next.low - &last.high).is_one();
         if joins {
-            (last.high, last.weight) = (next.high.clone(), last.weight + next.weight);
+            (last.high, last.chance) = (next.high.clone(), last.chance + next.chance);
         }
         joins
     });
@@ -140,6 +165,7 @@ fn partition(
 
 pub struct TablePolicy {
     pub fewest_entries: usize,
+    pub most_entries: u64,
     pub least_percent_used: u64,
     /// Whether to look for tables among parts of the cases, and not only for one of them all.
     pub searches: bool,
@@ -158,7 +184,7 @@ pub fn with_tables(ranges: Vec<Cluster>, policy: &TablePolicy) -> Vec<Cluster> {
     let is_dense = |start: usize, end: usize| {
         let used = cases_before[end] - cases_before[start];
         let entries = span(&ranges[start..end]);
-        used * 100 >= entries * policy.least_percent_used
+        entries <= policy.most_entries && used * 100 >= entries * policy.least_percent_used
     };
     let score = |length| match length {
         1 => 2,
@@ -204,16 +230,14 @@ fn bit_tests(ranges: &[Cluster]) -> Vec<BitTest> {
     let first_bit = if whole.is_within_first_word() { whole.low.low_u128() as u64 } else { 0 };
     let mut tests = Vec::new();
     for target in targets(ranges) {
-        let (mut weight, mut mask) = (0, 0);
+        let (mut chance, mut mask) = (Chance::NEVER, 0);
         for range in ranges.iter().filter(|range| range.target() == Some(target)) {
             let ones = u64::MAX >> (WORD_BITS - range.len());
             mask |= ones << (first_bit + whole.distance_to(&range.low));
-            weight += range.weight;
+            chance = chance + range.chance;
         }
-        tests.push((weight, BitTest { mask, target }));
+        tests.push(BitTest { mask, target, chance });
     }
-    tests.sort_by_key(|&(weight, BitTest { mask, .. })| {
-        (Reverse((weight, mask.count_ones())), mask)
-    });
-    tests.into_iter().map(|(_, test)| test).collect()
+    tests.sort_by_key(|test| (Reverse((test.chance, test.mask.count_ones())), test.mask));
+    tests
 }

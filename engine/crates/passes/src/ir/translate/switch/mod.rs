@@ -10,7 +10,8 @@ use gisel_mir::mir::{BlockId, Reg};
 use gisel_mir::num::Int;
 use gisel_mir::text::Parsed;
 
-use super::{Translator, invalid, machine_block};
+use super::{Translator, invalid};
+use crate::ir::odds::Chance;
 use crate::ir::syntax::{Instruction, Op};
 
 /// Up to this many clusters are tested one after another.
@@ -20,6 +21,7 @@ struct Switch {
     value: Reg,
     first_block: BlockId,
     default: BlockId,
+    default_chance: Chance,
     is_exhaustive: bool,
     /// Code outside the first block, which LLVM builds last and kind by kind.
     deferred: Vec<Site>,
@@ -31,20 +33,22 @@ struct Subtree {
     clusters: Vec<Cluster>,
     at_least: Option<Int>,
     below: Option<Int>,
-    default_weight: u64,
+    default_chance: Chance,
 }
 
 impl Translator<'_> {
     pub(super) fn switch(&mut self, it: &Instruction) -> Parsed<()> {
-        let default = self.successor(it, 0);
-        let weights = self.weights(it);
+        let (default, default_chance) = self.edge(0);
+        // Without the optimiser LLVM counts the default once, even if some cases lead there too.
+        let default_chance =
+            if self.optimizes { default_chance } else { self.odds[self.current][0] };
         let case = |position: usize| {
             let value = it.operands[position].int()?;
-            let kind = Kind::Range(machine_block(self.successor(it, position)));
+            let kind = Kind::Range(self.successor(position));
             Some(Cluster {
                 low: value.clone(),
                 high: value.clone(),
-                weight: weights[position],
+                chance: self.odds[self.current][position],
                 kind,
                 blocks: Vec::new(),
             })
@@ -54,27 +58,25 @@ impl Translator<'_> {
             return invalid(format!("the case {} is listed twice", pair[1].low));
         }
         if ranges.is_empty() {
-            self.jump_or_fall(machine_block(default));
+            self.go_to(default);
             return Ok(());
         }
 
         let clusters = self.cluster(ranges);
+        let first_by_default =
+            self.scope.blocks[self.scope.successors[self.current][0]].code().next();
         let mut switch = Switch {
             value: self.reg(&it.operands[0])?,
             first_block: self.here(),
-            default: machine_block(default),
-            is_exhaustive: self.is_unreachable(default),
+            default,
+            default_chance,
+            is_exhaustive: first_by_default.is_some_and(|it| matches!(it.op, Op::Unreachable)),
             deferred: Vec::new(),
         };
         let splits =
             self.e.config.subtarget.opt_level != OptLevel::O0 && !self.e.attributes.has("minsize");
-        let whole = Subtree {
-            block: self.here(),
-            clusters,
-            at_least: None,
-            below: None,
-            default_weight: weights[0],
-        };
+        let whole =
+            Subtree { block: self.here(), clusters, at_least: None, below: None, default_chance };
         let mut pending = vec![whole];
         while let Some(subtree) = pending.pop() {
             if splits && subtree.clusters.len() > LEAF {
@@ -88,38 +90,13 @@ impl Translator<'_> {
         deferred.iter().try_for_each(|site| self.emit(&switch, site))
     }
 
-    fn is_unreachable(&self, block: usize) -> bool {
-        let mut code = self.blocks[block]
-            .instructions
-            .iter()
-            .filter(|it| !matches!(it.op, Op::Phi | Op::DebugValue(_)));
-        code.next().is_some_and(|first| matches!(first.op, Op::Unreachable))
-    }
-
-    /// How likely each label is: as the profile says, or evenly among those that go anywhere.
-    fn weights(&self, it: &Instruction) -> Vec<u64> {
-        let node = it
-            .node("prof")
-            .and_then(|node| self.file.outline.metadata.get(&node.get(1..)?.parse().ok()?));
-        let listed = node.into_iter().flat_map(|node| node.split("i32 ").skip(1));
-        let listed: Vec<u64> = listed
-            .filter_map(|it| it.split([',', '}']).next()?.parse::<u32>().ok())
-            .map(u64::from)
-            .collect();
-        let weight = |position: usize| match self.terminator(self.successor(it, position)).op {
-            _ if !self.optimizes => 1,
-            _ if listed.len() == it.labels.len() => listed[position],
-            Op::Unreachable => 0,
-            _ => 1,
-        };
-        // The default's weight is halved at each level of the tree.
-        (0..it.labels.len()).map(|position| weight(position) << 12).collect()
-    }
-
     fn cluster(&self, mut clusters: Vec<Cluster>) -> Vec<Cluster> {
         let attributes = &self.e.attributes;
+        let (fewest_entries, most) =
+            self.target.translation().jump_table_entries(attributes.has("minsize"));
         let policy = TablePolicy {
-            fewest_entries: if attributes.has("minsize") { 4 } else { 10 },
+            fewest_entries,
+            most_entries: if attributes.optimize_for_size() { u64::MAX } else { most },
             least_percent_used: if attributes.optimize_for_size() { 40 } else { 10 },
             searches: self.e.config.subtarget.opt_level != OptLevel::O0,
         };
@@ -135,8 +112,9 @@ impl Translator<'_> {
         subtree: Subtree,
         pending: &mut Vec<Subtree>,
     ) -> Parsed<()> {
-        let Subtree { block, mut clusters, at_least, below, default_weight } = subtree;
-        let upper = clusters.split_off(balance_point(&clusters));
+        let Subtree { block, mut clusters, at_least, below, default_chance } = subtree;
+        let (middle, chances) = balance_point(&clusters, default_chance / 2);
+        let upper = clusters.split_off(middle);
         let pivot = upper[0].low.clone();
         let halves =
             [(clusters, at_least, Some(pivot.clone())), (upper, Some(pivot.clone()), below)];
@@ -156,34 +134,34 @@ impl Translator<'_> {
                 clusters,
                 at_least,
                 below,
-                default_weight: default_weight / 2,
+                default_chance: default_chance / 2,
             });
             block
         });
-        self.emit_or_defer(
-            switch,
-            Site { block, code: Code::Pivot(pivot, lower), otherwise: Some(upper) },
-        )
+        let (code, otherwise) = (Code::Pivot(pivot, (lower, chances.0)), Some((upper, chances.1)));
+        self.emit_or_defer(switch, Site { block, code, otherwise })
     }
 
     fn leaf(
         &mut self,
         switch: &mut Switch,
-        Subtree { block: mut current, mut clusters, .. }: Subtree,
+        Subtree { block: mut current, mut clusters, default_chance, .. }: Subtree,
     ) -> Parsed<()> {
         if self.optimizes {
-            clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.weight));
+            clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.chance));
             // Of the least likely, one whose target comes next is tested last.
             let (last, next) = (clusters.len() - 1, self.block_after(current));
             let falls = |it: &Cluster| {
-                it.weight == clusters[last].weight && it.target().is_some_and(|it| Some(it) == next)
+                it.chance == clusters[last].chance && it.target().is_some_and(|it| Some(it) == next)
             };
             if let Some(position) = clusters[..last].iter().rposition(falls) {
                 clusters.swap(position, last);
             }
         }
         let (count, mut previous) = (clusters.len(), current);
+        let mut unhandled = default_chance + clusters.iter().map(|it| it.chance).sum();
         for (position, mut cluster) in clusters.into_iter().enumerate() {
+            unhandled = unhandled - cluster.chance;
             let further = (position + 1 < count).then(|| self.extra_block());
             let own = match &cluster.kind {
                 Kind::Range(_) => 0,
@@ -194,9 +172,14 @@ impl Translator<'_> {
             for &block in further.iter().chain(&cluster.blocks) {
                 self.place_after(std::mem::replace(&mut previous, block), block);
             }
-            let otherwise = further.or((!switch.is_exhaustive).then_some(switch.default));
+            let next = further.or((!switch.is_exhaustive).then_some(switch.default));
+            // The gaps of a table or of a word of bits take half of the default's chance.
+            let gaps =
+                if cluster.has_gaps(switch.default) { default_chance / 2 } else { Chance::NEVER };
+            let otherwise = next.map(|next| (next, unhandled - gaps));
+            cluster.chance = cluster.chance + gaps;
             if cluster.target().is_none() {
-                self.link_table(switch, current, &cluster, otherwise);
+                self.link_table(switch, current, &cluster, otherwise, gaps);
                 let code = Code::Lookup(cluster.clone());
                 switch.deferred.push(Site { block: current, code, otherwise });
             }
@@ -222,25 +205,26 @@ impl Translator<'_> {
     }
 }
 
-/// How many clusters go left, so that both sides weigh about the same and leaves are full.
-fn balance_point(clusters: &[Cluster]) -> usize {
+/// How many clusters go left, so that both sides are about as likely and leaves are full. Also how
+/// likely each side was before they were filled, with the default's `share` in both.
+fn balance_point(clusters: &[Cluster], share: Chance) -> (usize, (Chance, Chance)) {
     let (mut left, mut right) = (1, clusters.len() - 1);
-    let mut weights = (clusters[0].weight, clusters[right].weight);
+    let mut chances = (clusters[0].chance + share, clusters[right].chance + share);
     while left < right {
         let is_lefts_turn = (left + clusters.len() - right) % 2 == 1;
-        if weights.0 < weights.1 || weights.0 == weights.1 && is_lefts_turn {
-            weights.0 += clusters[left].weight;
+        if chances.0 < chances.1 || chances.0 == chances.1 && is_lefts_turn {
+            chances.0 = chances.0 + clusters[left].chance;
             left += 1;
         } else {
             right -= 1;
-            weights.1 += clusters[right].weight;
+            chances.1 = chances.1 + clusters[right].chance;
         }
     }
     // How many of `side` would be tested before this cluster.
     let rank = |it: &Cluster, side: &[Cluster]| {
         side.iter()
             .filter(|other| {
-                other.weight.cmp(&it.weight).then(it.low.signed_cmp(&other.low)).is_gt()
+                other.chance.cmp(&it.chance).then(it.low.signed_cmp(&other.low)).is_gt()
             })
             .count()
     };
@@ -251,7 +235,7 @@ fn balance_point(clusters: &[Cluster]) -> usize {
             (4.., ..=2) if rank(&lower[left - 1], upper) <= rank(&lower[left - 1], lower) => {
                 left -= 1
             }
-            _ => return left,
+            _ => return (left, chances),
         }
     }
 }

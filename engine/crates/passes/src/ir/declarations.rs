@@ -1,0 +1,176 @@
+//! What is wrong with a module outside the bodies of its functions.
+
+use std::ops::Range;
+
+use gisel_mir::diag::{Diagnostic, Span};
+use gisel_mir::limits;
+use gisel_mir::text::llvm::{FunctionItem, Outline};
+use gisel_mir::text::{Cursor, Parsed};
+use rustc_hash::FxHashSet;
+
+use super::{IrFile, keywords, parse};
+
+/// What is only refused is left for the function that needs it.
+pub fn errors(file: &IrFile) -> Vec<Diagnostic> {
+    let outline = &file.outline;
+    // After a broken item, the rest would be complaints about what it should have declared.
+    if !outline.problems.is_empty() {
+        return outline.problems.clone();
+    }
+    let signatures = file.signatures.iter().filter_map(|it| it.as_ref().err().cloned());
+    let checks = (outline.functions.iter().map(|item| function(file, item)))
+        .chain(outline.variables.iter().map(|(_, rest)| variable(file, rest)))
+        .chain(
+            outline.attribute_groups.values().map(|group| attribute_group(outline.cursor(group))),
+        )
+        .chain([outline.check_types(), unique_names(outline), metadata(outline)]);
+    let found = signatures.chain(checks.filter_map(Result::err)).map(|it| *it);
+    let mut errors: Vec<Diagnostic> = found.filter(Diagnostic::is_error).collect();
+    errors.sort_by_key(|it| it.span.map(|span| span.start));
+    errors.dedup();
+    errors.truncate(limits::MESSAGES);
+    errors
+}
+
+fn unique_names(outline: &Outline) -> Parsed<()> {
+    let functions = outline.functions.iter().map(|it| (it.name, it.prefix.end));
+    let mut globals = functions.chain(outline.variables.iter().map(|(name, it)| (*name, it.start)));
+    let mut seen = FxHashSet::default();
+    match globals.find(|(name, _)| !seen.insert(*name)) {
+        Some((name, at)) => {
+            outline.cursor(&(at..outline.text.len())).fail(format!("@{name} is defined twice"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn function(file: &IrFile, item: &FunctionItem) -> Parsed<()> {
+    let mut cursor = file.outline.cursor(&item.attributes);
+    while !cursor.is_done() {
+        match cursor.peek_word() {
+            "personality" | "prefix" | "prologue" => {
+                cursor.word();
+                let ty = file.outline.parse_type(&mut cursor)?;
+                cursor = parse::initializer(file, cursor, &ty)?;
+            }
+            "section" | "partition" | "gc" => {
+                cursor.word();
+                cursor.quoted()?;
+            }
+            "comdat" => skip_with_brackets(&mut cursor)?,
+            _ if cursor.eat(b'#') => _ = cursor.number::<u32>()?,
+            _ if cursor.eat(b'!') => attachment(&file.outline, &mut cursor)?,
+            _ => attribute(&mut cursor)?,
+        }
+    }
+    Ok(())
+}
+
+fn skip_with_brackets(cursor: &mut Cursor) -> Parsed<()> {
+    cursor.skip_item()?;
+    if cursor.peek() == b'(' { cursor.skip_item() } else { Ok(()) }
+}
+
+fn attribute(cursor: &mut Cursor) -> Parsed<()> {
+    let word = cursor.peek_word();
+    match word {
+        _ if cursor.peek() == b'"' => {}
+        "" => return cursor.expected("an attribute"),
+        _ if keywords::is_attribute(word) => {}
+        _ => {
+            let error =
+                Diagnostic::error(format!("unknown attribute {word}")).at(cursor.next_span());
+            return Err(error.suggesting(word, keywords::attributes()).into());
+        }
+    }
+    skip_with_brackets(cursor)?;
+    if cursor.eat(b'=') || word == "align" { cursor.skip_item() } else { Ok(()) }
+}
+
+fn attribute_group(mut cursor: Cursor) -> Parsed<()> {
+    cursor.expect(b'{')?;
+    while !cursor.eat(b'}') {
+        attribute(&mut cursor)?;
+    }
+    if cursor.is_done() { Ok(()) } else { cursor.expected("the end of the line") }
+}
+
+/// `dbg !7`, after its first `!`.
+fn attachment(outline: &Outline, cursor: &mut Cursor) -> Parsed<()> {
+    cursor.name()?;
+    let start = *cursor;
+    cursor.expect(b'!')?;
+    skip_with_brackets(cursor)?;
+    match cursor.text_from(start.offset()) {
+        written if outline.node(written).is_none() => {
+            start.fail(format!("the metadata {written} is not defined"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn variable(file: &IrFile, definition: &Range<usize>) -> Parsed<()> {
+    let (mut cursor, mut is_external) = (file.outline.cursor(definition), false);
+    while keywords::is_qualifier(cursor.peek_word()) {
+        is_external |= matches!(cursor.peek_word(), "external" | "extern_weak");
+        skip_with_brackets(&mut cursor)?;
+    }
+    match cursor.peek_word() {
+        "alias" | "ifunc" => return Ok(()),
+        "global" | "constant" => _ = cursor.word(),
+        _ => return cursor.expected("'global' or 'constant'"),
+    }
+    let ty = file.outline.parse_type(&mut cursor)?;
+    if ty.leaf_count() > limits::LANES.into() {
+        return Ok(());
+    }
+    if !is_external {
+        cursor = parse::initializer(file, cursor, &ty)?;
+    }
+    while cursor.eat(b',') {
+        match cursor.peek_word() {
+            _ if cursor.eat(b'!') => attachment(&file.outline, &mut cursor)?,
+            "align" | "section" | "partition" | "code_model" => {
+                cursor.word();
+                cursor.skip_item()?;
+            }
+            word if word == "comdat" || word.contains("sanitize") => {
+                skip_with_brackets(&mut cursor)?
+            }
+            _ => return cursor.expected("a clause such as 'align'"),
+        }
+    }
+    if cursor.is_done() || matches!(cursor.peek(), b'#' | b'"') {
+        Ok(())
+    } else {
+        cursor.expected("','")
+    }
+}
+
+/// Each node is one, and names only nodes that are there.
+fn metadata(outline: &Outline) -> Parsed<()> {
+    for range in &outline.metadata_ranges {
+        let mut cursor = outline.cursor(range);
+        cursor.eat_word("distinct");
+        if cursor.peek() != b'!' {
+            return cursor.expected("a node such as !{}");
+        }
+        while !cursor.is_done() {
+            let start = cursor.offset();
+            if cursor.peek() == b'"' {
+                cursor.quoted()?;
+            } else if cursor.eat(b'!') {
+                if cursor.number().is_ok_and(|number| !outline.metadata.contains_key(&number)) {
+                    let error = Diagnostic::error(format!(
+                        "the metadata {} is not defined",
+                        cursor.text_from(start)
+                    ));
+                    return Err(error.at(Span::new(start, start + 1)).into());
+                }
+            } else {
+                cursor.take_while(|byte| byte != b'!' && byte != b'"');
+            }
+        }
+    }
+    Ok(())
+}
