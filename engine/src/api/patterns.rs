@@ -30,6 +30,9 @@ pub(super) fn list(users: &str, release: Release, found: &mut Vec<Diagnostic>) -
         source: source.unwrap_or_default(),
         is_proposal: false,
         is_users: theme.is_none(),
+        since: None,
+        until: None,
+        changed_in: None,
         obstacle: None,
     };
     let is_in_release = |it: &Listed| {

@@ -9,7 +9,7 @@ use gisel_mir::text::parse_function;
 use gisel_passes::legality::Table;
 use gisel_passes::legalize::{Applied, Root};
 use gisel_passes::pass::Job;
-use gisel_passes::target::{Abi, Costs, Fusing, Target};
+use gisel_passes::target::{Abi, Costs, Fusing, Target, Translation};
 
 use crate::combines::{PRELEGALIZER, known_rules};
 use crate::pipeline::{Pass, declaration};
@@ -147,7 +147,7 @@ impl Target for Fuses {
         &[]
     }
 
-    fn is_pure_intrinsic(&self, _: &str) -> bool {
-        false
+    fn translation(&self) -> &dyn Translation {
+        unreachable!("no IR is translated")
     }
 }
