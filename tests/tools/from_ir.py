@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Which of LLVM's faults give a wrong value when llc-22 compiles plain IR, under qemu-aarch64?
+"""Which of LLVM's faults give a wrong value when llc compiles plain IR, under qemu-aarch64?
 
-Each file of tests/from-ir has `i64 @run()`, and a comment with the RIGHT result. It is compiled by
-GlobalISel at -O0 and -O2, and by SelectionDAG at -O2 for comparison. It exits with 1 if
+Each file of tests/from-ir has `i64 @run()`, and a comment with the RIGHT result. Each release
+compiles it by GlobalISel at -O0 and -O2, and by SelectionDAG at -O2 for comparison. It exits with 1 if
 docs/llvm-faults.md does not link exactly the files that GlobalISel gets wrong.
 See native.py for what it needs.
 """
@@ -17,18 +17,21 @@ import native
 
 ROOT = Path(__file__).parents[2]
 SELECTORS = {
-    "GlobalISel -O0": ["-O0", "-global-isel", "-global-isel-abort=2"],
-    "GlobalISel -O2": ["-O2", "-global-isel", "-global-isel-abort=2"],
-    "SelectionDAG": ["-O2", "-global-isel=false"],
+    f"{llc} {name}": [llc, *flags]
+    for llc in ("llc-22", "llc-23")
+    for name, flags in {
+        "GlobalISel -O0": ["-O0", "-global-isel", "-global-isel-abort=2"],
+        "GlobalISel -O2": ["-O2", "-global-isel", "-global-isel-abort=2"],
+        "SelectionDAG": ["-O2", "-global-isel=false"],
+    }.items()
 }
 MAIN = 'int printf(const char *, ...); long run(void); int main(void) { printf("0x%lx", run()); }'
 
 
-def result(path: Path, flags: list[str], scratch: Path) -> str:
+def result(path: Path, command: list[str], scratch: Path) -> str:
     code, program = scratch / "code.o", scratch / "program"
-    done = native.run(
-        "llc-22", f"-mtriple={native.TRIPLE}", *flags, "-filetype=obj", path, "-o", code
-    )
+    llc, *flags = command
+    done = native.run(llc, f"-mtriple={native.TRIPLE}", *flags, "-filetype=obj", path, "-o", code)
     if done.returncode or "fallback path for f" in done.stderr:
         return "not compiled"
     if "-mtriple=aarch64_be" in flags:

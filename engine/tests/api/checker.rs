@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gisel::{CheckedStep, NamedValue, Options, Request, Verdict};
+use gisel::{CheckedStep, NamedValue, Options, Release, Request, Verdict};
 
 fn steps(request: &Request) -> Vec<CheckedStep> {
     let mut steps = Vec::new();
@@ -11,22 +11,26 @@ fn steps(request: &Request) -> Vec<CheckedStep> {
     steps
 }
 
-/// The requests of `tests/files/faults`, by file name.
+/// The requests of `tests/files/faults`, by file name: one for each release that it is run as.
 fn faults() -> Vec<(String, Request)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/files/faults");
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let read = |path: std::path::PathBuf| {
+    let mut faults = Vec::new();
+    for path in paths.filter(|path| path.extension().is_some_and(|it| it == "mir")) {
+        let name = path.file_name().unwrap().to_string_lossy();
         let text = std::fs::read_to_string(&path).unwrap();
-        let run = text.lines().find_map(|line| line.strip_prefix("# RUN: llc ")).unwrap();
-        let (options, _) = Options::from_args(&run.split(' ').collect::<Vec<_>>()).unwrap();
-        (path.file_name().unwrap().to_string_lossy().into(), Request::new(text.clone(), options))
-    };
-    paths.filter(|path| path.extension().is_some_and(|it| it == "mir")).map(read).collect()
+        for run in text.lines().filter_map(|line| line.strip_prefix("# RUN: llc ")) {
+            let (options, _) = Options::from_args(&run.split(' ').collect::<Vec<_>>()).unwrap();
+            faults.push((name.to_string(), Request::new(&text, options)));
+        }
+    }
+    faults
 }
 
 #[test]
 fn no_example_is_wrong_unless_its_rule_carries_a_warning() {
-    for rule in gisel::rules("").rules.into_iter().filter(|rule| rule.fault.is_none()) {
+    let rules = [Release::Llvm22, Release::Llvm23].map(|it| gisel::rules_in("", it).rules);
+    for rule in rules.into_iter().flatten().filter(|rule| rule.fault.is_none()) {
         for step in rule.example.iter().flat_map(steps).filter(|step| step.name == rule.name) {
             assert!(!step.verdict.is_wrong(), "{step:?}");
         }
@@ -35,10 +39,16 @@ fn no_example_is_wrong_unless_its_rule_carries_a_warning() {
 
 #[test]
 fn each_fault_is_caught_and_documented_and_its_rule_carries_a_warning() {
-    let (rules, page) = (gisel::rules("").rules, include_str!("../../../docs/llvm-faults.md"));
+    let page = include_str!("../../../docs/llvm-faults.md");
+    let lists = [Release::Llvm22, Release::Llvm23].map(|it| (it, gisel::rules_in("", it).rules));
     for (name, request) in faults() {
-        let wrong = steps(&request).into_iter().find(|step| step.verdict.is_wrong()).expect(&name);
-        assert!(page.contains(&name), "{name} is not in the docs");
+        let release = request.options.llvm;
+        let row = page.lines().find(|row| row.contains(&format!("/{name})"))).expect(&name);
+        let is_listed = row.split('|').nth(2).unwrap().contains(&release.number().to_string());
+        let wrong = steps(&request).into_iter().find(|step| step.verdict.is_wrong());
+        assert_eq!(wrong.is_some(), is_listed, "{name} in {release:?}");
+        let Some(wrong) = wrong else { continue };
+        let (_, rules) = lists.iter().find(|(it, _)| *it == release).unwrap();
         let rule = rules.iter().find(|rule| rule.name == wrong.name);
         assert!(rule.is_none_or(|rule| rule.fault.is_some()), "{} has no warning", wrong.name);
     }

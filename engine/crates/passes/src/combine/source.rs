@@ -56,7 +56,7 @@ impl<'a> Notes<'a> {
         lines.join(" ")
     }
 
-    /// What LLVM 22's version of the rule gets wrong: the end of that comment, from `Fault:`.
+    /// What LLVM's version of the rule gets wrong: the end of that comment, from `Fault:`.
     pub fn fault(&self) -> Option<String> {
         Some(self.comment().join(" ").split_once(FAULT)?.1.trim().to_owned())
     }

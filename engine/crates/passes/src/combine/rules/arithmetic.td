@@ -171,6 +171,7 @@ def commute_int_constant_to_rhs : RustRuleOn<[
 //> %r:_(s32) = nsw G_ADD %c, %x
 
 // A term cancels against one inside a sum: (a + (b - c)) - b => a - c.
+// Fault: what it builds inherits nuw and nsw from the root, and they need not hold for that.
 def APlusBMinusCMinusB : GICombineRule<(defs root:$r),
   (match (G_SUB $difference, $b, $c), (G_ADD $sum, $a, $difference), (G_SUB $r, $sum, $b)),
   (apply (G_SUB $r, $a, $c))>, Since<23>;
@@ -179,6 +180,7 @@ def APlusBMinusCMinusB : GICombineRule<(defs root:$r),
 //> %r:_(i32) = G_SUB %s, %b
 
 // A term cancels against one that was subtracted twice over: (a - (b - c)) - c => a - b.
+// Fault: what it builds inherits nuw and nsw from the root, and they need not hold for that.
 def AMinusBMinusCMinusC : GICombineRule<(defs root:$r),
   (match (G_SUB $inner, $b, $c), (G_SUB $outer, $a, $inner), (G_SUB $r, $outer, $c)),
   (apply (G_SUB $r, $a, $b))>, Since<23>;
@@ -188,6 +190,7 @@ def AMinusBMinusCMinusC : GICombineRule<(defs root:$r),
 //> %r:_(i32) = G_SUB %o, %c
 
 // Subtracting a difference adds its opposite: a - (b - c) => a + (c - b).
+// Fault: what it builds inherits nuw and nsw from the root, and they need not hold for that.
 def AMinusBMinusC : GICombineRule<(defs root:$r),
   (match (G_SUB $difference, $b, $c), (G_SUB $r, $a, $difference),
          [{ return MRI.hasOneNonDBGUse(${difference}.getReg()); }]),
@@ -196,6 +199,7 @@ def AMinusBMinusC : GICombineRule<(defs root:$r),
 //> %r:_(i32) = G_SUB %a, %d
 
 // Subtracting a negation adds: a - (0 - b) => a + b.
+// Fault: what it builds inherits nuw and nsw from the root, and they need not hold for that.
 def AMinusZeroMinusB : GICombineRule<(defs root:$r),
   (match (G_SUB $negated, 0, $b), (G_SUB $r, $a, $negated)),
   (apply (G_ADD $r, $a, $b))>, Since<23>;
@@ -229,6 +233,7 @@ def sub_minus_one : GICombineRule<(defs root:$r),
 //> %r:_(i32) = G_SUB %ones, %x
 
 // One less than a difference adds an inverse: (a - b) - 1 => ~b + a.
+// Fault: what it builds inherits nuw and nsw from the root, and they need not hold for that.
 def sub_one_from_sub : GICombineRule<(defs root:$r),
   (match (G_SUB $difference, $a, $b), (G_SUB $r, $difference, 1),
          [{ return MRI.hasOneNonDBGUse(${difference}.getReg()); }]),
@@ -238,6 +243,7 @@ def sub_one_from_sub : GICombineRule<(defs root:$r),
 //> %r:_(i32) = G_SUB %d, %one
 
 // Subtracting a multiple adds the opposite multiple: a - x * c => a + x * -c.
+// Fault: what it builds inherits nuw and nsw from the root, and they need not hold for that.
 def sub_of_mul_const : GICombineRule<(defs root:$r),
   (match (G_CONSTANT $c, $k), (G_MUL $product, $x, $c), (G_SUB $r, $a, $product),
          [{ return MRI.hasOneNonDBGUse(${product}.getReg()); }]),
@@ -253,6 +259,7 @@ def add_of_shifted_negation : GICombinePatFrag<(outs root:$r), (ins $x, $y, $n),
              [{ return MRI.hasOneNonDBGUse(${shifted}.getReg()) &&
                        MRI.hasOneNonDBGUse(${negated}.getReg()); }]))>;
 // Adding a shifted negation subtracts: x + (-y << n) => x - (y << n).
+// Fault: what it builds inherits nuw and nsw from the root, and they need not hold for that.
 def add_shift : GICombineRule<(defs root:$r),
   (match (add_of_shifted_negation $r, $x, $y, $n)),
   (apply (G_SHL $term, $y, $n), (G_SUB $r, $x, $term))>, Since<23>;

@@ -47,6 +47,7 @@ class Absorbs<Instruction outer, Instruction inner> : GICombineRule<(defs root:$
   (match (G_XOR $inverse, $y, -1), (inner $joined, $x, $inverse), (outer $r, $joined, $y)),
   (apply (outer $r, $x, $y))>;
 // Bits that are set afterwards need not be cleared first: (x & ~y) | y => x | y.
+// Fault: the new or inherits disjoint, though its operands may have a bit in common.
 def or_and_xor_to_or : Absorbs<G_OR, G_AND>, Since<23>;
 //> %ones:_(i32) = G_CONSTANT i32 -1
 //> %n:_(i32) = G_XOR %y, %ones
@@ -63,6 +64,7 @@ class InverseAbsorbs<Instruction outer, Instruction inner> : GICombineRule<(defs
   (match (G_XOR $inverse, $y, -1), (inner $joined, $x, $y), (outer $r, $joined, $inverse)),
   (apply (G_XOR $again, $y, -1), (outer $r, $x, $again))>;
 // Bits that an inverse sets afterwards need not be cleared first: (x & y) | ~y => x | ~y.
+// Fault: the new or inherits disjoint, though its operands may have a bit in common.
 def or_and_xor_to_xor_or : InverseAbsorbs<G_OR, G_AND>, Since<23>;
 //> %ones:_(i32) = G_CONSTANT i32 -1
 //> %n:_(i32) = G_XOR %y, %ones
@@ -79,11 +81,13 @@ class OrWithDifference<Instruction other> : GICombineRule<(defs root:$r),
   (match (G_XOR $differ, $x, $y), (other $joined, $x, $y), (G_OR $r, $differ, $joined)),
   (apply (G_OR $r, $x, $y))>;
 // The bits that differ are already among those of either: (x ^ y) | (x | y) => x | y.
+// Fault: the new or inherits disjoint, though its operands may have a bit in common.
 def or_xor_or : OrWithDifference<G_OR>, Since<23>;
 //> %d:_(i32) = G_XOR %x, %y
 //> %e:_(i32) = G_OR %x, %y
 //> %r:_(i32) = G_OR %d, %e
 // The bits that differ and the bits of both are those of either: (x ^ y) | (x & y) => x | y.
+// Fault: the new or inherits disjoint, though its operands may have a bit in common.
 def or_xor_and : OrWithDifference<G_AND>, Since<23>;
 //> %d:_(i32) = G_XOR %x, %y
 //> %b:_(i32) = G_AND %x, %y
