@@ -13,7 +13,7 @@ usage: ./x COMMAND
   build                  write the static site to dist/
   cli                    build target/release/gisel
   package                write the engine's npm package to target/npm/
-  test [PART...]         run every check, or some of: lint engine wasm package browser
+  test [PART...]         run every check, or some of: lint engine package browser
   tables                 rewrite the tables of instructions, processors and intrinsics from LLVM
   bench                  measure the command and the page against llc-22
 
@@ -23,13 +23,12 @@ END
 
 serve() {
   need_site_tools
-  # Without --release Trunk skips wasm-opt, and Trunk.toml still has Cargo optimise.
-  with_wasm trunk serve --open "$@"
+  with_wasm trunk serve --cargo-profile quick --open "$@"
 }
 
 build() {
   need_site_tools
-  with_wasm trunk build --release
+  with_wasm trunk build --release --cargo-profile site
 }
 
 cli() {
@@ -117,17 +116,11 @@ test_engine() {
   cargo test --workspace
 }
 
-test_wasm() {
-  need_site_tools
-  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner \
-    with_wasm cargo test --package gisel --no-default-features --features wasm \
-    --target "$WASM" --test wasm
-}
-
 test_package() {
-  package
+  # In this profile it shares the engine's crates with the site.
+  package_as site target/npm-as-site
   local tarball
-  tarball=$(npm pack --silent --pack-destination target ./target/npm)
+  tarball=$(npm pack --silent --pack-destination target ./target/npm-as-site)
   rm -rf tests/package/node_modules
   npm install --offline --no-save --no-package-lock --prefix tests/package "$PWD/target/$tarball"
   npx tsc --project tests/package
@@ -141,7 +134,7 @@ test_browser() {
 }
 
 run_tests() {
-  (($#)) || set -- lint engine wasm package browser
+  (($#)) || set -- lint engine package browser
   for part; do
     [[ $(type -t "test_$part") == function ]] || die "there is no test part called $part"
     say "testing: $part"

@@ -18,10 +18,8 @@ await build({
 await writeFile(`${outdir}/content.json`, JSON.stringify(await readContent()));
 await writeFile(`${outdir}/hooks.json`, JSON.stringify(await readHooks()));
 
-// Trunk's own loader says nothing if the wasm cannot be fetched.
-for (const worker of ["engine", "checker"]) {
-  const loader = `importScripts("${worker}.js");
-wasm_bindgen({ module_or_path: "${worker}_bg.wasm" }).catch(() => postMessage("it could not be loaded"));
+// The page compiles the wasm once, and sends it to each worker.
+const LOADER = `importScripts("worker.js");
+onmessage = ({ data }) => wasm_bindgen({ module_or_path: data }).catch(() => postMessage("it could not be loaded"));
 `;
-  await writeFile(`${outdir}/${worker}_loader.js`, loader);
-}
+await writeFile(`${outdir}/worker_loader.js`, LOADER);

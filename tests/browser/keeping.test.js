@@ -43,7 +43,7 @@ test("a draft keeps its step, and stays gone once it is deleted", async () => {
 test("text that is typed while a link is being read stays", async () => {
   const visitor = await site.visitor();
   const page = await visitor.newPage();
-  const engine = new Promise((resolve) => visitor.route(/engine_loader/, resolve));
+  const engine = new Promise((resolve) => visitor.route(/worker_loader/, resolve));
   await page.goto(site.url + SAMPLE_LINK);
   const tab = new Playground(page);
   await tab.input.fill(NEGATE);

@@ -12,6 +12,7 @@ const input = `
 %m:_(s32) = G_CONSTANT i32 -1
 %r:_(s32) = nuw G_MUL %x, %m
 $w0 = COPY %r`;
+const TIMES_EIGHT = input.replace("i32 -1", "i32 8");
 
 test("runs with and without init", async () => {
   assert.match(run({ input }).output ?? "", /nuw G_SUB/);
@@ -75,9 +76,34 @@ test("bad input gives a diagnostic, and a bad request throws", () => {
   assert.match(message, /G_ADDD/);
   // @ts-expect-error The types refuse it too.
   assert.throws(() => run({ input, options: { padding: "zero" } }), /zero/);
+  // @ts-expect-error As they do this.
+  assert.throws(() => run({ input: 3 }));
+  assert.throws(() => optionsFromArgs(["-nonsense"]), /nonsense/);
 });
 
-test("a link comes back", () => {
-  const link = decodeLink(`https://example.org/${encodeLink({ request: { input }, step: 1 })}`);
-  assert.deepEqual([link.request.input, link.step], [input, 1]);
+test("traces a combine, which a flag switches off", () => {
+  const report = trace({ input: TIMES_EIGHT });
+  assert.equal(report.functions[0].steps[0].name, "mul_to_shl");
+  assert.match(report.output ?? "", /G_SHL/);
+  const off = "-aarch64prelegalizercombiner-disable-rule=mul_to_shl";
+  const options = optionsFromArgs([off, "-stop-before=legalizer"]);
+  assert.match(run({ input: TIMES_EIGHT, options }).output ?? "", /G_MUL/);
+});
+
+test("a link comes back, and a damaged one throws", () => {
+  const fragment = encodeLink({ request: { input: `${input} ; é` }, step: 4 });
+  const link = decodeLink(`https://example.org/${fragment}`);
+  assert.deepEqual([link.request.input, link.step], [`${input} ; é`, 4]);
+  assert.throws(() => decodeLink(fragment.slice(0, 20)));
+});
+
+test("deep and long input fits wasm's small stack", () => {
+  for (const depth of [190, 100_000]) {
+    const rules = `def a { dag d = ${"(a ".repeat(depth)}x${")".repeat(depth)}; }`;
+    const said = JSON.stringify(run({ input, rules }).diagnostics);
+    assert.equal(said.includes("limit"), depth > 200, said);
+  }
+  const chain = Array.from({ length: 20_000 }, (_, n) => `%${n + 1}:_(s32) = G_FREEZE %${n}\n`);
+  const { output } = run({ input: `%0:_(s32) = COPY $w0\n${chain.join("")}$w0 = COPY %20000` });
+  assert.equal(typeof output, "string");
 });

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use futures_channel::oneshot;
 use gisel_messages::*;
-use js_sys::{Array, Date, Uint8Array};
+use js_sys::{Array, Date, Promise, Uint8Array, WebAssembly};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Event, MessageEvent, Worker};
 
 use crate::browser;
@@ -18,9 +20,27 @@ const PATIENCE_AT_START: Duration = Duration::from_secs(180);
 const NOT_LOADED: &str =
     "it could not be downloaded (if the site has been updated, reload the page)";
 
+/// The wasm that every worker runs. It is downloaded and compiled once.
+#[derive(Clone, Copy)]
+pub struct Module(StoredValue<Option<Promise>, LocalStorage>);
+
+impl Module {
+    pub fn new() -> Self {
+        Self(StoredValue::new_local(None))
+    }
+
+    /// After a failure, the next call tries again.
+    async fn get(self) -> Option<JsValue> {
+        let download = || window().fetch_with_str(&browser::site_file("worker_bg.wasm"));
+        let compile = || WebAssembly::compile_streaming(&download());
+        let compiling = self.0.write_value().get_or_insert_with(compile).clone();
+        JsFuture::from(compiling).await.inspect_err(|_| self.0.set_value(None)).ok()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Client {
-    script: &'static str,
+    module: Module,
     state: StoredValue<State, LocalStorage>,
     /// Why the last worker was ended, unless that was asked for.
     pub fault: RwSignal<Option<String>>,
@@ -37,7 +57,7 @@ struct State {
 }
 
 macro_rules! define_methods {
-    ($($kind:ident $variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
+    ($($variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
         /// Each gives `None` if the worker ended first.
         impl Client {
             $(pub async fn $method(self, $($argument: $ty),*) -> Option<$answer> {
@@ -50,8 +70,8 @@ with_calls!(define_methods);
 
 impl Client {
     /// The worker starts with the first call.
-    pub fn new(script: &'static str) -> Self {
-        Self { script, state: StoredValue::new_local(State::default()), fault: RwSignal::new(None) }
+    pub fn new(module: Module) -> Self {
+        Self { module, state: StoredValue::new_local(State::default()), fault: RwSignal::new(None) }
     }
 
     /// Why a call gave `None`.
@@ -92,7 +112,7 @@ impl Client {
     }
 
     fn start(self) {
-        let Ok(worker) = Worker::new(&browser::site_file(self.script)) else {
+        let Ok(worker) = Worker::new(&browser::site_file("worker_loader.js")) else {
             return self.fail("the browser would not start it".into());
         };
         let on_message = move |message: MessageEvent| self.receive(message.data());
@@ -106,9 +126,18 @@ impl Client {
         ));
         worker
             .set_onerror(Some(Closure::<dyn Fn(_)>::new(on_error).into_js_value().unchecked_ref()));
+        spawn_local(self.send_module(worker.clone()));
         let state = &mut *self.state.write_value();
         state.worker = Some(worker);
         state.watchdog = self.watch(PATIENCE_AT_START);
+    }
+
+    async fn send_module(self, worker: Worker) {
+        let is_sent = self.module.get().await.is_some_and(|it| worker.post_message(&it).is_ok());
+        let is_still_wanted = self.state.read_value().worker.as_ref() == Some(&worker);
+        if !is_sent && is_still_wanted {
+            self.fail(NOT_LOADED.into());
+        }
     }
 
     fn receive(self, message: JsValue) {

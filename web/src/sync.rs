@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 
 use crate::asking::follow;
 use crate::browser;
-use crate::client::Client;
+use crate::client::{Client, Module};
 use crate::store::Store;
 
 /// An edit ends a run that has taken this long, since its result is no longer wanted.
@@ -44,10 +44,11 @@ pub struct Workers {
 
 impl Workers {
     pub fn start(store: Store) -> Self {
+        let module = Module::new();
         let workers = Self {
-            engine: Client::new("engine_loader.js"),
-            checker: Client::new("checker_loader.js"),
-            tools: Client::new("checker_loader.js"),
+            engine: Client::new(module),
+            checker: Client::new(module),
+            tools: Client::new(module),
             reference: RwSignal::default(),
             shown: RwSignal::default(),
             verdicts: RwSignal::default(),

@@ -42,10 +42,11 @@ const RELEASE: &str = "--llvm=";
 const RUN_PASS: &str = "-run-pass=";
 const FEATURES: &str = "-mattr=";
 
-/// In the order in which they run. The build script copies them from the engine.
-pub const PASSES: &[PassInfo] = &include!(concat!(env!("OUT_DIR"), "/passes.rs"));
+/// In the order in which they run. A test of the worker records these two lists from the engine,
+/// so that the page has them without compiling it.
+pub const PASSES: &[PassInfo] = &include!("recorded/passes.in");
 
-const RELEASES: &[ReleaseInfo] = &include!(concat!(env!("OUT_DIR"), "/releases.rs"));
+const RELEASES: &[ReleaseInfo] = &include!("recorded/releases.in");
 
 struct ReleaseInfo {
     release: Release,

@@ -21,7 +21,6 @@ mod places;
 mod repro;
 mod responder;
 mod rows;
-pub mod serve;
 mod shapes;
 mod sharing;
 mod step;
@@ -32,8 +31,3 @@ mod versus;
 
 use gisel_messages::*;
 pub use responder::Responder;
-
-// Wasm's default allocator takes a tenth of a traced run.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -5,6 +5,7 @@ mod lineage;
 mod options;
 mod patterns;
 mod pipeline;
+mod recorded;
 mod rules;
 mod steps;
 mod takeaways;

@@ -1,23 +1,22 @@
-//! A worker's end: one engine responder that answers the page's calls in order.
+//! A worker: one responder that answers the page's calls in order.
 
 use gisel_messages::{Call, with_calls};
+use gisel_worker::Responder;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::Responder;
+// Wasm's default allocator takes a tenth of a traced run.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-pub const ENGINE: u8 = 0;
-pub const CHECKER: u8 = 1;
-const BOTH: u8 = 2;
-
-/// `KIND` is a constant, so that the code for the other kind's calls is left out of the wasm.
-pub fn serve<const KIND: u8>() {
+fn main() {
     std::panic::set_hook(Box::new(|panic| post(&panic.to_string().into())));
     let mut responder = Responder::default();
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |message: MessageEvent| {
         let call = postcard::from_bytes(&Uint8Array::new(&message.data()).to_vec()).ok();
-        match call.and_then(|call| answer::<KIND>(&mut responder, call)) {
+        match call.and_then(|call| answer(&mut responder, call)) {
             Some(bytes) => post(&Uint8Array::from(bytes.as_slice())),
             None => post(&"it did not understand the page".into()),
         }
@@ -27,13 +26,12 @@ pub fn serve<const KIND: u8>() {
 }
 
 macro_rules! define_answer {
-    ($($kind:ident $variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
-        fn answer<const KIND: u8>(responder: &mut Responder, call: Call) -> Option<Vec<u8>> {
+    ($($variant:ident $method:ident($($argument:ident: $ty:ty),*) -> $answer:ty;)*) => {
+        fn answer(responder: &mut Responder, call: Call) -> Option<Vec<u8>> {
             match call {
-                $(Call::$variant { $($argument),* } if const { $kind == KIND || $kind == BOTH } => {
+                $(Call::$variant { $($argument),* } => {
                     postcard::to_allocvec(&responder.$method($($argument),*)).ok()
                 })*
-                _ => None,
             }
         }
     };

@@ -1,25 +1,28 @@
-//! Copies what the page must know of the engine, so that it has that without linking the engine.
-
-use std::path::PathBuf;
+//! What the page knows of the engine without linking it. `BLESS=1` records it again.
 
 use gisel_aarch64::combines::known_rules;
 use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, combiners, declaration};
 use gisel_mir::config::{Choice, OptLevel, Release, processor_names};
 use gisel_passes::pass::{Declaration, When};
 
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+#[test]
+fn the_page_knows_the_passes_and_releases_of_the_engine() {
     let mut passes: Vec<_> = PASSES.iter().map(|&pass| declaration(pass)).collect();
     // A proposal has no place in llc's pipeline, and the page runs it first.
     passes.sort_by_key(|pass| pass.when != When::Proposed);
-    write_array("passes.rs", [&TRANSLATOR].into_iter().chain(passes).map(pass_row));
-    write_array("releases.rs", Release::VALUES.iter().map(|&(release, _)| release_row(release)));
+    compare("passes.in", [&TRANSLATOR].into_iter().chain(passes).map(pass_row));
+    compare("releases.in", Release::VALUES.iter().map(|&(release, _)| release_row(release)));
 }
 
-fn write_array(file: &str, rows: impl Iterator<Item = String>) {
-    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
-    let text = format!("[{}]", rows.collect::<String>());
-    std::fs::write(folder.join(file), text).expect("the folder is ours");
+fn compare(file: &str, rows: impl Iterator<Item = String>) {
+    let path = format!("../messages/src/recorded/{file}");
+    let rows: String = rows.map(|row| format!("    {row}\n")).collect();
+    let text = format!("[\n{rows}]\n");
+    if std::env::var_os("BLESS").is_some() {
+        std::fs::write(&path, &text).unwrap();
+    }
+    let advice = "record it again with BLESS=1 cargo test -p gisel-worker recorded";
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text, "{advice}");
 }
 
 fn release_row(release: Release) -> String {
