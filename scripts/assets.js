@@ -11,6 +11,7 @@ await build({
   entryPoints: { editor: "web/editor/index.ts", style: "public/styles/index.css" },
   outdir,
   bundle: true,
+  splitting: true,
   minify: true,
   format: "esm",
   target: ["chrome123", "firefox125", "safari17.5"],

@@ -3,6 +3,7 @@
 
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { makeOffline } from "./offline.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const files = (await readdir(site)).filter((file) => file !== "index.html").sort();
@@ -22,3 +23,6 @@ const moved = page.replace(/(["'])(?:\.\/([\w.-]*)|([\w.-]+))\1/g, (all, quote, 
     : all,
 );
 await writeFile(`${site}/index.html`, moved);
+
+// While serving, each rebuild would be kept.
+if (process.env.TRUNK_PROFILE === "release") await makeOffline(site, folder);

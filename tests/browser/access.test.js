@@ -26,7 +26,9 @@ const VIEWS = /** @type {[string, (string | RegExp)[], string][]} */ ([
   ["#example/poison/1", [], ".diff .tok-poison"],
   ["#example/poison/5", [], ".diff .added"],
   ["#example/faults/1", ["Run it with these values", "Show the rule"], ".value.poison"],
-  ["#lesson/reading-mir/4", [], ".task"],
+  ["#lesson/reading-mir/4", ["Hint"], ".clue"],
+  ["", ["Lessons"], ".course"],
+  ["?present#lesson/pipeline/3", [], ".verdict"],
   ["?embed#example/combines/1", [], ".verdict"],
 ]);
 

@@ -65,14 +65,17 @@ async function download() {
   const visitor = await site.visitor();
   const files = new Set();
   visitor.on("request", (request) => files.add(request.url().slice(site.url.length)));
-  // The example shows without the checker, which is fetched for its badges afterwards.
-  await visitor.route(/checker/, () => {});
-  await shows((await site.open("", visitor)).diff, "G_");
+  await (await site.open("", visitor)).judged();
   let bytes = 0;
-  for (const file of [...files].filter((file) => !file.includes("checker"))) {
+  for (const file of files) {
     bytes += brotliCompressSync(await readFile(`${SITE}/${file || "index.html"}`)).length;
   }
-  report("fetched for the first example, after brotli", bytes / 1000, "kB", bytes <= 1e6);
+  report(
+    "fetched for the first screen and its badges, after brotli",
+    bytes / 1000,
+    "kB",
+    bytes <= 1.5e6,
+  );
 }
 
 async function typing() {

@@ -26,11 +26,12 @@ const TYPES = new Map([
 ]);
 
 /** @param {(path: string) => Promise<string | Buffer>} read */
-export async function serve(read) {
+export async function serve(read, statusOfFailure = 404) {
   const server = createServer(async (request, response) => {
     const path = (request.url ?? "/").replace(/\?.*/, "").replace(/\/$/, "/index.html");
     const body = await read(path).catch(() => undefined);
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES.get(extname(path)) ?? "" });
+    const headers = { "content-type": TYPES.get(extname(path)) ?? "" };
+    response.writeHead(body ? 200 : statusOfFailure, headers);
     response.end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
@@ -54,6 +55,7 @@ export async function launch() {
     const context = await browser.newContext({
       viewport: { width: 1440, height: 900 },
       permissions: ["clipboard-read", "clipboard-write"],
+      serviceWorkers: "block",
       ...options,
     });
     context.setDefaultTimeout(PATIENCE);
@@ -152,7 +154,7 @@ export class Playground {
     const files = Object.entries(contents).map(([name, content]) => {
       return { name, mimeType: "text/plain", buffer: Buffer.from(content) };
     });
-    await this.page.locator("input[type=file]").setInputFiles(files);
+    await this.page.locator(".source input[type=file]").setInputFiles(files);
   }
 
   /** Waits until a button is pressed, or is not. @param {string} name */

@@ -157,7 +157,7 @@ test("a new visit resumes the draft that was last open, and an exercise with its
 
 test("a link still opens after the engine's download has failed once", async () => {
   const visitor = await site.visitor();
-  await visitor.route(/engine_bg/, (route) => route.abort(), { times: 1 });
+  await visitor.route(/worker_bg/, (route) => route.abort(), { times: 1 });
   const tab = await site.open(SAMPLE_LINK, visitor);
   await shows(tab.alert, "could not be downloaded");
   await tab.press("Run again");

@@ -86,8 +86,10 @@ test("the legality grid follows the function's features, and its description the
 
 test("a failed download is named where its content would be", async () => {
   const visitor = await site.visitor();
-  await visitor.route(/content\.json|checker_bg/, (route) => route.abort());
+  await visitor.route(/content\.json/, (route) => route.abort());
   const tab = await site.open("", visitor);
+  // The engine's worker has started, and the others cannot.
+  await visitor.route(/worker_loader/, (route) => route.abort());
   await shows(tab.alert, "lessons could not be downloaded");
   await tab.press("Lessons");
   await shows(tab.page.locator(".menu:visible"), "could not be downloaded");
@@ -105,7 +107,9 @@ test("a failed download is named where its content would be", async () => {
 });
 
 test("every file that the page loads is in the one folder of its build", async () => {
-  const [folder, ...others] = (await readdir(SITE)).filter((name) => name !== "index.html");
+  const [folder, ...others] = (await readdir(SITE)).filter(
+    (name) => !["index.html", "offline.js"].includes(name),
+  );
   assert.deepEqual([/^[\da-f]{16}$/.test(folder), others], [true, []]);
   assert((await readFile(`${SITE}/index.html`, "utf8")).includes(folder));
   const visitor = await site.visitor();

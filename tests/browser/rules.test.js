@@ -99,8 +99,8 @@ test("a rule is checked with no input, at once, and its case leaves no rule off"
   const visitor = await site.visitor();
   let release = () => {};
   const released = new Promise((resolve) => (release = () => resolve(undefined)));
-  await visitor.route(/checker_bg/, (route) => released.then(() => route.continue()));
   const tab = await site.open("", visitor);
+  await visitor.route(/worker_loader/, (route) => released.then(() => route.continue()));
   await tab.press("Drafts", /^New draft/, "Rules");
   await tab.paste(rule("bad", "G_ADD $r, $a, $b", "G_SUB $r, $a, $b"), tab.rules);
   await tab.press("Check this rule");

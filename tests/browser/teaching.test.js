@@ -5,10 +5,22 @@ import { test } from "node:test";
 import { readContent } from "../../scripts/content.js";
 import { serve, shows, suite, until } from "./harness.js";
 
+/** @import { Playground } from "./harness.js" */
+
 const site = await suite();
 const { examples, lessons } = await readContent();
 /** These show what a failure looks like. */
-const FAILING = ["A rule that never settles", "Unable to legalize"];
+const FAILING = [
+  "A rule that never settles",
+  "Unable to legalize",
+  "Your turn: narrow what is too wide",
+  "Nothing is legal",
+  "Your turn: subtraction",
+  "One instruction stops it all",
+  "Ask the table",
+  "Three ways to stop",
+  "Your turn: get it through",
+];
 
 for (const [kind, chapters] of Object.entries({ example: examples, lesson: lessons })) {
   for (const { name, pages } of chapters) {
@@ -27,9 +39,23 @@ for (const [kind, chapters] of Object.entries({ example: examples, lesson: lesso
           await shows(tab.page.locator(".task"), "Not done yet");
           await tab.press("Show a solution");
           await shows(tab.page.locator(".task"), "✓ Done");
+          await tab.press("Start again");
+          await shows(tab.page.locator(".task"), "Not done yet");
+          await switchEachPassOff(tab);
         }
       }
     });
+  }
+}
+
+/** From the last to the first, and none of that may solve the task. @param {Playground} tab */
+async function switchEachPassOff(tab) {
+  await tab.settled();
+  const running = tab.page.locator(".strip input:checked");
+  for (let left = await running.count(); left > 0; left--) {
+    await running.last().click();
+    await tab.judged();
+    assert.match((await tab.page.locator(".task").textContent()) ?? "", /Not done yet/);
   }
 }
 
@@ -41,7 +67,7 @@ test("switching a pass off solves no exercise, and a flag more spoils none", asy
     const tab = await site.open(`#lesson/${address}`);
     await tab.pass(pass).uncheck();
     await tab.press("Output");
-    await shows(tab.page.locator(".detail .editor"), /s16\) = G_FADD|G_MUL/);
+    await shows(tab.page.locator(".detail .editor"), /16\) = G_FADD|G_MUL/);
     await tab.judged();
     await shows(tab.page.locator(".task"), "Not done yet");
   }
@@ -76,7 +102,7 @@ test("a lesson can be completed by keyboard alone", async () => {
   }
   await tabToAndPress(tab.button("Lessons"));
   await tabToAndPress(tab.button(/Reading generic MIR/));
-  for (const { title } of lessons[0].pages.slice(1)) {
+  for (const { title } of lessons[1].pages.slice(1)) {
     await tabToAndPress(tab.button("Continue"));
     await shows(tab.page.locator(".guide h2"), title);
   }

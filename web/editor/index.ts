@@ -36,6 +36,7 @@ import { highlighting } from "./highlight.ts";
 import type { LanguageName } from "./languages.ts";
 import { encodeAhead, Pacer, utf8Parts } from "./large.ts";
 
+export { packLesson, unpackLesson } from "../lessons/index.js";
 export { highlight } from "./highlight.ts";
 
 /** Scrolling far is slow, so the editor follows the scrubber only when that pauses. */

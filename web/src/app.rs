@@ -27,6 +27,7 @@ struct App {
     result: Signal<Option<RunResult>>,
     is_stale: Signal<bool>,
     shown_step: Signal<usize>,
+    is_presenting: RwSignal<bool>,
     takeaways: Takeaways,
     take_away: Callback<Takeaway>,
 }
@@ -47,10 +48,11 @@ pub fn page(content: Option<Content>) -> impl IntoView {
         result: store.select(|it| it.run().result.clone()),
         is_stale: store.select(|it| it.run().is_stale),
         shown_step: Memo::new(move |_| workers.shown.read().step).into(),
+        is_presenting: RwSignal::new(browser::query_has("present")),
         takeaways,
         take_away: Callback::new(move |what| takeaways.start(what)),
     };
-    events::listen(store);
+    events::listen(store, app.is_presenting);
     view! {
         {if browser::is_embedded() { app.embed() } else { app.playground() }}
         {app.hover_card()}
@@ -61,11 +63,25 @@ pub fn page(content: Option<Content>) -> impl IntoView {
 impl App {
     fn playground(self) -> AnyView {
         let Self { store, workers, act, args, content, take_away, takeaways, .. } = self;
-        let open_files = Callback::new(move |list| files::open(list, workers.engine, act));
+        let (engine, is_presenting) = (workers.engine, self.is_presenting);
+        let open_files = Callback::new(move |list| files::open(list, engine, act));
         events::listen_for_files(open_files);
         let drafts = Callback::new(move |()| store.peek(Workspace::drafts));
-        let masthead =
-            masthead::Masthead { content, args, drafts, engine: workers.engine, take_away, act };
+        let course = course::Course {
+            solved: Callback::new(move |()| store.peek(Workspace::solved_lessons)),
+            open_lesson: Callback::new(move |list| files::open_lesson(list, engine, act)),
+            act,
+        };
+        let masthead = masthead::Masthead {
+            content,
+            args,
+            drafts,
+            course,
+            is_presenting,
+            engine,
+            take_away,
+            act,
+        };
         let dialog = sheet::Dialog {
             sheet: takeaways.sheet.into(),
             toast: store.toast.into(),
@@ -74,7 +90,7 @@ impl App {
             act,
         };
         view! {
-            <div class="app">
+            <div class="app" class:presenting=is_presenting>
                 {masthead.view()}
                 <main aria-busy=self.busy()>
                     {self.alerts()}
@@ -85,6 +101,7 @@ impl App {
                         {self.steps()}
                         {self.detail()}
                     </div>
+                    {move || is_presenting.get().then(|| presenting::controls(self.transport(), is_presenting))}
                 </main>
                 {dialog.view()}
             </div>
@@ -140,11 +157,13 @@ impl App {
         let Self { store, workers, act, result, .. } = self;
         let guide = guide::Guide {
             content: self.content?,
-            at: store.select(|it| it.document().guide.clone()),
+            at: store.select(Workspace::guide),
             result,
             is_result_current: store.select(|it| it.is_settled() && !it.run().is_stale),
             verdicts: workers.verdicts.into(),
             engine: workers.engine,
+            understudy: workers.understudy,
+            take_away: self.take_away,
             act,
         };
         Some(guide.view())
@@ -241,7 +260,7 @@ impl App {
     fn steps(self) -> AnyView {
         let Self { store, act, args, result, shown_step, .. } = self;
         let verdicts = self.workers.verdicts.into();
-        let has_guide = store.select(|it| it.document().guide.is_some());
+        let has_guide = store.select(|it| it.guide().is_some());
         let list = step_list::StepList {
             result,
             shown_step,

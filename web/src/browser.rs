@@ -111,6 +111,10 @@ pub fn base_url() -> String {
 }
 
 pub fn is_embedded() -> bool {
+    query_has("embed")
+}
+
+pub fn query_has(wanted: &str) -> bool {
     let query = window().location().search().unwrap_or_default();
-    query.split(['?', '&', '=']).any(|word| word == "embed")
+    query.split(['?', '&', '=']).any(|word| word == wanted)
 }

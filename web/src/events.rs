@@ -9,7 +9,7 @@ use web_sys::{DragEvent, Element, FileList, KeyboardEvent};
 
 use crate::store::{Actions, Store};
 
-pub fn listen(store: Store) {
+pub fn listen(store: Store, is_presenting: RwSignal<bool>) {
     let act = store.actions();
     window_event_listener(ev::popstate, move |_| act.change(Workspace::arrive));
     window_event_listener(ev::storage, move |_| act.change(Workspace::storage_changed));
@@ -30,6 +30,7 @@ pub fn listen(store: Store) {
         }
         let is_taken = match event.ctrl_key() || event.meta_key() {
             true => undo_or_redo(store, &event),
+            false if is_presenting.get_untracked() => present(act, is_presenting, &event),
             false => step(act, &event),
         };
         if is_taken {
@@ -68,6 +69,19 @@ fn undo_or_redo(store: Store, event: &KeyboardEvent) -> bool {
         ("z", false) => editor.undo(),
         ("z", true) | ("y", false) => editor.redo(),
         _ => return false,
+    }
+    true
+}
+
+/// A presenter's remote control sends Page Up and Page Down.
+fn present(act: Actions, is_presenting: RwSignal<bool>, event: &KeyboardEvent) -> bool {
+    match event.key().as_str() {
+        "ArrowUp" | "PageUp" => act.change(Workspace::previous_page),
+        "ArrowDown" | "PageDown" => act.change(Workspace::next_page),
+        "m" => act.view(|view| view.half = Half::Match),
+        "a" => act.view(|view| view.half = Half::Apply),
+        "Escape" => is_presenting.set(false),
+        _ => return step(act, event),
     }
     true
 }

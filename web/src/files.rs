@@ -3,26 +3,45 @@
 use std::time::Duration;
 
 use gisel_messages::INPUT_BYTES;
-use gisel_state::{File, head_with_run_line};
+use gisel_state::{File, head_with_run_line, is_lesson_file};
 use leptos::task::spawn_local;
 use web_sys::FileList;
 
-use crate::browser;
 use crate::client::Client;
 use crate::store::Actions;
+use crate::{authoring, browser};
 
 pub fn open(list: FileList, engine: Client, act: Actions) {
+    open_each(list, is_lesson_file, engine, act);
+}
+
+/// Whatever the file is called, and however far its author has come.
+pub fn open_lesson(list: FileList, engine: Client, act: Actions) {
+    open_each(list, |_, _| true, engine, act);
+}
+
+fn open_each(list: FileList, is_lesson: fn(&str, &str) -> bool, engine: Client, act: Actions) {
     let handles: Vec<_> = (0..list.length()).filter_map(|index| list.get(index)).collect();
     spawn_local(async move {
-        let (mut files, mut refusals) = (Vec::new(), Vec::new());
-        for handle in handles {
-            match read(&handle, engine).await {
-                Ok(file) => files.push(file),
-                Err(why) => refusals.push(format!("{} could not be opened: {why}", handle.name())),
-            }
+        let (mut files, mut lessons, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
+        for handle in &handles {
+            let taken = match read(handle, engine).await {
+                Ok(file) if !is_lesson(&file.name, &file.text) => {
+                    files.push(file);
+                    Ok(())
+                }
+                Ok(_) if handles.len() > 1 => Err("it is a lesson, so open it alone.".into()),
+                Ok(file) => authoring::pack(&file.text).await.map(|at| lessons.push(at)),
+                Err(why) => Err(why),
+            };
+            let refusal = |why| format!("{} could not be opened: {why}", handle.name());
+            refusals.extend(taken.err().map(refusal));
         }
         act.change(|workspace| {
-            workspace.open_files(files);
+            match lessons.first() {
+                Some(lesson) => workspace.open_address(&lesson.fragment()),
+                None => workspace.open_files(files),
+            }
             refusals.into_iter().for_each(|refusal| workspace.add_alert(&refusal));
         });
     });

@@ -2,6 +2,7 @@
 
 mod app;
 mod asking;
+mod authoring;
 mod browser;
 mod client;
 mod editor;

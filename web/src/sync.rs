@@ -10,9 +10,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::asking::follow;
-use crate::browser;
 use crate::client::{Client, Module};
 use crate::store::Store;
+use crate::{authoring, browser};
 
 /// An edit ends a run that has taken this long, since its result is no longer wanted.
 const OBSOLETE_AFTER: Duration = Duration::from_secs(4);
@@ -32,6 +32,8 @@ pub struct Workers {
     checker: Client,
     /// A third, for what the user asks of the checker, so that it does not wait behind the badges.
     pub tools: Client,
+    /// A fourth, which lives only while it plays an author's lesson.
+    pub understudy: Client,
     pub reference: RwSignal<Reference>,
     /// The step that the engine last answered for. Views follow it, so that all change in one frame.
     pub shown: RwSignal<StepView>,
@@ -49,6 +51,7 @@ impl Workers {
             engine: Client::new(module),
             checker: Client::new(module),
             tools: Client::new(module),
+            understudy: Client::new(module),
             reference: RwSignal::default(),
             shown: RwSignal::default(),
             verdicts: RwSignal::default(),
@@ -79,6 +82,14 @@ impl Workers {
                 store.actions().change(|workspace| workspace.link_read(&fragment, read));
             }
         });
+        let lesson = store.select(Workspace::awaited_lesson);
+        follow(
+            move || lesson.get(),
+            move |packed| async move {
+                let read = authoring::unpack(&packed).await;
+                store.actions().change(|workspace| workspace.lesson_read(&packed, read));
+            },
+        );
         let head = store.select(|it| it.awaited_run_line().map(String::from));
         let awaited_head = move || {
             retry.track();

@@ -1,7 +1,7 @@
 //! Takes the work on show elsewhere: as a link, an embed, a test, a report or a reduced input.
 
 use gisel_messages::{Export, ExportKind, Goal, Judgement, Reduction, Role, Setup};
-use gisel_state::{Panel, Workspace, counted};
+use gisel_state::{Bookmark, Panel, Workspace, counted};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -26,6 +26,7 @@ impl Takeaways {
         spawn_local(async move {
             match what {
                 Takeaway::Link => self.share().await,
+                Takeaway::Lesson => self.share_lesson().await,
                 Takeaway::EmbedCode => self.embed_code().await,
                 Takeaway::File => self.save_file().await,
                 Takeaway::Export(kind) => self.export(kind).await,
@@ -63,6 +64,19 @@ impl Takeaways {
             offers.extend([Takeaway::Reduce, Takeaway::File]);
         }
         self.show(Sheet { title: "Share", notes, text, offers, ..Sheet::default() })
+    }
+
+    async fn share_lesson(self) -> Option<()> {
+        let start = Bookmark { page: 0, ..self.store.peek(Workspace::guide)? };
+        let text = format!("{}{}", browser::base_url(), start.fragment());
+        let copied = if browser::copy(&text).await { "The link is copied. " } else { "" };
+        let about = "It holds the whole lesson, so nothing needs a host.";
+        let mut notes = vec![("", format!("{copied}{about}"))];
+        if text.len() > LONGEST_LINK_FOR_CHAT {
+            let warning = "It is too long for many chat programs. Send the Markdown file there.";
+            notes.push(("note warn", warning.into()));
+        }
+        self.show(Sheet { title: Takeaway::Lesson.label(), notes, text, ..Sheet::default() })
     }
 
     async fn save_file(self) -> Option<()> {

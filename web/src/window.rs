@@ -9,6 +9,7 @@ use web_sys::Storage;
 use crate::browser;
 
 const LATEST: &str = "gisel-playground/latest";
+const SOLVED: &str = "gisel-playground/solved";
 
 pub struct Window;
 
@@ -38,6 +39,14 @@ impl Browser for Window {
 
     fn set_latest(&self, key: &str) {
         storage().map(|storage| storage.set_item(LATEST, key));
+    }
+
+    fn solved_lessons(&self) -> Vec<String> {
+        read(SOLVED).unwrap_or_default().split_whitespace().map(String::from).collect()
+    }
+
+    fn set_solved_lessons(&self, names: &[String]) {
+        storage().map(|storage| storage.set_item(SOLVED, &names.join(" ")));
     }
 
     fn fragment(&self) -> String {

@@ -5,6 +5,7 @@ use gisel_state::{Bookmark, Content, DraftRow, Shelf};
 use leptos::prelude::*;
 
 use super::alerts::CONTENT_MISSING;
+use super::course::Course;
 use super::parts::{button, menu, menu_item, paragraph, section};
 use super::sheet::Takeaway;
 use super::{drafts, options};
@@ -33,6 +34,8 @@ pub struct Masthead {
     pub args: Signal<Args>,
     /// Reads them afresh, since other tabs change them.
     pub drafts: Callback<(), Vec<DraftRow>>,
+    pub course: Course,
+    pub is_presenting: RwSignal<bool>,
     pub engine: Client,
     pub take_away: Callback<Takeaway>,
     pub act: Actions,
@@ -40,7 +43,7 @@ pub struct Masthead {
 
 impl Masthead {
     pub fn view(self) -> AnyView {
-        let Self { content, args, drafts, engine, take_away, act } = self;
+        let Self { content, args, drafts, engine, take_away, act, .. } = self;
         let missing = || paragraph("empty", CONTENT_MISSING);
         let export = move |(what, detail): (Takeaway, &str)| {
             menu_item(what.label(), detail, move || take_away.run(what))
@@ -49,11 +52,12 @@ impl Masthead {
             <header class="masthead">
                 <h1><img src=browser::site_file("icon.svg") alt="" width="22" height="22" />"GISel Playground"</h1>
                 {menu("Examples", move || content.map_or_else(missing, |it| self.examples(it)))}
-                {menu("Lessons", move || content.map_or_else(missing, |it| self.lessons(it)))}
+                {menu("Lessons", move || content.map_or_else(missing, |it| self.course.view(it)))}
                 {menu("Drafts", move || drafts::menu(drafts, act))}
                 <div class="presets">{options::presets(args, act)}</div>
                 {menu("Options", move || options::form(args, engine, act))}
                 {menu("Export", move || Vec::from(EXPORTS.map(export)).into_any())}
+                {button("plain present", "Present", move || self.is_presenting.set(true))}
                 {button("primary", Takeaway::Link.label(), move || take_away.run(Takeaway::Link))}
             </header>
         }
@@ -68,13 +72,6 @@ impl Masthead {
             section(&topic.title, items.collect_view().into_any())
         });
         view! { <div class="topics">{topics.collect_view()}</div> }.into_any()
-    }
-
-    fn lessons(self, content: &Content) -> AnyView {
-        let items = (1..).zip(&content.lessons).map(|(number, lesson)| {
-            self.item(format!("{number}. {}", lesson.title), lesson.bookmark(Shelf::Lesson, 0))
-        });
-        items.collect_view().into_any()
     }
 
     fn item(self, title: String, at: Bookmark) -> AnyView {

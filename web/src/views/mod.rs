@@ -2,6 +2,7 @@
 
 pub mod alerts;
 pub mod attempts;
+pub mod course;
 pub mod detail;
 pub mod diff;
 mod drafts;
@@ -16,6 +17,7 @@ pub mod masthead;
 mod options;
 pub mod output;
 pub mod parts;
+pub mod presenting;
 pub mod problems;
 mod reasons;
 pub mod rule_check;

@@ -1,10 +1,10 @@
 //! Small pieces that many views use.
 
 use gisel_messages::{Assembly, Judgement, Verdict};
-use leptos::html::Div;
+use leptos::html::{Div, Input};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, MouseEvent};
+use web_sys::{Element, FileList, HtmlElement, MouseEvent};
 
 use crate::editor::{EditorHandle, highlight};
 
@@ -33,6 +33,32 @@ pub fn button(
 
 pub fn small_button(label: impl Into<String>, action: impl Fn() + 'static) -> AnyView {
     button("small", label, action)
+}
+
+/// A button that lets the user choose a file, or several.
+pub fn file_button(
+    class: &'static str,
+    label: &'static str,
+    takes_several: bool,
+    open: Callback<FileList>,
+) -> AnyView {
+    let picker = NodeRef::<Input>::new();
+    let on_pick = move |_| {
+        if let Some(picker) = picker.get_untracked()
+            && let Some(files) = picker.files()
+        {
+            open.run(files);
+            picker.set_value("");
+            if let Ok(Some(menu)) = picker.closest("[popover]") {
+                _ = menu.unchecked_into::<HtmlElement>().hide_popover();
+            }
+        }
+    };
+    view! {
+        {button(class, label, move || _ = picker.get_untracked().map(|it| it.click()))}
+        <input type="file" multiple=takes_several hidden node_ref=picker on:change=on_pick />
+    }
+    .into_any()
 }
 
 /// It stays in the tab order when it has nothing to do, so that the focus is not lost at an end.

@@ -15,6 +15,8 @@ const MOST_SHOWN: usize = 100_000;
 #[derive(Clone, Copy)]
 pub enum Takeaway {
     Link,
+    /// A link to the author's lesson that is on show.
+    Lesson,
     EmbedCode,
     File,
     Export(ExportKind),
@@ -48,6 +50,7 @@ impl Takeaway {
     pub fn label(self) -> &'static str {
         match self {
             Self::Link => "Share",
+            Self::Lesson => "Share this lesson",
             Self::EmbedCode => "Copy embed code",
             Self::File => "Save as a file",
             Self::Export(ExportKind::LitTest) => "Lit test",

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use gisel_messages::OwnRule;
 use gisel_state::Panel;
-use leptos::html::Input;
 use leptos::prelude::*;
 use web_sys::FileList;
 
-use super::parts::{button, choice, group};
+use super::parts::{choice, file_button, group};
 use crate::store::Actions;
 
 pub type Body = Box<dyn Fn() -> AnyView + Send>;
@@ -24,22 +23,12 @@ pub struct SourcePane {
 
 impl SourcePane {
     pub fn view(self, bodies: [(Panel, Body); 4], problems: AnyView) -> AnyView {
-        let picker = NodeRef::<Input>::new();
-        let on_pick = move |_| {
-            if let Some(picker) = picker.get_untracked()
-                && let Some(files) = picker.files()
-            {
-                self.open_files.run(files);
-                picker.set_value("");
-            }
-        };
         let tabs = bodies.iter().map(|&(panel, _)| self.tab(panel)).collect();
         view! {
             <section class="pane source" aria-label="Source">
                 <div class="bar">
                     {group("tabs", "Source", tabs)}
-                    {button("small plain push", "Open…", move || _ = picker.get_untracked().map(|it| it.click()))}
-                    <input type="file" multiple hidden node_ref=picker on:change=on_pick />
+                    {file_button("small plain push", "Open…", true, self.open_files)}
                 </div>
                 {bodies.into_iter().map(|(panel, body)| self.panel(panel, body)).collect_view()}
                 {problems}

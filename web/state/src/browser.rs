@@ -14,6 +14,9 @@ pub trait Browser: Send + Sync {
     /// The key of the draft that was last opened or edited, in any tab.
     fn latest(&self) -> Option<String>;
     fn set_latest(&self, key: &str);
+    /// The names of the lessons whose exercise has been done.
+    fn solved_lessons(&self) -> Vec<String>;
+    fn set_solved_lessons(&self, names: &[String]);
 
     /// The address's fragment with its `#`, or empty.
     fn fragment(&self) -> String;

@@ -1,4 +1,6 @@
-//! The examples and lessons, which `scripts/content.js` reads from the Markdown in `public/`.
+//! The examples and lessons, which `web/lessons/chapter.js` reads from Markdown.
+
+use std::sync::{Mutex, PoisonError};
 
 use gisel_messages::{Args, Pick, Setup};
 use serde::{Deserialize, Serialize};
@@ -9,20 +11,48 @@ use crate::view::View;
 pub struct Content {
     pub examples: Vec<Chapter>,
     pub lessons: Vec<Chapter>,
-}
-
-#[derive(Deserialize)]
-pub struct Chapter {
-    pub name: String,
-    pub title: String,
-    pub pages: Vec<Page>,
+    /// The authors' lessons that this tab has unpacked.
+    #[serde(skip)]
+    own: Mutex<Vec<&'static Chapter>>,
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Chapter {
+    /// Its part of an address. That of an author's lesson is its whole text, packed.
+    pub name: String,
+    pub title: String,
+    pub summary: String,
+    pub about: About,
+    pub pages: Vec<Page>,
+    /// Those that show in its text, without running it.
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A lesson's place in the course. `docs/lessons.md` describes the fields.
+#[derive(Default, Deserialize)]
+pub struct About {
+    pub part: Option<String>,
+    pub minutes: Option<String>,
+    pub path: Option<String>,
+    pub read: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Mistake {
+    pub line: u32,
+    pub message: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Page {
     pub title: String,
-    /// Made from the site's own files, and never from a visitor's text.
+    /// Of its heading in the Markdown.
+    pub line: u32,
+    /// Like the hint, it has only the markup that `web/lessons/prose.js` makes.
     pub html: String,
+    pub hint: String,
     pub scene: Scene,
     /// Conditions, each a kind and its argument.
     pub task: Vec<(String, String)>,
@@ -30,7 +60,7 @@ pub struct Page {
 }
 
 /// What to load and show. `docs/lessons.md` describes the fields.
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 pub struct Scene {
     pub input: Option<String>,
     pub rules: Option<String>,
@@ -39,6 +69,7 @@ pub struct Scene {
     pub half: Option<String>,
     pub view: Option<String>,
     pub tab: Option<String>,
+    pub opcode: Option<String>,
     pub line: Option<String>,
     pub pass: Option<String>,
     pub versus: Option<String>,
@@ -50,6 +81,8 @@ pub struct Scene {
 pub enum Shelf {
     Example,
     Lesson,
+    /// A lesson that came in a file or a link.
+    Own,
 }
 
 /// One page of the content. It is stored, so it goes by the chapter's name.
@@ -71,8 +104,15 @@ impl Scene {
             function: None,
         };
         let mut view = View { cursor_at: self.line.clone(), ..View::default() };
-        let settings = [&self.half, &self.view, &self.tab, &self.pass, &self.versus];
-        for (name, value) in ["half", "view", "tab", "pass", "versus"].into_iter().zip(settings) {
+        let settings = [
+            ("half", &self.half),
+            ("view", &self.view),
+            ("tab", &self.tab),
+            ("opcode", &self.opcode),
+            ("pass", &self.pass),
+            ("versus", &self.versus),
+        ];
+        for (name, value) in settings {
             value.as_ref().inspect(|value| view.set(name, value));
         }
         let line_with = |text: &str| (1..).zip(setup.input.lines()).find(|it| it.1.contains(text));
@@ -90,12 +130,13 @@ impl Scene {
 impl Bookmark {
     /// Reads such as `#lesson/flags/2`, less any punctuation that a sentence has left after it.
     pub fn from_fragment(fragment: &str) -> Option<Self> {
-        let is_in_address = |it: char| it.is_ascii_alphanumeric() || matches!(it, '/' | '-');
+        let is_in_address = |it: char| it.is_ascii_alphanumeric() || matches!(it, '/' | '-' | '_');
         let address = fragment.strip_prefix('#')?.split(|it| !is_in_address(it)).next()?;
-        let mut parts = address.split('/').filter(|part| !part.is_empty());
+        let mut parts = address.trim_end_matches('_').split('/').filter(|part| !part.is_empty());
         let shelf = match parts.next()? {
             "example" => Shelf::Example,
             "lesson" => Shelf::Lesson,
+            "own" => Shelf::Own,
             _ => return None,
         };
         let chapter = parts.next()?.into();
@@ -104,16 +145,22 @@ impl Bookmark {
     }
 
     pub fn fragment(&self) -> String {
-        let shelf = if self.is_lesson() { "lesson" } else { "example" };
+        let shelf = match self.shelf {
+            Shelf::Example => "example",
+            Shelf::Lesson => "lesson",
+            Shelf::Own => "own",
+        };
         format!("#{shelf}/{}/{}", self.chapter, self.page + 1)
     }
 
     pub fn is_lesson(&self) -> bool {
-        self.shelf == Shelf::Lesson
+        self.shelf != Shelf::Example
     }
+}
 
-    pub fn previous(&self) -> Option<Self> {
-        Some(Self { page: self.page.checked_sub(1)?, ..self.clone() })
+impl Page {
+    pub fn has_solution(&self) -> bool {
+        self.solution != Scene::default()
     }
 }
 
@@ -121,18 +168,23 @@ impl Chapter {
     pub fn bookmark(&self, shelf: Shelf, page: usize) -> Bookmark {
         Bookmark { shelf, chapter: self.name.clone(), page }
     }
+
+    pub fn is_in_hour(&self) -> bool {
+        self.about.path.is_some()
+    }
 }
 
 impl Content {
-    pub fn chapters(&self, shelf: Shelf) -> &[Chapter] {
+    fn chapters(&self, shelf: Shelf) -> Vec<&Chapter> {
         match shelf {
-            Shelf::Example => &self.examples,
-            Shelf::Lesson => &self.lessons,
+            Shelf::Example => self.examples.iter().collect(),
+            Shelf::Lesson => self.lessons.iter().collect(),
+            Shelf::Own => self.own.lock().unwrap_or_else(PoisonError::into_inner).clone(),
         }
     }
 
     pub fn chapter(&self, at: &Bookmark) -> Option<&Chapter> {
-        self.chapters(at.shelf).iter().find(|chapter| chapter.name == at.chapter)
+        self.chapters(at.shelf).into_iter().find(|chapter| chapter.name == at.chapter)
     }
 
     pub fn page(&self, at: &Bookmark) -> Option<&Page> {
@@ -141,12 +193,46 @@ impl Content {
 
     /// The next page, or else the first of the next chapter.
     pub fn after(&self, at: &Bookmark) -> Option<Bookmark> {
-        let mut chapters = self.chapters(at.shelf).iter().skip_while(|it| it.name != at.chapter);
-        let own = chapters.next()?;
-        match at.page + 1 < own.pages.len() {
-            true => Some(own.bookmark(at.shelf, at.page + 1)),
-            false => Some(chapters.next()?.bookmark(at.shelf, 0)),
+        let next = Bookmark { page: at.page + 1, ..at.clone() };
+        match self.page(&next) {
+            Some(_) => Some(next),
+            None => Some(self.chapters_after(at).first()?.bookmark(at.shelf, 0)),
         }
+    }
+
+    /// The page before, or else the last of the chapter before.
+    pub fn before(&self, at: &Bookmark) -> Option<Bookmark> {
+        if let Some(page) = at.page.checked_sub(1) {
+            return Some(Bookmark { page, ..at.clone() });
+        }
+        let chapters = self.chapters(at.shelf).into_iter().filter(|_| at.shelf != Shelf::Own);
+        let previous = chapters.take_while(|it| it.name != at.chapter).last()?;
+        Some(previous.bookmark(at.shelf, previous.pages.len().checked_sub(1)?))
+    }
+
+    /// Where the one-hour path goes from the end of a lesson, if that is not simply the next one.
+    pub fn shortcut(&self, at: &Bookmark) -> Option<Bookmark> {
+        let next = self.after(at).filter(|next| next.chapter != at.chapter)?;
+        let on_path = self.chapters_after(at).into_iter().find(|it| it.is_in_hour())?;
+        let leaves_path = self.chapter(at)?.is_in_hour() && on_path.name != next.chapter;
+        leaves_path.then(|| on_path.bookmark(at.shelf, 0))
+    }
+
+    /// An author's lesson stands alone.
+    fn chapters_after(&self, at: &Bookmark) -> Vec<&Chapter> {
+        let chapters = self.chapters(at.shelf).into_iter().filter(|_| at.shelf != Shelf::Own);
+        chapters.skip_while(|it| it.name != at.chapter).skip(1).collect()
+    }
+
+    /// Whether this is in an author's lesson that has yet to be unpacked.
+    pub(crate) fn is_packed(&self, at: &Bookmark) -> bool {
+        at.shelf == Shelf::Own && self.chapter(at).is_none()
+    }
+
+    /// Keeps an author's lesson for as long as the tab lives, like the site's own.
+    pub(crate) fn adopt(&self, lesson: Chapter) {
+        let mut own = self.own.lock().unwrap_or_else(PoisonError::into_inner);
+        own.push(Box::leak(Box::new(lesson)));
     }
 
     /// A lesson goes on whatever is typed. An example's note needs a third of its lines to be left.
@@ -169,7 +255,7 @@ mod tests {
 
     #[test]
     fn an_address_may_end_a_sentence() {
-        for end in ["", ".", ")", "%3E", "%22,", "!", "?", "/"] {
+        for end in ["", ".", ")", "%3E", "%22,", "!", "?", "/", "_"] {
             let read = Bookmark::from_fragment(&format!("#lesson/reading-mir/2{end}"));
             assert_eq!(read.unwrap().fragment(), "#lesson/reading-mir/2");
         }

@@ -21,6 +21,9 @@ pub struct Document {
 pub(crate) struct Lent {
     rules: bool,
     args: Vec<String>,
+    /// Whether it is a lesson's solution, as the lesson gives it.
+    #[serde(default)]
+    solution: bool,
 }
 
 impl Document {
@@ -34,7 +37,7 @@ impl Document {
     }
 
     pub(crate) fn of_page(setup: Setup, at: Bookmark) -> Self {
-        let lent = Lent { rules: true, args: setup.args.0.clone() };
+        let lent = Lent { rules: true, args: setup.args.0.clone(), solution: false };
         Self { setup: Arc::new(setup), guide: Some(at), lent }
     }
 
@@ -45,6 +48,7 @@ impl Document {
     /// The same document after an edit. What the user has touched is theirs from then on.
     pub(crate) fn edited(&self, setup: Setup) -> Self {
         let mut lent = self.lent.clone();
+        lent.solution = false;
         lent.rules &= setup.rules == self.setup.rules;
         lent.args.retain(|word| setup.args.0.contains(word));
         Self { setup: Arc::new(setup), guide: self.guide.clone(), lent }
@@ -63,6 +67,17 @@ impl Document {
         let own = self.own_args();
         let args = setup.args.0.iter().filter(|word| !own.0.contains(word)).cloned().collect();
         Self { setup: Arc::new(setup), guide: self.lesson(), lent: Lent { args, ..self.lent } }
+    }
+
+    /// The solution of the exercise that this document is an attempt at.
+    pub(crate) fn solution(&self, setup: Setup) -> Self {
+        let mut solution = self.case(setup);
+        solution.lent.solution = true;
+        solution
+    }
+
+    pub(crate) fn is_solution(&self) -> bool {
+        self.lent.solution
     }
 
     /// Another input under the user's own rules and options. Where they have made no choice, it is

@@ -38,6 +38,13 @@ impl File {
     }
 }
 
+/// Other Markdown, such as a bug report, is an input with prose around it.
+pub fn is_lesson_file(name: &str, text: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let has_own_block = text.lines().any(|line| matches!(line.trim_end(), "```set" | "```task"));
+    name.trim_end_matches(".txt").ends_with(".md") && has_own_block
+}
+
 /// The part of a text that is worth asking the engine for a RUN line, if any is.
 pub fn head_with_run_line(text: &str) -> Option<&str> {
     // lit reads them anywhere, but tests have them at the top.

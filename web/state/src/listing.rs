@@ -2,6 +2,7 @@
 
 use gisel_messages::Setup;
 
+use crate::content::Shelf;
 use crate::drafts::Drafts;
 use crate::snapshot::Snapshot;
 use crate::words::counted;
@@ -61,7 +62,10 @@ fn about(snapshot: &Snapshot, is_unsaved: bool) -> String {
     let parts = [
         Some(counted(lines(input).count(), "line")),
         lines(rules).next().map(|_| "with rules".into()),
-        snapshot.guide.as_ref().map(|guide| format!("lesson {}", guide.chapter)),
+        snapshot.guide.as_ref().map(|guide| match guide.shelf {
+            Shelf::Own => "an author's lesson".into(),
+            _ => format!("lesson {}", guide.chapter),
+        }),
         is_unsaved.then(|| "not saved".into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

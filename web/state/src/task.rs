@@ -34,10 +34,19 @@ impl Submission<'_> {
             "has" => has_line_with(self.output, text),
             "lacks" => !has_line_with(self.output, text),
             "keeps" => has_line_with(self.input, text),
+            "within" => text.parse().is_ok_and(|most| instruction_count(self.output) <= most),
             "verdict" => self.verdicts.is_complete() && is_wrong() == (text == "wrong"),
             _ => false,
         }
     }
+}
+
+/// In the body of a printed function.
+fn instruction_count(output: &str) -> usize {
+    let body = output.rsplit("\nbody:").next().unwrap_or_default();
+    let lines = body.lines().skip(1).filter_map(|line| line.strip_prefix("    "));
+    let is_of_block = |line: &str| line.starts_with("liveins:") || line.starts_with("successors:");
+    lines.filter(|line| !line.trim().is_empty() && !is_of_block(line)).count()
 }
 
 /// Whether a line has these words in this order. Others, such as more flags, may stand between.

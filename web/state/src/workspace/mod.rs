@@ -1,5 +1,6 @@
 //! One tab's state, and the changes that the user and the engine make to it.
 
+mod course;
 mod opening;
 
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gisel_messages::{RunLine, Setup, Shared};
 
 use super::Workspace;
-use crate::content::Bookmark;
+use crate::content::{Bookmark, Shelf};
 use crate::document::{Document, with_plain_line_ends};
 use crate::files::{File, Kind, head_with_run_line};
 use crate::snapshot::Snapshot;
@@ -25,10 +25,8 @@ impl Workspace {
         let fragment = self.browser.fragment();
         let is_new_visit = self.is_starting() && self.browser.entry().is_none();
         match Bookmark::from_fragment(&fragment) {
-            Some(at) if self.content.page(&at).is_some() => self.show_page(at),
-            Some(at) => {
-                self.cannot_open(&format!("no example or lesson was found at {}.", at.fragment()));
-            }
+            Some(at) if self.content.is_packed(&at) => self.awaited_link = Some(fragment),
+            Some(at) => self.open_page(at),
             None if fragment.len() > 1 => self.awaited_link = Some(fragment),
             None => match is_new_visit.then(|| self.filing.open_latest()).flatten() {
                 Some(snapshot) => self.show_snapshot(snapshot),
@@ -45,7 +43,7 @@ impl Workspace {
     }
 
     pub fn awaited_link(&self) -> Option<&str> {
-        self.awaited_link.as_deref()
+        self.awaited_link.as_deref().filter(|_| self.awaited_page().is_none())
     }
 
     /// Takes the engine's reading of a link, unless the user has typed or moved on since.
@@ -95,7 +93,7 @@ impl Workspace {
         };
         let (exercise, _) = page.scene.over(&Setup::default());
         let (setup, view) = page.solution.over(&exercise);
-        self.look_at(self.document.case(setup), view);
+        self.look_at(self.document.solution(setup), view);
     }
 
     /// The user has pasted over most of the input. The editor holds `input` already, and can undo it.
@@ -206,7 +204,18 @@ impl Workspace {
         self.save();
     }
 
-    fn cannot_open(&mut self, reason: &str) {
+    pub(super) fn open_page(&mut self, at: Bookmark) {
+        match at.shelf {
+            _ if self.content.page(&at).is_some() => {
+                self.save();
+                self.show_page(at);
+            }
+            Shelf::Own => self.cannot_open(&format!("the lesson has no page {}.", at.page + 1)),
+            _ => self.cannot_open(&format!("no example or lesson was found at {}.", at.fragment())),
+        }
+    }
+
+    pub(super) fn cannot_open(&mut self, reason: &str) {
         if self.is_starting() {
             self.show_welcome();
         }

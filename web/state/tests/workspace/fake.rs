@@ -27,6 +27,7 @@ pub struct Profile(Arc<Mutex<Storage>>);
 struct Storage {
     items: BTreeMap<String, String>,
     latest: Option<String>,
+    solved: Vec<String>,
     /// The most bytes that storage takes.
     room: Option<usize>,
     clock: u32,
@@ -161,6 +162,14 @@ impl Browser for Window {
 
     fn set_latest(&self, key: &str) {
         self.profile.0.lock().unwrap().latest = Some(key.into());
+    }
+
+    fn solved_lessons(&self) -> Vec<String> {
+        self.profile.0.lock().unwrap().solved.clone()
+    }
+
+    fn set_solved_lessons(&self, names: &[String]) {
+        self.profile.0.lock().unwrap().solved = names.into();
     }
 
     fn fragment(&self) -> String {

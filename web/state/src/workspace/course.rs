@@ -1,0 +1,66 @@
+//! The way through the lessons: turning pages, progress, and lessons that authors bring.
+
+use super::Workspace;
+use crate::content::{Bookmark, Chapter, Shelf};
+
+impl Workspace {
+    /// The page that stands above the document, once its text is at hand.
+    pub fn guide(&self) -> Option<Bookmark> {
+        self.document.guide.clone().filter(|at| self.content.page(at).is_some())
+    }
+
+    pub fn next_page(&mut self) {
+        if let Some(next) = self.guide().and_then(|at| self.content.after(&at)) {
+            self.open_address(&next.fragment());
+        }
+    }
+
+    pub fn previous_page(&mut self) {
+        if let Some(previous) = self.guide().and_then(|at| self.content.before(&at)) {
+            self.open_address(&previous.fragment());
+        }
+    }
+
+    /// The names of the lessons whose exercise has been done in this browser.
+    pub fn solved_lessons(&self) -> Vec<String> {
+        self.browser.solved_lessons()
+    }
+
+    /// The task on show is done. That counts if it ends a lesson, and the work is the reader's own.
+    pub fn task_done(&mut self) {
+        let Some(at) = self.guide().filter(|at| at.shelf == Shelf::Lesson) else { return };
+        let is_last = self.content.chapter(&at).is_some_and(|it| it.pages.len() == at.page + 1);
+        let mut solved = self.solved_lessons();
+        if is_last && !self.document.is_solution() && !solved.contains(&at.chapter) {
+            solved.push(at.chapter);
+            self.browser.set_solved_lessons(&solved);
+        }
+    }
+
+    pub fn forget_progress(&mut self) {
+        self.browser.set_solved_lessons(&[]);
+    }
+
+    /// An author's lesson that the address or the document names, and that has yet to be unpacked.
+    pub fn awaited_lesson(&self) -> Option<String> {
+        let at = self.awaited_page().or(self.document.guide.clone())?;
+        self.content.is_packed(&at).then_some(at.chapter)
+    }
+
+    pub fn lesson_read(&mut self, packed: &str, read: Result<Chapter, String>) {
+        let failure = read.map(|lesson| self.content.adopt(lesson)).err();
+        if failure.is_some() {
+            self.document.guide.take_if(|at| at.chapter == packed);
+        }
+        let Some(at) = self.awaited_page().filter(|at| at.chapter == packed) else { return };
+        self.awaited_link = None;
+        match failure {
+            Some(reason) => self.cannot_open(&reason),
+            None => self.open_page(at),
+        }
+    }
+
+    pub(super) fn awaited_page(&self) -> Option<Bookmark> {
+        Bookmark::from_fragment(self.awaited_link.as_deref()?)
+    }
+}
