@@ -1,4 +1,4 @@
-// The tokens of MIR, LLVM IR, TableGen, assembly and Rust.
+// The tokens of MIR, LLVM IR, TableGen with its C++, assembly and Rust.
 // None spans lines, so any line can be read alone.
 
 type Kind =
@@ -80,6 +80,11 @@ const tablegen: Tokens = [
     words(
       "def class defvar let in include foreach multiclass defm defs match apply pattern root not",
     ),
+    "keyword",
+  ],
+  [
+    words(`auto bool break case const continue else false for if int namespace nullptr return static
+      struct switch true unsigned using void while`),
     "keyword",
   ],
   [words("G_POISON"), "poison"],

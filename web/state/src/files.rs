@@ -22,7 +22,7 @@ impl File {
         let name = self.name.to_ascii_lowercase();
         let first_line = self.text.trim_start().lines().next().unwrap_or_default();
         match name.trim_end_matches(".txt").rsplit('.').next() {
-            Some("td") => Kind::Rules,
+            Some("td" | "cpp" | "cc" | "h") => Kind::Rules,
             Some("gisel") => Kind::Link,
             Some("mir" | "ll") => Kind::Input,
             _ if first_line.contains("#v1/") && !first_line.trim().contains(' ') => Kind::Link,
@@ -62,6 +62,7 @@ mod tests {
             ("R.TD", "", Kind::Rules),
             ("r.td.txt", "", Kind::Rules),
             ("rules", "def a : GICombineRule<>;", Kind::Rules),
+            ("Helper.cpp", "", Kind::Rules),
             ("P.GISEL", "", Kind::Link),
             ("p (1).txt", "https://example.org/#v1/AAAA\n", Kind::Link),
             ("a.MIR", "# tests GICombineRule", Kind::Input),
