@@ -10,7 +10,7 @@ mod operands;
 
 use std::sync::LazyLock;
 
-use gisel_mir::config::{Config, Feature, OptLevel};
+use gisel_mir::config::{Config, Feature};
 use gisel_mir::mir::{Function, Inst, Opcode::*};
 use gisel_passes::hooks;
 use gisel_passes::select::{Hooks, Library, Probe, Selector, Theme};
@@ -111,9 +111,7 @@ fn meets(probe: &Probe, condition: &str) -> Option<bool> {
     let subtarget = &probe.config.subtarget;
     match condition {
         "big-endian" => Some(subtarget.big_endian),
-        "optimizing" => {
-            Some(subtarget.opt_level != OptLevel::O0 && !probe.attributes.has("optnone"))
-        }
+        "optimizing" => Some(!probe.attributes.has("optnone")),
         SIGNED_JUMPS => Some(probe.attributes.has(SIGNED_JUMPS)),
         "optsize" => Some(probe.attributes.optimize_for_size()),
         feature => Feature::named(feature).map(|it| subtarget.has(it)),

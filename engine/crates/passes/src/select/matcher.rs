@@ -157,13 +157,13 @@ impl<'p> Matcher<'_, 'p> {
         }
     }
 
-    /// A pointer will do for an integer of its size.
+    /// A pointer will do for an integer of its size, and `s32` for `i32` or `f32`.
     fn is_of_type(&self, ty: Ty, wanted: Ty) -> bool {
-        let is_typed = self.probe.config.release.has_typed_scalars();
         let has_kind = match (wanted.scalar_kind(), ty.scalar_kind()) {
             (Some(ScalarKind::Untyped), _) | (Some(ScalarKind::Integer), None) => true,
             (Some(ScalarKind::Bfloat), kind) => kind == Some(ScalarKind::Bfloat),
-            (wanted, kind) => wanted == kind || !is_typed,
+            (_, Some(ScalarKind::Untyped)) => true,
+            (wanted, kind) => wanted == kind,
         };
         has_kind && ty.same_shape(wanted) && ty.element_bits() == wanted.element_bits()
     }
