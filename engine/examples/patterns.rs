@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use gisel::{Options, Request};
-use gisel_aarch64::select::example::example;
+use gisel_aarch64::select::example::{Example, example};
 use gisel_aarch64::select::library;
 use gisel_mir::config::Release;
 
@@ -18,18 +18,23 @@ fn main() -> std::io::Result<()> {
     for rule in library().themes().flat_map(|(theme, _)| library().rules(theme)) {
         for (number, pattern) in rule.patterns_in(release).enumerate() {
             let name = format!("{}_{number}", rule.name);
-            match example(&name, pattern, release).filter(|it| is_valid(&it.mir, release)) {
-                Some(it) => *files.entry((&rule.name, it.flags)).or_default() += &it.mir,
+            match example(&name, pattern, release, 0).filter(|it| is_valid(&it.mir, release)) {
+                Some(it) => *files.entry((&rule.name, flags(&it))).or_default() += &it.mir,
                 None => eprintln!("no valid example of {name}"),
             }
         }
     }
     std::fs::create_dir_all(&folder)?;
     for (number, ((rule, flags), functions)) in files.iter().enumerate() {
-        let run = format!("# RUN: llc {} -run-pass=instruction-select\n", flags.join(" "));
+        let run = format!("# RUN: llc {flags} -run-pass=instruction-select\n");
         std::fs::write(folder.join(format!("{rule}-{number}.mir")), run + functions)?;
     }
     Ok(())
+}
+
+fn flags(Example { triple, features, .. }: &Example) -> String {
+    let features = if features.is_empty() { String::new() } else { format!(" -mattr={features}") };
+    format!("-mtriple={triple}{features}")
 }
 
 fn is_valid(mir: &str, release: Release) -> bool {

@@ -1,4 +1,4 @@
-//! LLVM's GlobalISel combiners and AArch64 legalizer, with a trace and a check of every step.
+//! LLVM's GlobalISel for AArch64, with a trace and a check of every step.
 
 mod api;
 #[cfg(feature = "page")]
@@ -13,6 +13,7 @@ pub use api::{
     RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, decode, explain, export,
     interpret, reduce, rules, rules_in, run, trace,
 };
+pub use api::{Fault, Findings, hunt};
 pub use gisel_check::check::{Counterexample, Verdict};
 pub use gisel_check::semantics::{Execution, InputField, NamedValue, RegisterValue};
 pub use gisel_mir::config::{

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::coverage::Tried;
 use super::instances::instances;
-use super::{Options, Pass, Request, RuleSwitch, Session, rules_in};
+use super::{Options, Pass, Request, RuleInfo, RuleSwitch, Session, patterns, rules_in};
 
 /// One input on which a rule fired.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,13 +42,47 @@ const UNPROVED: usize = 24;
 ///
 /// The list is never empty, and its weakest verdict comes first.
 pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Diagnostic>> {
-    let release = request.options.llvm;
-    let (known, list) = (known_rules(&request.rules, release), rules_in(&request.rules, release));
+    let list = rules_in(&request.rules, request.options.llvm);
     if list.diagnostics.iter().any(Diagnostic::is_error) {
         return Err(list.diagnostics);
     }
-    let found = known.entry(rule).zip(list.rules.into_iter().find(|it| it.name == rule));
-    let (entry, info) = found.ok_or_else(|| vec![known.unknown(rule)])?;
+    let inputs = match list.rules.into_iter().find(|it| it.name == rule) {
+        Some(info) if info.is_selection() => selection_inputs(request, &info)?,
+        Some(info) => combine_inputs(request, info)?,
+        None => return Err(vec![known_rules(&request.rules, request.options.llvm).unknown(rule)]),
+    };
+    let mut cases = judge(rule, inputs);
+    if cases.is_empty() {
+        let error = Diagnostic::error(format!(
+            "{rule} fired on no input that could be made from its pattern"
+        ));
+        return Err(vec![
+            error.with_help("write MIR that it fires on, and check that run's steps"),
+        ]);
+    }
+    cases.sort_by_key(|case| match case.verdict {
+        Verdict::Counterexample(_) => 0,
+        Verdict::Unknown { .. } => 1,
+        Verdict::Tested { .. } => 2,
+        Verdict::Proved => 3,
+    });
+    Ok(cases)
+}
+
+type Inputs = Result<Vec<(String, Request)>, Vec<Diagnostic>>;
+
+fn selection_inputs(request: &Request, info: &RuleInfo) -> Inputs {
+    if !info.is_pattern {
+        let error = format!("{} is written in Rust, and has no pattern to make inputs of", info.name);
+        let help = "write MIR that it fires on, and check that run's steps";
+        return Err(vec![Diagnostic::error(error).with_help(help)]);
+    }
+    Ok(patterns::instances(request, &info.name))
+}
+
+fn combine_inputs(request: &Request, info: RuleInfo) -> Inputs {
+    let (known, rule) = (known_rules(&request.rules, request.options.llvm), info.name.as_str());
+    let entry = known.entry(rule).ok_or_else(|| vec![known.unknown(rule)])?;
     if let Some(obstacle) = info.obstacle {
         return Err(vec![obstacle]);
     }
@@ -77,32 +111,13 @@ pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Di
         (instance.label, Example::new(rule, &lines, declaration(pass).is_after_legalizer()).mir)
     });
     let example = info.example.map(|example| ("its example".to_string(), example.input));
-    let mut cases = judge(&request, rule, made.chain(example));
-    if cases.is_empty() {
-        let error = Diagnostic::error(format!(
-            "{rule} fired on no input that could be made from its pattern"
-        ));
-        return Err(vec![
-            error.with_help("write MIR that it fires on, and check that run's steps"),
-        ]);
-    }
-    cases.sort_by_key(|case| match case.verdict {
-        Verdict::Counterexample(_) => 0,
-        Verdict::Unknown { .. } => 1,
-        Verdict::Tested { .. } => 2,
-        Verdict::Proved => 3,
-    });
-    Ok(cases)
+    let on = |(label, input)| (label, Request { input, ..request.clone() });
+    Ok(made.chain(example).map(on).collect())
 }
 
-fn judge(
-    request: &Request,
-    rule: &str,
-    inputs: impl Iterator<Item = (String, String)>,
-) -> Vec<RuleCase> {
+fn judge(rule: &str, inputs: Vec<(String, Request)>) -> Vec<RuleCase> {
     let mut cases: Vec<RuleCase> = Vec::new();
-    for (label, input) in inputs {
-        let request = Request { input, ..request.clone() };
+    for (label, request) in inputs {
         cases.extend(first_verdict(&request, rule).map(|(verdict, tried)| RuleCase {
             label,
             request,

@@ -8,7 +8,15 @@ const BYTES_PER_THREAD: usize = 128 << 10;
 
 /// `work` for each index below `count`, in order. Where there are no threads, this one does it all.
 pub fn map<T: Send>(count: usize, bytes: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let wanted = count.min(bytes / BYTES_PER_THREAD);
+    on_threads(count.min(bytes / BYTES_PER_THREAD), count, work)
+}
+
+/// The same for work that is always worth a thread.
+pub fn map_all<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    on_threads(count, count, work)
+}
+
+fn on_threads<T: Send>(wanted: usize, count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     if wanted < 2 || cfg!(target_family = "wasm") {
         return (0..count).map(work).collect();
     }

@@ -50,6 +50,12 @@ pub struct RuleInfo {
     pub example: Option<Request>,
 }
 
+impl RuleInfo {
+    pub(super) fn is_selection(&self) -> bool {
+        self.passes.iter().any(|&(pass, _)| pass == Pass::InstructionSelect)
+    }
+}
+
 /// One instruction that a rule was tried on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]

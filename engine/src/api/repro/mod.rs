@@ -11,7 +11,7 @@ pub use export::export;
 pub use export::{llc_command, llc_input};
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::{Style, print_function};
-pub use reduce::reduce;
+pub use reduce::{reduce, reduce_fault};
 
 use super::{Request, Session};
 

@@ -1,6 +1,6 @@
 //! Shrinking a function while it still shows what the user is after.
 
-use gisel_check::check::{Settings, StepChecker};
+use gisel_check::check::{Settings, StepChecker, Verdict};
 use gisel_mir::analysis::verify;
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::mir::{Data, Function, Operand};
@@ -15,6 +15,8 @@ struct Goal {
     /// The name of the step. `None` until a wrong one has been found.
     step: Option<String>,
     must_be_wrong: bool,
+    /// The way in which it must be wrong, if that matters.
+    cause: Option<String>,
     undef_inputs: bool,
 }
 
@@ -31,12 +33,24 @@ pub fn reduce(
     let goal = Goal {
         step: rule.map(str::to_owned),
         must_be_wrong: wrong || rule.is_none(),
+        cause: None,
         undef_inputs: request.options.undef_inputs,
     };
     match as_mir(request).and_then(|request| reduced(&request, function, goal)) {
         Ok(output) => Report { output: Some(output), ..Report::default() },
         Err(diagnostics) => Report { diagnostics, ..Report::default() },
     }
+}
+
+/// A function of MIR, made small while `step` is still wrong for the same cause.
+pub fn reduce_fault(request: &Request, function: &str, step: &str, cause: &str) -> Option<String> {
+    let goal = Goal {
+        step: Some(step.into()),
+        must_be_wrong: true,
+        cause: Some(cause.into()),
+        undef_inputs: request.options.undef_inputs,
+    };
+    reduced(request, Some(function), goal).ok()
 }
 
 fn reduced(
@@ -88,7 +102,15 @@ impl Goal {
         let index = if self.must_be_wrong {
             let settings =
                 Settings { undef_inputs: self.undef_inputs, target: outcome.config.subtarget };
-            StepChecker::new(trace, settings).first_wrong(trace, self.step.as_deref())
+            let mut checker = StepChecker::new(trace, settings);
+            let is_named = |&index: &usize| {
+                self.step.as_ref().is_none_or(|step| trace.steps[index].name.contains(step))
+            };
+            let is_wrong = |&index: &usize| match checker.verdict(trace, index) {
+                Verdict::Counterexample(it) => self.cause.iter().all(|cause| *cause == it.cause),
+                _ => false,
+            };
+            (0..trace.steps.len()).filter(is_named).find(is_wrong)
         } else {
             trace.steps.iter().position(|step| Some(&step.name) == self.step.as_ref())
         };

@@ -13,6 +13,7 @@ pub enum Command {
     Replay,
     Export,
     Reduce,
+    Hunt,
     Help,
     Version,
 }
@@ -25,23 +26,26 @@ pub struct CommandLine {
     flags: Vec<(&'static str, String)>,
 }
 
-const COMMANDS: [(&str, Command); 7] = [
+const COMMANDS: [(&str, Command); 8] = [
     ("check", Command::Check),
     ("rules", Command::Rules),
     ("link", Command::Link),
     ("replay", Command::Replay),
     ("export", Command::Export),
     ("reduce", Command::Reduce),
+    ("hunt", Command::Hunt),
     ("help", Command::Help),
 ];
 
 /// Each flag, whether it needs a value, and the commands that take it. None listed means all.
-const FLAGS: [(&str, bool, &[Command]); 11] = {
+const FLAGS: [(&str, bool, &[Command]); 13] = {
     use Command::*;
     [
         ("o", true, &[]),
         ("x", true, &[]),
-        ("rules", true, &[Check, Run, Link, Export, Reduce]),
+        ("rules", true, &[Check, Run, Link, Export, Reduce, Hunt]),
+        ("seed", true, &[Hunt]),
+        ("count", true, &[Hunt]),
         ("trace", false, &[Run, Replay]),
         ("explain", true, &[Run, Replay]),
         ("check", false, &[Run, Replay, Reduce]),

@@ -10,7 +10,7 @@ use gisel_mir::config::{Choice, Release};
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
 use crate::verdicts::Tally;
-use crate::{Status, files, rules, verdicts};
+use crate::{Status, files, hunt, rules, verdicts};
 
 /// A request, with where it came from and where its result goes.
 struct Job {
@@ -47,6 +47,10 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
             job.finish(gisel::export(&job.request))
         }
         Command::Reduce => Job::from_files(line)?.reduce(),
+        Command::Hunt => {
+            let job = Job::without_input(line)?;
+            hunt::hunt(&job.line, &job.request, |diagnostics| job.show(diagnostics))
+        }
     }
 }
 
@@ -67,7 +71,7 @@ impl Job {
     fn without_input(line: CommandLine) -> Result<Self, Status> {
         if let Some(file) = &line.operand {
             let help = format!("for a file of rules, write --rules {file}");
-            return Err(messages::usage("check --rule makes its own input", Some(&help)));
+            return Err(messages::usage("this command makes its own input", Some(&help)));
         }
         let mut request = Request::new("", line.options.clone());
         request.rules = line.flag("rules").map(files::read).transpose()?.unwrap_or_default();

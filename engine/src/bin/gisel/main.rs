@@ -3,6 +3,7 @@
 mod command_line;
 mod commands;
 mod files;
+mod hunt;
 mod messages;
 mod rules;
 mod verdicts;

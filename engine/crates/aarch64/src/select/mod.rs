@@ -11,7 +11,7 @@ mod operands;
 use std::sync::LazyLock;
 
 use gisel_mir::config::{Config, Feature};
-use gisel_mir::mir::{Function, Inst, Opcode::*};
+use gisel_mir::mir::{Function, Inst, Opcode, Opcode::*, Traits};
 use gisel_passes::hooks;
 use gisel_passes::select::{Hooks, Library, Probe, Selector, Theme};
 
@@ -101,6 +101,7 @@ static SELECTOR: Selector = Selector {
         immediates: hooks![logical, float, top_byte, signed_word, unsigned_word, sanitizer_trap],
     },
     meets,
+    takes_untyped,
     begin: cases::give_phis_one_bank,
     lacks,
 };
@@ -116,6 +117,18 @@ fn meets(probe: &Probe, condition: &str) -> Option<bool> {
         "optsize" => Some(probe.attributes.optimize_for_size()),
         feature => Feature::named(feature).map(|it| subtarget.has(it)),
     }
+}
+
+/// Mostly those that move bits, whose patterns in LLVM are for integers and floats alike.
+fn takes_untyped(opcode: Opcode) -> bool {
+    let permutes = matches!(opcode, Zip1 | Zip2 | Uzp1 | Uzp2 | Trn1 | Trn2 | Ext | Bsp | Dup);
+    let reverses = matches!(opcode, Rev16 | Rev32 | Rev64 | Bswap);
+    let repeats = matches!(opcode, Duplane8 | Duplane16 | Duplane32 | Duplane64);
+    let moves_lanes = matches!(opcode, InsertVectorElt | ExtractVectorElt | ConcatVectors);
+    let shifts = matches!(opcode, Shl | Lshr | Ashr | Vashr | Vlshr | Rotr | Fshr);
+    let is_other = matches!(opcode, Constant | Fconstant | Trunc | Bitcast | Intrinsic);
+    let accesses = opcode.has(Traits::LOADS);
+    permutes || reverses || repeats || moves_lanes || shifts || is_other || accesses
 }
 
 fn has(config: &Config, feature: &str) -> bool {

@@ -22,19 +22,37 @@ pub struct Witnessed<'a, 't, P> {
 const NAMED_INPUTS: usize = 6;
 
 impl<'t, P: Problem> Witnessed<'_, 't, P> {
-    fn explanation(&self, inputs: &[NamedValue]) -> Option<String> {
+    fn broken_duty(&self) -> Option<&Duty<'t>> {
         let (duties, doubt) = (|| self.claim.duties.iter(), self.claim.doubt());
         let holds = |duty| !self.claim.is_surely_broken(duty, doubt);
         let cannot_hold =
             |&duty: &_| matches!(solve::find((self.fill)(holds(duty))), Answer::Impossible);
         let fails = |&duty: &_| self.settled(holds(duty)).is_never();
         let duty = duties().filter(fails).take(16).find(cannot_hold);
-        let duty = duty
-            .or_else(|| duties().find(fails))
-            .or_else(|| duties().take(64).find(cannot_hold))?;
+        duty.or_else(|| duties().find(fails)).or_else(|| duties().take(64).find(cannot_hold))
+    }
+
+    /// What such counterexamples have in common, with no names or values.
+    fn kind(&self, duty: &Duty<'t>) -> String {
+        let gains_poison =
+            |(old, new): (&Lane<'t>, &Lane<'t>)| self.settled(new.poison & !old.poison).is_always();
+        match duty.subject {
+            Subject::Promise(_) => "a promise that was not made".into(),
+            Subject::Conduct(_) => "other effects".into(),
+            Subject::Defined => "undefined behaviour".into(),
+            _ if duty.old.iter().zip(&duty.new).any(gains_poison) => {
+                let why = self.cause(HazardKind::Poison).map(|hazard| hazard.why);
+                why.map_or("poison that spreads".into(), |why| format!("poison, because {why}"))
+            }
+            _ if duty.new.iter().any(|lane| lane.has(Taint::UNDEF)) => "an undef value".into(),
+            _ => "a wrong value".into(),
+        }
+    }
+
+    fn explanation(&self, duty: &Duty<'t>, inputs: &[NamedValue]) -> String {
         // A promise is as wrong on one input as on another.
         if let Subject::Promise(broken) = &duty.subject {
-            return Some(broken.clone());
+            return broken.clone();
         }
         let named =
             inputs.iter().take(NAMED_INPUTS).map(|it| format!("{} = {}", it.name, it.value));
@@ -47,7 +65,7 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
             Some((only, [])) => format!("with {only}, "),
             Some((last, others)) => format!("with {} and {last}, ", others.join(", ")),
         };
-        Some(opening + &self.breach(duty, inputs))
+        opening + &self.breach(duty, inputs)
     }
 
     /// `given` is what the run was told, and `choices` is how the new code's choices fell.
@@ -76,7 +94,8 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         let bytes = given.iter().filter(|input| input.name.starts_with('[')).cloned();
         let mut inputs =
             if is_brief { given.clone() } else { operands.into_iter().chain(bytes).collect() };
-        let explanation = self.explanation(&inputs)?;
+        let duty = self.broken_duty()?;
+        let (explanation, cause) = (self.explanation(duty, &inputs), self.kind(duty));
         let is_listed = |it: &Shown| it.role != Role::Input && (it.is_result || it.is_operand);
         let [mut before, mut after] =
             [Side::Old, Side::New].map(|side| rows(&|it| it.side == side && is_listed(it)));
@@ -88,7 +107,7 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         given.retain(|input| !is_far(input));
         let replay = [&given[..], &choices, &pinned, &self.claim.directions].concat();
         inputs.extend(choices);
-        Some(Counterexample { explanation, inputs, before, after, replay })
+        Some(Counterexample { explanation, cause, inputs, before, after, replay })
     }
 
     fn breach(&self, duty: &Duty<'t>, inputs: &[NamedValue]) -> String {

@@ -55,6 +55,10 @@ pub enum Verdict {
 pub struct Counterexample {
     /// "with %x = 1, %r was -1 and is now poison, because nuw does not hold"
     pub explanation: String,
+    /// The same without names or values: "poison, because nuw does not hold".
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub cause: String,
     /// The inputs that matter, and how the new code's choices fell.
     pub inputs: Vec<NamedValue>,
     /// The registers that the old code defines.

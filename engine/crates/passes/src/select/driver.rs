@@ -11,6 +11,7 @@ use gisel_mir::trace::StepKind;
 use rustc_hash::FxHashMap;
 
 use super::explain::Narrator;
+use super::matcher::lacks_type;
 use super::rules::Candidate;
 use super::{Probe, Rules, Turn, emit, finish};
 use crate::combine::Watch;
@@ -154,13 +155,17 @@ impl Driver<'_> {
     }
 
     fn failure(&mut self, id: InstId) -> Diagnostic {
+        let selector = self.rules.library.selector;
+        let is_untyped = lacks_type(&self.s.probe(), &self.s[id], selector);
         let e = &mut *self.s;
         let (text, name) = (inst_text(e, &e[id]), &e.name);
-        let error = match (self.rules.library.selector.lacks)(e, &e[id]) {
+        let error = match (selector.lacks)(e, &e[id]) {
             Some(what) => format!("gisel does not implement {what}: {text} (in function: {name})"),
             None => format!("cannot select: {text} (in function: {name})"),
         };
-        finish::fail(e, id, error)
+        let error = finish::fail(e, id, error);
+        let help = "this release selects it only with a typed result, such as i32 or f32";
+        if is_untyped { error.with_help(help) } else { error }
     }
 }
 

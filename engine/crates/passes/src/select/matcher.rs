@@ -82,6 +82,10 @@ impl<'p> Matcher<'_, 'p> {
         }
         if root.result_count() == 1 {
             self.register(&pattern.root, root.result())?;
+            let typed = pattern.root.ty.filter(|ty| !is_untyped(*ty));
+            if let Some(wanted) = typed.filter(|_| lacks_type(probe, root, selector)) {
+                return Err(Why::Type(root.result(), wanted));
+            }
         }
         self.operation(pattern.operation(), probe.root)?;
         for (condition, holds) in &pattern.common.requires {
@@ -146,7 +150,7 @@ impl<'p> Matcher<'_, 'p> {
 
     fn register(&mut self, node: &Node, reg: Reg) -> Tested<'p> {
         let data = self.probe.reg(reg);
-        if let Some(wanted) = node.ty.filter(|&wanted| !self.is_of_type(data.ty, wanted)) {
+        if let Some(wanted) = node.ty.filter(|&wanted| !is_of_type(data.ty, wanted)) {
             return Err(Why::Type(reg, wanted));
         }
         let bank = data.constraint.and_then(Constraint::bank);
@@ -155,17 +159,6 @@ impl<'p> Matcher<'_, 'p> {
             Some(class) if !suits(class) => Err(Why::Class(reg, class)),
             _ => Ok(()),
         }
-    }
-
-    /// A pointer will do for an integer of its size, and `s32` for `i32` or `f32`.
-    fn is_of_type(&self, ty: Ty, wanted: Ty) -> bool {
-        let has_kind = match (wanted.scalar_kind(), ty.scalar_kind()) {
-            (Some(ScalarKind::Untyped), _) | (Some(ScalarKind::Integer), None) => true,
-            (Some(ScalarKind::Bfloat), kind) => kind == Some(ScalarKind::Bfloat),
-            (_, Some(ScalarKind::Untyped)) => true,
-            (wanted, kind) => wanted == kind,
-        };
-        has_kind && ty.same_shape(wanted) && ty.element_bits() == wanted.element_bits()
     }
 
     fn shape(&mut self, shape: &'p Shape, operand: &Operand) -> Result<Becomes, Why<'p>> {
@@ -213,6 +206,28 @@ impl Operation {
     pub fn admits(&self, opcode: Opcode) -> bool {
         self.opcode.admits(root_opcode(opcode))
     }
+}
+
+/// Whether the release wants `i32` or `f32` for the result, and it is `s32`.
+pub fn lacks_type(probe: &Probe, inst: &Inst, selector: &Selector) -> bool {
+    probe.config.release.has_typed_scalars()
+        && inst.results().any(|result| is_untyped(probe.ty(result)))
+        && !(selector.takes_untyped)(root_opcode(inst.opcode))
+}
+
+    /// A pointer will do for an integer of its size, and `s32` for `i32` or `f32`.
+    fn is_of_type(ty: Ty, wanted: Ty) -> bool {
+        let has_kind = match (wanted.scalar_kind(), ty.scalar_kind()) {
+            (Some(ScalarKind::Untyped), _) | (Some(ScalarKind::Integer), None) => true,
+            (Some(ScalarKind::Bfloat), kind) => kind == Some(ScalarKind::Bfloat),
+            (_, Some(ScalarKind::Untyped)) => true,
+            (wanted, kind) => wanted == kind,
+        };
+        has_kind && ty.same_shape(wanted) && ty.element_bits() == wanted.element_bits()
+    }
+
+fn is_untyped(ty: Ty) -> bool {
+    ty.scalar_kind() == Some(ScalarKind::Untyped)
 }
 
 /// The opcode that patterns for `opcode` are filed under.

@@ -41,6 +41,8 @@ pub struct Selector {
     pub hooks: Hooks,
     /// Whether a condition that a pattern `Requires` holds. `None` for an unknown name.
     pub meets: fn(&Probe, &str) -> Option<bool>,
+    /// Whether its patterns for an opcode take an untyped result, where scalars have types.
+    pub takes_untyped: fn(Opcode) -> bool,
     /// Runs before the first instruction.
     pub begin: fn(&mut Editor),
     /// For an instruction that nothing selected: what gisel lacks, unless llc cannot select it either.
