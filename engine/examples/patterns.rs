@@ -1,4 +1,4 @@
-//! Writes a function for each selection pattern to DIR/llvm, as tests that `parity.py` compares.
+//! Writes a function for each selection pattern to DIR/llvm, for `parity.py select --tests`.
 //!
 //! usage: patterns DIR [23]
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Write LLVM IR that calls each intrinsic of clang's arm_neon.h, one to a function.
 
-The files go to DIR/codegen, which `parity.py --tests DIR` reads. Needs clang-22.
+The files go to DIR/codegen, which `parity.py stages --codegen DIR/codegen` reads. Needs clang-22.
 """
 
 import argparse
@@ -70,7 +70,7 @@ def main() -> None:
         ir = clang(ordered[start : start + PER_FILE], "-O2", "-S", "-emit-llvm", "-o", "-")
         if ir.returncode:
             sys.exit(ir.stderr)
-        (folder / f"neon-{number}.ll").write_text("; RUN: llc -mtriple=aarch64\n" + ir.stdout)
+        (folder / f"neon-{number}.ll").write_text("; RUN: llc -global-isel\n" + ir.stdout)
     print(f"{len(ordered)} intrinsics in {folder}")
 
 

@@ -73,7 +73,8 @@ type Inputs = Result<Vec<(String, Request)>, Vec<Diagnostic>>;
 
 fn selection_inputs(request: &Request, info: &RuleInfo) -> Inputs {
     if !info.is_pattern {
-        let error = format!("{} is written in Rust, and has no pattern to make inputs of", info.name);
+        let error =
+            format!("{} is written in Rust, and has no pattern to make inputs of", info.name);
         let help = "write MIR that it fires on, and check that run's steps";
         return Err(vec![Diagnostic::error(error).with_help(help)]);
     }

@@ -4,6 +4,7 @@ mod args;
 mod checker;
 mod command;
 mod fuzzed;
+mod hunt;
 mod layers;
 mod links;
 mod mutants;
@@ -13,6 +14,7 @@ mod planted;
 mod replay;
 mod repros;
 mod rule_examples;
+mod selection;
 #[path = "../support/mod.rs"]
 mod support;
 mod tablegen;

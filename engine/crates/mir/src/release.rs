@@ -112,9 +112,12 @@ questions! {
     /// The lanes of a constant vector may be truncated or extended constants.
     finds_constant_lanes_through_casts since Llvm23;
     /// An undefined lane of a shuffle is out of range in `tbl`'s table, and not the first lane.
+    /// So is a lane of a second operand that is undefined or zero.
     looks_up_nothing_for_undefined_lanes since Llvm23;
     /// A float's bits are a signed immediate of `MOVi32imm`.
     moves_float_bits_as_signed since Llvm23;
+    /// An `fp128` zero is a move, and not a load.
+    moves_quad_zero since Llvm23;
 }
 
 // The passes after it.

@@ -49,7 +49,9 @@ fn note_idle_patterns(request: &Request) {
     }
     let rules = gisel::rules_in(&request.rules, request.options.llvm).rules;
     if rules.iter().any(|it| it.is_users && it.passes[0].0 == Pass::InstructionSelect) {
-        messages::note("no instruction is selected in this run; --whole-pipeline tries your patterns");
+        messages::note(
+            "no instruction is selected in this run; --whole-pipeline tries your patterns",
+        );
     }
 }
 

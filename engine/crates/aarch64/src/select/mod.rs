@@ -94,6 +94,7 @@ static SELECTOR: Selector = Selector {
             extended_offset,
             high_half,
             clear_from,
+            sign_from,
             all_zeros,
             all_ones,
             left_shift_amount,
@@ -102,6 +103,7 @@ static SELECTOR: Selector = Selector {
     },
     meets,
     takes_untyped,
+    refusal,
     begin: cases::give_phis_one_bank,
     lacks,
 };
@@ -135,9 +137,27 @@ fn has(config: &Config, feature: &str) -> bool {
     Feature::named(feature).is_some_and(|it| config.subtarget.has(it))
 }
 
-/// The intrinsics that llc is known to have no pattern for.
+/// llc has patterns for intrinsics whose names begin so, and for no others.
+const SELECTABLE: [&str; 6] = [
+    "llvm.aarch64.",
+    "llvm.frameaddress",
+    "llvm.hwasan.",
+    "llvm.returnaddress",
+    "llvm.swift.",
+    "llvm.thread.pointer",
+];
+/// Those among them that it is known to have none for.
 const UNSELECTABLE: [&str; 3] =
     ["llvm.aarch64.cls", "llvm.aarch64.neon.sqdmulh.lane", "llvm.aarch64.neon.sqrdmulh.lane"];
+
+fn may_be_selectable(intrinsic: &str) -> bool {
+    let is_among = |starts: &[&str]| starts.iter().any(|start| intrinsic.starts_with(start));
+    is_among(&SELECTABLE) && !is_among(&UNSELECTABLE)
+}
+
+fn refusal(config: &Config) -> Option<&'static str> {
+    has(config, "strict-align").then_some("llc's selector gives up on a target with +strict-align")
+}
 
 fn lacks(f: &Function, inst: &Inst) -> Option<String> {
     let is_scalable = inst.results().chain(inst.sources()).any(|reg| f.ty(reg).is_scalable());
@@ -151,8 +171,9 @@ fn lacks(f: &Function, inst: &Inst) -> Option<String> {
             Some("pointer authentication".into())
         }
         (Brjt, _) => Some("hardened jump tables".into()),
-        (_, Some(name)) if UNSELECTABLE.iter().any(|it| name.starts_with(it)) => None,
-        (_, Some(name)) => Some(format!("selection of @{name} on these operands")),
+        (_, Some(name)) if may_be_selectable(name) => {
+            Some(format!("selection of @{name} on these operands"))
+        }
         _ => None,
     }
 }

@@ -125,6 +125,11 @@ pub fn clear_from(f: &Probe, reg: Reg, bit: u32) -> Option<Pieces> {
     (known.zero.leading_ones() + bit >= f.ty(reg).bits()).then(|| smallvec![reg.into()])
 }
 
+pub fn sign_from(f: &Probe, reg: Reg, bit: u32) -> Option<Pieces> {
+    let sign_bits = Values::new(f, f.config.subtarget.opt_level).sign_bits(reg);
+    (sign_bits + bit > f.ty(reg).bits()).then(|| smallvec![reg.into()])
+}
+
 pub fn all_zeros(f: &Probe, reg: Reg, _: u32) -> Option<Pieces> {
     f.splat_bits(reg, false).filter(|it| it.is_zero()).map(|_| Pieces::new())
 }

@@ -45,6 +45,10 @@ def extended_reg : ComplexPattern<2, "extension that is worth folding", "extende
 class clear_from<int size> : ComplexPattern<1, "value of " # size # " bits", "clear_from", size> {
   let Complexity = -2;
 }
+// The same for one whose bits from this one up are copies of its sign.
+class sign_from<int size, int cost> : ComplexPattern<1, "signed value of " # size # " bits", "sign_from", size> {
+  let Complexity = cost;
+}
 class logical_imm<int bits> : Immediate<"logical immediate", "logical", bits>;
 def signed_word : Immediate<"signed 32-bit constant", "signed_word">;
 def unsigned_word : Immediate<"unsigned 32-bit constant", "unsigned_word">;

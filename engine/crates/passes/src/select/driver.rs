@@ -64,8 +64,9 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
     (rules.library.selector.begin)(editor);
     let order = post_order(editor);
     let Some(root) = editor.insts().next() else { return Ok(()) };
+    let refusal = (rules.library.selector.refusal)(&editor.config);
     let s = Selecting { editor, root, pool: FxHashMap::default(), kept: None };
-    let mut driver = Driver { s, rules, watch, narrator: Narrator::default() };
+    let mut driver = Driver { s, rules, watch, refusal, narrator: Narrator::default() };
     for &block in &order {
         let mut next = driver.s.insts_backwards_in(block).next();
         while let Some(id) = next {
@@ -81,6 +82,7 @@ struct Driver<'a> {
     s: Selecting<'a>,
     rules: &'a Rules,
     watch: Option<&'a mut Watch>,
+    refusal: Option<&'static str>,
     narrator: Narrator,
 }
 
@@ -98,6 +100,9 @@ impl Driver<'_> {
         {
             drop_marker(s, id);
             return Ok(());
+        }
+        if let Some(reason) = self.refusal {
+            return Err(self.failure(id).with_help(reason));
         }
         let is_selected = self.prepare_and_select(id) || opcode == Opcode::Target;
         if is_selected { Ok(()) } else { Err(self.failure(id)) }

@@ -215,16 +215,16 @@ pub fn lacks_type(probe: &Probe, inst: &Inst, selector: &Selector) -> bool {
         && !(selector.takes_untyped)(root_opcode(inst.opcode))
 }
 
-    /// A pointer will do for an integer of its size, and `s32` for `i32` or `f32`.
-    fn is_of_type(ty: Ty, wanted: Ty) -> bool {
-        let has_kind = match (wanted.scalar_kind(), ty.scalar_kind()) {
-            (Some(ScalarKind::Untyped), _) | (Some(ScalarKind::Integer), None) => true,
-            (Some(ScalarKind::Bfloat), kind) => kind == Some(ScalarKind::Bfloat),
-            (_, Some(ScalarKind::Untyped)) => true,
-            (wanted, kind) => wanted == kind,
-        };
-        has_kind && ty.same_shape(wanted) && ty.element_bits() == wanted.element_bits()
-    }
+/// A pointer will do for an integer of its size, and `s32` for `i32` or `f32`.
+fn is_of_type(ty: Ty, wanted: Ty) -> bool {
+    let has_kind = match (wanted.scalar_kind(), ty.scalar_kind()) {
+        (Some(ScalarKind::Untyped), _) | (Some(ScalarKind::Integer), None) => true,
+        (Some(ScalarKind::Bfloat), kind) => kind == Some(ScalarKind::Bfloat),
+        (_, Some(ScalarKind::Untyped)) => true,
+        (wanted, kind) => wanted == kind,
+    };
+    has_kind && ty.same_shape(wanted) && ty.element_bits() == wanted.element_bits()
+}
 
 fn is_untyped(ty: Ty) -> bool {
     ty.scalar_kind() == Some(ScalarKind::Untyped)

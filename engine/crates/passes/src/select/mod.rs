@@ -43,6 +43,8 @@ pub struct Selector {
     pub meets: fn(&Probe, &str) -> Option<bool>,
     /// Whether its patterns for an opcode take an untyped result, where scalars have types.
     pub takes_untyped: fn(Opcode) -> bool,
+    /// Why nothing at all is selected, if that is so.
+    pub refusal: fn(&Config) -> Option<&'static str>,
     /// Runs before the first instruction.
     pub begin: fn(&mut Editor),
     /// For an instruction that nothing selected: what gisel lacks, unless llc cannot select it either.

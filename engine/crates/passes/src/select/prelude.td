@@ -33,6 +33,8 @@ class PatFrags<dag operands, list<dag> choices> : Operation {
   bit HasOneUse = 0;
 }
 class PatFrag<dag operands, dag only> : PatFrags<operands, [only]>;
+// An operation on one value, whose result has no other use.
+class only_use<Operation op> : PatFrag<(ops node:$x), (op node:$x)> { let HasOneUse = 1; }
 class OutPatFrag<dag operands, dag only> : PatFrag<operands, only>;
 
 // `kind` is how its registers' types begin, where all begin alike.

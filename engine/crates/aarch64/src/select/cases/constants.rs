@@ -41,6 +41,10 @@ fn narrow_constant(s: &mut Selecting, root: &Inst) -> Option<()> {
 fn float_constant(s: &mut Selecting, root: &Inst) -> Option<()> {
     let (result, value) = (root.result(), root.float()?);
     let (bits, side) = (value.format().width(), home(s, result)?.side);
+    if bits == 128 && value.bits() == 0 && s.release.moves_quad_zero() {
+        s.emit(op!(MOVIv2d_ns), &[result], operands![0]);
+        return Some(());
+    }
     let is_cheap = matches!(bits, 32 | 64) && AArch64(s.config.subtarget).builds_float(s, value);
     let built = if is_cheap || side == Side::Gpr {
         let signed = value.bitcast().to_i64().filter(|_| s.release.moves_float_bits_as_signed());

@@ -20,6 +20,8 @@ cases! {
 
 fn start_arguments(s: &mut Selecting, root: &Inst) -> Option<()> {
     let (list, memory) = (root.reg(0), root.memory.first()?);
+    // llc leaves Windows' list to SelectionDAG.
+    (s.config.subtarget.os != Os::Windows).then_some(())?;
     // MIR does not keep these, and llc then takes the first stack object for all three.
     let first = StackSlot { is_fixed: false, index: 0 };
     s.frame
@@ -32,9 +34,8 @@ fn start_arguments(s: &mut Selecting, root: &Inst) -> Option<()> {
     let end_of = |s: &mut Selecting, (slot, size): (StackSlot, u32)| {
         s.make_in(reg_class!(gpr64), op!(ADDXri), [Operand::Stack(slot), size.into(), 0.into()])
     };
-    if matches!(s.config.subtarget.os, Os::Darwin | Os::Windows) {
-        let is_saved = s.config.subtarget.os == Os::Windows && areas[1].1 > 0;
-        let start = end_of(s, (areas[usize::from(is_saved)].0, 0));
+    if s.config.subtarget.os == Os::Darwin {
+        let start = end_of(s, (areas[0].0, 0));
         let store = s.emit(op!(STRXui), &[], operands![start, list, 0]);
         s.with_memory_of(store, root);
         return Some(());

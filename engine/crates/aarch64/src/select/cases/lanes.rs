@@ -135,15 +135,22 @@ fn table_lookup(s: &mut Selecting, root: &Inst) -> Option<()> {
         && s.ty(left).is_fixed_vector()
         && s.ty(left).bits() == ty.bits())
     .then_some(())?;
+    let skips = s.release.looks_up_nothing_for_undefined_lanes();
+    let is_zero = || s.splat_bits(right, false).is_some_and(|bits| bits.is_zero());
+    let needs_left_alone = skips && (s.is_undef_or_poison(right) || is_zero());
+    let is_skipped = |lane: i32| skips && lane < 0 || needs_left_alone && lane >= ty.lanes() as i32;
     let size = ty.element_bits() / 8;
-    let skips_undefined = s.release.looks_up_nothing_for_undefined_lanes();
-    let index = move |lane: i32, byte| {
-        if lane < 0 && skips_undefined { 255 } else { lane.max(0) as u32 * size + byte }
-    };
-    let bytes_of = |&lane: &i32| (0..size).map(move |byte| index(lane, byte));
-    let table: Vec<_> =
-        root.mask().iter().flat_map(bytes_of).map(|it| Lane::Int(Int::new(8, it.into()))).collect();
+    // A number that is out of range gives zero.
+    let number =
+        |lane: i32, byte| if is_skipped(lane) { 255 } else { lane.max(0) as u32 * size + byte };
+    let numbers =
+        root.mask().iter().flat_map(|&lane| (0..size).map(move |byte| number(lane, byte)));
+    let table: Vec<_> = numbers.map(|it| Lane::Int(Int::new(8, it.into()))).collect();
     let table = load(s, &table, 8)?;
+    if ty.bits() == 128 && needs_left_alone {
+        s.emit(op!(TBLv16i8One), &[result], operands![left, table]);
+        return Some(());
+    }
     if ty.bits() == 128 {
         let both = tuple(s, &[left, right], 128)?;
         s.emit(op!(TBLv16i8Two), &[result], operands![both, table]);

@@ -68,7 +68,6 @@ fn narrow_lane(s: &mut Selecting, root: &Inst) -> Option<()> {
         Some(root.reg(2)).filter(|&reg| s.ty(reg).bits() < 32 && is_on(s, reg, Side::Gpr))?;
     let word = s.new_reg(I32);
     s.constrain(word, reg_class!(gpr32));
-    s.constrain(narrow, reg_class!(gpr32));
     s.plain_copy(word, narrow);
     s.set_reg(id, 2, word);
     Some(())

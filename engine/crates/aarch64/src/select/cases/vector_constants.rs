@@ -50,7 +50,9 @@ impl Lane {
 
 fn repeated_constant(s: &mut Selecting, root: &Inst) -> Option<()> {
     let (ty, source) = (s.ty(root.result()), root.reg(1));
-    let value = s.any_constant(source)?.zext(ty.element_bits());
+    let extended = s.def_inst(source).filter(|def| def.opcode == Anyext);
+    let extended = extended.filter(|_| s.release.finds_constant_lanes_through_casts());
+    let value = s.any_constant(extended.map_or(source, |it| it.reg(1)))?.zext(ty.element_bits());
     build(s, root.result(), &vec![Lane::Int(value); ty.lanes() as usize])
 }
 

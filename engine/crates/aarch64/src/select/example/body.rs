@@ -28,7 +28,8 @@ impl Body {
     }
 
     pub fn function(&self, name: &str) -> String {
-        let stack = if self.has_slot { "stack:\n  - { id: 0, size: 8, alignment: 8 }\n" } else { "" };
+        let stack =
+            if self.has_slot { "stack:\n  - { id: 0, size: 8, alignment: 8 }\n" } else { "" };
         let head = format!("---\nname: {name}\nlegalized: true\nregBankSelected: true\n{stack}");
         format!("{head}body: |\n  bb.0:\n{}...\n", self.text)
     }

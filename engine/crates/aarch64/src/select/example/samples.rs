@@ -38,6 +38,7 @@ pub fn folded(body: &mut Body, complex: &Complex, ty: Ty, sample: usize) -> Opti
         "shifted_or_rotated" => of_input(body, ty, shifts[sample % 6]),
         "extended" => extended(body, ty, sample),
         "clear_from" => of_input(body, ty, (And, (1 << (given - pick(&[1, 0]))) - 1)),
+        "sign_from" => of_input(body, ty, (Ashr, top + 1 - given + pick(&[1, 0]))),
         "scaled_offset" => of_input(body, P0, (PtrAdd, given * pick(&[3, 0, 4095]))),
         "unscaled_offset" => of_input(body, P0, (PtrAdd, pick(&[-3, -256, -1]))),
         "register_offset" => indexed(body, None, (sample % 2 == 1).then_some(given)),

@@ -1,21 +1,24 @@
 // Conversions between floats and integers, and between floats of two sizes.
 
+// Each with its letter in the names.
+defvar Roundings = [[fceil, "P"], [ffloor, "M"], [G_INTRINSIC_TRUNC, "Z"], [G_INTRINSIC_ROUND, "A"],
+                    [G_INTRINSIC_ROUNDEVEN, "N"]];
+
 // `sign` is S or U in the names.
 multiclass ToInteger<Operation op, string sign> {
   foreach t = Floats in foreach w = Widths in
   let Predicates = t.needs in {
     defvar tail = sign # "U" # w # t.letter # "r";
     def : Pat<(w.type (op t:$a)), (inst<"FCVTZ", tail> $a)>;
-    def : Pat<(w.type (op (fceil t:$a))), (inst<"FCVTP", tail> $a)>;
-    def : Pat<(w.type (op (ffloor t:$a))), (inst<"FCVTM", tail> $a)>;
-    def : Pat<(w.type (op (G_INTRINSIC_TRUNC t:$a))), (inst<"FCVTZ", tail> $a)>;
-    def : Pat<(w.type (op (G_INTRINSIC_ROUND t:$a))), (inst<"FCVTA", tail> $a)>;
-    def : Pat<(w.type (op (G_INTRINSIC_ROUNDEVEN t:$a))), (inst<"FCVTN", tail> $a)>;
+    foreach r = Roundings in
+    def : Pat<(w.type (op (r[0] t:$a))), (inst<"FCVT", r[1], tail> $a)>;
   }
   def : Pat<(v1i32 (op f32:$a)), (inst<"FCVTZ", sign, "v1i32"> $a)>;
   def : Pat<(v1i64 (op f64:$a)), (inst<"FCVTZ", sign, "v1i64"> $a)>;
   foreach t = FloatVectors in
   def : Pat<(ints<t> (op t:$a)), (inst<"FCVTZ", sign, t> $a)>, Requires<t.needs>;
+  foreach t = FloatVectors in foreach r = Roundings in
+  def : Pat<(ints<t> (op (r[0] t:$a))), (inst<"FCVT", r[1], sign, t> $a)>, Requires<t.needs>, Since<23>;
 }
 
 // A conversion to a signed integer saturates, and can round in any direction as it goes.

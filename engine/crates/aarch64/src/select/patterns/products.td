@@ -32,6 +32,13 @@ let Name = "signed_long_product" in {
   def : Pat<(mul in_place, (sext GPR32:$b)), (SMADDLrrr low_a, $b, XZR)>;
 }
 
+// The factors are known to fit in signed words, however they were made.
+let Name = "signed_long_product_of_small" in {
+  defvar small = (i64 sign_from<32, -2>:$a);
+  defm : LongProduct<"S", (mul small, (i64 sign_from<32, -3>:$b)), (ops low_a, low_b)>, Since<23>;
+  defm : LongProduct<"S", (mul small, (sext GPR32:$b)), (ops low_a, $b)>, Since<23>;
+}
+
 // Two unsigned words are multiplied to 64 bits, and added or subtracted, with no extension first.
 let Name = "unsigned_long_product" in {
   defvar masked = (and GPR64:$a, 0xffffffff);

@@ -41,4 +41,4 @@ def negated_product#w : Pat<(ineg (mul w.reg:$a, w.reg:$b)), (inst<"MSUB", w, "r
 
 // A word that is cut from a shifted X register is added as that, since the high bits do not matter.
 def add_truncated_shift
-  : Pat<(add GPR32:$a, (trunc (i64 shifted_reg:$b))), (EXTRACT_SUBREG (ADDXrs (any_high $a), $b), sub_32)>;
+  : Pat<(add GPR32:$a, (only_use<trunc> (i64 shifted_reg:$b))), (EXTRACT_SUBREG (ADDXrs (any_high $a), $b), sub_32)>;

@@ -21,7 +21,7 @@ foreach s = Signs in foreach w = Widenings in {
 // If the high bits may be anything, each of the lower lanes can stand twice.
 foreach pair = [[v4i16, v8i16, v8i8], [v2i32, v4i32, v4i16]] in
 def extend_lower_lanes#pair[0]
-  : Pat<(pair[0] (extract_subvector (pair[1] (anyext pair[2]:$a)), 0)), (inst<"ZIP1", pair[2]> $a, $a)>, Since<23>;
+  : Pat<(pair[0] (extract_subvector (pair[1] (only_use<anyext> pair[2]:$a)), 0)), (inst<"ZIP1", pair[2]> $a, $a)>, Since<23>;
 
 // A shift left by a constant extends its operand on the way in.
 foreach s = Signs in foreach w = Widenings in

@@ -40,7 +40,7 @@ pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope
     if envelope.registers.is_some() || function.regs().any(|reg| hides_class(function, reg)) {
         printer.registers(envelope.registers.as_deref().unwrap_or_default());
     }
-    printer.text(&envelope.carried);
+    printer.text(&super::frame_info::updated(function, &envelope.carried));
     printer.constants();
     printer.jump_tables();
     printer.stack_objects("fixedStack:\n", function.frame.fixed.iter().rev());

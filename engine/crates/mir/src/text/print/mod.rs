@@ -2,6 +2,7 @@
 
 mod body;
 mod document;
+mod frame_info;
 mod instruction;
 
 use std::fmt::{Display, Write};
