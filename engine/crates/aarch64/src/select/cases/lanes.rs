@@ -137,7 +137,8 @@ fn table_lookup(s: &mut Selecting, root: &Inst) -> Option<()> {
     .then_some(())?;
     let skips = s.release.looks_up_nothing_for_undefined_lanes();
     let is_zero = || s.splat_bits(right, false).is_some_and(|bits| bits.is_zero());
-    let needs_left_alone = skips && (s.is_undef_or_poison(right) || is_zero());
+    let is_unread = root.mask().iter().all(|&lane| lane < ty.lanes() as i32);
+    let needs_left_alone = skips && (s.is_undef_or_poison(right) || is_zero() || is_unread);
     let is_skipped = |lane: i32| skips && lane < 0 || needs_left_alone && lane >= ty.lanes() as i32;
     let size = ty.element_bits() / 8;
     // A number that is out of range gives zero.

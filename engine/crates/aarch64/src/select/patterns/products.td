@@ -8,14 +8,14 @@ let AddedComplexity = 5 in {
 }
 
 // `product` is a 64-bit product of two words, and `factors` is those in W registers.
-multiclass LongProduct<string sign, dag product, dag factors> {
+multiclass LongProduct<string sign, dag product, dag factors, int release = 22> {
   defvar adding = inst<sign, "MADDLrrr">;
   defvar subtracting = inst<sign, "MSUBLrrr">;
   let AddedComplexity = 5 in {
-    def : Pat<product, !con((adding), factors, (adding XZR))>;
-    def : Pat<(add GPR64:$c, product), !con((adding), factors, (adding $c))>;
-    def : Pat<(sub GPR64:$c, product), !con((subtracting), factors, (subtracting $c))>;
-    def : Pat<(ineg product), !con((subtracting), factors, (subtracting XZR))>;
+    def : Pat<product, !con((adding), factors, (adding XZR))>, Since<release>;
+    def : Pat<(add GPR64:$c, product), !con((adding), factors, (adding $c))>, Since<release>;
+    def : Pat<(sub GPR64:$c, product), !con((subtracting), factors, (subtracting $c))>, Since<release>;
+    def : Pat<(ineg product), !con((subtracting), factors, (subtracting XZR))>, Since<release>;
   }
 }
 
@@ -35,8 +35,8 @@ let Name = "signed_long_product" in {
 // The factors are known to fit in signed words, however they were made.
 let Name = "signed_long_product_of_small" in {
   defvar small = (i64 sign_from<32, -2>:$a);
-  defm : LongProduct<"S", (mul small, (i64 sign_from<32, -3>:$b)), (ops low_a, low_b)>, Since<23>;
-  defm : LongProduct<"S", (mul small, (sext GPR32:$b)), (ops low_a, $b)>, Since<23>;
+  defm : LongProduct<"S", (mul small, (i64 sign_from<32, -3>:$b)), (ops low_a, low_b), 23>;
+  defm : LongProduct<"S", (mul small, (sext GPR32:$b)), (ops low_a, $b), 23>;
 }
 
 // Two unsigned words are multiplied to 64 bits, and added or subtracted, with no extension first.
