@@ -104,7 +104,8 @@ need_linters() {
 # Sets CHROMIUM for the browser tests, or leaves it unset if they are to use Playwright's own.
 need_browser() {
   local name
-  for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do
+  # The headless shell has no windows of its own to draw, and opens a page much sooner.
+  for name in "${CHROMIUM:-chromium-headless-shell}" chromium chromium-browser google-chrome; do
     if have "$name"; then
       CHROMIUM=$(command -v "$name")
       export CHROMIUM
@@ -112,5 +113,6 @@ need_browser() {
     fi
   done
   npx playwright-core install chromium-headless-shell ||
-    die "Chromium is needed. On Debian: apt-get install chromium. Or set CHROMIUM to its path"
+    die "Chromium is needed. On Debian: apt-get install chromium-headless-shell." \
+      "Or set CHROMIUM to its path"
 }

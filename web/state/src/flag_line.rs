@@ -64,7 +64,7 @@ impl FlagLine {
 pub fn may_hold_instruction(line: &str) -> bool {
     let word = first_word(line.trim_start());
     let starts_well = word.starts_with(|it: char| it.is_ascii_alphabetic() || "%$".contains(it));
-    starts_well && !word.ends_with(':') && !word.starts_with("bb.")
+    starts_well && !word.ends_with(':') && !word.starts_with("bb.") && word != "target"
 }
 
 /// The name and meaning of what an IR opcode becomes.
