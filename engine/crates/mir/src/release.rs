@@ -107,6 +107,8 @@ questions! {
 
 // Instruction selection.
 questions! {
+    /// An indexed store writes as much as its memory operand says, and not its whole value.
+    truncates_indexed_stores since Llvm23;
     /// `SUBREG_TO_REG` does not start with an immediate.
     subreg_to_reg_has_no_zero since Llvm23;
     /// The lanes of a constant vector may be truncated or extended constants.

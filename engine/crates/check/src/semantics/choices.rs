@@ -1,6 +1,6 @@
 //! The choices that code may make: undef, a freeze, the bits that an opcode leaves free.
 
-use gisel_mir::mir::{InstId, Opcode};
+use gisel_mir::mir::{InstId, Opcode, Reg};
 
 use super::machine::{Machine, Side};
 use super::term::{Taint, Term, Var};
@@ -86,6 +86,13 @@ impl<'t> Machine<'t> {
     pub fn choose(&mut self, width: u32) -> Term<'t> {
         let (key, number) = self.next_choice();
         self.choice(Var { key, taint: self.lasting() }, width, format_args!("choice {number}"))
+    }
+
+    /// The `width` bits above the lowest `start` of the register that holds `reg`.
+    pub(super) fn rest_of(&mut self, reg: Reg, start: u32, width: u32) -> Term<'t> {
+        let key = key_of((reg, start, self.site.map_or(0, |site| site.visit)));
+        let var = Var { key, taint: Taint::empty() };
+        self.choice(var, width, format_args!("bits above {} in the code", self.name(reg)))
     }
 
     /// Any value, chosen at each read.

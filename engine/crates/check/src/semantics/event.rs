@@ -166,6 +166,13 @@ impl<'t> Exceptions<'t> {
         let none = terms.int(super::float::EXCEPTION_NAMES.len() as u32, 0);
         Self { by_strict_operations: none, by_any_means: none }
     }
+
+    pub fn raise(&mut self, exceptions: Term<'t>, is_strict: bool) {
+        self.by_any_means = self.by_any_means | exceptions;
+        if is_strict {
+            self.by_strict_operations = self.by_strict_operations | exceptions;
+        }
+    }
 }
 
 impl<'t> Machine<'t> {

@@ -89,7 +89,7 @@ fn register_values(path: &Path) -> Vec<RegisterValue> {
     let function = path.machine.function;
     let poisoned = path.machine.hazards.iter().filter(|it| it.kind == HazardKind::Poison);
     let reasons: rustc_hash::FxHashMap<_, _> = poisoned.map(|it| (it.inst, it.why)).collect();
-    let results = function.insts().flat_map(|id| function[id].results().map(move |reg| (id, reg)));
+
     let row = |(id, reg): (InstId, Reg)| {
         let value = path.values.get(&reg)?;
         let is_poison = value.iter().any(|lane| lane.poison.is_always());
@@ -100,7 +100,14 @@ fn register_values(path: &Path) -> Vec<RegisterValue> {
             note: reasons.get(&Some(id)).filter(|_| is_poison).map(|&why| why.into()),
         })
     };
-    results.filter_map(row).collect()
+    let flags = |id: InstId| {
+        let bits = Lane::defined(*path.machine.flags_set.get(&id)?);
+        let value = describe(&path.machine.world, &[bits], Reading::Flags);
+        Some(RegisterValue { inst: id.index() as u32, name: "$nzcv".into(), value, note: None })
+    };
+    let rows =
+        |id: InstId| function[id].results().filter_map(move |reg| row((id, reg))).chain(flags(id));
+    function.insts().flat_map(rows).collect()
 }
 
 fn describe<'t>(world: &World<'t>, value: &[Lane<'t>], reading: Reading) -> String {

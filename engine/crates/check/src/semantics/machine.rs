@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::choices::Site;
 use super::event::{Event, Exceptions};
 use super::memory::{Memory, ObjectId, Slots, Touch};
-use super::ops::{Bfloats, Operation};
+use super::ops::{Bfloats, Operation, type_of};
 use super::registers::Registers;
 use super::term::{Term, Terms};
-use super::value::{Lane, Value};
+use super::value::{Lane, Value, total_bits};
 use super::world::World;
 
 /// Why code cannot be run, as a sentence without its full stop.
@@ -37,6 +37,9 @@ pub struct Machine<'t> {
     pub is_from_ir: bool,
     /// Whether either side has strict operations, so that the rounding mode may be any.
     pub is_strict: bool,
+    /// Whether old code leaves `nsz` unused, and a new instruction may give any NaN that a generic
+    /// one may. Each only asks more of the new code, and makes the two sides' terms alike.
+    pub has_plain_floats: bool,
 
     pub registers: Registers<'t>,
     pub memory: Memory<'t>,
@@ -55,6 +58,8 @@ pub struct Machine<'t> {
     /// The instructions without a meaning that were run, by name.
     pub opaque: Vec<String>,
 
+    /// What each instruction last set the flags to.
+    pub(super) flags_set: FxHashMap<InstId, Term<'t>>,
     pub(super) site: Option<Site>,
     pub(super) atomics: usize,
     pub(super) ordered_bytes: usize,
@@ -106,8 +111,6 @@ pub const OUT_OF_BOUNDS: &str = "it goes outside its object";
 
 /// Larger values are refused, since one instruction on them could take too long.
 const VALUE_BITS: u32 = 1 << 16;
-/// The subregisters that start at bit 0.
-const LOW_PARTS: [&str; 5] = ["sub_32", "bsub", "hsub", "ssub", "dsub"];
 
 impl<'t> Machine<'t> {
     pub fn new(world: Rc<World<'t>>, function: &'t Function, side: Side) -> Self {
@@ -122,6 +125,7 @@ impl<'t> Machine<'t> {
             shares_freezes: false,
             is_from_ir: false,
             is_strict: false,
+            has_plain_floats: false,
             registers: Registers::default(),
             exceptions: Exceptions::none(terms),
             destination: terms.int(32, -1),
@@ -132,6 +136,7 @@ impl<'t> Machine<'t> {
             computations: Vec::new(),
             doubts: Vec::new(),
             opaque: Vec::new(),
+            flags_set: FxHashMap::default(),
             site: None,
             atomics: 0,
             ordered_bytes: 0,
@@ -156,17 +161,18 @@ impl<'t> Machine<'t> {
             let part = usize::from(state.sub_register)
                 .checked_sub(1)
                 .map(|it| &function.sub_registers[it]);
-            if let Some(part) =
-                part.filter(|it| state.is_def() || !LOW_PARTS.contains(&it.as_str()))
-            {
-                return Err(format!(
-                    "gisel does not implement the meaning of the subregister {part}"
-                ));
+            let refusal =
+                |part| format!("gisel does not implement the meaning of the subregister {part}");
+            if let Some(part) = part.filter(|_| state.is_def() || !function.is_virtual(reg)) {
+                return Err(refusal(part));
             }
             if state.is_def() || !function.is_virtual(reg) {
                 continue;
             }
             let mut value = value_of(reg)?;
+            if let Some(part) = part {
+                value = self.subregister(reg, part, value).ok_or_else(|| refusal(part))?;
+            }
             if state.marks.contains(Marks::UNDEF) {
                 value
                     .iter_mut()
@@ -188,26 +194,36 @@ impl<'t> Machine<'t> {
         if self.terms.is_full() {
             return Err("the code is too large for the budget".into());
         }
-        let fits = |(value, ty): (&Value, &Ty)| {
-            value.len() == ty.lanes() as usize
-                && value.iter().all(|lane| lane.bits.width() == ty.element_bits())
+        let fits = |((value, ty), &reg): ((&Value, &Ty), &Reg)| match function.ty(reg) {
+            own if !own.is_some() => total_bits(value) == ty.bits(),
+            _ => {
+                value.len() == ty.lanes() as usize
+                    && value.iter().all(|lane| lane.bits.width() == ty.element_bits())
+            }
         };
         let values = values.filter(|values| {
-            values.len() == results.len() && values.iter().zip(&operation.types).all(fits)
+            values.len() == results.len()
+                && values.iter().zip(&operation.types).zip(&results).all(fits)
         });
         let refusal = || format!("gisel does not implement {} on these operands", inst.mnemonic());
-        Ok(results.into_iter().zip(values.ok_or_else(refusal)?).collect())
+        let values = values.ok_or_else(refusal)?;
+        if let [_, carry] = &values[..] {
+            self.set_early_flags(id, carry[0]);
+        }
+        Ok(results.into_iter().zip(values).collect())
     }
 
-    /// A copy into a register that has only a class takes the size of its source.
+    /// A copy into a register that has only a class keeps the lanes of its source, if they fill it.
     fn result_type(&self, reg: Reg, args: &[Value]) -> Ty {
         let is_copy =
             self.function.def(reg).is_some_and(|def| self.function[def].opcode == Opcode::Copy);
-        match (self.function.ty(reg), args) {
-            (ty, [value]) if is_copy && !ty.is_some() => {
-                Ty::vector(value.len() as u32, Ty::scalar(value[0].bits.width()))
+        let whole = type_of(self.function, reg);
+        match args {
+            [value] if is_copy && !self.function.ty(reg).is_some() => {
+                let lanes = Ty::vector(value.len() as u32, Ty::scalar(value[0].bits.width()));
+                if !whole.is_some() || lanes.bits() == whole.bits() { lanes } else { whole }
             }
-            (ty, _) => ty,
+            _ => whole,
         }
     }
 
@@ -225,7 +241,9 @@ impl<'t> Machine<'t> {
             !matches!(inst.opcode, Opcode::Select | Opcode::Phi | Opcode::Fconstant);
         let promised = promises.into_iter().filter(|(key, _)| self.function.attributes.has(key));
         let promised: Flags = promised.filter(|_| is_arithmetic).map(|(_, flags)| flags).collect();
-        (inst.flags | promised) & inst.opcode.info().flags
+        let unused =
+            if self.has_plain_floats && self.side == Side::Old { Flags::NSZ } else { Flags::NONE };
+        (inst.flags | promised).difference(unused) & inst.opcode.info().flags
     }
 
     /// Records a hazard of the current instruction, and returns its condition.

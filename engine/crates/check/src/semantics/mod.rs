@@ -22,7 +22,8 @@ pub use machine::{
     Computation, Hazard, HazardKind, MISALIGNED, Machine, OUT_OF_BOUNDS, Refusal, Side, check_type,
 };
 pub use notation::{NamedValue, Reading};
+pub use ops::{are_flags_live_after, clears_the_rest, early_flags_for, mentions_flags, type_of};
 pub use registers::{Physical, live_in_copies};
 pub use value::{LICENCES, Lane, Value, cut_like, recut, total_bits};
-pub use walk::{Cut, Itinerary, Path, walk};
+pub use walk::{Cut, Itinerary, Path, is_branch, walk};
 pub use world::{Draw, Input, Mode, World};

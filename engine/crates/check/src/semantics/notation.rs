@@ -1,6 +1,6 @@
 //! Values as people type and read them: `-1`, `0x80`, `1.5`, `poison`, `<1, undef>`.
 
-use gisel_mir::mir::{Flags, Function, Opcode, Reg, Ty};
+use gisel_mir::mir::{Flags, Function, Inst, Opcode, Reg, Ty};
 use gisel_mir::num::{Float, FloatFormat, Int};
 use serde::{Deserialize, Serialize};
 
@@ -20,12 +20,14 @@ pub enum Reading {
     Integer,
     Float,
     Bfloat,
+    /// `nZCv`, with a capital for each flag that is set.
+    Flags,
 }
 
 impl Reading {
     fn format(self, width: u32) -> Option<FloatFormat> {
         match self {
-            Self::Integer => None,
+            Self::Integer | Self::Flags => None,
             Self::Float => FloatFormat::of_width(width),
             Self::Bfloat => (width == 16).then_some(FloatFormat::BFloat),
         }
@@ -43,6 +45,14 @@ pub enum Literal {
 /// Reads a value of type `ty`. One lane stands for all.
 pub fn parse(text: &str, ty: Ty) -> Result<Vec<Literal>, String> {
     let inner = text.trim().trim_start_matches('<').trim_end_matches('>');
+    let count = inner.split(',').count() as u32;
+    if count > 1
+        && ty.is_scalar()
+        && matches!(ty.bits(), 64 | 128)
+        && ty.bits().is_multiple_of(8 * count)
+    {
+        return joined(&parse(text, Ty::vector(count, Ty::scalar(ty.bits() / count)))?, ty.bits());
+    }
     let lanes = inner.split(',').map(|lane| parse_lane(lane.trim(), ty));
     let (lanes, wanted) = (lanes.collect::<Result<Vec<_>, _>>()?, ty.lanes() as usize);
     match &lanes[..] {
@@ -52,6 +62,15 @@ pub fn parse(text: &str, ty: Ty) -> Result<Vec<Literal>, String> {
     }
 }
 
+/// A vector register has no type once code is selected, so lanes may stand for its bits.
+fn joined(lanes: &[Literal], width: u32) -> Result<Vec<Literal>, String> {
+    let append = |high: Int, lane: &Literal| match lane {
+        Literal::Bits(bits) => Ok(high.shl(bits.width()) | bits.zext(width)),
+        _ => Err("a lane of a scalar cannot be poison or undef".to_string()),
+    };
+    Ok(vec![Literal::Bits(lanes.iter().rev().try_fold(Int::zero(width), append)?)])
+}
+
 fn parse_lane(text: &str, ty: Ty) -> Result<Literal, String> {
     let width = ty.element_bits();
     let bits = match text {
@@ -59,6 +78,11 @@ fn parse_lane(text: &str, ty: Ty) -> Result<Literal, String> {
         "undef" => return Ok(Literal::Undef),
         "" | "false" => Some(Int::zero(width)),
         "true" => Some(Int::one(width)),
+        _ if text.eq_ignore_ascii_case("nzcv") => {
+            let bits =
+                text.chars().fold(0, |bits, letter| 2 * bits + u128::from(letter.is_uppercase()));
+            Some(Int::new(width, bits))
+        }
         _ => match text.strip_prefix("nan(").and_then(|rest| rest.strip_suffix(')')) {
             Some(bits) => parse_int(bits, width),
             None if text.contains(['.', 'e', 'n', 'N']) && !text.contains('x') => {
@@ -97,6 +121,12 @@ impl Literal {
         match self {
             Self::Poison => "poison".into(),
             Self::Undef => "undef".into(),
+            Self::Bits(bits) if reading == Reading::Flags => {
+                let letter = |(letter, bit): (char, u32)| {
+                    if bits.bit(bit) { letter.to_ascii_uppercase() } else { letter }
+                };
+                "nzcv".chars().zip([3, 2, 1, 0]).map(letter).collect()
+            }
             Self::Bits(bits) => match reading.format(bits.width()) {
                 Some(format) => show_float(Float::from_bits(format, bits.low_u128())),
                 None => show_int(bits),
@@ -143,13 +173,33 @@ pub fn reading_of(function: &Function, reg: Reg) -> Reading {
 
 /// `s32` does not say whether a register holds a float, so this looks at its neighbours.
 fn is_among_floats(function: &Function, reg: Reg) -> bool {
-    let is_made_as_float =
-        |reg| function.def(reg).is_some_and(|def| gives_float(function[def].opcode));
+    let is_made_as_float = |reg| {
+        function
+            .def(reg)
+            .is_some_and(|def| gives_float(function[def].opcode) || float_sides(&function[def])[0])
+    };
     let def = function.def(reg).map(|def| &function[def]);
     let passes_on = def.filter(|def| matches!(def.opcode, Opcode::Select | Opcode::Copy));
     is_made_as_float(reg)
         || passes_on.is_some_and(|def| def.sources().any(is_made_as_float))
-        || function.users(reg).take(8).any(|user| takes_float(function[user].opcode))
+        || function
+            .users(reg)
+            .take(8)
+            .any(|user| takes_float(function[user].opcode) || float_sides(&function[user])[1])
+}
+
+/// Whether a machine instruction gives floats, and whether it takes them.
+fn float_sides(inst: &Inst) -> [bool; 2] {
+    let name = inst.target_opcode().map_or("", |it| it.name());
+    let is_to_integer = name.starts_with("FCVT")
+        && name.get(5..6).is_some_and(|it| matches!(it, "S" | "U"))
+        && !name.starts_with("FCVTHS")
+        && !name.starts_with("FCVTDS");
+    match name {
+        _ if name.contains("CVTF") => [true, false],
+        _ if is_to_integer || name.starts_with("FCM") || name.starts_with("FAC") => [false, true],
+        _ => [name.starts_with('F') && name != "FAKE_USE"; 2],
+    }
 }
 
 pub fn gives_float(opcode: Opcode) -> bool {

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::event::NamedRegister;
 use super::machine::{Machine, check_type};
 use super::notation::reading_of;
+use super::ops::type_of;
 use super::term::Taint;
 use super::value::{Lane, Value, low_part, total_bits};
 use super::world::World;
@@ -55,6 +56,7 @@ impl Physical {
         let (family, bits) = match (kind, number) {
             ("w", "29") => ("fp".into(), 32),
             ("w", "30") => ("lr".into(), 32),
+            ("nzcv", _) => return Some(Self::flags()),
             ("wsp", _) => ("sp".into(), 32),
             ("wzr", _) => ("xzr".into(), 32),
             ("w", _) => (format!("x{number}").into(), 32),
@@ -65,6 +67,10 @@ impl Physical {
             _ => return None,
         };
         Some(Self { name: name.into(), family, bits })
+    }
+
+    pub fn flags() -> Self {
+        Self { name: "nzcv".into(), family: "nzcv".into(), bits: 4 }
     }
 
     /// Whether it only carries values, so that writing it does nothing else.
@@ -102,6 +108,10 @@ impl<'t> Registers<'t> {
         self.written.insert(register.family.clone(), NamedRegister { register, value, reading });
     }
 
+    pub fn forget(&mut self, register: &Physical) {
+        self.written.remove(&register.family);
+    }
+
     /// Forgets what a call may change. `mask` is its register mask.
     pub(super) fn pass_call(&mut self, mask: &str, calls: usize) {
         self.epoch = Epoch { calls, library_calls: 0, ..self.epoch };
@@ -126,8 +136,8 @@ impl<'t> Registers<'t> {
 impl<'t> Machine<'t> {
     /// What the code, or else a caller or a callee, put in a register.
     pub fn held(&mut self, register: &Physical) -> Option<NamedRegister<'t>> {
-        let reading =
-            self.registers.written.get(&register.family).map_or(Reading::Integer, |it| it.reading);
+        let usual = if register.family == "nzcv" { Reading::Flags } else { Reading::Integer };
+        let reading = self.registers.written.get(&register.family).map_or(usual, |it| it.reading);
         let value = self.held_as(register, Ty::scalar(register.bits), reading)?;
         Some(NamedRegister { register: register.clone(), value, reading })
     }
@@ -208,17 +218,17 @@ impl<'t> World<'t> {
     pub fn declare_live_ins(&self, copies: Vec<(&Function, InstId)>) {
         let reads = copies.into_iter().filter_map(|(function, copy)| {
             let [reg, source] = function[copy].regs();
-            check_type(function.ty(reg)).ok()?;
+            check_type(type_of(function, reg)).ok()?;
             Some((function, reg, Physical::of(function, source)?))
         });
         let reads: Vec<_> = reads.filter(|(.., it)| !matches!(&*it.family, "sp" | "xzr")).collect();
         let mut widest = FxHashMap::default();
         for (function, reg, register) in &reads {
             let known = widest.entry(&register.family).or_insert(0);
-            *known = function.ty(*reg).bits().max(*known);
+            *known = type_of(function, *reg).bits().max(*known);
         }
         for (function, reg, register) in &reads {
-            let (ty, key) = (function.ty(*reg), (register.family.clone(), Epoch::default()));
+            let (ty, key) = (type_of(function, *reg), (register.family.clone(), Epoch::default()));
             if ty.bits() < widest[&register.family] || self.registers.borrow().contains_key(&key) {
                 continue;
             }
@@ -240,6 +250,8 @@ pub fn live_in_copies(function: &Function) -> Vec<(&Function, InstId)> {
     let (mut written, mut copies) = (FxHashSet::default(), Vec::new());
     for id in function.insts().take_while(|&id| !function[id].has(Traits::CALL)) {
         if function[id].opcode != Opcode::Copy {
+            let results = function[id].results().filter_map(|reg| Physical::of(function, reg));
+            written.extend(results.map(|it| it.family));
             continue;
         }
         match function[id].regs().map(|reg| Physical::of(function, reg)) {

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use gisel_mir::mir::{BlockId, Function, InstId, Opcode, Reg, Traits};
+use gisel_mir::mir::{BlockId, Function, Inst, InstId, Opcode, Reg, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::event::EventKind;
 use super::machine::{Hazard, HazardKind, Machine, Refusal, check_type};
 use super::notation::reading_of;
+use super::ops::type_of;
 use super::term::Term;
 use super::value::Value;
 
@@ -160,12 +161,12 @@ impl<'t> Path<'t> {
         let (function, world) = (self.machine.function, self.machine.world.clone());
         let inst = &function[id];
         let input = |reg: Reg| {
-            check_type(function.ty(reg))?;
+            check_type(type_of(function, reg))?;
             let name = function.reg(reg).name.to_string();
             if world.has_choices() && function.def(reg).is_some() {
                 return Err(format!("{name} is read before it has a value"));
             }
-            Ok(world.input(&name, function.ty(reg), reading_of(function, reg)))
+            Ok(world.input(&name, type_of(function, reg), reading_of(function, reg)))
         };
         let value_of = |reg: Reg| self.values.get(&reg).cloned().map_or_else(|| input(reg), Ok);
         self.steps += 1;
@@ -227,12 +228,19 @@ fn acts(function: &Function, id: InstId) -> bool {
     inst.has(effects) || inst.has_ordered_memory() || defined.any(|reg| !function.is_virtual(reg))
 }
 
+/// Whether it may go to a block that it names.
+pub fn is_branch(inst: &Inst) -> bool {
+    let is_selected =
+        ["CBZ", "CBNZ", "TBZ", "TBNZ"].iter().any(|it| inst.mnemonic().starts_with(it));
+    is_selected || matches!(inst.mnemonic(), "G_BR" | "G_BRCOND" | "B" | "Bcc")
+}
+
 fn branch_targets(function: &Function, block: BlockId) -> Result<Vec<BlockId>, Refusal> {
     let tail = function.insts_backwards_in(block).map(|id| &function[id]);
     let mut targets = Vec::new();
     for inst in tail.take_while(|inst| inst.has(Traits::TERMINATOR | Traits::DEBUG)) {
         match inst.opcode {
-            Opcode::Br | Opcode::Brcond => targets.extend(inst.blocks()),
+            _ if is_branch(inst) => targets.extend(inst.blocks()),
             _ if inst.has(Traits::DEBUG) || inst.opcode == Opcode::InvokeRegionStart => {}
             _ => {
                 return Err(format!("gisel does not implement the meaning of {}", inst.mnemonic()));

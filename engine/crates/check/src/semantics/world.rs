@@ -23,6 +23,7 @@ pub struct World<'t> {
     pub big_endian: bool,
     /// How many instructions have been run in it.
     pub steps: Cell<u64>,
+    has_poison: Cell<bool>,
     pub(super) objects: RefCell<Objects<'t>>,
     pub(super) bytes: RefCell<FoundBytes<'t>>,
     pub(super) registers: RefCell<FoundRegisters<'t>>,
@@ -90,6 +91,7 @@ impl<'t> World<'t> {
             mode,
             big_endian,
             steps: Cell::new(0),
+            has_poison: Cell::new(true),
             objects: RefCell::default(),
             bytes: RefCell::default(),
             registers: RefCell::default(),
@@ -105,6 +107,16 @@ impl<'t> World<'t> {
 
     pub fn drawing(self, draw: &'t Draw<'t>) -> Self {
         Self { draw: Some(draw), ..self }
+    }
+
+    /// From now on no input is poison. Nothing is lost where the new code is selected: it finds
+    /// some value in a register, and the old code allows more for poison than for any value.
+    pub fn rule_out_poison(&self) {
+        self.has_poison.set(false);
+    }
+
+    pub fn is_without_poison(&self) -> bool {
+        !self.has_poison.get()
     }
 
     pub fn is_symbolic(&self) -> bool {
@@ -182,9 +194,11 @@ impl<'t> World<'t> {
             let literal = literals.as_ref().ok().map(|lanes| &lanes[lane as usize]);
             let is = |wanted| terms.truth(may_be_defective && literal == Some(&wanted));
             let (bits, poison, undef) = match (self.mode, literal) {
-                (Mode::Symbolic { undef_inputs }, _) => {
-                    (var(0, bits_taint, width), defect(1, true), defect(2, undef_inputs))
-                }
+                (Mode::Symbolic { undef_inputs }, _) => (
+                    var(0, bits_taint, width),
+                    defect(1, self.has_poison.get()),
+                    defect(2, undef_inputs),
+                ),
                 (_, Some(Literal::Bits(bits))) => {
                     (terms.constant(bits.clone()), terms.truth(false), terms.truth(false))
                 }

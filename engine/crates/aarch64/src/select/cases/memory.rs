@@ -110,6 +110,8 @@ fn indexed_access(s: &mut Selecting, root: &Inst) -> Option<()> {
     if root.opcode == IndexedStore {
         let (moved_on, mut value) = (first, second);
         let held = home(s, value)?;
+        // Fault: LLVM 22 stores the whole value, where less was asked for.
+        let size = if s.release.truncates_indexed_stores() { size } else { s.ty(value).bits() };
         let moved = held.with_bits(size);
         if held.class()? != moved.class()? {
             let low = s.part_of(value, moved.part()?);

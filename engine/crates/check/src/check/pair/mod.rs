@@ -14,7 +14,9 @@ use super::judge::{is_followed_to_the_end, judge};
 use super::search::Effort;
 use super::{Settings, Verdict};
 use crate::semantics::memory::{Object, Slots};
-use crate::semantics::{Cut, Itinerary, Machine, Path, Refusal, Side, World, live_in_copies, walk};
+use crate::semantics::{
+    Cut, Itinerary, Machine, Path, Refusal, Side, World, is_branch, live_in_copies, walk,
+};
 
 /// What two functions were written in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +66,14 @@ pub fn check_functions(
     }
 }
 
+/// Whether it is all machine code, and not just generic code that has only copies.
+fn is_selected(function: &Function) -> bool {
+    let mut insts = function.insts().map(|id| &function[id]);
+    let has_class = function.regs().any(|reg| function.reg(reg).class().is_some());
+    (function.properties.selected || has_class)
+        && insts.all(|it| matches!(it.opcode, Opcode::Target | Opcode::Copy))
+}
+
 /// Follows a few paths, then tests long runs, and follows many paths only if that may end in a proof.
 fn judge_pair(pair: Pair, settings: Settings) -> Verdict {
     let short = judge(&pair, settings, Effort::THOROUGH);
@@ -97,6 +107,9 @@ impl Problem for Pair<'_> {
     }
 
     fn claim<'t>(&'t self, world: &Rc<World<'t>>) -> Result<Claim<'t>, Refusal> {
+        if is_selected(self.new) {
+            world.rule_out_poison();
+        }
         world.declare_live_ins([live_in_copies(self.old), live_in_copies(self.new)].concat());
         let mut claim = Claim::new(world.terms);
         let mut old_paths = self.follow(Side::Old, world, &mut claim)?;
@@ -131,7 +144,8 @@ impl Pair<'_> {
         let any = |wanted: fn(&Inst) -> bool| {
             [self.old, self.new].iter().any(|it| it.insts().any(|id| wanted(&it[id])))
         };
-        let returns = any(|it| it.opcode == Opcode::Target && it.has(Traits::BARRIER));
+        let returns =
+            any(|it| it.opcode == Opcode::Target && it.has(Traits::BARRIER) && !is_branch(it));
         let mut machine = Machine::new(world.clone(), function, side);
         machine.slots = Slots::Listed(&self.slots[side as usize]);
         machine.is_from_ir = self.language == Language::Ir;

@@ -1,7 +1,7 @@
 //! What a step did, found by comparing the instructions that its edits name.
 
 use gisel_mir::mir::{Function, Inst, InstId, Marks, Opcode, Operand, Reg, RegState, Traits};
-use gisel_mir::trace::{Edit, Erasure, Step};
+use gisel_mir::trace::{Edit, Erasure, Step, StepKind};
 use rustc_hash::FxHashSet;
 
 use crate::semantics::Side;
@@ -120,14 +120,32 @@ impl<'a> Change<'a> {
             }
             let was_root = self.new.use_count(old) == 0 && self.old.def(old) == self.step.root;
             let was_replaced = was_root || is_ordered(self.new, after) || after.has(Traits::PHI);
-            let comparable = self.old.is_virtual(old) && self.old.ty(old) == self.new.ty(new);
-            (comparable && was_replaced && self.step.root != Some(id)).then_some(Output {
-                old,
-                new,
-                reader: id,
-            })
+            let is_replacement =
+                was_replaced && self.step.root != Some(id) || self.only_moves_values(old);
+            let class_bits = |side: &Function, reg| side.reg(reg).class().map(|class| class.bits());
+            let is_alike = self.old.ty(old) == self.new.ty(new)
+                || class_bits(self.old, old)
+                    .is_some_and(|bits| Some(bits) == class_bits(self.new, new));
+            (self.old.is_virtual(old) && self.new.is_virtual(new) && is_alike && is_replacement)
+                .then_some(Output { old, new, reader: id })
         });
         pairs.collect()
+    }
+
+    /// Whether the step is of a kind that puts for `reg` only a register with the same value.
+    fn only_moves_values(&self, reg: Reg) -> bool {
+        match self.step.kind {
+            StepKind::Localize | StepKind::Bank => true,
+            StepKind::Select | StepKind::Optimize => self.new.def(reg).is_none(),
+            _ => false,
+        }
+    }
+
+    /// Whether all that the step leaves is machine code.
+    pub fn is_selection(&self) -> bool {
+        let mut left = self.touched.iter().filter(|&&id| self.new.contains(id));
+        matches!(self.step.kind, StepKind::Select | StepKind::Optimize)
+            && left.all(|&id| matches!(self.new[id].opcode, Opcode::Target | Opcode::Copy))
     }
 
     /// A condition that the step computes, on which control goes to a dead end without `reg`
@@ -165,7 +183,8 @@ impl<'a> Change<'a> {
 /// Whether it matters where the instruction stands among others of its kind.
 pub fn is_ordered(function: &Function, inst: &Inst) -> bool {
     let mut regs = inst.operands.iter().filter_map(Operand::as_reg);
-    regs.any(|reg| !function.is_virtual(reg) && reg != Reg::NONE)
+    let is_fixed = |reg| matches!(function.physical_name(reg), Some("wzr" | "xzr" | "fpcr"));
+    regs.any(|reg| !function.is_virtual(reg) && reg != Reg::NONE && !is_fixed(reg))
         || inst.has(
             Traits::LOADS | Traits::STORES | Traits::EFFECT | Traits::CALL | Traits::TERMINATOR,
         )
@@ -175,7 +194,8 @@ pub fn is_ordered(function: &Function, inst: &Inst) -> bool {
 pub fn is_timed(function: &Function, inst: &Inst) -> bool {
     use Opcode::*;
     let may_be_undefined = matches!(inst.opcode, Sdiv | Udiv | Srem | Urem | Sdivrem | Udivrem);
-    may_be_undefined || inst.has(Traits::STRICT) || is_ordered(function, inst)
+    let may_raise = inst.has(Traits::RAISES) && inst.has_effect();
+    may_be_undefined || may_raise || inst.has(Traits::STRICT) || is_ordered(function, inst)
 }
 
 /// Whether it does more than give its results.

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, is_literal, is_ordered};
 use super::window::{SPAN, Window, windows};
-use crate::semantics::Refusal;
+use crate::semantics::{Refusal, are_flags_live_after, mentions_flags};
 
 /// A moment in a run. What a phi reads may be from an earlier trip round a loop, so it has a
 /// scope of its own, in which the same register is another value. Scope 0 is the step's.
@@ -30,6 +30,8 @@ pub struct Region<'a> {
     /// Whether a greater depth would take in more.
     pub can_grow: bool,
     pub doubt: Option<&'static str>,
+    /// See [`crate::semantics::Machine::has_plain_floats`].
+    pub has_plain_floats: bool,
     depth: u32,
     included: FxHashSet<(Scope, InstId)>,
     seen: FxHashSet<(Scope, Reg)>,
@@ -62,6 +64,7 @@ impl<'a> Region<'a> {
             live_ins,
             can_grow: false,
             doubt: None,
+            has_plain_floats: false,
             depth,
             included,
             seen,
@@ -177,6 +180,26 @@ impl<'a> Region<'a> {
             loads.retain(|load| near.contains(load));
         }
         loads
+    }
+
+    /// Whether the step may have changed flags that are read after it.
+    pub fn leaves_live_flags(&self) -> bool {
+        let Change { old, step, touched, .. } = self.change;
+        let sets_flags = |side: &Function, id: InstId| {
+            mentions_flags(side, &side[id]) || side[id].result_count() == 2
+        };
+        let has_flags = self.change.new.find_physical("nzcv").is_some();
+        if !has_flags
+            || !touched
+                .iter()
+                .any(|&id| self.change.sides_with(id).any(|side| sets_flags(side, id)))
+        {
+            return false;
+        }
+        let ends = self.windows.iter().filter_map(|window| window.insts[0].last().copied());
+        let last =
+            ends.chain(step.root).filter(|&id| old.contains(id)).max_by_key(|&id| old.rank(id));
+        last.is_none_or(|last| are_flags_live_after(old, last))
     }
 
     fn note_doubts(&mut self, target: Subtarget) {

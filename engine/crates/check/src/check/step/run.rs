@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gisel_mir::mir::{Function, InstId, Opcode, Reg, Traits};
+use gisel_mir::mir::{Function, InstId, Opcode, Reg, Traits, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, Output, is_ordered};
@@ -14,7 +14,7 @@ use crate::semantics::memory::Slots;
 use crate::semantics::notation::reading_of;
 use crate::semantics::{
     HazardKind, Lane, Machine, NamedValue, Physical, Refusal, START, Side, Value, World,
-    check_type, recut,
+    check_type, clears_the_rest, recut, type_of,
 };
 
 impl Problem for Region<'_> {
@@ -24,6 +24,9 @@ impl Problem for Region<'_> {
 
     fn claim<'t>(&'t self, world: &Rc<World<'t>>) -> Result<Claim<'t>, Refusal> {
         let (change, always) = (self.change, world.terms.truth(true));
+        if change.is_selection() {
+            world.rule_out_poison();
+        }
         let mut live_ins: Vec<_> = self
             .live_ins
             .iter()
@@ -64,7 +67,16 @@ impl Problem for Region<'_> {
                 insts: [old.reader_of(output.old, output), new.reader_of(output.new, output)],
                 number,
             };
-            let values = [old.value(0, output.old)?, new.value(0, output.new)?];
+            let values = [old.output(output.old, output)?, new.output(output.new, output)?];
+            if change.is_selection()
+                && clears_the_rest(change.old, output.old)
+                && !clears_the_rest(change.new, output.new)
+            {
+                claim.cannot_judge(
+                    moment,
+                    format!("gisel cannot tell that the bits above {name} are still zero"),
+                );
+            }
             let mut comparison = Comparison {
                 claim: &mut claim,
                 old: &mut old.machine,
@@ -93,6 +105,11 @@ impl Region<'_> {
     /// What the step replaced, and what is read from memory or registers in the midst of it.
     fn outputs(&self) -> Vec<Output> {
         let change = self.change;
+        // The selector leaves behind a load that it has folded, to be erased as dead.
+        let is_read = |it: &Output| {
+            change.new.is_virtual(it.new)
+                && !(change.is_selection() && change.new.use_count(it.new) == 0)
+        };
         let midst = self.windows.iter().flat_map(|window| &window.insts[Side::New as usize]);
         let readers = midst.filter(|&&id| {
             !change.is_touched(id)
@@ -102,12 +119,7 @@ impl Region<'_> {
         let results = readers.flat_map(|&reader| {
             change.new[reader].results().map(move |reg| Output { old: reg, new: reg, reader })
         });
-        change
-            .outputs
-            .iter()
-            .copied()
-            .chain(results.filter(|it| change.new.is_virtual(it.new)))
-            .collect()
+        change.outputs.iter().copied().chain(results.filter(is_read)).collect()
     }
 
     /// The block in which the step happened.
@@ -136,6 +148,7 @@ impl<'t> Run<'t> {
         // A step may align an object further, which moves it on both sides alike.
         machine.slots =
             Slots::Own { frame: &new.frame, first_fresh: old.frame.objects.len() as u32 };
+        machine.has_plain_floats = region.has_plain_floats;
         machine.is_strict = touched
             .iter()
             .any(|&id| region.change.sides_with(id).any(|it| it[id].has(Traits::STRICT)));
@@ -161,10 +174,33 @@ impl<'t> Run<'t> {
         let mut present =
             region.insts.iter().filter(|&&(scope, id)| scope == 0 && function.contains(id));
         present.try_for_each(|&(_, id)| self.demand(0, id))?;
+        let flags = Physical::flags();
+        match region.leaves_live_flags().then(|| self.machine.held(&flags)).flatten() {
+            Some(held) => self.machine.registers.write(flags, held.value, held.reading),
+            None => self.machine.registers.forget(&flags),
+        }
         if !self.machine.has_ended() {
             self.machine.end();
         }
         Ok(next_block)
+    }
+
+    /// What is read of `reg`. If the two sides' types differ in size, that is its whole register.
+    fn output(&mut self, reg: Reg, output: Output) -> Result<Value<'t>, Refusal> {
+        let (Change { old, new, .. }, value) = (self.region.change, self.value(0, reg)?);
+        let is_resized = type_of(old, output.old).bits() != type_of(new, output.new).bits();
+        let Some(class) = new.reg(output.new).class().filter(|_| is_resized) else {
+            return Ok(value);
+        };
+        self.reader_of(reg, output).inspect(|&reader| self.machine.begin(reader, 0));
+        self.in_shape(reg, value, Ty::scalar(class.bits()))
+    }
+
+    /// What the register that holds `reg` gives when it is read as `ty`.
+    fn in_shape(&mut self, reg: Reg, value: Value<'t>, ty: Ty) -> Result<Value<'t>, Refusal> {
+        let whole = self.machine.widened(reg, value, ty.bits());
+        let refusal = || format!("{} cannot be read as {ty}", self.machine.name(reg));
+        whole.and_then(|it| recut(&it, 0, ty.lanes(), ty.element_bits())).ok_or_else(refusal)
     }
 
     fn reader_of(&self, reg: Reg, output: Output) -> Option<InstId> {
@@ -253,7 +289,12 @@ impl<'t> Run<'t> {
             scope,
         );
         let way = self.machine.world.plain_input(&name, incoming.len().max(1).ilog2() + 1);
-        let values = incoming.iter().filter_map(|(reg, _)| operands.get(reg).cloned()).zip(0..);
+        self.machine.begin(id, scope.into());
+        let ty = type_of(function, function[id].result());
+        let values = incoming
+            .iter()
+            .filter_map(|(reg, _)| Some(self.in_shape(*reg, operands.get(reg)?.clone(), ty)));
+        let values = values.collect::<Result<Vec<_>, _>>()?.into_iter().zip(0..);
         let picked = values.reduce(|(others, _), (value, number)| {
             let pick = |(&lane, other)| Lane::pick(way.equals(way.like(number)), lane, other);
             (value.iter().zip(others).map(pick).collect(), number)
@@ -273,7 +314,7 @@ impl<'t> Run<'t> {
     /// A register that is not computed: anything that its definition could give.
     fn input(&mut self, scope: Scope, reg: Reg) -> Result<Value<'t>, Refusal> {
         let (function, world) = (self.machine.function, self.machine.world.clone());
-        let (ty, id) = (function.ty(reg), function.def(reg));
+        let (ty, id) = (type_of(function, reg), function.def(reg));
         check_type(ty)?;
         let live_in = id.filter(|id| scope == 0 && self.region.live_ins.contains(id));
         let live_in =
@@ -283,8 +324,13 @@ impl<'t> Run<'t> {
         {
             return Ok(value);
         }
+        // A step may give a register another type, and it is still the same input.
+        let old = self.region.change.old;
+        let first = Some(reg).filter(|it| it.index() < old.regs().len()).map(|it| type_of(old, it));
+        let first = first.filter(|it| it.bits() == ty.bits()).unwrap_or(ty);
         let value =
-            world.input(&scoped(self.machine.name(reg), scope), ty, reading_of(function, reg));
+            world.input(&scoped(self.machine.name(reg), scope), first, reading_of(function, reg));
+        let value = self.in_shape(reg, value, ty)?;
         // What is known of a load must be known on both sides alike.
         let load =
             id.filter(|&id| function[id].opcode.is_load() && !self.region.change.is_touched(id));

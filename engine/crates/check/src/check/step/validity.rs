@@ -1,8 +1,8 @@
 //! Whether a step starts from valid MIR and leaves it so. Invalid MIR means nothing.
 
 use gisel_mir::analysis::verify_meaning;
-use gisel_mir::diag::Diagnostic;
-use gisel_mir::mir::{Function, InstId, Traits};
+
+use gisel_mir::mir::{Function, InstId, Opcode, Operand, Traits};
 use gisel_mir::trace::Edit;
 
 use super::change::Change;
@@ -14,13 +14,33 @@ pub fn invalidity(change: &Change) -> Option<String> {
     if let Some(fault) = change.touched.iter().find_map(|&id| fault(change.old, id)) {
         return Some(format!("the step starts from invalid MIR: {fault}"));
     }
+    if let Some(loss) = change.step.edits.iter().find_map(|edit| lost_bits(change, edit)) {
+        return Some(loss);
+    }
     let is_new = |&id: &InstId| fault(change.old, id).is_none();
     let built = edited().filter(is_new).find_map(|id| fault(change.new, id))?;
     Some(format!("the step builds invalid MIR: {built}"))
 }
 
+/// A step that gives a register another type or a class must leave it its value.
+fn lost_bits(change: &Change, edit: &Edit) -> Option<String> {
+    let Edit::Reg { reg, before: Some(before), after } = edit else { return None };
+    let def = change.new.def(*reg).filter(|_| change.old.def(*reg).is_some())?;
+    let room = after.class().map_or(u32::MAX, |class| class.bits());
+    let is_resized =
+        after.ty.is_some() && before.ty.is_some() && after.ty.bits() != before.ty.bits();
+    let is_lost = room < before.ty.bits() || is_resized;
+    (is_lost && !change.is_touched(def))
+        .then(|| format!("the step changes the size of {} alone", after.name))
+}
+
 fn fault_of(function: &Function, id: InstId) -> Option<String> {
-    let error = verify_meaning(function, &function[id]).err().filter(Diagnostic::is_error);
+    // Once a register has a class, a copy or a phi may join it with one of another type.
+    let has_class = |reg| function.reg(reg).class().is_some();
+    let is_selected = matches!(function[id].opcode, Opcode::Copy | Opcode::Phi)
+        && function[id].operands.iter().filter_map(Operand::as_reg).any(has_class);
+    let error =
+        verify_meaning(function, &function[id]).err().filter(|it| it.is_error() && !is_selected);
     error.map(|error| error.message).or_else(|| misplacement(function, id))
 }
 

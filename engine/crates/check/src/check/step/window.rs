@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use gisel_mir::mir::{BlockId, Function, InstId, Opcode, Traits};
+use gisel_mir::mir::{BlockId, Function, InstId, Traits};
 use rustc_hash::FxHashSet;
 
 use super::change::{Change, has_effect, is_ordered, is_timed};
-use crate::semantics::Refusal;
+use crate::semantics::{Refusal, early_flags_for, is_branch, mentions_flags};
 
 /// It starts and ends at the same untouched instructions on both sides.
 pub struct Window {
@@ -33,6 +33,7 @@ pub fn windows(change: &Change, loads: &[InstId]) -> Result<Vec<Window>, Refusal
             let Some(block) = function.block_of(id) else { continue };
             let members = members.entry(block).or_default();
             members.insert(id);
+            members.extend(early_flags_for(function, id));
             if function[id].has(Traits::TERMINATOR) {
                 let tail = function.insts_backwards_in(block);
                 members.extend(tail.take_while(|&id| function[id].has(Traits::TERMINATOR)));
@@ -84,7 +85,8 @@ fn window(change: &Change, block: BlockId, members: &FxHashSet<InstId>) -> Resul
                 );
             }
             let inst = &function[id];
-            let writes_physical = inst.results().any(|reg| !function.is_virtual(reg));
+            let writes_physical = inst.results().any(|reg| !function.is_virtual(reg))
+                || mentions_flags(function, inst);
             let reads_what_changed = changes_state && is_ordered(function, inst);
             if members.contains(&id) || has_effect(inst) || writes_physical || reads_what_changed {
                 insts.push(id);
@@ -93,7 +95,9 @@ fn window(change: &Change, block: BlockId, members: &FxHashSet<InstId>) -> Resul
         Ok(insts)
     };
     let insts = [stretch(change.old)?, stretch(change.new)?];
-    let has_branches =
-        insts[0].iter().any(|&id| matches!(change.old[id].opcode, Opcode::Br | Opcode::Brcond));
+    let has_branches = [change.old, change.new]
+        .iter()
+        .zip(&insts)
+        .any(|(side, ids)| ids.iter().any(|&id| is_branch(&side[id])));
     Ok(Window { block, insts, has_branches })
 }

@@ -1,6 +1,7 @@
 //! The objects that an operand can name: globals, stack slots and the caller's arguments.
 
-use gisel_mir::mir::{Frame, Global, Linkage, StackSlot, Symbol};
+use gisel_mir::mir::{DataItem, Frame, Global, Linkage, Operand, StackSlot, Symbol};
+use gisel_mir::text::llvm::Initializer;
 
 use super::objects::{Object, ObjectId, ObjectKind};
 use crate::semantics::machine::Machine;
@@ -81,6 +82,27 @@ impl<'t> Machine<'t> {
         Some(start + start.like(self.function.frame.get(slot)?.offset.into()))
     }
 
+    /// The address of an entry of the constant pool, or of a jump table.
+    pub(in crate::semantics) fn data_address(&self, operand: &Operand) -> Option<Term<'t>> {
+        let (Operand::Data(data), own) = (operand, &self.function.data) else { return None };
+        let object = match data.item {
+            DataItem::JumpTable(_) => Object::new(data.item.to_string(), ObjectKind::Shared, 0, 1),
+            DataItem::Constant(index) => {
+                let constant = own.constants.get(index as usize)?;
+                let (bytes, align) = Initializer::of_pool(&constant.value, self.world.big_endian)?;
+                let (size, align) = (bytes.len() as u64, constant.align.unwrap_or(align));
+                // Two functions may number their constants differently.
+                let name = format!("the constant {} aligned to {align}", constant.value);
+                Object {
+                    is_bounded: true,
+                    ..Object::new(name, ObjectKind::Constant(bytes), size, align)
+                }
+            }
+        };
+        let address = self.world.address_of(self.world.add_object(object));
+        Some(address + address.like(data.offset.into()))
+    }
+
     pub(in crate::semantics) fn stack_pointer(&self) -> Term<'t> {
         let outgoing = Object::new("the top of the stack", ObjectKind::Outgoing, 0, STACK_ALIGN);
         self.world.address_of(self.world.add_object(outgoing))
@@ -98,6 +120,9 @@ impl<'t> Machine<'t> {
         }
         if globals.get(name).is_some_and(|it| it.is_alias) {
             self.doubt(format!("gisel cannot tell what @{name} is another name for"));
+        }
+        if globals.get(name).is_some_and(|it| it.is_thread_local) {
+            self.doubt("gisel does not implement how a thread finds its own variables");
         }
         let object = self.world.add_object(Object::global(name, globals.get(name)));
         let address = self.world.address_of(object);

@@ -1,12 +1,13 @@
-//! AArch64's own generic opcodes, and the few instructions and intrinsics that passes build.
+//! AArch64's own generic opcodes, and the intrinsics that are other names for opcodes.
 
 use gisel_mir::mir::Opcode::{self, *};
 
+use super::integer::carryless_product;
 use super::shape::lane_at;
 use super::{Operation, Results};
 use crate::semantics::machine::Machine;
 use crate::semantics::term::Term;
-use crate::semantics::value::{Lane, Value, recut};
+use crate::semantics::value::{Lane, Value, recut, reshape};
 
 impl<'t> Machine<'t> {
     pub(super) fn aarch64(&mut self, operation: &Operation<'t>) -> Results<'t> {
@@ -48,6 +49,20 @@ impl<'t> Machine<'t> {
                 let last = (group / width).checked_sub(1)? as usize;
                 gather(&|lane| lane ^ last)?
             }
+            (Rev16 | Rev32, [value]) => {
+                let group = if opcode == Rev16 { 16 } else { 32 };
+                let groups = recut(value, 0, width / group, group)?;
+                let reversed: Value =
+                    groups.iter().map(|it| it.map(|bits| bits.reverse(8))).collect();
+                recut(&reversed, 0, 1, width)?
+            }
+            (Pmull, [a, b]) if a.len() == b.len() => {
+                let wide = ty.bits() / a.len() as u32;
+                let product = |(&a, &b): (&Lane<'t>, &Lane<'t>)| {
+                    Lane::made_from(carryless_product(a.bits.zext(wide), b.bits), [a, b])
+                };
+                reshape(&a.iter().zip(b).map(product).collect::<Value>(), ty)?
+            }
             (Trn1 | Trn2, _) => {
                 gather(&|lane| lane % 2 * lanes + lane / 2 * 2 + usize::from(opcode == Trn2))?
             }
@@ -88,12 +103,6 @@ impl<'t> Machine<'t> {
                 vec![
                     page[0].map(|page| if is_own_page { address } else { page + address.zext(12) }),
                 ]
-            }
-            (Target, []) if operation.inst.mnemonic() == "ADRP" => {
-                let symbol =
-                    operation.inst.symbol(1).filter(|it| !it.target_flags.contains("got"))?;
-                let address = self.symbol_address(symbol, width);
-                vec![Lane::defined(address & address.like(-4096))]
             }
             _ if opcode == operation.opcode => return None,
             _ => return self.perform_as(opcode, operation),

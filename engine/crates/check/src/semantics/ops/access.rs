@@ -27,6 +27,9 @@ impl<'t> Machine<'t> {
             (GlobalValue, _) => {
                 vec![vec![Lane::defined(self.symbol_address(inst.symbol(1)?, ty?.bits()))]]
             }
+            (ConstantPool | JumpTable, _) => {
+                vec![vec![Lane::defined(self.data_address(inst.operands.get(1)?)?)]]
+            }
             (Load | Sextload | Zextload, [pointer]) => {
                 vec![self.load(opcode, pointer[0], memory?, ty?)?]
             }
@@ -229,7 +232,7 @@ impl<'t> Machine<'t> {
         }
     }
 
-    fn load(
+    pub(super) fn load(
         &mut self,
         opcode: Opcode,
         pointer: Lane<'t>,

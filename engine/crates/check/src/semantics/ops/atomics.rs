@@ -2,7 +2,7 @@
 
 use gisel_mir::mir::Opcode::{self, *};
 use gisel_mir::mir::ty::S8;
-use gisel_mir::mir::{AtomicOrdering, MemOperand, Ty};
+use gisel_mir::mir::{Access, AtomicOrdering, MemOperand, Ty};
 
 use super::{Operation, Results};
 use crate::semantics::Reading;
@@ -44,8 +44,7 @@ impl<'t> Machine<'t> {
     /// Whether this load or store of the new code can only be one that was plain, since the old
     /// code has no atomic operation left. It is then run as a plain one.
     pub(super) fn is_strengthened(&self, memory: &MemOperand) -> bool {
-        let is_exchange =
-            self.current().is_some_and(|id| self.function[id].mnemonic().starts_with("G_ATOMIC"));
+        let is_exchange = memory.access.contains(Access::LOAD | Access::STORE);
         let is_past_the_last = self.atomics >= self.world.old_orderings.borrow().len();
         self.side == Side::New && memory.is_atomic() && !is_exchange && is_past_the_last
     }
@@ -93,11 +92,14 @@ impl<'t> Machine<'t> {
             1 => "",
             _ => return None,
         };
-        let own = Synchrony { ordering, on_failure: None, scope: scope.into() };
+        self.pass_fence(Synchrony { ordering, on_failure: None, scope: scope.into() });
+        Some(())
+    }
+
+    pub(super) fn pass_fence(&mut self, own: Synchrony) {
         let effective = self.effective(&own);
         self.record(EventKind::Fence(own), Vec::new(), Vec::new());
         self.synchronize(&effective);
-        Some(())
     }
 
     pub(super) fn exchange(

@@ -1,7 +1,7 @@
 //! Copies, branches, calls and returns.
 
 use gisel_mir::mir::Opcode::*;
-use gisel_mir::mir::{Marks, Name, Operand, Reg, Symbol, SymbolKind, Traits};
+use gisel_mir::mir::{Inst, Marks, Name, Operand, Reg, Symbol, SymbolKind, Traits};
 
 use super::libcalls::is_library_function;
 use super::{Operation, Results};
@@ -23,6 +23,12 @@ impl<'t> Machine<'t> {
             (Copy, _) => return self.copy(operation),
             (Br, _) => self.branch(operation, Lane::defined(self.terms.truth(true)))?,
             (Brcond, [condition]) => self.branch(operation, condition[0])?,
+            (Brindirect, [target]) => self.jump_to(target[0]),
+            (Brjt, [table, index]) => {
+                let target =
+                    self.table_entry(inst.operands.get(1)?, table[0].bits, index[0].bits)?;
+                self.jump_to(Lane::made_from(target, [table[0], index[0]]));
+            }
             (InvokeRegionStart, _) => {}
             (Trap, _) => self.record(EventKind::Trap, Vec::new(), Vec::new()),
             _ if inst.has(Traits::DEBUG) || mnemonic.starts_with("ADJCALLSTACK") => {}
@@ -46,6 +52,11 @@ impl<'t> Machine<'t> {
         let physical = |reg| Physical::of(function, reg);
         let reading = reading_of(function, if function.is_virtual(to) { to } else { from });
         match (&operation.args[..], &operation.types[..]) {
+            ([value], &[ty])
+                if function.reg(to).class().is_some() && !has_subregister(operation.inst) =>
+            {
+                Some(vec![reshape(&self.widened(from, value.clone(), ty.bits())?, ty)?])
+            }
             ([value], &[ty]) => Some(vec![reshape(&self.resize(value.clone(), ty.bits())?, ty)?]),
             ([], &[ty]) => Some(vec![reshape(&self.held_as(&physical(from)?, ty, reading)?, ty)?]),
             (source, _) => {
@@ -58,7 +69,7 @@ impl<'t> Machine<'t> {
         }
     }
 
-    fn branch(&mut self, operation: &Operation<'t>, condition: Lane<'t>) -> Option<()> {
+    pub(super) fn branch(&mut self, operation: &Operation<'t>, condition: Lane<'t>) -> Option<()> {
         let target = self.destination.like(operation.inst.blocks().next()?.0.into());
         let reached = self.falls_through();
         let [condition, again] = [condition; 2].map(|lane| self.settle(vec![lane])[0]);
@@ -135,4 +146,8 @@ impl<'t> Machine<'t> {
             self.doubt(format!("gisel does not use what is known of @{name}"));
         }
     }
+}
+
+fn has_subregister(copy: &Inst) -> bool {
+    matches!(copy.operands.get(1), Some(Operand::Reg(_, state)) if state.sub_register != 0)
 }

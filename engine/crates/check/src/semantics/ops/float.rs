@@ -5,11 +5,12 @@ use gisel_mir::mir::{Flags, Predicate, Traits};
 use gisel_mir::num::FloatFormat;
 use smallvec::smallvec;
 
+use super::selected::processor_nan;
 use super::{Bits, Slice};
 use crate::semantics::float::{
     FloatFn, INEXACT, INVALID, Ieee, Rounded, RoundingMode, circuits, narrow_source,
 };
-use crate::semantics::machine::Machine;
+use crate::semantics::machine::{Machine, Side};
 use crate::semantics::term::{Op, Term};
 use crate::semantics::value::{LICENCES, Lane};
 use crate::semantics::world::key_of;
@@ -44,7 +45,7 @@ impl<'t> Machine<'t> {
         Some(results)
     }
 
-    fn may_flush_subnormals(&self) -> bool {
+    pub(super) fn may_flush_subnormals(&self) -> bool {
         let modes = ["denormal-fp-math", "denormal-fp-math-f32"]
             .map(|key| self.function.attributes.get(key));
         modes.into_iter().flatten().flat_map(|modes| modes.split(',')).any(|mode| mode != "ieee")
@@ -301,8 +302,14 @@ impl<'t> Machine<'t> {
         Some(Ieee::new(result)?.is_nan().pick(self.any_nan(result.width(), args)?, result))
     }
 
-    /// A NaN of either sign, whose payload is the default or an operand's, quieted or not.
+    /// A NaN of either sign, whose payload is the default or an operand's, quieted or not. A
+    /// machine instruction has no such choice.
     fn any_nan(&mut self, width: u32, args: &[Ieee<'t>]) -> Option<Term<'t>> {
+        let inst = self.current().map(|id| &self.function[id]);
+        let is_free = self.has_plain_floats && self.side == Side::New;
+        if !is_free && inst.is_some_and(|it| it.opcode == Target && !it.has(Traits::CALL)) {
+            return Some(processor_nan(Ieee::new(self.terms.int(width, 0))?, args));
+        }
         let chosen = Ieee::new(self.choose(width))?;
         let (fraction, quiet) =
             (chosen.fraction(), chosen.default_nan().zext(chosen.fraction_bits));
@@ -347,11 +354,7 @@ impl<'t> Machine<'t> {
         }
         // What undef operands raised does not change afterwards.
         let exceptions = self.settle(vec![Lane::defined(exceptions)])[0].bits;
-        let raised = &mut self.exceptions;
-        raised.by_any_means = raised.by_any_means | exceptions;
-        if slice.opcode.has(Traits::STRICT) {
-            raised.by_strict_operations = raised.by_strict_operations | exceptions;
-        }
+        self.exceptions.raise(exceptions, slice.opcode.has(Traits::STRICT));
     }
 }
 

@@ -241,7 +241,7 @@ fn with_overflow<'t>(slice: &Slice<'_, 't>) -> Option<Bits<'t>> {
 }
 
 /// Long multiplication that adds with exclusive or, in the width of `a`.
-fn carryless_product<'t>(a: Term<'t>, b: Term<'t>) -> Term<'t> {
+pub(super) fn carryless_product<'t>(a: Term<'t>, b: Term<'t>) -> Term<'t> {
     let row = |bit: u32| b.bit(bit).pick(a << a.like(bit.into()), a.like(0));
     (1..b.width()).take_while(|_| !a.terms.is_full()).fold(row(0), |sum, bit| sum ^ row(bit))
 }

@@ -12,10 +12,14 @@ mod integer;
 mod libcalls;
 mod opaque;
 mod promises;
+mod selected;
 mod shape;
 
 pub use bfloat::Bfloats;
 use gisel_mir::mir::{Flags, Inst, Opcode, Operand, Traits, Ty};
+pub use selected::{
+    are_flags_live_after, clears_the_rest, early_flags_for, mentions_flags, type_of,
+};
 
 use super::machine::{Computation, Machine};
 use super::term::Term;
@@ -55,9 +59,11 @@ impl<'t> Machine<'t> {
         let families = [
             Self::transfer,
             Self::keep_promise,
+            Self::selected,
             Self::rearrange,
             Self::access,
             Self::aarch64,
+            Self::neon_intrinsic,
             Self::by_lane,
             Self::opaque,
         ];

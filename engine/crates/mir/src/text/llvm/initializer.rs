@@ -19,6 +19,14 @@ pub struct Initializer {
 }
 
 impl Initializer {
+    /// The bytes of an entry of a constant pool, such as `double 1.5`, and its type's alignment.
+    pub fn of_pool(entry: &str, is_big_endian: bool) -> Option<(Arc<[Option<u8>]>, u64)> {
+        let mut cursor = Cursor::free_form(entry, 0..entry.len());
+        let ty = Outline::read(entry, 0..0).parse_type(&mut cursor).ok()?;
+        let align = Some(ty.align()).filter(|_| ty.size() <= MOST_BYTES)?;
+        Some((Self { text: cursor.rest().into(), ty, is_big_endian }.bytes()?, align))
+    }
+
     /// Padding, addresses and undef are bytes that are not known.
     pub fn bytes(&self) -> Option<Arc<[Option<u8>]>> {
         let mut bytes = vec![None; self.ty.size() as usize];
@@ -33,6 +41,16 @@ impl Initializer {
         } else if cursor.eat_word("c") {
             let text = unescaped(cursor.quoted().ok()?);
             bytes.iter_mut().zip(text).for_each(|(byte, value)| *byte = Some(value));
+        } else if cursor.eat_word("splat") {
+            let lane = ty.element();
+            cursor.eat(b'(');
+            skip_type(cursor)?;
+            let size =
+                Some(lane.size()).filter(|&size| u64::from(lane.ty().bits()) == 8 * size)? as usize;
+            let (first, others) = bytes.split_at_mut_checked(size)?;
+            self.constant(cursor, lane, first)?;
+            others.chunks_exact_mut(size).for_each(|other| other.copy_from_slice(first));
+            cursor.eat(b')');
         } else if let Some(close) = open_bracket(cursor) {
             self.members(cursor, ty, bytes, close)?;
         } else if let Some(value) = number(cursor, ty).filter(|it| it.width().is_multiple_of(8)) {
