@@ -77,10 +77,10 @@ test("the legality grid follows the function's features, and its description the
   const tab = await site.open();
   await tab.paste('define void @f() "target-features"="+fullfp16" {\n  ret void\n}\n');
   await tab.press("Legality");
-  await tab.button(/^G_ADD s16\b/).focus();
+  await tab.button(/^G_ADD i16\b/).focus();
   await shows(tab.page.locator(".described"), "G_ADD");
   await tab.page.getByRole("combobox", { name: "Opcode" }).selectOption("G_FADD");
-  await shows(tab.button(/^G_FADD s16\b/), "legal");
+  await shows(tab.button(/^G_FADD f16\b/), "legal");
   await lacks(tab.page.locator(".described"), "G_ADD");
 });
 

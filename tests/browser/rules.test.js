@@ -129,3 +129,28 @@ test("the user's rule has a switch, which the rule list leaves alone and the pag
   await tab.press(/^Remove -disable-rule/);
   await shows(tab.steps, "mine");
 });
+
+test("a hunt finds the user's wrong rule, opens its case, and can be stopped", async () => {
+  const tab = await site.open();
+  await tab.press("Rules");
+  await tab.paste(rule("bad", "G_ADD $r, $a, $b", "G_OR $r, $a, $b"), tab.rules);
+  await tab.press("Hunt with my rules");
+  const hunt = tab.page.getByRole("region", { name: "Hunt" });
+  await shows(hunt.getByRole("listitem").first(), /bad.*your rule.*a wrong value/s);
+  await tab.press("Open this case");
+  await shows(tab.title, "bad");
+  await shows(tab.facts, "Counterexample");
+  await tab.press("Stop the hunt");
+  await shows(hunt, /^Hunt with my rules\d+ of 2000 functions, from seed 1/);
+  await tab.type("// mended", "End", tab.rules);
+  await hunt.getByText("The rules have changed").waitFor();
+});
+
+test("a selection pattern is checked with no input", async () => {
+  const tab = await site.open("");
+  await tab.press("Rules");
+  await tab.paste("def off : Pat<(sub GPR32:$a, GPR32:$b), (SUBWrr $b, $a)>;\n", tab.rules);
+  await tab.press("Check this rule", "Open this case");
+  await shows(tab.title, /off.*your rule/);
+  await shows(tab.facts, "Counterexample");
+});

@@ -211,6 +211,7 @@ impl App {
             is_stale: self.is_stale,
             switches,
             checker,
+            hunter: hunt::Hunter { rules_and_options, worker: workers.hunter, act },
             engine,
             act,
         };

@@ -44,6 +44,8 @@ pub struct Client {
     state: StoredValue<State, LocalStorage>,
     /// Why the last worker was ended, unless that was asked for.
     pub fault: RwSignal<Option<String>>,
+    /// What its hunt has found so far.
+    pub progress: RwSignal<Haul>,
 }
 
 #[derive(Default)]
@@ -71,7 +73,8 @@ with_calls!(define_methods);
 impl Client {
     /// The worker starts with the first call.
     pub fn new(module: Module) -> Self {
-        Self { module, state: StoredValue::new_local(State::default()), fault: RwSignal::new(None) }
+        let state = StoredValue::new_local(State::default());
+        Self { module, state, fault: RwSignal::new(None), progress: RwSignal::default() }
     }
 
     /// Why a call gave `None`.
@@ -145,6 +148,9 @@ impl Client {
             let is_ready = self.state.read_value().is_ready;
             return self.fail(if is_ready { panic } else { NOT_LOADED.into() });
         }
+        if let Some(wrapped) = message.dyn_ref::<Array>() {
+            return self.receive_progress(&Uint8Array::new(&wrapped.get(0)).to_vec());
+        }
         self.state.update_value(|state| {
             state.watchdog.take().inspect(|watchdog| watchdog.clear());
             state.is_ready = true;
@@ -155,6 +161,15 @@ impl Client {
             }
         });
         self.advance();
+    }
+
+    /// A worker that reports progress has not hung.
+    fn receive_progress(self, bytes: &[u8]) {
+        let old = std::mem::replace(&mut self.state.write_value().watchdog, self.watch(PATIENCE));
+        old.inspect(|watchdog| watchdog.clear());
+        if let Ok(haul) = postcard::from_bytes(bytes) {
+            self.progress.set(haul);
+        }
     }
 
     fn watch(self, patience: Duration) -> Option<TimeoutHandle> {

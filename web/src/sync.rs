@@ -32,8 +32,9 @@ pub struct Workers {
     checker: Client,
     /// A third, for what the user asks of the checker, so that it does not wait behind the badges.
     pub tools: Client,
-    /// A fourth, which lives only while it plays an author's lesson.
+    /// These two live only while they play an author's lesson, and while they hunt.
     pub understudy: Client,
+    pub hunter: Client,
     pub reference: RwSignal<Reference>,
     /// The step that the engine last answered for. Views follow it, so that all change in one frame.
     pub shown: RwSignal<StepView>,
@@ -52,6 +53,7 @@ impl Workers {
             checker: Client::new(module),
             tools: Client::new(module),
             understudy: Client::new(module),
+            hunter: Client::new(module),
             reference: RwSignal::default(),
             shown: RwSignal::default(),
             verdicts: RwSignal::default(),

@@ -38,8 +38,6 @@ data! {
         /// Whether it takes the place of a built-in rule.
         pub is_copy: bool,
         pub is_applied_in_cxx: bool,
-        /// Whether it is a `Pat`, which the checker judges only where it fires.
-        pub is_selection: bool,
     }
 
     pub struct Problem {

@@ -1,12 +1,14 @@
 //! What the page and its workers say to each other, as plain data. Nothing here runs a pass.
 
 mod data;
+mod hunt;
 mod protocol;
 mod setup;
 
 pub use data::*;
 pub use gisel_mir::config::{Choice, Release};
 pub use gisel_mir::diag::{Severity, Source};
+pub use hunt::{Fault, Haul};
 pub use protocol::Call;
 pub use setup::{Args, FIT_PASSES, PASSES, PROPOSALS, PassInfo, Setup};
 

@@ -1,7 +1,8 @@
 //! The calls that the page makes of a worker. Each is a method of the worker's `Responder`.
 //!
 //! A call is one message of postcard bytes, and so is its answer. A worker is first sent its
-//! compiled module. It posts `null` when it is ready, and a string as it panics.
+//! compiled module. It posts `null` when it is ready, a string as it panics, and a hunt's
+//! progress as an array that holds the bytes of a `Haul`.
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,7 @@ macro_rules! with_calls {
             Evaluate evaluate(setup: Setup, focus: Focus, values: TypedValues) -> Option<StepView>;
             Judge judge(steps: Vec<usize>) -> Vec<Judgement>;
             JudgeRule judge_rule(setup: Setup, rule: String) -> RuleCheck;
+            Hunt hunt(setup: Setup, seed: u64, count: u64) -> Result<Haul, String>;
             Reduce reduce(setup: Setup, goal: Goal) -> Result<Reduction, String>;
             Export export(setup: Setup, kind: ExportKind, step: usize, link: String) -> Result<Export, String>;
             Reference reference(release: Release) -> Reference;

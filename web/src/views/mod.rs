@@ -10,6 +10,7 @@ pub mod facts;
 pub mod graph;
 pub mod guide;
 pub mod hover;
+pub mod hunt;
 pub mod input;
 pub mod legality;
 pub mod lineage;

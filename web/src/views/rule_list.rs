@@ -235,8 +235,7 @@ impl Rows {
         let show_copy =
             move || show_own_rule(&name.get_value(), &own_rules.get_untracked(), rules_editor, act);
         let is_editable = rule.is_pattern && !is_replaced;
-        let (check, verdict) =
-            (is_editable && !rule.is_selection).then(|| self.list.checker.of(name)).unzip();
+        let (check, verdict) = is_editable.then(|| self.list.checker.of(name)).unzip();
         view! {
             <div class="stack">
                 {(!is_replaced && !rule.source.is_empty()).then(|| self.source(&rule))}

@@ -7,6 +7,7 @@ use gisel_state::{Panel, RunResult};
 use leptos::prelude::*;
 
 use super::attempts::{STALE, fired_at, miss};
+use super::hunt::Hunter;
 use super::parts::{code, editor_host, paragraph, small_button};
 use super::rule_check::RuleChecker;
 use crate::asking::answers;
@@ -45,6 +46,7 @@ pub struct RulesPanel {
     pub is_stale: Signal<bool>,
     pub switches: Switches,
     pub checker: RuleChecker,
+    pub hunter: Hunter,
     pub engine: Client,
     pub act: Actions,
 }
@@ -59,7 +61,7 @@ impl RulesPanel {
         let body = move || {
             match rules.get() {
             rules if rules.is_empty() => view! {
-                <p class="quiet">"Write a GICombineRule or a selection Pat in TableGen, and it fires as you type, ahead of the built-in rules. Or choose \"Edit a copy\" in the rule list."</p>
+                <p class="quiet">"Write a GICombineRule with any C++ that it calls, a selection Pat or a legality chain. It runs as you type, ahead of the built-in ones. Or choose \"Edit a copy\" in the rule list."</p>
                 <div class="row">
                     {small_button("Start from a small rule", move || self.editor.get_value().append(STARTER))}
                     {small_button("Start from a small pattern", move || self.editor.get_value().append(PATTERN))}
@@ -74,7 +76,7 @@ impl RulesPanel {
         };
         view! {
             {editor_host(self.editor)}
-            <div class="drawer stack" tabindex="0" role="group" aria-label="What your rules did">{body}</div>
+            <div class="drawer stack" tabindex="0" role="group" aria-label="What your rules did">{body}{self.hunter.view()}</div>
         }
         .into_any()
     }
@@ -95,7 +97,7 @@ impl RulesPanel {
                 .into_any(),
         }
         };
-        let (check, verdict) = (!rule.is_selection).then(|| self.checker.of(name)).unzip();
+        let (check, verdict) = self.checker.of(name);
         let is_on = move || !self.switches.disabled.read().contains(&name.read_value());
         let switch =
             move |event| self.switches.switch(vec![name.get_value()], event_target_checked(&event));

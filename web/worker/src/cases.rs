@@ -4,7 +4,7 @@ use gisel::{Options, Request};
 use gisel_mir::trace::StepKind;
 
 use super::responder::trace;
-use super::{Args, Responder, RunReport, Setup};
+use super::{Args, Responder, RunReport, Setup, patterns};
 
 /// Each rule that gets there first costs another run.
 const MOST_RIVALS: usize = 12;
@@ -24,10 +24,12 @@ pub fn in_which(rule: &str, request: &Request, basis: Setup) -> Setup {
         let args = Responder::default().switch_rules(setup.clone(), vec![name.into()], on);
         Setup { args, ..setup.clone() }
     };
+    let selects = needs.passes.contains(&patterns::PASS);
+    let kind = if selects { StepKind::Select } else { StepKind::Combine };
     let plain = switched(&setup, rule, true);
     let mut setup = plain.clone();
     for _ in 0..MOST_RIVALS {
-        let steps = rules_that_fire(&setup);
+        let steps = rules_that_fire(&setup, kind);
         match steps.first() {
             _ if steps.iter().any(|name| name == rule) => return setup,
             Some(rival) => setup = switched(&setup, rival, false),
@@ -37,8 +39,8 @@ pub fn in_which(rule: &str, request: &Request, basis: Setup) -> Setup {
     plain
 }
 
-fn rules_that_fire(setup: &Setup) -> Vec<String> {
+fn rules_that_fire(setup: &Setup, kind: StepKind) -> Vec<String> {
     let run = trace(setup, &mut RunReport::default(), &mut Vec::new());
     let steps = run.into_iter().flat_map(|run| run.trace.steps);
-    steps.filter(|step| step.kind == StepKind::Combine).map(|step| step.name).collect()
+    steps.filter(|step| step.kind == kind).map(|step| step.name).collect()
 }

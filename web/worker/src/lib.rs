@@ -10,6 +10,7 @@ mod explorer;
 mod fitting;
 mod graphs;
 mod hover;
+mod hunting;
 mod judging;
 mod layers;
 mod lineage;

@@ -1,8 +1,8 @@
 //! A worker: one responder that answers the page's calls in order.
 
-use gisel_messages::{Call, with_calls};
+use gisel_messages::{Call, Haul, with_calls};
 use gisel_worker::Responder;
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -13,7 +13,7 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| post(&panic.to_string().into())));
-    let mut responder = Responder::default();
+    let mut responder = Responder::reporting_to(post_progress);
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |message: MessageEvent| {
         let call = postcard::from_bytes(&Uint8Array::new(&message.data()).to_vec()).ok();
         match call.and_then(|call| answer(&mut responder, call)) {
@@ -40,6 +40,12 @@ with_calls!(define_answer);
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
+}
+
+fn post_progress(haul: &Haul) {
+    if let Ok(bytes) = postcard::to_allocvec(haul) {
+        post(&Array::of1(&Uint8Array::from(bytes.as_slice())));
+    }
 }
 
 fn post(message: &JsValue) {

@@ -20,7 +20,6 @@ pub fn list(known: &KnownRules, text: &str) -> Vec<OwnRule> {
         line: lines.number(tidied.locate(rule.name_span)),
         is_copy: known.built_in(&rule.name).is_some(),
         is_applied_in_cxx: rule.is_applied_in_cxx(),
-        is_selection: false,
     });
     rules.collect()
 }

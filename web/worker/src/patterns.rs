@@ -75,7 +75,6 @@ pub fn own(text: &str, release: Release) -> Vec<OwnRule> {
         line: lines.number(tidied.locate(rule.span)),
         is_copy: built_in.listed.iter().any(|it| it.name == rule.name),
         is_applied_in_cxx: false,
-        is_selection: true,
     });
     rules.collect()
 }

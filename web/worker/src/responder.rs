@@ -3,11 +3,13 @@
 use gisel_aarch64::combines::known_rules;
 use gisel_mir::diag::{Diagnostic, Severity, Source};
 use gisel_mir::mir::Ty;
+use gisel_passes::combine::KnownRules;
 
 use super::sharing::{request_of, setup_of};
 use super::traced_run::TracedRun;
 use super::{
-    Choice, Focus, Graph, Half, INPUT_BYTES, Problem, Release, RunReport, Setup, StepView,
+    Choice, Focus, Graph, Half, Haul, INPUT_BYTES, OwnRule, Problem, Release, RunReport, Setup,
+    StepView,
 };
 use super::{graphs, own_rules, patterns, places, switches};
 
@@ -19,9 +21,14 @@ pub struct Responder {
     pub(super) run: Option<TracedRun>,
     /// What gave that run, if [`Self::run_of`] made it.
     asked_for: Option<Setup>,
+    pub(super) on_progress: Option<fn(&Haul)>,
 }
 
 impl Responder {
+    pub fn reporting_to(on_progress: fn(&Haul)) -> Self {
+        Self { on_progress: Some(on_progress), ..Self::default() }
+    }
+
     pub fn run(&mut self, setup: Setup) -> RunReport {
         let (mut report, mut found) = (RunReport::default(), Vec::new());
         if setup.input.len() + setup.rules.len() > INPUT_BYTES {
@@ -92,8 +99,7 @@ pub(super) fn trace(
     found: &mut Vec<Diagnostic>,
 ) -> Option<TracedRun> {
     let known = known_rules(&setup.rules, setup.args.release());
-    report.own_rules = own_rules::list(&known, &setup.rules);
-    report.own_rules.extend(patterns::own(&setup.rules, setup.args.release()));
+    report.own_rules = list_own_rules(&known, setup);
     let mut request = request_of(setup).map_err(|error| found.push(error)).ok()?;
     found.extend(switches::drop_unknown(&known, &mut request));
     TracedRun::new(
@@ -103,6 +109,12 @@ pub(super) fn trace(
         report,
         found,
     )
+}
+
+pub(super) fn list_own_rules(known: &KnownRules, setup: &Setup) -> Vec<OwnRule> {
+    let mut rules = own_rules::list(known, &setup.rules);
+    rules.extend(patterns::own(&setup.rules, setup.args.release()));
+    rules
 }
 
 /// MIR from before scalars had types gets as far as the selector, and llc stops there too.

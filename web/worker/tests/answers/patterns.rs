@@ -23,13 +23,7 @@ fn the_users_pattern_fires_says_why_it_missed_and_has_a_switch() {
     let own =
         with_rules("// Doubling.\ndef double : Pat<(shl GPR32:$x, (i64 1)), (ADDWrr $x, $x)>;");
     let report = responder.run(own.clone());
-    assert!(
-        report
-            .own_rules
-            .iter()
-            .map(|it| (&*it.name, it.line, it.is_selection))
-            .eq([("double", 2, true)])
-    );
+    assert!(report.own_rules.iter().map(|it| (&*it.name, it.line)).eq([("double", 2)]));
     let steps = report.timeline.unwrap().steps;
     assert!(steps.iter().any(|it| it.name == "double" && it.role == Role::OwnRule));
     assert_eq!(responder.rule_report("double".into()).summary, "It fired once, and missed once.");

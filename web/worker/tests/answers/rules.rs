@@ -118,3 +118,16 @@ fn every_example_fires_and_keeps_the_users_rules_and_proposals() {
     }
     assert_eq!(silent, [""; 0]);
 }
+
+#[test]
+fn a_hunt_puts_the_users_wrong_rule_first_with_a_case_in_which_it_is_wrong() {
+    let rules = rule("bad", "G_ADD $r, $a, $b", "G_OR $r, $a, $b");
+    let hunted = Setup { rules, ..setup("", PRELEGALIZER) };
+    let mut responder = Responder::default();
+    let haul = responder.hunt(hunted.clone(), 1, 6).unwrap();
+    let fault = &haul.faults[0];
+    assert_eq!((haul.functions, &*fault.step, fault.is_of_own_rule), (6, "bad", true));
+    let report = responder.run(Setup { input: fault.input.clone(), ..hunted });
+    let step = report.timeline.unwrap().steps.iter().position(|it| it.name == "bad").unwrap();
+    assert_eq!(responder.judge(vec![step + 1])[0].verdict, Verdict::Counterexample);
+}
