@@ -50,12 +50,7 @@ fn check(path: &Path) -> Vec<String> {
             let (program, args) = if of_llc { as_llc(args) } else { (GISEL.into(), args.into()) };
             let output = run(&program, &format!("{args} -o -"), path);
             assert!(output.status.success(), "{program} {}: {output:?}", path.display());
-            let bodies = comparable(&String::from_utf8_lossy(&output.stdout));
-            if path.extension().is_some_and(|it| it == "ll") {
-                without_probabilities(&bodies)
-            } else {
-                bodies
-            }
+            comparable(&String::from_utf8_lossy(&output.stdout))
         })
     };
     let whole = transcript(&our_own, |args| {
@@ -98,11 +93,4 @@ fn run(program: &str, args: &str, path: &Path) -> Output {
         if args.contains("%s") { args.replace("%s", name) } else { format!("{args} {name}") };
     let mut command = Command::new(program);
     command.args(args.split_whitespace()).current_dir(path.parent().unwrap()).output().unwrap()
-}
-
-/// gisel does not estimate how likely the branches of IR are.
-fn without_probabilities(mir: &str) -> String {
-    let mut pieces = mir.split("(0x");
-    let first = pieces.next().unwrap();
-    pieces.fold(first.to_owned(), |text, piece| text + piece.split_once(')').unwrap().1)
 }

@@ -90,7 +90,9 @@ impl<'a> Session<'a> {
             Input::Ir(file) => &file.module,
         };
         let config = request.options.config(module.triple.as_deref());
-        let config = config.map_err(|error| found.push(error)).ok()?;
+        let mut config = config.map_err(|error| found.push(error)).ok()?;
+        config.subtarget.code_model = request.options.code_model_of(module);
+        found.extend(request.options.unimplemented_target(module));
         found.extend(request.options.unknown_names(module));
         let combiners = rules::select(request, found);
         let patterns = super::patterns::select(request, found);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gisel_aarch64::subtarget;
-use gisel_mir::config::{Config, Feature, Features, processor_names, switches};
+use gisel_mir::config::{CodeModel, Config, Feature, Features, processor_names, switches};
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::{Attributes, Module};
 
@@ -86,6 +86,25 @@ impl Options {
             Diagnostic::warning(message).about(Source::Options).suggesting(name, Feature::names())
         });
         cpus.chain(features).collect()
+    }
+
+    /// A warning, if the triple means more to llc than it does here.
+    pub(crate) fn unimplemented_target(&self, module: &Module) -> Option<Diagnostic> {
+        let triple = self.named_triple(module.triple.as_deref())?;
+        let what = subtarget::unimplemented_in(triple)?;
+        let source = if self.triple.is_empty() { Source::Input } else { Source::Options };
+        let message = format!("gisel does not implement {what}, so llc may differ for {triple}");
+        Some(Diagnostic::warning(message).about(source))
+    }
+
+    /// As in llc, a module's own code model holds unless the options name another.
+    pub(crate) fn code_model_of(&self, module: &Module) -> CodeModel {
+        match module.flags.get("Code Model") {
+            _ if self.code_model != CodeModel::default() => self.code_model,
+            Some(0) => CodeModel::Tiny,
+            Some(4) => CodeModel::Large,
+            _ => self.code_model,
+        }
     }
 
     /// The settings before a function's own attributes apply.

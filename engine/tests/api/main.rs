@@ -5,6 +5,7 @@ mod checker;
 mod command;
 mod fuzzed;
 mod hunt;
+mod ir;
 mod layers;
 mod links;
 mod mutants;

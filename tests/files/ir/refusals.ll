@@ -1,12 +1,25 @@
-; RUN: gisel -stop-after=irtranslator -global-isel-abort=2
-define void @assembly() {
-  call void asm sideeffect "nop", ""()
+; RUN: gisel -mtriple=aarch64 -start-before=irtranslator -stop-after=irtranslator -global-isel-abort=2 -o /dev/null
+define void @constraint() {
+  call void asm sideeffect "brk $0", "I"(i32 1)
   ret void
 }
-define ghccc void @convention() {
+define void @assembly_goto() {
+  callbr void asm "", ""() to label %next []
+next:
   ret void
 }
-define i8 @fine(i8 %x) sspreq {
-  %slot = alloca i8
+define anyregcc void @convention() {
+  ret void
+}
+define void @scalable(<vscale x 4 x i32> %v) {
+  ret void
+}
+define void @streaming() "aarch64_pstate_sm_enabled" {
+  ret void
+}
+define void @too_early() personality ptr null {
+  resume { ptr, i32 } poison
+}
+define i8 @fine(i8 %x) {
   ret i8 %x
 }

@@ -29,6 +29,7 @@ pub fn reference(subtarget: &Subtarget, global: &Global) -> Reference {
     let is_far = subtarget.code_model == CodeModel::Large;
     // A weak symbol may be null, which is out of reach of the code's own address.
     if !is_local
+        || global.is_tagged
         || (is_far && subtarget.os == Os::Darwin)
         || (!is_far && global.linkage == Linkage::ExternWeak)
     {

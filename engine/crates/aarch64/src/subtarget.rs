@@ -33,6 +33,24 @@ pub fn plain() -> Subtarget {
 
 const GENERIC: &str = "generic";
 
+const APPLE_SYSTEMS: [&str; 8] =
+    ["darwin", "ios", "macos", "tvos", "watchos", "xros", "bridgeos", "driverkit"];
+
+/// What a triple asks for that [`of_triple`] leaves out.
+pub fn unimplemented_in(triple: &str) -> Option<&'static str> {
+    let os = of_triple(triple)?.os;
+    let is_native = match triple.rsplit('-').next()? {
+        "macho" => os == Os::Darwin,
+        "coff" | "uefi" => os == Os::Windows,
+        "elf" => matches!(os, Os::Linux | Os::Unknown),
+        _ => true,
+    };
+    match () {
+        () if !is_native => Some("this object format for this system"),
+        () => triple.contains("openbsd").then_some("OpenBSD's own stack protector"),
+    }
+}
+
 /// The processor that a triple stands for when none is named.
 pub fn default_processor(triple: &str) -> &'static str {
     if triple.split('-').next() == Some("arm64e") { "apple-a12" } else { GENERIC }
@@ -46,7 +64,7 @@ pub fn of_triple(triple: &str) -> Option<Subtarget> {
     }
     let names = |words: &[&str]| words.iter().any(|word| system.contains(word));
     let os = match () {
-        () if names(&["darwin", "ios", "macos", "tvos", "watchos", "xros"]) => Os::Darwin,
+        () if names(&APPLE_SYSTEMS) => Os::Darwin,
         () if names(&["windows", "win32", "mingw"]) => Os::Windows,
         () if names(&["linux"]) => Os::Linux,
         () => Os::Unknown,
@@ -54,7 +72,8 @@ pub fn of_triple(triple: &str) -> Option<Subtarget> {
     let has_number = system.contains(|it: char| it.is_ascii_digit());
     Some(Subtarget {
         os,
-        has_os_version: names(&["watchos", "xros"]) || has_number && !names(&["darwin"]),
+        has_os_version: names(&["watchos", "xros", "bridgeos", "driverkit"])
+            || has_number && !names(&["darwin"]),
         is_mingw: os == Os::Windows && names(&["mingw", "gnu"]),
         guard_offset: match () {
             () if names(&["android"]) => Some(40),

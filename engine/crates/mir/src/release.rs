@@ -64,8 +64,8 @@ questions! {
     sizes_assembly_registers since Llvm23;
     /// `llvm.threadlocal.address` is a copy of its argument.
     copies_thread_local_addresses since Llvm23;
-    /// A vector with one float in every lane is a constant of its own, whose lane is built for it.
-    has_float_splats since Llvm23;
+    /// A vector with one float, or null, in every lane is a constant whose lane is built for it.
+    has_splat_constants since Llvm23;
     /// A `getelementptr` whose indices are all zero is its pointer's register, and not a copy.
     shares_unmoved_pointers since Llvm23;
     /// An argument that is a vector of pointers is cast from the integers that carry it.
@@ -73,6 +73,12 @@ questions! {
     /// A load is `dereferenceable` only when optimizing, and if its memory cannot have been freed.
     /// An `alloca` of several elements now counts.
     refines_dereferenceable since Llvm23;
+    /// A load is `dereferenceable` if the pointer that it gives is said to be.
+    marks_loads_by_their_result since Llvm23;
+    /// Inline assembly may say `{x29}` and `{x30}` for `{fp}` and `{lr}`.
+    numbers_frame_registers since Llvm23;
+    /// A sequentially consistent load of 128 bits follows such a load of its first 64.
+    orders_pair_loads_by_a_word since Llvm23;
 }
 
 // The combiners.

@@ -160,6 +160,7 @@ fn top(function: &Function, block: BlockId) -> Position {
 }
 
 fn has_line(function: &Function, id: InstId) -> bool {
-    let location = function[id].debug_location.as_ref().and_then(|it| function.module.location(it));
+    let location =
+        function[id].debug_location.as_ref().and_then(|it| function.module.locations.get(it));
     location.is_some_and(|it| it.line != 0)
 }

@@ -162,12 +162,17 @@ impl Assigner {
         if is_pair && !is_apple {
             *used = used.next_multiple_of(2);
         }
-        let together =
-            if starts_array { argument.members_left * count } else { 2 * u32::from(is_pair) };
+        // LLVM ends an array at the first part of its last member, and at each further part again.
+        let is_last_member = is_member && argument.members_left == 1;
+        let together = match starts_array {
+            true => (argument.members_left - 1) * count + 1,
+            false => 2 * u32::from(is_pair),
+        };
         if *used + together > available && !is_on_stack {
             *used = available;
         }
 
+        let array_align = argument.align.min(16).max(if is_apple && !is_on_stack { 1 } else { 8 });
         let part = |index| {
             let (piece, held) = self.carriers(argument, ty, piece);
             let used = &mut self.result.used[kind];
@@ -180,9 +185,8 @@ impl Assigner {
             let size = u64::from(if is_packed { piece.bytes() } else { piece.bytes().max(8) });
             let align = match index {
                 0 if is_pair => 16,
-                0 if starts_array => {
-                    argument.align.min(16).max(if is_apple && !is_on_stack { 1 } else { 8 })
-                }
+                0 if starts_array => array_align,
+                1.. if is_last_member && !is_on_stack => array_align,
                 _ if is_member => 1,
                 _ => size,
             };

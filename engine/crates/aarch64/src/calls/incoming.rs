@@ -145,7 +145,7 @@ fn take(e: &mut Editor, argument: &Argument, part: &Part, into: Reg) {
         return;
     }
     let is_narrow = part.piece.bits() < part.held.bits();
-    let stored = if is_narrow { part.piece } else { part.held };
+    let stored = argument.stored_type(e, if is_narrow { part.piece } else { part.held });
     let opcode = match argument.extend {
         Opcode::Sext if is_narrow => Opcode::Sextload,
         Opcode::Zext if is_narrow => Opcode::Zextload,

@@ -91,7 +91,7 @@ struct Stack {
 impl Stack {
     fn put(&mut self, e: &mut Editor, argument: &Argument, part: &Part, piece: Reg, offset: u64) {
         let is_narrow = part.piece.bits() < part.held.bits() && !argument.is_variadic;
-        let stored = if is_narrow { part.piece } else { part.held };
+        let stored = argument.stored_type(e, if is_narrow { part.piece } else { part.held });
         let size = argument.copied.as_ref().map_or(stored.bytes().into(), |(size, _)| *size);
         let (address, slot) = self.slot(e, offset, size);
         let Some((_, source)) = &argument.copied else {

@@ -40,12 +40,16 @@ fn vector_class(bits: u32) -> Option<RegClass> {
 const VECTOR_BANKS: [(&str, u32); 5] = [("b", 8), ("h", 16), ("s", 32), ("d", 64), ("q", 128)];
 
 fn register(subtarget: &Subtarget, name: &str, ty: Ty, release: Release) -> Option<Place> {
+    let name = match name {
+        "x29" if release.numbers_frame_registers() => "fp",
+        "x30" if release.numbers_frame_registers() => "lr",
+        _ => name,
+    };
     let (bank, digits) = name.split_at(name.trim_end_matches(char::is_numeric).len());
     let vector = |bits| {
         let (bank, _) = VECTOR_BANKS.into_iter().find(|it| it.1 == bits)?;
         Some(Place::Register { name: format!("{bank}{digits}").into(), class: vector_class(bits) })
     };
-    // LLVM knows x29 and x30 only as fp and lr.
     let class = match (bank, digits.parse::<u8>().ok()) {
         ("x", Some(..=7)) => Some(reg_class!(gpr64arg)),
         ("x", Some(..=28)) | ("fp" | "lr", None) => Some(reg_class!(gpr64common)),

@@ -40,7 +40,8 @@ pub fn expansion(subtarget: &Subtarget, atomic: &Atomic) -> Expansion {
             _ => false,
         };
     // Arithmetic on a quad is a call, which may not come between them either.
-    let calls = is_pair && ty.holds_floats() && !ty.is_vector();
+    let computes = !matches!(opcode, Load | AtomicrmwXchg);
+    let calls = computes && is_pair && ty.holds_floats() && !ty.is_vector();
     match () {
         () if is_native => Expansion::None,
         () if avoids_exclusives || calls => Expansion::CompareExchange,

@@ -194,9 +194,7 @@ impl Editor {
         if ours == theirs {
             return Some(ours.clone());
         }
-        let (ours, theirs) = (self.module.location(ours)?, self.module.location(theirs)?);
-        let line = if ours.line == theirs.line { ours.line } else { 0 };
-        Some(Arc::new(smol_str::format_smolstr!("!DILocation(line: {line}, {})", theirs.scope)))
+        self.module.locations.merged(ours, theirs).map(Arc::new)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{IrPointers, Name, Ty, ValueRange};
+use super::{IrPointers, Locations, Name, Ty, ValueRange};
 use crate::num::Int;
 use crate::text::llvm::Initializer;
 
@@ -18,9 +18,7 @@ pub struct Module {
     pub flags: FxHashMap<Name, u64>,
     /// The metadata nodes that are lists of integers, as `!range` needs, by number.
     pub integer_lists: FxHashMap<u32, Vec<Int>>,
-    pub locations: FxHashMap<u32, DebugLocation>,
-    /// The locations that no IR instruction has, as written. MIR spells these out at each use.
-    pub loose_locations: FxHashMap<u32, Name>,
+    pub locations: Locations,
 }
 
 /// What a data layout says of address spaces.
@@ -42,6 +40,8 @@ pub struct Global {
     /// Marked `dso_local`, or local by its linkage or visibility.
     pub is_dso_local: bool,
     pub is_dll_import: bool,
+    /// Marked `sanitize_memtag`, so that only the loader knows the tag in its address.
+    pub is_tagged: bool,
     /// Marked `unnamed_addr`, so that it may share its address with another of the same content.
     pub is_unnamed_addr: bool,
     pub linkage: Linkage,
@@ -87,23 +87,6 @@ pub enum Linkage {
 #[derive(Clone, Debug, Default)]
 pub struct Attributes(pub Vec<(Name, Name)>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DebugLocation {
-    pub line: u32,
-    /// The rest as written: `scope: !4, inlinedAt: !9`.
-    pub scope: Name,
-}
-
-impl DebugLocation {
-    /// Reads `!DILocation(line: 3, column: 7, scope: !4)`.
-    pub fn parse(text: &str) -> Option<Self> {
-        let fields = text.split_once("!DILocation(")?.1.trim_end().strip_suffix(')')?;
-        let line =
-            fields.strip_prefix("line: ").and_then(|rest| rest.split(',').next()?.parse().ok());
-        Some(Self { line: line.unwrap_or(0), scope: fields[fields.find("scope:")?..].into() })
-    }
-}
-
 impl Attributes {
     pub fn get(&self, key: &str) -> Option<&str> {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
@@ -131,14 +114,6 @@ impl Module {
         let bounds = self.integers(node);
         let intervals = bounds.as_chunks().0.iter().map(|[low, high]| (low.clone(), high.clone()));
         ValueRange { node: node.into(), intervals: intervals.collect() }
-    }
-
-    /// What follows `debug-location`, be it a node's number or the node itself.
-    pub fn location(&self, text: &str) -> Option<DebugLocation> {
-        match text.strip_prefix('!')?.parse() {
-            Ok(node) => self.locations.get(&node).cloned(),
-            Err(_) => DebugLocation::parse(text),
-        }
     }
 
     /// The width of pointers in an address space, where the data layout names one.

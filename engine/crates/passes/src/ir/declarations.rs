@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use gisel_mir::diag::{Diagnostic, Span};
+use gisel_mir::diag::Diagnostic;
 use gisel_mir::limits;
 use gisel_mir::text::llvm::{FunctionItem, Outline};
 use gisel_mir::text::{Cursor, Parsed};
 use rustc_hash::FxHashSet;
 
-use super::{IrFile, keywords, parse};
+use super::{IrFile, keywords, metadata, parse};
 
 /// What is only refused is left for the function that needs it.
 pub fn errors(file: &IrFile) -> Vec<Diagnostic> {
@@ -23,7 +23,8 @@ pub fn errors(file: &IrFile) -> Vec<Diagnostic> {
         .chain(
             outline.attribute_groups.values().map(|group| attribute_group(outline.cursor(group))),
         )
-        .chain([outline.check_types(), unique_names(outline), metadata(outline)]);
+        .chain(outline.metadata_ranges.iter().map(|node| metadata::check(file, node)))
+        .chain([outline.check_types(), unique_names(outline)]);
     let found = signatures.chain(checks.filter_map(Result::err)).map(|it| *it);
     let mut errors: Vec<Diagnostic> = found.filter(Diagnostic::is_error).collect();
     errors.sort_by_key(|it| it.span.map(|span| span.start));
@@ -76,12 +77,7 @@ fn attribute(cursor: &mut Cursor) -> Parsed<()> {
     match word {
         _ if cursor.peek() == b'"' => {}
         "" => return cursor.expected("an attribute"),
-        _ if keywords::is_attribute(word) => {}
-        _ => {
-            let error =
-                Diagnostic::error(format!("unknown attribute {word}")).at(cursor.next_span());
-            return Err(error.suggesting(word, keywords::attributes()).into());
-        }
+        _ => keywords::expect_attribute(cursor)?,
     }
     skip_with_brackets(cursor)?;
     if cursor.eat(b'=') || word == "align" { cursor.skip_item() } else { Ok(()) }
@@ -145,32 +141,4 @@ fn variable(file: &IrFile, definition: &Range<usize>) -> Parsed<()> {
     } else {
         cursor.expected("','")
     }
-}
-
-/// Each node is one, and names only nodes that are there.
-fn metadata(outline: &Outline) -> Parsed<()> {
-    for range in &outline.metadata_ranges {
-        let mut cursor = outline.cursor(range);
-        cursor.eat_word("distinct");
-        if cursor.peek() != b'!' {
-            return cursor.expected("a node such as !{}");
-        }
-        while !cursor.is_done() {
-            let start = cursor.offset();
-            if cursor.peek() == b'"' {
-                cursor.quoted()?;
-            } else if cursor.eat(b'!') {
-                if cursor.number().is_ok_and(|number| !outline.metadata.contains_key(&number)) {
-                    let error = Diagnostic::error(format!(
-                        "the metadata {} is not defined",
-                        cursor.text_from(start)
-                    ));
-                    return Err(error.at(Span::new(start, start + 1)).into());
-                }
-            } else {
-                cursor.take_while(|byte| byte != b'!' && byte != b'"');
-            }
-        }
-    }
-    Ok(())
 }

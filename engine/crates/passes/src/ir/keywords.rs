@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use gisel_mir::diag::Diagnostic;
+use gisel_mir::text::{Cursor, Parsed};
 use rustc_hash::FxHashSet;
 
 const ATTRIBUTES: &str = "\
@@ -40,14 +42,19 @@ const NUMBERED_CONVENTIONS: [(&str, &str); 8] = [
     ("cc18", "tailcc"),
 ];
 
-pub fn attributes() -> impl Iterator<Item = &'static str> {
+fn attributes() -> impl Iterator<Item = &'static str> {
     ATTRIBUTES.split(' ').chain(QUALIFIERS.split(' '))
 }
 
-/// Also true of a qualifier, and of a calling convention.
-pub fn is_attribute(word: &str) -> bool {
+/// Fails unless the next word is an attribute, a qualifier or a calling convention.
+pub fn expect_attribute(cursor: &Cursor) -> Parsed<()> {
     static KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| attributes().collect());
-    KNOWN.contains(word) || is_convention(word)
+    let word = cursor.peek_word();
+    if KNOWN.contains(word) || is_convention(word) {
+        return Ok(());
+    }
+    let error = Diagnostic::error(format!("unknown attribute {word}")).at(cursor.next_span());
+    Err(error.suggesting(word, attributes()).into())
 }
 
 pub fn is_qualifier(word: &str) -> bool {

@@ -6,6 +6,7 @@
 mod declarations;
 mod keywords;
 mod lower;
+mod metadata;
 mod odds;
 mod parse;
 mod pointers;
@@ -47,6 +48,8 @@ pub struct IrFile<'a> {
     /// Each function and block that a `blockaddress` names.
     taken_addresses: FxHashSet<[&'a str; 2]>,
     has_constant_intrinsics: bool,
+    /// By the name in a `syncscope`, with its quotes.
+    sync_scopes: FxHashMap<&'a str, usize>,
 }
 
 struct Definition {
@@ -171,6 +174,7 @@ impl<'a> IrFile<'a> {
                 .chain(mentions("llvm.objectsize"))
                 .next()
                 .is_some(),
+            sync_scopes: sync_scopes(text),
             outline,
         };
         file.signatures =
@@ -233,6 +237,11 @@ impl<'a> IrFile<'a> {
         self.signatures.get(*self.by_name.get(name)?)?.as_ref().ok()
     }
 
+    /// LLVM's number for what a `syncscope(…)` names, or for the whole system if that is empty.
+    fn number_of_scope(&self, clause: &str) -> usize {
+        scope_in(clause).and_then(|name| self.sync_scopes.get(name)).map_or(1, |number| *number)
+    }
+
     fn takes_address_of(&self, function: &str, block: &str) -> bool {
         self.taken_addresses.contains(&[function, block])
     }
@@ -246,6 +255,23 @@ fn address_at(text: &str, offset: usize) -> Option<[&str; 2]> {
         marks.iter().try_for_each(|&mark| cursor.expect(mark)).and_then(|()| cursor.name()).ok()
     };
     Some([name_after(b"(@")?, name_after(b",%")?])
+}
+
+/// Two have their numbers from the start, and the rest get theirs as they first appear.
+fn sync_scopes(text: &str) -> FxHashMap<&str, usize> {
+    let mut numbers = FxHashMap::from_iter([("\"singlethread\"", 0), ("\"\"", 1)]);
+    let clauses = memchr::memmem::find_iter(text.as_bytes(), "syncscope");
+    for name in clauses.filter_map(|at| scope_in(&text[at..])) {
+        let next = numbers.len();
+        numbers.entry(name).or_insert(next);
+    }
+    numbers
+}
+
+fn scope_in(clause: &str) -> Option<&str> {
+    let mut cursor = Cursor::free_form(clause, 0..clause.len());
+    cursor.word();
+    cursor.expect(b'(').and_then(|()| cursor.quoted()).ok()
 }
 
 /// A name without its quotes, and with each `\5C` as the byte that it stands for.

@@ -1,15 +1,42 @@
 //! What is known of the memory behind a pointer.
 
-use gisel_mir::mir::{AtomicOrdering, Linkage, Opcode};
+use gisel_mir::config::Release;
+use gisel_mir::mir::{AtomicOrdering, Global, Linkage, Opcode};
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 
 use super::invalid;
 use super::scope::{Origin, Place, Scope};
 use super::syntax::{Instruction, Kind, Op, Value, ValueAttributes};
+use crate::target::Abi;
 
 /// How far back the analyses of a pointer look.
 const DEPTH: usize = 16;
+
+/// What decides the size and the alignment of a variable on the stack.
+#[derive(Clone, Copy)]
+pub struct StackRules<'a> {
+    pub abi: &'a dyn Abi,
+    pub release: Release,
+}
+
+impl StackRules<'_> {
+    /// What a variable gets if it asks for nothing.
+    pub fn preferred_align(self, ty: &Type) -> u64 {
+        match ty {
+            Type::Int(bits) => self.abi.preferred_int_align(*bits).unwrap_or(ty.align()),
+            Type::Array(_, element) => self.preferred_align(element),
+            Type::Struct(_) => ty.align().max(8),
+            _ => ty.align(),
+        }
+    }
+
+    /// How much of a variable is known to be there, which may leave out the padding after it.
+    fn known_size(self, ty: &Type) -> u64 {
+        let has_padding = ty.is_aggregate() || self.release.refines_dereferenceable();
+        if has_padding { ty.size() } else { ty.ty().bytes().into() }
+    }
+}
 
 /// What one index of a `getelementptr` adds.
 pub enum Step<'a> {
@@ -88,8 +115,7 @@ impl<'t> Scope<'t> {
             let Some(object) = pending.pop().map(|it| self.underlying(it)) else { break };
             match (&object.kind, self.definition(object)) {
                 _ if seen.contains(&object) => {}
-                (Kind::Global(name), _)
-                    if self.file.module.globals.get(name).is_some_and(|it| it.is_constant) => {}
+                (Kind::Global(name), _) if self.is_constant_global(name) => {}
                 (_, Some(it)) if matches!(it.op, Op::Plain(Opcode::Select)) => {
                     pending.extend(&it.operands[1..])
                 }
@@ -103,12 +129,19 @@ impl<'t> Scope<'t> {
         pending.is_empty()
     }
 
+    fn is_constant_global(&self, name: &str) -> bool {
+        let globals = &self.file.module.globals;
+        let aliasee = |it: &&Global| globals.get(&it.aliasee.as_ref()?.0);
+        std::iter::successors(globals.get(name), aliasee).take(DEPTH).any(|it| it.is_constant)
+    }
+
     /// Whether `size` bytes at `pointer` can always be read, and are aligned to `align`. `holds`
     /// says whether what a parameter or an instruction promises may be relied on.
     pub fn is_dereferenceable(
         &self,
         pointer: &Value,
         (size, align): (u64, u64),
+        rules: StackRules,
         holds: impl Fn(Origin) -> bool,
     ) -> bool {
         let (mut pending, mut seen) = (vec![(pointer, size)], Vec::new());
@@ -127,7 +160,9 @@ impl<'t> Scope<'t> {
                     pending.extend(operands[1..].iter().map(|choice| (choice, size)));
                 }
                 (None, _)
-                    if self.object(pointer).is_some_and(|it| it.0 >= size && it.1 >= align) =>
+                    if self
+                        .object(pointer, rules)
+                        .is_some_and(|it| it.0 >= size && it.1 >= align) =>
                 {
                     if self.origin(pointer).is_some_and(|origin| !holds(origin)) {
                         return false;
@@ -214,15 +249,16 @@ impl<'t> Scope<'t> {
         })
     }
 
-    pub fn known_alignment(&self, pointer: &Value) -> u64 {
+    pub fn known_alignment(&self, pointer: &Value, rules: StackRules) -> u64 {
         let (base, offset) = self.base_and_offset(pointer);
-        1 << (self.object(base).map_or(1, |(_, align)| align) | offset as u64).trailing_zeros()
+        let align = self.object(base, rules).map_or(1, |(_, align)| align);
+        1 << (align | offset as u64).trailing_zeros()
     }
 
     /// The size and alignment that the definition of `pointer` promises.
-    fn object(&self, pointer: &Value) -> Option<(u64, u64)> {
+    fn object(&self, pointer: &Value, rules: StackRules) -> Option<(u64, u64)> {
         if let Kind::Global(name) = &pointer.kind {
-            let global = self.file.module.globals.get(name)?;
+            let global = self.file.module.globals.get(name).filter(|it| !it.is_alias)?;
             return Some((
                 global.size.filter(|_| global.linkage != Linkage::ExternWeak)?,
                 global.align.max(1),
@@ -243,8 +279,8 @@ impl<'t> Scope<'t> {
             Origin::Instruction(it, _) => match &it.op {
                 Op::Alloca { ty, align, .. } => {
                     let count = it.operands.first().map_or(Some(1), |it| it.int()?.to_u64());
-                    let size = ty.size().saturating_mul(count.unwrap_or(0));
-                    Some((size, align.unwrap_or_else(|| ty.align())))
+                    let size = rules.known_size(ty).saturating_mul(count.unwrap_or(0));
+                    Some((size, align.unwrap_or_else(|| rules.preferred_align(ty))))
                 }
                 Op::Call(call) => {
                     let declared = it.callee().and_then(|name| self.file.signature_of(name));

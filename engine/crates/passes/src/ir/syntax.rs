@@ -121,6 +121,8 @@ pub struct Call {
     pub convention: Name,
     pub result: ValueAttributes,
     pub arguments: Vec<ValueAttributes>,
+    /// The type of its result is written by its name.
+    pub names_its_type: bool,
     /// If the callee is variadic, how many of the arguments are its named ones.
     pub named_count: Option<usize>,
     /// Its arguments end with `...`, which stands for the caller's own variable arguments.
@@ -222,11 +224,11 @@ impl Value {
         }
     }
 
-    /// The one float that is in every lane.
-    pub fn float_splat(&self) -> Option<&Kind> {
+    /// The one float, or the null pointer, that is in every lane.
+    pub fn uniform_lane(&self) -> Option<&Kind> {
         let Kind::Members(lanes) = &self.kind else { return None };
         let first = lanes.first().filter(|first| lanes.iter().all(|it| it == *first))?;
-        matches!(first.kind, Kind::Float(_)).then_some(&first.kind)
+        matches!(first.kind, Kind::Float(_) | Kind::Zero).then_some(&first.kind)
     }
 
     pub fn local(&self) -> Option<&Name> {

@@ -16,6 +16,7 @@ pub fn verify(scope: &Scope, release: Release) -> Parsed<()> {
         let checked = position(scope, place, it, &scope.predecessors[place.block])
             .and_then(|()| flags(it))
             .and_then(|()| types(it))
+            .and_then(|()| intrinsic_as_declared(scope, it))
             .and_then(|()| intrinsic_call(it, release));
         if let Err(message) = checked {
             return scope.fail(message, it.span);
@@ -192,6 +193,20 @@ fn atomic(it: &Instruction, opcode: Opcode, access: &MemoryAccess) -> Checked {
     let bits = ty.ty().bits();
     require(is_of_kind && bits >= 8 && bits.is_power_of_two(), || {
         format!("this cannot be done atomically on {ty}")
+    })
+}
+
+/// Any other function may be called with the wrong types.
+fn intrinsic_as_declared(scope: &Scope, it: &Instruction) -> Checked {
+    let name = it.callee().filter(|name| name.starts_with("llvm."));
+    let Some((name, declared)) = name.zip(name.and_then(|it| scope.file.signature_of(it))) else {
+        return Ok(());
+    };
+    let mut given = it.operands.iter().map(|it| &it.ty);
+    let has_named = declared.parameters.iter().all(|parameter| given.next() == Some(&parameter.ty));
+    let has_no_more = declared.is_variadic || given.next().is_none();
+    require(has_named && has_no_more && declared.result.ty == it.ty, || {
+        format!("{name} is declared with other types than these")
     })
 }
 

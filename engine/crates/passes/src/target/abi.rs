@@ -1,7 +1,7 @@
 //! Calls, arguments, returns and the stack.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Attributes, Function, Name, Opcode, Operand, Pointee, Reg};
+use gisel_mir::mir::{Attributes, Function, Name, Opcode, Operand, Pointee, Reg, Ty};
 
 pub trait Abi {
     /// Why this function cannot be translated for this subtarget, as words after "for".
@@ -53,6 +53,8 @@ pub struct Argument {
     pub is_float: bool,
     /// It is a vector of one lane, which its type does not show.
     pub is_lone_lane: bool,
+    /// It is a member of an array or of a struct.
+    pub is_in_aggregate: bool,
     /// How it fills a wider register: `Anyext`, or `Sext` or `Zext` for `signext` or `zeroext`.
     pub extend: Opcode,
     /// It is passed for a `...`.
@@ -86,6 +88,7 @@ impl Argument {
             reg,
             is_float,
             is_lone_lane: false,
+            is_in_aggregate: false,
             extend: Opcode::Anyext,
             is_variadic: false,
             purpose: None,
@@ -98,7 +101,17 @@ impl Argument {
 
     /// Whether it is an `i1` with no attribute, which a caller extends to a byte.
     pub fn is_plain_flag(&self, function: &Function) -> bool {
-        function.ty(self.reg).bits() == 1 && self.extend == Opcode::Anyext && !self.is_lone_lane
+        let stands_alone = !self.is_lone_lane && !self.is_in_aggregate;
+        function.ty(self.reg).bits() == 1 && self.extend == Opcode::Anyext && stands_alone
+    }
+
+    /// The type that a `part` of it has on the stack. The pointers in an aggregate are integers.
+    pub fn stored_type(&self, function: &Function, part: Ty) -> Ty {
+        match function.ty(self.reg) {
+            own if !own.holds_pointers() => part,
+            _ if self.is_in_aggregate => part.as_integers(),
+            own => part.with_element(own.element()),
+        }
     }
 }
 

@@ -64,7 +64,10 @@ fn global_address(s: &mut Selecting, root: &Inst) -> Option<()> {
         Some(_) if subtarget.os == Os::Windows => "aarch64-coffstub, aarch64-got",
         _ => "aarch64-got",
     };
-    s.emit(op!(LOADgot), &[root.result()], [flagged(&root.operands[1], flags)]);
+    let is_signed = s.module.flags.get("ptrauth-elf-got") == Some(&1)
+        && matches!(subtarget.os, Os::Linux | Os::Unknown);
+    let load = if is_signed { op!(LOADgotAUTH) } else { op!(LOADgot) };
+    s.emit(load, &[root.result()], [flagged(&root.operands[1], flags)]);
     Some(())
 }
 

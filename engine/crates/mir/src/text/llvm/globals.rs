@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use super::types::address_space;
 use super::{FunctionItem, Outline, Type};
-use crate::mir::{
-    Attributes, DataLayout, DebugLocation, Global, IrPointers, Linkage, Module, Name,
-};
+use crate::mir::{Attributes, DataLayout, Global, IrPointers, Linkage, Module, Name};
 use crate::num::Int;
 use crate::text::{Cursor, int_literal};
 
@@ -23,16 +21,14 @@ impl<'a> Outline<'a> {
         let flags = self.module_flags.split([',', '{', '}']).map(str::trim);
         module.flags.extend(flags.filter_map(|flag| integer_flag(self.node(flag)?)));
         for (&number, node) in &self.metadata {
-            module.locations.extend(DebugLocation::parse(node).map(|it| (number, it)));
+            module.locations.add(number, node);
             module.integer_lists.extend(self.integer_list(node).map(|it| (number, it)));
         }
         if !module.locations.is_empty() {
-            module.loose_locations =
-                module.locations.keys().map(|it| (*it, self.metadata[it].trim().into())).collect();
             let bodies = self.functions.iter().filter_map(|item| item.body.clone());
             for mention in bodies.flat_map(|body| self.text[body].split('!').skip(1)) {
                 let number = Cursor::free_form(mention, 0..mention.len()).number();
-                number.map(|number| module.loose_locations.remove(&number)).ok();
+                number.into_iter().for_each(|number| module.locations.mention(number));
             }
         }
         module
@@ -129,6 +125,8 @@ impl<'a> Outline<'a> {
         if is_alias && global.linkage != Linkage::Weak {
             global.aliasee = self.aliasee(cursor);
         }
+        let after_strings = cursor.rest().rsplit('"').next().unwrap_or_default();
+        global.is_tagged = after_strings.contains(", sanitize_memtag");
         let clauses = cursor.rest().rsplit_once(", align ").filter(|it| !it.1.contains('"'));
         if let Some(Ok(align)) = clauses.map(|(_, it)| Cursor::free_form(it, 0..it.len()).number())
         {

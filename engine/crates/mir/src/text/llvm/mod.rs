@@ -143,20 +143,30 @@ impl<'a> Outline<'a> {
             cursor.offset()..outline.item_end(cursor.offset(), limit)
         };
         if let sigil @ (b'%' | b'@' | b'!') = cursor.peek() {
+            let start = cursor.offset();
             cursor.advance(1);
             let name = cursor.name().ok()?;
+            let place = cursor.span_from(start);
             cursor.expect(b'=').ok()?;
             let is_type = cursor.eat_word("type");
             let rest = rest_of_item(self, cursor);
             if sigil == b'!' {
                 self.metadata_ranges.push(rest.clone());
             }
-            match sigil {
-                b'%' if !is_type => return None,
-                b'%' => _ = self.type_definitions.insert(name, rest.clone()),
-                b'@' => self.variables.push((name, rest.clone())),
-                _ if name == "llvm.module.flags" => self.module_flags = &text[rest.clone()],
-                _ => self.metadata.extend(name.parse().map(|number| (number, &text[rest.clone()]))),
+            let is_repeated = match (sigil, name.parse()) {
+                (b'%', _) if !is_type => return None,
+                (b'%', _) => self.type_definitions.insert(name, rest.clone()).is_some(),
+                (b'!', Ok(number)) => self.metadata.insert(number, &text[rest.clone()]).is_some(),
+                _ => false,
+            };
+            if sigil == b'@' {
+                self.variables.push((name, rest.clone()));
+            } else if name == "llvm.module.flags" {
+                self.module_flags = &text[rest.clone()];
+            }
+            if is_repeated {
+                let message = format!("{}{name} is defined twice", char::from(sigil));
+                self.report(Diagnostic::error(message).at(place));
             }
             return Some(rest.end);
         }

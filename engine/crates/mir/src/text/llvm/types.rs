@@ -237,7 +237,7 @@ impl<'a> Outline<'a> {
         if cursor.eat(b'[') {
             let length = cursor.number()?;
             cursor.expect_word("x")?;
-            let element = Arc::new(self.nested_type(cursor, depth + 1)?);
+            let element = Arc::new(self.member_type(cursor, depth)?);
             return cursor.expect(b']').map(|()| Type::Array(length, element));
         }
         if cursor.eat(b'<') {
@@ -262,6 +262,14 @@ impl<'a> Outline<'a> {
             }
             Some(ty) => Ok(ty),
             None => start.expected("a type"),
+        }
+    }
+
+    fn member_type(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parsed<Type> {
+        let start = *cursor;
+        match self.nested_type(cursor, depth + 1)? {
+            Type::Void | Type::Function(..) => start.expected("a type that values can have"),
+            ty => Ok(ty),
         }
     }
 
@@ -293,7 +301,7 @@ impl<'a> Outline<'a> {
         while !cursor.eat(close) {
             is_open = cursor.eat_str("...");
             if !is_open {
-                types.push(self.nested_type(cursor, depth + 1)?);
+                types.push(self.member_type(cursor, depth)?);
             }
             if cursor.peek() != close {
                 cursor.expect(b',')?;

@@ -121,8 +121,8 @@ impl BodyParser<'_> {
     fn debug_location(&mut self) -> Parsed<Name> {
         let text = self.cursor.verbatim(b",:")?;
         let number = text.strip_prefix('!').and_then(|digits| digits.parse().ok());
-        let loose = number.and_then(|number| self.function.module.loose_locations.get(&number));
-        Ok(loose.cloned().unwrap_or_else(|| text.into()))
+        let loose = number.and_then(|number| self.function.module.locations.spelt_out(number));
+        Ok(loose.unwrap_or_else(|| text.into()))
     }
 
     fn lacks_type(&self, reg: Reg) -> bool {

@@ -1,5 +1,6 @@
 //! Atomic operations that the machine lacks become loops of those that it has.
 
+use gisel_mir::config::Release as Llvm;
 use gisel_mir::mir::AtomicOrdering::{self, AcqRel, Acquire, Monotonic, Release, SeqCst};
 use gisel_mir::mir::Opcode;
 use gisel_mir::text::Parsed;
@@ -35,6 +36,7 @@ macro_rules! define {
 struct Expander<'a, 's> {
     draft: &'a mut Draft<'s>,
     target: &'a dyn Translation,
+    release: Llvm,
     place: Place,
     access: &'a MemoryAccess,
     address: &'a Value,
@@ -62,8 +64,20 @@ pub fn expand(draft: &mut Draft, context: &Context) -> Parsed<()> {
             }
             let (target, place) = (context.target.translation(), Place { block, index });
             let (pointer, lines) = (format!("{} {address}", address.ty), Vec::new());
-            Expander { draft, target, place, access, address, pointer, ty, ordering, lines }
-                .run(it, *opcode);
+            let release = context.config.release;
+            Expander {
+                draft,
+                target,
+                release,
+                place,
+                access,
+                address,
+                pointer,
+                ty,
+                ordering,
+                lines,
+            }
+            .run(it, *opcode);
         }
     }
     Ok(())
@@ -185,6 +199,16 @@ impl Expander<'_, '_> {
                 let fence = format!("fence {} {}", self.access.sync_scope, self.ordering.name());
                 self.lines
                     .extend((opcode == Opcode::Store && self.releases()).then(|| fence.clone()));
+                let is_ordered_load = opcode == Opcode::Load && self.ordering == SeqCst;
+                if is_ordered_load && self.release.orders_pair_loads_by_a_word() {
+                    define!(
+                        self,
+                        "",
+                        "load atomic i64, {}{}",
+                        self.pointer,
+                        self.clauses(&[SeqCst])
+                    );
+                }
                 let result = self.as_it_is(opcode, value, Monotonic);
                 self.lines.extend(self.acquires().then_some(fence));
                 result
@@ -374,6 +398,6 @@ impl Expander<'_, '_> {
         emit!(self, "br label {end}");
 
         self.start_block(&end);
-        (found, define!(self, "success", "phi i1 [ {has_stored}, {store} ], [ false, {leave} ]"))
+        (found, define!(self, "success", "phi i1 [ false, {leave} ], [ {has_stored}, {store} ]"))
     }
 }

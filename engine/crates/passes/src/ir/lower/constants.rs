@@ -5,7 +5,7 @@ use gisel_mir::mir::{Linkage, Name, Opcode};
 use gisel_mir::num::Int;
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Draft};
 use crate::ir::scope::{Origin, Place, Scope};
@@ -18,7 +18,7 @@ pub fn fold(draft: &mut Draft, _: &Context) -> Parsed<()> {
     if !scope.file.has_constant_intrinsics {
         return Ok(());
     }
-    let mut lost_edges: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+    let mut lost_edges: FxHashMap<usize, FxHashSet<usize>> = FxHashMap::default();
     for &block in &scope.order {
         for (index, it) in scope.blocks[block].instructions.iter().enumerate() {
             let place = Place { block, index };
@@ -36,7 +36,7 @@ pub fn fold(draft: &mut Draft, _: &Context) -> Parsed<()> {
             {
                 let taken = usize::from(holds.is_zero());
                 draft.replace(place, format!("br label %{}", it.labels[taken].0));
-                lost_edges.entry(scope.successors[block][1 - taken]).or_default().push(block);
+                lost_edges.entry(scope.successors[block][1 - taken]).or_default().insert(block);
             }
         }
     }

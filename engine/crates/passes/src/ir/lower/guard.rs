@@ -14,6 +14,18 @@ use crate::ir::syntax::{Instruction, Op};
 /// The global that holds the secret.
 pub const GUARD: &str = "__stack_chk_guard";
 
+/// IR that llc's passes have been through has its guard, and still needs the checks of it.
+pub fn add_if_missing(draft: &mut Draft, context: &Context) -> Parsed<()> {
+    let mut instructions = draft.scope.instructions().map(|(_, it)| it);
+    let may_have_one = ["ssp", "sspstrong", "sspreq"].iter().any(|it| context.attributes.has(it));
+    let stored = may_have_one.then(|| instructions.find(|it| it.calls_intrinsic("stackprotector")));
+    let Some(stored) = stored.flatten() else { return add(draft, context) };
+    let summary = "The stack has its guard already, which each return checks.";
+    draft.record("stack-protector", stored, summary);
+    draft.history.checks_guard = context.config.subtarget.guard_offset.is_none();
+    Ok(())
+}
+
 pub fn add(draft: &mut Draft, context: &Context) -> Parsed<()> {
     let (scope, subtarget) = (draft.scope, &context.config.subtarget);
     let Some(reason) = reason(scope, context) else { return Ok(()) };
@@ -30,21 +42,12 @@ pub fn add(draft: &mut Draft, context: &Context) -> Parsed<()> {
             scope.body.source(first.span),
         );
     }
-    if scope.instructions().any(|(_, it)| it.calls_intrinsic("stackprotector")) {
-        draft.record(
-            "stack-protector",
-            first,
-            "The stack has its guard already, which each return checks.",
-        );
-        draft.history.checks_guard = subtarget.guard_offset.is_none();
-        return Ok(());
-    }
     draft.record("stack-protector", first, format!("The stack gets a guard, since {reason}."));
-    let (slot, secret) = (draft.name("StackGuardSlot"), draft.unnamed());
+    let slot = draft.name("StackGuardSlot");
+    let (read, secret) = read_secret(draft, subtarget.guard_offset);
     let prologue = format!(
-        "{slot} = alloca ptr, align 8\n{}\n\
-         call void @llvm.stackprotector(ptr {secret}, ptr {slot})\n",
-        read_secret(draft, &secret, subtarget.guard_offset),
+        "{slot} = alloca ptr, align 8\n{read}\n\
+         call void @llvm.stackprotector(ptr {secret}, ptr {slot})\n"
     );
     let mut start = draft.written(first);
     match subtarget.guard_offset {
@@ -55,18 +58,21 @@ pub fn add(draft: &mut Draft, context: &Context) -> Parsed<()> {
     Ok(())
 }
 
-/// `offset` is from the thread pointer, on a system that keeps the secret there.
-fn read_secret(draft: &mut Draft, secret: &str, offset: Option<i8>) -> String {
+/// The code that reads it, and its value. `offset` is from the thread pointer, on a system that
+/// keeps the secret there.
+fn read_secret(draft: &mut Draft, offset: Option<i8>) -> (String, String) {
     let Some(offset) = offset else {
         draft.declare(GUARD, "@__stack_chk_guard = external global ptr");
-        return format!("{secret} = call ptr @llvm.stackguard()");
+        let secret = draft.unnamed();
+        return (format!("{secret} = call ptr @llvm.stackguard()"), secret);
     };
-    let (thread, address) = (draft.unnamed(), draft.unnamed());
-    format!(
+    let (thread, address, secret) = (draft.unnamed(), draft.unnamed(), draft.name("StackGuard"));
+    let code = format!(
         "{thread} = call ptr @llvm.thread.pointer.p0()\n\
          {address} = getelementptr i8, ptr {thread}, i32 {offset}\n\
          {secret} = load volatile ptr, ptr {address}, align 8"
-    )
+    );
+    (code, secret)
 }
 
 /// Checks before each return. Returns what the first instruction has become, if it has changed.
@@ -76,8 +82,8 @@ fn check_in_ir(draft: &mut Draft, slot: &str, offset: i8) -> Option<String> {
         let instructions = &scope.blocks[place.block].instructions;
         let before = instructions[..place.index].last().and_then(Instruction::call);
         place.index -= usize::from(before.is_some_and(|call| call.tail.ends_with("tail")));
-        let [secret, stored, is_intact] = [(); 3].map(|()| draft.unnamed());
-        let (read, rest) = (read_secret(draft, &secret, Some(offset)), draft.name("SP_return"));
+        let (read, secret) = read_secret(draft, Some(offset));
+        let (stored, is_intact, rest) = (draft.unnamed(), draft.unnamed(), draft.name("SP_return"));
         let check = format!(
             "{read}\n{stored} = load volatile ptr, ptr {slot}, align 8\n\
              {is_intact} = icmp eq ptr {secret}, {stored}\n\

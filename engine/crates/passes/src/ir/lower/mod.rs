@@ -50,8 +50,13 @@ pub struct Context<'a> {
 pub type Lowering = fn(&mut Draft, &Context) -> Parsed<()>;
 
 /// In llc's order.
-pub const ALL: &[Lowering] =
-    &[constants::fold, atomics::expand, unreachable::remove, exceptions::call_unwinder, guard::add];
+pub const ALL: &[Lowering] = &[
+    constants::fold,
+    atomics::expand,
+    unreachable::remove,
+    exceptions::call_unwinder,
+    guard::add_if_missing,
+];
 
 /// The translator asks for this one itself, so that `-start-before=irtranslator` does not skip it.
 pub const REQUIRED: &[Lowering] = &[guard::add];

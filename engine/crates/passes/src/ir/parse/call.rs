@@ -1,6 +1,5 @@
 //! Calls, and the attributes of arguments and results.
 
-use gisel_mir::diag::Diagnostic;
 use gisel_mir::mir::{Attributes, Name};
 use gisel_mir::num::Int;
 use gisel_mir::text::llvm::Type;
@@ -63,6 +62,7 @@ impl Parser<'_, '_> {
             convention,
             result,
             arguments,
+            names_its_type: start.peek() == b'%',
             named_count,
             forwards,
             attributes,
@@ -130,6 +130,9 @@ impl Parser<'_, '_> {
                 self.file.outline.add_attributes(written, true, &mut attributes);
                 return Ok(attributes);
             }
+            if self.cursor.peek().is_ascii_alphabetic() {
+                keywords::expect_attribute(&self.cursor)?;
+            }
             self.cursor.skip_item()?;
         }
     }
@@ -163,12 +166,10 @@ impl Parser<'_, '_> {
     }
 
     fn attribute(&mut self, attributes: &mut ValueAttributes) -> Parsed<()> {
-        let (start, word) = (self.cursor, self.cursor.name()?);
-        if start.peek() != b'"' && !keywords::is_attribute(word) {
-            let error =
-                Diagnostic::error(format!("unknown attribute {word}")).at(start.next_span());
-            return Err(error.suggesting(word, keywords::attributes()).into());
+        if self.cursor.peek() != b'"' {
+            keywords::expect_attribute(&self.cursor)?;
         }
+        let word = self.cursor.name()?;
         attributes.words.push(word.into());
         if self.cursor.eat(b'=') {
             return self.cursor.skip_item();

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use gisel_mir::diag::Diagnostic;
+use gisel_mir::edit::fold;
 use gisel_mir::limits;
 use gisel_mir::mir::{Name, Opcode};
-use gisel_mir::num::Int;
+use gisel_mir::num::{Float, Int};
 use gisel_mir::text::llvm::{Type, open_bracket};
 use gisel_mir::text::{Parsed, float_literal, int_literal, unescaped};
 
 use super::Parser;
 use crate::ir::refuse;
-use crate::ir::syntax::{Assembly, Expression, Kind, Op, Value};
+use crate::ir::syntax::{Assembly, Expression, Instruction, Kind, Op, Value};
 
 /// Constants that begin with a word and that GlobalISel does not translate.
 const REFUSED: [&str; 2] = ["dso_local_equivalent", "no_cfi"];
@@ -177,15 +178,8 @@ impl Parser<'_, '_> {
             return start
                 .fail("this expression is not a constant of the type that is written before it");
         }
-        // LLVM's parser folds these away.
-        let mut indices = instruction.operands.iter().skip(1);
-        let changes_nothing = match instruction.op {
-            Op::ElementPointer(_) => indices.all(|index| index.int().is_some_and(Int::is_zero)),
-            Op::Plain(Opcode::Bitcast) => true,
-            _ => false,
-        };
-        if changes_nothing && instruction.operands[0].ty == *ty {
-            return Ok(instruction.operands.swap_remove(0));
+        if let Some(value) = folded(&instruction) {
+            return Ok(value);
         }
         instruction.flags = Default::default();
         let text = self.cursor.text_from(start.offset()).into();
@@ -194,4 +188,38 @@ impl Parser<'_, '_> {
             kind: Kind::Expression(Rc::new(Expression { text, instruction })),
         })
     }
+}
+
+/// What LLVM's parser reads in place of a constant expression, if it folds that away.
+fn folded(it: &Instruction) -> Option<Value> {
+    let (first, rest) = it.operands.split_first()?;
+    let is_zero = |value: &Value| *value == Value::zero(&value.ty);
+    let kind = match (&it.op, &first.kind, &it.ty) {
+        (Op::ElementPointer(_), ..) if first.ty == it.ty && rest.iter().all(is_zero) => {
+            first.kind.clone()
+        }
+        (Op::Plain(Opcode::Bitcast), ..) if first.ty == it.ty => first.kind.clone(),
+        (Op::Plain(Opcode::Inttoptr | Opcode::Ptrtoint | Opcode::Bitcast), ..)
+            if is_zero(first) =>
+        {
+            Value::zero(&it.ty).kind
+        }
+        (Op::Plain(Opcode::Bitcast), Kind::Int(bits), Type::Float(format))
+            if bits.width() == it.ty.ty().bits() =>
+        {
+            Kind::Float(Float::from_bits(*format, bits.low_u128()))
+        }
+        (Op::Plain(Opcode::Bitcast), Kind::Float(value), _) => {
+            return Some(Value::of_int(value.bitcast())).filter(|bits| bits.ty == it.ty);
+        }
+        (Op::Plain(Opcode::Trunc), Kind::Int(value), Type::Int(bits)) => {
+            Kind::Int(value.zext(*bits))
+        }
+        (Op::Plain(opcode), Kind::Int(left), _) => {
+            let right = rest.first().filter(|it| it.ty == first.ty)?.int()?;
+            Kind::Int(fold::ints(*opcode, left.clone(), right.clone())?)
+        }
+        _ => return None,
+    };
+    Some(Value { ty: it.ty.clone(), kind })
 }

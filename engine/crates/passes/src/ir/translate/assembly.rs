@@ -315,6 +315,7 @@ fn flags(assembly: &Assembly, builder: &Builder, is_convergent: bool) -> Operand
         (builder.may_store, 16, "maystore "),
         (is_convergent, 32, "isconvergent "),
         (has("alignstack"), 2, "alignstack "),
+        (has("unwind"), 64, "unwind "),
         (has("inteldialect"), 4, ""),
         (!has("inteldialect"), 0, "attdialect "),
     ];

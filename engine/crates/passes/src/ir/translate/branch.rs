@@ -213,7 +213,10 @@ impl<'t> Translator<'t> {
     }
 
     pub(super) fn finish_phis(&mut self) -> Parsed<()> {
+        // LLVM clears the location of a phi's constants only if its last instruction had one.
+        let keeps_location = self.e.debug_location().is_none();
         for (it, phis) in std::mem::take(&mut self.phis) {
+            self.prologue_location = self.location_of(it).filter(|_| keeps_location);
             let Some(block) = phis.first().and_then(|&phi| self.e.block_of(phi)) else { continue };
             let source = self.scope.body.source(it.span);
             self.begin_step(source, || format!("operands of %{}", it.name));

@@ -64,9 +64,7 @@ impl<'t> Translator<'t> {
 
     /// The number that the unwinder gives a landing pad for an exception of this type.
     pub(super) fn type_number(&mut self, type_info: &Value) -> i64 {
-        let known = self.caught_types.iter().position(|it| it == type_info);
-        let index = known.unwrap_or(self.caught_types.len());
-        self.caught_types.extend(known.is_none().then(|| type_info.clone()));
-        index as i64 + 1
+        let next = self.caught_types.len() as i64 + 1;
+        *self.caught_types.entry(type_info.clone()).or_insert(next)
     }
 }

@@ -14,19 +14,18 @@ use gisel_mir::text::llvm::Type;
 
 use super::blocks::bare;
 use super::{Translator, invalid};
+use crate::ir::pointers::StackRules;
 use crate::ir::refuse;
 use crate::ir::scope::{Origin, Place};
 use crate::ir::syntax::{Instruction, MemoryAccess, Op, Value};
 
 impl<'t> Translator<'t> {
-    /// What a variable on the stack gets if it asks for nothing.
+    pub(super) fn stack_rules(&self) -> StackRules<'t> {
+        StackRules { abi: self.target.abi(), release: self.e.release }
+    }
+
     pub(super) fn preferred_align(&self, ty: &Type) -> u64 {
-        match ty {
-            Type::Int(bits) => self.target.abi().preferred_int_align(*bits).unwrap_or(ty.align()),
-            Type::Array(_, element) => self.preferred_align(element),
-            Type::Struct(_) => ty.align().max(8),
-            _ => ty.align(),
-        }
+        self.stack_rules().preferred_align(ty)
     }
 
     /// The stack object of an `alloca` of constant size in the entry block.
@@ -144,7 +143,13 @@ impl<'t> Translator<'t> {
     fn load_access(&self, it: &Instruction, pointer: &Value, align: u64) -> Access {
         let size = if it.ty.is_aggregate() { it.ty.size() } else { it.ty.ty().bytes().into() };
         let mut access = Access::LOAD;
-        access.set(Access::DEREFERENCEABLE, self.is_dereferenceable(pointer, size, align));
+        let is_marked = self.e.release.marks_loads_by_their_result()
+            && !self.is_literal
+            && it.node("dereferenceable").is_some();
+        access.set(
+            Access::DEREFERENCEABLE,
+            is_marked || self.is_dereferenceable(pointer, size, align),
+        );
         access.set(
             Access::INVARIANT,
             it.node("invariant.load").is_some() || self.is_constant_memory(pointer),
@@ -167,7 +172,7 @@ impl<'t> Translator<'t> {
             _ => !is_refined || self.scope.is_not_freed(origin, place),
         };
         let is_asked = !is_refined || self.e.config.subtarget.opt_level != OptLevel::O0;
-        is_asked && self.scope.is_dereferenceable(pointer, (size, align), holds)
+        is_asked && self.scope.is_dereferenceable(pointer, (size, align), self.stack_rules(), holds)
     }
 
     /// An aggregate takes an access for each member.
@@ -212,7 +217,7 @@ impl<'t> Translator<'t> {
             Some(AtomicOrdering::AcqRel) => 6,
             _ => 7,
         };
-        let scope = i64::from(!how.sync_scope.contains("singlethread"));
+        let scope = self.scope.file.number_of_scope(&how.sync_scope) as i64;
         self.e.insert(Inst::new(Opcode::Fence, [ordering, scope].map(Operand::Imm)));
     }
 }

@@ -11,8 +11,9 @@ mod guard;
 mod intrinsics;
 mod literal;
 mod memory;
-mod opaque;
 mod pointers;
+mod signature;
+mod signed;
 mod swift_error;
 mod switch;
 mod tail;
@@ -51,6 +52,8 @@ struct Translator<'t> {
     /// The last of the arguments and constants, and the CSE table that they have to themselves.
     prologue: (Option<InstId>, CseTable),
     is_in_prologue: bool,
+    /// The debug location that a new constant gets.
+    prologue_location: Option<Arc<Name>>,
     layout: Layout<'t>,
     /// For each IR block, how likely each of its labels is.
     odds: Vec<Vec<Chance>>,
@@ -66,7 +69,7 @@ struct Translator<'t> {
     result_address: Option<Reg>,
     received: Received,
     /// The types that landing pads catch. `llvm.eh.typeid.for` numbers them from one.
-    caught_types: Vec<Value>,
+    caught_types: FxHashMap<Value, i64>,
     guard: guard::Guard,
     swift_errors: swift_error::Tracker<'t>,
 }
@@ -110,6 +113,7 @@ impl<'t> Translator<'t> {
             constants: FxHashMap::default(),
             prologue: (None, e.empty_cse()),
             is_in_prologue: false,
+            prologue_location: None,
             layout: Layout::new(scope),
             odds: if optimizes { odds::estimate(scope, e.release) } else { odds::even(scope) },
             current: 0,
@@ -119,7 +123,7 @@ impl<'t> Translator<'t> {
             switch_indices: FxHashMap::default(),
             result_address: None,
             received: Received::default(),
-            caught_types: Vec::new(),
+            caught_types: FxHashMap::default(),
             guard: guard::Guard::default(),
             swift_errors: swift_error::Tracker::new(scope),
             e,
@@ -170,12 +174,10 @@ impl<'t> Translator<'t> {
             self.current_index = block.instructions.len() - rest.len();
             let (source, text) = (self.scope.body.source(it.span), self.scope.text_of(it));
             self.begin_step(source, || step_name(text));
-            if let Some(node) = it.node("pcsections") {
-                let annotation = Some(format_smolstr!("pcsections {node}"));
+            if let annotation @ Some(_) = annotation_of(it) {
                 self.e.set_provenance(Provenance { annotation, ..self.e.provenance() });
             }
-            let location = it.node("dbg").filter(|_| self.has_debug_info);
-            self.e.set_debug_location(location.cloned().map(Arc::new));
+            self.e.set_debug_location(self.location_of(it));
             let has_left = self.instruction(it, after).map_err(|error| located(error, source))?;
             if self.is_literal {
                 self.keep_promises_of(it).map_err(|error| located(error, source))?;
@@ -219,6 +221,10 @@ impl<'t> Translator<'t> {
         Ok(false)
     }
 
+    fn location_of(&self, it: &Instruction) -> Option<Arc<Name>> {
+        it.node("dbg").filter(|_| self.has_debug_info).cloned().map(Arc::new)
+    }
+
     /// What a memory operand or a label calls it. LLVM numbers what has no name without gaps.
     fn printed(&self, name: &Name) -> Name {
         self.layout.printed(name)
@@ -241,7 +247,7 @@ impl<'t> Translator<'t> {
         let (position, location, provenance) =
             (self.e.position(), self.e.debug_location(), self.e.provenance());
         let end = self.end_of_prologue();
-        self.e.move_to(end).set_debug_location(None);
+        self.e.move_to(end).set_debug_location(self.prologue_location.clone());
         self.e.set_provenance(Provenance { annotation: None, ..provenance.clone() });
         self.e.swap_cse(&mut self.prologue.1);
         self.is_in_prologue = true;
@@ -256,6 +262,13 @@ impl<'t> Translator<'t> {
         self.e.set_provenance(provenance);
         result
     }
+}
+
+/// The metadata that each of its machine instructions repeats.
+fn annotation_of(it: &Instruction) -> Option<Name> {
+    let clause = |kind| it.node(kind).map(|node| format_smolstr!("{kind} {node}"));
+    let clauses = ["pcsections", "mmra"].into_iter().filter_map(clause);
+    clauses.reduce(|first, second| format_smolstr!("{first}, {second}"))
 }
 
 /// The instruction as written, on one line and cut short.

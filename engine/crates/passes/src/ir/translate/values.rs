@@ -86,7 +86,7 @@ impl Translator<'_> {
     }
 
     fn constant(&mut self, value: &Value) -> Parsed<Reg> {
-        let splat = value.float_splat().filter(|_| self.e.release.has_float_splats());
+        let splat = value.uniform_lane().filter(|_| self.e.release.has_splat_constants());
         if let Kind::Members(lanes) = &value.kind
             && splat.is_none()
             && let [only] = &lanes[..]

@@ -9,6 +9,9 @@ use crate::ir::odds::Chance;
 
 pub const WORD_BITS: u64 = 64;
 
+/// The search for runs is quadratic, so it is bounded.
+const LONGEST_RUN: usize = 2048;
+
 /// Neighbouring cases that one test, one table or one word of bits tells apart.
 #[derive(Clone)]
 pub struct Cluster {
@@ -131,9 +134,10 @@ struct Cut {
 }
 
 /// Cuts `clusters` into the fewest runs that `may_join` allows. `score` breaks ties.
+/// `widest` bounds the values that a run from some start may span, to keep the search short.
 fn partition(
     clusters: &[Cluster],
-    longest: usize,
+    widest: impl Fn(usize) -> u64,
     may_join: impl Fn(usize, usize) -> bool,
     score: impl Fn(usize) -> usize,
 ) -> Vec<&[Cluster]> {
@@ -146,7 +150,9 @@ fn partition(
         };
         let cost = |cut: Cut| (cut.runs, Reverse(cut.score));
         let mut chosen = ending_at(start + 1);
-        for end in (start + 2..=count.min(start + longest)).rev() {
+        let (near, widest) = (&clusters[start..count.min(start + LONGEST_RUN)], widest(start));
+        let longest = near.partition_point(|it| near[0].distance_to(&it.high) < widest);
+        for end in (start + 2..=start + longest).rev() {
             if may_join(start, end) && cost(ending_at(end)) < cost(chosen) {
                 chosen = ending_at(end);
             }
@@ -172,8 +178,6 @@ pub struct TablePolicy {
 }
 
 pub fn with_tables(ranges: Vec<Cluster>, policy: &TablePolicy) -> Vec<Cluster> {
-    /// The search is quadratic, so it is bounded.
-    const LONGEST_RUN: usize = 2048;
     if ranges.len() < policy.fewest_entries {
         return ranges;
     }
@@ -186,13 +190,17 @@ pub fn with_tables(ranges: Vec<Cluster>, policy: &TablePolicy) -> Vec<Cluster> {
         let entries = span(&ranges[start..end]);
         entries <= policy.most_entries && used * 100 >= entries * policy.least_percent_used
     };
+    let widest = |start: usize| {
+        let cases = cases_before[ranges.len().min(start + LONGEST_RUN)] - cases_before[start];
+        cases * 100 / policy.least_percent_used
+    };
     let score = |length| match length {
         1 => 2,
         _ => usize::from(length <= policy.fewest_entries / 2 || length >= policy.fewest_entries),
     };
     let runs = match () {
         () if is_dense(0, ranges.len()) => vec![&ranges[..]],
-        () if policy.searches => partition(&ranges, LONGEST_RUN, is_dense, score),
+        () if policy.searches => partition(&ranges, widest, is_dense, score),
         () => return ranges,
     };
     let mut clusters = Vec::new();
@@ -214,7 +222,7 @@ pub fn with_bit_tests(clusters: &[Cluster]) -> Vec<Cluster> {
             && targets(run).len() <= 3
     };
     let mut joined = Vec::new();
-    for run in partition(clusters, WORD_BITS as usize, may_join, |_| 0) {
+    for run in partition(clusters, |_| WORD_BITS, may_join, |_| 0) {
         if run.len() > 1 && suits_bit_tests(run) {
             joined.push(Cluster::over(run, Kind::Bits(bit_tests(run))));
         } else {

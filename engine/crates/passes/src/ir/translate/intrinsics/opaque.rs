@@ -4,7 +4,8 @@ use gisel_mir::mir::{Inst, Intrinsic, IntrinsicTraits, Operand};
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 
-use super::{Translator, refuse};
+use super::Translator;
+use crate::ir::refuse;
 use crate::ir::syntax::{Call, Instruction, Kind, Value};
 use crate::target::translation::IntrinsicCall;
 
@@ -54,6 +55,10 @@ impl Translator<'_> {
             inst.memory.push(self.memory_operand(it, pointer, touched.access, touched.ty, align));
         }
         self.e.insert(inst);
+        // LLVM reads an old call that gives a named struct as one that fills it member by member.
+        if call.names_its_type && !self.is_literal {
+            self.regs(&Value { ty: it.ty.clone(), kind: Kind::Poison })?;
+        }
         Ok(())
     }
 
