@@ -26,7 +26,7 @@ test("IR that nests as deep as it may is translated", async () => {
     const definition = `define ${type} @${name}() { ret ${type} ${value} }`;
     await tab.paste(`@g = global i8 0\n%t0 = type { i8 }\n${named}\n${definition}`);
     await shows(tab.functions, name);
-    await tab.press("Last step");
+    await tab.goTo("ret");
     await shows(tab.diff, /G_(CONSTANT|XOR)/);
     assert.equal(await tab.page.locator(".problems .is-error").count(), 0);
   }
@@ -34,8 +34,8 @@ test("IR that nests as deep as it may is translated", async () => {
 
 test("a rule that nests as deep as it may fires, and is checked", async () => {
   const tab = await site.open();
-  const swaps = lines(DEPTH, (n) => `%v${n + 1}:_(s32) = G_BSWAP %v${n}`);
-  await tab.paste(mir("f", ["%v0:_(s32) = COPY $w0", ...swaps, `$w0 = COPY %v${DEPTH}`]));
+  const swaps = lines(DEPTH, (n) => `%v${n + 1}:_(i32) = G_BSWAP %v${n}`);
+  await tab.paste(mir("f", ["%v0:_(i32) = COPY $w0", ...swaps, `$w0 = COPY %v${DEPTH}`]));
   await tab.press("Rules");
   const rules = `defvar list = ${nested("!foreach(x, ", "[1]", ", x)")};
 def long_match : GICombineRule<(defs root:$v${DEPTH}),

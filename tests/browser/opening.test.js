@@ -94,7 +94,7 @@ test("a failed download is named where its content would be", async () => {
   await tab.press("Lessons");
   await shows(tab.page.locator(".menu:visible"), "could not be downloaded");
   await tab.page.keyboard.press("Escape");
-  await tab.paste(NEGATE);
+  await tab.paste(NEGATE.replaceAll("s32", "i32"));
   await shows(tab.facts, "could not be downloaded");
   await tab.press("Values");
   await shows(tab.page.locator(".interpreter"), "could not be downloaded");

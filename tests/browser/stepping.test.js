@@ -127,7 +127,7 @@ test("IR is lit beside its MIR, and any step can be continued from", async () =>
   await tab.press("Go to the input");
   await shows(tab.diff, "define i32 @f");
   await tab.input.locator(".tok-register", { hasText: "%r" }).first().hover();
-  await shows(tab.page.getByRole("tooltip"), /%r is %\d: s32.*G_MUL/s);
+  await shows(tab.page.getByRole("tooltip"), /%r is %\d: i32.*G_MUL/s);
   await tab.judged();
   await shows(tab.page.locator(".tally"), /\d proved · 3 not judged/);
   await tab.goTo("%r = mul");
@@ -145,6 +145,7 @@ test("a wrong step is reduced and exported", async () => {
   const noise = Array.from({ length: 20 }, (_, n) => `%n${n}:_(s32) = G_CTPOP %x`);
   const stores = noise.map((line, n) => `${line}\n    $w${n + 1} = COPY %n${n}(s32)`);
   await tab.paste(NEGATE.replace("$w0 = COPY", () => `${stores.join("\n    ")}\n    $w0 = COPY`));
+  await tab.press("Run it as LLVM 22");
   await tab.goTo("mul_by_neg_one");
   await shows(tab.facts, "Counterexample");
   await tab.press("Reduce");
@@ -152,7 +153,7 @@ test("a wrong step is reduced and exported", async () => {
   await shows(tab.facts, "Counterexample");
 
   await tab.press("Export", /^Lit test/);
-  assert.match(await tab.take(), /RUN: llc.*CHECK.*nuw G_SUB/s);
+  assert.match(await tab.take(), /RUN: llc.*CHECK.*nuw SUBSWrr/s);
   await tab.press("Export", /^Markdown/);
   assert.match(await tab.take(), /^(?=.*```diff)(?=.*poison)(?=.*llc )(?=.*#v1\/)/s);
 });
