@@ -9,7 +9,7 @@ export interface Request {
 /** The defaults are what `llc-22 -global-isel` does. */
 export interface Options {
   /** The release of LLVM to behave as. */
-  llvm: "22" | "23";
+  llvm?: "22" | "23";
   /** Empty for the triple of the input's module, or plain `aarch64` if it has none. */
   triple: string;
   /** As for `-mcpu`. A function's own `"target-cpu"` overrides it. */

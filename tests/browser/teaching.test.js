@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readContent } from "../../scripts/content.js";
-import { serve, shows, suite, until } from "./harness.js";
+import { inSight, serve, shows, suite, until } from "./harness.js";
 
 /** @import { Playground } from "./harness.js" */
 
@@ -32,7 +32,10 @@ for (const [kind, chapters] of Object.entries({ example: examples, lesson: lesso
         await tab.settled();
         const errors = await tab.page.locator(".problems .is-error").allTextContents();
         assert.equal(errors.length > 0, FAILING.includes(title), `${title}: ${errors}`);
-        if (/^(?!last)\D/.test(scene.step ?? "")) await shows(tab.title, scene.step);
+        if (/^(?!last)\D/.test(scene.step ?? "")) {
+          await shows(tab.title, scene.step);
+          await inSight(tab.steps.getByRole("option", { selected: true }));
+        }
         if (name === "faults") await shows(tab.facts, "Counterexample");
         if (task.length) {
           await tab.judged();

@@ -23,6 +23,8 @@ test("runs with and without init", async () => {
 test("the options are those that the types declare", () => {
   /** @type {Options} */
   const declared = {
+    llvm: "22",
+    wholePipeline: false,
     triple: "",
     features: "+lse",
     optLevel: "0",

@@ -54,18 +54,20 @@ fn list(
             viewport.set((it.scroll_top().max(0) as usize, it.client_height() as usize));
         }
     };
-    let reveal = move || {
+    let nearest_in_sight = move || {
         let (current, (scrolled, height)) = (selected.get_untracked(), viewport.get_untracked());
         let top = tree.read_untracked().position(current, family.get_untracked()) * ROW_HEIGHT;
-        let wanted = scrolled
+        scrolled
             .max((top + 2 * ROW_HEIGHT).saturating_sub(height))
-            .min(top.saturating_sub(ROW_HEIGHT));
+            .min(top.saturating_sub(ROW_HEIGHT))
+    };
+    let reveal = move || {
+        let (wanted, (scrolled, height)) = (nearest_in_sight(), viewport.get_untracked());
         if wanted != scrolled {
             viewport.set((wanted, height));
+            // The list may have been measured again by then, so the place is found anew.
             request_animation_frame(move || {
-                _ = scroller
-                    .get_untracked()
-                    .map(|it| it.set_scroll_top(viewport.get_untracked().0 as i32))
+                scroller.get_untracked().inspect(|it| it.set_scroll_top(nearest_in_sight() as i32));
             });
         }
     };
