@@ -20,8 +20,8 @@ fn examples() -> impl Iterator<Item = (RuleInfo, Request)> {
 #[test]
 fn every_rule_has_a_summary_and_an_example_or_says_why_not() {
     let lacks = |rule: &RuleInfo| {
-        let needs_none =
-            rule.summary.contains("never fires") || rule.passes[0].0 == Pass::InstructionSelect;
+        let is_case = rule.passes[0].0 == Pass::InstructionSelect && !rule.is_pattern;
+        let needs_none = is_case || rule.summary.contains("never fires");
         !rule.summary.ends_with('.') || rule.example.is_none() != needs_none
     };
     let lacking: Vec<_> = rules().filter(lacks).map(|it| it.name).collect();

@@ -62,7 +62,7 @@ pub fn hunt(
         let end = count.min(findings.functions + BATCH);
         request.input = quarry.functions(findings.functions..end);
         let unseen = findings.add(check_all(&request));
-        let reduced = parallel::map_all(unseen.len(), |at| unseen[at].reduced(&request));
+        let reduced = parallel::map_all(unseen.len(), |at| unseen[at].reduced(&request, &quarry));
         findings.faults.extend(reduced);
         findings.functions = end;
         progress(&findings);
@@ -152,9 +152,10 @@ impl Findings {
 }
 
 impl Sighting {
-    fn reduced(&self, batch: &Request) -> Fault {
-        let input = reduce_fault(batch, &self.function, &self.step, &self.fault.cause);
-        let request = Request { input: input.unwrap_or(batch.input.clone()), ..batch.clone() };
+    fn reduced(&self, hunt: &Request, quarry: &Quarry) -> Fault {
+        let mut request = Request { input: quarry.alone(&self.function), ..hunt.clone() };
+        let smaller = reduce_fault(&request, &self.step, &self.fault.cause);
+        request.input = smaller.unwrap_or(request.input);
         let steps = check_all(&request).into_iter().flat_map(|function| function.steps);
         let explanation = steps.into_iter().find_map(|(step, _, verdict)| match verdict {
             Verdict::Counterexample(it) if step == self.step && it.cause == self.fault.cause => {

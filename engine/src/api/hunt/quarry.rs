@@ -75,6 +75,12 @@ impl Quarry {
         run(&Request::new(file, self.preparation.clone())).output.unwrap_or_default()
     }
 
+    /// A file with the one that is called `name`.
+    pub fn alone(&self, name: &str) -> String {
+        let number = name.trim_start_matches('f').parse().unwrap_or_default();
+        self.functions(number..number + 1)
+    }
+
     fn function(&self, number: u64) -> Option<Function> {
         let name = format!("f{number}");
         let stream = |purpose: &str| seeded(&format!("{purpose} {}", self.seed), number);

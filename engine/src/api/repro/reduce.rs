@@ -43,14 +43,14 @@ pub fn reduce(
 }
 
 /// A function of MIR, made small while `step` is still wrong for the same cause.
-pub fn reduce_fault(request: &Request, function: &str, step: &str, cause: &str) -> Option<String> {
+pub fn reduce_fault(request: &Request, step: &str, cause: &str) -> Option<String> {
     let goal = Goal {
         step: Some(step.into()),
         must_be_wrong: true,
         cause: Some(cause.into()),
         undef_inputs: request.options.undef_inputs,
     };
-    reduced(request, Some(function), goal).ok()
+    reduced(request, None, goal).ok()
 }
 
 fn reduced(

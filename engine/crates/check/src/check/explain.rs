@@ -41,7 +41,9 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
             Subject::Conduct(_) => "other effects".into(),
             Subject::Defined => "undefined behaviour".into(),
             _ if duty.old.iter().zip(&duty.new).any(gains_poison) => {
-                let why = self.cause(HazardKind::Poison).map(|hazard| hazard.why);
+                let old = || self.met(Side::Old, HazardKind::Poison);
+                let mut reasons = self.met(Side::New, HazardKind::Poison).map(|hazard| hazard.why);
+                let why = reasons.find(|&why| old().all(|hazard| hazard.why != why));
                 why.map_or("poison that spreads".into(), |why| format!("poison, because {why}"))
             }
             _ if duty.new.iter().any(|lane| lane.has(Taint::UNDEF)) => "an undef value".into(),
@@ -191,15 +193,16 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
 
     /// The first hazard that comes about in the new code, preferring one that the old code lacks.
     fn cause(&self, kind: HazardKind) -> Option<Hazard<'t>> {
-        let met = |side: Side| {
-            let hazards =
-                self.claim.hazards.iter().filter(move |it| it.0 == side && it.1.kind == kind);
-            hazards.map(|it| it.1).filter(|it| self.may_hold(it.when))
-        };
+        let met = |side: Side| self.met(side, kind);
         let old: Vec<_> = met(Side::Old).map(|hazard| (hazard.inst, hazard.why)).collect();
         met(Side::New)
             .find(|it| !old.contains(&(it.inst, it.why)))
             .or_else(|| met(Side::New).next())
+    }
+
+    fn met(&self, side: Side, kind: HazardKind) -> impl Iterator<Item = Hazard<'t>> {
+        let hazards = self.claim.hazards.iter().filter(move |it| it.0 == side && it.1.kind == kind);
+        hazards.map(|it| it.1).filter(|it| self.may_hold(it.when))
     }
 
     /// A condition on an undef falls anew wherever it is read.

@@ -82,8 +82,9 @@ impl<'p> Matcher<'_, 'p> {
         }
         if root.result_count() == 1 {
             self.register(&pattern.root, root.result())?;
-            let typed = pattern.root.ty.filter(|ty| !is_untyped(*ty));
-            if let Some(wanted) = typed.filter(|_| lacks_type(probe, root, selector)) {
+            if lacks_type(probe, root, selector) {
+                let typed = pattern.root.ty.filter(|&ty| !is_untyped(ty));
+                let wanted = typed.unwrap_or(probe.ty(root.result()).as_integers());
                 return Err(Why::Type(root.result(), wanted));
             }
         }

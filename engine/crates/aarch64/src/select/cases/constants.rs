@@ -34,7 +34,9 @@ fn narrow_constant(s: &mut Selecting, root: &Inst) -> Option<()> {
     let value = root.int().filter(|it| matches!(it.width(), 8 | 16 | 32 | 64))?;
     is_on(s, root.result(), Side::Gpr).then_some(())?;
     let opcode = by_width!(value.width(), MOVi32imm, MOVi64imm);
-    s.emit(opcode, &[root.result()], operands![value.to_u64()? as i64]);
+    let is_signed = value.width() == 32 && s.release.moves_float_bits_as_signed();
+    let bits = if is_signed { value.to_i64()? } else { value.to_u64()? as i64 };
+    s.emit(opcode, &[root.result()], operands![bits]);
     Some(())
 }
 

@@ -59,6 +59,10 @@ impl Body {
     }
 
     pub fn input(&mut self, ty: Ty, is_fpr: bool) -> Option<Value> {
+        if !is_fpr && ty.bits() < 32 {
+            let word = self.input(Ty::integer(32), false)?;
+            return Some(self.define(ty, false, &format!("G_TRUNC {}", word.name)));
+        }
         let count = &mut self.inputs[usize::from(is_fpr)];
         let register = physical(ty, is_fpr, *count)?;
         *count += 1;

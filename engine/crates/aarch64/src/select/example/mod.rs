@@ -10,7 +10,7 @@ use gisel_passes::select::pattern::{Condition, Node, Operation, Pattern, Shape};
 
 use self::body::{Body, Value};
 pub use self::samples::SAMPLES;
-use self::types::{operand_type, slot, stated_type, usual_type};
+use self::types::{operand_type, pointer_type, slot, stated_type, usual_type};
 
 pub struct Example {
     pub mir: String,
@@ -59,7 +59,7 @@ impl Draft {
             return Some(earlier.clone());
         }
         let fitting = hint.filter(|ty| node.class.is_none_or(|class| class.bits() == ty.bits()));
-        let pointer = fitting.filter(|ty| ty.is_pointer());
+        let pointer = fitting.filter(|ty| ty.is_pointer()).or(pointer_type(node));
         let ty = pointer.or(stated_type(node)).or(fitting).or_else(|| usual_type(node))?;
         let is_fpr = is_in_fpr(node, ty, prefers_fpr);
         let value = match &node.shape {
@@ -128,7 +128,8 @@ impl Draft {
                 _ if self.is_written(operation, at) => self.number(node)?.to_string(),
                 _ => {
                     let hint = operand_type(operation, at, result);
-                    let value = self.value(node, hint, is_fpr || opcode == Opcode::Store)?;
+                    let prefers_fpr = is_fpr && opcode != Opcode::Dup || opcode == Opcode::Store;
+                    let value = self.value(node, hint, prefers_fpr)?;
                     first.get_or_insert(value.ty);
                     value.name
                 }

@@ -10,7 +10,7 @@ use super::body::{Body, Value};
 /// How many samples differ, at most.
 pub const SAMPLES: usize = 6;
 
-const INTEGERS: [i64; 6] = [3, 1, 0, 0xff, -2, 0x7fff_ffff];
+const INTEGERS: [i64; 4] = [1, 0xff, -2, 0x7fff_ffff];
 /// 1 in each format, and 2^31 as a float.
 const FLOATS: [i64; 4] = [0x3c00, 0x3f80_0000, 0x4f00_0000, 0x3ff0 << 48];
 
@@ -21,8 +21,8 @@ pub fn number(node: &Node, sample: usize) -> Option<i64> {
         _ => return None,
     };
     let ends = immediate.range.iter().flat_map(|range| [*range.end(), *range.start()]);
-    let all = INTEGERS[..1].iter().copied().chain(ends).chain(INTEGERS.into_iter().skip(1));
-    let fitting: Vec<_> = all.chain(FLOATS).filter(|&it| immediate.encode(it).is_some()).collect();
+    let all = [3].into_iter().chain(ends).chain(INTEGERS).chain(FLOATS).chain([0]);
+    let fitting: Vec<_> = all.filter(|&it| immediate.encode(it).is_some()).collect();
     fitting.get(sample.checked_rem(fitting.len())?).copied()
 }
 

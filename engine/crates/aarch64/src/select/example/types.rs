@@ -31,7 +31,7 @@ pub fn stated_type(node: &Node) -> Option<Ty> {
 
 /// The type that such a node has where nothing says otherwise.
 pub fn usual_type(node: &Node) -> Option<Ty> {
-    let Some(Operation { opcode, operands, .. }) = node.operation() else {
+    let Some(Operation { opcode, operands, condition, .. }) = node.operation() else {
         let bits = node.class.map_or(64, |class| class.bits());
         let is_vector =
             bits >= 64 && node.class.and_then(|it| it.bank()).is_some_and(|it| it.holds_vectors());
@@ -40,9 +40,6 @@ pub fn usual_type(node: &Node) -> Option<Ty> {
     let first = operands
         .iter()
         .find_map(|it| stated_type(it).or_else(|| it.operation().and_then(|_| usual_type(it))));
-    if *opcode == FrameIndex {
-        return Some(P0);
-    }
     let Some(first) = first else {
         return usual_type(&Node { class: node.class, ..Node::default() });
     };
@@ -51,6 +48,7 @@ pub fn usual_type(node: &Node) -> Option<Ty> {
     Some(match (opcode, bits) {
         (_, Some(bits)) if is_integer => Ty::integer(bits),
         (ExtractVectorElt, _) => first.element(),
+        (Intrinsic, None) if is_reduction(condition) => first.element(),
         (Saddlp | Uaddlp, _) => first.with_element_bits(lane * 2).with_lanes(first.lanes() / 2),
         (Saddlv | Uaddlv, _) => {
             Ty::vector(if lane == 32 { 2 } else { 4 }, Ty::integer(lane.max(16) * 2))
@@ -66,6 +64,16 @@ pub fn usual_type(node: &Node) -> Option<Ty> {
         (_, Some(bits)) => first.with_element_bits(bits / first.lanes()),
         (_, None) => first,
     })
+}
+
+/// NEON's end in a `v`, for "across the vector".
+fn is_reduction(condition: &Condition) -> bool {
+    matches!(condition, Condition::Intrinsic(name, _) if name.ends_with('v'))
+}
+
+/// A pattern has no word for a pointer.
+pub fn pointer_type(node: &Node) -> Option<Ty> {
+    matches!(node.operation()?.opcode, FrameIndex | Ptrmask).then_some(P0)
 }
 
 /// What follows for an operand from the result's type, and from the operands beside it.

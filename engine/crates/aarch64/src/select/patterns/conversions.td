@@ -94,6 +94,6 @@ let Name = "round_to_odd" in {
 
 // With BF16, a float is rounded to a bfloat in one instruction.
 let Predicates = [HasBF16] in {
-  def round_to_bfloat : Pat<(bf16 (fpround f32:$a)), (BFCVT $a)>;
-  def : Pat<(v4bf16 (fpround v4f32:$a)), (low_half (BFCVTN $a))>;
+  def round_to_bfloat : Pat<(bf16 (fpround f32:$a)), (BFCVT $a)>, Since<23>;
+  def : Pat<(v4bf16 (fpround v4f32:$a)), (low_half (BFCVTN $a))>, Since<23>;
 }

@@ -69,13 +69,6 @@ impl StepChecker {
             }
         }
     }
-
-    /// The first step with a counterexample, of those whose names contain `rule` if it is given.
-    pub fn first_wrong(&mut self, trace: &Trace, rule: Option<&str>) -> Option<usize> {
-        let wanted =
-            |&index: &usize| rule.is_none_or(|rule| trace.steps[index].name.contains(rule));
-        (0..trace.steps.len()).filter(wanted).find(|&index| self.verdict(trace, index).is_wrong())
-    }
 }
 
 fn judge_change(change: &Change, settings: Settings) -> Verdict {
