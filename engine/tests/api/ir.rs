@@ -5,10 +5,7 @@ use gisel::{Options, Report, Request, Severity, run};
 fn translate(ir: &str) -> Report {
     let mut options = Options::default();
     options.passes.clear();
-    let request = Request::new(ir, options);
-    // Without the optimiser, 200 levels take more stack than a test has.
-    let thread = std::thread::Builder::new().stack_size(16 << 20);
-    thread.spawn(move || run(&request)).unwrap().join().unwrap()
+    run(&Request::new(ir, options))
 }
 
 fn first_error(ir: &str) -> Option<String> {

@@ -34,3 +34,7 @@ define void @intrinsic(i32 %x) {
   call i64 @llvm.expect.i64(i32 %x, i64 0)
   ret void
 }
+define void @two_strings() {
+  call i1 @llvm.allow.runtime.check(metadata !"a" "b")
+  ret void
+}

@@ -8,6 +8,7 @@ use gisel_mir::text::llvm::{FunctionItem, Outline};
 use gisel_mir::text::{Cursor, Parsed};
 use rustc_hash::FxHashSet;
 
+use super::keywords::Holder;
 use super::{IrFile, keywords, metadata, parse};
 
 /// What is only refused is left for the function that needs it.
@@ -77,7 +78,7 @@ fn attribute(cursor: &mut Cursor) -> Parsed<()> {
     match word {
         _ if cursor.peek() == b'"' => {}
         "" => return cursor.expected("an attribute"),
-        _ => keywords::expect_attribute(cursor)?,
+        _ => keywords::expect_attribute(cursor, Holder::Function)?,
     }
     skip_with_brackets(cursor)?;
     if cursor.eat(b'=') || word == "align" { cursor.skip_item() } else { Ok(()) }
@@ -106,13 +107,14 @@ fn attachment(outline: &Outline, cursor: &mut Cursor) -> Parsed<()> {
 }
 
 fn variable(file: &IrFile, definition: &Range<usize>) -> Parsed<()> {
-    let (mut cursor, mut is_external) = (file.outline.cursor(definition), false);
-    while keywords::is_qualifier(cursor.peek_word()) {
-        is_external |= matches!(cursor.peek_word(), "external" | "extern_weak");
+    let (mut cursor, mut qualifiers) = (file.outline.cursor(definition), Vec::new());
+    while keywords::is_qualifier(cursor.peek_word()) && !qualifiers.contains(&cursor.peek_word()) {
+        qualifiers.push(cursor.peek_word());
         skip_with_brackets(&mut cursor)?;
     }
+    let is_external = qualifiers.iter().any(|it| matches!(*it, "external" | "extern_weak"));
     match cursor.peek_word() {
-        "alias" | "ifunc" => return Ok(()),
+        "alias" | "ifunc" => return alias(file, cursor),
         "global" | "constant" => _ = cursor.word(),
         _ => return cursor.expected("'global' or 'constant'"),
     }
@@ -126,9 +128,10 @@ fn variable(file: &IrFile, definition: &Range<usize>) -> Parsed<()> {
     while cursor.eat(b',') {
         match cursor.peek_word() {
             _ if cursor.eat(b'!') => attachment(&file.outline, &mut cursor)?,
-            "align" | "section" | "partition" | "code_model" => {
+            _ if cursor.eat_word("align") => _ = cursor.number::<u64>()?,
+            "section" | "partition" | "code_model" => {
                 cursor.word();
-                cursor.skip_item()?;
+                cursor.quoted()?;
             }
             word if word == "comdat" || word.contains("sanitize") => {
                 skip_with_brackets(&mut cursor)?
@@ -141,4 +144,16 @@ fn variable(file: &IrFile, definition: &Range<usize>) -> Parsed<()> {
     } else {
         cursor.expected("','")
     }
+}
+
+/// `alias i32, ptr @g`. A constant expression in place of the last has no type before it.
+fn alias<'a>(file: &IrFile<'a>, mut cursor: Cursor<'a>) -> Parsed<()> {
+    cursor.word();
+    file.outline.parse_type(&mut cursor)?;
+    cursor.expect(b',')?;
+    if !Outline::is_at_type(&cursor) {
+        return cursor.skip_item();
+    }
+    let ty = file.outline.parse_type(&mut cursor)?;
+    parse::initializer(file, cursor, &ty).map(drop)
 }

@@ -4,25 +4,30 @@ use std::sync::LazyLock;
 
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::text::{Cursor, Parsed};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-const ATTRIBUTES: &str = "\
-    align alignstack allocalign allockind allocptr allocsize alwaysinline builtin byref byval \
-    captures cold convergent coro_elide_safe coro_only_destroy_when_complete dead_on_return \
-    dead_on_unwind denormal_fpenv dereferenceable dereferenceable_or_null \
-    disable_sanitizer_instrumentation elementtype flatten fn_ret_thunk_extern hot \
-    hybrid_patchable immarg inalloca initializes inlinehint inreg jumptable memory minsize \
-    mustprogress naked nest noalias nobuiltin nocallback nocf_check nocreateundeforpoison \
-    nodivergencesource noduplicate noext nofpclass nofree noimplicitfloat noinline noipa nomerge \
-    nonlazybind nonnull nooutline noprofile norecurse noredzone noreturn nosanitize_bounds \
-    nosanitize_coverage nosync noundef nounwind null_pointer_is_valid optdebug optforfuzzing \
-    optnone optsize preallocated presplitcoroutine range readnone readonly returned returns_twice \
-    safestack sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory \
-    sanitize_memtag sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking \
-    sanitize_thread sanitize_type shadowcallstack signext skipprofile speculatable \
-    speculative_load_hardening sret ssp sspreq sspstrong strictfp swiftasync swifterror swiftself \
-    uwtable vscale_range willreturn writable writeonly zeroext \
-    nocapture argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly";
+const OF_FUNCTIONS: &str = "\
+    allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe \
+    coro_only_destroy_when_complete denormal_fpenv disable_sanitizer_instrumentation flatten \
+    fn_ret_thunk_extern hot hybrid_patchable inaccessiblemem_or_argmemonly inaccessiblememonly \
+    inlinehint jumptable memory minsize mustprogress naked nobuiltin nocallback nocf_check \
+    nocreateundeforpoison nodivergencesource noduplicate noimplicitfloat noinline noipa nomerge \
+    nonlazybind nooutline noprofile norecurse noredzone noreturn nosanitize_bounds \
+    nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone \
+    optsize presplitcoroutine returns_twice safestack sanitize_address sanitize_alloc_token \
+    sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability \
+    sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack \
+    skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable \
+    vscale_range willreturn";
+
+/// Of arguments and results.
+const OF_VALUES: &str = "\
+    allocalign allocptr byref byval captures dead_on_return dead_on_unwind dereferenceable \
+    dereferenceable_or_null elementtype immarg inalloca initializes inreg nest noalias nocapture \
+    noext nofpclass nonnull noundef range returned signext sret swiftasync swifterror swiftself \
+    writable zeroext";
+
+const OF_EITHER: &str = "align alignstack nofree preallocated readnone readonly writeonly";
 
 /// What a global or a function may say of how it is linked.
 const QUALIFIERS: &str = "private internal available_externally linkonce weak common appending \
@@ -42,19 +47,39 @@ const NUMBERED_CONVENTIONS: [(&str, &str); 8] = [
     ("cc18", "tailcc"),
 ];
 
-fn attributes() -> impl Iterator<Item = &'static str> {
-    ATTRIBUTES.split(' ').chain(QUALIFIERS.split(' '))
+/// What an attribute is written on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    Function,
+    Value,
 }
 
-/// Fails unless the next word is an attribute, a qualifier or a calling convention.
-pub fn expect_attribute(cursor: &Cursor) -> Parsed<()> {
-    static KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| attributes().collect());
+/// Each word, with what alone may have it.
+fn attributes() -> impl Iterator<Item = (&'static str, Option<Holder>)> {
+    let lists = [
+        (OF_FUNCTIONS, Some(Holder::Function)),
+        (OF_VALUES, Some(Holder::Value)),
+        (OF_EITHER, None),
+        (QUALIFIERS, None),
+    ];
+    lists.into_iter().flat_map(|(list, only)| list.split(' ').map(move |it| (it, only)))
+}
+
+/// Fails unless the next word is an attribute of `holder`, a qualifier or a calling convention.
+pub fn expect_attribute(cursor: &Cursor, holder: Holder) -> Parsed<()> {
+    static KNOWN: LazyLock<FxHashMap<&str, Option<Holder>>> =
+        LazyLock::new(|| attributes().collect());
     let word = cursor.peek_word();
-    if KNOWN.contains(word) || is_convention(word) {
-        return Ok(());
+    match KNOWN.get(word) {
+        Some(only) if only.is_none_or(|it| it == holder) => Ok(()),
+        Some(Some(Holder::Value)) => cursor.fail(format!("only a value can be {word}")),
+        Some(_) => cursor.fail(format!("only a function can be {word}")),
+        None if is_convention(word) => Ok(()),
+        None => {
+            let error = Diagnostic::error(format!("unknown attribute {word}"));
+            Err(error.at(cursor.next_span()).suggesting(word, attributes().map(|it| it.0)).into())
+        }
     }
-    let error = Diagnostic::error(format!("unknown attribute {word}")).at(cursor.next_span());
-    Err(error.suggesting(word, attributes()).into())
 }
 
 pub fn is_qualifier(word: &str) -> bool {

@@ -1,15 +1,26 @@
 //! The grammar of metadata. What a node says, and which fields it may have, is not checked.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use gisel_mir::limits;
 use gisel_mir::text::llvm::Outline;
 use gisel_mir::text::{Cursor, Parsed};
+use rustc_hash::FxHashSet;
 
 use super::{IrFile, parse};
 
 /// The kinds of node whose operands have no labels.
 const UNLABELLED: [&str; 2] = ["DIExpression", "DIArgList"];
+
+const LABELLED: &str = "\
+    DIAssignID DIBasicType DICommonBlock DICompileUnit DICompositeType DIDerivedType DIEnumerator \
+    DIFile DIFixedPointType DIGenericSubrange DIGlobalVariable DIGlobalVariableExpression \
+    DIImportedEntity DILabel DILexicalBlock DILexicalBlockFile DILocalVariable DILocation DIMacro \
+    DIMacroFile DIModule DINamespace DIObjCProperty DIStringType DISubprogram DISubrange \
+    DISubrangeType DISubroutineType DITemplateTypeParameter DITemplateValueParameter GenericDINode";
+
+static KINDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| LABELLED.split(' ').collect());
 
 struct Reader<'a, 'f> {
     file: &'f IrFile<'a>,
@@ -44,7 +55,7 @@ impl Reader<'_, '_> {
             },
             _ => match self.cursor.word() {
                 kind if UNLABELLED.contains(&kind) => self.list(b"()", |it| it.value(depth)),
-                kind if kind.contains("DI") => self.list(b"()", |it| it.field(depth)),
+                kind if KINDS.contains(kind) => self.list(b"()", |it| it.field(depth)),
                 _ => start.expected("a node such as !{}"),
             },
         }

@@ -6,7 +6,7 @@ use gisel_mir::text::llvm::Type;
 use gisel_mir::text::{Cursor, Parsed, int_literal};
 
 use super::Parser;
-use crate::ir::keywords;
+use crate::ir::keywords::{self, Holder};
 use crate::ir::syntax::{Bundle, Call, Instruction, Kind, Op, ValueAttributes};
 
 const FLOAT_CLASSES: [(&str, i64); 16] = [
@@ -114,7 +114,7 @@ impl Parser<'_, '_> {
             let word = self.cursor.peek_word();
             let is_attribute = match self.cursor.peek() {
                 b'#' => !self.cursor.rest().starts_with("#dbg"),
-                b'(' | b'=' => true,
+                b'(' | b'=' => !self.cursor.starts_line(),
                 _ if self.label().is_some() => false,
                 b'"' | b'0'..=b'9' => true,
                 _ => {
@@ -131,7 +131,7 @@ impl Parser<'_, '_> {
                 return Ok(attributes);
             }
             if self.cursor.peek().is_ascii_alphabetic() {
-                keywords::expect_attribute(&self.cursor)?;
+                keywords::expect_attribute(&self.cursor, Holder::Function)?;
             }
             self.cursor.skip_item()?;
         }
@@ -167,7 +167,7 @@ impl Parser<'_, '_> {
 
     fn attribute(&mut self, attributes: &mut ValueAttributes) -> Parsed<()> {
         if self.cursor.peek() != b'"' {
-            keywords::expect_attribute(&self.cursor)?;
+            keywords::expect_attribute(&self.cursor, Holder::Value)?;
         }
         let word = self.cursor.name()?;
         attributes.words.push(word.into());

@@ -32,6 +32,9 @@ impl Parser<'_, '_> {
             match self.cursor.peek() {
                 b'!' if is_location => _ = self.node()?,
                 b'!' => nodes.push(self.node()?),
+                _ if self.cursor.peek_word() == "metadata" => {
+                    return self.cursor.expected("a value");
+                }
                 _ if is_location => it.operands.push(self.typed_value()?),
                 _ => _ = self.typed_value()?,
             }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use gisel_mir::diag::Diagnostic;
-use gisel_mir::mir::{AtomicOrdering, Flags, Name, Opcode, Predicate};
+use gisel_mir::mir::{Flags, Name, Opcode, Predicate};
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 
 use super::Parser;
 use crate::ir::refuse;
-use crate::ir::syntax::{Instruction, MemoryAccess, Op};
+use crate::ir::syntax::{Instruction, Op};
 
 const BINARY: [&str; 18] = [
     "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor",
@@ -80,7 +80,7 @@ pub fn is_keyword(word: &str) -> bool {
 }
 
 /// Most IR names are the opcode's in lower case.
-fn opcode_named(word: &str) -> Option<Opcode> {
+pub fn opcode_named(word: &str) -> Option<Opcode> {
     match word {
         "addrspacecast" => Some(Opcode::AddrspaceCast),
         "ptrtoaddr" => Some(Opcode::Ptrtoint),
@@ -89,7 +89,10 @@ fn opcode_named(word: &str) -> Option<Opcode> {
         "shufflevector" => Some(Opcode::ShuffleVector),
         "va_arg" => Some(Opcode::Vaarg),
         "cmpxchg" => Some(Opcode::AtomicCmpxchgWithSuccess),
-        _ => Opcode::named(&format!("G_{}", word.to_ascii_uppercase())),
+        _ => {
+            let capitals = word.chars().map(|letter| letter.to_ascii_uppercase());
+            Opcode::named(&"G_".chars().chain(capitals).collect::<Name>())
+        }
     }
 }
 
@@ -104,7 +107,7 @@ impl Parser<'_, '_> {
             written = Some(self.cursor.name()?);
             self.cursor.expect(b'=')?;
         }
-        let mut instruction = self.operation(false)?;
+        let mut instruction = self.operation()?;
         instruction.span = self.cursor.span_from(start);
         while self.cursor.eat(b',') {
             self.cursor.expect(b'!')?;
@@ -137,30 +140,48 @@ impl Parser<'_, '_> {
         }
     }
 
-    pub(super) fn operation(&mut self, is_constant: bool) -> Parsed<Instruction> {
+    /// What [`is_operation`] takes, with its operands in parentheses.
+    pub(super) fn constant_operation(&mut self, it: &mut Instruction) -> Parsed<()> {
+        let (start, word) = (self.cursor.offset(), self.cursor.word());
+        self.flags()?;
+        self.cursor.expect(b'(')?;
+        match opcode_named(word) {
+            None => self.element_pointer(it)?,
+            Some(opcode) if CASTS.contains(&word) => self.cast(opcode, it)?,
+            Some(opcode) => {
+                self.operands(2, it)?;
+                (it.op, it.ty) = (Op::Plain(opcode), it.operands[0].ty.clone());
+            }
+        }
+        self.cursor.expect(b')')?;
+        it.span = self.cursor.span_from(start);
+        Ok(())
+    }
+
+    fn cast(&mut self, opcode: Opcode, it: &mut Instruction) -> Parsed<()> {
+        self.operands(1, it)?;
+        self.cursor.expect_word("to")?;
+        (it.op, it.ty) = (Op::Plain(opcode), self.ty()?);
+        Ok(())
+    }
+
+    fn operation(&mut self) -> Parsed<Instruction> {
         let start = self.cursor;
         let word = self.cursor.word();
         if matches!(word, "tail" | "musttail" | "notail") {
             self.cursor.expect_word("call")?;
         }
         let mut it = Instruction { flags: self.flags()?, ..blank() };
-        if is_constant {
-            self.cursor.expect(b'(')?;
-        }
         let opcode = opcode_named(word).unwrap_or(Opcode::Target);
         match word {
             _ if BINARY.contains(&word) => {
                 let left = self.typed_value()?;
                 self.cursor.expect(b',')?;
-                let right = if is_constant { self.typed_value()? } else { self.value(&left.ty)? };
+                let right = self.value(&left.ty)?;
                 (it.op, it.ty, it.operands) =
                     (Op::Plain(opcode), left.ty.clone(), vec![left, right]);
             }
-            _ if CASTS.contains(&word) => {
-                it.operands.push(self.typed_value()?);
-                self.cursor.expect_word("to")?;
-                (it.op, it.ty) = (Op::Plain(opcode), self.ty()?);
-            }
+            _ if CASTS.contains(&word) => self.cast(opcode, &mut it)?,
             "fneg" | "freeze" | "select" | "extractelement" | "insertelement" | "shufflevector"
             | "va_arg" => {
                 self.plain(opcode, &mut it)?;
@@ -190,9 +211,6 @@ impl Parser<'_, '_> {
                 let known = BINARY.into_iter().chain(CASTS).chain(OTHERS).chain(["getelementptr"]);
                 return Err(error.suggesting(word, known).into());
             }
-        }
-        if is_constant {
-            self.cursor.expect(b')')?;
         }
         it.span = self.cursor.span_from(start.offset());
         Ok(it)
@@ -290,79 +308,6 @@ impl Parser<'_, '_> {
         it.op = if is_insert { Op::InsertValue(path) } else { Op::ExtractValue(path) };
         Ok(())
     }
-
-    fn element_pointer(&mut self, it: &mut Instruction) -> Parsed<()> {
-        it.op = Op::ElementPointer(self.memory_type()?);
-        self.cursor.expect(b',')?;
-        self.operands(1, it)?;
-        while self.comma() {
-            it.operands.push(self.typed_value()?);
-        }
-        let types = || it.operands.iter().map(|operand| &operand.ty);
-        let shape = types().find(|ty| matches!(ty, Type::Vector { .. })).unwrap_or(&Type::Void);
-        it.ty = with_element(shape, it.operands[0].ty.element().clone());
-        Ok(())
-    }
-
-    fn alloca(&mut self, it: &mut Instruction) -> Parsed<()> {
-        if self.cursor.peek_word() == "inalloca" {
-            return refuse("inalloca", self.cursor.next_span());
-        }
-        let is_swift_error = self.cursor.eat_word("swifterror");
-        let (ty, mut align) = (self.memory_type()?, None);
-        it.ty = Type::Pointer(0);
-        while self.comma() {
-            if self.cursor.eat_word("align") {
-                align = Some(self.alignment()?);
-            } else if self.cursor.peek_word() == "addrspace" {
-                it.ty = Type::Pointer(gisel_mir::text::llvm::address_space(&mut self.cursor)?);
-            } else {
-                it.operands.push(self.typed_value()?);
-            }
-        }
-        it.op = Op::Alloca { ty, align, is_swift_error };
-        Ok(())
-    }
-
-    fn memory(&mut self, mut opcode: Opcode, it: &mut Instruction) -> Parsed<()> {
-        let mut access = MemoryAccess::default();
-        let is_plain = matches!(opcode, Opcode::Load | Opcode::Store);
-        access.is_atomic = !is_plain || self.cursor.eat_word("atomic");
-        access.is_weak = opcode == Opcode::AtomicCmpxchgWithSuccess && self.cursor.eat_word("weak");
-        access.is_volatile = self.cursor.eat_word("volatile");
-        match opcode {
-            Opcode::Fence => {}
-            Opcode::Load => {
-                it.ty = self.ty()?;
-                self.cursor.expect(b',')?;
-                self.operands(1, it)?;
-            }
-            Opcode::Store => self.operands(2, it).map(|()| it.operands.reverse())?,
-            Opcode::AtomicCmpxchgWithSuccess => {
-                self.operands(3, it)?;
-                it.ty = Type::structure(vec![it.operands[1].ty.clone(), Type::Int(1)], false);
-            }
-            _ => {
-                let found = self.cursor.keyword(|word| opcode_named(&format!("atomicrmw_{word}")));
-                opcode =
-                    found.map_or_else(|| self.cursor.expected("an operation such as add"), Ok)?;
-                self.operands(2, it)?;
-                it.ty = it.operands[1].ty.clone();
-            }
-        }
-        let start = self.cursor.offset();
-        if self.cursor.eat_word("syncscope") {
-            self.cursor.skip_item()?;
-            access.sync_scope = self.cursor.text_from(start).into();
-        }
-        access.ordering = self.cursor.keyword(AtomicOrdering::named);
-        access.failure_ordering = self.cursor.keyword(AtomicOrdering::named);
-        if self.comma_before(|next| next.eat_word("align")) {
-            access.align = Some(self.alignment()?);
-        }
-        it.op = Op::Memory(opcode, access);
-        Ok(())
-    }
 }
 
 pub fn blank() -> Instruction {
@@ -381,7 +326,7 @@ pub fn blank() -> Instruction {
 }
 
 /// `element`, in as many lanes as `shape` has if that is a vector.
-fn with_element(shape: &Type, element: Type) -> Type {
+pub fn with_element(shape: &Type, element: Type) -> Type {
     match *shape {
         Type::Vector { lanes, is_scalable, .. } => {
             Type::Vector { lanes, is_scalable, element: Arc::new(element) }

@@ -4,6 +4,7 @@ mod call;
 mod control;
 mod debug;
 mod instruction;
+mod memory;
 mod value;
 
 use std::ops::Range;

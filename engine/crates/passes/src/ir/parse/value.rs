@@ -11,6 +11,7 @@ use gisel_mir::text::llvm::{Type, open_bracket};
 use gisel_mir::text::{Parsed, float_literal, int_literal, unescaped};
 
 use super::Parser;
+use super::instruction::{blank, is_operation};
 use crate::ir::refuse;
 use crate::ir::syntax::{Assembly, Expression, Instruction, Kind, Op, Value};
 
@@ -47,7 +48,7 @@ impl Parser<'_, '_> {
             || WORDS.contains(&word)
             || REFUSED.contains(&word)
             || word.get(1..3) == Some("0x")
-            || super::instruction::is_operation(word)
+            || is_operation(word)
     }
 
     pub(super) fn value(&mut self, ty: &Type) -> Parsed<Value> {
@@ -57,14 +58,21 @@ impl Parser<'_, '_> {
                 .fail(format!("this constant is over the limit of {} levels", limits::NESTING));
         }
         self.depth += 1;
-        let value = self.nested_value(ty);
+        // These recurse, and so stay clear of the large frame of the rest.
+        let value = match self.cursor.peek() {
+            _ if !ty.is_sized() => self.plain_value(ty),
+            b'a'..=b'z' if is_operation(self.cursor.peek_word()) => self.expression(ty),
+            b'{' | b'[' if ty.is_aggregate() => self.members(ty),
+            _ => self.plain_value(ty),
+        };
         self.depth -= 1;
         value
     }
 
-    fn nested_value(&mut self, ty: &Type) -> Parsed<Value> {
+    fn plain_value(&mut self, ty: &Type) -> Parsed<Value> {
         let (start, word) = (self.cursor, self.cursor.peek_word());
         let kind = match ty {
+            Type::Other(name) if name == "metadata" => self.metadata()?,
             Type::Other(_) => Kind::Metadata(self.cursor.verbatim(b",)")?.into()),
             Type::Void | Type::Function(..) => return start.fail("no value can have this type"),
             _ if self.cursor.eat(b'%') => Kind::Local(self.cursor.name()?.into()),
@@ -82,7 +90,6 @@ impl Parser<'_, '_> {
             _ if REFUSED.contains(&word) => {
                 return refuse(format_args!("{word} constants"), start.next_span());
             }
-            _ if super::instruction::is_operation(word) => return self.expression(ty),
             Type::Int(bits) => Kind::Int(int_literal(&mut self.cursor, *bits)?),
             Type::Float(format) => Kind::Float(float_literal(&mut self.cursor, *format)?),
             Type::Pointer(_) if self.cursor.eat_word("null") => Kind::Zero,
@@ -91,6 +98,17 @@ impl Parser<'_, '_> {
             _ => return self.members(ty),
         };
         Ok(Value { ty: ty.clone(), kind })
+    }
+
+    /// A node, a string or a value, as it is written.
+    fn metadata(&mut self) -> Parsed<Kind> {
+        let start = self.cursor;
+        if self.cursor.peek() == b'!' {
+            self.node()?;
+        } else if !self.typed_value()?.ty.is_sized() {
+            return start.expected("a node or a value");
+        }
+        Ok(Kind::Metadata(self.cursor.text_from(start.offset()).into()))
     }
 
     /// `(i32 1, ptr %p)`.
@@ -172,8 +190,8 @@ impl Parser<'_, '_> {
     }
 
     fn expression(&mut self, ty: &Type) -> Parsed<Value> {
-        let start = self.cursor;
-        let mut instruction = self.operation(true)?;
+        let (start, mut instruction) = (self.cursor, blank());
+        self.constant_operation(&mut instruction)?;
         if instruction.ty != *ty || instruction.operands.iter().any(|it| it.local().is_some()) {
             return start
                 .fail("this expression is not a constant of the type that is written before it");
@@ -181,7 +199,6 @@ impl Parser<'_, '_> {
         if let Some(value) = folded(&instruction) {
             return Ok(value);
         }
-        instruction.flags = Default::default();
         let text = self.cursor.text_from(start.offset()).into();
         Ok(Value {
             ty: ty.clone(),
