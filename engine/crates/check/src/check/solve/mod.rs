@@ -3,6 +3,7 @@
 mod blast;
 mod circuit;
 mod dice;
+mod memory;
 mod sample;
 
 pub use dice::Dice;
@@ -71,7 +72,7 @@ pub fn satisfy(condition: Term<'_>, effort: u32) -> Answer<'_> {
         };
         (0..1 << bits).map(values).find(holds)
     } else {
-        match blast::solve(&program, effort) {
+        match memory::solve(&program, effort) {
             Some(model) if model.as_ref().is_none_or(holds) => model,
             // The model gave a float function a result that it does not have.
             Some(_) => return with_floats_spelled_out(condition, effort),
