@@ -93,6 +93,8 @@ questions! {
     folds_unary_integer_operations since Llvm23;
     /// A division of one bit, or a signed one of two, does not become a multiplication.
     leaves_tiny_divisions since Llvm23;
+    /// A mask that keeps all that is loaded is folded into a load that has other users too.
+    masks_shared_loads since Llvm23;
     /// Known bits follow divisions, averages, rotates, saturation and more.
     knows_bits_of_more_opcodes since Llvm23;
     /// Whether a value may be NaN follows from its possible classes, and not from a short list.

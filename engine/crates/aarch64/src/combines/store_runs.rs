@@ -27,7 +27,7 @@ pub fn rebase(editor: &mut Editor) {
         editor.note(|_| Fact::Summary(summary.into()));
         let base = editor[first.inst].reg(1);
         for store in run {
-            let offset = editor.at(store.inst).iconst(ty::S64, store.offset - first.offset);
+            let offset = editor.at(store.inst).iconst(ty::I64, store.offset - first.offset);
             let address = editor.ptr_add(editor.ty(base), base, offset);
             editor.set_reg(store.inst, 1, address);
         }

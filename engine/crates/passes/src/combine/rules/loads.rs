@@ -109,8 +109,13 @@ fn narrowed(cx: &Matcher, load: InstId, opcode: Opcode, bits: u32) -> Option<Rew
     cx.needs(old.is_simple() || keeps_size, "a load that may change its size")?;
     let memory = old.retyped(Ty::scalar(bits));
     cx.may_access(opcode, &[cx.ty(r), cx.ty(address)], &memory)?;
+    let loaded = cx[load].result();
+    let is_shared = cx.f.use_count(loaded) > 1;
     cx.edit(move |b, root| {
         b.at(load).load(opcode, r, address, memory);
+        if is_shared {
+            b.replace_uses(loaded, r);
+        }
         let erased = if opcode == Zextload { [load, root] } else { [root, load] };
         erased.into_iter().for_each(|inst| b.erase(inst));
     })
@@ -118,10 +123,14 @@ fn narrowed(cx: &Matcher, load: InstId, opcode: Opcode, bits: u32) -> Option<Rew
 
 fn load_and_mask(cx: &Matcher) -> Option<Rewrite> {
     let [r, value, mask] = cx.regs();
-    let loaded = cx.def_among(&[Load, Sextload, Zextload], value)?.memory.first()?.ty.bits();
+    let load = cx.def_among(&[Load, Sextload, Zextload], value)?;
+    let loaded = load.memory.first()?.ty.bits();
     let (width, mask) = (cx.scalar(r)?.bits(), cx.constant(mask)?);
-    cx.one_use(value)?;
     let bits = mask.trailing_ones();
+    let serves_other_users = load.opcode != Sextload && bits == loaded;
+    if !(serves_other_users && cx.release.masks_shared_loads()) {
+        cx.one_use(value)?;
+    }
     cx.needs(mask.is_mask() && bits < width, "a mask of the low bits")?;
     cx.needs(bits <= loaded, "a mask within what is loaded")?;
     narrowed(cx, cx.def(value)?, Zextload, bits)

@@ -5,7 +5,7 @@ def extending_loads : RustRuleOn<[G_LOAD, G_SEXTLOAD, G_ZEXTLOAD]>;
 
 // A load of which only the low bytes are kept loads just those, zero-extended.
 // Fault: on a big-endian target the low bytes are not at the same address.
-def load_and_mask : RustRuleOn<[G_AND]>;
+def load_and_mask : RustRuleOn<[G_AND]>, ChangedIn<23>;
 //> %v:_(s32) = G_LOAD %p(p0) :: (load (s32))
 //> %c:_(s32) = G_CONSTANT i32 255
 //> %r:_(s32) = G_AND %v, %c

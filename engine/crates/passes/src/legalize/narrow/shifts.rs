@@ -24,7 +24,7 @@ pub fn shift(e: &mut Editor, root: &Root, word: Ty) -> Option<Vec<Reg>> {
     let bits = e.ty(value).bits();
     require(bits.is_multiple_of(2))?;
     let is_many = bits.is_multiple_of(word.bits()) && bits / word.bits() >= MANY_WORDS;
-    let part = if is_many { word } else { Ty::integer(bits / 2) };
+    let part = if is_many { word } else { e.ty(root.result()).with_element_bits(bits / 2) };
     let shift = Shift { opcode: root.opcode, value, amount, amount_ty: e.ty(amount), part };
     Some(match (e.constant(amount).map(|it| it.at_most(u32::MAX)), is_many) {
         (Some(by), false) => shift.halves_by_constant(e, by).into(),
