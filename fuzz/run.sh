@@ -8,7 +8,7 @@ mkdir -p "$corpus"
 case $target in
   mir) find ../tests -name '*.mir' -size -8k -exec cp {} "$corpus" \; ;;
   ir) find ../tests -name '*.ll' -exec cp {} "$corpus" \; ;;
-  rules) find ../engine/src ../tests -name '*.td' -exec cp {} "$corpus" \; ;;
+  rules) find ../engine/crates ../tests -name '*.td' -size -8k -exec cp {} "$corpus" \; ;;
   links)
     cp ../engine/tests/links/* "$corpus"
     echo '{"request":{"input":"%0:_(s8) = G_POISON","rules":"","options":{"triple":"arm64",

@@ -4,8 +4,11 @@ use std::path::Path;
 
 use gisel::{Options, Request};
 
-const OPTIONS: [&[&str]; 5] = [
+const OPTIONS: [&[&str]; 8] = [
     &[],
+    &["--llvm=23"],
+    &["--whole-pipeline"],
+    &["--llvm=23", "--whole-pipeline", "-O0"],
     &["-O0"],
     &["--proposals", "-run-pass=cse,aarch64-prelegalizer-combiner,legalizer"],
     &["-mtriple=arm64-apple-ios", "-mattr=+fullfp16,+cssc,+lse", "-run-pass=legalizer"],

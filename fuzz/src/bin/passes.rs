@@ -1,9 +1,7 @@
 #![no_main]
 
-use gisel_fuzz::{function, request};
-
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut request = request(&function(bytes));
+    let mut request = gisel_fuzz::generated(bytes);
     request.options.verify = true;
     if std::env::var_os("SHOW").is_some() {
         println!("# {}\n{}", request.options.to_args().join(" "), request.input);
