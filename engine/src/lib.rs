@@ -10,8 +10,8 @@ pub mod wasm;
 
 pub use api::{
     Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleCase, RuleInfo,
-    RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, decode, explain, export,
-    interpret, reduce, rules, rules_in, run, trace,
+    RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, decode, dumps, explain,
+    export, interpret, known_bits, reduce, rules, rules_in, run, trace,
 };
 pub use api::{Fault, Findings, hunt};
 pub use gisel_check::check::{Counterexample, Verdict};
@@ -21,6 +21,7 @@ pub use gisel_mir::config::{
 };
 pub use gisel_mir::diag::{Diagnostic, Severity, Source, Span};
 pub use gisel_mir::limits::INPUT_BYTES as INPUT_LIMIT;
+pub use gisel_mir::text::Dump;
 
 // Wasm's default allocator takes a tenth of a traced run.
 #[cfg(all(target_arch = "wasm32", feature = "wasm"))]

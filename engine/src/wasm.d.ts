@@ -16,6 +16,8 @@ export interface Options {
   cpu?: string;
   /** Translates IR without first lowering it, as `-start-before=irtranslator` does. */
   skipIrPasses?: boolean;
+  /** Which dump of a `-print-after-all` log to read, from 1. The first with generic instructions, if absent. */
+  dump?: number;
   /** As for `-mattr`: `+fullfp16,-lse`. */
   features: string;
   optLevel: "0" | "1" | "2" | "3";

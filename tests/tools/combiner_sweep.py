@@ -15,6 +15,7 @@ import difflib
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -31,6 +32,9 @@ PASSES = {
 }
 SOURCES = ["ours", "variants", "stress"]
 BATCH = 25
+# The bits of each format, and those of its fraction.
+FORMATS = {"half": (16, 10), "float": (32, 23), "double": (64, 52)}
+NOT_FINITE = re.compile(r"(?<=G_FCONSTANT )(half|float|double) ([+-])(inf|\w?nan)(?:\((\w+)\))?")
 TRIPLE = "-mtriple=aarch64-linux-gnu -global-isel-abort=2"
 
 
@@ -51,10 +55,19 @@ def output_of(command: str, text: str = "", seconds: int = 20) -> str | None:
 def stress(numbers: range, llvm: int) -> str | None:
     modules = [output_of(f"llvm-stress-22 -seed={it} -size={10 + it % 40}") for it in numbers]
     functions = [it[it.index("define") :] for it in modules if it]
-    return output_of(
-        f"llc-{llvm} {TRIPLE} -global-isel -stop-after=irtranslator -o -",
-        "".join(functions),
-    )
+    translate = f"llc-{llvm} {TRIPLE} -global-isel -stop-after=irtranslator -o -"
+    mir = output_of(translate, "".join(functions))
+    return mir and NOT_FINITE.sub(as_bits, mir)
+
+
+def as_bits(literal: re.Match[str]) -> str:
+    """llc-23 prints `double -inf` and `float +nan(0x3)`, but in MIR it reads only their bits."""
+    name, sign, kind, payload = literal.groups()
+    width, fraction = FORMATS[name]
+    quiet = (kind in ("qnan", "nan")) << (fraction - 1)
+    exponent = (1 << (width - 1)) - (1 << fraction)
+    bits = (sign == "-") << (width - 1) | exponent | quiet | int(payload or "0", 16)
+    return f"{name} f0x{bits:0{width // 4}X}"
 
 
 def generate(source: str, numbers: range, llvm: int) -> str | None:

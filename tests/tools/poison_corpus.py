@@ -2,7 +2,7 @@
 """Check that poison never stands in the legalizer's way, on LLVM's legalizer tests.
 
 Each function that gisel legalizes must still be legalized with its G_IMPLICIT_DEFs turned into
-G_POISON, with --padding=poison, and with both. llc-22 must verify each file of results after
+G_POISON, with --padding=poison, and with both. llc must verify each file of results after
 --for-llc, wherever it verifies its own.
 """
 
@@ -34,17 +34,19 @@ def legalized(mir: str) -> set[str]:
     return {name for name, body in bodies(mir).items() if body != FAILED}
 
 
-def check(gisel: str, case: parity.Case) -> Counter[tuple[str, str]]:
+def check(program: str, llvm: int, case: parity.Case) -> Counter[tuple[str, str]]:
+    gisel, llc = [program, f"--llvm={llvm}"], f"llc-{llvm}"
+
     def verifies(mir: str) -> bool:
-        verify = ["llc-22", *case.target, "-run-pass=none", "-verify-machineinstrs"]
+        verify = [llc, *case.target, "-run-pass=none", "-verify-machineinstrs"]
         return bool(mir and output(verify, mir))
 
     text, arguments = case.path.read_text(), [*case.target, *case.action]
-    wanted = legalized(output([gisel, *arguments], text))
-    llc_verifies_its_own = verifies(output(["llc-22", *arguments], text))
+    wanted = legalized(output([*gisel, *arguments], text))
+    llc_verifies_its_own = verifies(output([llc, *arguments], text))
     score: Counter[tuple[str, str]] = Counter()
     for variant, (opcode, padding) in VARIANTS.items():
-        command = [gisel, *arguments, f"--padding={padding}", "--for-llc"]
+        command = [*gisel, *arguments, f"--padding={padding}", "--for-llc"]
         result = output(command, text.replace("G_IMPLICIT_DEF", opcode))
         lost = wanted - legalized(result)
         is_rejected = llc_verifies_its_own and not verifies(result)
@@ -61,10 +63,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tests", type=Path, help="llvm/test/CodeGen/AArch64/GlobalISel")
     parser.add_argument("--gisel", default="target/release/gisel")
+    parser.add_argument("--llvm", type=int, choices=(22, 23), default=22)
     options = parser.parse_args()
     cases = parity.lit_cases("legalizer", options.tests)
     with ThreadPoolExecutor() as pool:
-        scores = list(pool.map(lambda case: check(options.gisel, case), cases))
+        scores = list(pool.map(lambda case: check(options.gisel, options.llvm, case), cases))
     failures = 0
     for variant in VARIANTS:
         functions, lost, files, rejected = (

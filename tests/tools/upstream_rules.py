@@ -42,7 +42,8 @@ def main() -> int:
         line.split()
         for line in subprocess.check_output([options.gisel, "rules"], text=True).splitlines()
     ]
-    numbers = {row[3].rstrip(":"): row[0] for row in rows}
+    column = rows[0].index("rule")
+    numbers = {row[column].rstrip(":"): row[0] for row in rows if len(row) > column}
     flags, failures = f"{TRIPLE} {PASSES['prelegalizer']} -x mir -o - -", 0
     names = rules_without_code()
     for name in names:

@@ -5,7 +5,7 @@ mod observe;
 
 use std::process::ExitCode;
 
-use gisel::Release;
+use gisel::{Pass, Release};
 use gisel_mir::generate::{self, MUTANTS_OF_EACH, Profile, Unstructured, seeded};
 use gisel_mir::mir::{Function, Opcode};
 use gisel_mir::text::parse_function;
@@ -79,7 +79,8 @@ fn text(kind: &str, release: Release, numbers: &[u64]) -> Option<String> {
 /// Those of one block that need no flags, globals or `G_POISON`.
 fn examples(release: Release) -> Vec<Function> {
     let examples = gisel::rules_in("", release).rules.into_iter().filter_map(|rule| rule.example);
-    let plain = examples.filter(|it| !it.input.contains('@') && it.options.features.is_empty());
+    let generic = examples.filter(|it| !it.options.passes.contains(&Pass::InstructionSelect));
+    let plain = generic.filter(|it| !it.input.contains('@') && it.options.features.is_empty());
     // They are read without their scalars' kinds, which a variant is given afterwards.
     let functions = plain.filter_map(|example| parse_function(&example.input).ok());
     functions.filter(|it| it.blocks().len() == 1 && !it.may_hold_poison()).collect()

@@ -18,8 +18,10 @@ const SWITCHES: [&str; 7] = [
     "whole-pipeline",
 ];
 
-const WITH_VALUE: [&str; 19] = [
+const WITH_VALUE: [&str; 21] = [
     "llvm",
+    "dump",
+    "passes",
     "mtriple",
     "march",
     "mcpu",
@@ -39,6 +41,9 @@ const WITH_VALUE: [&str; 19] = [
     "padding",
     "ir-poison",
 ];
+
+/// In `-passes`, it changes nothing, and so is left to the caller.
+const KNOWN_BITS_PRINTER: &str = "print<gisel-value-tracking>";
 
 /// Options being read. The passes wait for the end, since `-O0` may come last.
 #[derive(Default)]
@@ -71,7 +76,14 @@ impl Options {
                 reader.switch(name, !matches!(value, Some("0" | "false")));
             } else if WITH_VALUE.contains(&name) || rule_flag(name).is_some() {
                 let value = value.or_else(|| args.next());
-                reader.set(name, value.ok_or_else(|| usage(format!("-{name} needs a value")))?)?;
+                let value = value.ok_or_else(|| usage(format!("-{name} needs a value")))?;
+                match value.strip_suffix(KNOWN_BITS_PRINTER).filter(|_| name == "passes") {
+                    Some(before) => {
+                        reader.set(name, &format!("{before}none"))?;
+                        others.push(format!("-passes={KNOWN_BITS_PRINTER}"));
+                    }
+                    None => reader.set(name, value)?,
+                }
             } else if let Some(needs_value) = llc_flags::irrelevant(name) {
                 if needs_value && value.is_none() {
                     args.next();
@@ -93,6 +105,7 @@ impl Options {
         let passes: Vec<&str> = self.passes.iter().map(|pass| pass.name()).collect();
         let flags = [
             changed("--llvm=", self.llvm),
+            self.dump.map(|number| format!("--dump={number}")),
             text("-mtriple=", &self.triple),
             text("-mcpu=", &self.cpu),
             text("-mattr=", &self.features),
@@ -237,7 +250,12 @@ impl Reader {
                 let models = [(false, "static"), (true, "pic"), (false, "dynamic-no-pic")];
                 options.position_independent = one_of(name, value, &models)?;
             }
-            "run-pass" => {
+            "dump" => {
+                let number = value.parse().ok().filter(|&number| number > 0);
+                options.dump =
+                    Some(number.ok_or_else(|| usage("--dump needs a number from 1".into()))?);
+            }
+            "run-pass" | "passes" => {
                 options.skip_ir_passes |= value.split(',').any(|name| name == TRANSLATOR.name);
                 let names =
                     value.split(',').filter(|name| !["none", TRANSLATOR.name].contains(name));

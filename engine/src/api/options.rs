@@ -26,6 +26,9 @@ pub struct Options {
     /// Translates IR without first lowering it, as `-start-before=irtranslator` does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub skip_ir_passes: bool,
+    /// Which of a log's [`dumps`](crate::dumps) to read, by its number. Other input ignores it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dump: Option<usize>,
     /// LLVM IR is translated before these run.
     pub passes: Vec<Pass>,
     /// Whether they run as parts of llc's pipeline. Under its `-run-pass` they have no cost model.
@@ -70,6 +73,7 @@ impl Default for Options {
             passes: pipeline::at(OptLevel::default()),
             whole_pipeline: false,
             skip_ir_passes: false,
+            dump: None,
             keep_going: false,
             rule_switches: Vec::new(),
             rule_flags: RuleFlags::default(),
@@ -100,7 +104,7 @@ impl Options {
         Style {
             simplify: self.simplify_mir,
             for_llc: self.for_llc,
-            types_all_results: self.for_llc,
+            is_readable_by_llc: self.for_llc,
         }
     }
 

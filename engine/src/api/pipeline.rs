@@ -18,11 +18,12 @@ use gisel_passes::ir::{IrFile, IrFunction, Preparation, Unkept};
 use gisel_passes::pass::Job;
 use gisel_passes::select;
 
-use super::{Attempt, Pass, Request, rules};
+use super::{Attempt, Options, Pass, Request, carried_ir, rules};
 
 /// A request whose options are sound and whose functions have been found, but not yet parsed.
 pub struct Session<'a> {
     request: &'a Request,
+    source: &'a Tidied<'a>,
     config: Config,
     input: Input<'a>,
     /// The rules that are on in each combiner that runs.
@@ -81,9 +82,10 @@ impl<'a> Session<'a> {
             return None;
         }
         found.extend(source.note());
+        let Options { llvm, dump, .. } = request.options;
         let input = match ir_in(&source.text) {
             Some(range) => Input::Ir(Box::new(IrFile::read(source, range, found))),
-            None => Input::Mir(MirFile::read(source, request.options.llvm, found)),
+            None => Input::Mir(MirFile::read_choosing(source, llvm, dump, found)),
         };
         let module = match &input {
             Input::Mir(file) => &file.module,
@@ -98,6 +100,7 @@ impl<'a> Session<'a> {
         let patterns = super::patterns::select(request, found);
         let session = Self {
             request,
+            source,
             config,
             input,
             combiners,
@@ -109,11 +112,16 @@ impl<'a> Session<'a> {
         found[earlier..].iter().all(|it| !it.is_error()).then_some(session)
     }
 
-    /// Where llc, given the same IR, might not start from the same place.
+    /// Where llc, given the same IR, might refuse it or not start from the same place.
     pub fn notes_on_ir(&self) -> Vec<Diagnostic> {
-        let (Input::Ir(file), options) = (&self.input, &self.request.options) else {
-            return Vec::new();
+        let options = &self.request.options;
+        let file = match &self.input {
+            Input::Ir(file) => file,
+            Input::Mir(file) => return carried_ir::problems(file, self.source, options.llvm),
         };
+        let unbuilt = file.is_from_llc().then(|| {
+            Diagnostic::note("no function here has a block yet, so the IR module is translated")
+        });
         let is_exposed =
             |index| self.ir_function(file, index).may_be_changed_by_skipped_passes(&self.config);
         let triple = file.module.triple.as_deref();
@@ -123,6 +131,7 @@ impl<'a> Session<'a> {
         options
             .assumed_target(triple)
             .into_iter()
+            .chain(unbuilt)
             .chain(skips.then(|| options.skipped_passes(triple)))
             .collect()
     }
@@ -143,6 +152,9 @@ impl<'a> Session<'a> {
                 if let Some(outcome) = session.run(index, tracing, &mut found) {
                     visit(&session, index, outcome);
                 }
+            }
+            if !session.is_ir() {
+                found.extend(session.notes_on_ir());
             }
         }
         found

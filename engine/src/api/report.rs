@@ -2,8 +2,8 @@
 
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::mir::{Function, InstId};
-use gisel_mir::text::{Tidied, inst_text};
-use gisel_mir::trace::{Edit, Fact, Replay, Trace};
+use gisel_mir::text::{self, Dump, Tidied, inst_text};
+use gisel_mir::trace::{Edit, Fact, Replay, StepKind, Trace};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -76,6 +76,12 @@ pub fn trace(request: &Request) -> Report {
     report(request, true)
 }
 
+/// What there is for [`Options::dump`] to choose from, if the input is a log of llc's
+/// `-print-before` or `-print-after` flags. Empty for other input.
+pub fn dumps(input: &str) -> Vec<Dump> {
+    text::dumps(&Tidied::new(input).text)
+}
+
 fn report(request: &Request, tracing: bool) -> Report {
     let (source, mut report) = (Tidied::new(&request.input), Report::default());
     let Some(mut session) = Session::open(request, &source, &mut report.diagnostics) else {
@@ -119,7 +125,14 @@ fn step_reports(
 
 fn step_report(trace: &Trace, replay: &mut Replay, index: usize) -> StepReport {
     let step = &trace.steps[index];
-    let changes = step.edits.iter().filter(|edit| !matches!(edit, Edit::Reuse { .. }));
+    // What a rewrite only moves up to share is as it was, and may be a very long line.
+    let shares = matches!(step.kind, StepKind::Legalize | StepKind::Artifact);
+    let is_change = |edit: &&Edit| match edit {
+        Edit::Reuse { .. } => false,
+        Edit::Move { .. } => !shares,
+        _ => true,
+    };
+    let changes = step.edits.iter().filter(is_change);
     let mut touched: SmallVec<[InstId; 8]> = changes.filter_map(Edit::inst).collect();
     touched.sort();
     touched.dedup();

@@ -3,11 +3,13 @@
 mod args;
 mod checker;
 mod command;
+mod damage;
 mod fuzzed;
 mod hunt;
 mod ir;
 mod layers;
 mod links;
+mod listings;
 mod mutants;
 mod pairs;
 mod pastes;

@@ -23,6 +23,8 @@ fn manglings(text: &str) -> Vec<String> {
         format!("On Monday you wrote:\n{}", prefixed("> ")),
         format!("--- /dev/null\n+++ b/test\n@@ -0,0 +1,9 @@\n{}", prefixed("+")),
         prefixed("    "),
+        (1..).zip(text.lines()).map(|(number, line)| format!("{number:6}\t{line}\n")).collect(),
+        (8..).zip(text.lines()).map(|(number, line)| format!("{number}: {line}\n")).collect(),
     ]
 }
 

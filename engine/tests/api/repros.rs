@@ -57,3 +57,12 @@ fn reduce_says_when_there_is_nothing_to_keep() {
     let report = reduce(&request(NEGATION, &[]), None, Some("copy_prop"), false);
     assert!(report.diagnostics[0].message.contains("copy_prop does not fire"));
 }
+
+#[test]
+fn a_reduced_function_keeps_its_typed_scalars() {
+    let input = "%x:_(f16) = COPY $h1\n%s:_(f16) = G_FADD %x, %x\n%n:_(f16) = G_FNEG %s\n\
+        %r:_(f16) = G_FNEG %n\n$h0 = COPY %r\n";
+    let typed = request(input, &["--llvm=23"]);
+    let reduced = reduce(&typed, None, Some("fneg_fneg_fold"), false).output.unwrap();
+    assert!(reduced.contains("%s:_(f16) = COPY $h0") && !reduced.contains("s16"), "{reduced}");
+}

@@ -14,3 +14,6 @@ pub const SEARCHED_USERS: usize = 1024;
 /// The same for a tree of logic, and for the inserts in a chain that a later one overwrites.
 pub const SEARCHED_OPERATIONS: usize = 256;
 pub const NESTING: usize = 200;
+/// A larger MIR file was printed by a tool. What no pass needs of it, such as the bodies of its IR,
+/// is carried through unread.
+pub const CLOSELY_READ_BYTES: usize = 256 << 10;

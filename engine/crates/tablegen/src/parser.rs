@@ -367,7 +367,8 @@ impl<'a> Parser<'a> {
 
     fn descend(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > NESTING { Err(too_deep(self.span)) } else { Ok(()) }
+        // The statement and the innermost value are no levels of nesting.
+        if self.depth > NESTING + 2 { Err(too_deep(self.span)) } else { Ok(()) }
     }
 
     fn advance(&mut self) -> Result<()> {

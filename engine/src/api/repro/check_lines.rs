@@ -3,12 +3,26 @@
 use gisel_mir::mir::{Function, Opcode, RegName};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// `CHECK`, unless FileCheck would then take one of the user's names for a directive.
+pub fn unused_prefix(output: &str) -> String {
+    let mut prefix = String::from("CHECK");
+    while [':', '-'].iter().any(|after| output.contains(&format!("{prefix}{after}"))) {
+        prefix.push('S');
+    }
+    prefix
+}
+
 /// `printed` is the function's YAML document. Each line comes with its prefix and no indentation.
-pub fn check_lines(function: &Function, printed: &str, has_probabilities: bool) -> Vec<String> {
+pub fn check_lines(
+    function: &Function,
+    printed: &str,
+    prefix: &str,
+    has_probabilities: bool,
+) -> Vec<String> {
     let name = printed.lines().find_map(|line| line.strip_prefix("name:")).unwrap_or_default();
-    let mut lines = vec![format!("; CHECK-LABEL: name: {}{{{{$}}}}", escaped(name.trim()))];
+    let mut lines = vec![format!("; {prefix}-LABEL: name: {}{{{{$}}}}", escaped(name.trim()))];
     if function.properties.failed_isel {
-        lines.push("; CHECK: failedISel: true".into());
+        lines.push(format!("; {prefix}: failedISel: true"));
         return lines;
     }
     let mut variables = Variables::of(function);
@@ -19,9 +33,15 @@ pub fn check_lines(function: &Function, printed: &str, has_probabilities: bool) 
             line if !has_probabilities && line.starts_with("  successors: ") => {
                 any_probability(line)
             }
-            line => variables.pattern(&escaped(line)),
+            // llc prints such a name bare, and then cannot read it.
+            line if let Some((label, _)) = line.split_once(" (%ir-block.\"")
+                && label.starts_with("bb.") =>
+            {
+                format!("{label}.{{{{.*}}}}:")
+            }
+            line => variables.outside_quotes(&escaped(line)),
         };
-        lines.push(format!("; {}: {pattern}", if index == 0 { "CHECK" } else { "CHECK-NEXT" }));
+        lines.push(format!("; {prefix}{}: {pattern}", if index == 0 { "" } else { "-NEXT" }));
     }
     lines
 }
@@ -75,6 +95,13 @@ impl Variables {
             }
         }
         Self { names, seen: FxHashSet::default() }
+    }
+
+    fn outside_quotes(&mut self, line: &str) -> String {
+        let pieces = line.split_inclusive('"').enumerate();
+        pieces
+            .map(|(index, it)| if index % 2 == 0 { self.pattern(it) } else { it.into() })
+            .collect()
     }
 
     fn pattern(&mut self, line: &str) -> String {

@@ -7,7 +7,7 @@ use gisel_mir::text::{MirFile, Tidied, llvm};
 use gisel_passes::pass::When;
 
 use super::as_mir;
-use super::check_lines::check_lines;
+use super::check_lines::{check_lines, unused_prefix};
 use super::standalone::print_standalone;
 use crate::api::{Options, Pass, Report, Request, RuleSwitch, Session, run};
 
@@ -30,7 +30,7 @@ pub fn llc_command(request: &Request, file: &str) -> Result<String, Vec<Diagnost
     options.rule_switches = numbered_switches(&session);
     (options.undef_inputs, options.for_llc, options.skip_ir_passes) = (false, false, false);
     // The release is that of the llc which is called.
-    options.llvm = Default::default();
+    (options.llvm, options.dump) = Default::default();
     if options.triple.is_empty() && !source.text.contains("target triple") {
         options.triple = "aarch64".into();
     }
@@ -134,16 +134,18 @@ fn test(request: &Request) -> Result<Report, Vec<Diagnostic>> {
     let output = report.output.ok_or(report.diagnostics)?;
     request.options.keep_going |= output.contains("\nfailedISel:");
 
-    let mut checks = Vec::new();
+    let (mut checks, prefix) = (Vec::new(), unused_prefix(&output));
     Session::each(&request, false, |session, _, outcome| {
         let mut printed = String::new();
         session.print(&mut printed, &outcome.function, &outcome.envelope);
-        checks.push(check_lines(&outcome.function, &printed, !is_translation));
+        checks.push(check_lines(&outcome.function, &printed, &prefix, !is_translation));
     });
     let comment = if is_translation { ";" } else { "#" };
     // lit expands `%` even in quotes, and after END it reads no RUN line in the user's text.
     let command = llc_command(&request, "\n")?.replace('%', "%%").replace('\n', "%s");
-    let mut text = format!("{comment} RUN: {command} | FileCheck %s\n{comment} END.\n");
+    let choice =
+        if prefix == "CHECK" { String::new() } else { format!(" --check-prefix={prefix}") };
+    let mut text = format!("{comment} RUN: {command} | FileCheck %s{choice}\n{comment} END.\n");
     let llvm = request.options.llvm.number();
     let caveat = lacking(&request, &output)
         .map(|what| format!("llc-{llvm} will not pass this test: it lacks {what}"));

@@ -16,7 +16,7 @@ pub use reduce::{reduce, reduce_fault};
 use super::{Request, Session};
 
 /// How MIR is printed to be read again.
-const AS_INPUT: Style = Style { simplify: true, for_llc: false, types_all_results: true };
+const AS_INPUT: Style = Style { simplify: true, for_llc: false, is_readable_by_llc: true };
 
 /// The same request with its input as clean MIR: parsed and printed again, or translated from IR.
 fn as_mir(request: &Request) -> Result<Request, Vec<Diagnostic>> {

@@ -60,7 +60,8 @@ pub fn flattened(function: &Function) -> Function {
 }
 
 pub fn without(function: &Function, gone: &[InstId]) -> Function {
-    let mut e = Editor::new(function.clone(), Config::default(), false);
+    let config = Config { release: function.release, ..Config::default() };
+    let mut e = Editor::new(function.clone(), config, false);
     gone.iter().for_each(|&id| e.erase(id));
     for &id in gone {
         for source in function[id].sources() {
@@ -110,12 +111,13 @@ fn held(function: &Function, reg: Reg) -> Ty {
 
 /// The smallest kind of register that holds a type, and its width.
 fn bank(ty: Ty) -> Option<(char, u32)> {
-    match (ty.bits(), ty.is_vector()) {
+    match (ty.bits(), ty.is_vector() || ty.holds_floats()) {
         (..=32, false) => Some(('w', 32)),
         (..=64, false) => Some(('x', 64)),
         (..=128, false) | (128, _) => Some(('q', 128)),
         (64, _) => Some(('d', 64)),
         (32, _) => Some(('s', 32)),
+        (16, _) if ty.is_scalar() => Some(('h', 16)),
         _ => None,
     }
 }
@@ -133,7 +135,8 @@ fn define_as_argument(e: &mut Editor, value: Reg) {
         e.copy(value, register);
     } else {
         let wide = e.clone_reg(value);
-        e.change_reg(wide, |it| it.ty = Ty::scalar(bits));
+        let wide_ty = Ty::integer(bits).in_release(e.release);
+        e.change_reg(wide, |it| it.ty = wide_ty);
         e.copy(wide, register);
         e.trunc(value, wide);
     }

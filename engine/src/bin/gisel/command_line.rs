@@ -1,5 +1,7 @@
 //! The arguments that are the command's own. The library reads those that describe a run.
 
+use std::path::Path;
+
 use gisel::{Options, Pass};
 
 use crate::{Status, messages};
@@ -9,6 +11,7 @@ pub enum Command {
     Run,
     Check,
     Rules,
+    Dumps,
     Link,
     Replay,
     Export,
@@ -26,7 +29,8 @@ pub struct CommandLine {
     flags: Vec<(&'static str, String)>,
 }
 
-const COMMANDS: [(&str, Command); 8] = [
+const COMMANDS: [(&str, Command); 9] = [
+    ("dumps", Command::Dumps),
     ("check", Command::Check),
     ("rules", Command::Rules),
     ("link", Command::Link),
@@ -38,7 +42,7 @@ const COMMANDS: [(&str, Command); 8] = [
 ];
 
 /// Each flag, whether it needs a value, and the commands that take it. None listed means all.
-const FLAGS: [(&str, bool, &[Command]); 13] = {
+const FLAGS: [(&str, bool, &[Command]); 14] = {
     use Command::*;
     [
         ("o", true, &[]),
@@ -46,6 +50,7 @@ const FLAGS: [(&str, bool, &[Command]); 13] = {
         ("rules", true, &[Check, Run, Link, Export, Reduce, Hunt]),
         ("seed", true, &[Hunt]),
         ("count", true, &[Hunt]),
+        ("passes", true, &[Run]),
         ("trace", false, &[Run, Replay]),
         ("explain", true, &[Run, Replay]),
         ("check", false, &[Run, Replay, Reduce]),
@@ -59,16 +64,18 @@ const FLAGS: [(&str, bool, &[Command]); 13] = {
 
 impl CommandLine {
     pub fn read(args: &[String]) -> Result<Self, Status> {
-        let named =
-            COMMANDS.iter().find(|(name, _)| args.first().is_some_and(|first| first == name));
-        let command = named.map_or(Command::Run, |&(_, command)| command);
         if let Some(error) = Options::foreign_target(args) {
             return Err(messages::usage(&error.message, None));
         }
-        let (options, others) = Options::from_args(&args[usize::from(named.is_some())..])
+        let (options, others) = Options::from_args(args)
             .map_err(|error| messages::usage(&error.message, error.help.as_deref()))?;
+        // After options, the name of a command could also be that of the input.
+        let is_command = |word: &String| args.first() == Some(word) || !Path::new(word).is_file();
+        let word = others.first().filter(|word| is_command(word));
+        let named = COMMANDS.iter().find(|(name, _)| word.is_some_and(|word| word == name));
+        let command = named.map_or(Command::Run, |&(_, command)| command);
         let mut line = Self { command, options, operand: None, flags: Vec::new() };
-        let mut others = others.into_iter();
+        let mut others = others.into_iter().skip(usize::from(named.is_some()));
         while let Some(arg) = others.next() {
             match arg.strip_prefix("--").or(arg.strip_prefix('-')).filter(|it| !it.is_empty()) {
                 Some("h" | "help") => line.command = Command::Help,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::io::IsTerminal;
 
-use gisel::{Diagnostic, FunctionSteps, Link, Report, Request};
+use gisel::{Diagnostic, Dump, FunctionSteps, Link, Report, Request};
 use gisel_aarch64::pipeline::{PASSES, TRANSLATOR, declaration};
 use gisel_mir::config::{Choice, Release};
 
@@ -41,6 +41,7 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
         }
         Command::Check => Job::from_files(line)?.check_functions(),
         Command::Link => Job::from_files(line)?.link(),
+        Command::Dumps => Job::from_files(line)?.list_dumps(),
         Command::Rules => list_rules(&line),
         Command::Export => {
             let job = Job::from_files(line)?;
@@ -113,7 +114,27 @@ impl Job {
         if let Some(format) = self.line.flag("trace") {
             return self.trace(format);
         }
-        self.finish(gisel::run(&self.request))
+        let done = self.finish(gisel::run(&self.request))?;
+        if self.line.flag("passes").is_some() {
+            messages::as_it_is(&gisel::known_bits(&self.request).output.unwrap_or_default());
+        }
+        Ok(done)
+    }
+
+    fn list_dumps(&self) -> Result<Status, Status> {
+        let mut text = String::new();
+        for Dump { number, title, is_default, .. } in gisel::dumps(&self.request.input) {
+            _ = writeln!(
+                text,
+                "{number:4} {title}{}",
+                if is_default { ", the default" } else { "" }
+            );
+        }
+        if text.is_empty() {
+            let help = "llc's -print-before-all and -print-after-all write them";
+            return Err(messages::failure("gisel", "the input holds no dumps of MIR", Some(help)));
+        }
+        self.write(&text)
     }
 
     fn finish(&self, report: Report) -> Result<Status, Status> {

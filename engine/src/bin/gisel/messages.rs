@@ -84,7 +84,10 @@ fn excerpt(text: &str, span: Span) -> String {
 
 fn emit(place: &str, severity: &str, message: &str, excerpt: &str, help: Option<&str>) {
     let help = help.map(|help| format!("  help: {help}\n")).unwrap_or_default();
+    as_it_is(&format!("{place}: {severity}: {message}\n{excerpt}{help}"));
+}
+
+pub fn as_it_is(text: &str) {
     // There is nowhere left to report a failure to write here.
-    _ = std::io::stderr()
-        .write_all(format!("{place}: {severity}: {message}\n{excerpt}{help}").as_bytes());
+    _ = std::io::stderr().write_all(text.as_bytes());
 }

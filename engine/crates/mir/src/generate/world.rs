@@ -44,7 +44,7 @@ pub fn file_with(declarations: &str, functions: &[Function]) -> String {
         }
         print_ir(&mut text, &module);
     }
-    let style = Style { simplify: true, types_all_results: true, ..Style::default() };
+    let style = Style { simplify: true, is_readable_by_llc: true, ..Style::default() };
     for function in functions {
         print_function(&mut text, function, &Envelope::default(), style);
     }

@@ -285,10 +285,21 @@ impl Float {
                 let short = with_format!(self.format, F => format!("{:#1$.6}", F::from_bits(self.bits()), 0));
                 match Self::from_decimal(self.format, &short) == Some(self) {
                     true => short,
-                    false => format!("f0x{:01$X}", self.bits(), self.format.width() as usize / 4),
+                    false => self.as_own_bits(),
                 }
             }
         }
+    }
+
+    /// A literal that `release` reads in MIR. LLVM 23 prints `+inf` and `+qnan` there, but reads neither.
+    pub fn readable_literal(self, release: Release) -> String {
+        let is_word =
+            release.writes_floats_in_own_format() && (self.is_infinite() || self.is_nan());
+        if is_word { self.as_own_bits() } else { self.literal(release) }
+    }
+
+    fn as_own_bits(self) -> String {
+        format!("f0x{:01$X}", self.bits(), self.format.width() as usize / 4)
     }
 }
 

@@ -3,7 +3,10 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::cursor::{Parsed, lines_of};
+use super::fields;
 use super::parse::{BodyParser, constraint};
 use super::yaml::Node;
 use crate::diag::{Diagnostic, Span};
@@ -41,7 +44,8 @@ pub const KEYS: [&str; 16] = [
 pub fn read(text: &str, fields: &[Range<usize>], parser: &mut BodyParser) -> Envelope {
     let mut envelope = Envelope::default();
     for field in fields {
-        if let Err(error) = read_field(text, field.clone(), parser, &mut envelope) {
+        let read = read_field(text, field.clone(), parser, &mut envelope);
+        if let Err(error) = read.and_then(|()| fields::check(text, field.clone())) {
             parser.report(*error);
         }
     }
@@ -57,10 +61,9 @@ fn read_field(
 ) -> Parsed<()> {
     let (key, value) = text[field.clone()].split_once(':').unwrap_or_default();
     let span = Span::new(field.start, field.start + key.len());
-    let is_true = || match value.split(['#', '\n']).next().unwrap_or_default().trim() {
-        "true" | "True" | "TRUE" | "yes" | "on" => Ok(true),
-        "false" | "False" | "FALSE" | "no" | "off" => Ok(false),
-        _ => Err(Box::new(Diagnostic::error(format!("{key} must be true or false")).at(span))),
+    let is_true = || {
+        let error = || Diagnostic::error(format!("{key} must be true or false")).at(span);
+        fields::flag(fields::plain_value(value)).ok_or_else(|| Box::new(error()))
     };
     let properties = &mut parser.function.properties;
     match key {
@@ -109,9 +112,17 @@ fn read_registers(
         lines.filter(|line| !line.ends_with(BLANK)).flat_map(|line| [line, "\n"]).collect();
     // Reading the field as it stands gives an error its true place.
     let list = Node::read(&telling, 0..telling.len()).or_else(|_| Node::read(text, field))?;
-    let mut hinted = Vec::new();
+    if let Err(warning) = fields::check_node("registers", &list) {
+        parser.report(warning.at(span));
+    }
+    let (mut hinted, mut seen) = (Vec::new(), FxHashSet::default());
     for item in list.items() {
-        let id = number(item, "id", span)?.unwrap_or(0);
+        let Some(id) = number(item, "id", span)? else {
+            return Err(Diagnostic::warning("an entry here has no id").at(span).into());
+        };
+        if !seen.insert(id) {
+            parser.report(Diagnostic::warning(format!("%{id} is listed twice")).at(span));
+        }
         let reg = parser.declare_register(id, constraint(item.get("class").unwrap_or("_"), span)?);
         let mut more = String::new();
         for (key, value) in item.entries() {

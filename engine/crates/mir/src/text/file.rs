@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cursor::lines_of;
+use super::documents::{self, Document, Header, Split, UNNAMED, first_code};
 use super::envelope::{self, Envelope};
+use super::llvm::Outline;
 use super::parse::BodyParser;
-use super::yaml::Node;
-use super::{Tidied, dump, llvm};
+use super::{Tidied, dump, references};
+use crate::analysis::first_unset_read;
 use crate::config::Release;
 use crate::diag::{Diagnostic, Span};
 use crate::mir::{Function, Module, Name};
@@ -15,31 +16,10 @@ use crate::mir::{Function, Module, Name};
 pub struct MirFile<'a> {
     source: &'a Tidied<'a>,
     release: Release,
-    ir: Option<Range<usize>>,
+    ir: Option<(Range<usize>, Box<Outline<'a>>)>,
     pub module: Arc<Module>,
     documents: Vec<Document>,
 }
-
-/// Where the parts of one function are.
-#[derive(Default)]
-pub struct Document {
-    pub name: Name,
-    pub header: Header,
-    pub body: Range<usize>,
-}
-
-#[derive(Default)]
-pub enum Header {
-    #[default]
-    None,
-    /// The top-level fields, each with its key.
-    Yaml(Vec<Range<usize>>),
-    /// The lines that a dump has before its first block.
-    Dump(Range<usize>),
-}
-
-/// The name of a function that was pasted without one.
-const UNNAMED: &str = "f";
 
 /// Reads the first function of any text that `gisel` takes as MIR, without verifying it.
 pub fn parse_function(text: &str) -> Result<Function, Vec<Diagnostic>> {
@@ -59,25 +39,28 @@ impl<'a> MirFile<'a> {
         release: Release,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
+        Self::read_choosing(source, release, None, diagnostics)
+    }
+
+    /// `dump` says which of each function's dumps to read, if the text is a log.
+    pub fn read_choosing(
+        source: &'a Tidied<'a>,
+        release: Release,
+        dump: Option<usize>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let text = &*source.text;
-        let mut found = Vec::new();
-        let (ir, mut documents) = split_yaml(text, &mut found);
-        if documents.is_empty() && ir.is_none() {
-            documents = dump::split(text, &mut found);
-        }
-        let is_blank = |line: &str| {
-            line.is_empty() || line.starts_with([';', '#']) || matches!(line, "---" | "...")
-        };
-        if text.lines().map(str::trim).all(is_blank) {
-            found.push(
-                Diagnostic::error("the input is empty").with_help("gisel reads MIR or LLVM IR"),
-            );
-        } else if documents.is_empty() && ir.is_none() {
-            documents.push(Document {
-                name: UNNAMED.into(),
-                body: 0..text.len(),
-                ..<_>::default()
-            });
+        let Split { ir, documents, problems: mut found, .. } = split(source, dump);
+        let ir = ir.map(|range| (range.clone(), Box::new(Outline::read(text, range))));
+        if let Some((range, outline)) = &ir
+            && documents.is_empty()
+            && (outline.functions.iter().any(|it| it.body.is_some())
+                || !outline.problems.is_empty())
+        {
+            let error = Diagnostic::error("the file has an IR module, and no function after it");
+            let help = "it may be cut short. To translate the IR, take out the '--- |' before it";
+            let end = text[..range.end].trim_end().len();
+            found.push(error.with_help(help).at(Span::new(end, end)));
         }
         if !release.has_typed_scalars() {
             found.extend(
@@ -85,13 +68,29 @@ impl<'a> MirFile<'a> {
             );
         }
         diagnostics.extend(found.into_iter().map(|diagnostic| source.relocate(diagnostic)));
-        let module = ir.clone().map(|ir| llvm::Outline::read(text, ir).module());
+        let module = ir.as_ref().map(|(_, outline)| outline.module());
         Self { source, release, ir, module: Arc::new(module.unwrap_or_default()), documents }
     }
 
     /// The embedded IR module, indented as it was.
     pub fn ir(&self) -> Option<&'a str> {
-        self.ir.clone().map(|range| &self.source.text[range])
+        self.ir_range().map(|range| &self.source.text[range])
+    }
+
+    pub fn ir_range(&self) -> Option<Range<usize>> {
+        self.ir.as_ref().map(|(range, _)| range.clone())
+    }
+
+    /// The first fault that the module's outline shows, such as a bracket that is not closed.
+    pub fn broken_outline(&self) -> Option<Diagnostic> {
+        let (_, outline) = self.ir.as_ref()?;
+        Some(self.source.relocate(outline.problems.first()?.clone()))
+    }
+
+    /// Where the functions and the module do not fit each other.
+    pub fn mismatches(&self) -> Vec<Diagnostic> {
+        let found = self.ir.iter().flat_map(|(_, it)| references::mismatches(it, &self.documents));
+        found.map(|diagnostic| self.source.relocate(diagnostic)).collect()
     }
 
     pub fn names(&self) -> impl ExactSizeIterator<Item = &Name> {
@@ -113,11 +112,50 @@ impl<'a> MirFile<'a> {
             Header::Dump(lines) => dump::read_header(&self.source.text[lines.clone()], &mut parser),
             Header::None => Envelope::default(),
         };
-        let (function, found) = parser.finish();
+        let (function, mut found) = parser.finish();
+        if !found.iter().any(Diagnostic::is_error) {
+            found.extend(odd_body(&self.source.text, document, &function));
+        }
         let is_valid = !found.iter().any(Diagnostic::is_error);
         diagnostics.extend(found.into_iter().map(|diagnostic| self.source.relocate(diagnostic)));
+        diagnostics.extend(is_valid.then(|| first_unset_read(&function)).flatten());
         is_valid.then_some((function, envelope))
     }
+}
+
+/// Tells a `.mir` file, a log and a bare body apart.
+fn split(source: &Tidied, dump: Option<usize>) -> Split {
+    let text = &*source.text;
+    let is_blank = |line: &str| {
+        line.is_empty() || line.starts_with([';', '#']) || matches!(line, "---" | "...")
+    };
+    let refused = |error| Split { problems: vec![error], ..Split::default() };
+    if dump::is_log(text) {
+        dump::split(text, dump)
+    } else if source.is_only_checks() {
+        let error = Diagnostic::error("these are a test's CHECK lines, and they describe no MIR");
+        refused(error.with_help("give gisel the function that they check"))
+    } else if text.lines().map(str::trim).all(is_blank) {
+        refused(Diagnostic::error("the input is empty").with_help("gisel reads MIR or LLVM IR"))
+    } else {
+        Some(documents::split(text)).filter(|it| it.is_yaml).unwrap_or_else(|| {
+            let body = Document { name: UNNAMED.into(), body: 0..text.len(), ..<_>::default() };
+            Split { documents: vec![body], ..Split::default() }
+        })
+    }
+}
+
+/// What a pasted body may lack, but a function with a name should have.
+fn odd_body(text: &str, document: &Document, function: &Function) -> Option<Diagnostic> {
+    let (name, body) = (&document.name, &text[document.body.clone()]);
+    let is_empty =
+        function.blocks().is_empty() || function.insts().next().is_none() && body.contains("CHECK");
+    if is_empty && !function.properties.failed_isel {
+        return Some(Diagnostic::warning(format!("{name} has no instructions")).at(document.title));
+    }
+    let first = first_code(text, document.body.clone())?;
+    let lacks_label = document.title.is_some() && !text[first.range()].starts_with("bb.");
+    lacks_label.then(|| Diagnostic::warning("llc needs a label such as 'bb.0:' here").at(first))
 }
 
 /// Points at the first register in `body` whose type only a later release has.
@@ -140,73 +178,5 @@ fn note_on_typed_scalar(text: &str, body: Range<usize>) -> Option<Diagnostic> {
             Diagnostic::note(format!("LLVM 22 has no typed scalars, so this is read as s{bits}"));
         let help = format!("--llvm={newest} keeps the types, and behaves as LLVM {newest} does");
         Some(note.at(Span::new(before.len(), before.len() + ty.len())).with_help(help))
-    })
-}
-
-/// Splits at the lines that start in the first column, so that the YAML parser is spared the IR
-/// and the bodies, which are most of a file.
-fn split_yaml(text: &str, errors: &mut Vec<Diagnostic>) -> (Option<Range<usize>>, Vec<Document>) {
-    let mut parts: Vec<Range<usize>> = Vec::new();
-    let mut in_block = false;
-    for (start, line) in lines_of(text, 0..text.len()) {
-        let is_marker = line.starts_with("---") || line.trim_end() == "...";
-        if is_marker || is_field(line, in_block) {
-            if let Some(last) = parts.last_mut() {
-                last.end = start;
-            }
-            parts.push(start..text.len());
-            in_block = line.starts_with("body:") || is_marker && line.contains('|');
-        }
-    }
-
-    let (mut ir, mut documents) = (None, Vec::new());
-    let after_first_line = |part: &Range<usize>| {
-        text[part.clone()].find('\n').map_or(part.end, |end| part.start + end + 1)..part.end
-    };
-    for parts in parts.chunk_by(|_, next| !text[next.start..].starts_with(['-', '.'])) {
-        let (mut name, mut body, mut fields) = (None, None, Vec::new());
-        for part in parts {
-            let first_line = text[part.clone()].lines().next().unwrap_or_default();
-            match first_line.split_once(':').map(|(key, _)| key) {
-                _ if first_line.starts_with("---") && first_line.contains('|') => {
-                    ir = Some(after_first_line(part));
-                }
-                _ if first_line.starts_with(['-', '.']) => {}
-                Some("body") => body = Some(after_first_line(part)),
-                Some("name") => match Node::read(text, part.clone()) {
-                    Ok(node) => {
-                        name = Some((Name::from(node.text()), first_line.len(), part.start))
-                    }
-                    Err(error) => errors.push(*error),
-                },
-                _ => fields.push(part.clone()),
-            }
-        }
-        match (name, body) {
-            (name, Some(body)) => {
-                let name = name.map_or(UNNAMED.into(), |(name, ..)| name);
-                documents.push(Document { name, header: Header::Yaml(fields), body });
-            }
-            (Some((name, length, start)), None) => {
-                let error = Diagnostic::error(format!("the function {name} has no body"));
-                let error = error.with_help("its instructions go under 'body: |'");
-                errors.push(error.at(Span::new(start, start + length)));
-            }
-            (None, None) => {}
-        }
-    }
-    (ir, documents)
-}
-
-/// A body or IR that has lost its indentation still belongs to its block.
-fn is_field(line: &str, in_block: bool) -> bool {
-    if !line.starts_with(|first: char| first.is_ascii_alphabetic()) {
-        return false;
-    }
-    line.split_once(':').is_some_and(|(key, value)| {
-        let is_block_header = key == "successors" || value.trim_start().starts_with('$');
-        key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-            && !is_block_header
-            && (!in_block || envelope::KEYS.contains(&key))
     })
 }

@@ -1,5 +1,7 @@
 //! Integer, float and string constants, which MIR and IR write alike.
 
+use std::borrow::Cow;
+
 use super::cursor::{Cursor, Parsed, is_word_byte};
 use crate::limits;
 use crate::num::{Float, FloatFormat, Int};
@@ -54,6 +56,19 @@ pub fn unescaped(text: &str) -> Vec<u8> {
     }
     bytes.extend(rest.bytes());
     bytes
+}
+
+/// A name after its sigil, quoted and escaped as LLVM prints it.
+pub fn respelled(name: &str) -> Cow<'_, str> {
+    if !name.contains(['"', '$']) {
+        return name.into();
+    }
+    let spell = |byte: u8| match byte {
+        b'\\' => "\\\\".into(),
+        b' '..=b'~' if byte != b'"' => char::from(byte).to_string(),
+        _ => format!("\\{byte:02X}"),
+    };
+    format!("\"{}\"", unescaped(name).into_iter().map(spell).collect::<String>()).into()
 }
 
 fn from_digits(word: &str, format: FloatFormat) -> Option<Float> {

@@ -2,17 +2,21 @@
 
 mod assembly;
 mod cursor;
+mod documents;
 mod dump;
 mod envelope;
+mod fields;
 mod file;
 mod literal;
 pub mod llvm;
 mod parse;
 mod print;
+mod references;
 mod tidy;
 mod yaml;
 
 pub use cursor::{Cursor, Parsed, byte_set, lines_of};
+pub use dump::{Dump, dumps};
 pub use envelope::Envelope;
 pub use file::{MirFile, parse_function, parse_function_for};
 pub use literal::{float_literal, int_literal, unescaped};

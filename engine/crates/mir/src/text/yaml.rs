@@ -21,8 +21,8 @@ impl<'a> Node<'a> {
         let source = &text[field.clone()];
         let mut reader = Reader { parser: Parser::new_from_str(source), source, field };
         match reader.node(0)? {
-            Some(Self::Map(mut entries)) if !entries.is_empty() => Ok(entries.swap_remove(0).1),
-            _ => Err(reader.error("expected 'key: value'", 0)),
+            Some(Self::Map(mut entries)) if entries.len() == 1 => Ok(entries.swap_remove(0).1),
+            _ => Err(reader.error("expected one 'key: value'", 0)),
         }
     }
 
@@ -31,6 +31,11 @@ impl<'a> Node<'a> {
             Self::Scalar { text, .. } => text,
             _ => "",
         }
+    }
+
+    /// Whether nothing was written after its key.
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Self::Scalar { text, is_quoted: false } if text.is_empty() || text == "~")
     }
 
     pub fn items(&self) -> &[Self] {
@@ -60,7 +65,7 @@ impl<'a> Node<'a> {
     pub fn to_flow(&self) -> String {
         match self {
             Self::Scalar { text, is_quoted: false } => text.to_string(),
-            Self::Scalar { text, .. } => format!("'{}'", text.replace('\'', "''")),
+            Self::Scalar { text, .. } => single_quoted(text),
             Self::List(items) => {
                 format!("[ {} ]", items.iter().map(Self::to_flow).collect::<Vec<_>>().join(", "))
             }
@@ -72,17 +77,51 @@ impl<'a> Node<'a> {
     }
 }
 
-/// `text` as a scalar that reads back the same.
+/// `text` as a scalar that reads back the same, quoted as LLVM would quote it.
 pub fn scalar(text: &str) -> Cow<'_, str> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-');
-    if text.contains(char::is_control) {
-        serde_json::Value::from(text).to_string().into()
-    } else if text.bytes().all(is_plain)
-        && text.starts_with(|c: char| c.is_alphabetic() || c == '_')
-    {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-^., \t".contains(c);
+    let has_plain_ends = !text.starts_with(['-', ',', ' ', '\t']) && !text.ends_with([' ', '\t']);
+    if text.contains(|c: char| c != '\t' && c.is_ascii_control() || !c.is_ascii()) {
+        format!("\"{}\"", text.chars().map(escaped).collect::<String>()).into()
+    } else if text.chars().all(is_plain) && has_plain_ends && !reads_as_value(text) {
         text.into()
     } else {
-        format!("'{}'", text.replace('\'', "''")).into()
+        single_quoted(text).into()
+    }
+}
+
+/// The same between braces, where a comma would end it.
+pub fn flow_scalar(text: &str) -> Cow<'_, str> {
+    match scalar(text) {
+        Cow::Borrowed(plain) if plain.contains(',') => single_quoted(plain).into(),
+        other => other,
+    }
+}
+
+fn single_quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
+
+/// Whether YAML takes it for a number, a truth value or nothing.
+fn reads_as_value(text: &str) -> bool {
+    const WORDS: &str =
+        "null Null NULL true True TRUE false False FALSE .inf .Inf .INF .nan .NaN .NAN";
+    let in_radix = |prefix, radix| {
+        let digits = text.strip_prefix(prefix).filter(|digits: &&str| !digits.is_empty());
+        digits.is_some_and(|digits| digits.chars().all(|c| c.is_digit(radix)))
+    };
+    let is_decimal = !text.starts_with(char::is_alphabetic) && text.parse::<f64>().is_ok();
+    let is_word = text.is_empty() || WORDS.split(' ').any(|word| word == text);
+    is_word || is_decimal || in_radix("0x", 16) || in_radix("0o", 8)
+}
+
+fn escaped(character: char) -> String {
+    const SPECIAL: &str = "\\\"\0\x07\x08\t\n\x0b\x0c\r\x1b\u{85}\u{a0}\u{2028}\u{2029}";
+    const LETTERS: &str = "\\\"0abtnvfreN_LP";
+    match SPECIAL.chars().zip(LETTERS.chars()).find(|(special, _)| *special == character) {
+        Some((_, letter)) => format!("\\{letter}"),
+        None if character.is_control() => format!("\\x{:02X}", u32::from(character)),
+        None => character.into(),
     }
 }
 
@@ -95,16 +134,18 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// `None` at the end of a list or map.
     fn node(&mut self, depth: usize) -> Parsed<Option<Node<'a>>> {
-        if depth > limits::NESTING {
-            return Err(self.error(&format!("nesting is over the limit of {}", limits::NESTING), 0));
-        }
         let event = match self.parser.next_event() {
             Some(Ok((event, _))) => event,
             Some(Err(error)) => return Err(self.error(error.info(), error.marker().index())),
             None => return Ok(None),
         };
         Ok(Some(match event {
-            Event::StreamStart | Event::DocumentStart(_) => return self.node(depth + 1),
+            Event::StreamStart | Event::DocumentStart(_) => return self.node(depth),
+            // The field's own key is at depth 0.
+            Event::SequenceStart(..) | Event::MappingStart(..) if depth > limits::NESTING => {
+                let message = format!("nesting is over the limit of {}", limits::NESTING);
+                return Err(self.error(&message, 0));
+            }
             Event::Scalar(text, style, ..) => {
                 Node::Scalar { text, is_quoted: style != ScalarStyle::Plain }
             }

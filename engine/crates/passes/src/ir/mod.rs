@@ -22,7 +22,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use gisel_mir::config::Config;
+use gisel_mir::config::{Config, Release};
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::mir::{Function, Module, Name};
 use gisel_mir::text::llvm::{FunctionItem, Outline};
@@ -186,6 +186,15 @@ impl<'a> IrFile<'a> {
     /// Whether it is what llc printed just before its translator, and so has been through its passes.
     pub fn is_from_llc(&self) -> bool {
         self.range.start > 0
+    }
+
+    /// Reads and verifies the functions without translating them.
+    pub fn first_error(&self, release: Release) -> Option<Diagnostic> {
+        let error = (0..self.definitions.len()).find_map(|index| {
+            let function = IrFunction { file: self, index, preparation: Preparation::AsItIs };
+            function.read(|it| verify::verify(it, release)).err().filter(|it| it.is_error())
+        });
+        error.map(|error| self.source.relocate(*error))
     }
 
     fn text(&self) -> &'a str {

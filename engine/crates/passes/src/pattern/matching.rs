@@ -95,7 +95,13 @@ impl<'a> Matcher<'a> {
             self.unless(is_same.then_some(()), words)?;
         }
         if let Some(literal) = test.literal {
-            let words = || format!("{} is not {literal}", self.show(operand));
+            let words = || match self.ty(reg).element_bits() {
+                ..=64 => format!("{} is not {literal}", self.show(operand)),
+                bits => format!(
+                    "{} has {bits} bits, and a literal such as {literal} matches at most 64",
+                    self.show(operand)
+                ),
+            };
             self.unless(self.is_literal(operand, literal).then_some(()), words)?;
             self.f.def(reg).inspect(|&def| self.rely_on(def));
         }

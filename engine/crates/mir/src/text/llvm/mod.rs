@@ -63,7 +63,8 @@ pub fn ir_in(text: &str) -> Option<Range<usize>> {
 
 /// The module in what `llc -stop-before=irtranslator` prints, whose functions have no blocks yet.
 fn before_empty_functions(text: &str) -> Option<Range<usize>> {
-    let start = text.len() - text.trim_start().strip_prefix("--- |")?.len();
+    let first = super::documents::first_code(text, 0..text.len())?.range().start;
+    let start = text.len() - text[first..].strip_prefix("--- |")?.len();
     let end = start + memchr::memmem::find(text[start..].as_bytes(), b"\n...")?;
     let functions = &text[end..];
     let is_empty = |at: usize| {

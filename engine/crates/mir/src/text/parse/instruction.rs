@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::BodyParser;
 use crate::diag::Diagnostic;
 use crate::mir::{
-    BlockId, Flags, Inst, Marks, Name, Opcode, Operand, Position, Reg, Slot, TargetOpcode,
+    BlockId, Flags, Inst, Marks, Name, Opcode, Operand, Position, Reg, Slot, TargetOpcode, Traits,
 };
 use crate::target_opcode;
 use crate::text::{Parsed, assembly};
@@ -70,6 +70,13 @@ impl BodyParser<'_> {
         let start = self.cursor;
         let word = self.cursor.word();
         if let Some(opcode) = Opcode::named(word) {
+            let release = self.function.release;
+            let is_too_new = !opcode.is_in(release) && !opcode.has(Traits::PROPOSAL);
+            if is_too_new && self.unknown_mnemonics.insert(word) {
+                let message =
+                    format!("LLVM {} has no {word}, so no pass knows it", release.number());
+                self.report(Diagnostic::warning(message).at(start.next_span()));
+            }
             return Ok(Inst::new(opcode, []));
         }
         if word.is_empty() {

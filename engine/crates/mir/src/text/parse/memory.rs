@@ -7,6 +7,10 @@ use super::ty::{scalar_width, ty};
 use crate::mir::{Access, AtomicOrdering, MemOperand, Pointee, Ty};
 use crate::text::Parsed;
 
+/// The metadata that is carried through.
+const ALIASING: [&str; 5] =
+    ["!tbaa ", "!alias.scope ", "!noalias ", "!noalias.addrspace ", "!mem.cache_hint "];
+
 impl BodyParser<'_> {
     pub(super) fn memory_operand(&mut self) -> Parsed<MemOperand> {
         self.cursor.expect(b'(')?;
@@ -94,9 +98,13 @@ impl BodyParser<'_> {
         } else if self.cursor.eat_word("addrspace") {
             memory.address_space = self.cursor.number()?;
         } else if self.cursor.eat_word("!range") {
+            if !matches!(self.cursor.rest().as_bytes(), [b'!', b'0'..=b'9' | b'{', ..] | [b'<', ..])
+            {
+                return self.cursor.expected("a metadata node such as !0");
+            }
             let node = self.cursor.verbatim(b",)")?;
             memory.range = Some(Arc::new(self.function.module.range(node)));
-        } else if self.cursor.peek() == b'!' {
+        } else if ALIASING.iter().any(|kind| self.cursor.rest().starts_with(kind)) {
             let parts = [&memory.aliasing, ", ", self.cursor.verbatim(b",)")?];
             memory.aliasing = parts.into_iter().collect();
         } else {

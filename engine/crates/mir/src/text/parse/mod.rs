@@ -211,6 +211,9 @@ impl<'a> BodyParser<'a> {
     fn block_label(&mut self) -> Parsed<()> {
         let block = self.block_number()?;
         self.block = Some(block);
+        if !matches!(self.cursor.peek(), b'.' | b'(' | b':') {
+            return self.cursor.expected("':' after the block's number");
+        }
         let label = self.cursor.verbatim(b":")?;
         let gap = if label.starts_with('(') { " " } else { "" };
         self.function.block_mut(block).label = [gap, label].into_iter().collect();
@@ -252,6 +255,9 @@ impl<'a> BodyParser<'a> {
     fn live_ins(&mut self, block: BlockId) -> Parsed<()> {
         while self.cursor.peek() == b'$' {
             let reg = self.physical_reg()?;
+            if !matches!(self.cursor.peek(), b',' | b':' | b'\n') {
+                return self.cursor.expected("',' before the next register");
+            }
             let lanes = Name::new(self.cursor.verbatim(b",")?);
             self.function.block_mut(block).live_ins.push((reg, lanes));
             self.cursor.eat(b',');

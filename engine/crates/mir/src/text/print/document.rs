@@ -112,7 +112,7 @@ impl Printer<'_> {
         for (id, object) in objects.enumerate() {
             self.text(if id == 0 { heading } else { "" }).text("  - { id: ").number(id);
             if !object.name.is_empty() {
-                self.text(", name: ").text(&yaml::scalar(&object.name));
+                self.text(", name: ").text(&yaml::flow_scalar(&object.name));
             }
             let kind = object.carried.iter().find(|(key, _)| key == "type");
             let variable = object.size.is_none().then_some("variable-sized");

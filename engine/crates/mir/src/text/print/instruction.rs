@@ -6,6 +6,7 @@ use crate::mir::{
     Slot, StackSlot, SymbolKind, Ty,
 };
 use crate::text::assembly;
+use crate::text::literal::respelled;
 
 impl Printer<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {
@@ -27,7 +28,7 @@ impl Printer<'_> {
                     reg,
                     state,
                     true,
-                    shows_type(result) || printer.style.types_all_results,
+                    shows_type(result) || printer.style.is_readable_by_llc,
                 );
             }
         });
@@ -74,7 +75,10 @@ impl Printer<'_> {
                 None => self.text("i").number(value.width()).text(" ").display(value),
             },
             Operand::Float(value) => {
-                let literal = value.literal(self.function.release);
+                let literal = match self.style.is_readable_by_llc {
+                    true => value.readable_literal(self.function.release),
+                    false => value.literal(self.function.release),
+                };
                 self.text(value.format().name()).text(" ").text(&literal)
             }
             Operand::Pred(predicate) => {
@@ -86,7 +90,7 @@ impl Printer<'_> {
             Operand::Symbol(symbol) => {
                 self.target_flags(&symbol.target_flags);
                 let sigil = if symbol.kind == SymbolKind::Global { "@" } else { "&" };
-                self.text(sigil).text(&symbol.name).offset(symbol.offset)
+                self.text(sigil).text(&respelled(&symbol.name)).offset(symbol.offset)
             }
             Operand::Data(address) => self
                 .target_flags(&address.target_flags)
@@ -238,6 +242,12 @@ impl Printer<'_> {
         match &memory.base {
             Pointee::Unknown => self.text("unknown-address"),
             Pointee::Stack(slot) => self.stack_slot(*slot),
+            Pointee::Ir(text) if let Some(name) = text.strip_prefix("%ir.") => {
+                self.text("%ir.").text(&respelled(name))
+            }
+            Pointee::Ir(text) if let Some(name) = text.strip_prefix('@') => {
+                self.text("@").text(&respelled(name))
+            }
             Pointee::Ir(text) | Pointee::Pseudo(text) => self.text(text),
         }
         .offset(memory.offset);

@@ -17,8 +17,8 @@ pub struct Style {
     pub simplify: bool,
     /// Prints `G_POISON` as `G_IMPLICIT_DEF`.
     pub for_llc: bool,
-    /// Gives each result its type. llc prints `%a:_(s8), %b:_ =`, but cannot read it.
-    pub types_all_results: bool,
+    /// Avoids what llc prints but cannot read: `%a:_(s8), %b:_ =`, and `+inf` in LLVM 23.
+    pub is_readable_by_llc: bool,
 }
 
 /// One line, with no indentation and no line end.

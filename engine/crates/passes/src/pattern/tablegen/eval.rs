@@ -353,7 +353,8 @@ impl<'a> Evaluator<'a, '_> {
 
     pub(super) fn descend(&mut self, span: Span) -> Result<()> {
         self.depth += 1;
-        if self.depth > NESTING { Err(too_deep(span)) } else { self.burn(1, span) }
+        // The statement and the innermost value are no levels of nesting.
+        if self.depth > NESTING + 2 { Err(too_deep(span)) } else { self.burn(1, span) }
     }
 
     pub(super) fn ascend(&mut self) {

@@ -1,6 +1,11 @@
 //! Undoing what editors, mail, reviews and terminals do to pasted text.
 
+mod check_lines;
+mod wrappers;
+
 use std::borrow::Cow;
+
+use wrappers::{dedent, undiff, unfence, unnumber, unquote};
 
 use crate::diag::{Diagnostic, Span};
 use crate::limits;
@@ -12,6 +17,8 @@ pub struct Tidied<'a> {
     origins: Vec<(u32, u32)>,
     undone: Vec<&'static str>,
 }
+
+const CHECK_PREFIXES: &str = "the prefixes and variables of a test's CHECK lines";
 
 /// A line, or what is left of one, with its offset in the pasted text.
 #[derive(Clone, Copy)]
@@ -80,6 +87,11 @@ impl<'a> Tidied<'a> {
         (!list.is_empty()).then(|| Diagnostic::note(format!("tidied away: {list}")))
     }
 
+    /// Whether it holds only a test's CHECK lines, which describe something other than MIR.
+    pub fn is_only_checks(&self) -> bool {
+        check_lines::are_all(&self.text)
+    }
+
     fn undid(&mut self, what: &'static str) {
         if !self.undone.contains(&what) {
             self.undone.push(what);
@@ -89,8 +101,13 @@ impl<'a> Tidied<'a> {
     /// Wrappers nest in any order, as when a mail quotes a fenced diff.
     fn unwrap(&mut self, lines: &mut Vec<Line>) {
         type Unwrap = fn(&mut Vec<Line>) -> bool;
-        const WRAPPERS: [(Unwrap, &str); 3] =
-            [(unquote, "quote marks"), (undiff, "a diff's prefixes"), (unfence, "a code fence")];
+        const WRAPPERS: [(Unwrap, &str); 5] = [
+            (unquote, "quote marks"),
+            (unnumber, "line numbers"),
+            (undiff, "a diff's prefixes"),
+            (unfence, "a code fence"),
+            (check_lines::uncheck, CHECK_PREFIXES),
+        ];
         const DEEPEST: usize = 8;
         if let Some(first) = lines.first_mut().filter(|line| line.text.starts_with('\u{feff}')) {
             first.skip('\u{feff}'.len_utf8());
@@ -108,12 +125,16 @@ impl<'a> Tidied<'a> {
             self.undid("carriage returns");
         }
         let mut text = String::with_capacity(self.text.len());
+        let has_patterns = self.undone.contains(&CHECK_PREFIXES);
         for line in lines {
             self.origins.push((text.len() as u32, line.start as u32));
             let indent = line.text.len() - line.text.trim_start().len();
             let mut done = 0;
             while let Some(character) = line.text[done..].chars().next() {
-                let Some((length, plain, what)) = odd_character(&line.text[done..], done < indent)
+                let rest = &line.text[done..];
+                let syntax = has_patterns.then(|| check_lines::syntax(rest)).flatten();
+                let syntax = syntax.map(|(length, plain)| (length, plain, CHECK_PREFIXES));
+                let Some((length, plain, what)) = syntax.or(odd_character(rest, done < indent))
                 else {
                     text.push(character);
                     done += character.len_utf8();
@@ -135,7 +156,8 @@ fn is_plain(text: &str) -> bool {
     let has = |needle: &str| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
     text.is_ascii()
         && memchr::memchr3(b'\r', b'\t', 0x1b, text.as_bytes()).is_none()
-        && !text.trim_start_matches('\n').starts_with([' ', '>', '+'])
+        && !text.trim_start_matches('\n').starts_with(|c| matches!(c, ' ' | '>' | '+' | '0'..='9'))
+        && !check_lines::are_all(text)
         && !["\n>", "\n+", "```", "~~~"].into_iter().any(has)
 }
 
@@ -182,55 +204,6 @@ fn split(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-/// Keeps the quoted lines, if most are.
-fn unquote(lines: &mut Vec<Line>) -> bool {
-    let quoted = lines.iter().filter(|line| line.text.starts_with('>')).count();
-    let is_mail = 2 * quoted > lines.iter().filter(|line| !line.is_blank()).count();
-    if is_mail {
-        lines.retain(|line| line.text.starts_with('>'));
-        lines.iter_mut().for_each(|line| line.skip(1 + usize::from(line.text.starts_with("> "))));
-    }
-    is_mail
-}
-
-/// Keeps the new side of a diff.
-fn undiff(lines: &mut Vec<Line>) -> bool {
-    let is_hunk_header = |line: &Line| line.text.starts_with("@@ ");
-    let has_prefix = |line: &Line| line.is_blank() || line.text.starts_with(['+', '-', ' ']);
-    let header = lines.iter().position(is_hunk_header);
-    let adds = lines.iter().any(|line| line.text.starts_with('+'));
-    let is_diff = adds && (header.is_some() || lines.iter().all(has_prefix));
-    if is_diff {
-        lines.drain(..header.unwrap_or(0));
-        lines.retain(|line| has_prefix(line) && !line.text.starts_with('-'));
-        lines.retain(|line| !line.text.starts_with("+++ "));
-        lines.iter_mut().for_each(|line| line.skip(1));
-    }
-    is_diff
-}
-
-/// Keeps the first fenced block that looks like code, and drops the prose around it.
-fn unfence(lines: &mut Vec<Line>) -> bool {
-    let is_fence = |line: &Line| ["```", "~~~"].iter().any(|it| line.text.trim().starts_with(it));
-    if !lines.iter().any(is_fence) {
-        return false;
-    }
-    let is_code = |line: &Line| [" = ", "define ", "def "].iter().any(|it| line.text.contains(it));
-    let parts: Vec<&[Line]> = lines.split(is_fence).collect();
-    let mut fenced_first = parts.iter().skip(1).step_by(2).chain(&parts);
-    let code = fenced_first.find(|part| part.iter().any(is_code)).copied();
-    *lines = code.unwrap_or(parts[1]).to_vec();
-    true
-}
-
-fn dedent(lines: &mut [Line]) {
-    let indent = |line: &Line| line.text.chars().take_while(|c| c.is_whitespace()).count();
-    let common = lines.iter().filter(|line| !line.is_blank()).map(indent).min().unwrap_or(0);
-    for line in lines {
-        line.skip(line.text.chars().take(common).map(char::len_utf8).sum());
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -245,6 +218,11 @@ mod tests {
             "Try this:\n```mir\nbody: |\n  %a = COPY $w0\n```\nThanks",
             "Someone wrote:\n> > body: |\n> >   %a = COPY $w0\n",
             "--- a/t.mir\n+++ b/t.mir\n@@ -1,2 +1,2 @@\n body: |\n-  %a = COPY $w1\n+  %a = COPY $w0\n",
+            "     9\tbody: |\n    10\t  %a = COPY $w0\n",
+            "9  body: |\n10   %a = COPY $w0\n",
+            "9: body: |\n10:   %a = COPY $w0\n",
+            "9:body: |\n10:  %a = COPY $w0\n",
+            "```\n 9 | body: |\n10 |   %a = COPY $w0\n```",
             "> ```diff\n> +body: |\n> +  %a = COPY $w0\n> ```\n",
         ] {
             let tidied = Tidied::new(pasted);

@@ -1,0 +1,56 @@
+//! Physical registers that are read before anything has set them, which llc's verifier refuses.
+
+use crate::diag::Diagnostic;
+use crate::mir::{Function, Inst, Marks, Operand, Reg, RegName, Traits};
+
+/// A set of general and vector registers, whatever part of each is meant. Those from `$x16` on are
+/// left out, since a system may reserve them.
+type Units = u64;
+
+/// A warning on the first such read, if the function says that it tracks liveness.
+pub fn first_unset_read(function: &Function) -> Option<Diagnostic> {
+    if !function.properties.tracks_liveness || function.properties.failed_isel {
+        return None;
+    }
+    function.blocks().iter().find_map(|&block| {
+        let live_ins = function.block(block).live_ins.iter();
+        let mut set = live_ins.fold(0, |set, (reg, _)| set | units(function, *reg));
+        let insts = function.insts_in(block).map(|id| &function[id]);
+        for inst in insts.filter(|inst| !inst.has(Traits::DEBUG)) {
+            let is_unset = |reg: &Reg| {
+                let wanted = units(function, *reg);
+                wanted != 0 && wanted & set == 0
+            };
+            if let Some(reg) = reads(inst).find(is_unset) {
+                let name = &function.reg(reg).name;
+                let warning = Diagnostic::warning(format!("{name} is read before it is set"));
+                return Some(
+                    warning.with_help("list it under the block's 'liveins:'").at(inst.span),
+                );
+            }
+            let written = inst.operands.iter().filter(|it| it.is_def()).filter_map(Operand::as_reg);
+            set = written.fold(set, |set, reg| set | units(function, reg));
+        }
+        None
+    })
+}
+
+fn reads(inst: &Inst) -> impl Iterator<Item = Reg> {
+    inst.operands.iter().filter_map(|operand| match *operand {
+        Operand::Reg(reg, state) if !state.marks.intersects(Marks::DEF | Marks::UNDEF) => Some(reg),
+        _ => None,
+    })
+}
+
+fn units(function: &Function, reg: Reg) -> Units {
+    let RegName::Physical(name) = &function.reg(reg).name else { return 0 };
+    let unit = |part: &str| {
+        let (kind, number) = part.split_at_checked(1)?;
+        match (kind, number.parse::<u32>().ok()?) {
+            ("w" | "x", number @ ..=15) => Some(1 << number),
+            ("b" | "h" | "s" | "d" | "q" | "z", number @ ..=31) => Some(1 << (32 + number)),
+            _ => None,
+        }
+    };
+    name.split('_').filter_map(unit).fold(0, |all, unit: Units| all | unit)
+}
