@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::listing::{self, Listed};
 use super::read::{self, Placed, Rule};
 use super::{Case, Selector, Theme};
 use crate::pattern::tablegen::{self, Records};
@@ -12,12 +13,14 @@ pub struct Library {
     vector_prelude: OnceLock<Records<'static>>,
     /// By theme.
     rules: Vec<OnceLock<Vec<Rule>>>,
+    listed: OnceLock<Vec<Listed>>,
 }
 
 impl Library {
     pub fn new(selector: &'static Selector) -> Self {
         let rules = selector.themes.iter().map(|_| OnceLock::new()).collect();
-        Self { selector, prelude: OnceLock::new(), vector_prelude: OnceLock::new(), rules }
+        let (prelude, vector_prelude, listed) = Default::default();
+        Self { selector, prelude, vector_prelude, rules, listed }
     }
 
     pub fn themes(&self) -> impl Iterator<Item = (usize, &'static Theme)> + use<> {
@@ -28,6 +31,10 @@ impl Library {
     pub fn cases(&self) -> impl Iterator<Item = (&'static str, &'static Case)> + use<> {
         let themes = self.selector.cases.iter();
         themes.flat_map(|&(theme, cases)| cases.iter().map(move |case| (theme, case)))
+    }
+
+    pub(super) fn listed(&self) -> &[Listed] {
+        self.listed.get_or_init(|| listing::built_in(self))
     }
 
     pub fn rules(&'static self, theme: usize) -> &'static [Rule] {

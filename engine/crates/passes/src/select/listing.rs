@@ -11,6 +11,7 @@ use crate::combine::Notes;
 use crate::pattern::tablegen;
 
 /// A rule or a case.
+#[derive(Clone)]
 pub struct Listed {
     pub name: Name,
     /// `None` for the user's.
@@ -28,13 +29,18 @@ pub fn list(library: &Library, users: &UsersPatterns) -> Vec<Listed> {
         let (summary, source) = (notes.summary(), Some(notes.definition().into()));
         Listed { name: rule.name.clone(), theme: None, summary, source, span: Some(rule.span) }
     });
-    let built_in = library.themes().flat_map(|(_, theme)| rules_of(theme));
+    let mut seen = FxHashSet::default();
+    let all = own.chain(library.listed().iter().cloned());
+    all.filter(|it| seen.insert(it.name.clone())).collect()
+}
+
+pub fn built_in(library: &Library) -> Vec<Listed> {
+    let rules = library.themes().flat_map(|(_, theme)| rules_of(theme));
     let cases = library.cases().map(|(theme, case)| {
         let summary = case.summary.into();
         Listed { name: case.name.into(), theme: Some(theme), summary, source: None, span: None }
     });
-    let mut seen = FxHashSet::default();
-    own.chain(built_in).chain(cases).filter(|it| seen.insert(it.name.clone())).collect()
+    rules.chain(cases).collect()
 }
 
 fn rules_of(&Theme { name: theme, text, .. }: &'static Theme) -> Vec<Listed> {

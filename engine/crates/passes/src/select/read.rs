@@ -53,9 +53,9 @@ pub fn rules<'a>(
     let rule = |(index, (statement, span)): (usize, &Placed)| {
         let mut patterns = Vec::new();
         for record in records.of_statement(index).iter().filter(|record| record.is_a("Pat")) {
-            match (Reader { records, hooks, names: Vec::new(), mentions: Vec::new(), parts: 0 })
-                .patterns(record)
-            {
+            let (names, mentions) = Default::default();
+            let mut reader = Reader { records, hooks, names, mentions, parts: 0 };
+            match reader.patterns(record) {
                 Ok(found) => patterns.extend(found),
                 Err(error) => return Some(Err(*error)),
             }
