@@ -103,7 +103,14 @@ impl Editor {
             inst.operands.push(Operand::def(self.dst_reg(result)));
         }
         inst.operands.extend(operands.iter().cloned());
-        self.insert(inst)
+        if !matches!(opcode, Opcode::Constant | Opcode::Fconstant) {
+            return self.insert(inst);
+        }
+        // A new constant has no debug location, since CSE shares it between source lines.
+        let location = self.debug_location.take();
+        let constant = self.insert(inst);
+        self.debug_location = location;
+        constant
     }
 
     /// Builds with no folding and no CSE, as LLVM does where it makes a plain builder of its own.

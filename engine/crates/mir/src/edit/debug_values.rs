@@ -10,7 +10,7 @@ impl Editor {
     pub(super) fn salvage_debug_values(&mut self, id: InstId) {
         let [result, source] = self[id].regs();
         let widths = match self[id].opcode {
-            Opcode::Copy if self.is_virtual(source) => None,
+            Opcode::Copy => None,
             Opcode::Trunc if self.ty(source).is_scalar() => {
                 Some([source, result].map(|reg| self.ty(reg).bits()))
             }
@@ -18,7 +18,7 @@ impl Editor {
         };
         for user in self.debug_users(result).collect::<Vec<_>>() {
             let expression = match (widths, &self[user].operands[..]) {
-                (None, _) => None,
+                (None, [_, Operand::Reg(..), ..]) => None,
                 (Some(widths), [_, Operand::Reg(..), _, Operand::Verbatim(old)]) => {
                     truncating(old, widths)
                 }

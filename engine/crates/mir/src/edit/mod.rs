@@ -180,6 +180,11 @@ impl Editor {
     /// Erases an instruction that nothing uses any more.
     pub fn erase_dead(&mut self, id: InstId) {
         self.salvage_debug_values(id);
+        self.discard(id);
+    }
+
+    /// The same, and debug information that names its result loses track of the value.
+    pub fn discard(&mut self, id: InstId) {
         self.erase_because(id, Erasure::Dead);
     }
 

@@ -72,12 +72,17 @@ impl Editor {
 
     fn literal(&mut self, opcode: Opcode, dst: Dst, value: Operand) -> Reg {
         let ty = self.dst_ty(dst);
-        // Constants have no debug location, since CSE shares them between source lines.
-        let location = self.debug_location.take();
-        let scalar = if ty.is_vector() { ty.element().into() } else { dst };
-        let element = self.value(opcode, scalar, &[value], Flags::NONE);
-        self.debug_location = location;
-        if ty.is_vector() { self.splat_of(dst, element) } else { element }
+        if !ty.is_vector() {
+            return self.value(opcode, dst, &[value], Flags::NONE);
+        }
+        if self.is_sharing {
+            let lane = self.value(opcode, ty.element().into(), &[value], Flags::NONE);
+            return self.splat_of(dst, lane);
+        }
+        // LLVM's plain builder leaves the debug location on this one.
+        let lane = self.new_reg(ty.element());
+        self.insert(Inst::new(opcode, [Operand::def(lane), value]));
+        self.splat_of(dst, lane)
     }
 
     pub fn constant_vector(&mut self, dst: impl Into<Dst>, lanes: &[Int]) -> Reg {

@@ -182,7 +182,7 @@ impl Driver<'_> {
         while let Some(next) = self.dead.pop() {
             if e.contains(next) && e.is_dead(next) {
                 self.suspect_operands(e, next);
-                e.erase_dead(next);
+                e.discard(next);
             }
         }
     }

@@ -35,7 +35,9 @@ fn start_arguments(s: &mut Selecting, root: &Inst) -> Option<()> {
         s.make_in(reg_class!(gpr64), op!(ADDXri), [Operand::Stack(slot), size.into(), 0.into()])
     };
     if s.config.subtarget.os == Os::Darwin {
-        let start = end_of(s, (areas[0].0, 0));
+        // Only under `win64cc` are any registers saved, and then they come first.
+        let [(on_stack, _), (saved, saved_bytes), _] = areas;
+        let start = end_of(s, (if saved_bytes > 0 { saved } else { on_stack }, 0));
         let store = s.emit(op!(STRXui), &[], operands![start, list, 0]);
         s.with_memory_of(store, root);
         return Some(());
