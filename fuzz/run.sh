@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fuzzes one target, seeded with the project's own inputs. Needs `cargo install cargo-fuzz`.
-# usage: fuzz/run.sh mir|ir|rules|links|passes [SECONDS]
+# usage: fuzz/run.sh mir|ir|rules|cxx|links|passes [SECONDS]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 target=$1 corpus=corpus/$1
@@ -9,6 +9,7 @@ case $target in
   mir) find ../tests -name '*.mir' -size -8k -exec cp {} "$corpus" \; ;;
   ir) find ../tests -name '*.ll' -exec cp {} "$corpus" \; ;;
   rules) find ../engine/crates ../tests -name '*.td' -size -8k -exec cp {} "$corpus" \; ;;
+  cxx) csplit -sz -f "$corpus/seed" ../tests/compiled/helpers.cpp '/^  if/' '{*}' ;;
   links)
     cp ../engine/tests/links/* "$corpus"
     echo '{"request":{"input":"%0:_(s8) = G_POISON","rules":"","options":{"triple":"arm64",

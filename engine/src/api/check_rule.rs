@@ -91,7 +91,7 @@ fn combine_inputs(request: &Request, info: RuleInfo) -> Inputs {
         let error = Diagnostic::error(format!(
             "gisel does not implement the C++ in {rule}, so it cannot be checked"
         ));
-        let help = "in a run, the built-in rule of that name stands for it. docs/rules.md lists the C++ that runs";
+        let help = "in a run, the built-in rule of that name stands for it. docs/cxx.md lists the C++ that runs";
         return Err(vec![error.with_help(help)]);
     }
     let pass = info.passes.first().map_or(Pass::Prelegalizer, |&(pass, _)| pass);

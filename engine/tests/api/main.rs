@@ -3,6 +3,7 @@
 mod args;
 mod checker;
 mod command;
+mod cxx;
 mod damage;
 mod fuzzed;
 mod hunt;

@@ -14,7 +14,8 @@ use super::{Miss, OwnRule, Responder, RuleReport, patterns};
 const MOST_LISTED: usize = 30;
 
 pub fn list(known: &KnownRules, text: &str) -> Vec<OwnRule> {
-    let (tidied, lines) = (Tidied::new(text), Lines::of(text));
+    let tablegen = gisel_passes::pattern::Sources::of(text).tablegen;
+    let (tidied, lines) = (Tidied::new(&tablegen), Lines::of(text));
     let rules = known.users_rules.iter().map(|rule| OwnRule {
         name: rule.name.to_string(),
         line: lines.number(tidied.locate(rule.name_span)),

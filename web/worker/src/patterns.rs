@@ -68,8 +68,9 @@ pub fn own(text: &str, release: Release) -> Vec<OwnRule> {
     if users.rules.is_empty() {
         return Vec::new();
     }
+    let tablegen = gisel_passes::pattern::Sources::of(text).tablegen;
     let (built_in, tidied, lines) =
-        (Patterns::with("", release), Tidied::new(text), Lines::of(text));
+        (Patterns::with("", release), Tidied::new(&tablegen), Lines::of(text));
     let rules = users.rules.iter().map(|rule| OwnRule {
         name: rule.name.to_string(),
         line: lines.number(tidied.locate(rule.span)),

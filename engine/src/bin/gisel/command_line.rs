@@ -82,6 +82,7 @@ impl CommandLine {
                 Some("version") => line.command = Command::Version,
                 Some("o-") => line.flags.push(("o", "-".into())),
                 Some(flag) => line.flags.push(read_flag(command, flag, &mut others)?),
+                None if command == Command::Rules => line.flags.push(("rules", arg)),
                 None if line.operand.is_none() => line.operand = Some(arg),
                 None => {
                     return Err(messages::usage(&format!("'{arg}' is one input too many"), None));

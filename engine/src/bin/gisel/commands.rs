@@ -16,6 +16,7 @@ use crate::{Status, files, hunt, rules, verdicts};
 struct Job {
     line: CommandLine,
     request: Request,
+    rule_files: Vec<files::Part>,
 }
 
 fn help() -> String {
@@ -60,13 +61,10 @@ impl Job {
         if line.operand.is_none() && std::io::stdin().is_terminal() {
             return Err(messages::usage("no input file", Some("gisel --help shows how to use it")));
         }
-        if line.values("rules").count() > 1 {
-            return Err(messages::usage("--rules takes one file", Some("join them with cat")));
-        }
         let input = files::read(line.operand.as_deref().unwrap_or("-"))?;
         let mut request = Request::new(input, line.options.clone());
-        request.rules = line.flag("rules").map(files::read).transpose()?.unwrap_or_default();
-        Ok(Self { line, request })
+        let rule_files = files::join(line.values("rules"), &mut request.rules)?;
+        Ok(Self { line, request, rule_files })
     }
 
     fn without_input(line: CommandLine) -> Result<Self, Status> {
@@ -75,8 +73,8 @@ impl Job {
             return Err(messages::usage("this command makes its own input", Some(&help)));
         }
         let mut request = Request::new("", line.options.clone());
-        request.rules = line.flag("rules").map(files::read).transpose()?.unwrap_or_default();
-        Ok(Self { line, request })
+        let rule_files = files::join(line.values("rules"), &mut request.rules)?;
+        Ok(Self { line, request, rule_files })
     }
 
     fn from_link(mut line: CommandLine) -> Result<Self, Status> {
@@ -86,12 +84,12 @@ impl Job {
             None => return Err(messages::usage("replay needs a link", None)),
         };
         let link = Link::decode(&link).map_err(refused)?;
-        Ok(Self { line, request: link.request })
+        Ok(Self { line, request: link.request, rule_files: Vec::new() })
     }
 
     fn show(&self, diagnostics: &[Diagnostic]) -> Result<(), Status> {
         let input = self.line.operand.as_deref().unwrap_or("-");
-        let rules = self.line.flag("rules").unwrap_or("<rules>");
+        let rules = &self.rule_files;
         messages::show(diagnostics, &self.request, &Names { input, rules })
     }
 
@@ -242,15 +240,18 @@ impl Job {
     }
 }
 
-/// Lists the rules of a file, or with no file the built-in ones.
+/// Lists the rules of some files, or with no file the built-in ones.
 fn list_rules(line: &CommandLine) -> Result<Status, Status> {
-    let (mut request, path) = (Request::default(), line.operand.as_deref());
-    request.rules = path.map(files::read).transpose()?.unwrap_or_default();
-    let list = gisel::rules_in(&request.rules, line.options.llvm);
-    let rules = path.filter(|&path| path != "-").unwrap_or("<stdin>");
-    messages::show(&list.diagnostics, &request, &Names { input: "-", rules })?;
-    let listed = list.rules.iter().filter(|rule| rule.is_users == path.is_some());
-    files::write(line.flag("o"), &rules::list(listed)).map(|()| Status::Done)
+    let (mut request, release) = (Request::default(), line.options.llvm);
+    let parts = files::join(line.values("rules"), &mut request.rules)?;
+    let list = gisel::rules_in(&request.rules, release);
+    messages::show(&list.diagnostics, &request, &Names { input: "-", rules: &parts })?;
+    let listed: Vec<_> = list.rules.iter().filter(|it| it.is_users != parts.is_empty()).collect();
+    let mut text = rules::list(listed.iter().copied());
+    if !parts.is_empty() {
+        text += &rules::tally(&listed, &request.rules, release);
+    }
+    files::write(line.flag("o"), &text).map(|()| Status::Done)
 }
 
 fn refused(error: Diagnostic) -> Status {

@@ -22,6 +22,29 @@ pub fn read(path: &str) -> Result<String, Status> {
         .map_err(|error| messages::failure(path, &error.message, error.help.as_deref()))
 }
 
+/// One of the files that make up a text.
+pub struct Part {
+    pub name: String,
+    pub start: usize,
+}
+
+/// Adds the files to `text`. A comment stands between two, which also ends a diff's last hunk.
+pub fn join<'p>(
+    paths: impl Iterator<Item = &'p str>,
+    text: &mut String,
+) -> Result<Vec<Part>, Status> {
+    let mut parts = Vec::new();
+    for path in paths {
+        if !parts.is_empty() {
+            *text += "\n//---\n\n";
+        }
+        let name = if path == "-" { "<stdin>" } else { path };
+        parts.push(Part { name: name.into(), start: text.len() });
+        *text += &read(path)?;
+    }
+    Ok(parts)
+}
+
 /// Writes to standard output unless a file is named.
 pub fn write(path: Option<&str>, text: &str) -> Result<(), Status> {
     let path = path.unwrap_or("-");

@@ -5,6 +5,7 @@ use std::io::Write;
 use gisel::{Diagnostic, Request, Severity, Source, Span};
 
 use crate::Status;
+use crate::files::Part;
 
 /// More than this many would bury the first, which matters most.
 const MOST_SHOWN: usize = 50;
@@ -13,7 +14,7 @@ const WIDEST_EXCERPT: usize = 160;
 /// What to call the texts of a request.
 pub struct Names<'a> {
     pub input: &'a str,
-    pub rules: &'a str,
+    pub rules: &'a [Part],
 }
 
 pub fn usage(message: &str, help: Option<&str>) -> Status {
@@ -48,11 +49,18 @@ pub fn show(diagnostics: &[Diagnostic], request: &Request, names: &Names) -> Res
 }
 
 fn show_one(diagnostic: &Diagnostic, request: &Request, names: &Names) {
+    let mut span = diagnostic.span;
     let (name, text) = match diagnostic.source {
         Source::Input => {
             (if names.input == "-" { "<stdin>" } else { names.input }, &*request.input)
         }
-        Source::Rules => (names.rules, &*request.rules),
+        Source::Rules => {
+            let offset = span.map_or(0, |span| span.range().start);
+            let part = names.rules.iter().rfind(|part| part.start <= offset);
+            let (name, start) = part.map_or(("<rules>", 0), |part| (&*part.name, part.start));
+            span = span.map(|span| Span::new(offset - start, span.range().end.max(offset) - start));
+            (name, &request.rules[start..])
+        }
         _ => ("gisel", ""),
     };
     let severity = match diagnostic.severity {
@@ -60,7 +68,7 @@ fn show_one(diagnostic: &Diagnostic, request: &Request, names: &Names) {
         Severity::Warning => "warning",
         Severity::Error => "error",
     };
-    let (place, excerpt) = diagnostic.span.map_or((name.to_owned(), String::new()), |span| {
+    let (place, excerpt) = span.map_or((name.to_owned(), String::new()), |span| {
         let (line, column) = span.line_and_column(text);
         (format!("{name}:{line}:{column}"), excerpt(text, span))
     });

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use gisel::{Attempt, Pass, RuleInfo};
+use gisel_aarch64::combines::known_rules;
 use gisel_aarch64::pipeline::combiners;
+use gisel_mir::config::Release;
 
 /// A line for each rule: its number in each pass, its name, its group and what it does.
 pub fn list<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> String {
@@ -27,6 +29,14 @@ pub fn list<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> String {
         };
     }
     text
+}
+
+/// How many of the user's rules need no built-in rule to stand for their code.
+pub fn tally(rules: &[&RuleInfo], text: &str, release: Release) -> String {
+    let known = known_rules(text, release);
+    let has_stand_in = |name: &str| known.entry(name).is_some_and(|it| it.rule.has_stand_in());
+    let running = rules.iter().filter(|it| it.obstacle.is_none() && !has_stand_in(&it.name));
+    format!("{} of {} rules run from their text\n", running.count(), rules.len())
 }
 
 pub fn attempts(rule: &str, attempts: &[Attempt]) -> String {

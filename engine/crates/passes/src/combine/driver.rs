@@ -47,6 +47,9 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
     let (mut taken, mut recent) = (0, VecDeque::new());
     while let Some(root) = observer.worklist.pop() {
         let found = first_match(selection, editor, &context, root);
+        if let Some(fault) = context.fault() {
+            return Err(fail(editor, root, fault.clone()));
+        }
         if let Some(watch) = watch.as_deref_mut() {
             watch.see(selection, editor, &context, root, found.as_ref().map(|(entry, _)| *entry));
         }
@@ -60,6 +63,10 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
         recent.push_back(entry);
 
         steps::apply(editor, &context, entry, root, rewrite);
+        if let Some(fault) = context.fault() {
+            let span = fault.span.unwrap_or(entry.rule.name_span);
+            return Err(fail(editor, root, fault.clone().at(span)));
+        }
         if entry.is_users() {
             verify_changes(editor, entry)?;
         }

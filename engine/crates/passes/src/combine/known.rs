@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use gisel_cxx::Program;
 use gisel_mir::config::Release;
-use gisel_mir::diag::{Diagnostic, Source};
+use gisel_mir::diag::{Diagnostic, Severity, Source, Span};
+use gisel_mir::limits::MESSAGES;
 use gisel_mir::mir::Name;
 use gisel_mir::text::Tidied;
 use rustc_hash::FxHashMap;
 
 use super::library::Listed;
 use super::{BuiltIn, Combiner, Library, Notes, groups};
-use crate::pattern::{self, Host, Rule};
+use crate::pattern::{self, Host, Rule, Sources};
 use crate::select;
 
 pub struct KnownRules {
@@ -21,7 +23,9 @@ pub struct KnownRules {
     pub users_groups: Vec<(Name, Vec<Name>)>,
     /// What is wrong with the user's text, placed in it as it was given.
     pub diagnostics: Vec<Diagnostic>,
-    /// The user's text, tidied.
+    /// The C++ in the user's text.
+    pub cxx: Arc<Program>,
+    /// The user's TableGen, tidied.
     text: Arc<str>,
     by_name: FxHashMap<Name, usize>,
 }
@@ -54,13 +58,22 @@ impl Entry {
 
 impl KnownRules {
     pub fn new(library: &'static Library, release: Release, users_text: &str) -> Self {
-        let tidied = Tidied::new(users_text);
+        let sources = Sources::of(users_text);
+        let (tidied, cxx) =
+            (Tidied::new(&sources.tablegen), Arc::new(Program::parse(&sources.cxx)));
+        let locate = |code: &str, clause: Span| {
+            let found = tidied.text.get(clause.range()).and_then(|text| text.find(code));
+            let start = found.filter(|_| !code.is_empty()).map(|it| clause.range().start + it);
+            tidied.locate(start.map_or(clause, |start| Span::new(start, start + code.len())))
+        };
         let host = Host {
             guard: &|name| library.guard(name),
             // A rewrite relies on the shape of its own pattern, so only that may call it.
             rewrite: &|_| None,
             built_in: &|name| Some(&*library.get(name, release)?.entry()?.rule),
             is_group: &|name| groups::members(name, release).is_some(),
+            cxx: cxx.clone(),
+            locate: &locate,
             wants_notes: true,
         };
         let file = if users_text.is_empty() {
@@ -70,16 +83,19 @@ impl KnownRules {
             pattern::read(without_patterns.as_deref().unwrap_or(&tidied.text), &host)
         };
         let placed = |diagnostic: Diagnostic| tidied.relocate(diagnostic).about(Source::Rules);
-        let rules =
-            file.rules.into_iter().map(|rule| Rule { obstacle: rule.obstacle.map(placed), ..rule });
-        let users_rules: Vec<_> = rules.map(Arc::new).collect();
+        let users_rules: Vec<_> = file.rules.into_iter().map(Arc::new).collect();
+        let mut diagnostics: Vec<_> = file.diagnostics.into_iter().map(placed).collect();
+        diagnostics.extend(sources.warnings.iter().cloned());
+        let passed_over = cxx.problems.iter().take(MESSAGES).cloned();
+        diagnostics.extend(passed_over.map(|problem| problem.with_severity(Severity::Warning)));
         Self {
             library,
             release,
             by_name: users_rules.iter().map(|rule| rule.name.clone()).zip(0..).collect(),
             users_rules,
             users_groups: file.groups,
-            diagnostics: file.diagnostics.into_iter().map(placed).collect(),
+            diagnostics,
+            cxx,
             text: (*tidied.text).into(),
         }
     }

@@ -25,6 +25,8 @@ impl RuleSource {
             rewrite: &|name| self.rewrite(name),
             built_in: &|_| None,
             is_group: &|_| false,
+            cxx: Default::default(),
+            locate: &|code, _| Span::new(0, code.len()),
             wants_notes: false,
         })
     }

@@ -15,7 +15,7 @@ pub fn apply(
     rewrite: Rewrite,
 ) {
     if !editor.is_tracing() {
-        return rewrite.apply(editor);
+        return rewrite.apply(editor, context);
     }
     let (log, flags) =
         (entry.rule.explain(editor, context, root).unwrap_or_default(), editor[root].flags);
@@ -27,7 +27,7 @@ pub fn apply(
             summary.map(|it| Fact::Summary(it.into())).into_iter().chain(log.facts).collect();
         step.facts.extend(entry.rule.has_stand_in().then_some(Fact::StandIn));
     }
-    rewrite.apply(editor);
+    rewrite.apply(editor, context);
     account_for_flags(editor, root, flags);
 }
 

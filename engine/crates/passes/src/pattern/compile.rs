@@ -3,10 +3,10 @@
 use gisel_mir::diag::{Diagnostic, Span};
 
 use super::clause::{Clause, Kind, Reader};
-use super::cxx::{self, Condition};
 use super::fragment::{Call, written};
 use super::plan::Matched;
 use super::rule::*;
+use super::scripts::{Code, MatchData, script};
 use super::tablegen::{Arg, Record, Result, Value, error};
 use super::tree::{self, Expanded};
 use super::{Host, vocabulary};
@@ -39,13 +39,14 @@ pub fn compile<'r>(reader: &mut Reader<'r>, record: &'r Record<'r>, host: &Host)
         host,
         root_name,
         match_data,
+        is_combined: second.is_none(),
         matches: &matches,
         apply: &apply,
         obstacle: None,
     };
     compiler.check_kinds()?;
     let alternatives = compiler.alternatives()?;
-    let obstacle = compiler.obstacle.or_else(|| predicate_obstacle(record));
+    let obstacle = compiler.obstacle.or_else(|| predicate_obstacle(record, host));
     Ok(Rule {
         name: record.name.clone(),
         span: record.span,
@@ -55,13 +56,17 @@ pub fn compile<'r>(reader: &mut Reader<'r>, record: &'r Record<'r>, host: &Host)
     })
 }
 
-fn predicate_obstacle(record: &Record) -> Option<Diagnostic> {
+fn predicate_obstacle(record: &Record, host: &Host) -> Option<Diagnostic> {
     record.field("Predicates")?.as_list()?.first()?;
-    Some(*error(record.name_span, "gisel does not implement the Predicates of a rule"))
+    let span = (host.locate)("", record.name_span);
+    Some(*error(span, "gisel does not implement the Predicates of a rule"))
 }
 
-/// The root's name, and the names of the match data.
-fn definitions<'r>(reader: &Reader<'r>, record: &'r Record<'r>) -> Result<(&'r str, Vec<&'r str>)> {
+/// The root's name, and the match data.
+fn definitions<'r>(
+    reader: &Reader<'r>,
+    record: &'r Record<'r>,
+) -> Result<(&'r str, Vec<MatchData<'r>>)> {
     let defs =
         record.field("Defs").and_then(Value::as_dag).filter(|&dag| reader.operator(dag) == "defs");
     let defs =
@@ -72,7 +77,13 @@ fn definitions<'r>(reader: &Reader<'r>, record: &'r Record<'r>) -> Result<(&'r s
         let is_data = reader.records.record(value).is_some_and(|it| it.is_a("GIDefMatchData"));
         match reader.records.name(value) {
             Some("root") => roots.push(name),
-            kind if is_data || kind.is_some_and(vocabulary::is_match_data) => data.push(name),
+            kind if is_data || kind.is_some_and(vocabulary::is_match_data) => {
+                let declared = reader.records.record(value).and_then(|it| it.field("Type"));
+                let shared = kind.and_then(vocabulary::match_data_type);
+                let declared = declared.and_then(Value::as_text).map(|text| text.as_str());
+                let text = declared.or(shared).or(kind).unwrap_or_default();
+                data.push(MatchData { name, ty: Code { text, span } });
+            }
             _ => return Err(reader.unexpected("root or match data", value, span)),
         }
     }
@@ -91,7 +102,9 @@ struct Compiler<'c, 'r> {
     record: &'r Record<'r>,
     host: &'c Host<'c>,
     root_name: &'r str,
-    match_data: Vec<&'r str>,
+    match_data: Vec<MatchData<'r>>,
+    /// It is a `(combine …)`, whose code both tests and rewrites.
+    is_combined: bool,
     matches: &'c [Clause<'r>],
     apply: &'c [Clause<'r>],
     obstacle: Option<Diagnostic>,
@@ -184,10 +197,17 @@ impl<'r> Compiler<'_, 'r> {
             }
             None => tree::arrange(clauses, root)?,
         };
-        let guards = self.guards(clauses, &nodes)?;
+        let (mut guards, mut conditions) = (Vec::new(), Vec::new());
+        self.guards(clauses, &nodes, &mut guards, &mut conditions)?;
         let action = match self.applies_code() {
-            true => self.coded_action(&nodes)?,
+            true => self.coded_action(&nodes, &conditions, &mut guards)?,
             false => {
+                for &condition in &conditions {
+                    match script(self.host, &nodes, &[], &[condition], &[]) {
+                        Ok(script) => guards.push(Guard::Cxx(script)),
+                        Err(why) => guards.extend(self.stand_in(*why).map(Guard::BuiltIn)),
+                    }
+                }
                 let clauses: Vec<_> = sources.iter().map(|&index| clauses[index].clause).collect();
                 let (root_name, applied_in_cxx) =
                     (self.root_name, self.record.is_a("AppliedInCxx"));
@@ -223,59 +243,78 @@ impl<'r> Compiler<'_, 'r> {
         })
     }
 
-    fn guards(&mut self, clauses: &[Expanded], nodes: &[Node]) -> Result<Vec<Guard>> {
-        let mut guards = Vec::new();
+    /// Sorts the match's tests into those in C++ and the others.
+    fn guards<'k>(
+        &mut self,
+        clauses: &'k [Expanded],
+        nodes: &[Node],
+        guards: &mut Vec<Guard>,
+        conditions: &mut Vec<Code<'k>>,
+    ) -> Result<()> {
         for Expanded { clause, .. } in clauses {
             if let Kind::HasOneUse = clause.kind {
                 let name = clause.operands[0].name.as_deref().unwrap_or_default();
                 let unknown = || error(clause.span, format!("the match has no ${}", written(name)));
-                guards.push(Guard::Cxx(Condition::one_use(
-                    place_of(nodes, name).ok_or_else(unknown)?,
-                )));
+                guards.push(Guard::OneUse(place_of(nodes, name).ok_or_else(unknown)?));
             }
-            let Some(code) = code(clause) else { continue };
-            self.check_names(code, nodes, clause.span)?;
-            if let Some(guard) = rust_name(code).and_then(self.host.guard) {
+            let Some(text) = code(clause) else { continue };
+            self.check_names(text, nodes, clause.span)?;
+            if let Some(guard) = rust_name(text).and_then(self.host.guard) {
                 self.reader.beyond_llvm(clause.span, "a guard in Rust");
                 guards.push(Guard::Rust(guard));
-                continue;
-            }
-            match cxx::parse(code, nodes) {
-                Ok(condition) => guards.push(Guard::Cxx(condition)),
-                // The built-in that stands for the apply tests its own conditions.
-                Err(why) => {
-                    let built_in = self.stand_in(clause.span, &why);
-                    guards.extend(built_in.filter(|_| !self.applies_code()).map(Guard::BuiltIn));
-                }
+            } else {
+                conditions.push(Code { text, span: clause.span });
             }
         }
-        Ok(guards)
+        Ok(())
     }
 
-    fn coded_action(&mut self, nodes: &[Node]) -> Result<Action> {
+    fn coded_action(
+        &mut self,
+        nodes: &[Node],
+        conditions: &[Code],
+        guards: &mut Vec<Guard>,
+    ) -> Result<Action> {
+        let (host, mut applies) = (self.host, Vec::new());
         for clause in self.apply {
-            self.check_names(code(clause).unwrap_or_default(), nodes, clause.span)?;
+            let text = code(clause).unwrap_or_default();
+            self.check_names(text, nodes, clause.span)?;
+            applies.push(Code { text, span: clause.span });
         }
-        let first = &self.apply[0];
-        Ok(match code(first).and_then(rust_name).and_then(self.host.rewrite) {
+        let action = match rust_name(applies[0].text).and_then(host.rewrite) {
             Some(rewrite) => Action::Rust(rewrite),
-            None => self
-                .stand_in(first.span, "an apply in code")
-                .map_or(Action::Unknown, Action::BuiltIn),
-        })
+            None => {
+                let tests = if self.is_combined { std::mem::take(&mut applies) } else { vec![] };
+                let tests: Vec<_> = conditions.iter().copied().chain(tests).collect();
+                match script(host, nodes, &self.match_data, &tests, &applies) {
+                    Ok(script) => return Ok(Action::Cxx(script)),
+                    Err(why) => self.stand_in(*why).map_or(Action::Unknown, Action::BuiltIn),
+                }
+            }
+        };
+        // What stands for the apply tests its own conditions, after those that can run alone.
+        let uses_data = |it: &&Code| {
+            self.match_data.iter().any(|data| it.text.contains(&*super::cxx::spelling(data.name)))
+        };
+        let alone = conditions.iter().filter(|it| !uses_data(it));
+        guards.extend(alone.flat_map(|&it| script(host, nodes, &[], &[it], &[])).map(Guard::Cxx));
+        Ok(action)
     }
 
     /// The built-in rule that code which cannot run stands for. Without one, the rule cannot run.
-    fn stand_in(&mut self, span: Span, what: &str) -> Option<&'static Rule> {
+    fn stand_in(&mut self, why: Diagnostic) -> Option<&'static Rule> {
         let name = &self.record.name;
         let built_in = (self.host.built_in)(name);
         if built_in.is_some() {
-            let note =
-                || format!("the code in {name} is not run: the built-in {name} stands for it");
-            self.reader.note(self.record.name_span, note);
+            self.reader.note(self.record.name_span, || {
+                let why = &why.message;
+                format!("the code in {name} is not run: the built-in {name} stands for it ({why})")
+            });
         } else if self.obstacle.is_none() {
-            let error = error(span, format!("{name} cannot run: gisel does not implement {what}"));
-            self.obstacle = Some(error.with_help("docs/rules.md lists the C++ that runs"));
+            let message = format!("{name} cannot run: {}", why.message);
+            let help = why.help.clone().unwrap_or("docs/cxx.md lists the C++ that runs".into());
+            let span = why.span.unwrap_or((self.host.locate)("", self.record.name_span));
+            self.obstacle = Some(why.with_message(message).with_help(help).at(span));
         }
         built_in
     }
@@ -285,7 +324,7 @@ impl<'r> Compiler<'_, 'r> {
         let is_known = |name| {
             place_of(nodes, name).is_some()
                 || node_named(nodes, name).is_some()
-                || self.match_data.contains(&name)
+                || self.match_data.iter().any(|data| data.name == name)
         };
         match names.find(|name| !is_known(name)) {
             Some(name) => Err(error(span, format!("the match has no ${}", written(name)))),

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use gisel_mir::analysis::{Dominators, Values};
 use gisel_mir::config::Config;
+use gisel_mir::diag::Diagnostic;
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{BlockId, Function, Inst, InstId, Operand, Reg, RegName};
 use gisel_mir::num::Int;
@@ -25,6 +26,7 @@ pub struct Context<'a> {
     dominators: OnceCell<Dominators>,
     /// By block index, the block that follows it in the function.
     layout: OnceCell<Vec<Option<BlockId>>>,
+    fault: OnceCell<Diagnostic>,
 }
 
 impl<'a> Context<'a> {
@@ -34,9 +36,27 @@ impl<'a> Context<'a> {
         is_before_legalizer: bool,
         is_optimizing: bool,
     ) -> Self {
-        let (dominators, layout) = Default::default();
+        let (dominators, layout, fault) = Default::default();
         let legality = target.legality(config.release);
-        Self { config, target, legality, is_before_legalizer, is_optimizing, dominators, layout }
+        Self {
+            config,
+            target,
+            legality,
+            is_before_legalizer,
+            is_optimizing,
+            dominators,
+            layout,
+            fault,
+        }
+    }
+
+    /// The first mistake that a rule's C++ made, which ends the pass.
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        self.fault.get()
+    }
+
+    pub(super) fn fail(&self, fault: Diagnostic) {
+        self.fault.get_or_init(|| fault);
     }
 }
 
@@ -63,11 +83,17 @@ pub struct Log {
 }
 
 /// What to do about a match.
-pub struct Rewrite(Box<dyn FnOnce(&mut Editor)>);
+pub struct Rewrite(Box<Change>);
+
+type Change = dyn FnOnce(&mut Editor, &Context);
 
 impl Rewrite {
-    pub fn apply(self, editor: &mut Editor) {
-        self.0(editor);
+    pub(super) fn new(change: impl FnOnce(&mut Editor, &Context) + 'static) -> Self {
+        Self(Box::new(change))
+    }
+
+    pub fn apply(self, editor: &mut Editor, context: &Context) {
+        self.0(editor, context);
     }
 }
 
@@ -262,6 +288,6 @@ impl Matcher<'_> {
     /// Does anything, and erases nothing by itself.
     pub fn edit(&self, edit: impl FnOnce(&mut Editor, InstId) + 'static) -> Option<Rewrite> {
         let root = self.root;
-        Some(Rewrite(Box::new(move |editor| edit(editor.at(root), root))))
+        Some(Rewrite::new(move |editor, _| edit(editor.at(root), root)))
     }
 }

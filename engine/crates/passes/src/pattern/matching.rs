@@ -46,7 +46,8 @@ impl<'a> Matcher<'a> {
         self.record_bindings();
         for guard in &alternative.guards {
             match guard {
-                Guard::Cxx(condition) => condition.test(&self)?,
+                Guard::Cxx(script) => script.test(&self)?,
+                &Guard::OneUse(place) => self.one_use(self.reg_at(place))?,
                 Guard::Rust(guard) => guard(&self)?,
                 Guard::BuiltIn(rule) => self.run_any(rule).map(drop)?,
             }
@@ -54,6 +55,7 @@ impl<'a> Matcher<'a> {
         match &alternative.action {
             Action::Build(plan) => self.rewrite_by(plan),
             Action::Rust(rewrite) => rewrite(&self),
+            Action::Cxx(script) => script.rewrite(&self),
             Action::BuiltIn(rule) => self.run_any(rule),
             Action::Unknown => self.unless(None, || "its C++ cannot run".into()),
         }

@@ -16,18 +16,23 @@ mod matching;
 mod plan;
 mod rank;
 pub mod rule;
+mod scripts;
+mod sources;
 pub(crate) mod tablegen;
 mod tree;
 mod vocabulary;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+pub use cxx::listing as cxx_listing;
 pub use definitions::compile_alone;
 pub use feeding::Feeding;
+use gisel_cxx::Program;
 use gisel_mir::diag::{Diagnostic, Source, Span};
 use gisel_mir::mir::Name;
 pub use matcher::{Context, Matcher, Rewrite};
 pub use rule::{Alternative, Rule};
+pub use sources::Sources;
 use tablegen::{Records, Statement, Value};
 pub use vocabulary::words;
 
@@ -42,7 +47,12 @@ pub struct Host<'a> {
     pub rewrite: &'a dyn Fn(&str) -> Option<RewriteFn>,
     pub built_in: &'a dyn Fn(&str) -> Option<&'static Rule>,
     pub is_group: &'a dyn Fn(&str) -> bool,
-    /// Whether to note what `llvm-tblgen-22` would not accept.
+    /// The functions that its code may call.
+    pub cxx: Arc<Program>,
+    /// Where some code is in the text as it was given, from the span of its clause.
+    pub locate: &'a dyn Fn(&str, Span) -> Span,
+    /// Whether the text is the user's, which is checked and gets notes on what
+    /// `llvm-tblgen-22` would not accept.
     pub wants_notes: bool,
 }
 

@@ -1,9 +1,11 @@
 //! A rule as the matcher runs it, with fragments expanded and every name resolved to a place.
 
+use std::sync::Arc;
+
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::mir::{Flags, Name, Opcode, Ty};
 
-use super::cxx::Condition;
+use super::cxx::Script;
 use super::{GuardFn, RewriteFn};
 
 pub struct Rule {
@@ -72,7 +74,8 @@ pub struct Place {
 
 #[derive(Clone)]
 pub enum Guard {
-    Cxx(Condition),
+    Cxx(Arc<Script>),
+    OneUse(Place),
     Rust(GuardFn),
     /// C++ that stands for the conditions of this built-in rule.
     BuiltIn(&'static Rule),
@@ -82,6 +85,8 @@ pub enum Guard {
 pub enum Action {
     Build(Plan),
     Rust(RewriteFn),
+    /// The code of both the match and the apply, which share the match data.
+    Cxx(Arc<Script>),
     /// C++ that stands for what this built-in rule does.
     BuiltIn(&'static Rule),
     /// C++ that cannot run. See [`Rule::obstacle`].
@@ -160,9 +165,10 @@ impl Rule {
 
     /// Whether what it builds inherits no flags, whatever the policy for patterns is.
     pub fn is_applied_in_cxx(&self) -> bool {
-        self.alternatives
-            .iter()
-            .any(|it| matches!(&it.action, Action::Build(plan) if plan.applied_in_cxx))
+        self.alternatives.iter().any(|alternative| match &alternative.action {
+            Action::Build(plan) => plan.applied_in_cxx,
+            action => matches!(action, Action::Cxx(_)),
+        })
     }
 }
 

@@ -64,6 +64,21 @@ pub fn is_match_data(name: &str) -> bool {
     name.ends_with("_matchinfo")
 }
 
+/// The C++ type of the match data that LLVM's many rules share.
+pub fn match_data_type(name: &str) -> Option<&'static str> {
+    Some(match name.strip_suffix("_matchinfo")? {
+        "build_fn" => "BuildFnTy",
+        "unsigned" => "unsigned",
+        "int64" => "int64_t",
+        "register" => "Register",
+        "register_vector" => "SmallVector<Register>",
+        "apint" => "APInt",
+        "constantfp" => "ConstantFP *",
+        "instruction_steps" => "InstructionStepsMatchInfo",
+        _ => return None,
+    })
+}
+
 /// `i32`, `f16`, `v4i32` or `nxv2f64`.
 pub fn value_type(name: &str) -> Option<Ty> {
     let split = name.rfind(['i', 'f'])?;

@@ -24,7 +24,8 @@ pub struct UsersPatterns {
 
 impl UsersPatterns {
     pub fn read(library: &'static Library, text: &str) -> Self {
-        let tidied = Tidied::new(text);
+        let sources = crate::pattern::Sources::of(text);
+        let tidied = Tidied::new(&sources.tablegen);
         let Some([_, ours]) = divide(&tidied.text) else { return Self::default() };
         let statements = tablegen::parse(&ours).unwrap_or_default();
         let results = match read::evaluate(&statements, Some(library.vector_prelude())) {
