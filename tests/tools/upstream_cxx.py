@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
 """Run LLVM's Combine.td with its CombinerHelper*.cpp, and compare with gisel's built-in rules.
 
-The inputs are variants of each rule's example, and all rules are on.
+The inputs are variants of the rules' examples, and all rules are on.
 """
 
 import argparse
-import re
 import subprocess
 import sys
 
@@ -21,20 +20,15 @@ def run(command: list[str], text: str = "") -> subprocess.CompletedProcess[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sources", nargs="*", help="llvm/lib/CodeGen/GlobalISel/CombinerHelper*.cpp")
+    parser.add_argument(
+        "sources", nargs="*", help="llvm/lib/CodeGen/GlobalISel/CombinerHelper*.cpp"
+    )
     parser.add_argument("--gisel", default="target/release/gisel")
-    parser.add_argument("--count", type=int, default=20, help="variants for each rule")
+    parser.add_argument("--count", type=int, default=5000, help="functions")
     options = parser.parse_args()
     files = [RULES, *options.sources]
-    listing = run([options.gisel, "rules", *files])
-    *rows, tally = listing.stdout.splitlines()[1:]
-    cells = [row.split() for row in rows]
-    names = [row[5].rstrip(":") for row in cells if row[0].isdigit()]
-
-    text = ""
-    for name in names:
-        _, functions = generated.split(generated.file(f"variants={name}", range(options.count)))
-        text += "".join(re.sub(r"(?m)^name: +", f"name: {name}.", it) for it in functions)
+    tally = run([options.gisel, "rules", *files]).stdout.splitlines()[-1]
+    text = generated.file("variants", range(options.count))
     command = [options.gisel, *f"{TRIPLE} {PASSES['prelegalizer']} -x mir -o - -".split()]
     built_in = run(command, text)
     from_text = run([*command, "-global-isel-abort=2", *(f"--rules={it}" for it in files)], text)

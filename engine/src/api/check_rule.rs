@@ -3,8 +3,9 @@
 use gisel_aarch64::combines::{Example, known_rules};
 use gisel_aarch64::pipeline::declaration;
 use gisel_check::check::{Settings, StepChecker, Verdict};
-use gisel_mir::diag::Diagnostic;
+use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::text::Tidied;
+use gisel_mir::trace::StepKind;
 use serde::{Deserialize, Serialize};
 
 use super::coverage::Tried;
@@ -51,7 +52,7 @@ pub fn check_rule(request: &Request, rule: &str) -> Result<Vec<RuleCase>, Vec<Di
         Some(info) => combine_inputs(request, info)?,
         None => return Err(vec![known_rules(&request.rules, request.options.llvm).unknown(rule)]),
     };
-    let mut cases = judge(rule, inputs);
+    let mut cases = judge(rule, inputs)?;
     if cases.is_empty() {
         let error = Diagnostic::error(format!(
             "{rule} fired on no input that could be made from its pattern"
@@ -116,15 +117,13 @@ fn combine_inputs(request: &Request, info: RuleInfo) -> Inputs {
     Ok(made.chain(example).map(on).collect())
 }
 
-fn judge(rule: &str, inputs: Vec<(String, Request)>) -> Vec<RuleCase> {
+fn judge(rule: &str, inputs: Vec<(String, Request)>) -> Result<Vec<RuleCase>, Vec<Diagnostic>> {
     let mut cases: Vec<RuleCase> = Vec::new();
     for (label, request) in inputs {
-        cases.extend(first_verdict(&request, rule).map(|(verdict, tried)| RuleCase {
-            label,
-            request,
-            verdict,
-            tried,
-        }));
+        let found = first_verdict(&request, rule)
+            .transpose()
+            .map_err(|mistake| vec![mistake.with_help(format!("the input was {label}"))])?;
+        cases.extend(found.map(|(verdict, tried)| RuleCase { label, request, verdict, tried }));
         let unproved = cases.iter().filter(|case| case.verdict != Verdict::Proved).count();
         if cases.len() == JUDGED
             || unproved == UNPROVED
@@ -133,16 +132,22 @@ fn judge(rule: &str, inputs: Vec<(String, Request)>) -> Vec<RuleCase> {
             break;
         }
     }
-    cases
+    Ok(cases)
 }
 
-/// `None` if the rule does not fire.
-fn first_verdict(request: &Request, rule: &str) -> Option<(Verdict, Tried)> {
+/// `None` if the rule does not fire. A rule that stops the run at once has no good verdict.
+fn first_verdict(request: &Request, rule: &str) -> Option<Result<(Verdict, Tried), Diagnostic>> {
     let (source, mut found) = (Tidied::new(&request.input), Vec::new());
     let outcome = Session::open(request, &source, &mut found)?.run(0, true, &mut found)?;
     let trace = outcome.trace?;
-    let step = trace.steps.iter().position(|step| step.name == rule)?;
+    let mistake = found.into_iter().find(|it| it.is_error() && it.source == Source::Rules);
+    let Some(step) = trace.steps.iter().position(|step| step.name == rule) else {
+        return mistake.map(Err);
+    };
     let settings =
         Settings { undef_inputs: request.options.undef_inputs, target: outcome.config.subtarget };
-    Some((StepChecker::new(&trace, settings).verdict(&trace, step), Tried::of(&trace, step)))
+    let verdict = StepChecker::new(&trace, settings).verdict(&trace, step);
+    let stops = trace.steps.get(step + 1).is_some_and(|next| next.kind == StepKind::Failure);
+    let mistake = mistake.filter(|_| stops && !verdict.is_wrong());
+    Some(mistake.map_or_else(|| Ok((verdict, Tried::of(&trace, step))), Err))
 }

@@ -45,6 +45,14 @@ fn the_library_uses_only_what_it_defines() {
 }
 
 #[test]
+fn a_lambda_sees_the_class_of_a_static_method() {
+    let text = "struct S { static int one() { return 1; }
+                           static int two() { return [] { return one() + one(); }(); } };
+                int f() { return S::two(); }";
+    assert_eq!(outcome(text), "2");
+}
+
+#[test]
 fn mistakes_are_errors_at_their_line() {
     for (body, wanted) in [
         ("std::optional<int> X;\n return *X;", "2: this reads an optional that is empty"),

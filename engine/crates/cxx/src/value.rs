@@ -49,7 +49,12 @@ pub struct List {
 }
 
 pub enum Callable {
-    Lambda { function: Arc<Function>, captured: Vec<(Name, Place)>, this: Option<Place> },
+    Lambda {
+        function: Arc<Function>,
+        class: Name,
+        captured: Vec<(Name, Place)>,
+        this: Option<Place>,
+    },
     Named(Path),
 }
 

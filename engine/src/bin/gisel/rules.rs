@@ -31,12 +31,18 @@ pub fn list<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> String {
     text
 }
 
-/// How many of the user's rules need no built-in rule to stand for their code.
+/// Which of the user's rules have a built-in rule standing for their code, and how many run.
 pub fn tally(rules: &[&RuleInfo], text: &str, release: Release) -> String {
     let known = known_rules(text, release);
-    let has_stand_in = |name: &str| known.entry(name).is_some_and(|it| it.rule.has_stand_in());
-    let running = rules.iter().filter(|it| it.obstacle.is_none() && !has_stand_in(&it.name));
-    format!("{} of {} rules run from their text\n", running.count(), rules.len())
+    let has_stand_in = |name: &&str| known.entry(name).is_some_and(|it| it.rule.has_stand_in());
+    let runnable = rules.iter().filter(|rule| rule.obstacle.is_none()).map(|rule| &*rule.name);
+    let (replaced, running): (Vec<_>, Vec<_>) = runnable.partition(has_stand_in);
+    let mut text = String::new();
+    if !replaced.is_empty() {
+        _ = writeln!(text, "built-in rules stand for: {}", replaced.join(", "));
+    }
+    _ = writeln!(text, "{} of {} rules run from their text", running.len(), rules.len());
+    text
 }
 
 pub fn attempts(rule: &str, attempts: &[Attempt]) -> String {

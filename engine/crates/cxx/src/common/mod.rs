@@ -14,8 +14,14 @@ use crate::{Call, Entry, Listing, Program, Result, Section, Value};
 
 type Native = fn(&mut Call) -> Result<Value>;
 
-static SECTIONS: [Section<Native>; 5] =
-    [containers::SECTION, numbers::SECTION, llt::SECTION, ap_int::SECTION, ap_float::SECTION];
+static SECTIONS: [Section<Native>; 6] = [
+    containers::SECTION,
+    numbers::SECTION,
+    llt::SECTION,
+    ap_int::SECTION,
+    ap_float::SECTION,
+    Section { title: "ConstantRange", header: include_str!("ranges.h"), calls: &[] },
+];
 
 pub(crate) static COMMON: LazyLock<Program> =
     LazyLock::new(|| Program::of_sections(&SECTIONS, true));

@@ -17,6 +17,8 @@ pub(super) struct Setting<'s> {
     pub this: Option<Place>,
     pub template_arguments: &'s [Type],
     pub captured: &'s [(Name, Place)],
+    /// For a lambda, the class of the method that made it.
+    pub class: Option<&'s Name>,
 }
 
 impl<'m> Machine<'m> {
@@ -56,8 +58,9 @@ impl<'m> Machine<'m> {
         match callee {
             Value::Function(callable) => self.deeper(|it| match &**callable {
                 Callable::Named(path) => it.call_named(path, args),
-                Callable::Lambda { function, captured, this } => {
-                    let setting = Setting { this: this.clone(), captured, ..Setting::default() };
+                Callable::Lambda { function, class, captured, this } => {
+                    let (this, class) = (this.clone(), Some(class));
+                    let setting = Setting { this, captured, class, ..Setting::default() };
                     it.enter(function, args, setting)
                 }
             }),
@@ -76,7 +79,8 @@ impl<'m> Machine<'m> {
         let method = self.method(class, &path.name, &args);
         let this = method.and(self.frame.this.clone());
         if let Some(function) = method.or_else(|| self.overload("", &path.name, &args)) {
-            let setting = Setting { this, template_arguments: &path.arguments, captured: &[] };
+            let setting =
+                Setting { this, template_arguments: &path.arguments, ..Setting::default() };
             return self.enter(function, args, setting);
         }
         if names.global(path).is_none() {
@@ -95,7 +99,7 @@ impl<'m> Machine<'m> {
         let object = self.memory.get(&this)?;
         if let Some(function) = self.method(object.class(), &path.name, &args) {
             let template_arguments = &path.arguments;
-            let setting = Setting { this: Some(this), template_arguments, captured: &[] };
+            let setting = Setting { this: Some(this), template_arguments, ..Setting::default() };
             return self.enter(function, args, setting);
         }
         match (object, object.field(&path.name)) {
@@ -205,13 +209,10 @@ impl<'m> Machine<'m> {
         args: Vec<Held>,
         setting: Setting,
     ) -> Result<Held> {
-        // A lambda's class is that of the method that made it.
-        let this = setting.this.as_ref().and_then(|this| self.memory.get(this).ok());
-        let class = this.filter(|_| function.name.is_empty()).map(|this| this.class().into());
         let frame = Frame {
             origin: Some(function.origin.clone()),
             base: 0,
-            class: class.unwrap_or_else(|| function.class.clone()),
+            class: setting.class.unwrap_or(&function.class).clone(),
             this: setting.this,
             result: function.result.clone(),
         };

@@ -241,6 +241,7 @@ impl Machine<'_> {
             captured.push((capture.name.clone(), self.place_of(held)));
         }
         let (function, this) = (lambda.function.clone(), self.frame.this.clone());
-        Ok(Value::Function(Arc::new(Callable::Lambda { function, captured, this })))
+        let class = self.frame.class.clone();
+        Ok(Value::Function(Arc::new(Callable::Lambda { function, class, captured, this })))
     }
 }

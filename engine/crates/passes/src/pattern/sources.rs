@@ -85,8 +85,9 @@ fn new_side(given: &str) -> (Vec<u8>, Vec<Hunk>) {
         start = range.end;
         let is_header = is_diff && HEADERS.iter().any(|header| line.starts_with(header));
         if let Some(path) = line.strip_prefix("+++ ").filter(|_| is_diff) {
-            let extension = path.split('\t').next().and_then(|it| it.trim().rsplit('.').next());
-            is_code = matches!(extension, Some("td" | "cpp" | "cc" | "h" | "inc"));
+            let name = path.split('\t').next().unwrap_or_default().trim();
+            let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+            is_code = matches!(extension, None | Some("td" | "cpp" | "cc" | "h" | "inc"));
         }
         is_in_hunk &= !is_header && line.starts_with([' ', '+', '-', '\\', '\n', '\r']);
         let is_gone = is_in_hunk && (!is_code || line.starts_with(['-', '\\']));

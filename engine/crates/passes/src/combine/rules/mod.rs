@@ -22,7 +22,7 @@ mod overflow;
 mod pointers;
 mod poison;
 mod range;
-mod reciprocal;
+pub(crate) mod reciprocal;
 mod saturation;
 mod selects;
 mod shifts;

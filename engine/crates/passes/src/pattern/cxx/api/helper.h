@@ -13,8 +13,6 @@ struct LshrOfTruncOfLshr { bool Mask = false; APInt MaskVal; Register Src; APInt
 
 class CombinerHelper {
   enum class SelectPatternNaNBehaviour { NOT_APPLICABLE, RETURNS_NAN, RETURNS_OTHER, RETURNS_ANY };
-  // Only for its default, which a source file without its header lacks.
-  bool canCombineFMadOrFMA(MachineInstr &, bool &, bool &, bool &, bool CanReassociate = false);
 
   MachineIRBuilder &getBuilder() { return Builder; }
   GISelValueTracking *getValueTracking() { return VT; }
@@ -37,6 +35,15 @@ class CombinerHelper {
   bool isCastFree(unsigned Opcode, LLT To, LLT From) {
     if (Opcode == G_TRUNC) return getTargetLowering().isTruncateFree(From, To);
     return (Opcode == G_ZEXT || Opcode == G_ANYEXT) && getTargetLowering().isZExtFree(From, To);
+  }
+  bool canCombineFMadOrFMA(MachineInstr &MI, bool &IsAlwaysAllowed, bool &HasFMAD, bool &IsAggressive, bool Reassociates = false) {
+    TargetLowering TLI;
+    LLT Ty = MI.ty_(0);
+    HasFMAD = !isPreLegalize() && TLI.isFMADLegal(MI, Ty);
+    IsAlwaysAllowed = HasFMAD || fusesFreely_();
+    IsAggressive = TLI.enableAggressiveFMAFusion(Ty);
+    bool Pays = HasFMAD || (TLI.isFMAFasterThanFMulAndFAdd(MF, Ty) && isLegalOrBeforeLegalizer({G_FMA, {Ty}}));
+    return Pays && (IsAlwaysAllowed || MI.getFlag(FmContract)) && (!Reassociates || MI.getFlag(FmReassoc));
   }
   bool dominates(MachineInstr &Def, MachineInstr &Use) { return MDT.dominates(&Def, &Use); }
 
@@ -77,6 +84,11 @@ class CombinerHelper {
   void replaceInstWithUndef(MachineInstr &MI) { Builder.buildUndef(MI.getReg(0)); eraseInst(MI); }
 };
 CombinerHelper Helper;
+
+bool isContractableFMul(MachineInstr &MI, bool IsAlwaysAllowed) { return MI.getOpcode() == G_FMUL && (IsAlwaysAllowed || MI.getFlag(FmContract)); }
+bool hasMoreUses(MachineInstr &A, MachineInstr &B, MachineRegisterInfo) {
+  return MRI.use_nodbg_instructions(A.getReg(0)).size() > MRI.use_nodbg_instructions(B.getReg(0)).size();
+}
 
 // A guard may leave out `MRI.` and `Helper.` before these.
 LLT getType(Register Reg) { return MRI.getType(Reg); }

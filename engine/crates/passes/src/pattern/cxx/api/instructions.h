@@ -66,6 +66,7 @@ class MachineInstr {
   bool isDereferenceableInvariantLoad() {
     return mayLoad() && !mayStore() && hasOneMemOperand() && memoperands()[0].isConstant_();
   }
+  void removeFromParent() { eraseFromParent(); }
   bool isCopy() { return getOpcode() == COPY; }
   bool mayLoadOrStore() { return mayLoad() || mayStore(); }
   bool isLoadFoldBarrier() { return mayStore() || isCall() || hasUnmodeledSideEffects(); }

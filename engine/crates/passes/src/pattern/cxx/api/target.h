@@ -24,6 +24,10 @@ struct AddrMode { int64_t BaseOffs = 0; bool HasBaseReg = false; int64_t Scale =
 class TargetLowering {
   bool isDesirableToCommuteWithShift(MachineInstr &, bool) { return true; }
   bool isDesirableToPullExtFromShl(MachineInstr &) { return false; }
+  bool isBeneficialToExpandPowI(int64_t Exponent, bool IsForSize) {
+    uint64_t Size = abs(Exponent);
+    return !IsForSize || popcount(Size) + Log2_64(Size) < 7;
+  }
   unsigned combineRepeatedFPDivisors() { return 3; }
   bool allowsMemoryAccess(LLVMContext, DataLayout, LLT Ty, MachineMemOperand &Access, unsigned *Fast = nullptr) {
     bool IsAligned = Access.align_() >= min(PowerOf2Ceil(Ty.getSizeInBytes()), 16ull);
@@ -43,6 +47,9 @@ class TargetLowering {
 };
 bool isConstTrueVal(TargetLowering TLI, int64_t Value, bool IsVector, bool IsFP) { return Value == getICmpTrueVal(TLI, IsVector, IsFP); }
 bool isConstFalseVal(TargetLowering, int64_t Value, bool, bool) { return Value == 0; }
+
+struct UnsignedDivisionByConstantInfo { APInt Magic; bool IsAdd; unsigned PostShift, PreShift; };
+struct SignedDivisionByConstantInfo { APInt Magic; unsigned ShiftAmount; };
 
 class TargetSubtargetInfo {
   TargetLowering *getTargetLowering() { return TargetLowering(); }

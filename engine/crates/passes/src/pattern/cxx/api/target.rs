@@ -1,10 +1,12 @@
 //! What code asks of the target, of its legality table, and of an access to memory.
 
-use gisel_cxx::{Call, Result, Section, Value, require};
+use gisel_cxx::{Call, Result, Section, Value, error, require};
 use gisel_mir::config::FpContract;
 use gisel_mir::mir::{Access, AtomicOrdering, MemOperand, Opcode, Ty};
+use gisel_mir::num::Int;
 
 use super::{Combine, Native};
+use crate::combine::rules::reciprocal::{Signed, Unsigned};
 use crate::legality::{Action, Query};
 use crate::target::Fusing;
 
@@ -54,6 +56,19 @@ pub const SECTION: Section<Native> = Section {
         ("bool MachineMemOperand::isConstant_()", |_, c| {
             let fixed = Access::INVARIANT | Access::DEREFERENCEABLE;
             read(c, |it| it.access.contains(fixed) && it.is_unordered())
+        }),
+        ("auto UnsignedDivisionByConstantInfo::get(APInt, unsigned = 0)", |_, c| {
+            let (divisor, zeros) = (divisor(c)?, c.unsigned(1)?);
+            require(zeros <= divisor.leading_zeros(), || "too many leading zeros".into())?;
+            let found = Unsigned::new(&divisor, zeros).ok_or_else(|| error(NO_MULTIPLIER))?;
+            let Unsigned { factor, overflows, post_shift, pre_shift } = found;
+            let fields = vec![factor.into(), overflows.into(), post_shift.into(), pre_shift.into()];
+            c.machine.record("UnsignedDivisionByConstantInfo", fields)
+        }),
+        ("auto SignedDivisionByConstantInfo::get(APInt)", |_, c| {
+            let found = Signed::new(&divisor(c)?).ok_or_else(|| error(NO_MULTIPLIER))?;
+            let fields = vec![found.factor.into(), found.shift.into()];
+            c.machine.record("SignedDivisionByConstantInfo", fields)
         }),
         ("bool allowsMisaligned_()", |h, _| {
             Ok(h.context.target.costs().allows_misaligned().into())
@@ -110,6 +125,15 @@ pub fn access_of(value: &Value) -> Result<&MemOperand> {
 
 fn read<T: Into<Value>>(c: &Call, get: impl FnOnce(&MemOperand) -> T) -> Result<Value> {
     Ok(get(access_of(c.this()?)?).into())
+}
+
+const NO_MULTIPLIER: &str = "no multiplier stands for this divisor";
+
+fn divisor(c: &mut Call) -> Result<Int> {
+    let divisor = c.ap_int(0)?;
+    require(!divisor.is_zero(), || NO_MULTIPLIER.into())?;
+    c.machine.spend((divisor.width() as usize / 16).saturating_pow(3))?;
+    Ok(divisor)
 }
 
 fn fusing(h: &Combine, ty: Ty) -> Fusing {
