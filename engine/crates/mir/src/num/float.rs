@@ -278,9 +278,9 @@ impl Float {
         let sign = if self.is_negative() { '-' } else { '+' };
         match self.bits() & (self.format.quiet_bit() - 1) {
             _ if self.is_infinite() => format!("{sign}inf"),
-            payload if self.is_signalling() => format!("{sign}snan({payload:#x})"),
+            payload if self.is_signalling() => format!("{sign}snan({payload:#X})"),
             0 if self.is_nan() => format!("{sign}qnan"),
-            payload if self.is_nan() => format!("{sign}nan({payload:#x})"),
+            payload if self.is_nan() => format!("{sign}nan({payload:#X})"),
             _ => {
                 let short = with_format!(self.format, F => format!("{:#1$.6}", F::from_bits(self.bits()), 0));
                 match Self::from_decimal(self.format, &short) == Some(self) {
