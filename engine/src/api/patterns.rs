@@ -20,7 +20,7 @@ pub(super) fn select(request: &Request, found: &mut Vec<Diagnostic>) -> Option<R
 
 pub(super) fn list(users: &str, release: Release, found: &mut Vec<Diagnostic>) -> Vec<RuleInfo> {
     let Some(rules) = with_users(users, release, found, true) else { return Vec::new() };
-    let describe = |Listed { name, theme, summary, source, .. }| {
+    let describe = |Listed { name, theme, summary, fault, source, .. }| {
         let rule = rules.named(&name);
         let has = |release| rule.is_none_or(|rule| rule.patterns_in(release).next().is_some());
         let releases = Release::VALUES.iter().map(|&(release, _)| release);
@@ -31,7 +31,7 @@ pub(super) fn list(users: &str, release: Release, found: &mut Vec<Diagnostic>) -
             group: theme.map(str::to_owned),
             passes: vec![(PASS, None)],
             summary,
-            fault: None,
+            fault,
             is_pattern: source.is_some(),
             source: source.unwrap_or_default(),
             is_proposal: false,

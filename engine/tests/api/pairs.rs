@@ -101,3 +101,8 @@ fn typed() {
 fn ir() {
     check(include_str!("../../../tests/pairs/ir.pairs"));
 }
+
+#[test]
+fn selected() {
+    check(include_str!("../../../tests/pairs/selected.pairs"));
+}

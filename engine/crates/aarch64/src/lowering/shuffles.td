@@ -12,6 +12,7 @@ def form_duplane : ShuffleRule;
 //> %r:_(<4 x s32>) = G_SHUFFLE_VECTOR %x, %y, shufflemask(2, 2, 2, 2)
 
 // A shuffle that reverses the lanes within each 16, 32 or 64 bits is a rev.
+// Fault: LLVM 23 makes one lane of each pair of bytes, which one poison byte poisons whole.
 def rev : ShuffleRule, ChangedIn<23>;
 //> %r:_(<4 x s32>) = G_SHUFFLE_VECTOR %x, %y, shufflemask(1, 0, 3, 2)
 

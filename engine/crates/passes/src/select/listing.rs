@@ -17,6 +17,8 @@ pub struct Listed {
     /// `None` for the user's.
     pub theme: Option<&'static str>,
     pub summary: String,
+    /// What LLVM's version of it gets wrong.
+    pub fault: Option<String>,
     /// Its statement after those of its file that it needs. A case has none.
     pub source: Option<String>,
     /// Where the user's statement is.
@@ -27,7 +29,14 @@ pub fn list(library: &Library, users: &UsersPatterns) -> Vec<Listed> {
     let own = users.rules.iter().map(|rule| {
         let notes = Notes { text: &users.text, span: rule.span };
         let (summary, source) = (notes.summary(), Some(notes.definition().into()));
-        Listed { name: rule.name.clone(), theme: None, summary, source, span: Some(rule.span) }
+        Listed {
+            name: rule.name.clone(),
+            theme: None,
+            summary,
+            fault: None,
+            source,
+            span: Some(rule.span),
+        }
     });
     let mut seen = FxHashSet::default();
     let all = own.chain(library.listed().iter().cloned());
@@ -37,8 +46,15 @@ pub fn list(library: &Library, users: &UsersPatterns) -> Vec<Listed> {
 pub fn built_in(library: &Library) -> Vec<Listed> {
     let rules = library.themes().flat_map(|(_, theme)| rules_of(theme));
     let cases = library.cases().map(|(theme, case)| {
-        let summary = case.summary.into();
-        Listed { name: case.name.into(), theme: Some(theme), summary, source: None, span: None }
+        let (summary, fault) = (case.notes().0.into(), case.notes().1.map(String::from));
+        Listed {
+            name: case.name.into(),
+            theme: Some(theme),
+            summary,
+            fault,
+            source: None,
+            span: None,
+        }
     });
     rules.chain(cases).collect()
 }
@@ -49,7 +65,14 @@ fn rules_of(&Theme { name: theme, text, .. }: &'static Theme) -> Vec<Listed> {
         let name = name_of(statement).filter(|_| is_rule(statement))?.into();
         let notes = Notes { text, span: *span };
         let source = Some(notes.source(helpers(text, &statements[..index], *span).into_iter()));
-        Some(Listed { name, theme: Some(theme), summary: notes.summary(), source, span: None })
+        Some(Listed {
+            name,
+            theme: Some(theme),
+            summary: notes.summary(),
+            fault: notes.fault(),
+            source,
+            span: None,
+        })
     };
     statements.iter().enumerate().filter_map(listed).collect()
 }

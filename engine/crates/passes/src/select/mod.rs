@@ -71,6 +71,14 @@ pub struct Case {
     pub select: fn(&mut Selecting, &Inst) -> Option<()>,
 }
 
+impl Case {
+    /// Its summary, and from `Fault:` in that, what LLVM's version of it gets wrong.
+    fn notes(&self) -> (&'static str, Option<&'static str>) {
+        let parts = self.summary.split_once(" Fault: ");
+        parts.map_or((self.summary, None), |(summary, fault)| (summary, Some(fault)))
+    }
+}
+
 /// When a case is tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {

@@ -98,7 +98,7 @@ impl Rules {
 
     pub(super) fn summary(&self, candidate: &Candidate) -> String {
         match candidate {
-            Candidate::Case(case) => case.summary.into(),
+            Candidate::Case(case) => case.notes().0.into(),
             Candidate::BuiltIn { text, rule, .. } => Notes { text, span: rule.span }.summary(),
             Candidate::Users { rule, .. } => {
                 Notes { text: &self.users.text, span: rule.span }.summary()

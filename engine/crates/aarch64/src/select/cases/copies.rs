@@ -13,7 +13,8 @@ cases! {
     copy: BeforePatterns [Copy]
         "A copy gets a class, and names a part of a register where the sizes differ.";
     same_bits: AfterPatterns [Freeze Inttoptr Bitcast]
-        "The bits stay as they are, so this is a copy.";
+        "The bits stay as they are, so this is a copy. \
+        Fault: a copy of undef is still undef, so a frozen one may differ at each read.";
     phi: BeforePatterns [Phi]
         "A phi gets the class of its bank and size.";
     undefined: AfterPatterns [ImplicitDef]

@@ -18,7 +18,8 @@ cases! {
     any_access: AfterPatterns [Load Zextload Store]
         "The bank and the size in memory choose the instruction, whatever the type.";
     indexed_access: AfterPatterns [IndexedLoad IndexedSextload IndexedZextload IndexedStore]
-        "The access also adds a constant to its address, before or after.";
+        "The access also adds a constant to its address, before or after. \
+        Fault: LLVM 22 stores the whole value, where less was asked for.";
     block_operation: AfterPatterns [Memcpy MemcpyInline Memmove Memset MemsetInline]
         "With MOPS, the processor copies or fills memory itself, and uses up its three operands.";
 }
@@ -110,7 +111,6 @@ fn indexed_access(s: &mut Selecting, root: &Inst) -> Option<()> {
     if root.opcode == IndexedStore {
         let (moved_on, mut value) = (first, second);
         let held = home(s, value)?;
-        // Fault: LLVM 22 stores the whole value, where less was asked for.
         let size = if s.release.truncates_indexed_stores() { size } else { s.ty(value).bits() };
         let moved = held.with_bits(size);
         if held.class()? != moved.class()? {

@@ -39,6 +39,9 @@ impl<'t> Machine<'t> {
             shift_range(&name, ty.element_bits()).contains(&given.into()).then_some(())?;
             amount = Some(given);
         }
+        // These are also given a half with a wider integer, and LLVM does not say what that means.
+        let is_of_one_size = takes_amount && name.contains("CVT") || name.starts_with("FAC");
+        (!is_of_one_size || args.first()?[0].bits.width() == ty.element_bits()).then_some(())?;
         let is_across = combining(&name, 'V').is_some();
         let width = if is_across { args.first()?[0].bits.width() } else { ty.element_bits() };
         let value = self.simd(&Simd { operation, name: &name, args, amount, width })?;
