@@ -54,6 +54,12 @@ const IN_PATTERNS: &[(&str, &str, &str)] = &[
     ("barrier", "DMB 11", "DMB 9"),
 ];
 
+/// Code for the rules whose first examples do not reach the pattern with the fault.
+const INPUTS: [(&str, &str); 2] = [
+    ("float_top_byte", "%r:fpr(s32) = G_FCONSTANT float 2147483648.0\n    $s0 = COPY %r"),
+    ("barrier", "G_FENCE 7, 1"),
+];
+
 /// A rule, and what it is to get wrong in the last instruction of this opcode that it writes.
 /// These rules are in Rust, so the fault is put into the step that the rule took.
 const IN_LOWERING: &[(&str, Opcode, fn(&mut Inst))] = &[
@@ -85,18 +91,21 @@ fn each_fault_in_a_pattern_has_a_counterexample() {
     for &(rule, old, new) in IN_PATTERNS {
         let source = &listed.iter().find(|it| it.name == rule).unwrap().source;
         assert!(source.contains(old), "{rule} no longer has `{old}`:\n{source}");
-        let (request, mut refuted) = (examples(rule), None);
+        let (request, mut refuted) = (examples(rule), Vec::new());
         let mut planted = request.clone();
         planted.rules = source.replacen(old, new, 1);
         gisel::check_steps(&planted, |step| {
             if step.name == rule && step.verdict.is_wrong() {
-                refuted.get_or_insert(step.function);
+                refuted.push(step.function);
             }
         });
-        match refuted.map(|function| verdicts_on(&function, request)) {
-            Some(own) if !own.is_empty() && own.iter().all(passes) => {}
-            Some(own) => failures.push(format!("{rule} itself: {own:?}")),
-            None => failures.push(format!("{rule} with `{new}` is not refuted")),
+        // A pattern of LLVM's may be wrong as it is, which shows nothing here.
+        let was_right = |function: &String| {
+            let own = verdicts_on(function, request.clone());
+            !own.is_empty() && own.iter().all(passes)
+        };
+        if !refuted.iter().any(was_right) {
+            failures.push(format!("{rule} with `{new}` is not refuted"));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -112,7 +121,12 @@ fn examples(name: &str) -> Request {
         examples.filter(|it| !it.features.contains("fp16")).map(|it| it.mir).collect();
     let flags =
         ["-mtriple=aarch64", "-mattr=+lse", "-run-pass=instruction-select", "-global-isel-abort=2"];
-    Request::new(mir, Options::from_args(&flags).unwrap().0)
+    let own = INPUTS.iter().find(|it| it.0 == name).map_or(String::new(), |(_, code)| {
+        format!(
+            "---\nname: own\nlegalized: true\nregBankSelected: true\nbody: |\n  bb.0:\n    {code}\n"
+        )
+    });
+    Request::new(mir + &own, Options::from_args(&flags).unwrap().0)
 }
 
 fn verdicts_on(function: &str, mut request: Request) -> Vec<Verdict> {

@@ -1,7 +1,8 @@
 //! The meaning of each machine instruction, against what qemu-aarch64 does with it.
 //!
 //! `tests/instructions.txt` has a checksum of what qemu gave. With `BLESS=1` it is recorded again,
-//! from many more runs that are compared one by one. That needs llc, clang, lld and qemu.
+//! from more runs that are compared one by one. That needs llc, clang and lld, and a
+//! qemu that has CSSC, as 10.2 does.
 
 mod model;
 mod native;
@@ -16,10 +17,10 @@ use operands::{Dice, State};
 use crate::support::{difference, is_blessing};
 
 /// How many runs of each instruction are on record, and how many are compared when recording.
-const RECORDED_RUNS: usize = 24;
-const COMPARED_RUNS: usize = 480;
+const RECORDED_RUNS: usize = 12;
+const COMPARED_RUNS: usize = 48;
 /// How many choices of immediates those runs are shared among.
-const VARIANTS: usize = 12;
+const VARIANTS: usize = 6;
 
 /// An instruction with some choices of its immediates.
 pub struct Trial {

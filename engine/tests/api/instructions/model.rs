@@ -127,7 +127,7 @@ impl Subject {
             let slot = &mut after.0[State::RESULTS + index * State::SLOT..];
             slot.iter_mut().zip(value.iter().flat_map(bytes_of)).for_each(|(to, byte)| *to = byte);
         }
-        for offset in reach {
+        for offset in reach.filter(|_| self.opcode.traits().contains(Traits::STORES)) {
             after.0[offset] = bytes_of(&machine.memory.read(&pointer(offset), byte(0)))[0];
         }
         after.0[State::FLAGS + 3] =

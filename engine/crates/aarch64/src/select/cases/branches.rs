@@ -16,7 +16,8 @@ cases! {
     branch_on_zero: AfterPatterns [Brcond]
         "The branch tests a register for zero itself.";
     branch_on_flags: AfterPatterns [Brcond]
-        "The compare sets the flags just before the branch.";
+        "The compare sets the flags just before the branch. \
+        Fault: under load hardening, a plain condition is tested with the mask 3.";
     branch_by_table: AfterPatterns [Brjt]
         "The table holds each block's distance, which is added to a base for an indirect branch.";
 }

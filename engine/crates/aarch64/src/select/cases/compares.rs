@@ -13,7 +13,8 @@ cases! {
     add_compare: BeforePatterns [Add]
         "Adding the result of a compare is a conditional increment.";
     compare: AfterPatterns [Icmp Fcmp]
-        "The compare sets the flags, and a conditional increment of zero reads them.";
+        "The compare sets the flags, and a conditional increment of zero reads them. \
+        Fault: the predicate `true` gives 0.";
 }
 
 fn compare(s: &mut Selecting, root: &Inst) -> Option<()> {

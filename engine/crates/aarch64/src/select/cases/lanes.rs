@@ -20,7 +20,8 @@ cases! {
     split: AfterPatterns [UnmergeValues]
         "The first part is a subregister, and each other is copied out of its lane.";
     extract_lane: AfterPatterns [ExtractVectorElt]
-        "The first lane is a subregister, and any other is copied out.";
+        "The first lane is a subregister, and any other is copied out. \
+        Fault: an index out of range becomes an immediate that has no encoding.";
     table_lookup: AfterPatterns [ShuffleVector]
         "No single instruction does this shuffle, so a table of byte numbers is loaded for tbl.";
 }

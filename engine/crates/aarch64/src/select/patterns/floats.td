@@ -78,6 +78,7 @@ def fused : PatFrags<(ops node:$a, node:$b, node:$c),
                      [(fma node:$a, node:$b, node:$c), (strict_fma node:$a, node:$b, node:$c)]>;
 
 // A fused multiply-add takes in a negation of its product, of its addend or of both.
+// Fault: a negated sum that is zero gets the wrong sign.
 foreach t = Floats in
 let Predicates = t.needs in {
   def fused_multiply_add#t : Pat<(fused t:$a, t:$b, t:$c), (inst<"FMADD", t.letter, "rrr"> $a, $b, $c)>;

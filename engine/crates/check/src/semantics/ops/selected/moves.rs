@@ -39,6 +39,7 @@ impl<'t> Machine<'t> {
         let (width, rest) = number(decoded.form.trim_start_matches('v').strip_prefix('i')?)?;
         let (vector, element) = match (decoded.head, rest, &decoded.regs[..]) {
             ("DUP" | "UMOV" | "SMOV", _, &[vector]) => {
+                self.require_encoding(!rest.ends_with("_idx0") || decoded.imms == [0]);
                 let lane = self.lane(decoded, 0, vector, width)?;
                 return scalar(lane.extend(*decoded.widths.first()?, decoded.head == "SMOV"));
             }
