@@ -30,11 +30,12 @@ fn faults() -> Vec<(String, Request)> {
 #[test]
 fn no_example_is_wrong_unless_its_rule_carries_a_warning() {
     let rules = [Release::Llvm22, Release::Llvm23].map(|it| gisel::rules_in("", it).rules);
+    let mut wrong = Vec::new();
     for rule in rules.into_iter().flatten().filter(|rule| rule.fault.is_none()) {
-        for step in rule.example.iter().flat_map(steps).filter(|step| step.name == rule.name) {
-            assert!(!step.verdict.is_wrong(), "{step:?}");
-        }
+        let own = rule.example.iter().flat_map(steps).filter(|step| step.name == rule.name);
+        wrong.extend(own.filter(|step| step.verdict.is_wrong()));
     }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

@@ -76,7 +76,8 @@ impl<'t> Machine<'t> {
             ("rx" | "rx64", Some(&b)) => {
                 let extender = self.field(decoded, 0, 64)?;
                 let (is_signed, size, amount) = (extender >= 32, extender >> 3 & 3, extender & 7);
-                self.require_encoding(amount <= 4);
+                let takes_long = width == 64 && size == 3;
+                self.require_encoding(amount <= 4 && takes_long == (b.width() == 64));
                 b.zext(b.width().min(8 << size)).extend(width, is_signed) << constant(amount)
             }
             _ => return None,

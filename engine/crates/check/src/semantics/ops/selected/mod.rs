@@ -66,7 +66,16 @@ impl<'t> Machine<'t> {
             Self::move_lanes,
             Self::vector,
         ];
-        let outputs = families.into_iter().find_map(|family| family(self, &decoded))?;
+        // A family may judge an immediate before it finds that the instruction is not its own.
+        let hazards = self.hazards.len();
+        let outputs = families.into_iter().find_map(|family| {
+            self.hazards.truncate(hazards);
+            family(self, &decoded)
+        });
+        let Some(outputs) = outputs else {
+            self.hazards.truncate(hazards);
+            return None;
+        };
         (outputs.len() == decoded.widths.len()).then_some(())?;
         let mut results = Vec::new();
         for ((reg, lanes), &width) in decoded.inst.results().zip(outputs).zip(&decoded.widths) {
