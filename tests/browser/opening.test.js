@@ -123,3 +123,26 @@ test("every file that the page loads is in the one folder of its build", async (
   await shows(tab.page.locator(".listing"), "fn ");
   assert.deepEqual([...folders], ["", folder]);
 });
+
+test("a log starts at its first generic dump, and another can be chosen and shared", async () => {
+  /** @type {(title: string, opcode: string) => string} */
+  const dump = (title, opcode) => `# *** IR Dump After ${title} ***:
+# Machine code for function f: IsSSA, TracksLiveness
+bb.0:
+  %0:_(i32) = COPY $w0
+  %1:_(i32) = ${opcode} %0:_, %0:_
+  $w0 = COPY %1:_(i32)
+# End machine code for function f.
+`;
+  const tab = await site.open("");
+  await tab.paste(dump("IRTranslator (irtranslator)", "G_MUL") + dump("Other (other)", "G_ADD"));
+  await shows(tab.steps, "G_MUL");
+  await tab.page.getByRole("combobox", { name: "Dump" }).selectOption("2");
+  await shows(tab.steps, "G_ADD");
+  await tab.press("Share");
+  const other = await site.open(await tab.take());
+  await shows(other.steps, "G_ADD");
+  await other.paste(NEGATE);
+  await shows(other.steps, "mul_by_neg_one");
+  await other.page.locator(".in-force").waitFor({ state: "hidden" });
+});

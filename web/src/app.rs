@@ -277,6 +277,7 @@ impl App {
         let pane = steps::StepsPane {
             functions: store.select(|it| it.run().functions.clone()),
             function: store.select(|it| it.run().function.clone()),
+            dumps: store.select(|it| it.run().dumps.clone()),
             args,
             shown_step,
             verdicts,

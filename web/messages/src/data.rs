@@ -26,9 +26,17 @@ data! {
         pub function: String,
         pub problems: Vec<Problem>,
         pub is_ir: bool,
+        /// Those of the input, if it is a log.
+        pub dumps: Vec<Dump>,
         pub own_rules: Vec<OwnRule>,
         /// `None` if nothing could run. The worker then keeps the last run.
         pub timeline: Option<Timeline>,
+    }
+
+    pub struct Dump {
+        pub title: String,
+        /// Whether it is read when none is chosen.
+        pub is_default: bool,
     }
 
     /// One of the user's rules.

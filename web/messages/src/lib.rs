@@ -10,7 +10,7 @@ pub use gisel_mir::config::{Choice, Release};
 pub use gisel_mir::diag::{Severity, Source};
 pub use hunt::{Fault, Haul};
 pub use protocol::Call;
-pub use setup::{Args, FIT_PASSES, PASSES, PROPOSALS, PassInfo, Setup};
+pub use setup::{Args, DUMP, FIT_PASSES, PASSES, PROPOSALS, PassInfo, Setup};
 
 /// The most input that the page takes.
 pub const INPUT_BYTES: usize = 32 << 20;

@@ -37,6 +37,9 @@ pub const PROPOSALS: [(&str, &str); 4] = [
 /// The page's own option: MIR starts at the pass that fits it, whichever earlier ones are asked for.
 pub const FIT_PASSES: &str = "--fit-passes";
 
+/// Which of a log's dumps is read, counting from 1.
+pub const DUMP: &str = "--dump=";
+
 const WHOLE_PIPELINE: &str = "--whole-pipeline";
 const RELEASE: &str = "--llvm=";
 const RUN_PASS: &str = "-run-pass=";

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gisel_messages::Args;
+use gisel_messages::{Args, DUMP, Dump};
 use gisel_state::{Verdicts, options};
 use leptos::prelude::*;
 
@@ -13,6 +13,7 @@ use crate::store::Actions;
 pub struct StepsPane {
     pub functions: Signal<Arc<[String]>>,
     pub function: Signal<String>,
+    pub dumps: Signal<Arc<[Dump]>>,
     pub args: Signal<Args>,
     pub shown_step: Signal<usize>,
     pub verdicts: Signal<Verdicts>,
@@ -24,6 +25,7 @@ impl StepsPane {
         view! {
             <section class="pane steps" aria-label="Steps">
                 <div class="bar"><h2>"Steps"</h2>{self.functions()}</div>
+                {move || (self.dumps.read().len() > 1).then(|| self.dumps())}
                 {self.other_options()}
                 {list}
                 {lineage}
@@ -42,6 +44,20 @@ impl StepsPane {
             view! { <option value=name.clone() prop:selected=move || own == *self.function.read()>{name.clone()}</option> }
         };
         view! { <select aria-label="Function" on:change=choose>{move || self.functions.get().iter().map(option).collect_view()}</select> }
+    }
+
+    fn dumps(self) -> impl IntoView {
+        let choose =
+            move |event| self.act.edit_options(|args| args.set(DUMP, &event_target_value(&event)));
+        let option = |(number, dump): (usize, &Dump)| {
+            let (value, is_default) = (number.to_string(), dump.is_default);
+            let is_chosen = move || {
+                self.args.read().get(DUMP).map_or(is_default, |it| it.parse() == Ok(number))
+            };
+            view! { <option value=value prop:selected=is_chosen>{format!("{number}. {}", dump.title)}</option> }
+        };
+        let options = (1..).zip(self.dumps.get().iter()).map(option).collect_view();
+        view! { <label class="bar">"Dump"<select on:change=choose>{options}</select></label> }
     }
 
     /// Each option in force that no other control on the screen shows.

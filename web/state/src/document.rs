@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gisel_messages::{Args, Release, Setup};
+use gisel_messages::{Args, DUMP, Release, Setup};
 use serde::{Deserialize, Serialize};
 
 use crate::content::Bookmark;
@@ -58,7 +58,8 @@ impl Document {
     /// options, and the release and proposals that are in force.
     pub fn basis_for_case(&self) -> Setup {
         let is_carried = |word: &&String| !self.lent.args.contains(word) || is_beyond_llc(word);
-        let args = Args(self.setup.args.0.iter().filter(is_carried).cloned().collect());
+        let mut args = Args(self.setup.args.0.iter().filter(is_carried).cloned().collect());
+        args.set(DUMP, "");
         Setup { rules: self.setup.rules.clone(), args, ..Setup::default() }
     }
 
@@ -85,6 +86,7 @@ impl Document {
     pub(crate) fn with_input(&self, input: String) -> Self {
         let rules = if self.lent.rules { String::new() } else { self.setup.rules.clone() };
         let mut args = self.own_args();
+        args.set(DUMP, "");
         if !args.0.iter().any(|word| Args::is_about_passes(word)) {
             args.choose_whole_pipeline();
         }

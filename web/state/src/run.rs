@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gisel_messages::{OwnRule, Problem, RunReport, Setup, StepRow, Timeline};
+use gisel_messages::{Dump, OwnRule, Problem, RunReport, Setup, StepRow, Timeline};
 
 #[derive(Default)]
 pub struct Run {
@@ -10,6 +10,7 @@ pub struct Run {
     /// The one that ran.
     pub function: String,
     pub is_ir: bool,
+    pub dumps: Arc<[Dump]>,
     pub problems: Arc<[Problem]>,
     pub own_rules: Arc<[OwnRule]>,
     /// The last run that gave steps. It stays while the text has an error.
@@ -66,7 +67,8 @@ impl Run {
     }
 
     pub(crate) fn take_in(&mut self, number: u32, setup: Arc<Setup>, report: RunReport) {
-        let RunReport { functions, function, problems, is_ir, own_rules, timeline } = report;
+        let RunReport { functions, function, problems, is_ir, dumps, own_rules, timeline } = report;
+        self.dumps = dumps.into();
         if !functions.is_empty() {
             (self.functions, self.function) = (functions.into(), function);
         }

@@ -8,8 +8,8 @@ use gisel_passes::combine::KnownRules;
 use super::sharing::{request_of, setup_of};
 use super::traced_run::TracedRun;
 use super::{
-    Choice, Focus, Graph, Half, Haul, INPUT_BYTES, OwnRule, Problem, Release, RunReport, Setup,
-    StepView,
+    Choice, Dump, Focus, Graph, Half, Haul, INPUT_BYTES, OwnRule, Problem, Release, RunReport,
+    Setup, StepView,
 };
 use super::{graphs, own_rules, patterns, places, switches};
 
@@ -84,7 +84,7 @@ impl Responder {
         // A function is not whole until its translation ends.
         let steps_done = steps_done.max(run.translation_steps());
         let mut request = run.request.clone();
-        request.input = run.print(steps_done);
+        (request.input, request.options.dump) = (run.print(steps_done), None);
         let is_finished =
             |name| run.trace.passes.iter().any(|it| it.name == name && it.steps.end <= steps_done);
         request.options.passes.retain(|pass| !is_finished(pass.name()));
@@ -100,6 +100,8 @@ pub(super) fn trace(
 ) -> Option<TracedRun> {
     let known = known_rules(&setup.rules, setup.args.release());
     report.own_rules = list_own_rules(&known, setup);
+    let dump = |it: gisel::Dump| Dump { title: it.title, is_default: it.is_default };
+    report.dumps = gisel::dumps(&setup.input).into_iter().map(dump).collect();
     let mut request = request_of(setup).map_err(|error| found.push(error)).ok()?;
     found.extend(switches::drop_unknown(&known, &mut request));
     TracedRun::new(

@@ -104,3 +104,21 @@ fn the_grid_and_its_examples_follow_the_functions_features() {
     assert_eq!(example.as_ref().unwrap().rules, mine());
     assert_eq!(responder.run(example.unwrap()).timeline.unwrap().steps, []);
 }
+
+#[test]
+fn a_log_lists_its_dumps_and_runs_the_chosen_one() {
+    let dump = |title: &str, opcode: &str| {
+        format!(
+            "# *** IR Dump After {title} ***:\n# Machine code for function f: IsSSA\nbb.0:\n  \
+            %0:_(s32) = COPY $w0\n  %1:_(s32) = {opcode} %0:_, %0:_\n  $w0 = COPY %1:_(s32)\n\
+            # End machine code for function f.\n"
+        )
+    };
+    let log = dump("One (one)", "G_MUL") + &dump("Two (two)", "G_ADD");
+    for (flags, opcode) in [("-run-pass=none", "G_MUL"), ("-run-pass=none --dump=2", "G_ADD")] {
+        let mut responder = Responder::default();
+        let dumps = responder.run(setup(&log, flags)).dumps;
+        assert!(dumps.iter().map(|it| it.is_default).eq([true, false]));
+        assert!(responder.mir(0).contains(opcode));
+    }
+}
