@@ -153,7 +153,7 @@ test("a wrong step is reduced and exported", async () => {
   await shows(tab.facts, "Counterexample");
 
   await tab.press("Export", /^Lit test/);
-  assert.match(await tab.take(), /RUN: llc.*CHECK.*nuw SUBSWrr/s);
+  assert.match(await tab.take(), /RUN: llc.*CHECK.*nuw SUBWrr/s);
   await tab.press("Export", /^Markdown/);
   assert.match(await tab.take(), /^(?=.*```diff)(?=.*poison)(?=.*llc )(?=.*#v1\/)/s);
 });
