@@ -81,7 +81,7 @@ test("switching a pass off solves no exercise, and a flag more spoils none", asy
 
 test("doing what a lesson says leaves it open", async () => {
   const tab = await site.open("#lesson/legalization/4");
-  await tab.press(/^G_ADD s16\b/);
+  await tab.press(/^G_ADD i16\b/);
   await shows(tab.functions, "example");
   await shows(tab.page.locator(".guide:visible"), "The whole table");
   await tab.page.goto(`${site.url}#lesson/miscompile/3`);

@@ -31,7 +31,8 @@ fn switches_stay_short_and_leave_the_users_rules_on() {
     let all: Vec<_> = rules.iter().map(|rule| rule.name.as_str()).collect();
     let one = switched(&switched(&with_rules(""), &all, false), &["mul_to_shl"], true);
     assert!(one.args.line().len() < 1200, "{}", one.args.line());
-    assert_eq!(disabled(&one).len(), all.len() - 1);
+    let off = disabled(&one);
+    assert!(all.iter().filter(|name| off.iter().all(|it| it != *name)).eq(&["mul_to_shl"]));
 
     let report = Responder::default().run(Setup { rules: mine(), ..one.clone() });
     assert_eq!(report.timeline.unwrap().steps[0].name, "mine");
