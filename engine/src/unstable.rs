@@ -2,6 +2,7 @@
 
 use gisel_mir::config::Config;
 use gisel_mir::text::Style;
+use gisel_passes::legality::Chains;
 
 pub use crate::api::{FunctionRun, Session, llc_command, llc_input};
 use crate::{Diagnostic, Options, Pass};
@@ -20,6 +21,13 @@ pub fn switches_for(options: &Options, pass: Pass) -> Vec<String> {
 /// The settings before a module's triple and a function's attributes apply.
 pub fn config(options: &Options) -> Result<Config, Diagnostic> {
     options.config(None)
+}
+
+/// The legality chains among the user's rules, if there are any.
+pub fn chains(users_rules: &str, config: &Config) -> Result<Option<Chains>, Diagnostic> {
+    let program = crate::api::with_chains(users_rules, config.release);
+    let chains = program.map(|it| Chains::of(&it, config.subtarget, config.release));
+    chains.transpose().map_err(|problem| *problem)
 }
 
 pub fn style(options: &Options) -> Style {

@@ -73,9 +73,14 @@ fn check(path: &Path) -> Vec<String> {
 }
 
 /// The llc of the release that `--llvm` names first among the arguments, and the rest of them.
+/// Legality chains are compiled into one of their own.
 fn as_llc(args: &str) -> (String, String) {
     let named = args.strip_prefix("--llvm=").and_then(|it| it.split_once(' '));
     let (release, rest) = named.unwrap_or(("22", args));
+    if rest.contains("--rules") {
+        let compiling = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/tools/chain_llc.py");
+        return (compiling.into(), args.into());
+    }
     (format!("llc-{release}"), rest.into())
 }
 

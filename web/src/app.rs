@@ -232,6 +232,8 @@ impl App {
             reference: reference.into(),
             opcode: store.select(|it| it.view().opcode.clone()),
             args,
+            rules_and_options,
+            rules_editor: store.rules_editor,
             result,
             engine,
             act,

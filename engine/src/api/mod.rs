@@ -33,4 +33,5 @@ pub use report::{FunctionSteps, Report, Request, StepReport, dumps, run, trace};
 pub use repro::{export, reduce};
 #[cfg(feature = "page")]
 pub use repro::{llc_command, llc_input};
+pub(crate) use rules::with_chains;
 pub use rules::{Attempt, RuleInfo, RuleList, explain, rules, rules_in};

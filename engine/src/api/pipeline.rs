@@ -1,9 +1,11 @@
 //! Running the passes of a request, one function at a time.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use gisel_aarch64::AArch64;
 use gisel_aarch64::pipeline::{TRANSLATOR, declaration};
+use gisel_cxx::Program;
 use gisel_mir::analysis::verify;
 use gisel_mir::config::Config;
 use gisel_mir::diag::{Diagnostic, Severity};
@@ -15,8 +17,10 @@ use gisel_mir::text::{Envelope, MirFile, Tidied, print_function, print_ir};
 use gisel_mir::trace::Trace;
 use gisel_passes::combine::{Miss, Selection, Watch};
 use gisel_passes::ir::{IrFile, IrFunction, Preparation, Unkept};
+use gisel_passes::legality::{Chains, WithChains};
 use gisel_passes::pass::Job;
 use gisel_passes::select;
+use gisel_passes::target::Target;
 
 use super::{Attempt, Options, Pass, Request, carried_ir, rules};
 
@@ -30,6 +34,8 @@ pub struct Session<'a> {
     pub combiners: Vec<(Pass, Selection)>,
     /// Those of the selector, if it runs.
     pub patterns: Option<select::Rules>,
+    /// The C++ among the user's rules, which may hold legality chains.
+    cxx: Option<Arc<Program>>,
     /// The rule whose attempts each outcome lists.
     pub watched: Option<Name>,
     preparation: Preparation,
@@ -47,6 +53,8 @@ pub struct FunctionRun {
     pub function: Function,
     pub envelope: Envelope,
     pub config: Config,
+    /// The user's legality chains, for its subtarget.
+    pub chains: Option<Arc<Chains>>,
     pub trace: Option<Trace>,
     pub attempts: Vec<Attempt>,
     /// Whether its IR was refused. It is then empty, and not what its trace ends with.
@@ -98,6 +106,7 @@ impl<'a> Session<'a> {
         found.extend(request.options.unknown_names(module));
         let combiners = rules::select(request, found);
         let patterns = super::patterns::select(request, found);
+        let cxx = rules::with_chains(&request.rules, config.release);
         let session = Self {
             request,
             source,
@@ -105,11 +114,20 @@ impl<'a> Session<'a> {
             input,
             combiners,
             patterns,
+            cxx,
             watched: None,
             preparation,
             carries_failures: false,
         };
+        if found[earlier..].iter().all(|it| !it.is_error()) {
+            found.extend(session.chains(&config).err());
+        }
         found[earlier..].iter().all(|it| !it.is_error()).then_some(session)
+    }
+
+    fn chains(&self, config: &Config) -> Result<Option<Arc<Chains>>, Diagnostic> {
+        let of = |program| Chains::of(program, config.subtarget, config.release).map(Arc::new);
+        self.cxx.as_ref().map(of).transpose().map_err(|problem| *problem)
     }
 
     /// Where llc, given the same IR, might refuse it or not start from the same place.
@@ -256,11 +274,23 @@ impl<'a> Session<'a> {
     fn run_passes(&self, mut editor: Editor, found: &mut Vec<Diagnostic>) -> FunctionRun {
         let (options, config) = (&self.request.options, editor.config);
         let mut attempts = Vec::new();
-        for &pass in &options.passes {
+        let (chains, passes) = match self.chains(&config) {
+            Ok(chains) => (chains, &options.passes[..]),
+            Err(problem) => {
+                found.push(problem);
+                (None, &[][..])
+            }
+        };
+        let target = WithChains(AArch64(config.subtarget), chains.as_deref());
+        for &pass in passes {
             if editor.properties.failed_isel {
                 break;
             }
-            if let Err(failure) = self.run_pass(pass, &mut editor, &mut attempts, found) {
+            let outcome = self.run_pass(pass, &mut editor, &target, &mut attempts, found);
+            if let Some(fault) = chains.as_ref().and_then(|it| it.fault()) {
+                found.push(fault);
+                break;
+            } else if let Err(failure) = outcome {
                 found.push(self.as_asked(failure));
             } else if options.verify
                 && let Some(error) = verify(&editor).into_iter().find(Diagnostic::is_error)
@@ -276,6 +306,7 @@ impl<'a> Session<'a> {
             function,
             envelope: Envelope::default(),
             config,
+            chains,
             trace,
             attempts,
             is_refused: false,
@@ -286,15 +317,14 @@ impl<'a> Session<'a> {
         &self,
         pass: Pass,
         editor: &mut Editor,
+        target: &dyn Target,
         attempts: &mut Vec<Attempt>,
         found: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let target = AArch64(editor.config.subtarget);
         let rules = self.combiners.iter().find(|(it, _)| *it == pass).map(|(_, rules)| rules);
         let mut watch = self.watched.clone().map(|rule| Watch { rule, misses: Vec::new() });
         let patterns = self.patterns.as_ref();
-        let job =
-            Job { rules, patterns, watch: watch.as_mut(), ..Job::new(editor, &target, found) };
+        let job = Job { rules, patterns, watch: watch.as_mut(), ..Job::new(editor, target, found) };
         let result = declaration(pass).run_on(job);
         for Miss { instruction, reason } in watch.into_iter().flat_map(|watch| watch.misses) {
             attempts.push(Attempt { function: editor.name.to_string(), pass, instruction, reason });

@@ -1,9 +1,13 @@
 //! The rules as data, and why one did not fire.
 
+use std::sync::Arc;
+
 use gisel_aarch64::combines::{Example, known_rules};
 use gisel_aarch64::pipeline::{combiners, declaration};
+use gisel_cxx::Program;
 use gisel_mir::config::Release;
 use gisel_mir::diag::Diagnostic;
+use gisel_mir::mir::Opcode;
 use gisel_mir::text::Tidied;
 use gisel_passes::combine::{KnownRules, Selection, groups};
 use serde::{Deserialize, Serialize};
@@ -136,7 +140,8 @@ fn example(name: &str, lines: &[&str], pass: Pass, release: Release) -> Option<R
     Some(Request::new(mir, Options { llvm: release, ..Options::from_args(&flags).ok()?.0 }))
 }
 
-/// Runs the request, and lists each instruction that `rule` was tried on.
+/// Runs the request, and lists each instruction that `rule` was tried on. For an opcode, such
+/// as `G_ADD`, those are the ones that the legalizer asked its table about.
 pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>) {
     let (source, mut found) = (Tidied::new(&request.input), Vec::new());
     let Some(mut session) = Session::open(request, &source, &mut found) else {
@@ -146,7 +151,9 @@ pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>)
         it.is_on(rule) && it.list().iter().any(|it| it.name == rule)
     };
     let combines = session.combiners.iter().any(|(_, selection)| selection.is_on(rule));
-    if !combines && !session.patterns.as_ref().is_some_and(selects) {
+    let legalizes =
+        Opcode::named(rule).is_some() && request.options.passes.contains(&Pass::Legalizer);
+    if !combines && !legalizes && !session.patterns.as_ref().is_some_and(selects) {
         let known = known_rules(&request.rules, request.options.llvm);
         let off = Diagnostic::warning(format!("{rule} is not on in any pass of this run"));
         let exists =
@@ -157,6 +164,13 @@ pub fn explain(request: &Request, rule: &str) -> (Vec<Attempt>, Vec<Diagnostic>)
     let outcomes =
         (0..session.names().len()).filter_map(|index| session.run(index, false, &mut found));
     (outcomes.flat_map(|outcome| outcome.attempts).collect(), found)
+}
+
+/// The C++ among the user's rules, if it has legality chains.
+pub(crate) fn with_chains(users_rules: &str, release: Release) -> Option<Arc<Program>> {
+    const START: &str = "getActionDefinitionsBuilder";
+    let program = users_rules.contains(START).then(|| known_rules(users_rules, release).cxx)?;
+    program.mentions(START).then_some(program)
 }
 
 /// The rules that are on in each combiner that the request runs.

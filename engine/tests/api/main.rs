@@ -1,6 +1,7 @@
 //! Tests of the API and the command. They are one program, since each takes seconds to link.
 
 mod args;
+mod chains;
 mod checker;
 mod command;
 mod cxx;

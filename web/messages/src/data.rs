@@ -409,12 +409,20 @@ data! {
         pub note: Option<String>,
         pub columns: Vec<String>,
         pub rows: Vec<(String, Vec<Option<Cell>>)>,
+        /// The table as C++.
+        pub chain: String,
+        /// Whether that is one of the user's, and not the built-in.
+        pub is_users: bool,
+        /// What is wrong with the user's chains.
+        pub problem: Option<String>,
     }
 
     pub struct Cell {
         /// The action in a word.
         pub action: String,
         pub description: String,
+        /// Whether the built-in table says otherwise.
+        pub is_changed: bool,
         /// Its row and column, by which its example is asked for.
         pub at: (usize, usize),
     }

@@ -35,7 +35,7 @@ macro_rules! with_calls {
             RuleExample rule_example(basis: Setup, rule: String) -> Option<Setup>;
             Disabled disabled_rules(setup: Setup) -> Vec<String>;
             Switch switch_rules(setup: Setup, names: Vec<String>, on: bool) -> Args;
-            Grid grid(opcode: String, args: Args, of_run: bool) -> Grid;
+            Grid grid(opcode: String, rules: String, args: Args, of_run: bool) -> Grid;
             CellExample cell_example(basis: Setup, opcode: String, at: (usize, usize), of_run: bool) -> Option<Setup>;
             ReadArgs read_args(line: String) -> Result<Args, String>;
             ReadRunLine read_run_line(input: String) -> Option<RunLine>;

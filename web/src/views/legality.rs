@@ -1,13 +1,16 @@
 //! The legality explorer: what AArch64 does with one opcode, for a grid of types.
 
+use std::sync::Arc;
+
 use gisel_messages::{Args, Cell, Grid, Reference, Setup};
-use gisel_state::RunResult;
+use gisel_state::{Panel, RunResult, counted};
 use leptos::prelude::*;
 
 use super::options;
-use super::parts::paragraph;
+use super::parts::{code, paragraph, small_button};
 use crate::asking::answers;
 use crate::client::Client;
+use crate::editor::EditorHandle;
 use crate::store::Actions;
 
 const HINT: &str = "Each cell is the first action that the legalizer takes. Choose one to watch it through to legal code.";
@@ -18,6 +21,8 @@ pub struct LegalityPanel {
     pub reference: Signal<Reference>,
     pub opcode: Signal<String>,
     pub args: Signal<Args>,
+    pub rules_and_options: Signal<Arc<Setup>>,
+    pub rules_editor: EditorHandle,
     /// The grid is for the target of its function.
     pub result: Signal<Option<RunResult>>,
     pub engine: Client,
@@ -31,10 +36,12 @@ impl LegalityPanel {
     pub fn view(self) -> AnyView {
         let Self { opcode, args, engine, act, .. } = self;
         let question = move || {
-            self.is_on_show.get().then(|| (opcode.get(), args.get(), self.result.read().is_some()))
+            let has_run = || self.result.read().is_some();
+            self.is_on_show.get().then(|| (opcode.get(), self.rules_and_options.get(), has_run()))
         };
-        let grid =
-            answers(question, move |(opcode, args, has_run)| engine.grid(opcode, args, has_run));
+        let grid = answers(question, move |(opcode, setup, has_run)| {
+            engine.grid(opcode, setup.rules.clone(), setup.args.clone(), has_run)
+        });
         let pointed = Pointed::default();
         let description = move || {
             let (_, at) = pointed.get().filter(|(of, _)| *of == grid.read().opcode)?;
@@ -61,26 +68,54 @@ impl LegalityPanel {
     }
 
     fn table(self, grid: Grid, pointed: Pointed) -> impl IntoView {
-        let Grid { opcode, caption, note, columns, rows } = grid;
+        let chain = self.chain(&grid);
+        let Grid { opcode, caption, note, columns, rows, problem, .. } = grid;
         let row = |(head, cells): (String, Vec<Option<Cell>>)| {
             let cell = |cell: Option<Cell>| cell.map(|it| self.cell(opcode.clone(), it, pointed));
             let cells = cells.into_iter().map(|it| view! { <td>{cell(it)}</td> }).collect_view();
             view! { <tr><th scope="row">{head}</th>{cells}</tr> }
         };
         view! {
+            {problem.map(|problem| paragraph("note bad", problem))}
             {note.map(|note| paragraph("note", note))}
             <table>
                 <caption>{caption}</caption>
                 <tr><td />{columns.into_iter().map(|head| view! { <th scope="col">{head}</th> }).collect_view()}</tr>
                 {rows.into_iter().map(row).collect_view()}
             </table>
+            {chain}
         }
+    }
+
+    /// The table as C++, and the way to one's own.
+    fn chain(self, grid: &Grid) -> AnyView {
+        let cells = grid.rows.iter().flat_map(|(_, cells)| cells).flatten();
+        let changed = counted(cells.filter(|cell| cell.is_changed).count(), "cell");
+        let summary = grid.is_users.then(|| {
+            paragraph("quiet", format!("Your chain changes {changed} of the built-in table (*)."))
+        });
+        let (copy, is_users) = (grid.chain.clone(), grid.is_users);
+        let edit = move || {
+            if !is_users {
+                self.rules_editor.get_value().append(&copy);
+            }
+            self.act.view(|view| view.panel = Panel::Rules);
+        };
+        let label = if is_users { "Show your chain" } else { "Edit a copy" };
+        // While the user's chains cannot be read, this opcode may already have one.
+        let button = (is_users || grid.problem.is_none()).then(|| small_button(label, edit));
+        view! {
+            {summary}
+            <pre class="listing" tabindex="0">{code(&grid.chain, "tablegen")}</pre>
+            <div class="row">{button}</div>
+        }
+        .into_any()
     }
 
     fn cell(
         self,
         opcode: String,
-        Cell { action, description, at }: Cell,
+        Cell { action, description, is_changed, at }: Cell,
         pointed: Pointed,
     ) -> AnyView {
         let own = (opcode.clone(), at);
@@ -94,9 +129,10 @@ impl LegalityPanel {
         };
         let point = move || pointed.set(Some(own.clone()));
         let point_by_key = point.clone();
+        let (class, mark) = if is_changed { (" changed", "*") } else { ("", "") };
         view! {
-            <button class=action.clone() aria-label=description on:click=open
-                on:mouseenter=move |_| point() on:focus=move |_| point_by_key()>{action.clone()}</button>
+            <button class=format!("{action}{class}") aria-label=description on:click=open
+                on:mouseenter=move |_| point() on:focus=move |_| point_by_key()>{format!("{action}{mark}")}</button>
         }
         .into_any()
     }

@@ -8,6 +8,7 @@ use gisel_aarch64::AArch64;
 use gisel_mir::mir::InstId;
 use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Edit, StepKind};
+use gisel_passes::legality::WithChains;
 use gisel_passes::{combine, select};
 
 use super::traced_run::TracedRun;
@@ -93,7 +94,8 @@ fn tried_on(run: &mut TracedRun, pass: Pass, (at, fired): Visit, id: InstId) -> 
     let rules = run.combiners.iter().find(|(it, _)| *it == pass).map(|(_, rules)| rules);
     let tried = match (rules, &run.patterns) {
         (Some(rules), _) => {
-            combine::attempts(rules, function, run.config, &AArch64(run.config.subtarget), id)
+            let target = WithChains(AArch64(run.config.subtarget), run.chains.as_deref());
+            combine::attempts(rules, function, run.config, &target, id)
         }
         (None, Some(patterns)) => select::attempts(patterns, function, run.config, id),
         (None, None) => Vec::new(),

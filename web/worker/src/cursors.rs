@@ -6,12 +6,11 @@
 use std::ops::Range;
 
 use gisel::Pass;
-use gisel_aarch64::AArch64;
-use gisel_mir::config::Subtarget;
 use gisel_mir::mir::{Function, InstId};
 use gisel_mir::trace::{Edit, Replay, Trace};
 use gisel_passes::legality::Action;
 use gisel_passes::legalize::Backend;
+use gisel_passes::target::Target;
 use rustc_hash::FxHashSet;
 
 use super::change::Change;
@@ -31,7 +30,7 @@ pub struct Cursors {
 }
 
 impl Cursors {
-    pub fn new(trace: &Trace, subtarget: Subtarget) -> Self {
+    pub fn new(trace: &Trace, target: &dyn Target) -> Self {
         let count = trace.steps.len();
         let (mut replay, mut befores) = (Replay::new(trace), Vec::new());
         // Going to the end makes every instruction once, so that no later move has to.
@@ -46,12 +45,12 @@ impl Cursors {
         for pass in trace.passes.iter().filter(|pass| pass.name == Pass::Legalizer.name()) {
             let function = replay.seek(trace, pass.steps.start);
             let mut set: FxHashSet<_> =
-                function.insts().filter(|&id| is_illegal(function, subtarget, id)).collect();
+                function.insts().filter(|&id| is_illegal(function, target, id)).collect();
             illegal[pass.steps.start] = Some(set.len());
             for index in pass.steps.clone() {
                 let function = replay.seek(trace, index + 1);
                 for id in trace.steps[index].edits.iter().filter_map(Edit::inst) {
-                    let is_in = function.contains(id) && is_illegal(function, subtarget, id);
+                    let is_in = function.contains(id) && is_illegal(function, target, id);
                     _ = if is_in { set.insert(id) } else { set.remove(&id) };
                 }
                 illegal[index + 1] = Some(set.len());
@@ -81,7 +80,6 @@ impl Cursors {
 }
 
 /// Whether the legalizer still has something to do about this instruction.
-pub fn is_illegal(function: &Function, subtarget: Subtarget, id: InstId) -> bool {
-    Backend::new(&AArch64(subtarget), function.release).action(function, &function[id])
-        != Action::Legal
+pub fn is_illegal(function: &Function, target: &dyn Target, id: InstId) -> bool {
+    Backend::new(target, function.release).action(function, &function[id]) != Action::Legal
 }

@@ -2,6 +2,7 @@
 
 use gisel::Pass;
 use gisel_aarch64::{explorer, subtarget};
+use gisel_mir::config::Config;
 use gisel_mir::mir::Opcode;
 
 use super::sharing::options_of;
@@ -12,14 +13,23 @@ const PROCESSOR: &str = "-mcpu=";
 
 impl Responder {
     /// With `of_run`, the features of the function that last ran count too.
-    pub fn grid(&self, opcode: String, args: Args, of_run: bool) -> Grid {
+    pub fn grid(&self, opcode: String, rules: String, args: Args, of_run: bool) -> Grid {
         let config = options_of(&self.with_own_features(args, of_run))
             .and_then(|options| gisel::unstable::config(&options));
-        let release = config.as_ref().map(|config| config.release).unwrap_or_default();
-        let subtarget = config.map_or_else(|_| subtarget::plain(), |config| config.subtarget);
+        let plain = || Config { subtarget: subtarget::plain(), ..Config::default() };
+        let config @ Config { release, subtarget, .. } = config.unwrap_or_else(|_| plain());
+        let (chains, unreadable) = match gisel::unstable::chains(&rules, &config) {
+            Ok(chains) => (chains, None),
+            Err(problem) => (None, Some(problem)),
+        };
         let Some(opcode) = Opcode::named(&opcode) else { return Grid::default() };
-        let explorer::Grid { row_label, column_label, rows, columns, cells } =
-            explorer::grid(opcode, subtarget, release);
+        let explorer::Grid { row_label, column_label, rows, columns, cells, chain } =
+            explorer::grid(opcode, subtarget, release, chains.as_ref());
+        let is_users = chains.as_ref().is_some_and(|it| it.covers(opcode));
+        let problem = unreadable.or_else(|| chains?.fault()).map(|it| {
+            let lines = std::iter::once(it.message).chain(it.help);
+            format!("Your chains have an error: {}", Vec::from_iter(lines).join("; "))
+        });
         let cell = |at, cell: explorer::Cell| {
             let line = cell.lines.into_iter().find(|&(_, answered)| answered).map(|(text, _)| text);
             let line = line.unwrap_or_else(|| "no line of the table answers".into());
@@ -27,9 +37,12 @@ impl Responder {
                 "unsupported" => "none",
                 action => action.split(' ').next().unwrap_or(action),
             };
+            let was =
+                cell.was.as_ref().map(|was| format!(" (built in: {was})")).unwrap_or_default();
             Cell {
                 action: action.into(),
-                description: format!("{}: {}\n{line}", cell.query, cell.detail),
+                description: format!("{}: {}{was}\n{line}", cell.query, cell.detail),
+                is_changed: cell.was.is_some(),
                 at,
             }
         };
@@ -50,7 +63,7 @@ impl Responder {
                 features.replace(',', ", ")
             )
         });
-        Grid { opcode: opcode.to_string(), caption, note, columns, rows }
+        Grid { opcode: opcode.to_string(), caption, note, columns, rows, chain, is_users, problem }
     }
 
     /// A function with one instruction of the cell's types, for the target that the grid shows.

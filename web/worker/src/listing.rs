@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use gisel_aarch64::AArch64;
 use gisel_aarch64::pipeline::TRANSLATOR;
 use gisel_mir::mir::{Function, InstId, Opcode};
 use gisel_mir::text::{block_header, inst_text};
 use gisel_mir::trace::StepKind;
+use gisel_passes::legality::WithChains;
 
 use super::change::{Aligned, Item};
 use super::traced_run::TracedRun;
@@ -55,6 +57,7 @@ impl TracedRun {
             Scope::Step => half,
             _ => Half::Apply,
         };
+        let target = WithChains(AArch64(self.config.subtarget), self.chains.as_deref());
         let is_kin = |id| self.followed.as_ref().is_some_and(|(_, kin)| kin.includes(id));
         let line = |function: &Function, item, mark| match item {
             Item::Header(block) => {
@@ -66,8 +69,7 @@ impl TracedRun {
                     matches!(mark, Mark::Built | Mark::New) && function[id].opcode != Opcode::Copy;
                 Line {
                     mark,
-                    is_illegal: illegal.is_some()
-                        && cursors::is_illegal(function, self.config.subtarget, id),
+                    is_illegal: illegal.is_some() && cursors::is_illegal(function, &target, id),
                     is_kin: is_kin(id),
                     ..line_of(function, id, is_new || scope == Scope::Assembly)
                 }

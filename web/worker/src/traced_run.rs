@@ -1,9 +1,11 @@
 //! One function, run with tracing, and the cursors that move over its trace.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use gisel::unstable;
 use gisel::{Pass, Request};
+use gisel_aarch64::AArch64;
 use gisel_check::check::StepChecker;
 use gisel_mir::config::Config;
 use gisel_mir::diag::Diagnostic;
@@ -11,6 +13,7 @@ use gisel_mir::mir::Function;
 use gisel_mir::text::{Envelope, Tidied, print_function};
 use gisel_mir::trace::{StepKind, Trace};
 use gisel_passes::combine::Selection;
+use gisel_passes::legality::{Chains, WithChains};
 use gisel_passes::select;
 
 use super::change::Change;
@@ -25,6 +28,7 @@ pub struct TracedRun {
     pub index: usize,
     pub is_ir: bool,
     pub config: Config,
+    pub chains: Option<Arc<Chains>>,
     pub trace: Trace,
     pub combiners: Vec<(Pass, Selection)>,
     pub patterns: Option<select::Rules>,
@@ -65,19 +69,21 @@ impl TracedRun {
             return None;
         };
         report.function = name.clone();
-        let unstable::FunctionRun { function: output, envelope, config, trace, .. } =
+        let unstable::FunctionRun { function: output, envelope, config, chains, trace, .. } =
             session.run(index, true, found)?;
         let trace = trace?;
         session.print_module(&mut module);
         found.extend(session.notes_on_ir());
         let (combiners, patterns) = (session.combiners, session.patterns);
-        let cursors = Cursors::new(&trace, config.subtarget);
+        let cursors =
+            Cursors::new(&trace, &WithChains(AArch64(config.subtarget), chains.as_deref()));
         let lines = Lines::of(&request.input);
         Some(Self {
             request,
             index,
             is_ir: report.is_ir,
             config,
+            chains,
             trace,
             combiners,
             patterns,

@@ -8,7 +8,7 @@ use gisel_mir::mir::ty::*;
 use gisel_mir::mir::{Function, Inst, Opcode, Opcode::*, Slot, Traits};
 use gisel_mir::num::{Float, FloatFormat};
 use gisel_mir::text::parse_function_for;
-use gisel_passes::legality::Query;
+use gisel_passes::legality::{Chains, Form, Query, Table};
 
 use crate::legality::legality;
 use crate::subtarget::plain;
@@ -20,6 +20,8 @@ pub struct Grid {
     pub columns: Vec<String>,
     /// By row. `None` where the opcode cannot have those types.
     pub cells: Vec<Vec<Option<Cell>>>,
+    /// The table as C++.
+    pub chain: String,
 }
 
 pub struct Cell {
@@ -28,6 +30,8 @@ pub struct Cell {
     pub detail: String,
     /// Each line of the table, and whether it answered.
     pub lines: Vec<(String, bool)>,
+    /// What the built-in table says, if the user's chain says otherwise.
+    pub was: Option<String>,
 }
 
 const S24: Ty = Ty::scalar(24);
@@ -53,10 +57,14 @@ const CAST_TYPES: [Ty; 16] = [
     V8S16,
 ];
 
+pub fn opcodes_with_rules(release: Release) -> Vec<Opcode> {
+    let table = legality(plain(), release);
+    let has_rules = |opcode| !table.explain(&Query::new(opcode, &[S32]), Form::Words).1.is_empty();
+    Opcode::ALL.iter().copied().filter(|&it| it.is_in(release) && has_rules(it)).collect()
+}
+
 /// The opcodes that have rules, and types worth varying.
 pub fn opcodes(release: Release) -> Vec<Opcode> {
-    let table = legality(plain(), release);
-    let has_rules = |opcode| !table.explain(&Query::new(opcode, &[S32])).1.is_empty();
     let is_drawn = |opcode: Opcode| {
         let is_plain =
             |slot: Slot| slot.type_index().is_some() || !matches!(slot, Slot::Other | Slot::Block);
@@ -70,14 +78,16 @@ pub fn opcodes(release: Release) -> Vec<Opcode> {
         opcode.slots().all(is_plain)
             && !(is_indexed || has_effect || is_call || opcode == SplatVector)
     };
-    Opcode::ALL
-        .iter()
-        .copied()
-        .filter(|&opcode| opcode.is_in(release) && is_drawn(opcode) && has_rules(opcode))
-        .collect()
+    opcodes_with_rules(release).into_iter().filter(|&it| is_drawn(it)).collect()
 }
 
-pub fn grid(opcode: Opcode, subtarget: Subtarget, release: Release) -> Grid {
+pub fn grid(
+    opcode: Opcode,
+    subtarget: Subtarget,
+    release: Release,
+    chains: Option<&Chains>,
+) -> Grid {
+    let table = Table { chains, ..legality(subtarget, release) };
     let [row_types, column_types] = axes(opcode, release);
     let names = |types: &[Ty]| types.iter().map(Ty::to_string).collect::<Vec<_>>();
     let lanes = LANES.map(|lanes| if lanes == 1 { "scalar".into() } else { lanes.to_string() });
@@ -87,19 +97,21 @@ pub fn grid(opcode: Opcode, subtarget: Subtarget, release: Release) -> Grid {
     };
     let cell = |row, column| {
         let query = sample(opcode, release, row, column)?.1;
-        let (action, lines) = legality(subtarget, release).explain(&query);
+        let (action, lines) = table.explain(&query, Form::Words);
+        let built_in = table.built_in().action(&query);
         let lines = lines.into_iter().map(|line| (line.text, line.answered)).collect();
         Some(Cell {
             query: query.text(release),
             action: action.name(),
             detail: action.to_string(),
             lines,
+            was: (built_in != action).then(|| built_in.to_string()),
         })
     };
     let cells = (0..rows.len())
         .map(|row| (0..columns.len()).map(|column| cell(row, column)).collect())
         .collect();
-    Grid { row_label, column_label, rows, columns, cells }
+    Grid { row_label, column_label, rows, columns, cells, chain: table.chain(opcode) }
 }
 
 /// A function in MIR with one instruction of the cell's types.
@@ -387,8 +399,12 @@ mod tests {
     #[test]
     fn every_opcode_has_a_cell_with_one_answer() {
         for (opcode, release) in in_each_release() {
-            let cells: Vec<Cell> =
-                grid(opcode, plain(), release).cells.into_iter().flatten().flatten().collect();
+            let cells: Vec<Cell> = grid(opcode, plain(), release, None)
+                .cells
+                .into_iter()
+                .flatten()
+                .flatten()
+                .collect();
             assert!(!cells.is_empty(), "{opcode} has no cell");
             for cell in cells {
                 let answers = cell.lines.iter().filter(|line| line.1).count();
@@ -402,7 +418,7 @@ mod tests {
         let action = |list| {
             let mut subtarget = plain();
             subtarget.features.adjust(list, Release::Llvm22);
-            let grid = grid(Fadd, subtarget, Release::Llvm22);
+            let grid = grid(Fadd, subtarget, Release::Llvm22, None);
             let row = grid.rows.iter().position(|row| row == "s16").unwrap();
             grid.cells[row][0].as_ref().unwrap().action
         };

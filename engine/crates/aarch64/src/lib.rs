@@ -44,7 +44,7 @@ impl Target for AArch64 {
         self
     }
 
-    fn legality(&self, release: Release) -> Table {
+    fn legality(&self, release: Release) -> Table<'_> {
         legality::legality(self.0, release)
     }
 
@@ -52,8 +52,8 @@ impl Target for AArch64 {
         custom::accepts(function, &self.0, inst)
     }
 
-    fn legalize(&self, e: &mut Editor, root: &mut Root) -> Applied {
-        custom::legalize(e, root)
+    fn legalize(&self, e: &mut Editor, root: &mut Root, table: &Table) -> Applied {
+        custom::legalize(e, root, table)
     }
 
     fn boolean_extension(&self, ty: Ty) -> Opcode {

@@ -109,6 +109,23 @@ questions! {
     corrects_counts_without_wrap since Llvm23;
     /// A column of a long multiplication starts with the high halves from the column below.
     sums_high_products_first since Llvm23;
+    /// `G_FMODF`, `G_INSERT_SUBVECTOR` and fixed-point products can be lowered, and saturating
+    /// truncations split.
+    lowers_more_operations since Llvm23;
+    /// The operand of a widened `G_CTLZ_ZERO_UNDEF` is extended with any bits, and not with zeros.
+    leaves_bits_that_are_shifted_out since Llvm23;
+    /// A widened `G_CTLZ` of a vector is corrected by what a lane gained, and not the whole vector.
+    widens_counts_by_the_lane since Llvm23;
+    /// A lowered `G_SSUBO` compares its operands with each other, and its result with zero.
+    compares_operands_for_overflow since Llvm23;
+    /// A lowered `G_CTPOP` of 16 bits adds the counts of its two bytes, with no multiplication.
+    adds_two_byte_counts since Llvm23;
+    /// The masks of a lowered `G_BSWAP` are right for more than three pairs of bytes.
+    masks_high_bytes_exactly since Llvm23;
+    /// A `G_EXTRACT` of a pointer, or from one, can be lowered.
+    extracts_from_pointers since Llvm23;
+    /// `G_FPEXT` and `G_FPTRUNC` can be lowered to a store and a load that convert.
+    converts_floats_in_memory since Llvm23;
     /// NEON's `pmul`, `cls`, `fcvtzs` and `fcvtzu` become generic opcodes.
     has_more_generic_intrinsics since Llvm23;
 }

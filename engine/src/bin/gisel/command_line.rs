@@ -12,6 +12,7 @@ pub enum Command {
     Check,
     Rules,
     Dumps,
+    Table,
     Link,
     Replay,
     Export,
@@ -29,10 +30,11 @@ pub struct CommandLine {
     flags: Vec<(&'static str, String)>,
 }
 
-const COMMANDS: [(&str, Command); 9] = [
+const COMMANDS: [(&str, Command); 10] = [
     ("dumps", Command::Dumps),
     ("check", Command::Check),
     ("rules", Command::Rules),
+    ("table", Command::Table),
     ("link", Command::Link),
     ("replay", Command::Replay),
     ("export", Command::Export),

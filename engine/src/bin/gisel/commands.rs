@@ -10,7 +10,7 @@ use gisel_mir::config::{Choice, Release};
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
 use crate::verdicts::Tally;
-use crate::{Status, files, hunt, rules, verdicts};
+use crate::{Status, files, hunt, rules, table, verdicts};
 
 /// A request, with where it came from and where its result goes.
 struct Job {
@@ -44,6 +44,7 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
         Command::Link => Job::from_files(line)?.link(),
         Command::Dumps => Job::from_files(line)?.list_dumps(),
         Command::Rules => list_rules(&line),
+        Command::Table => table::print(&line),
         Command::Export => {
             let job = Job::from_files(line)?;
             job.finish(gisel::export(&job.request))

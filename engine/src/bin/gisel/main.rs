@@ -6,6 +6,7 @@ mod files;
 mod hunt;
 mod messages;
 mod rules;
+mod table;
 mod verdicts;
 
 use std::process::ExitCode;

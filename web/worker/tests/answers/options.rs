@@ -94,7 +94,8 @@ fn the_grid_and_its_examples_follow_the_functions_features() {
     let mut responder = Responder::default();
     responder.run(setup(input, ""));
     let half = |flags, of_run| {
-        let rows = responder.grid("G_FADD".into(), Args::from_line(flags), of_run).rows;
+        let rows =
+            responder.grid("G_FADD".into(), String::new(), Args::from_line(flags), of_run).rows;
         rows.into_iter().find(|(head, _)| head == "s16").unwrap().1.remove(0).unwrap()
     };
     let actions =
@@ -121,5 +122,28 @@ fn a_log_lists_its_dumps_and_runs_the_chosen_one() {
         let dumps = responder.run(setup(&log, flags)).dumps;
         assert!(dumps.iter().map(|it| it.is_default).eq([true, false]));
         assert!(responder.mir(0).contains(opcode));
+    }
+}
+
+#[test]
+fn an_edited_copy_of_a_table_marks_the_cells_that_it_changes() {
+    let grid = |rules: &str| {
+        Responder::default().grid("G_SDIV".into(), rules.into(), Args::default(), false)
+    };
+    let changed = |rules: &str| {
+        let cells = grid(rules).rows.into_iter().flat_map(|(_, cells)| cells).flatten();
+        Vec::from_iter(cells.filter(|it| it.is_changed).map(|it| it.description))
+    };
+    let copy = grid("").chain;
+    assert_eq!([grid("").is_users, grid(&copy).is_users], [false, true]);
+    assert_eq!(changed(&copy), [""; 0]);
+    assert_eq!(
+        changed(&copy.replace("{s32, s64}", "{s16, s32, s64}")),
+        ["G_SDIV s16: legal (built in: widen: type 0 becomes s32)\n.legalFor({s16, s32, s64})"]
+    );
+    for wrong in
+        [copy.replace("legalFor", "legalFro"), copy.replace("scalarize(0)", "scalarize(1)")]
+    {
+        assert!(grid(&wrong).problem.is_some(), "{wrong}");
     }
 }

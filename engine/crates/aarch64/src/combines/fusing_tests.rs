@@ -9,7 +9,8 @@ use gisel_mir::text::parse_function;
 use gisel_passes::legality::Table;
 use gisel_passes::legalize::{Applied, Root};
 use gisel_passes::pass::Job;
-use gisel_passes::target::{Abi, Costs, Fusing, Target, Translation};
+use gisel_passes::target::translation::Translation;
+use gisel_passes::target::{Abi, Costs, Fusing, Target};
 
 use crate::combines::{PRELEGALIZER, known_rules};
 use crate::pipeline::{Pass, declaration};
@@ -123,8 +124,8 @@ impl Target for Fuses {
         self
     }
 
-    fn legality(&self, release: gisel_mir::config::Release) -> Table {
-        AArch64(subtarget::plain()).legality(release)
+    fn legality(&self, release: gisel_mir::config::Release) -> Table<'_> {
+        crate::legality::legality(subtarget::plain(), release)
     }
 
     fn abi(&self) -> &dyn Abi {
@@ -135,7 +136,7 @@ impl Target for Fuses {
         false
     }
 
-    fn legalize(&self, _: &mut Editor, _: &mut Root) -> Applied {
+    fn legalize(&self, _: &mut Editor, _: &mut Root, _: &Table) -> Applied {
         None
     }
 

@@ -2,13 +2,13 @@
 
 use gisel_mir::config::Subtarget;
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::ty::{I64, P0, S64};
+use gisel_mir::mir::ty::{P0, S64};
 use gisel_mir::mir::{
     Access, Flags, Function, Inst, MemOperand, Opcode::*, Operand, Reg, Symbol, SymbolKind,
 };
 use gisel_mir::{reg_class, target_opcode};
-use gisel_passes::legalize::Root;
 use gisel_passes::legalize::memory::anywhere;
+use gisel_passes::legalize::{Root, lower};
 
 use crate::globals::{Reference, reference};
 
@@ -53,16 +53,8 @@ pub fn global(e: &mut Editor, root: &Root) -> Option<()> {
 }
 
 pub fn allocate(e: &mut Editor, root: &Root) -> Option<()> {
-    let ([result, size], align) = (root.regs(), root.imm(2)?);
-    let (sp, ty) = (e.physical("sp"), e.ty(result));
-    let old = e.copy(ty, sp);
-    let old = e.ptrtoint(I64, old);
-    let mut new = e.sub(I64, old, size);
-    if align > 1 {
-        let mask = e.iconst(I64, -align);
-        new = e.and(I64, new, mask);
-    }
-    let new = e.inttoptr(ty, new);
+    let (result, sp) = (root.result(), e.physical("sp"));
+    let new = lower::allocated(e, root, sp)?;
     if e.attributes.get("probe-stack") == Some("inline-asm") {
         e.copy(result, new);
         e.constrain(new, reg_class!(gpr64common));

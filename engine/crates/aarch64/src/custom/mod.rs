@@ -9,6 +9,7 @@ use gisel_mir::edit::{Dst, Editor};
 use gisel_mir::mir::ty::*;
 use gisel_mir::mir::{Flags, Function, Inst, Opcode::*, Operand, Predicate, Reg};
 use gisel_mir::num::Int;
+use gisel_passes::legality::Table;
 use gisel_passes::legalize::Done::{Changed, Committed, Replaced};
 use gisel_passes::legalize::memory::Temporary;
 use gisel_passes::legalize::{Applied, Root, lower, require};
@@ -40,7 +41,7 @@ fn is_neon_compare(function: &Function, compare: &Inst) -> bool {
     mask.same_shape(operand) && mask.bits() == operand.bits() && matches!(mask.bits(), 64 | 128)
 }
 
-pub fn legalize(e: &mut Editor, root: &mut Root) -> Applied {
+pub fn legalize(e: &mut Editor, root: &mut Root, table: &Table) -> Applied {
     let [result, first, second, third] = root.regs();
     let ty = e.ty(result);
     match root.opcode {
@@ -55,7 +56,7 @@ pub fn legalize(e: &mut Editor, root: &mut Root) -> Applied {
             return Some(Changed);
         }
         Fshl | Fshr => return funnel_shift(e, root),
-        Ctpop => count_ones(e, result, first)?,
+        Ctpop => count_ones(e, root, table)?,
         Cttz => {
             let reversed = e.op(Bitreverse, e.ty(first), &[first]);
             e.op(Ctlz, result, &[reversed]);
@@ -126,7 +127,8 @@ fn funnel_shift(e: &mut Editor, root: &mut Root) -> Applied {
 }
 
 /// Counts the ones of each byte in a NEON register, and sums the bytes.
-fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
+fn count_ones(e: &mut Editor, root: &Root, table: &Table) -> Option<()> {
+    let [result, value] = root.regs();
     let (ty, subtarget) = (e.ty(value), e.config.subtarget);
     if ty == S128 && subtarget.has(feature::CSSC) {
         let counts: Vec<Reg> =
@@ -137,8 +139,7 @@ fn count_ones(e: &mut Editor, result: Reg, value: Reg) -> Option<()> {
     }
     if e.attributes.has("noimplicitfloat") {
         require(ty == S32 || ty == S64)?;
-        lower::count_ones(e, result.into(), value);
-        return Some(());
+        return lower::count_ones(e, root, table);
     }
     let bytes = if ty.bits() == 128 { V16I8 } else { V8I8 };
     let value = if ty == S32 { e.zext(I64, value) } else { value };

@@ -21,34 +21,36 @@ const HALF_CONVERSIONS: [[Ty; 2]; 4] = [[I32, F16], [I64, F16], [V4I16, V4F16], 
 
 const TO_BFLOAT: &[[Ty; 2]] = &[[BF16, F32], [V4BF16, V4F32]];
 
-/// The narrowest float that the target computes with.
-fn least_float(rules: &Rules) -> Ty {
-    if rules.subtarget.has(FP16) { S16 } else { S32 }
-}
-
 /// Widens the floats that the target cannot compute with.
 pub fn widen_short<'r, 'q>(rules: &'r mut Rules<'q>, index: usize) -> &'r mut Rules<'q> {
-    let (ty, least) = (rules.query.types[index], least_float(rules));
-    let widened = Widen(index, ty.with_element(F32));
+    let widened = Widen(index, WithElement(F32));
     rules
         .until(Llvm22)
-        .min_element(index, least)
+        .without(FP16)
+        .min_element(index, S32)
+        .until(Llvm22)
+        .min_element(index, S16)
         .since(Llvm23)
         .without(FP16)
-        .when("its elements are f16", ty.element().is_exactly(F16), widened)
+        .when("its elements are f16", Halves(index), widened)
         .since(Llvm23)
-        .when("its elements are bf16", ty.holds_bfloats(), widened)
+        .when("its elements are bf16", Bfloats(index), widened)
+}
+
+/// Whether a vector's elements go from one size to another.
+const fn converts(to: u32, from: u32) -> [Test<'static>; 3] {
+    [Vector(1), Equal(ElementBits(0), N(to)), Equal(ElementBits(1), N(from))]
 }
 
 pub fn rules(rules: &mut Rules) -> Option<()> {
-    let [ty, source, _] = rules.query.types;
-    let least = least_float(rules);
-    let converts =
-        |to, from| source.is_vector() && (ty.element_bits(), source.element_bits()) == (to, from);
     match rules.query.opcode {
-        Fconstant => {
-            rules.legal_for(&[S16, S32, S64, S128]).until(Llvm22).clamp_scalar(0, least, S128)
-        }
+        Fconstant => rules
+            .legal_for(&[S16, S32, S64, S128])
+            .until(Llvm22)
+            .without(FP16)
+            .min_scalar(0, S32)
+            .until(Llvm22)
+            .clamp_scalar(0, S16, S128),
         Fadd | Fsub | Fmul | Fdiv | Fma | Fsqrt | Fmaxnum | Fminnum | Fmaximum | Fminimum
         | Fceil | Ffloor | Frint | Fnearbyint | IntrinsicTrunc | IntrinsicRound
         | IntrinsicRoundeven => {
@@ -65,16 +67,13 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .with(FP16)
             .legal_for(SHORT_FLOATS)
             .scalarize_above(0, 64)
-            .when("it is wider than 64 bits", ty.element_bits() > 64, Lower)
+            .when("it is wider than 64 bits", Less(N(64), ElementBits(0)), Lower)
             .clamp_lanes(0, &[V4S16], Q_FLOATS)
             .lanes_to_pow2(0)
             .lower_for(SHORT_FLOATS),
         Fcopysign => rules
-            .when(
-                "it is a scalar",
-                ty.is_scalar(),
-                MoreElements(0, ty.with_lanes(if ty == S16 { 4 } else { 2 })),
-            )
+            .when("it is a scalar of 16 bits", Is(0, S16), MoreElements(0, WithLanes(N(4))))
+            .when("it is a scalar", Scalar(0), MoreElements(0, WithLanes(N(2))))
             .otherwise(Lower),
         Fmad | IsFpclass => rules.otherwise(Lower),
 
@@ -113,7 +112,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .legal_for(TO_BFLOAT)
             .libcall_for(&[[F16, F128], [F32, F128], [F64, F128]])
             .lanes_to_pow2(1)
-            .when("a vector of doubles becomes 16-bit floats", converts(16, 64), Custom)
+            .when("a vector of doubles becomes 16-bit floats", All(&converts(16, 64)), Custom)
             .since(Llvm23)
             .custom_for(&[[S16, S64]])
             .since(Llvm23)
@@ -128,8 +127,8 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .lanes_to_pow2(0)
             .when(
                 "a vector of 16-bit floats becomes doubles",
-                converts(64, 16),
-                Widen(1, source.with_element(F32)),
+                All(&converts(64, 16)),
+                Widen(1, WithElement(F32)),
             )
             .clamp_lanes(0, &[V4S32], &[V4S32, V2S64])
             .scalarize(0),
@@ -152,7 +151,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
         Fptosi | Fptoui => {
             to_integer(rules).lanes_to_pow2(0).element_to_pow2(0, 0).min_scalar(0, S32);
             widen_short(rules, 1);
-            equal_widths(rules, |bits| bits <= 64)
+            equal_widths(rules, |bits| AtMost(bits, N(64)))
                 .clamp_lanes(0, &[V4S16], Q_FLOATS)
                 .libcall_for(&[[I32, F128], [I64, F128], [I128, F128], [I128, F32], [I128, F64]])
         }
@@ -160,14 +159,17 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             to_integer(rules.with(FP16).legal_for(&[[I16, F16]]))
                 .when(
                     "either is a scalar over 64 bits",
-                    [ty, source].iter().any(|it| it.is_scalar() && it.bits() > 64),
+                    Any(&[
+                        All(&[Scalar(0), Less(N(64), ElementBits(0))]),
+                        All(&[Scalar(1), Less(N(64), ElementBits(1))]),
+                    ]),
                     Lower,
                 )
                 .lanes_to_pow2(0)
                 .scalar_to_pow2(0, 32)
                 .min_scalar(0, S32);
             widen_short(rules, 1);
-            equal_widths(rules, |bits| matches!(bits, 16 | 32 | 64))
+            equal_widths(rules, |bits| Among(bits, &[16, 32, 64]))
                 .element_to_pow2(0, 0)
                 .clamp_lanes(0, &[V4S16], Q_FLOATS)
         }
@@ -178,22 +180,31 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
                 .with(FP16)
                 .legal_for(&HALF_CONVERSIONS.map(reversed))
                 .since(Llvm23)
-                .when("the result holds bf16", ty.holds_bfloats(), Unsupported)
+                .when("the result holds bf16", Bfloats(0), Unsupported)
                 .scalarize_above(1, 64)
                 .scalarize_above(0, 64)
                 .lanes_to_pow2(1)
                 .element_to_pow2(1, 0)
                 .min_scalar(1, S32)
-                .when("a vector of s64 becomes halves", converts(16, 64), Lower)
-                .element_to_pow2_from(0, least.bits())
+                .when("a vector of s64 becomes halves", All(&converts(16, 64)), Lower)
+                .without(FP16)
+                .min_element(0, S32)
+                .element_to_pow2_from(0, 16)
                 .scalarize_if(
                     "going from s64 through doubles would round twice",
-                    converts(32, 64),
+                    All(&converts(32, 64)),
                     0,
                 );
-            equal_widths(rules, |bits| bits <= 64).clamp_lanes(0, &[V4S16], Q_FLOATS).libcall_for(
-                &[[F16, I128], [F32, I128], [F64, I128], [F128, I128], [F128, I32], [F128, I64]],
-            )
+            equal_widths(rules, |bits| AtMost(bits, N(64)))
+                .clamp_lanes(0, &[V4S16], Q_FLOATS)
+                .libcall_for(&[
+                    [F16, I128],
+                    [F32, I128],
+                    [F64, I128],
+                    [F128, I128],
+                    [F128, I32],
+                    [F128, I64],
+                ])
         }
         _ => return None,
     };
@@ -205,7 +216,6 @@ fn one_call_each<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
 }
 
 fn to_integer<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
-    let [result, source, _] = rules.query.types;
     rules
         .legal_for(&CONVERSIONS)
         .with(FP16)
@@ -214,24 +224,26 @@ fn to_integer<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
         .scalarize_above(1, 64)
         .when(
             "a half becomes more than 64 bits",
-            source == F16 && result.bits() > 64,
-            Narrow(0, I64),
+            All(&[Is(1, F16), Less(N(64), ElementBits(0))]),
+            Narrow(0, To(I64)),
         )
 }
 
 /// Widens the narrower side of a conversion to match the other, if that has a usable width.
-fn equal_widths<'r, 'q>(rules: &'r mut Rules<'q>, usable: fn(u32) -> bool) -> &'r mut Rules<'q> {
-    let [result, source, _] = rules.query.types;
-    let (to, from) = (result.element_bits(), source.element_bits());
+fn equal_widths<'r, 'q>(
+    rules: &'r mut Rules<'q>,
+    usable: fn(Size<'static>) -> Test<'static>,
+) -> &'r mut Rules<'q> {
+    let (to, from) = (ElementBits(0), ElementBits(1));
     rules
         .when(
             "its elements are narrower than the result's",
-            from < to && usable(to),
-            Widen(1, source.with_element_bits(to)),
+            All(&[Less(from, to), usable(to)]),
+            Widen(1, WithElementBits(to)),
         )
         .when(
             "its elements are narrower than the source's",
-            to < from && usable(from),
-            Widen(0, result.with_element_bits(from)),
+            All(&[Less(to, from), usable(from)]),
+            Widen(0, WithElementBits(from)),
         )
 }

@@ -3,7 +3,6 @@
 use super::*;
 
 pub fn rules(rules: &mut Rules) -> Option<()> {
-    let [ty, second, _] = rules.query.types;
     match rules.query.opcode {
         Add | Sub | And | Or | Xor => {
             arithmetic(rules.with(feature::SVE).legal_for(&SVE_VECTORS.map(Ty::as_integers)))
@@ -57,9 +56,13 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .legal_for(&[I32, I64])
             .legal_for(INT_VECTORS)
             .legal_for(&[V2P0])
-            .when("it is a scalar under 128 bits", ty.is_scalar() && ty.bits() < 128, Custom)
-            .when("it is <4 x s8>", ty == V4S8, Widen(0, V4I16))
-            .when("it is <2 x s16>", ty == V2S16, Widen(0, V2I32))
+            .when(
+                "it is a scalar under 128 bits",
+                All(&[Scalar(0), Less(ElementBits(0), N(128))]),
+                Custom,
+            )
+            .when("it is <4 x s8>", Is(0, V4S8), Widen(0, To(V4I16)))
+            .when("it is <2 x s16>", Is(0, V2S16), Widen(0, To(V2I32)))
             .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
             .lanes_to_pow2(0)
             .otherwise(Lower),
@@ -72,7 +75,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .legal_for(&[[I32, I64], [I64, I64]])
             .when(
                 "a scalar's amount is under 64 bits",
-                ty.is_scalar() && second.element_bits() < 64,
+                All(&[Scalar(0), Less(ElementBits(1), N(64))]),
                 Custom,
             )
             .otherwise(Lower),
@@ -99,7 +102,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
         ),
         Cttz => result_as_source(
             rules
-                .when("it is a vector", ty.is_vector(), Lower)
+                .when("it is a vector", Vector(0), Lower)
                 .scalar_to_pow2(1, 32)
                 .clamp_scalar(1, S32, S64),
         )
@@ -127,31 +130,24 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
 }
 
 fn arithmetic<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
-    let lanes = rules.query.types[0].lanes();
     rules
         .legal_for(&[I32, I64])
         .legal_for(INT_VECTORS)
         .scalar_to_pow2(0, 0)
         .clamp_scalar(0, S32, S64)
         .max_lanes(0, Q_INT_VECTORS)
-        .min_element_if("there are 2", lanes <= 2, 0, S32)
-        .min_element_if("there are at most 4", lanes <= 4, 0, S16)
-        .min_element_if("there are at most 16", lanes <= 16, 0, S8)
+        .min_element_if("there are 2", LanesUpTo(0, 2), 0, S32)
+        .min_element_if("there are at most 4", LanesUpTo(0, 4), 0, S16)
+        .min_element_if("there are at most 16", LanesUpTo(0, 16), 0, S8)
         .scalarize_above(0, 64)
         .lanes_to_pow2(0)
 }
 
 fn shift<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
-    let [value, amount, _] = rules.query.types;
-    let width = value.element_bits();
     rules
         .custom_for(&[[S32, S32]])
         .legal_for(&[[I32, I64], [I64, I64]])
-        .when(
-            "both are the same NEON vector",
-            value == amount && INT_VECTORS.contains(&value),
-            Legal,
-        )
+        .when("both are the same NEON vector", All(&[Same(0, 1), In(0, INT_VECTORS)]), Legal)
         .since(Llvm23)
         .scalar_to_pow2(1, 0)
         .scalar_to_pow2(0, 0)
@@ -161,24 +157,23 @@ fn shift<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
         .lanes_to_pow2(0)
         .when(
             "it is narrower than a shifted element",
-            amount.bits() < width,
-            Widen(1, amount.with_element_bits(width)),
+            Less(Bits(1), ElementBits(0)),
+            Widen(1, WithElementBits(ElementBits(0))),
         )
         .scalarize_above(0, 64)
         .when(
             "its elements are the narrower",
-            value.is_vector() && amount.element_bits() < width,
-            Widen(1, amount.with_element_bits(width)),
+            All(&[Vector(0), Less(ElementBits(1), ElementBits(0))]),
+            Widen(1, WithElementBits(ElementBits(0))),
         )
         .when(
             "its elements are the wider",
-            value.is_vector() && amount.element_bits() > width,
-            Narrow(1, value),
+            All(&[Vector(0), Less(ElementBits(0), ElementBits(1))]),
+            Narrow(1, Like(0)),
         )
 }
 
 fn compare<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
-    let [result, operand, _] = rules.query.types;
     let rules = rules
         .legal_for(&[[I32, I32], [I32, I64], [I32, P0]])
         .element_to_pow2(1, 0)
@@ -188,33 +183,23 @@ fn compare<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
         .clamp_scalar(0, S32, S32)
         .scalarize_above(1, 64);
     mask_as_operands(rules)
-        .min_element_if("it is <2 x s16>", operand == V2S16, 1, S32)
-        .min_element_if(
-            "pointers are compared",
-            operand.is_vector() && operand.holds_pointers(),
-            0,
-            S64,
-        )
+        .min_element_if("it is <2 x s16>", Is(1, V2S16), 1, S32)
+        .min_element_if("pointers are compared", All(&[Vector(1), Pointers(1)]), 0, S64)
         .lanes_to_pow2(1)
         .clamp_lanes(1, D_VECTORS, Q_VECTORS)
-        .when("the result is a vector", result.is_vector(), Custom)
+        .when("the result is a vector", Vector(0), Custom)
 }
 
 /// A vector comparison gives a mask as wide as its operands.
 pub fn mask_as_operands<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
-    let [mask, operand, _] = rules.query.types;
-    let is_narrower = mask.is_vector()
-        && !operand.holds_pointers()
-        && mask.element_bits() < operand.element_bits();
     rules.when(
         "it is a vector with narrower elements than the operands",
-        is_narrower,
-        Widen(0, mask.with_element_bits(operand.element_bits())),
+        All(&[Vector(0), Not(&Pointers(1)), Less(ElementBits(0), ElementBits(1))]),
+        Widen(0, WithElementBits(ElementBits(1))),
     )
 }
 
 fn count_ones<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
-    let [result, source, _] = rules.query.types;
     rules
         .with(feature::CSSC)
         .legal_for(&[[I32, I32], [I64, I64]])
@@ -226,13 +211,13 @@ fn count_ones<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
         .element_to_pow2_from(0, 8)
         .when(
             "it is narrower than the result",
-            source.element_bits() < result.element_bits(),
-            Widen(1, source.with_element_bits(result.element_bits())),
+            Less(ElementBits(1), ElementBits(0)),
+            Widen(1, WithElementBits(ElementBits(0))),
         )
         .when(
             "it is wider than the result",
-            source.element_bits() > result.element_bits(),
-            Narrow(1, result),
+            Less(ElementBits(0), ElementBits(1)),
+            Narrow(1, Like(0)),
         )
         .clamp_lanes(0, D_VECTORS, Q_INT_VECTORS)
         .lanes_to_pow2(0)
@@ -240,12 +225,8 @@ fn count_ones<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
 }
 
 fn result_as_source<'r, 'q>(rules: &'r mut Rules<'q>) -> &'r mut Rules<'q> {
-    let [result, source, _] = rules.query.types;
-    let (width, matching) =
-        (source.element_bits(), result.with_element_bits(source.element_bits()));
-    rules.when("it is narrower than the source", result.bits() < width, Widen(0, matching)).when(
-        "it is wider than the source",
-        result.bits() > width,
-        Narrow(0, matching),
-    )
+    let matching = WithElementBits(ElementBits(1));
+    rules
+        .when("it is narrower than the source", Less(Bits(0), ElementBits(1)), Widen(0, matching))
+        .when("it is wider than the source", Less(ElementBits(1), Bits(0)), Narrow(0, matching))
 }

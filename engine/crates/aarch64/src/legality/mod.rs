@@ -9,18 +9,18 @@ mod memory;
 mod vectors;
 
 use gisel_mir::config::Release::{self, Llvm22, Llvm23};
-use gisel_mir::config::{CodeModel, Subtarget};
+use gisel_mir::config::Subtarget;
 use gisel_mir::mir::ty::*;
 use gisel_mir::mir::{Opcode, Opcode::*, Traits};
 use gisel_passes::legality::Action::{
     self, Custom, FewerElements, Legal, Libcall, Lower, MoreElements, Narrow, Unsupported, Widen,
 };
-use gisel_passes::legality::{Rules, Table};
+use gisel_passes::legality::{NewType::*, Rules, Size, Size::*, Table, Test, Test::*};
 
 use crate::subtarget::feature;
 
-pub fn legality(subtarget: Subtarget, release: Release) -> Table {
-    Table { subtarget, release, rules }
+pub fn legality(subtarget: Subtarget, release: Release) -> Table<'static> {
+    Table { subtarget, release, rules, chains: None }
 }
 
 /// The vectors that fill a D register, and those that fill a Q register.
@@ -53,21 +53,15 @@ fn rules(rules: &mut Rules) {
 }
 
 fn without_rules(rules: &mut Rules) {
-    let [to, from, _] = rules.query.types;
     if rules.query.opcode == Opcode::Trunc {
-        rules.until(Llvm22).when(
-            "both types are scalars",
-            to.is_scalar() && from.is_scalar(),
-            Legal,
-        );
-    } else if !to.is_some() {
+        rules.until(Llvm22).when("both types are scalars", All(&[Scalar(0), Scalar(1)]), Legal);
+    } else if !rules.query.types[0].is_some() {
         rules.until(Llvm22).otherwise(Legal);
     }
 }
 
 /// Constants, addresses and control flow.
 fn values(rules: &mut Rules) -> Option<()> {
-    let [ty, second, _] = rules.query.types;
     match rules.query.opcode {
         opcode if opcode.is_undef_or_poison() || matches!(opcode, Freeze | ConstantFoldBarrier) => {
             rules
@@ -104,27 +98,27 @@ fn values(rules: &mut Rules) -> Option<()> {
             .scalarize_above(0, 64)
             .when(
                 "it is a vector with narrower elements than the result",
-                ty.is_vector() && second.is_vector() && second.element_bits() < ty.element_bits(),
-                Widen(1, second.with_element_bits(ty.element_bits())),
+                All(&[Vector(0), Vector(1), Less(ElementBits(1), ElementBits(0))]),
+                Widen(1, WithElementBits(ElementBits(0))),
             )
-            .when("the result is a vector", ty.is_vector(), Lower),
+            .when("the result is a vector", Vector(0), Lower),
 
         Br | Trap | Debugtrap | Ubsantrap => rules.otherwise(Legal),
         Fence | InvokeRegionStart => rules.otherwise(Legal),
         Brcond => rules.legal_for(&[S32]).clamp_scalar(0, S32, S32),
         Brjt => rules.legal_for(&[[P0, S64]]),
         Brindirect | FrameIndex | BlockAddr | JumpTable | Vastart => rules.legal_for(&[P0]),
-        GlobalValue => rules
-            .when("the code model is small", rules.subtarget.code_model == CodeModel::Small, Custom)
-            .legal_for(&[P0]),
+        GlobalValue => {
+            rules.when("the code model is small", SmallCodeModel, Custom).legal_for(&[P0])
+        }
         PtrauthGlobalValue => rules.legal_for(&[[P0, P0]]),
         PtrAdd => rules
             .legal_for(&[[P0, I64], [V2P0, V2I64]])
             .min_element(1, S64)
             .when(
                 "its elements are wider than 64 bits",
-                second.element_bits() > 64,
-                Narrow(1, second.with_element_bits(64)),
+                Less(N(64), ElementBits(1)),
+                Narrow(1, WithElementBits(N(64))),
             )
             .max_lanes(0, &[V2P0]),
         Ptrmask => rules.legal_for(&[[P0, S64]]),

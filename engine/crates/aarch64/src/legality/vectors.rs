@@ -3,15 +3,10 @@
 use super::*;
 
 pub fn rules(rules: &mut Rules) -> Option<()> {
-    let [ty, source, _] = rules.query.types;
-    let lanes = source.lanes();
-    let is_fixed = source.is_fixed_vector();
-    let is_sve = |vector: Ty, element: Ty| {
-        SVE_VECTORS.contains(&vector) && element.bits() >= vector.element_bits()
-    };
+    let is_sve = |vector, lane| [In(vector, &SVE_VECTORS), AtMost(ElementBits(vector), Bits(lane))];
     match rules.query.opcode {
         BuildVector => rules
-            .when("it is a NEON vector", ALL_VECTORS.contains(&ty) && source == ty.element(), Legal)
+            .when("it is a NEON vector", All(&[In(0, ALL_VECTORS), LaneOf(1, 0)]), Legal)
             .clamp_lanes(0, &[V4S32], &[V4S32, V2S64])
             .min_element(0, S8)
             .min_vector_bits(0, 64)
@@ -25,22 +20,15 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
             .since(Llvm23)
             .when(
                 "its elements are under 8 bits",
-                ty.is_fixed_vector() && ty.element_bits() < 8,
+                All(&[FixedVector(0), Less(ElementBits(0), N(8))]),
                 Custom,
             )
             .since(Llvm23)
-            .when(
-                "its elements are no power of two",
-                !ty.element_bits().is_power_of_two(),
-                Unsupported,
-            )
+            .when("its elements are no power of two", Not(&PowerOfTwo(ElementBits(0))), Unsupported)
             .when(
                 "it has at most 128 bits and each part at most 64",
-                is_fixed && ty.bits() <= 128 && source.bits() <= 64,
-                Action::Bitcast(
-                    0,
-                    ty.with_element_bits(source.bits()).with_lanes(ty.lanes() / lanes),
-                ),
+                All(&[FixedVector(1), AtMost(Bits(0), N(128)), AtMost(Bits(1), N(64))]),
+                Action::Bitcast(0, Reshaped(Bits(1), Quotient(&Lanes(0), &Lanes(1)))),
             ),
         ExtractSubvector => {
             rules.legal_for(&[[V8S8, V16S8], [V4S16, V8S16], [V2S32, V4S32]]).element_to_pow2(0, 0)
@@ -49,21 +37,21 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
 
         ExtractVectorElt => rules
             .with(feature::SVE)
-            .when("it is from an SVE register", is_sve(source, ty), Legal)
+            .when("it is from an SVE register", All(&is_sve(1, 0)), Legal)
             .when(
                 "the result is not of the element's type",
-                is_fixed && ty != source.element(),
+                All(&[FixedVector(1), Not(&LaneOf(0, 1))]),
                 Unsupported,
             )
             .min_scalar(2, S64)
             .when(
                 "it is from a NEON vector or <2 x s16>",
-                ALL_VECTORS.contains(&source) || source == V2S16,
+                Any(&[In(1, ALL_VECTORS), Is(1, V2S16)]),
                 Custom,
             )
-            .min_element_if("the vector has 2", is_fixed && lanes <= 2, 0, S64)
-            .min_element_if("the vector has at most 4", is_fixed && lanes <= 4, 0, S32)
-            .min_element_if("the vector has at most 8", is_fixed && lanes <= 8, 0, S16)
+            .min_element_if("the vector has 2", LanesUpTo(1, 2), 0, S64)
+            .min_element_if("the vector has at most 4", LanesUpTo(1, 4), 0, S32)
+            .min_element_if("the vector has at most 8", LanesUpTo(1, 8), 0, S16)
             .min_element(0, S8)
             .lanes_to_pow2(1)
             .max_lanes(1, Q_VECTORS)
@@ -71,7 +59,7 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
         InsertVectorElt => rules
             .legal_for(ALL_VECTORS)
             .with(feature::SVE)
-            .when("it is into an SVE register", is_sve(ty, source), Legal)
+            .when("it is into an SVE register", All(&is_sve(0, 1)), Legal)
             .lanes_to_pow2(0)
             .min_vector_bits(0, 64)
             .clamp_lanes(0, D_VECTORS, Q_VECTORS)
@@ -79,27 +67,26 @@ pub fn rules(rules: &mut Rules) -> Option<()> {
         ShuffleVector => rules
             .when(
                 "all are the same NEON vector",
-                ty == source && INT_VECTORS.contains(&ty.untyped()),
+                All(&[Same(0, 1), In(0, &[V8S8, V16S8, V4S16, V8S16, V2S32, V4S32, V2S64])]),
                 Legal,
             )
-            .when("it is shorter than the result", lanes < ty.lanes(), MoreElements(1, ty))
+            .when("it is shorter than the result", Less(Bits(1), Bits(0)), MoreElements(1, Like(0)))
             .lanes_to_pow2(0)
-            .when("it is shorter than the sources", ty.lanes() < lanes, MoreElements(0, source))
+            .when(
+                "it is shorter than the sources",
+                Less(Bits(0), Bits(1)),
+                MoreElements(0, Like(1)),
+            )
             .element_to_pow2_from(0, 8)
             .clamp_lanes(0, &[V8S8, V4S16, V4S32], Q_INT_VECTORS)
             .scalarize_above(0, 64)
-            .when(
-                "it holds pointers",
-                ty.holds_pointers(),
-                Action::Bitcast(0, ty.with_element(I64)),
-            ),
+            .when("it holds pointers", Pointers(0), Action::Bitcast(0, WithElement(I64))),
         _ => return reductions(rules),
     };
     Some(())
 }
 
 fn reductions(rules: &mut Rules) -> Option<()> {
-    let source = rules.query.types[1];
     let narrow = [V8I8, V16I8, V4I16, V8I16, V2I32, V4I32].map(|ty| [ty.element(), ty]);
     let q_floats = &[V8S16, V4S32, V2S64];
     match rules.query.opcode {
@@ -133,8 +120,8 @@ fn reductions(rules: &mut Rules) -> Option<()> {
             .legal_for(&narrow)
             .when(
                 "it has an odd number of elements other than s8",
-                source.is_vector() && source.element() != S8 && source.lanes() % 2 == 1,
-                MoreElements(1, source.with_lanes(source.lanes().next_power_of_two())),
+                All(&[FixedVector(1), Not(&Holds(1, S8)), Odd(Lanes(1))]),
+                MoreElements(1, WithPowerOfTwoLanes),
             )
             .max_lanes(1, Q_INT_VECTORS)
             .scalarize(1)
@@ -142,8 +129,8 @@ fn reductions(rules: &mut Rules) -> Option<()> {
         VecreduceAnd | VecreduceOr | VecreduceXor => rules
             .when(
                 "it has over 64 bits and halves evenly",
-                source.is_vector() && source.lanes().is_power_of_two() && source.bits() > 64,
-                FewerElements(1, source.with_lanes(source.lanes() / 2)),
+                All(&[FixedVector(1), PowerOfTwo(Lanes(1)), Less(N(64), Bits(1))]),
+                FewerElements(1, WithLanes(Quotient(&Lanes(1), &N(2)))),
             )
             .scalarize(1)
             .otherwise(Lower),

@@ -3,6 +3,7 @@
 //! They are here, and not with AArch64's other answers, because the checker needs them too.
 //! `table.txt` comes from LLVM, and the build script turns it into the arrays below.
 
+mod getters;
 pub mod processors;
 
 use crate::config::Release;

@@ -1,56 +1,88 @@
 //! Which types an opcode may have, and what to do about the others.
 //!
 //! A target's table is a function that walks a [`Query`] down a chain of [`Rules`]. Nothing is
-//! built beforehand, and the same walk can also write down each line that it passes.
+//! built beforehand, and the same walk can also write down each line that it passes, in words
+//! or as C++. The user's [`Chains`] take the place of the tables of their opcodes.
 
+mod chains;
+mod code;
 mod query;
 mod rules;
+mod shapes;
+mod terms;
 
 use std::fmt;
 
+pub use chains::{Chains, WithChains, chain_calls};
 use gisel_mir::config::{Release, Subtarget};
 use gisel_mir::mir::{Opcode, Ty};
 pub use query::Query;
-pub use rules::{Line, Rules};
+pub use rules::{Form, Line, Rules};
+pub use terms::{NewType, Size, Test};
 
 /// One target's legality rules.
 #[derive(Clone, Copy)]
-pub struct Table {
+pub struct Table<'a> {
     pub subtarget: Subtarget,
     pub release: Release,
     pub rules: fn(&mut Rules),
+    pub chains: Option<&'a Chains>,
 }
 
 /// What the legalizer is to do. The number is a type index, and the type is what it should become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum Action<T = Ty> {
     Legal,
-    Widen(usize, Ty),
-    Narrow(usize, Ty),
-    MoreElements(usize, Ty),
-    FewerElements(usize, Ty),
-    Bitcast(usize, Ty),
+    Widen(usize, T),
+    Narrow(usize, T),
+    MoreElements(usize, T),
+    FewerElements(usize, T),
+    Bitcast(usize, T),
     Lower,
     Libcall,
     Custom,
     Unsupported,
 }
 
-impl Table {
+impl<'a> Table<'a> {
     pub fn action(&self, query: &Query) -> Action {
-        self.walk(query, false).0
+        self.walk(query, None).0
     }
 
     /// The action, and every line of the opcode's rules.
-    pub fn explain(&self, query: &Query) -> (Action, Vec<Line>) {
-        self.walk(query, true)
+    pub fn explain(&self, query: &Query, form: Form) -> (Action, Vec<Line>) {
+        self.walk(query, Some(form))
     }
 
-    fn walk(&self, query: &Query, explaining: bool) -> (Action, Vec<Line>) {
+    fn walk(&self, query: &Query, form: Option<Form>) -> (Action, Vec<Line>) {
         let query = query.in_release(self.release);
-        let mut rules = Rules::new(&query, &self.subtarget, self.release, explaining);
+        if let Some(chains) = self.chains_for(query.opcode) {
+            let lines = form.map(|_| chains.lines(&query));
+            return (chains.action(&query), lines.unwrap_or_default());
+        }
+        let mut rules = Rules::new(&query, &self.subtarget, self.release, form);
         (self.rules)(&mut rules);
         rules.finish()
+    }
+
+    /// The user's chains, if one of them answers for `opcode`.
+    pub fn chains_for(&self, opcode: Opcode) -> Option<&'a Chains> {
+        self.chains.filter(|it| it.covers(opcode))
+    }
+
+    pub fn built_in(&self) -> Table<'static> {
+        Table { subtarget: self.subtarget, release: self.release, rules: self.rules, chains: None }
+    }
+
+    /// An opcode's rules as a C++ statement.
+    pub fn chain(&self, opcode: Opcode) -> String {
+        let lines = match self.chains_for(opcode) {
+            Some(chains) => chains.quoted(opcode),
+            None => self.explain(&Query::new(opcode, &[Ty::scalar(32)]), Form::Chain).1,
+        };
+        let lines = Vec::from_iter(lines.iter().flat_map(|line| line.text.lines()));
+        let calls = if lines.is_empty() { ".unsupported()".into() } else { lines.join("\n    ") };
+        format!("getActionDefinitionsBuilder({})\n    {calls};\n", opcode.name_in(self.release))
     }
 
     pub fn action_for(&self, opcode: Opcode, types: &[Ty]) -> Action {
@@ -71,8 +103,8 @@ impl Table {
     }
 }
 
-impl Action {
-    pub fn name(self) -> &'static str {
+impl<T> Action<T> {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Legal => "legal",
             Self::Widen(..) => "widen",
@@ -87,20 +119,24 @@ impl Action {
         }
     }
 
-    fn in_release(mut self, release: Release) -> Self {
-        if let Self::Widen(_, ty)
-        | Self::Narrow(_, ty)
-        | Self::MoreElements(_, ty)
-        | Self::FewerElements(_, ty)
-        | Self::Bitcast(_, ty) = &mut self
-        {
-            *ty = ty.in_release(release);
+    /// The same action with another new type, which `new` makes of the index and the old one.
+    fn map<U>(self, new: impl FnOnce(usize, T) -> U) -> Action<U> {
+        match self {
+            Self::Widen(index, ty) => Action::Widen(index, new(index, ty)),
+            Self::Narrow(index, ty) => Action::Narrow(index, new(index, ty)),
+            Self::MoreElements(index, ty) => Action::MoreElements(index, new(index, ty)),
+            Self::FewerElements(index, ty) => Action::FewerElements(index, new(index, ty)),
+            Self::Bitcast(index, ty) => Action::Bitcast(index, new(index, ty)),
+            Self::Legal => Action::Legal,
+            Self::Lower => Action::Lower,
+            Self::Libcall => Action::Libcall,
+            Self::Custom => Action::Custom,
+            Self::Unsupported => Action::Unsupported,
         }
-        self
     }
 
     /// The type index that changes, and its new type.
-    pub fn change(self) -> Option<(usize, Ty)> {
+    pub fn change(self) -> Option<(usize, T)> {
         match self {
             Self::Widen(index, ty)
             | Self::Narrow(index, ty)

@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use gisel_mir::config::Release;
-use gisel_mir::mir::{AtomicOrdering, Function, Inst, Opcode, Ty};
+use gisel_mir::mir::{AtomicOrdering, Function, Inst, MemOperand, Opcode, Ty};
+
+use super::Action;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Query {
@@ -14,10 +16,13 @@ pub struct Query {
 }
 
 /// Its type is [`Ty::NONE`] for an instruction that touches no memory.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MemoryAccess {
     pub ty: Ty,
+    /// In bytes.
+    pub align: u64,
     pub ordering: Option<AtomicOrdering>,
+    pub failure_ordering: Option<AtomicOrdering>,
 }
 
 impl Query {
@@ -26,8 +31,10 @@ impl Query {
         Self { opcode, types, memory: MemoryAccess::default() }
     }
 
+    /// The access is taken to have its natural alignment.
     pub fn with_memory(self, ty: Ty, ordering: Option<AtomicOrdering>) -> Self {
-        Self { memory: MemoryAccess { ty, ordering }, ..self }
+        let align = u64::from(ty.bytes()).next_power_of_two();
+        Self { memory: MemoryAccess { ty, align, ordering, failure_ordering: None }, ..self }
     }
 
     pub(super) fn in_release(mut self, release: Release) -> Self {
@@ -42,11 +49,43 @@ impl Query {
             self.types.iter().filter(|ty| ty.is_some()).map(Ty::to_string).collect();
         let memory = match self.memory {
             MemoryAccess { ty, .. } if !ty.is_some() => String::new(),
-            MemoryAccess { ty, ordering: None } => format!(" (memory: {ty})"),
-            MemoryAccess { ty, ordering: Some(it) } => format!(" (memory: {} {ty})", it.name()),
+            MemoryAccess { ty, ordering: None, .. } => format!(" (memory: {ty})"),
+            MemoryAccess { ty, ordering: Some(it), .. } => format!(" (memory: {} {ty})", it.name()),
         };
         format!("{} {}", self.opcode.name_in(release), types.join(", ")).trim_end().to_owned()
             + &memory
+    }
+
+    /// Why `action` cannot make the change that it names. LLVM asserts that it can.
+    pub fn misfit(&self, action: Action) -> Option<&'static str> {
+        let (index, new) = action.change()?;
+        let Some(&old) = self.types.get(index).filter(|it| it.is_some()) else {
+            return Some("the opcode has no such type index");
+        };
+        let is_resized = new.is_some() && new.same_shape(old) && !new.holds_pointers();
+        let (holds, rule) = match action {
+            Action::Widen(..) => (
+                is_resized && new.element_bits() > old.element_bits(),
+                "widening must give wider scalars, and as many",
+            ),
+            Action::Narrow(..) => (
+                is_resized && new.element_bits() < old.element_bits(),
+                "narrowing must give narrower scalars, and as many",
+            ),
+            Action::MoreElements(..) => (
+                new.element() == old.element() && new.lanes() > old.lanes(),
+                "there must be more elements, of the same type",
+            ),
+            Action::FewerElements(..) => (
+                new.element() == old.element() && new.lanes() < old.lanes(),
+                "there must be fewer elements, of the same type",
+            ),
+            _ => (
+                new != old && new.bits() == old.bits(),
+                "a bitcast must give another type of the same size",
+            ),
+        };
+        (!holds).then_some(rule)
     }
 
     pub fn about(function: &Function, inst: &Inst) -> Self {
@@ -63,17 +102,18 @@ impl Query {
                 query.types[index] = function.ty(inst.reg(position));
             }
         }
-        match inst.memory.first() {
-            Some(memory) => query.with_memory(memory.ty, memory.ordering),
-            None => query,
+        if let Some(memory) = inst.memory.first() {
+            let &MemOperand { ty, ordering, failure_ordering, .. } = memory;
+            query.memory = MemoryAccess { ty, align: memory.align(), ordering, failure_ordering };
         }
+        query
     }
 }
 
 /// Unlike types, queries are equal only if they are written alike.
 impl PartialEq for Query {
     fn eq(&self, other: &Self) -> bool {
-        (self.opcode, self.memory.ordering) == (other.opcode, other.memory.ordering)
+        (self.opcode, self.memory) == (other.opcode, other.memory)
             && self.memory.ty.is_exactly(other.memory.ty)
             && self.types.iter().zip(other.types).all(|(ours, theirs)| ours.is_exactly(theirs))
     }

@@ -2,22 +2,31 @@
 
 use gisel_mir::config::{Feature, Release, Subtarget};
 use gisel_mir::mir::Ty;
-use gisel_mir::mir::ty::{F16, F32};
 
-use super::{Action, Query};
+use super::code::{Coder, braced};
+use super::{Action, NewType, Query, Test};
 
 /// A query on its way down one opcode's rules.
 pub struct Rules<'a> {
     pub query: &'a Query,
     pub subtarget: &'a Subtarget,
     pub release: Release,
-    answer: Option<Action>,
+    pub(super) answer: Option<Action>,
     /// Whether the next line is of another release.
     skips: bool,
     /// A feature that the next line depends on, and whether it must be on.
     guard: Option<(Feature, bool)>,
     /// `None` unless the lines are being written down.
-    lines: Option<Vec<Line>>,
+    form: Option<Form>,
+    lines: Vec<Line>,
+}
+
+/// How a built-in table's lines are written down. The user's own are always quoted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Words,
+    /// As the calls of a `getActionDefinitionsBuilder` chain.
+    Chain,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +57,7 @@ impl<'a> Rules<'a> {
         query: &'a Query,
         subtarget: &'a Subtarget,
         release: Release,
-        explaining: bool,
+        form: Option<Form>,
     ) -> Self {
         Self {
             query,
@@ -57,14 +66,15 @@ impl<'a> Rules<'a> {
             answer: None,
             skips: false,
             guard: None,
-            lines: explaining.then(Vec::new),
+            form,
+            lines: Vec::new(),
         }
     }
 
     pub(super) fn finish(self) -> (Action, Vec<Line>) {
         (
-            self.answer.unwrap_or(Action::Unsupported).in_release(self.release),
-            self.lines.unwrap_or_default(),
+            self.answer.unwrap_or(Action::Unsupported).map(|_, ty| ty.in_release(self.release)),
+            self.lines,
         )
     }
 
@@ -93,10 +103,11 @@ impl<'a> Rules<'a> {
     }
 
     #[inline]
-    fn line(
+    pub(super) fn line(
         &mut self,
         test: impl FnOnce() -> Option<Action>,
-        text: impl Fn() -> String,
+        words: impl Fn() -> String,
+        code: impl Fn(&Coder) -> String,
     ) -> &mut Self {
         let guard = self.guard.take();
         if std::mem::take(&mut self.skips) {
@@ -106,8 +117,8 @@ impl<'a> Rules<'a> {
         if is_open && guard.is_none_or(|(feature, on)| self.subtarget.has(feature) == on) {
             self.answer = test();
         }
-        if self.lines.is_some() {
-            self.write_down(&text, guard, is_open && self.answer.is_some());
+        if self.form.is_some() {
+            self.write_down(&words, &code, guard, is_open && self.answer.is_some());
         }
         self
     }
@@ -115,55 +126,75 @@ impl<'a> Rules<'a> {
     #[cold]
     fn write_down(
         &mut self,
-        text: &dyn Fn() -> String,
+        words: &dyn Fn() -> String,
+        code: &dyn Fn(&Coder) -> String,
         guard: Option<(Feature, bool)>,
         answered: bool,
     ) {
-        let mut text = text();
-        if let Some((feature, on)) = guard {
-            text = format!("{} {}: {text}", if on { "with" } else { "without" }, feature.name);
-        }
-        self.lines.get_or_insert_default().push(Line { text, answered });
+        let text = match (self.form, guard) {
+            (Some(Form::Chain), _) => code(&Coder { release: self.release, guard }),
+            (_, None) => words(),
+            (_, Some((feature, true))) => format!("with {}: {}", feature.name, words()),
+            (_, Some((feature, false))) => format!("without {}: {}", feature.name, words()),
+        };
+        self.lines.push(Line { text, answered });
     }
 
-    fn ty(&self, index: usize) -> Ty {
+    pub(super) fn ty(&self, index: usize) -> Ty {
         self.query.types[index]
     }
 
-    /// Two lines that share their marks.
-    fn both(
+    /// Two lines that share their marks, and that C++ writes as one.
+    pub(super) fn both(
         &mut self,
         first: impl FnOnce(&mut Self) -> &mut Self,
         second: impl FnOnce(&mut Self) -> &mut Self,
+        code: impl Fn(&Coder) -> String,
     ) -> &mut Self {
-        let marks = (self.skips, self.guard);
+        let (marks @ (skips, guard), earlier) = ((self.skips, self.guard), self.lines.len());
         first(self);
         (self.skips, self.guard) = marks;
-        second(self)
+        second(self);
+        if self.form == Some(Form::Chain) && !skips {
+            let answered = self.lines.drain(earlier..).any(|line| line.answered);
+            self.lines.push(Line { text: code(&Coder { release: self.release, guard }), answered });
+        }
+        self
     }
 }
 
 /// Lines that name their action.
 impl Rules<'_> {
     pub fn otherwise(&mut self, action: Action) -> &mut Self {
-        self.line(|| Some(action), || format!("{} for any type", action.name()))
+        self.line(
+            || Some(action),
+            || format!("{} for any type", action.name()),
+            |it| it.always(action),
+        )
     }
 
-    /// `reason` says in words what `holds` tests.
-    pub fn when(&mut self, reason: &str, holds: bool, action: Action) -> &mut Self {
-        let text = || match action.change() {
+    /// `reason` says in words what `test` asks.
+    pub fn when(&mut self, reason: &str, test: Test, action: Action<NewType>) -> &mut Self {
+        let (query, subtarget) = (self.query, self.subtarget);
+        let words = || match action.change() {
             Some((index, _)) => format!("{} (type {index}) if {reason}", action.name()),
             None => format!("{} if {reason}", action.name()),
         };
-        self.line(|| holds.then_some(action), text)
+        let code = |coder: &Coder| match coder.conditional(test, action) {
+            long if long.contains('\n') => format!("// {}\n{long}", words()),
+            short => short,
+        };
+        let answer = || action.map(|index, new| new.of(query, index));
+        self.line(|| test.holds(query, subtarget).then(answer), words, code)
     }
 
     pub fn for_types<S: Signature>(&mut self, action: Action, list: &[S]) -> &mut Self {
-        let (types, release) = (&self.query.types, self.release);
-        let test = || list.iter().any(|it| types.starts_with(it.types())).then_some(action);
-        self.line(test, || {
-            format!("{} for {}", action.name(), listed(list, |ty| ty.in_release(release)))
-        })
+        let (query, release) = (self.query, self.release);
+        self.line(
+            || list.iter().any(|it| query.types.starts_with(it.types())).then_some(action),
+            || format!("{} for {}", action.name(), listed(list, |ty| ty.in_release(release))),
+            |coder| coder.listed(action, &Vec::from_iter(list.iter().map(S::types))),
+        )
     }
 
     pub fn legal_for<S: Signature>(&mut self, list: &[S]) -> &mut Self {
@@ -182,209 +213,32 @@ impl Rules<'_> {
         self.for_types(Action::Lower, list)
     }
 
-    /// Legal for each value type with that many bits in memory, if `address` is a plain pointer.
-    pub fn legal_accesses(&mut self, [value, address]: [Ty; 2], list: &[(Ty, u32)]) -> &mut Self {
-        let access = (value, self.query.memory.ty.bits());
+    /// Legal for each type at `value` with that many bits in memory, if the other is a plain pointer.
+    pub fn legal_accesses(&mut self, value: usize, list: &[(Ty, u32)]) -> &mut Self {
+        let (access, address) = ((self.ty(value), self.query.memory.ty.bits()), self.ty(1 - value));
         let is_plain = address.is_pointer() && address.address_space() == 0;
-        let text = || {
+        let words = || {
             let each = list.iter().map(|&(ty, bits)| match ty.bits() == bits {
                 true => ty.to_string(),
                 false => format!("{ty} with {bits} bits in memory"),
             });
             format!("legal for {}", each.collect::<Vec<_>>().join(", "))
         };
-        self.line(|| (is_plain && list.contains(&access)).then_some(Action::Legal), text)
-    }
-}
-
-/// Lines that change the width of a scalar, or of a vector's elements.
-impl Rules<'_> {
-    pub fn min_scalar(&mut self, index: usize, least: Ty) -> &mut Self {
-        let ty = self.ty(index);
-        self.line(
-            || {
-                (ty.is_scalar() && ty.bits() < least.bits())
-                    .then(|| Action::Widen(index, ty.with_element_bits(least.bits())))
-            },
-            || format!("widen type {index} to {least} if it is a narrower scalar"),
-        )
-    }
-
-    pub fn max_scalar(&mut self, index: usize, most: Ty) -> &mut Self {
-        let ty = self.ty(index);
-        self.line(
-            || {
-                (ty.is_scalar() && ty.bits() > most.bits())
-                    .then(|| Action::Narrow(index, ty.with_element_bits(most.bits())))
-            },
-            || format!("narrow type {index} to {most} if it is a wider scalar"),
-        )
-    }
-
-    pub fn clamp_scalar(&mut self, index: usize, least: Ty, most: Ty) -> &mut Self {
-        self.both(|it| it.min_scalar(index, least), |it| it.max_scalar(index, most))
-    }
-
-    /// Widens a scalar that is not a power of two, to one that has at least `least` bits.
-    pub fn scalar_to_pow2(&mut self, index: usize, least: u32) -> &mut Self {
-        let ty = self.ty(index);
-        let is_odd = ty.is_scalar() && !ty.bits().is_power_of_two();
-        self.line(
-            || is_odd.then(|| to_pow2(index, ty, least)),
-            || format!("widen type {index} to {} if it is a scalar of another width", pow2(least)),
-        )
-    }
-
-    /// As [`Self::scalar_to_pow2`], for vectors too.
-    pub fn element_to_pow2(&mut self, index: usize, least: u32) -> &mut Self {
-        let ty = self.ty(index);
-        self.line(
-            || (!ty.element_bits().is_power_of_two()).then(|| to_pow2(index, ty, least)),
-            || {
-                format!(
-                    "widen the elements of type {index} to {} if they are no power of two",
-                    pow2(least)
-                )
-            },
-        )
-    }
-
-    /// As [`Self::element_to_pow2`], and also for a power of two below `least`.
-    pub fn element_to_pow2_from(&mut self, index: usize, least: u32) -> &mut Self {
-        let ty = self.ty(index);
-        let fits = ty.element_bits().is_power_of_two() && ty.element_bits() >= least;
-        self.line(
-            || (!fits).then(|| to_pow2(index, ty, least)),
-            || format!("widen the elements of type {index} to {}", pow2(least)),
-        )
-    }
-
-    pub fn min_element(&mut self, index: usize, least: Ty) -> &mut Self {
-        self.min_element_if("", true, index, least)
-    }
-
-    pub fn min_element_if(
-        &mut self,
-        reason: &str,
-        holds: bool,
-        index: usize,
-        least: Ty,
-    ) -> &mut Self {
-        let ty = self.ty(index);
-        let joint = if reason.is_empty() { "" } else { " if " };
-        self.line(
-            || {
-                (holds && ty.element_bits() < least.bits())
-                    .then(|| Action::Widen(index, ty.with_element_bits(least.bits())))
-            },
-            || format!("widen the elements of type {index} to at least {least}{joint}{reason}"),
-        )
-    }
-
-    /// Widens the elements of a short vector until it fills `bits`.
-    pub fn min_vector_bits(&mut self, index: usize, bits: u32) -> &mut Self {
-        let ty = self.ty(index);
-        self.line(
-            || {
-                let wider = ty.with_element_bits(bits / ty.lanes());
-                // Three halves would become floats of 21 bits.
-                let wider = if ty.element().is_exactly(F16) { ty.with_element(F32) } else { wider };
-                (ty.is_fixed_vector() && ty.bits() < bits).then_some(Action::Widen(index, wider))
-            },
-            || format!("widen the elements of type {index} if it is a vector under {bits} bits"),
-        )
-    }
-}
-
-/// Lines that change how many elements a vector has.
-impl Rules<'_> {
-    pub fn lanes_to_pow2(&mut self, index: usize) -> &mut Self {
-        let ty = self.ty(index);
-        let is_odd = ty.is_fixed_vector() && !ty.lanes().is_power_of_two();
-        self.line(
-            || {
-                is_odd.then(|| {
-                    Action::MoreElements(index, ty.with_lanes(ty.lanes().next_power_of_two()))
-                })
-            },
-            || format!("add elements to type {index} until their number is a power of two"),
-        )
-    }
-
-    /// Pads a vector that has the elements of one of `least`, and fewer.
-    pub fn min_lanes(&mut self, index: usize, least: &[Ty]) -> &mut Self {
-        let ty = self.ty(index);
-        self.line(
-            || {
-                with_elements_of(ty, least)
-                    .filter(|it| ty.lanes() < it.lanes())
-                    .map(|it| Action::MoreElements(index, it))
-            },
-            || format!("add elements to type {index} to reach {}", listed(least, Ty::untyped)),
-        )
-    }
-
-    /// Splits a vector that has the elements of one of `most`, and more.
-    pub fn max_lanes(&mut self, index: usize, most: &[Ty]) -> &mut Self {
-        let ty = self.ty(index);
-        self.line(
-            || {
-                with_elements_of(ty, most)
-                    .filter(|it| ty.lanes() > it.lanes())
-                    .map(|it| Action::FewerElements(index, it))
-            },
-            || format!("split type {index} if it is longer than {}", listed(most, Ty::untyped)),
-        )
-    }
-
-    pub fn clamp_lanes(&mut self, index: usize, least: &[Ty], most: &[Ty]) -> &mut Self {
-        self.both(|it| it.min_lanes(index, least), |it| it.max_lanes(index, most))
-    }
-
-    pub fn scalarize(&mut self, index: usize) -> &mut Self {
-        self.scalarize_if("it is a vector", true, index)
-    }
-
-    /// Scalarizes a vector whose elements have more than `bits`.
-    pub fn scalarize_above(&mut self, index: usize, bits: u32) -> &mut Self {
-        let ty = self.ty(index);
-        self.line(
-            || {
-                (ty.is_vector() && ty.element_bits() > bits)
-                    .then(|| Action::FewerElements(index, ty.element()))
-            },
-            || format!("scalarize type {index} if its elements are wider than {bits} bits"),
-        )
-    }
-
-    pub fn scalarize_if(&mut self, reason: &str, holds: bool, index: usize) -> &mut Self {
-        let ty = self.ty(index);
-        self.line(
-            || (holds && ty.is_vector()).then(|| Action::FewerElements(index, ty.element())),
-            || format!("scalarize type {index} if {reason}"),
-        )
-    }
-}
-
-/// `ty` with the lanes of the one in `list` whose elements are of its size.
-fn with_elements_of(ty: Ty, list: &[Ty]) -> Option<Ty> {
-    let found = list.iter().find(|it| it.element() == ty.element().untyped());
-    Some(ty.with_lanes(found.filter(|_| ty.is_fixed_vector())?.lanes()))
-}
-
-fn to_pow2(index: usize, ty: Ty, least: u32) -> Action {
-    Action::Widen(index, ty.with_element_bits(ty.element_bits().next_power_of_two().max(least)))
-}
-
-fn pow2(least: u32) -> String {
-    match least {
-        0 => "a power of two".into(),
-        _ => format!("a power of two from {least} up"),
+        let code = |coder: &Coder| {
+            let each = list
+                .iter()
+                .map(|&(ty, bits)| format!("{{{}, p0, {}, 8}}", coder.name(ty), Ty::scalar(bits)));
+            match value {
+                0 => coder.call("legalForTypesWithMemDesc", braced(each)),
+                _ => format!(".legalIf(typePairAndMemDescInSet(1, 0, 0, {}))", braced(each)),
+            }
+        };
+        self.line(|| (is_plain && list.contains(&access)).then_some(Action::Legal), words, code)
     }
 }
 
 /// Each once, as `shown` spells its types.
-fn listed<S: Signature>(list: &[S], shown: impl Fn(Ty) -> Ty) -> String {
+pub(super) fn listed<S: Signature>(list: &[S], shown: impl Fn(Ty) -> Ty) -> String {
     let mut each: Vec<String> = Vec::new();
     for signature in list {
         let names: Vec<_> = signature.types().iter().map(|&ty| shown(ty).to_string()).collect();

@@ -6,13 +6,14 @@ use gisel_mir::edit::{Editor, Event, Worklist};
 use gisel_mir::limits;
 use gisel_mir::mir::{Function, InstId, Opcode, Traits};
 
-use super::explain::Narrator;
+use super::explain::{self, Narrator};
 use super::{Backend, Done, Root, artifacts};
+use crate::combine::Miss;
 use crate::legality::{Action, Query};
 use crate::pass::Job;
 
 /// Rewrites until every instruction is legal, or one cannot be made so.
-pub fn run(Job { editor: e, target, .. }: Job) -> Result<(), Diagnostic> {
+pub fn run(Job { editor: e, target, watch, .. }: Job) -> Result<(), Diagnostic> {
     let backend = &Backend::new(target, e.release);
     let mut driver = Driver {
         backend,
@@ -24,14 +25,23 @@ pub fn run(Job { editor: e, target, .. }: Job) -> Result<(), Diagnostic> {
         room: 1_000_000 + 64 * e.inst_capacity(),
         generations: Vec::new(),
         narrator: Narrator::default(),
+        watched: watch.as_ref().and_then(|it| Opcode::named(&it.rule)),
+        answers: Vec::new(),
     };
-    driver.run(e).map_err(|(id, stop)| driver.narrator.stop(e, backend, id, stop))
+    let outcome = driver.run(e);
+    if let Some(watch) = watch {
+        watch.misses.append(&mut driver.answers);
+    }
+    outcome.map_err(|(id, stop)| driver.narrator.stop(e, backend, id, stop))
 }
 
 /// Why the pass ended early.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stop {
     Unable,
+    /// The user's chain asks for a change of type that the action cannot make.
+    Unsound,
+    Missing,
     Scalable,
     TooWide,
     Budget,
@@ -63,6 +73,9 @@ struct Driver<'a> {
     /// For each instruction, the length of the chain of actions that led to it.
     generations: Vec<u16>,
     narrator: Narrator,
+    /// The opcode that `--explain` asks about, and what its table said of each instruction.
+    watched: Option<Opcode>,
+    answers: Vec<Miss>,
 }
 
 impl Driver<'_> {
@@ -117,6 +130,9 @@ impl Driver<'_> {
     fn legalize_one(&mut self, e: &mut Editor, id: InstId) -> Result<(), Stop> {
         e.at(id);
         let action = self.backend.action(e, &e[id]);
+        if self.watched == Some(e[id].opcode) {
+            self.answers.push(explain::answer_for(e, self.backend, id));
+        }
         if action == Action::Legal {
             return Ok(());
         }
@@ -126,6 +142,12 @@ impl Driver<'_> {
         match action {
             Action::Unsupported => return Err(Stop::Unable),
             _ if query.types.iter().any(|ty| ty.is_scalable()) => return Err(Stop::Scalable),
+            _ if self.backend.table.chains_for(query.opcode).is_some()
+                && query.misfit(action).is_some() =>
+            {
+                return Err(Stop::Unsound);
+            }
+            _ if self.backend.lacks(e, &e[id], action) => return Err(Stop::Missing),
             Action::Narrow(0, _)
                 if is_quadratic && query.types[0].bits() > limits::PRODUCT_BITS =>
             {

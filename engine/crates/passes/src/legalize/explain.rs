@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use gisel_mir::config::Release;
-use gisel_mir::diag::Diagnostic;
+use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::edit::Editor;
 use gisel_mir::limits;
 use gisel_mir::mir::{InstId, Opcode};
@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 
 use super::Backend;
 use super::driver::Stop;
-use crate::legality::{Action, Query};
+use crate::combine::Miss;
+use crate::legality::{Action, Form, Query};
 
 const SEARCH: &str =
     "Looking for these bits elsewhere built or found a value, but the artifact stays.";
@@ -92,15 +93,30 @@ impl Narrator {
     pub fn stop(&self, e: &mut Editor, backend: &Backend, id: InstId, stop: Stop) -> Diagnostic {
         let asked = Query::about(e, &e[id]);
         let query = asked.text(e.release);
+        let action = backend.action(e, &e[id]);
         let what = match stop {
             Stop::Unable => "unable to legalize instruction",
+            Stop::Unsound => "a legality chain asks for a type that its action cannot give",
+            Stop::Missing if action == Action::Custom => {
+                "gisel does not implement this custom action"
+            }
+            Stop::Missing => "gisel does not implement this action for this opcode",
             Stop::Scalable => "gisel does not implement legalizing scalable vectors",
             Stop::TooWide => "the width of a product or a shift is over the legalizer's limit",
             Stop::Budget => "the legalizer ran out of its step budget",
         };
-        let why = match (stop, backend.action(e, &e[id])) {
+        let why = match (stop, action) {
             (Stop::Unable, _) if e[id].intrinsic().is_some() => {
                 "the target cannot select this intrinsic".into()
+            }
+            (Stop::Unsound, _) => {
+                let rule = asked.misfit(action).unwrap_or_default();
+                format!("it answers {query} with \"{action}\", but {rule}")
+            }
+            (Stop::Missing, Action::Custom) => {
+                format!(
+                    "it runs only the target's own custom code, which is not written for {query}"
+                )
             }
             (Stop::TooWide, _) => format!("the limit is {} bits", limits::PRODUCT_BITS),
             (Stop::Budget, _) => {
@@ -123,14 +139,32 @@ impl Narrator {
             e.note(|_| Fact::Answer(answer(backend, &asked)));
         }
         let text = inst_text(e, &e[id]);
-        Diagnostic::error(format!("{what}: {text} (in function: {})", e.name))
-            .at(e[id].span)
-            .with_help(why)
+        let error = Diagnostic::error(format!("{what}: {text} (in function: {})", e.name));
+        let line = backend.table.chains_for(asked.opcode).and_then(|it| it.place_of_answer(&asked));
+        match line.filter(|_| matches!(stop, Stop::Unsound | Stop::Missing)) {
+            Some(line) => error.about(Source::Rules).at(line).with_help(why),
+            None => error.at(e[id].span).with_help(why),
+        }
     }
 }
 
+/// What the table says of an instruction, and which of its lines says so.
+pub fn answer_for(e: &Editor, backend: &Backend, id: InstId) -> Miss {
+    let (action, lines) = backend.table.explain(&Query::about(e, &e[id]), Form::Words);
+    let reason = match lines.into_iter().find(|line| line.answered) {
+        Some(line) => format!("{action}, by the line: {}", line.text),
+        None => format!("{action}, since no line holds"),
+    };
+    Miss { instruction: inst_text(e, &e[id]), reason: Some(reason) }
+}
+
 fn answer(backend: &Backend, query: &Query) -> Arc<TableAnswer> {
-    let lines = backend.table.explain(query).1.into_iter().map(|line| (line.text, line.answered));
+    let lines = backend
+        .table
+        .explain(query, Form::Words)
+        .1
+        .into_iter()
+        .map(|line| (line.text, line.answered));
     Arc::new(TableAnswer { query: query.text(backend.table.release), lines: lines.collect() })
 }
 

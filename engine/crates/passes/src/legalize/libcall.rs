@@ -35,8 +35,21 @@ pub(super) fn libcall(e: &mut Editor, root: &Root, abi: &dyn Abi) -> Applied {
     let [result, source, second] = root.regs();
     let (to, from) = (e.ty(result), e.ty(source));
     let subtarget = e.config.subtarget;
+    require(!to.is_vector() && !from.is_vector())?;
     let mut caller = Caller { e, root, abi };
     match root.opcode {
+        Mul => {
+            let name = format!("__mul{}3", int_mode(to)?);
+            caller.call_last(&name, &[int(source), int(second)], Some(int(result)));
+        }
+        CtlzZeroUndef => {
+            require(to == from)?;
+            caller.call_last(
+                &format!("__clz{}2", int_mode(to)?),
+                &[int(source)],
+                Some(int(result)),
+            );
+        }
         Sdiv | Udiv | Srem | Urem => {
             let sign = if matches!(root.opcode, Udiv | Urem) { "u" } else { "" };
             let operation = if matches!(root.opcode, Sdiv | Udiv) { "div" } else { "mod" };
@@ -67,7 +80,15 @@ pub(super) fn libcall(e: &mut Editor, root: &Root, abi: &dyn Abi) -> Applied {
         }
         Fpowi | Fldexp => {
             let name = float_function(&subtarget, root.opcode, to)?;
-            caller.call_last(&name, &[float(source), int(second)], Some(float(result)));
+            let exponent = Argument { extend: Sext, ..int(second) };
+            caller.call_last(&name, &[float(source), exponent], Some(float(result)));
+        }
+        Fsincos => {
+            let name = float_function(&subtarget, Fsincos, to)?;
+            let [sine, cosine] = [(); 2].map(|()| Temporary::new(caller.e, to));
+            caller.call(&name, &[float(second), int(sine.address), int(cosine.address)], None);
+            sine.load_as(caller.e, result, to.untyped());
+            cosine.load_as(caller.e, source, to.untyped());
         }
         Fmodf => {
             let name = float_function(&subtarget, Fmodf, to)?;
@@ -184,7 +205,8 @@ impl Caller<'_> {
             _ => return None,
         };
         let [flag, _, a, b] = self.root.regs();
-        let name = format!("__{stem}{}2", float_mode(self.e.ty(a))?);
+        require(!self.e.ty(a).is_vector())?;
+        let name = format!("__{stem}{}2", float_mode(self.e.ty(a)).filter(|&it| it != "hf")?);
         let order = self.e.new_reg(I32);
         self.call(&name, &[float(a), float(b)], Some(int(order)));
         let zero = self.e.iconst(I32, 0);
@@ -203,7 +225,8 @@ impl Caller<'_> {
             AtomicrmwSub => ("ldadd", vec![self.e.neg(ty, value)]),
             AtomicrmwOr => ("ldset", vec![value]),
             AtomicrmwXor => ("ldeor", vec![value]),
-            _ => {
+            opcode => {
+                require(opcode == AtomicrmwAnd)?;
                 let ones = self.e.iconst(ty, -1);
                 ("ldclr", vec![self.e.xor(ty, ones, value)])
             }
@@ -216,6 +239,8 @@ impl Caller<'_> {
             AtomicOrdering::Release => "rel",
             AtomicOrdering::AcqRel | AtomicOrdering::SeqCst => "acq_rel",
         };
+        let most = if self.root.opcode == AtomicCmpxchg { 16 } else { 8 };
+        require(memory.ty.bytes().is_power_of_two() && memory.ty.bytes() <= most)?;
         let prefix = self.abi.outlined_atomics()?;
         let name = format!("{prefix}{stem}{}_{model}", memory.ty.bytes());
         self.call(&name, &arguments.into_iter().map(int).collect::<Vec<_>>(), Some(int(result)));
@@ -257,14 +282,14 @@ fn float_mode(ty: Ty) -> Option<&'static str> {
 }
 
 fn float_function(subtarget: &Subtarget, opcode: Opcode, ty: Ty) -> Option<String> {
-    let mode = float_mode(ty)?;
+    let mode = float_mode(ty).filter(|_| ty.bits() > 16)?;
     let stem = match opcode {
         Fadd => return Some(format!("__add{mode}3")),
         Fsub => return Some(format!("__sub{mode}3")),
         Fmul => return Some(format!("__mul{mode}3")),
         Fdiv => return Some(format!("__div{mode}3")),
         Fpowi => return (subtarget.os != Os::Windows).then(|| format!("__powi{mode}2")),
-        Fminimum | Fmaximum | Sdivrem | Udivrem => return None,
+        Fsincos if subtarget.os != Os::Linux => return None,
         Fexp10 if subtarget.os == Os::Darwin => {
             require(subtarget.has_os_version && ty.bits() <= 64).map(|()| "__exp10".into())?
         }
@@ -273,14 +298,20 @@ fn float_function(subtarget: &Subtarget, opcode: Opcode, ty: Ty) -> Option<Strin
         Fma => "fma".into(),
         Fminnum => "fmin".into(),
         Fmaxnum => "fmax".into(),
-        // The others are named as in C, after `G_F`, `G_INTRINSIC_` or `G_`.
-        _ => {
+        Fminimumnum => "fminimum_num".into(),
+        Fmaximumnum => "fmaximum_num".into(),
+        // These are named as in C, after `G_F`, `G_INTRINSIC_` or `G_`.
+        Fcos | Fsin | Ftan | Facos | Fasin | Fatan | Fatan2 | Fcosh | Fsinh | Ftanh | Fsincos
+        | Fpow | Fsqrt | Flog | Flog2 | Flog10 | Fexp | Fexp2 | Fexp10 | Fldexp | Fmodf | Fceil
+        | Ffloor | Frint | Fnearbyint | IntrinsicTrunc | IntrinsicRound | IntrinsicRoundeven
+        | Lround | Llround | IntrinsicLrint | IntrinsicLlrint => {
             let name = opcode.name();
             ["G_INTRINSIC_", "G_F", "G_"]
                 .iter()
                 .find_map(|it| name.strip_prefix(it))?
                 .to_lowercase()
         }
+        _ => return None,
     };
     let suffix = match ty.bits() {
         32 => "f",

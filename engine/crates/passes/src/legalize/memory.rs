@@ -2,7 +2,7 @@
 
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::ty::P0;
-use gisel_mir::mir::{Access, Flags, MemOperand, Opcode::*, Pointee, Reg, StackObject, Ty};
+use gisel_mir::mir::{Access, Flags, Inst, MemOperand, Opcode::*, Pointee, Reg, StackObject, Ty};
 
 use super::Done::Replaced;
 use super::parts::{join, part_types, split};
@@ -20,6 +20,12 @@ pub(super) fn narrow(e: &mut Editor, root: &Root, part: Ty) -> Applied {
             let narrow = e.trunc(part, value);
             e.store(narrow, address, memory);
         }
+        Fptruncstore => {
+            require(size <= part.bits())?;
+            let narrow = e.op(Fptrunc, part, &[value]);
+            let opcode = if size == part.bits() { Store } else { Fptruncstore };
+            e.insert(Inst::new(opcode, [narrow.into(), address.into()]).with_memory(memory));
+        }
         Load => {
             let narrow = e.load(Load, part, address, memory);
             e.anyext(value, narrow);
@@ -28,7 +34,12 @@ pub(super) fn narrow(e: &mut Editor, root: &Root, part: Ty) -> Applied {
             require(size <= part.bits())?;
             let narrow =
                 e.load(if size == part.bits() { Load } else { opcode }, part, address, memory);
-            e.op(if opcode == Sextload { Sext } else { Zext }, value, &[narrow]);
+            let extend = match opcode {
+                Sextload => Sext,
+                Zextload => Zext,
+                _ => Fpext,
+            };
+            e.op(extend, value, &[narrow]);
         }
     }
     Some(Replaced)
@@ -196,12 +207,16 @@ impl Temporary {
         Self { address: e.frame_index(P0, slot), base: Pointee::Stack(slot), align }
     }
 
+    pub(super) fn reading(&self, ty: Ty) -> MemOperand {
+        MemOperand::new(Access::LOAD, ty, self.base.clone(), self.align)
+    }
+
+    pub(super) fn writing(&self, ty: Ty) -> MemOperand {
+        MemOperand::new(Access::STORE, ty, self.base.clone(), self.align)
+    }
+
     pub fn store(&self, e: &mut Editor, value: Reg) {
-        e.store(
-            value,
-            self.address,
-            MemOperand::new(Access::STORE, e.ty(value), self.base.clone(), self.align),
-        );
+        e.store(value, self.address, self.writing(e.ty(value)));
     }
 
     pub fn load(&self, e: &mut Editor, result: Reg) {
@@ -209,12 +224,7 @@ impl Temporary {
     }
 
     pub(super) fn load_as(&self, e: &mut Editor, result: Reg, memory: Ty) {
-        e.load(
-            Load,
-            result,
-            self.address,
-            MemOperand::new(Access::LOAD, memory, self.base.clone(), self.align),
-        );
+        e.load(Load, result, self.address, self.reading(memory));
     }
 
     /// The address of a lane of the `vector` in it. An index out of range stays within the object.

@@ -32,7 +32,7 @@ use crate::target::Target;
 #[derive(Clone, Copy)]
 pub struct Backend<'a> {
     target: &'a dyn Target,
-    table: Table,
+    table: Table<'a>,
 }
 
 /// `None` if the action does not apply to these types.
@@ -60,9 +60,28 @@ impl<'a> Backend<'a> {
             Some(_) => Action::Custom,
             None => self.table.action(&Query::about(function, inst)),
         };
-        match action {
-            Action::Custom if self.target.accepts(function, inst) => Action::Legal,
-            action => action,
+        let is_accepted = action == Action::Custom
+            && !self.lacks(function, inst, action)
+            && self.target.accepts(function, inst);
+        if is_accepted { Action::Legal } else { action }
+    }
+
+    /// Whether LLVM would have code for this action that gisel does not.
+    fn lacks(&self, function: &Function, inst: &Inst, action: Action) -> bool {
+        use Opcode::*;
+        match (action, inst.opcode) {
+            // The target's own code is written for the types that its own table sends there.
+            (Action::Custom, opcode) if inst.intrinsic().is_none() => {
+                self.table.chains_for(opcode).is_some()
+                    && self.table.built_in().action(&Query::about(function, inst)) != action
+            }
+            (Action::Lower, ReadRegister | WriteRegister) => true,
+            (Action::Bitcast(..), ExtractSubvector | InsertSubvector) => true,
+            (Action::Widen(..), InsertSubvector) | (Action::Libcall, AtomicCmpxchgWithSuccess) => {
+                true
+            }
+            (Action::Widen(..), Bitcast) => self.table.release.has_typed_scalars(),
+            _ => false,
         }
     }
 
@@ -71,11 +90,11 @@ impl<'a> Backend<'a> {
             Action::Widen(index, ty) => widen::widen(e, root, self.target, index, ty),
             Action::Narrow(index, ty) => narrow::narrow(e, root, index, ty),
             Action::MoreElements(index, ty) => vector::more_elements(e, root, index, ty),
-            Action::FewerElements(_, ty) => vector::fewer_elements(e, root, ty),
-            Action::Bitcast(_, ty) => bitcast::bitcast(e, root, &self.table, ty),
+            Action::FewerElements(index, ty) => vector::fewer_elements(e, root, index, ty),
+            Action::Bitcast(index, ty) => bitcast::bitcast(e, root, &self.table, index, ty),
             Action::Lower => lower::lower(e, root, self),
             Action::Libcall => libcall::libcall(e, root, self.target.abi()),
-            Action::Custom => self.target.legalize(e, root),
+            Action::Custom => self.target.legalize(e, root, &self.table),
             Action::Legal | Action::Unsupported => None,
         }
     }

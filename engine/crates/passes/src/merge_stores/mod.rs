@@ -36,7 +36,7 @@ pub fn run(Job { editor, target, .. }: Job) -> Result<(), Diagnostic> {
 struct Merger<'a> {
     e: &'a mut Editor,
     target: &'a dyn Target,
-    legality: Table,
+    legality: Table<'a>,
     has_merged: bool,
 }
 

@@ -19,7 +19,7 @@ use crate::target::Target;
 pub struct Context<'a> {
     pub config: Config,
     pub target: &'a dyn Target,
-    pub legality: Table,
+    pub legality: Table<'a>,
     pub is_before_legalizer: bool,
     /// False in the combiner for `-O0`, and for a function that is not to be optimized.
     pub is_optimizing: bool,

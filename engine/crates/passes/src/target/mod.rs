@@ -24,13 +24,13 @@ pub trait Target {
 
     fn translation(&self) -> &dyn translation::Translation;
 
-    fn legality(&self, release: Release) -> Table;
+    fn legality(&self, release: Release) -> Table<'_>;
 
     /// Whether the custom action would leave this instruction as it is.
     fn accepts(&self, function: &Function, inst: &Inst) -> bool;
 
     /// The custom action, which also gets every intrinsic that is not accepted.
-    fn legalize(&self, e: &mut Editor, root: &mut Root) -> Applied;
+    fn legalize(&self, e: &mut Editor, root: &mut Root, table: &Table) -> Applied;
 
     /// How a boolean of this type is extended: `Zext` where true is 1, and `Sext` where it is -1.
     fn boolean_extension(&self, ty: Ty) -> Opcode;

@@ -43,6 +43,10 @@ impl Values<'_> {
         self.excludes_nan(reg, false, 0)
     }
 
+    pub fn is_never_signalling(&self, reg: Reg) -> bool {
+        self.excludes_nan(reg, true, 0)
+    }
+
     fn excludes_nan(&self, reg: Reg, quiet_is_fine: bool, depth: u32) -> bool {
         let Some(def) = self.function.def_inst(reg).filter(|_| depth < MAX_DEPTH) else {
             return false;

@@ -1,9 +1,9 @@
 //! `memcpy`, `memmove` and `memset` without a call.
 
-use gisel_mir::mir::{MemOperand, StackSlot};
+use gisel_mir::mir::{Function, MemOperand, StackSlot};
 
 use super::prelude::*;
-use crate::target::MemoryCall;
+use crate::target::{Costs, MemoryCall};
 
 pub const SOURCE: RuleSource =
     RuleSource { file: rule_file!("memory_calls.td"), guards: &[], rewrites: hooks![inline_call] };
@@ -20,7 +20,7 @@ fn inline_call(cx: &Matcher) -> Option<Rewrite> {
         !must_be_short || length <= UNOPTIMIZED_BYTES,
         "at most 32 bytes, when not optimizing",
     )?;
-    let expansion = Expansion::of(cx, length);
+    let expansion = Expansion::of(cx.f, cx.inst(), cx.costs(), length);
     let expansion = cx.finds(expansion, "few enough accesses")?;
     cx.edit(move |b, call| expansion.replace(b, call))
 }
@@ -29,7 +29,8 @@ fn is_inline(opcode: Opcode) -> bool {
     matches!(opcode, MemcpyInline | MemsetInline)
 }
 
-struct Expansion {
+/// The accesses that take the place of a call. The legalizer lowers one with the same.
+pub(crate) struct Expansion {
     /// The offset and type of each access. The last may overlap the one before.
     accesses: Vec<(i64, Ty)>,
     /// The destination, if it is a stack object whose alignment can still be raised.
@@ -39,8 +40,7 @@ struct Expansion {
 }
 
 impl Expansion {
-    fn of(cx: &Matcher, length: u64) -> Option<Self> {
-        let (f, call, costs) = (cx.f, cx.inst(), cx.costs());
+    pub fn of(f: &Function, call: &Inst, costs: &dyn Costs, length: u64) -> Option<Self> {
         let slot =
             f.origin_with(FrameIndex, call.reg(0)).and_then(|it| match f[it].operands.get(1)? {
                 &Operand::Stack(slot) if !slot.is_fixed => Some(slot),
@@ -87,7 +87,7 @@ impl Expansion {
         Some(Self { accesses, slot, align })
     }
 
-    fn replace(self, b: &mut Editor, call: InstId) {
+    pub fn replace(self, b: &mut Editor, call: InstId) {
         if let (Some(slot), Some(&(_, widest))) = (self.slot, self.accesses.first()) {
             let natural = u64::from(widest.bytes());
             if natural > self.align && b.frame.get(slot).is_some_and(|it| it.align < natural) {

@@ -16,7 +16,7 @@ mod funnels;
 mod indexing;
 mod loads;
 mod logic;
-mod memory_calls;
+pub(crate) mod memory_calls;
 mod merges;
 mod overflow;
 mod pointers;

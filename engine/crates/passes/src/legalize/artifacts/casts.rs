@@ -84,7 +84,8 @@ impl Combiner<'_> {
             });
             self.replace(result, value);
         } else {
-            self.e.zext_in_reg(result, value, kept);
+            let mask = self.e.int(self.e.ty(result), Int::low_bits(known.width(), kept));
+            self.e.and(result, value, mask);
         }
     }
 

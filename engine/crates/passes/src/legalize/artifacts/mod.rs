@@ -33,7 +33,7 @@ pub fn combine(e: &mut Editor, table: &Table, id: InstId) -> Applied {
 
 struct Combiner<'a> {
     e: &'a mut Editor,
-    table: &'a Table,
+    table: &'a Table<'a>,
     id: InstId,
     /// The registers whose users may now combine with something.
     updated: SmallVec<[Reg; 4]>,

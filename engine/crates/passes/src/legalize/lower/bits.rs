@@ -1,12 +1,11 @@
-//! Rotations, funnel shifts, reversals and counts.
+//! Rotations, funnel shifts and shifts that saturate.
 
-use gisel_mir::edit::{Dst, Editor};
-use gisel_mir::mir::{Flags, Function, Opcode, Opcode::*, Reg, Ty, ty::I8};
+use gisel_mir::edit::Editor;
+use gisel_mir::mir::{Flags, Function, Opcode, Opcode::*, Predicate, Reg};
 use gisel_mir::num::Int;
 
-use crate::legality::Table;
-use crate::legalize::Done::Changed;
-use crate::legalize::{Applied, Root, require, with_constant};
+use crate::legality::{Action, Table};
+use crate::legalize::{Root, with_constant};
 
 pub fn sign_extend_in_place(e: &mut Editor, root: &Root) -> Option<()> {
     let [result, value] = root.regs();
@@ -17,6 +16,51 @@ pub fn sign_extend_in_place(e: &mut Editor, root: &Root) -> Option<()> {
     e.shl(raised, value, spare);
     e.ashr(result, raised, spare);
     Some(())
+}
+
+/// It saturates if shifting back does not give the value again.
+pub fn saturating_shift(e: &mut Editor, root: &Root) {
+    let [result, value, amount] = root.regs();
+    let (ty, is_signed) = (e.ty(result), root.opcode == Sshlsat);
+    let flag = ty.with_element_bits(1);
+    let shifted = e.shl(ty, value, amount);
+    let restored = e.op(if is_signed { Ashr } else { Lshr }, ty, &[shifted, amount]);
+    let limit = if is_signed {
+        let [least, most] =
+            [Int::signed_min, Int::signed_max].map(|limit| e.int(ty, limit(ty.element_bits())));
+        let zero = e.iconst(ty, 0);
+        let is_negative = e.compare(Predicate::Slt, flag, value, zero);
+        e.select(ty, is_negative, least, most)
+    } else {
+        e.iconst(ty, -1)
+    };
+    let lost_bits = e.compare(Predicate::Ne, flag, value, restored);
+    e.select(result, lost_bits, limit, shifted);
+}
+
+/// Goes the other way by the negated amount, unless that funnel shift is lowered too.
+pub fn funnel(e: &mut Editor, root: &Root, table: &Table) {
+    let [result, mut high, mut low, amount] = root.regs();
+    let (ty, amount_ty) = (e.ty(result), e.ty(amount));
+    let opposite = if root.opcode == Fshl { Fshr } else { Fshl };
+    if table.action_for(opposite, &[ty, amount_ty]) == Action::Lower
+        || !ty.element_bits().is_power_of_two()
+    {
+        return funnel_as_shifts(e, root);
+    }
+    let rest = if always_moves(e, amount, ty.element_bits()) {
+        e.neg(amount_ty, amount)
+    } else {
+        // A shift by zero has no opposite, so one bit of the way is gone first.
+        let one = e.iconst(amount_ty, 1);
+        let nudged = e.op(opposite, ty, &[high, low, one]);
+        (high, low) = match root.opcode {
+            Fshl => (e.lshr(ty, high, one), nudged),
+            _ => (nudged, e.shl(ty, low, one)),
+        };
+        e.not(amount_ty, amount)
+    };
+    e.op(opposite, result, &[high, low, rest]);
 }
 
 /// With n = amount mod w, `fshl` is `high << n | low >> (w - n)`, and `fshr` is its mirror image.
@@ -86,9 +130,9 @@ pub fn rotate(e: &mut Editor, root: &Root, table: &Table) {
     let [result, value, amount] = root.regs();
     let (ty, amount_ty) = (e.ty(result), e.ty(amount));
     let bits = ty.element_bits();
-    let (opposite, funnel, forth, back) = match root.opcode {
-        Rotl => (Rotr, Fshl, Shl, Lshr),
-        _ => (Rotl, Fshr, Lshr, Shl),
+    let (opposite, [funnel, opposite_funnel], forth, back) = match root.opcode {
+        Rotl => (Rotr, [Fshl, Fshr], Shl, Lshr),
+        _ => (Rotl, [Fshr, Fshl], Lshr, Shl),
     };
     if bits.is_power_of_two() && table.is_legal_or_custom(opposite, &[ty, ty]) {
         let negated = e.neg(amount_ty, amount);
@@ -97,6 +141,11 @@ pub fn rotate(e: &mut Editor, root: &Root, table: &Table) {
     }
     if table.is_legal_or_custom(funnel, &[ty, amount_ty]) {
         e.op(funnel, result, &[value, value, amount]);
+        return;
+    }
+    if bits.is_power_of_two() && table.is_legal_or_custom(opposite_funnel, &[ty, amount_ty]) {
+        let negated = e.neg(amount_ty, amount);
+        e.op(opposite_funnel, result, &[value, value, negated]);
         return;
     }
     let zero = e.iconst(amount_ty, 0);
@@ -115,53 +164,4 @@ pub fn rotate(e: &mut Editor, root: &Root, table: &Table) {
         [moved, e.op(back, ty, &[nudged, rest])]
     };
     e.op_with(Or, result, &parts, Flags::DISJOINT);
-}
-
-/// Reverses the bytes, and then the bits of each.
-pub fn reverse(e: &mut Editor, root: &Root, table: &Table) -> Option<()> {
-    let [result, value] = root.regs();
-    let ty = e.ty(result);
-    let bytes = Ty::vector(ty.bytes(), I8);
-    require(ty.is_vector() && table.is_legal(Bitreverse, &[bytes]))?;
-    let swapped = e.op(Bswap, ty, &[value]);
-    let swapped = e.bitcast(bytes, swapped);
-    let reversed = e.op(Bitreverse, bytes, &[swapped]);
-    e.bitcast(result, reversed);
-    Some(())
-}
-
-/// ~x & (x - 1) has a one for each trailing zero of x.
-pub fn trailing_zeros(e: &mut Editor, root: &mut Root) -> Applied {
-    let value = root.reg(1);
-    let ty = e.ty(value);
-    let ones = e.iconst(ty, -1);
-    let (inverse, less_one) = (e.xor(ty, value, ones), e.add(ty, value, ones));
-    let mask = e.and(ty, inverse, less_one);
-    root.draft.opcode = Ctpop;
-    root.draft.set_reg(1, mask);
-    Some(Changed)
-}
-
-/// Sums neighbouring bits, pairs and nibbles, and then all bytes by a multiplication.
-pub fn count_ones(e: &mut Editor, result: Dst, value: Reg) {
-    let ty = e.ty(value);
-    let bytes = |e: &mut Editor, byte| e.int(ty, Int::new(8, byte).repeat(ty.bits()));
-    let odd = with_constant(e, Lshr, value, 1);
-    let mask = bytes(e, 0x55);
-    let odd = e.and(ty, odd, mask);
-    let pairs = e.sub(ty, value, odd);
-
-    let high = with_constant(e, Lshr, pairs, 2);
-    let mask = bytes(e, 0x33);
-    let halves = [high, pairs].map(|it| e.and(ty, it, mask));
-    let nibbles = e.op(Add, ty, &halves);
-
-    let high = with_constant(e, Lshr, nibbles, 4);
-    let sums = e.add(ty, high, nibbles);
-    let mask = bytes(e, 0x0f);
-    let sums = e.and(ty, sums, mask);
-
-    let (ones, top_byte) = (bytes(e, 0x01), e.iconst(ty, i64::from(ty.bits()) - 8));
-    let total = e.mul(ty, sums, ones);
-    e.lshr(result, total, top_byte);
 }

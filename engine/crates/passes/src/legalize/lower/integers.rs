@@ -101,8 +101,9 @@ pub fn three_way(e: &mut Editor, root: &Root) {
 }
 
 pub fn saturating(e: &mut Editor, root: &Root, table: &Table) {
-    let minimum = if matches!(root.opcode, Saddsat | Ssubsat) { Smin } else { Umin };
-    if table.is_legal_or_custom(minimum, &[e.ty(root.result())]) {
+    let clamps: &[_] =
+        if matches!(root.opcode, Saddsat | Ssubsat) { &[Smin, Smax] } else { &[Umin] };
+    if clamps.iter().all(|&it| table.is_legal_or_custom(it, &[e.ty(root.result())])) {
         saturate_by_clamping(e, root);
     } else {
         saturate_on_overflow(e, root);
@@ -171,7 +172,7 @@ pub fn distance(e: &mut Editor, root: &Root, table: &Table) {
         Abds => (Smax, Smin, Predicate::Sgt),
         _ => (Umax, Umin, Predicate::Ugt),
     };
-    if table.is_legal(max, &[ty]) {
+    if table.is_legal(max, &[ty]) && table.is_legal(min, &[ty]) {
         let [larger, smaller] = [max, min].map(|it| e.op(it, ty, &[a, b]));
         e.sub(result, larger, smaller);
     } else {

@@ -3,6 +3,7 @@
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::ty::{I64, S1, S32};
 use gisel_mir::mir::{Access, Flags, Opcode::*, Predicate, Reg, Ty};
+use rustc_hash::FxHashMap;
 
 use crate::legalize::Done::Replaced;
 use crate::legalize::memory::{Temporary, anywhere};
@@ -42,11 +43,9 @@ pub fn select(e: &mut Editor, root: &Root) -> Option<()> {
             mask = e.op_imm(SextInreg, e.ty(mask), mask, 1);
         }
         let lane = e.resize(Sext, ty.element(), mask);
-        let (blank, zero) = (unused_lanes(e, ty), e.iconst(I64, 0));
-        let first = e.insert_element(ty, blank, lane, zero);
-        mask = e.shuffle(ty, first, blank, &vec![0; ty.lanes() as usize]);
+        mask = if ty.is_vector() { splat_by_shuffle(e, ty, lane) } else { lane };
     }
-    require(e.ty(mask).bits() == ty.bits())?;
+    require(e.ty(mask).same_shape(ty) && e.ty(mask).bits() == ty.bits())?;
     let ([a, b], mask_ty) = ([a, b].map(|it| as_integers(e, it)), e.ty(mask));
     let inverse = e.not(mask_ty, mask);
     let (a, b) = (e.and(mask_ty, a, mask), e.and(mask_ty, b, inverse));
@@ -59,11 +58,38 @@ pub fn select(e: &mut Editor, root: &Root) -> Option<()> {
     Some(())
 }
 
+pub fn splat_by_shuffle(e: &mut Editor, ty: Ty, lane: Reg) -> Reg {
+    let (blank, zero) = (unused_lanes(e, ty), e.iconst(I64, 0));
+    let first = e.insert_element(ty, blank, lane, zero);
+    e.shuffle(ty, first, blank, &vec![0; ty.lanes() as usize])
+}
+
+/// Extracts each lane that the mask names.
+pub fn shuffle(e: &mut Editor, root: &Root) -> Option<()> {
+    let [result, a, b] = root.regs();
+    let (element, lanes) = (e.ty(result).element(), e.ty(a).lanes() as i32);
+    require(e.ty(result).is_vector() && e.ty(a).is_vector())?;
+    let mut built = FxHashMap::default();
+    let pick = |&lane: &i32| {
+        *built.entry(lane).or_insert_with(|| {
+            if lane < 0 {
+                return e.undef(element);
+            }
+            let index = e.iconst(S32, (lane % lanes).into());
+            e.extract_element(element, if lane < lanes { a } else { b }, index)
+        })
+    };
+    let elements: Vec<Reg> = root.mask().iter().map(pick).collect();
+    e.op(BuildVector, result, &elements);
+    Some(())
+}
+
 /// Doubles the elements once, and extends each half of that the rest of the way.
 pub fn extend_in_halves(e: &mut Editor, root: &Root) -> Option<()> {
     let [result, source] = root.regs();
     let (to, from) = (e.ty(result), e.ty(source));
-    require(to.bits().is_power_of_two())?;
+    require(to.is_vector() && to.bits().is_power_of_two())?;
+    require(from.bits().is_power_of_two() && 2 * from.bits() < to.bits())?;
     let doubled = from.with_element_bits(2 * from.element_bits());
     let middle = e.op(root.opcode, doubled, &[source]);
     let halves = e.unmerge(half_of(doubled), middle);
@@ -77,7 +103,7 @@ pub fn extend_in_halves(e: &mut Editor, root: &Root) -> Option<()> {
 pub fn truncate_in_halves(e: &mut Editor, root: &Root) -> Option<()> {
     let [result, source] = root.regs();
     let (to, from) = (e.ty(result), e.ty(source));
-    require(to.bits().is_power_of_two() && from.bits().is_power_of_two())?;
+    require(to.is_vector() && to.bits().is_power_of_two() && from.bits().is_power_of_two())?;
     let is_far = 2 * to.element_bits() < from.element_bits();
     let middle = if is_far { to.with_element_bits(2 * to.element_bits()) } else { to };
     let halves = split_evenly(e, source, half_of(from));
@@ -106,6 +132,24 @@ pub fn insert_subvector(e: &mut Editor, root: &Root) -> Option<()> {
         e.shuffle(result, vector, padded, &(0..lanes).map(origin).collect::<Vec<_>>());
     }
     Some(())
+}
+
+/// Reads or writes a lane among all of them apart, if the index says which, or else on the stack.
+pub fn one_lane(e: &mut Editor, root: &Root) -> Applied {
+    let [result, vector, element] = root.regs();
+    let (ty, index) = (e.ty(vector), root.sources().last()?);
+    let lane = e.direct_constant(index).map(|it| it.at_most(ty.lanes()));
+    let Some(lane) = lane.filter(|&it| it < ty.lanes()) else {
+        return lane_through_stack(e, root);
+    };
+    let mut elements = split_evenly(e, vector, ty.element());
+    if root.opcode == InsertVectorElt {
+        elements[lane as usize] = element;
+        e.merge(result, &elements);
+    } else {
+        e.copy(result, elements[lane as usize]);
+    }
+    Some(Replaced)
 }
 
 /// Reads or writes the lane at an index that is not a constant, in a copy on the stack.

@@ -40,9 +40,14 @@ pub fn product(e: &mut Editor, root: &Root, word: Ty) -> Vec<Reg> {
     let [a, b] = [1, 2].map(|at| split_evenly(e, root.reg(at), word));
     let mut carries: Option<Reg> = None;
     let mut columns = Vec::new();
-    for column in 0..a.len() {
-        let lows = (0..=column).map(|i| (Mul, [a[column - i], b[i]]));
-        let highs = (0..column).map(|i| (Umulh, [a[column - 1 - i], b[i]]));
+    let count = if root.opcode == Umulh { 2 * a.len() } else { a.len() };
+    let factors = |column: usize| {
+        let (a, b) = (&a, &b);
+        (0..=column).filter_map(move |i| Some([*a.get(column - i)?, *b.get(i)?]))
+    };
+    for column in 0..count {
+        let lows = factors(column).map(|it| (Mul, it));
+        let highs = column.checked_sub(1).into_iter().flat_map(factors).map(|it| (Umulh, it));
         let products: Vec<_> = match e.release.sums_high_products_first() {
             true => highs.chain(lows.rev()).collect(),
             false => lows.chain(highs).collect(),
@@ -51,7 +56,7 @@ pub fn product(e: &mut Editor, root: &Root, word: Ty) -> Vec<Reg> {
             products.iter().map(|(half, factors)| e.op(*half, word, factors)).collect();
         terms.extend(carries.take());
         let total = terms[1..].iter().fold(terms[0], |total, &term| {
-            if column + 1 == a.len() {
+            if column + 1 == count {
                 return e.add(word, total, term);
             }
             let [total, carry] = e.op2(Uaddo, [word.into(), I1.into()], &[total, term]);
@@ -61,7 +66,7 @@ pub fn product(e: &mut Editor, root: &Root, word: Ty) -> Vec<Reg> {
         });
         columns.push(total);
     }
-    columns
+    columns.split_off(count - a.len())
 }
 
 pub fn compare(e: &mut Editor, root: &Root, word: Ty) -> Applied {
@@ -119,8 +124,8 @@ pub fn count(e: &mut Editor, root: &Root, half: Ty) -> Applied {
     require(e.ty(source) == Ty::scalar(2 * half.bits()))?;
     let &[low, high] = &e.unmerge(half, source)[..] else { return None };
     let (near, far, of_nonzero) = match root.opcode {
-        Ctlz => (high, low, CtlzZeroUndef),
-        Cttz => (low, high, CttzZeroUndef),
+        Ctlz | CtlzZeroUndef => (high, low, CtlzZeroUndef),
+        Cttz | CttzZeroUndef => (low, high, CttzZeroUndef),
         Ctls => {
             count_signs(e, result, low, high);
             return Some(Replaced);
@@ -132,7 +137,8 @@ pub fn count(e: &mut Editor, root: &Root, half: Ty) -> Applied {
         }
     };
     let zero = e.iconst(half, 0);
-    let is_zero = e.compare(Predicate::Eq, if root.opcode == Ctlz { I1 } else { S1 }, near, zero);
+    let flag = if of_nonzero == CtlzZeroUndef { I1 } else { S1 };
+    let is_zero = e.compare(Predicate::Eq, flag, near, zero);
     let far_count = e.op(root.opcode, ty, &[far]);
     let both = with_constant(e, Add, far_count, half.bits().into());
     let near_count = e.op(of_nonzero, ty, &[near]);

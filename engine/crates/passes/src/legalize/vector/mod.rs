@@ -3,8 +3,9 @@
 mod reductions;
 mod shuffles;
 
+use gisel_mir::config::Release;
 use gisel_mir::edit::{Dst, Editor};
-use gisel_mir::mir::{Flags, Opcode::*, Operand, Reg, Ty};
+use gisel_mir::mir::{Flags, Opcode, Opcode::*, Operand, Reg, Traits, Ty};
 
 use super::Done::{Changed, Replaced};
 use super::parts::{
@@ -17,20 +18,37 @@ pub fn more_elements(e: &mut Editor, root: &mut Root, index: usize, padded: Ty) 
     let lanes = padded.lanes();
     let sources: &[usize] = match root.opcode {
         opcode if opcode.is_undef_or_poison() => &[],
-        Freeze | InsertVectorElt | SextInreg | Abs | Bswap | Bitreverse | Ctlz | Ctpop => &[1],
-        Fneg | Fabs | Fsqrt | Fceil | Ffloor | Frint | Fnearbyint | IntrinsicTrunc
-        | IntrinsicRound | IntrinsicRoundeven => &[1],
+        Load => &[],
+        Freeze | Insert | InsertVectorElt | SextInreg | Abs | Bswap | Bitreverse | Ctlz | Ctpop
+        | Fneg | Fabs | Fsqrt | Fceil | Ffloor | Frint | Fnearbyint | Fcanonicalize
+        | IntrinsicTrunc | IntrinsicRound | IntrinsicRoundeven
+            if index == 0 =>
+        {
+            &[1]
+        }
         Sext | Zext | Anyext | Trunc | Fpext | Fptrunc | Fptosi | Fptoui | FptosiSat
         | FptouiSat | Sitofp | Uitofp => &[1],
         Add | Sub | Mul | And | Or | Xor | Shl | Lshr | Ashr | Smin | Smax | Umin | Umax
         | Saddsat | Ssubsat | Uaddsat | Usubsat => &[1, 2],
         Fcopysign if e.ty(root.reg(2)) == e.ty(root.result()) => &[1, 2],
-        Fadd | Fsub | Fmul | Fdiv | Fminnum | Fmaxnum | Fminimum | Fmaximum => &[1, 2],
-        Fma => &[1, 2, 3],
-        Icmp | Fcmp => &[2, 3],
+        Fadd | Fsub | Fmul | Fdiv | StrictFadd | StrictFsub | StrictFmul => &[1, 2],
+        Fminnum | Fmaxnum | FminnumIeee | FmaxnumIeee | Fminimum | Fmaximum | Fminimumnum
+        | Fmaximumnum => &[1, 2],
+        Fma | StrictFma | Fshl | Fshr => &[1, 2, 3],
+        Icmp | Fcmp if index == 1 => &[2, 3],
 
-        ExtractVectorElt => {
-            root.pad_source(e, 1, lanes);
+        Select => {
+            require(e.ty(root.reg(1)).is_scalar())?;
+            if index == 1 {
+                require(e.ty(root.result()).same_shape(padded))?;
+                root.draft.set_reg(1, lower::splat_by_shuffle(e, padded, root.reg(1)));
+                return Some(Changed);
+            }
+            &[2, 3]
+        }
+        Store | Extract | ExtractVectorElt => {
+            require(index == usize::from(root.opcode != Store))?;
+            root.pad_source(e, index, lanes);
             return Some(Changed);
         }
         Phi => {
@@ -40,7 +58,8 @@ pub fn more_elements(e: &mut Editor, root: &mut Root, index: usize, padded: Ty) 
         }
         Bitcast => {
             let source = e.ty(root.reg(1));
-            require(source.is_vector() && padded.bits().is_multiple_of(source.element_bits()))?;
+            require(index == 0 && source.is_vector())?;
+            require(padded.bits().is_multiple_of(source.element_bits()))?;
             root.pad_source(e, 1, padded.bits() / source.element_bits());
             &[]
         }
@@ -61,27 +80,37 @@ pub fn more_elements(e: &mut Editor, root: &mut Root, index: usize, padded: Ty) 
     Some(Changed)
 }
 
-pub fn fewer_elements(e: &mut Editor, root: &mut Root, piece: Ty) -> Applied {
+pub fn fewer_elements(e: &mut Editor, root: &mut Root, index: usize, piece: Ty) -> Applied {
     let result = root.reg(0);
     match root.opcode {
         Load | Store => return memory::in_parts(e, root, piece),
         ExtractVectorElt | InsertVectorElt => return one_lane(e, root, piece),
-        ShuffleVector => return shuffles::halve(e, root),
+        ShuffleVector if index == 0 => return shuffles::halve(e, root),
         opcode if reductions::combining(opcode).is_some() => {
             return reductions::split(e, root, piece);
         }
-        ConstantFoldBarrier => return None,
+        UnmergeValues => unmerge_in_pieces(e, root, index, piece)?,
+        ConcatVectors => {
+            let source = e.ty(root.reg(1));
+            require(index == 1 && piece.is_vector())?;
+            require(e.ty(result).lanes().is_multiple_of(piece.lanes()))?;
+            let elements: Vec<Reg> =
+                root.sources().flat_map(|it| e.unmerge(source.element(), it)).collect();
+            let pieces = regroup(e, &elements, piece.lanes());
+            e.merge(result, &pieces);
+        }
         Phi => {
             let pieces = split_phi(e, root, piece);
             join(e, result, &pieces);
         }
         BuildVector => {
-            require(e.ty(result).lanes().is_multiple_of(piece.lanes()))?;
+            require(piece.is_vector() && e.ty(result).lanes().is_multiple_of(piece.lanes()))?;
             let pieces = regroup(e, &root.sources().collect::<Vec<_>>(), piece.lanes());
             e.merge(result, &pieces);
         }
         Bitcast => {
             let source = e.ty(root.reg(1));
+            require(index == 0 && source.is_vector())?;
             require(piece.bits().is_multiple_of(source.element_bits()))?;
             let part = source.with_lanes(piece.bits() / source.element_bits());
             let unit = if part.is_vector() {
@@ -94,9 +123,38 @@ pub fn fewer_elements(e: &mut Editor, root: &mut Root, piece: Ty) -> Applied {
             let pieces: Vec<Reg> = parts.into_iter().map(|it| e.bitcast(piece, it)).collect();
             e.merge(result, &pieces);
         }
-        _ => lane_wise(e, root, piece.lanes())?,
+        opcode if is_split_by_lanes(opcode, e.release) => lane_wise(e, root, piece.lanes())?,
+        _ => return None,
     }
     Some(Replaced)
+}
+
+/// Those that do not work on each lane alone are not, and nor are some that LLVM has left out.
+fn is_split_by_lanes(opcode: Opcode, release: Release) -> bool {
+    match opcode {
+        TruncSsatS | TruncSsatU | TruncUsatU => release.lowers_more_operations(),
+        Extract | Insert | MergeValues | BuildVectorTrunc | ShuffleVector | VectorCompress
+        | ExtractSubvector | InsertSubvector | SplatVector | StepVector | ScalarToVector => false,
+        ConstantFoldBarrier | Ptrmask | Scmp | Ucmp | Sbfx | Ubfx | Abds | Abdu | Fsincos
+        | Uavgfloor | Uavgceil | Savgfloor | Savgceil | Clmul | Clmulh | Clmulr => false,
+        Smulfix | Umulfix | Smulfixsat | Umulfixsat | Sdivfix | Udivfix | Sdivfixsat
+        | Udivfixsat => false,
+        StrictFdiv | StrictFrem | StrictFsqrt | StrictFcmp | StrictFcmps => false,
+        _ => !opcode.has(Traits::LOADS | Traits::STORES | Traits::HINT | Traits::AARCH64),
+    }
+}
+
+/// Takes the vector apart into pieces, and then each of those into its share of the results.
+fn unmerge_in_pieces(e: &mut Editor, root: &Root, index: usize, piece: Ty) -> Option<()> {
+    let (part, source) = (e.ty(root.result()), root.sources().next()?);
+    require(index == 1 && piece != part && piece.bits().is_multiple_of(part.bits()))?;
+    require(e.ty(source).bits().is_multiple_of(piece.bits()))?;
+    let results: Vec<Dst> = root.results().map(Dst::Reg).collect();
+    let shares = results.chunks((piece.bits() / part.bits()) as usize);
+    for (piece, share) in e.unmerge(piece, source).into_iter().zip(shares) {
+        e.build_anew(UnmergeValues, share, &[piece.into()], Flags::NONE);
+    }
+    Some(())
 }
 
 /// The same operation on each piece. What is no vector, such as a predicate, goes to all of them.

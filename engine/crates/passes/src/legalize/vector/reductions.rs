@@ -34,13 +34,16 @@ pub fn combining(reduction: Opcode) -> Option<Opcode> {
 /// Adds lanes that leave the result as it is.
 pub fn pad(e: &mut Editor, root: &mut Root, padded: Ty) -> Applied {
     let (combine, source, element) = (combining(root.opcode)?, root.reg(1), padded.element());
+    require(root.sources().count() == 1)?;
     let mut vector = root::pad(e, source, padded.lanes(), |e, ty| e.undef(ty));
     let neutral = match combine {
-        Add | Umax => e.iconst(element, 0),
-        Umin => e.iconst(element, -1),
+        Add | Or | Xor | Umax => e.iconst(element, 0),
+        Mul => e.iconst(element, 1),
+        And | Umin => e.iconst(element, -1),
         Smax => e.int(element, Int::signed_min(element.bits())),
         Smin => e.int(element, Int::signed_max(element.bits())),
         Fadd => e.fconst(element, -0.0),
+        Fmul => e.fconst(element, 1.0),
         _ => return None,
     };
     for lane in e.ty(source).lanes()..padded.lanes() {
@@ -72,6 +75,7 @@ pub fn split(e: &mut Editor, root: &Root, piece: Ty) -> Applied {
         e.copy(result, total);
         return Some(Replaced);
     }
+    require(root.sources().count() == 1)?;
     let totals: Vec<Reg> = pieces.into_iter().map(|it| e.op(root.opcode, ty, &[it])).collect();
     if lanes.is_power_of_two() {
         // Combining whole pieces first is cheaper, and leaves the totals above dead.

@@ -52,22 +52,50 @@ pub fn product_with_overflow(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
     Some(Replaced)
 }
 
+/// At the top of the wide type, the value saturates just when it would have.
+pub fn saturating(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
+    let [result, a, b] = root.regs();
+    let shifts = matches!(root.opcode, Sshlsat | Ushlsat);
+    let (a, b) = (e.anyext(wide, a), e.op(if shifts { Zext } else { Anyext }, wide, &[b]));
+    let added =
+        e.iconst(wide, i64::from(wide.element_bits()) - i64::from(e.ty(result).element_bits()));
+    let operands = [e.shl(wide, a, added), if shifts { b } else { e.shl(wide, b, added) }];
+    let raised = e.op_with(root.opcode, wide, &operands, root.flags);
+    let is_signed = matches!(root.opcode, Saddsat | Ssubsat | Sshlsat);
+    let lowered = e.op(if is_signed { Ashr } else { Lshr }, wide, &[raised, added]);
+    e.trunc(result, lowered);
+    Some(Replaced)
+}
+
 pub fn count(e: &mut Editor, root: &Root, wide: Ty) -> Applied {
     let [result, source] = root.regs();
     let bits = e.ty(source).element_bits();
+    let added = match e.release.widens_counts_by_the_lane() {
+        true => wide.element_bits() - bits,
+        false => wide.bits() - e.ty(source).bits(),
+    };
     let count = if root.opcode == Cttz {
         // A one just above the value stops the count there.
         let value = e.anyext(wide, source);
         let stop = e.int(wide, Int::one_bit(wide.element_bits(), bits));
         let stopped = e.or(wide, value, stop);
         e.op(CttzZeroUndef, wide, &[stopped])
+    } else if matches!(root.opcode, CtlzZeroUndef | CttzZeroUndef) {
+        // The count stops within the value, so that only has to be at the end that it starts from.
+        let leads = root.opcode == CtlzZeroUndef;
+        let clears = leads && !e.release.leaves_bits_that_are_shifted_out();
+        let mut value = e.op(if clears { Zext } else { Anyext }, wide, &[source]);
+        if leads {
+            value = with_constant(e, Shl, value, added.into());
+        }
+        e.op(root.opcode, wide, &[value])
     } else {
         let value = e.op(if root.opcode == Ctls { Sext } else { Zext }, wide, &[source]);
         let count = e.op(root.opcode, wide, &[value]);
         if root.opcode == Ctpop {
             count
         } else {
-            let added = e.iconst(wide, (wide.element_bits() - bits).into());
+            let added = e.iconst(wide, added.into());
             let is_marked = root.opcode == Ctlz && e.release.corrects_counts_without_wrap();
             e.op_with(Sub, wide, &[count, added], if is_marked { Flags::NUW } else { Flags::NONE })
         }
