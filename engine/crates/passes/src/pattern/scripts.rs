@@ -43,7 +43,12 @@ pub fn script(
     for MatchData { name, ty } in data {
         names.push((cxx::spelling(name), Meaning::Data(Type::parse(ty.origin(host))?)));
     }
+    let everyday = match guards {
+        [guard] if !host.wants_notes => cxx::everyday::read(guard.text),
+        _ => None,
+    };
     let script = Script {
+        everyday,
         program: host.cxx.clone(),
         guards: read(guards)?,
         applies: read(applies)?,

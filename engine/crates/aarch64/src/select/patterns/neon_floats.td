@@ -72,6 +72,7 @@ foreach sign = ["s", "u"] in {
 }
 
 // A half converts to or from a fixed-point number in the low bits of a larger register.
+// Fault: only 16 bits of the result are computed, and the rest are undefined.
 foreach sign = ["s", "u"] in foreach t = [v1i32, v1i64] in
 let Predicates = [HasFullFP16] in {
   defvar amount = right_shift<t.bits>;

@@ -1,6 +1,7 @@
 //! A rule's C++: checking that it can run, running it on a match, and saying what it decided.
 
 mod api;
+pub mod everyday;
 
 use std::sync::Arc;
 
@@ -19,6 +20,8 @@ pub struct Script {
     /// The functions that it may call.
     pub program: Arc<Program>,
     pub guards: Vec<Arc<Function>>,
+    /// The guards of a built-in rule, if they are all of the everyday kind.
+    pub everyday: Option<Vec<everyday::Condition>>,
     pub applies: Vec<Arc<Function>>,
     pub names: Vec<(Name, Meaning)>,
     pub is_users: bool,
@@ -73,6 +76,9 @@ impl Script {
 
     /// Tests the guards of a rule whose apply is a pattern.
     pub fn test(&self, cx: &Matcher) -> Option<()> {
+        if let Some(conditions) = self.everyday.as_ref().filter(|_| cx.log.is_none()) {
+            return conditions.iter().all(|it| it.holds(cx)).then_some(());
+        }
         let host = Combine::reading(cx.f, cx.context, cx.root);
         self.conclude(cx, self.run(&host, &cx.insts, false, cx.log.is_some()))
     }
