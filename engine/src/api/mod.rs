@@ -33,5 +33,6 @@ pub use report::{FunctionSteps, Report, Request, StepReport, dumps, run, trace};
 pub use repro::{export, reduce};
 #[cfg(feature = "page")]
 pub use repro::{llc_command, llc_input};
+#[cfg(feature = "page")]
 pub(crate) use rules::with_chains;
 pub use rules::{Attempt, RuleInfo, RuleList, explain, rules, rules_in};

@@ -54,6 +54,7 @@ pub struct FunctionRun {
     pub envelope: Envelope,
     pub config: Config,
     /// The user's legality chains, for its subtarget.
+    #[cfg(feature = "page")]
     pub chains: Option<Arc<Chains>>,
     pub trace: Option<Trace>,
     pub attempts: Vec<Attempt>,
@@ -306,6 +307,7 @@ impl<'a> Session<'a> {
             function,
             envelope: Envelope::default(),
             config,
+            #[cfg(feature = "page")]
             chains,
             trace,
             attempts,

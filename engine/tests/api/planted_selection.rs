@@ -60,9 +60,11 @@ const INPUTS: [(&str, &str); 2] = [
     ("barrier", "G_FENCE 7, 1"),
 ];
 
+type Mistake = fn(&mut Inst);
+
 /// A rule, and what it is to get wrong in the last instruction of this opcode that it writes.
 /// These rules are in Rust, so the fault is put into the step that the rule took.
-const IN_LOWERING: &[(&str, Opcode, fn(&mut Inst))] = &[
+const IN_LOWERING: &[(&str, Opcode, Mistake)] = &[
     ("zip", Opcode::Zip1, |inst| inst.opcode = Opcode::Zip2),
     ("uzp", Opcode::Uzp1, |inst| inst.opcode = Opcode::Trn1),
     ("trn", Opcode::Trn1, exchange_last_operands),

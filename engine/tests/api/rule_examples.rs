@@ -76,13 +76,12 @@ fn llc(request: &Request) -> String {
         .arg(input)
         .output()
         .unwrap();
-    assert!(
-        output.status.success(),
-        "{}{}",
-        request.input,
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8_lossy(&output.stdout).into()
+    // A refusal goes on record, where it is seen with all the others.
+    let complaint = String::from_utf8_lossy(&output.stderr).replace('\n', " ");
+    match output.status.success() {
+        true => String::from_utf8_lossy(&output.stdout).into(),
+        false => format!("name: refused by llc\nbody:\n{complaint}\n"),
+    }
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn save_registers(e: &mut Editor, names: &[Name], ty: Ty, is_windows: bool) -> (
         let value = e.copy(ty, register);
         let (base, align, index) = match is_windows {
             true => {
-                (Pointee::Stack(area), 1 << (align | position * each).trailing_zeros(), position)
+                (Pointee::Stack(area), 1 << (align | (position * each)).trailing_zeros(), position)
             }
             false => (Pointee::Pseudo("stack".into()), 1, u64::from(REGISTERS) - count + position),
         };

@@ -123,7 +123,11 @@ impl Output {
 
 impl Pattern {
     pub fn is_in(&self, release: Release) -> bool {
-        self.common.releases.contains(&release.number().into())
+        let mut has_opcodes = true;
+        self.root.visit(&mut |node| {
+            has_opcodes &= node.operation().is_none_or(|it| it.opcode.is_in(release));
+        });
+        has_opcodes && self.common.releases.contains(&release.number().into())
     }
 
     pub fn operation(&self) -> &Operation {

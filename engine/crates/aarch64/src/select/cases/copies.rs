@@ -31,7 +31,8 @@ fn copy(s: &mut Selecting, _: &Inst) -> Option<()> {
 pub fn same_bits(s: &mut Selecting, root: &Inst) -> Option<()> {
     let id = s.root;
     let [result, source] = root.regs();
-    [home(s, result)?.class()?, home(s, source)?.class()?];
+    home(s, result)?.class()?;
+    home(s, source)?.class()?;
     let (result, source) = (root.operands[0].clone(), root.operands[1].clone());
     s.change(id, |inst| *inst = Inst::new(Opcode::Copy, [result, source]).in_place_of(inst));
     settle(s, id)

@@ -90,7 +90,7 @@ pub fn operand_type(operation: &Operation, at: usize, result: Ty) -> Option<Ty> 
         let alike = operands.iter().enumerate().filter(|&(other, _)| {
             *opcode == Intrinsic || slot(*opcode, other) == slot(*opcode, at)
         });
-        alike.into_iter().filter_map(|(_, operand)| stated_type(operand)).last()
+        alike.rev().find_map(|(_, operand)| stated_type(operand))
     };
     match opcode {
         _ if is_address => Some(P0),

@@ -61,6 +61,6 @@ foreach r = ["FPCR", "FPSR"] in {
 
 // A discriminator is the top 16 bits of a pointer.
 let Name = "blend" in {
-  def : Pat<(int_ptrauth_blend GPR64:$address, below<65536>:$n), (MOVKXi $address, $n, 48)>;
   def : Pat<(int_ptrauth_blend GPR64:$address, GPR64:$n), (BFMXri $address, $n, 16, 15)>;
+  def : Pat<(int_ptrauth_blend GPR64:$address, below<65536>:$n), (MOVKXi $address, $n, 48)>;
 }

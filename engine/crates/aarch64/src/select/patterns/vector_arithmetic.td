@@ -1,7 +1,7 @@
 // Integer arithmetic on lanes of one size. A 64-bit integer in a D register is a vector of one.
 
 // Adding, subtracting and multiplying, lane by lane.
-let Name = "vector_arithmetic" in {
+let Name = "lane_arithmetic" in {
   defm : Binary<add, "ADD", IntsAndScalar>;
   defm : Binary<sub, "SUB", IntsAndScalar>;
   defm : Binary<mul, "MUL", NarrowInts>;

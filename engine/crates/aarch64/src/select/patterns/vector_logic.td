@@ -2,7 +2,7 @@
 
 // A bitwise operation on two vectors.
 foreach t = IntsAndScalar in {
-  def vector_logic#t : Pat<(and t:$a, t:$b), (inst<"AND", t.bytes> $a, $b)>;
+  def bitwise_lanes#t : Pat<(and t:$a, t:$b), (inst<"AND", t.bytes> $a, $b)>;
   def : Pat<(or t:$a, t:$b), (inst<"ORR", t.bytes> $a, $b)>;
   def : Pat<(xor t:$a, t:$b), (inst<"EOR", t.bytes> $a, $b)>;
 }

@@ -65,7 +65,7 @@ pub fn ir_in(text: &str) -> Option<Range<usize>> {
 fn before_empty_functions(text: &str) -> Option<Range<usize>> {
     let first = super::documents::first_code(text, 0..text.len())?.range().start;
     let start = text.len() - text[first..].strip_prefix("--- |")?.len();
-    let end = start + memchr::memmem::find(text[start..].as_bytes(), b"\n...")?;
+    let end = start + memchr::memmem::find(&text.as_bytes()[start..], b"\n...")?;
     let functions = &text[end..];
     let is_empty = |at: usize| {
         let body = functions[at..].split_once('|').map_or("", |it| it.1.trim_start());
