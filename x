@@ -113,7 +113,8 @@ test_lint() {
 
 test_engine() {
   need_cargo
-  cargo test --workspace
+  # The page's own crate has only browser tests, and Leptos takes minutes to build.
+  cargo test --workspace --exclude gisel-web
 }
 
 test_package() {

@@ -17,6 +17,7 @@ pub const CHORES: [&str; 4] = ["marker", "idle copies", "types", "phi banks"];
 
 /// The user's and the built-in ones.
 pub struct Patterns {
+    rules: Rules,
     listed: Vec<Listed>,
     pub has_error: bool,
 }
@@ -25,7 +26,8 @@ impl Patterns {
     pub fn with(rules: &str, release: Release) -> Self {
         let users = UsersPatterns::read(library(), rules);
         let has_error = users.diagnostics.iter().any(Diagnostic::is_error);
-        Self { listed: Rules::new(library(), release, users).list(), has_error }
+        let rules = Rules::new(library(), release, users);
+        Self { listed: rules.list(), rules, has_error }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -47,10 +49,15 @@ impl Patterns {
     pub fn in_few_words(&self, options: &Options) -> Vec<RuleSwitch> {
         let states = self.states(options);
         let paired = || self.listed.iter().zip(&states);
-        let is_all_off =
-            |theme: &&str| paired().all(|(it, state)| it.theme != Some(theme) || !state.enabled);
+        let is_all_off = |theme: &&str| {
+            let mut left_on =
+                paired().filter(|(it, state)| it.theme == Some(theme) && state.enabled);
+            left_on.all(|(it, _)| !self.rules.is_in_release(&it.name))
+        };
         let mut switches = Vec::new();
-        for (listed, state) in paired().filter(|(_, state)| !state.enabled) {
+        let off =
+            paired().filter(|(it, state)| !state.enabled && self.rules.is_in_release(&it.name));
+        for (listed, state) in off {
             let rule = listed.theme.filter(is_all_off).unwrap_or(&state.rule).to_string();
             let switch = RuleSwitch { rule, ..state.clone() };
             switches.extend((!switches.contains(&switch)).then_some(switch));

@@ -96,6 +96,11 @@ impl Rules {
         self.users.rules.iter().map(|rule| &**rule).chain(built_in).find(|rule| rule.name == name)
     }
 
+    /// Whether the release has a rule or a case that is listed under this name.
+    pub fn is_in_release(&self, name: &str) -> bool {
+        self.named(name).is_none_or(|rule| rule.patterns_in(self.release).next().is_some())
+    }
+
     pub(super) fn summary(&self, candidate: &Candidate) -> String {
         match candidate {
             Candidate::Case(case) => case.notes().0.into(),

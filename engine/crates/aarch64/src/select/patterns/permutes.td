@@ -5,8 +5,12 @@ foreach name = ["ZIP1", "ZIP2", "UZP1", "UZP2", "TRN1", "TRN2"] in
 foreach l = AllLanes in foreach t = l.vectors in
 def permute#name#t : Pat<(t (!cast<Operation>("G_" # name) t:$a, t:$b)), (inst<name, t.as_int> $a, $b)>;
 
-// The lanes within each 16, 32 or 64 bits in the opposite order.
-foreach size = [16, 32, 64] in foreach l = AllLanes in foreach t = l.vectors in
+// The two bytes of each halfword in the opposite order.
+foreach t = IntBytes.vectors in
+def reverse_byte_pairs#t : Pat<(G_REV16 t:$a), (inst<"REV16", t> $a)>, Until<22>;
+
+// The lanes within each 32 or 64 bits in the opposite order.
+foreach size = [32, 64] in foreach l = AllLanes in foreach t = l.vectors in
 if !lt(l.bits, size) then
 def reverse_lanes#size#t : Pat<(!cast<Operation>("G_REV" # size) t:$a), (inst<"REV", size, t.as_int> $a)>;
 
