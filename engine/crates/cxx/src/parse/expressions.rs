@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gisel_mir::diag::Span;
 
-use super::Parser;
+use super::{BRACKET_LEVELS, Parser};
 use crate::lexer::Kind;
 use crate::syntax::{Body, Capture, Expr, ExprKind, Function, Lambda, Shape};
 use crate::{Result, Type};
@@ -28,8 +28,8 @@ const PREFIXES: [&str; 6] = ["!", "-", "+", "~", "*", "&"];
 impl<'t> Parser<'t> {
     /// An expression that may have commas.
     pub(super) fn expressions(&mut self) -> Result<Expr> {
-        self.nested(|it| {
-            let mut left = it.expression()?;
+        self.nested_by(BRACKET_LEVELS, |it| {
+            let mut left = it.assignment()?;
             while it.eat(",") {
                 it.deepen(1)?;
                 let (start, right) = (left.span, it.expression()?);

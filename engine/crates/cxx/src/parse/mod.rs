@@ -16,6 +16,11 @@ use crate::lexer::{Kind, Token, tokens};
 use crate::syntax::{Origin, Stmt};
 use crate::{Program, Result, Type, error};
 
+/// What a pair of round brackets counts for.
+const BRACKET_LEVELS: usize = 2;
+/// As many brackets as other readers allow, inside a few statements.
+const DEEPEST: usize = BRACKET_LEVELS * NESTING + 16;
+
 pub struct Parser<'t> {
     origin: &'t Arc<Origin>,
     /// Gets the definitions, even those within functions.
@@ -161,8 +166,9 @@ impl<'t> Parser<'t> {
     /// Counts a level of the tree, until the enclosing [`Self::nested`] ends.
     fn deepen(&mut self, levels: usize) -> Result<()> {
         self.depth += levels;
-        if self.depth > 2 * NESTING {
-            return Err(self.origin.blame(error("this code nests too deeply"), self.token().span));
+        if self.depth > DEEPEST {
+            let message = "this code nests more deeply than the limit";
+            return Err(self.origin.blame(error(message), self.token().span));
         }
         Ok(())
     }
@@ -170,8 +176,16 @@ impl<'t> Parser<'t> {
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         /// Recursion here takes more stack than a link in a chain of calls does.
         const LEVELS: usize = 3;
+        self.nested_by(LEVELS, read)
+    }
+
+    fn nested_by<T>(
+        &mut self,
+        levels: usize,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let depth = self.depth;
-        let found = self.deepen(LEVELS).and_then(|()| read(self));
+        let found = self.deepen(levels).and_then(|()| read(self));
         self.depth = depth;
         found
     }
