@@ -75,12 +75,12 @@ need_wasm_bindgen() {
   if [[ $(with_wasm wasm-bindgen --version 2>/dev/null) != "wasm-bindgen $version" ]]; then
     say "installing wasm-bindgen $version, which takes a minute or two"
     # Only its test runner needs TLS, and only the crates that read wasm are worth optimising.
-    local crate profile=(--debug --config profile.dev.debug=false)
+    local crate settings=(--debug --config profile.dev.debug=false)
     for crate in walrus wasmparser wasm-encoder wasm-bindgen-cli-support; do
-      profile+=(--config "profile.dev.package.$crate.opt-level=1")
+      settings+=(--config "profile.dev.package.$crate.opt-level=1")
     done
     with_wasm cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen \
-      --no-default-features --root "$root" "${profile[@]}"
+      --no-default-features --root "$root" "${settings[@]}"
   fi
 }
 

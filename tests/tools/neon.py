@@ -17,8 +17,8 @@ PER_FILE = 400
 
 # These need extensions that are not among the features above.
 LATER = re.compile(r"mf8|fpm|^vluti|^vam(ax|in)|^vscale|^vldap|^vstl|^vmmlaq_f16")
-FUNCTION = re.compile(r"^__ai .*\)\)\) (\w+) (v\w+)\((.*)\) \{", re.M)
-MACRO = re.compile(r"^#define (v\w+)\((.*)\) __extension__ \(\{ \\\n((?:.*\\\n)*)", re.M)
+FUNCTION = re.compile(r"^__ai .*\)\)\) (\w+) (v\w+)\((.*)\) \{", re.MULTILINE)
+MACRO = re.compile(r"^#define (v\w+)\((.*)\) __extension__ \(\{ \\\n((?:.*\\\n)*)", re.MULTILINE)
 
 
 def callers(header: str, constant: int) -> dict[str, str]:
@@ -42,12 +42,16 @@ def callers(header: str, constant: int) -> dict[str, str]:
 
 def clang(functions: list[str], *flags: str) -> subprocess.CompletedProcess[str]:
     source = "\n".join(["#include <arm_neon.h>", *functions])
-    return subprocess.run([*CLANG, *flags], input=source, capture_output=True, text=True)
+    return subprocess.run(
+        [*CLANG, *flags], input=source, capture_output=True, text=True, check=False
+    )
 
 
 def accepted(functions: dict[str, str], *flags: str) -> dict[str, str]:
     errors = clang(list(functions.values()), *flags).stderr
-    refused = {int(line) - 2 for line in re.findall(r"^<stdin>:(\d+):\d+: error", errors, re.M)}
+    refused = {
+        int(line) - 2 for line in re.findall(r"^<stdin>:(\d+):\d+: error", errors, re.MULTILINE)
+    }
     return dict(item for line, item in enumerate(functions.items()) if line not in refused)
 
 

@@ -26,7 +26,9 @@ fn a_wrong_rule_is_named_once_with_a_small_input_that_shows_it() {
     assert!(fault.count > 1);
     assert!(fault.request.input.matches(" = ").count() <= 6, "{}", fault.request.input);
     let mut wrong = Vec::new();
-    gisel::check_steps(&fault.request, |it| wrong.extend(it.verdict.is_wrong().then_some(it.name)));
+    let note =
+        |step: gisel::CheckedStep| wrong.extend(step.verdict.is_wrong().then_some(step.name));
+    assert_eq!(gisel::check_steps(&fault.request, note), []);
     assert_eq!(wrong, ["halve"]);
 }
 

@@ -26,7 +26,7 @@ pub struct Findings {
     pub proved: u64,
     pub tested: u64,
     pub unjudged: u64,
-    /// In the order of their first appearance.
+    /// In the order in which they were found.
     pub faults: Vec<Fault>,
 }
 
@@ -111,7 +111,9 @@ struct Sighting {
 
 impl Findings {
     /// Counts the verdicts, and gives the kinds of fault that are new.
-    fn add(&mut self, functions: Vec<Checked>) -> Vec<Sighting> {
+    fn add(&mut self, mut functions: Vec<Checked>) -> Vec<Sighting> {
+        // An input that the passes finish makes the better example.
+        functions.sort_by_key(|function| function.is_unfinished);
         let mut unseen: Vec<Sighting> = Vec::new();
         for Checked { function, is_unfinished, steps } in functions {
             self.unfinished += u64::from(is_unfinished);

@@ -17,6 +17,8 @@ struct Goal {
     must_be_wrong: bool,
     /// The way in which it must be wrong, if that matters.
     cause: Option<String>,
+    /// Whether the passes must also run to their end.
+    must_finish: bool,
     undef_inputs: bool,
 }
 
@@ -34,6 +36,7 @@ pub fn reduce(
         step: rule.map(str::to_owned),
         must_be_wrong: wrong || rule.is_none(),
         cause: None,
+        must_finish: false,
         undef_inputs: request.options.undef_inputs,
     };
     match as_mir(request).and_then(|request| reduced(&request, function, goal)) {
@@ -48,6 +51,7 @@ pub fn reduce_fault(request: &Request, step: &str, cause: &str) -> Option<String
         step: Some(step.into()),
         must_be_wrong: true,
         cause: Some(cause.into()),
+        must_finish: true,
         undef_inputs: request.options.undef_inputs,
     };
     reduced(request, None, goal).ok()
@@ -64,11 +68,13 @@ fn reduced(
     let run = |function: &Function| session.run_on(function.clone(), true, &mut Vec::new());
     let candidates =
         file.names().enumerate().filter(|(_, own)| name.is_none_or(|name| *own == name));
+    let must_finish = std::mem::take(&mut goal.must_finish);
     let (step, function) = candidates
         .filter_map(|(index, _)| file.function(index, &mut Vec::new()))
         .find_map(|(function, _)| Some((goal.met_by(&run(&function))?, function)))
         .ok_or_else(|| vec![goal.never_met(name)])?;
     goal.step = Some(step);
+    goal.must_finish = must_finish && !run(&function).function.properties.failed_isel;
 
     let mut function = smallest(function, &|candidate| {
         !verify(candidate).iter().any(Diagnostic::is_error)
@@ -98,7 +104,8 @@ fn reduced(
 impl Goal {
     /// The name of the step that meets it.
     fn met_by(&self, outcome: &FunctionRun) -> Option<String> {
-        let trace = outcome.trace.as_ref()?;
+        let falls_short = self.must_finish && outcome.function.properties.failed_isel;
+        let trace = outcome.trace.as_ref().filter(|_| !falls_short)?;
         let index = if self.must_be_wrong {
             let settings =
                 Settings { undef_inputs: self.undef_inputs, target: outcome.config.subtarget };
