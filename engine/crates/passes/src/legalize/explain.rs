@@ -7,7 +7,7 @@ use gisel_mir::config::Release;
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::edit::Editor;
 use gisel_mir::limits;
-use gisel_mir::mir::{InstId, Opcode};
+use gisel_mir::mir::{InstId, Opcode, Traits};
 use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Edit, Fact, StepKind, TableAnswer};
 use rustc_hash::FxHashMap;
@@ -95,6 +95,9 @@ impl Narrator {
         let query = asked.text(e.release);
         let action = backend.action(e, &e[id]);
         let what = match stop {
+            Stop::Unable if e[id].opcode.has(Traits::UNRELEASED) => {
+                "gisel does not implement legalizing an opcode that no release has"
+            }
             Stop::Unable => "unable to legalize instruction",
             Stop::Unsound => "a legality chain asks for a type that its action cannot give",
             Stop::Missing if action == Action::Custom => {
