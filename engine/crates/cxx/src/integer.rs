@@ -5,6 +5,8 @@
 use std::fmt;
 
 use gisel_mir::mir::{Opcode, Predicate};
+use gisel_mir::num::Int;
+use gisel_mir::num::formula::Formula;
 
 use crate::{Result, error, require};
 
@@ -71,6 +73,8 @@ impl IntKind {
 pub struct Integer {
     /// Extended to 64 bits as its kind says.
     bits: u64,
+    /// That of as many bits as its kind has.
+    formula: Option<Formula>,
     pub kind: IntKind,
     pub(crate) meaning: Meaning,
 }
@@ -87,6 +91,9 @@ pub(crate) enum Meaning {
     Unset,
 }
 
+/// `None` is a division by zero.
+type Operation = fn(&Int, &Int) -> Option<Int>;
+
 /// LLVM's number for `ICMP_EQ`.
 const FIRST_INTEGER_PREDICATE: usize = 32;
 
@@ -97,36 +104,62 @@ impl Integer {
             IntKind::BOOL => i128::from(value != 0),
             _ => (value.wrapping_sub(kind.min()) & ((1 << kind.bits) - 1)) + kind.min(),
         };
-        Self { bits: wrapped as u64, kind, meaning: Meaning::Plain }
+        Self { bits: wrapped as u64, formula: None, kind, meaning: Meaning::Plain }
+    }
+
+    /// The low bits of `value`, which has at least as many as the kind.
+    pub fn of_int(kind: IntKind, value: &Int) -> Self {
+        if kind == IntKind::BOOL {
+            return Self::of_truth(!value.is_zero());
+        }
+        let value = value.trunc(kind.bits.into());
+        Self { formula: value.formula(), ..Self::new(kind, value.untraced().low_u128() as i128) }
+    }
+
+    fn of_truth(holds: bool) -> Self {
+        Self::new(IntKind::BOOL, holds.into())
     }
 
     pub(crate) fn meaning(self, meaning: Meaning) -> Self {
         Self { meaning, ..self }
     }
 
-    /// The number, whatever it stands for.
-    pub(crate) fn raw(self) -> i128 {
-        if self.kind.is_signed { (self.bits as i64).into() } else { self.bits.into() }
+    fn as_int(self) -> Int {
+        Int::new(self.kind.bits.into(), self.bits.into()).with_formula(self.formula)
     }
 
-    pub fn get(self) -> Result<i128> {
+    /// The number, whatever it stands for.
+    pub(crate) fn raw(self) -> i128 {
+        self.as_int().extended(128, self.kind.is_signed).low_u128() as i128
+    }
+
+    /// Its bits. Unlike [`Self::get`], this keeps an unknown number unknown.
+    pub(crate) fn bits(self) -> Result<Int> {
         match self.meaning {
             Meaning::Unset => Err(error("this reads a variable that was never given a value")),
             Meaning::Scalable => Err(error("this takes a scalable size for a fixed one")),
-            _ => Ok(self.raw()),
+            _ => Ok(self.as_int()),
         }
     }
 
+    pub fn get(self) -> Result<i128> {
+        self.bits().map(|_| self.raw())
+    }
+
     pub fn to(self, kind: IntKind) -> Self {
-        Self::new(kind, self.raw()).meaning(self.meaning)
+        if kind == self.kind {
+            return self;
+        }
+        Self::of_int(kind, &self.as_int().extended(64, self.kind.is_signed)).meaning(self.meaning)
     }
 
     pub(crate) fn unary(self, operator: &str) -> Result<Self> {
-        let (value, kind) = (self.get()?, self.kind.promoted());
+        let kind = self.kind.promoted();
+        let value = self.to(kind).bits()?;
         match operator {
-            "-" => Self::exactly(kind, -value),
-            "~" => Ok(Self::new(kind, !value)),
-            _ => Ok(Self::new(kind, value)),
+            "-" => Self::exactly(kind, &value, &value, |value, _| Some(-value)),
+            "~" => Ok(Self::of_int(kind, &!value)),
+            _ => Ok(Self::of_int(kind, &value)),
         }
     }
 
@@ -134,47 +167,59 @@ impl Integer {
         let is_scalable = [self, other].map(|it| it.meaning == Meaning::Scalable);
         if is_scalable.contains(&true) && matches!(operator, "==" | "!=") {
             let is_same = is_scalable == [true; 2] && self.bits == other.bits;
-            return Ok(Self::new(IntKind::BOOL, (is_same == (operator == "==")).into()));
+            return Ok(Self::of_truth(is_same == (operator == "==")));
         }
         if matches!(operator, "<<" | ">>") {
-            return self.shifted(operator, other.get()?);
+            return self.shifted(operator, other);
         }
         let kind = self.kind.common(other.kind);
-        let (a, b) = (self.to(kind).get()?, other.to(kind).get()?);
-        let truth = |holds: bool| Ok(Self::new(IntKind::BOOL, holds.into()));
+        let (a, b) = (&self.to(kind).bits()?, &other.to(kind).bits()?);
+        let exactly = |operate| Self::exactly(kind, a, b, operate);
+        let truth = |holds: bool| Ok(Self::of_truth(holds));
         match operator {
-            "+" => Self::exactly(kind, a + b),
-            "-" => Self::exactly(kind, a - b),
-            "*" => Self::exactly(kind, a.wrapping_mul(b)),
-            "/" | "%" if b == 0 => Err(error("this divides by zero")),
-            "/" => Self::exactly(kind, a / b),
-            "%" => Self::exactly(kind, a / b).map(|_| Self::new(kind, a % b)),
-            "&" => Ok(Self::new(kind, a & b)),
-            "|" => Ok(Self::new(kind, a | b)),
-            "^" => Ok(Self::new(kind, a ^ b)),
+            "+" => exactly(|a, b| Some(a + b)),
+            "-" => exactly(|a, b| Some(a - b)),
+            "*" => exactly(|a, b| Some(a * b)),
+            "/" if kind.is_signed => exactly(Int::sdiv),
+            "%" if kind.is_signed => exactly(Int::sdiv).and_then(|_| exactly(Int::srem)),
+            "/" => exactly(Int::udiv),
+            "%" => exactly(Int::urem),
+            "&" => Ok(Self::of_int(kind, &(a & b))),
+            "|" => Ok(Self::of_int(kind, &(a | b))),
+            "^" => Ok(Self::of_int(kind, &(a ^ b))),
             "==" => truth(a == b),
             "!=" => truth(a != b),
-            "<" => truth(a < b),
-            "<=" => truth(a <= b),
-            ">" => truth(a > b),
-            _ => truth(a >= b),
+            "<" => truth(a.is_less(b, kind.is_signed)),
+            "<=" => truth(!b.is_less(a, kind.is_signed)),
+            ">" => truth(b.is_less(a, kind.is_signed)),
+            _ => truth(!a.is_less(b, kind.is_signed)),
         }
     }
 
-    fn shifted(self, operator: &str, amount: i128) -> Result<Self> {
-        let (value, kind) = (self.get()?, self.kind.promoted());
-        require((0..kind.bits.into()).contains(&amount), || {
-            format!("this shifts a {}-bit integer by {amount}, which is undefined", kind.bits)
+    fn shifted(self, operator: &str, by: Self) -> Result<Self> {
+        let kind = self.kind.promoted();
+        let (value, amount) = (self.to(kind).bits()?, by.to(IntKind::UINT64).bits()?);
+        require(amount.is_less(&Int::new(64, kind.bits.into()), false), || {
+            format!("this shifts a {}-bit integer by {by}, which is undefined", kind.bits)
         })?;
-        Ok(Self::new(kind, if operator == "<<" { value << amount } else { value >> amount }))
+        let shifted = match operator {
+            "<<" => value.shl_by(&amount),
+            _ if kind.is_signed => value.ashr_by(&amount),
+            _ => value.lshr_by(&amount),
+        };
+        Ok(Self::of_int(kind, &shifted))
     }
 
     /// An unsigned result wraps, and a signed one must fit.
-    fn exactly(kind: IntKind, value: i128) -> Result<Self> {
-        require(!kind.is_signed || kind.holds(value), || {
-            format!("{value} overflows a signed {}-bit integer, which is undefined", kind.bits)
+    fn exactly(kind: IntKind, a: &Int, b: &Int, operate: Operation) -> Result<Self> {
+        let width = u32::from(kind.bits);
+        let room = if kind.is_signed { 2 * width } else { width };
+        let value = operate(&a.sext(room), &b.sext(room));
+        let value = value.ok_or_else(|| error("this divides by zero"))?;
+        require(value.fits(width, true), || {
+            format!("{value} overflows a signed {width}-bit integer, which is undefined")
         })?;
-        Ok(Self::new(kind, value))
+        Ok(Self::of_int(kind, &value))
     }
 
     /// Opcodes count from 1, since code uses 0 for none. The numbers are not LLVM's.
@@ -183,8 +228,8 @@ impl Integer {
     }
 
     pub(crate) fn opcode(self) -> Option<Opcode> {
-        let index = usize::try_from(self.raw() - 1).ok()?;
-        Opcode::ALL.get(index).copied().filter(|_| self.meaning == Meaning::Opcode)
+        let number = (self.meaning == Meaning::Opcode).then(|| self.raw())?;
+        Opcode::ALL.get(usize::try_from(number - 1).ok()?).copied()
     }
 
     pub(crate) fn of_predicate(predicate: Predicate) -> Self {
@@ -200,13 +245,14 @@ impl Integer {
 
 impl fmt::Display for Integer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.meaning, self.opcode(), self.predicate()) {
+        let it = Self { formula: None, ..*self };
+        match (it.meaning, it.opcode(), it.predicate()) {
             (Meaning::Unset, ..) => f.write_str("unset"),
-            _ if self.kind == IntKind::BOOL => write!(f, "{}", self.bits != 0),
-            (Meaning::Scalable, ..) => write!(f, "vscale x {}", self.raw()),
+            _ if it.kind == IntKind::BOOL => write!(f, "{}", it.bits != 0),
+            (Meaning::Scalable, ..) => write!(f, "vscale x {}", it.raw()),
             (_, Some(opcode), _) => f.write_str(opcode.name()),
             (Meaning::Predicate, _, Some(predicate)) => f.write_str(predicate.name()),
-            _ => write!(f, "{}", self.raw()),
+            _ => write!(f, "{}", it.raw()),
         }
     }
 }

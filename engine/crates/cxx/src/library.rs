@@ -37,6 +37,9 @@ pub trait Host {
 
     fn call(&self, entry: Entry, call: &mut Call) -> Result<Value>;
 
+    /// Hears of each test of whether two registers or two opcodes are the same.
+    fn note_comparison(&self, _: &Value, _: &Value) {}
+
     /// Words for a register, a handle or an object.
     fn show(&self, _: &Value) -> Option<String> {
         None

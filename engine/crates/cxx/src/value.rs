@@ -177,6 +177,15 @@ impl Value {
         self.integer()?.get()
     }
 
+    /// The bits of an integer, as many as its type has.
+    pub(crate) fn bits(&self) -> Result<Int> {
+        self.integer()?.bits()
+    }
+
+    pub(crate) fn of_bits(kind: IntKind, bits: &Int) -> Self {
+        Self::Int(Integer::of_int(kind, bits))
+    }
+
     pub fn unsigned(&self) -> Result<u32> {
         Ok(self.int()? as u32)
     }
@@ -184,7 +193,7 @@ impl Value {
     /// Every branch that code takes is decided here.
     pub fn truth(&self) -> Result<bool> {
         match self {
-            Self::Int(_) | Self::Reg(_) => Ok(self.int()? != 0),
+            Self::Int(_) | Self::Reg(_) => Ok(!self.integer()?.bits()?.is_zero()),
             Self::Double(value) => Ok(*value != 0.0),
             Self::Null | Self::Optional(..) => Ok(self.present().is_some()),
             Self::Text(_) | Self::Pointer(_) | Self::Function(_) => Ok(true),
@@ -209,6 +218,10 @@ impl Value {
 
     pub fn ap_float(&self) -> Result<Float> {
         if let Self::ApFloat(value) = self { Ok(**value) } else { Err(self.is_not("an APFloat")) }
+    }
+
+    pub fn as_opcode(&self) -> Option<Opcode> {
+        if let Self::Int(number) = self { number.opcode() } else { None }
     }
 
     pub fn opcode(&self) -> Result<Opcode> {

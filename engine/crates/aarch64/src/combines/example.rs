@@ -84,9 +84,10 @@ struct Mention<'a> {
 }
 
 fn mentions(line: &str) -> Vec<Mention<'_>> {
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let mut found: Vec<Mention> = Vec::new();
     for (start, _) in line.match_indices('%').filter(|&(at, _)| !line[at..].starts_with("%bb.")) {
-        let length = 1 + line[start + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let length = 1 + line[start + 1..].bytes().take_while(is_in_name).count();
         let (name, rest) = line[start..].split_at(length);
         let written =
             rest.trim_start_matches(":_").strip_prefix('(').and_then(|t| t.split(')').next());

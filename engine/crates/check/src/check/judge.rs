@@ -14,6 +14,8 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// Whether some runs go on for longer than they were followed, so that more tests may tell more.
     pub has_long_runs: bool,
+    /// See [`Terms::microseconds`].
+    pub work: u64,
 }
 
 pub const NO_RUN_ENDS: &str = "no run that was tried ends within the budget";
@@ -60,7 +62,7 @@ impl Judge {
             }
             Err(reason) => (Verdict::Unknown { reason }, false),
         };
-        Judgement { verdict, has_long_runs }
+        Judgement { verdict, has_long_runs, work: terms.microseconds() }
     }
 
     pub fn weigh<'t>(

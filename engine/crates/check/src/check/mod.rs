@@ -20,6 +20,7 @@ mod pair;
 mod search;
 pub(crate) mod solve;
 mod step;
+pub mod unknowns;
 
 use gisel_mir::config::Subtarget;
 pub use pair::{Language, check_functions};

@@ -14,6 +14,8 @@ use crate::semantics::term::{Program, Taint, Term};
 pub struct Effort(u32);
 
 impl Effort {
+    /// For algebra and samples alone.
+    pub const NONE: Self = Self(0);
     /// For one step of many.
     pub const QUICK: Self = Self(1);
     /// For a question that someone asked by itself.
@@ -101,6 +103,7 @@ impl<'t> Search<'t> {
         sampler: &mut Sampler,
         count: usize,
     ) -> Option<Finding<'t>> {
+        self.holds.terms.search_steps.update(|spent| spent + (count * program.cost() / 4) as u64);
         for _ in 0..count {
             let inputs = sampler.next(program);
             let [suspect, is_void] = &program.run(&inputs)[..] else { continue };

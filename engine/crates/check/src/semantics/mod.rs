@@ -12,6 +12,7 @@ pub mod notation;
 mod ops;
 mod registers;
 pub mod term;
+mod unknowns;
 mod value;
 mod walk;
 mod world;
@@ -24,6 +25,7 @@ pub use machine::{
 pub use notation::{NamedValue, Reading};
 pub use ops::{are_flags_live_after, clears_the_rest, early_flags_for, mentions_flags, type_of};
 pub use registers::{Physical, live_in_copies};
+pub use unknowns::unknown_name;
 pub use value::{LICENCES, Lane, Value, cut_like, recut, total_bits};
 pub use walk::{Cut, Itinerary, Path, is_branch, walk};
 pub use world::{Draw, Input, Mode, World};

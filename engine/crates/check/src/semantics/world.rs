@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use gisel_mir::mir::Ty;
 use gisel_mir::num::Int;
+use gisel_mir::num::formula::Formula;
 use rustc_hash::FxHashMap;
 
 use super::event::Synchrony;
@@ -31,6 +32,7 @@ pub struct World<'t> {
     pub(super) old_orderings: RefCell<Vec<Synchrony>>,
     /// For a float whose NaN is a free choice, the same with one NaN for all.
     pub(super) numbers: RefCell<FxHashMap<Term<'t>, Term<'t>>>,
+    pub(super) formulas: RefCell<FxHashMap<Formula, Term<'t>>>,
     given: FxHashMap<String, String>,
     draw: Option<&'t Draw<'t>>,
     inputs: RefCell<Vec<Input<'t>>>,
@@ -97,6 +99,7 @@ impl<'t> World<'t> {
             registers: RefCell::default(),
             old_orderings: RefCell::default(),
             numbers: RefCell::default(),
+            formulas: RefCell::default(),
             given: given.iter().map(|it| (it.name.clone(), it.value.clone())).collect(),
             draw: None,
             inputs: RefCell::default(),

@@ -29,7 +29,7 @@ pub const SECTION: Section<Native> = Section {
             require(bits.width() == format.width(), || {
                 format!("a {} does not have {} bits", format.name(), bits.width())
             })?;
-            Ok(Float::from_bits(format, bits.low_u128()).into())
+            Ok(Float::of_int(format, &bits).into())
         }),
         ("fltSemantics getFltSemanticForLLT(LLT)", |c| {
             let ty = c.ty(0)?;
@@ -48,12 +48,10 @@ pub const SECTION: Section<Native> = Section {
         ("bool APFloat::isNegative()", |c| Ok(this(c)?.is_negative().into())),
         ("bool APFloat::isDenormal()", |c| {
             let size = this(c)?.abs();
-            Ok((!size.is_zero() && size.bits() >> size.format().fraction_bits() == 0).into())
+            Ok((!size.is_zero() && size.bitcast().fits(size.format().fraction_bits(), false))
+                .into())
         }),
-        ("bool APFloat::isExactlyValue(double)", |c| {
-            let value = this(c)?;
-            Ok((Float::from_f64(value.format(), double(c)?).bits() == value.bits()).into())
-        }),
+        ("bool APFloat::isExactlyValue(double)", |c| Ok(this(c)?.is_exactly(double(c)?).into())),
         ("cmpResult APFloat::compare(APFloat)", |c| {
             let (a, b) = both(c)?;
             let outcomes = [Ordering::Less, Ordering::Equal, Ordering::Greater];

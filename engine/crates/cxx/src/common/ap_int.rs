@@ -5,7 +5,7 @@ use gisel_mir::mir::Predicate;
 use gisel_mir::num::Int;
 
 use super::Native;
-use crate::{Call, Result, Section, Value, error, require};
+use crate::{Call, IntKind, Result, Section, Value, error, require};
 
 pub const SECTION: Section<Native> = Section {
     title: "APInt and KnownBits",
@@ -14,11 +14,11 @@ pub const SECTION: Section<Native> = Section {
         ("APInt::APInt()", |_| Ok(Int::zero(1).into())),
         ("APInt::APInt(unsigned, uint64_t, bool = false, bool = false)", new),
         ("unsigned APInt::getBitWidth()", |c| Ok(this(c)?.width().into())),
-        ("uint64_t APInt::getZExtValue()", |c| word(this(c)?.to_u64())),
-        ("int64_t APInt::getSExtValue()", |c| word(this(c)?.to_i64())),
-        ("unsigned APInt::popcount()", |c| Ok(this(c)?.count_ones().into())),
-        ("unsigned APInt::countl_zero()", |c| Ok(this(c)?.leading_zeros().into())),
-        ("unsigned APInt::countr_zero()", |c| Ok(this(c)?.trailing_zeros().into())),
+        ("uint64_t APInt::getZExtValue()", |c| word(&this(c)?, IntKind::UINT64)),
+        ("int64_t APInt::getSExtValue()", |c| word(&this(c)?, IntKind::INT64)),
+        ("unsigned APInt::popcount()", |c| count(&this(c)?.population())),
+        ("unsigned APInt::countl_zero()", |c| count(&this(c)?.zeros_above())),
+        ("unsigned APInt::countr_zero()", |c| count(&this(c)?.zeros_below())),
         ("APInt APInt::zextOrTrunc(unsigned)", |c| Ok(this(c)?.zext(width(c)?).into())),
         ("APInt APInt::sextOrTrunc(unsigned)", |c| Ok(this(c)?.sext(width(c)?).into())),
         ("APInt APInt::reverseBits()", |c| Ok(this(c)?.reverse_bits().into())),
@@ -40,27 +40,27 @@ pub const SECTION: Section<Native> = Section {
             "APInt {operator+ operator- operator* operator& operator| operator^}(APInt, uint64_t)",
             |c| {
                 let a = c.ap_int(0)?;
-                arithmetic(c, a.clone(), Int::new(a.width(), c.int(1)? as u128))
+                arithmetic(c, a.clone(), c.arg(1).bits()?.zext(a.width()))
             },
         ),
         (
             "APInt {operator+ operator- operator* operator& operator| operator^}(uint64_t, APInt)",
             |c| {
                 let b = c.ap_int(1)?;
-                arithmetic(c, Int::new(b.width(), c.int(0)? as u128), b)
+                arithmetic(c, c.arg(0).bits()?.zext(b.width()), b)
             },
         ),
         ("bool APInt::{operator== operator!= eq ne ult ule ugt uge slt sle sgt sge}(APInt)", |c| {
             compare(predicate(c.name), &this(c)?, &c.ap_int(0)?)
         }),
         ("bool APInt::{operator== operator!= ult ule ugt uge}(uint64_t)", |c| {
-            compare_with_word(c.name, &this(c)?, c.int(0)?)
+            compare_with_word(c.name, &this(c)?, &c.arg(0).bits()?)
         }),
         ("bool APInt::{slt sle sgt sge}(int64_t)", |c| {
-            compare_with_word(c.name, &this(c)?, c.int(0)?)
+            compare_with_word(c.name, &this(c)?, &c.arg(0).bits()?)
         }),
         ("bool {operator== operator!=}(uint64_t, APInt)", |c| {
-            compare_with_word(c.name, &c.ap_int(1)?, c.int(0)?)
+            compare_with_word(c.name, &c.ap_int(1)?, &c.arg(0).bits()?)
         }),
         ("bool ICmpInst::compare(APInt, APInt, Predicate)", |c| {
             compare(c.arg(2).predicate()?, &c.ap_int(0)?, &c.ap_int(1)?)
@@ -81,19 +81,21 @@ fn width(c: &Call) -> Result<u32> {
 }
 
 fn new(c: &mut Call) -> Result<Value> {
-    let (width, bits, is_signed) = (width(c)?, c.int(1)? as u64, c.truth(2)?);
-    let number = if is_signed { i128::from(bits as i64) } else { i128::from(bits) };
-    let word = Int::new(64, bits.into());
-    let needed = if is_signed { word.significant_bits() } else { word.active_bits() };
-    require(needed <= width || c.truth(3)?, || {
+    let (width, word, is_signed) = (width(c)?, c.arg(1).bits()?, c.truth(2)?);
+    require(c.truth(3)? || word.fits(width, is_signed), || {
         let kind = if is_signed { "a signed" } else { "an unsigned" };
-        format!("{number} does not fit in {kind} APInt of {width} bits")
+        format!("{} does not fit in {kind} APInt of {width} bits", word.extended(65, is_signed))
     })?;
-    Ok(Int::signed(width, number).into())
+    Ok(word.extended(width, is_signed).into())
 }
 
-fn word(value: Option<impl Into<Value>>) -> Result<Value> {
-    value.map(Into::into).ok_or_else(|| error("this APInt does not fit in 64 bits"))
+fn word(value: &Int, kind: IntKind) -> Result<Value> {
+    require(value.fits(64, kind.is_signed), || "this APInt does not fit in 64 bits".into())?;
+    Ok(Value::of_bits(kind, &value.extended(64, kind.is_signed)))
+}
+
+pub(super) fn count(count: &Int) -> Result<Value> {
+    Ok(Value::of_bits(IntKind::UNSIGNED, count))
 }
 
 fn same_width(a: &Int, b: &Int) -> Result<()> {
@@ -121,14 +123,15 @@ fn arithmetic(c: &mut Call, a: Int, b: Int) -> Result<Value> {
 }
 
 fn shift(c: &mut Call) -> Result<Value> {
-    let (value, amount) = (this(c)?, c.unsigned(0)?);
-    require(amount <= value.width(), || {
+    let (value, amount) = (this(c)?, c.arg(0).bits()?);
+    require(!Int::new(32, value.width().into()).is_less(&amount, false), || {
+        let amount = amount.zext(64);
         format!("this shifts an APInt of {} bits by {amount}", value.width())
     })?;
     Ok(Value::from(match c.name {
-        "shl" => value.shl(amount),
-        "lshr" => value.lshr(amount),
-        _ => value.ashr(amount),
+        "shl" => value.shl_by(&amount),
+        "lshr" => value.lshr_by(&amount),
+        _ => value.ashr_by(&amount),
     }))
 }
 
@@ -143,8 +146,8 @@ fn compare(predicate: Predicate, a: &Int, b: &Int) -> Result<Value> {
 }
 
 /// Compares the numbers, so that no bit of either is lost.
-fn compare_with_word(name: &str, value: &Int, word: i128) -> Result<Value> {
+fn compare_with_word(name: &str, value: &Int, word: &Int) -> Result<Value> {
     let (predicate, width) = (predicate(name), value.width().max(64));
-    let value = if predicate.is_signed() { value.sext(width) } else { value.zext(width) };
-    compare(predicate, &value, &Int::signed(width, word))
+    let [value, word] = [value, word].map(|it| it.extended(width, predicate.is_signed()));
+    compare(predicate, &value, &word)
 }

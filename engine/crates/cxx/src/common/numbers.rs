@@ -2,7 +2,7 @@
 
 use gisel_mir::num::Int;
 
-use super::Native;
+use super::{Native, ap_int};
 use crate::syntax::Shape;
 use crate::{Call, IntKind, Integer, Result, Section, Value, error, require};
 
@@ -10,13 +10,13 @@ pub const SECTION: Section<Native> = Section {
     title: "Integers and predicates",
     header: include_str!("numbers.h"),
     calls: &[
-        ("int popcount(auto)", |c| Ok(bits(c)?.count_ones().into())),
-        ("int countl_zero(auto)", |c| Ok(bits(c)?.leading_zeros().into())),
-        ("int countl_one(auto)", |c| Ok(bits(c)?.leading_ones().into())),
-        ("int countr_zero(auto)", |c| Ok(bits(c)?.trailing_zeros().into())),
-        ("int countr_one(auto)", |c| Ok(bits(c)?.trailing_ones().into())),
-        ("bool isInt(int64_t)", |c| Ok((bits(c)?.significant_bits() <= count(c)?).into())),
-        ("bool isUInt(uint64_t)", |c| Ok((bits(c)?.active_bits() <= count(c)?).into())),
+        ("int popcount(auto)", |c| ap_int::count(&bits(c)?.population())),
+        ("int countl_zero(auto)", |c| ap_int::count(&bits(c)?.zeros_above())),
+        ("int countl_one(auto)", |c| ap_int::count(&(!bits(c)?).zeros_above())),
+        ("int countr_zero(auto)", |c| ap_int::count(&bits(c)?.zeros_below())),
+        ("int countr_one(auto)", |c| ap_int::count(&(!bits(c)?).zeros_below())),
+        ("bool isInt(int64_t)", |c| Ok(bits(c)?.fits(count(c)?, true).into())),
+        ("bool isUInt(uint64_t)", |c| Ok(bits(c)?.fits(count(c)?, false).into())),
         (
             "auto {maskTrailingOnes maskLeadingOnes maskTrailingZeros maskLeadingZeros}(unsigned)",
             mask,
@@ -35,8 +35,7 @@ pub const SECTION: Section<Native> = Section {
 
 /// The argument's bits, at the width of its type.
 fn bits(c: &Call) -> Result<Int> {
-    let number = c.arg(0).integer()?;
-    Ok(Int::signed(number.kind.bits.into(), number.get()?))
+    c.arg(0).bits()
 }
 
 fn count(c: &Call) -> Result<u32> {

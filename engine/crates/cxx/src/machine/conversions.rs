@@ -280,8 +280,7 @@ impl Machine<'_> {
         let value = match (self.memory.get(place)?, value) {
             (Value::Tie(targets), value) => return self.assign_each(&targets.clone(), &value),
             (Value::ApInt(old), Value::Int(new)) => {
-                let bits = new.to(IntKind::UINT64).get()? as u128;
-                gisel_mir::num::Int::new(old.width(), bits).into()
+                new.to(IntKind::UINT64).bits()?.zext(old.width()).into()
             }
             (old, value) => self.convert(value, &type_of(old))?,
         };

@@ -22,6 +22,9 @@ impl Machine<'_> {
         let is_equality = matches!(operator, "==" | "!=");
         match (a, b) {
             (Value::Int(_) | Value::Reg(_), Value::Int(_) | Value::Reg(_)) => {
+                if is_equality {
+                    self.host.note_comparison(a, b);
+                }
                 return a.integer()?.binary(operator, b.integer()?).map(Value::Int);
             }
             (Value::Ty(a), Value::Ty(b)) if is_equality => return equality(a == b),

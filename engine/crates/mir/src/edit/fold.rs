@@ -53,11 +53,11 @@ pub fn int_unary(f: &Function, opcode: Opcode, ty: Ty, source: Reg) -> Option<Fo
     use Opcode::*;
     let fold = |reg| {
         let value = f.direct_constant(reg)?;
-        let count = |count: u32| Int::new(ty.element_bits(), count.into());
+        let count = |count: Int| count.zext(ty.element_bits());
         Some(match opcode {
-            Ctlz | CtlzZeroUndef => count(value.leading_zeros()),
-            Cttz | CttzZeroUndef => count(value.trailing_zeros()),
-            Ctpop => count(value.count_ones()),
+            Ctlz | CtlzZeroUndef => count(value.zeros_above()),
+            Cttz | CttzZeroUndef => count(value.zeros_below()),
+            Ctpop => count(value.population()),
             Abs => value.abs(),
             Bswap if value.width().is_multiple_of(8) => value.swap_bytes(),
             Bitreverse => value.reverse_bits(),
@@ -81,7 +81,6 @@ pub fn int_binary(f: &Function, opcode: Opcode, a: Reg, b: Reg) -> Option<Int> {
 
 pub fn ints(opcode: Opcode, a: Int, b: Int) -> Option<Int> {
     use Opcode::*;
-    let amount = || b.at_most(a.width());
     Some(match opcode {
         Add => a + b,
         PtrAdd => &a + b.sext(a.width()),
@@ -90,9 +89,9 @@ pub fn ints(opcode: Opcode, a: Int, b: Int) -> Option<Int> {
         And => a & b,
         Or => a | b,
         Xor => a ^ b,
-        Shl => a.shl(amount()),
-        Lshr => a.lshr(amount()),
-        Ashr => a.ashr(amount()),
+        Shl => a.shl_by(&b),
+        Lshr => a.lshr_by(&b),
+        Ashr => a.ashr_by(&b),
         Udiv => a.udiv(&b)?,
         Sdiv => a.sdiv(&b)?,
         Urem => a.urem(&b)?,

@@ -68,7 +68,17 @@ impl Predicate {
     }
 
     pub fn holds_for_ints(self, a: &Int, b: &Int) -> bool {
-        self.accepts(Some(if self.is_signed() { a.signed_cmp(b) } else { a.unsigned_cmp(b) }))
+        let is_less = |a: &Int, b| a.is_less(b, self.is_signed());
+        match self {
+            Ult | Slt => is_less(a, b),
+            Uge | Sge => !is_less(a, b),
+            Ugt | Sgt => is_less(b, a),
+            Ule | Sle => !is_less(b, a),
+            _ => {
+                let width = a.width().max(b.width());
+                (a.zext(width) == b.zext(width)) == (self == Eq)
+            }
+        }
     }
 
     pub fn holds_for_floats(self, a: Float, b: Float) -> bool {

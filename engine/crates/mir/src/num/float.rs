@@ -2,18 +2,36 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 pub use rustc_apfloat::Round as Rounding;
 use rustc_apfloat::{Float as _, FloatConvert, Status, ieee};
 
 use super::Int;
+use super::formula::Formula;
 use crate::config::Release;
 
 /// Equality is of the bits: NaN equals itself, and the two zeros differ.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct Float {
     format: FloatFormat,
     words: [u64; 2],
+    /// That of its bits.
+    formula: Option<Formula>,
+}
+
+impl PartialEq for Float {
+    fn eq(&self, other: &Self) -> bool {
+        self.format == other.format && self.bitcast() == other.bitcast()
+    }
+}
+
+impl Eq for Float {}
+
+impl Hash for Float {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.format, self.words).hash(state);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,7 +113,17 @@ const NEAREST: Rounding = Rounding::NearestTiesToEven;
 impl Float {
     pub fn from_bits(format: FloatFormat, bits: u128) -> Self {
         let bits = bits & (u128::MAX >> (128 - format.width()));
-        Self { format, words: [bits as u64, (bits >> 64) as u64] }
+        Self { format, words: [bits as u64, (bits >> 64) as u64], formula: None }
+    }
+
+    /// The float with these bits, which must be as many as the format has.
+    pub fn of_int(format: FloatFormat, bits: &Int) -> Self {
+        Self { formula: bits.formula(), ..Self::from_bits(format, bits.untraced().low_u128()) }
+    }
+
+    /// See [`Int::untraced`].
+    pub fn untraced(self) -> Self {
+        Self { formula: None, ..self }
     }
 
     /// `value`, rounded to `format`.
@@ -146,12 +174,26 @@ impl Float {
     }
 
     pub fn bits(self) -> u128 {
-        u128::from(self.words[1]) << 64 | u128::from(self.words[0])
+        self.bitcast().low_u128()
     }
 
     /// The same bits as an integer.
+    #[inline]
     pub fn bitcast(self) -> Int {
-        Int::new(self.format.width(), self.bits())
+        let bits = self.int(u128::from(self.words[1]) << 64 | u128::from(self.words[0]));
+        if self.formula.is_some() { bits.with_formula(self.formula) } else { bits }
+    }
+
+    fn int(self, bits: u128) -> Int {
+        Int::new(self.format.width(), bits)
+    }
+
+    fn masked(self, mask: u128) -> Int {
+        self.bitcast() & self.int(mask)
+    }
+
+    fn magnitude(self) -> Int {
+        self.masked(!self.format.sign_bit())
     }
 
     pub fn to_f64(self) -> f64 {
@@ -201,23 +243,23 @@ impl Float {
     }
 
     pub fn is_nan(self) -> bool {
-        self.abs().bits() > self.format.infinity()
+        self.int(self.format.infinity()).is_less(&self.magnitude(), false)
     }
 
     pub fn is_signalling(self) -> bool {
-        self.is_nan() && self.bits() & self.format.quiet_bit() == 0
+        self.is_nan() && self.masked(self.format.quiet_bit()).is_zero()
     }
 
     pub fn is_infinite(self) -> bool {
-        self.abs().bits() == self.format.infinity()
+        self.magnitude() == self.int(self.format.infinity())
     }
 
     pub fn is_zero(self) -> bool {
-        self.abs().bits() == 0
+        self.magnitude().is_zero()
     }
 
     pub fn is_negative(self) -> bool {
-        self.bits() & self.format.sign_bit() != 0
+        self.bitcast().is_negative()
     }
 
     /// Whether it has the very bits of `value` in its own format.
@@ -228,18 +270,18 @@ impl Float {
     /// IEEE's comparison: `None` if either is NaN.
     pub fn compare(self, other: Self) -> Option<Ordering> {
         let rank = |float: Self| {
-            let magnitude = float.abs().bits() as i128;
+            let magnitude = float.magnitude().zext(128);
             if float.is_negative() { -magnitude } else { magnitude }
         };
-        (!self.is_nan() && !other.is_nan()).then(|| rank(self).cmp(&rank(other)))
+        (!self.is_nan() && !other.is_nan()).then(|| rank(self).signed_cmp(&rank(other)))
     }
 
     pub fn negated(self) -> Self {
-        Self::from_bits(self.format, self.bits() ^ self.format.sign_bit())
+        Self::of_int(self.format, &(self.bitcast() ^ self.int(self.format.sign_bit())))
     }
 
     pub fn abs(self) -> Self {
-        Self::from_bits(self.format, self.bits() & !self.format.sign_bit())
+        Self::of_int(self.format, &self.magnitude())
     }
 
     pub fn with_sign_of(self, other: Self) -> Self {
@@ -271,7 +313,8 @@ impl Float {
 
 impl Float {
     /// The literal as `release` prints it.
-    pub fn literal(self, release: Release) -> String {
+    pub fn literal(mut self, release: Release) -> String {
+        self = self.untraced();
         if !release.writes_floats_in_own_format() {
             return self.to_string();
         }
@@ -306,12 +349,12 @@ impl Float {
 /// The literal as LLVM 22 prints it: six digits where they are exact, otherwise hexadecimal.
 impl fmt::Display for Float {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [low, high] = self.words;
+        let (value, [low, high]) = (self.untraced(), self.words);
         let double = match self.format {
             FloatFormat::Half => return write!(f, "0xH{low:04X}"),
             FloatFormat::BFloat => return write!(f, "0xR{low:04X}"),
             FloatFormat::Quad => return write!(f, "0xL{low:016X}{high:016X}"),
-            _ => self.convert_exactly(FloatFormat::Double).unwrap_or(*self).to_f64(),
+            _ => value.convert_exactly(FloatFormat::Double).unwrap_or(value).to_f64(),
         };
         // LLVM's six digits are not always the nearest, so 0.999 is printed in hexadecimal.
         let short = format!("{:#1$.6}", ieee::Double::from_bits(double.to_bits().into()), 0);

@@ -1,22 +1,27 @@
 //! A fixed-width integer with wrapping arithmetic, like LLVM's `APInt`.
 
+mod traced;
+
 use std::cmp::Ordering;
 use std::{fmt, ops};
 
 use num_bigint::{BigInt, BigUint, Sign};
 
+use super::formula::{Formula, Operator};
+
 /// A string of bits with no sign of its own: each operation says how it reads them.
 ///
 /// A binary operation has the width of its left operand. No operation panics.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Int(Repr);
 
 /// Bits at and above `width` are always zero.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 enum Repr {
     // Two words, because a `u128`'s alignment would double the size of every operand.
     Inline { width: u32, low: u64, high: u64 },
     Wide { width: u32, bits: Box<BigUint> },
+    Traced { width: u32, formula: Formula, bits: Box<BigUint> },
 }
 
 impl Int {
@@ -106,6 +111,7 @@ impl Int {
         match &self.0 {
             Repr::Inline { .. } => self.low_u128().into(),
             Repr::Wide { bits, .. } => (**bits).clone(),
+            Repr::Traced { .. } => self.decided().to_big(),
         }
     }
 
@@ -117,74 +123,96 @@ impl Int {
     fn zip(
         &self,
         other: &Self,
+        operator: Operator,
         inline: fn(u128, u128) -> u128,
         wide: fn(BigUint, BigUint) -> BigUint,
     ) -> Self {
         if self.is_inline() && other.is_inline() {
             Self::new(self.width(), inline(self.low_u128(), other.low_u128()))
         } else {
-            self.zip_wide(other, wide)
+            self.zip_wide(other, operator, wide)
         }
     }
 
     #[cold]
-    fn zip_wide(&self, other: &Self, wide: fn(BigUint, BigUint) -> BigUint) -> Self {
-        Self::from_big(self.width(), wide(self.to_big(), other.to_big()))
+    fn zip_wide(
+        &self,
+        other: &Self,
+        operator: Operator,
+        wide: fn(BigUint, BigUint) -> BigUint,
+    ) -> Self {
+        let operate = |a: &Self, b: &Self| Self::from_big(a.width(), wide(a.to_big(), b.to_big()));
+        match self.width() == other.width() {
+            true => operate(&self.untraced(), &other.untraced()).made_by(operator, &[self, other]),
+            false => operate(self, other),
+        }
     }
 }
 
 /// Reading the value.
 impl Int {
     pub fn width(&self) -> u32 {
-        let (Repr::Inline { width, .. } | Repr::Wide { width, .. }) = self.0;
+        let (Repr::Inline { width, .. } | Repr::Wide { width, .. } | Repr::Traced { width, .. }) =
+            self.0;
         width
     }
 
     /// The lowest 128 bits.
+    #[inline]
     pub fn low_u128(&self) -> u128 {
-        let (low, high) = match &self.0 {
-            Repr::Inline { low, high, .. } => (*low, *high),
-            Repr::Wide { bits, .. } => {
-                let mut words = bits.iter_u64_digits();
-                (words.next().unwrap_or(0), words.next().unwrap_or(0))
-            }
-        };
-        u128::from(high) << 64 | u128::from(low)
+        match self.0 {
+            Repr::Inline { low, high, .. } => u128::from(high) << 64 | u128::from(low),
+            _ => self.boxed_low_u128(),
+        }
+    }
+
+    #[cold]
+    fn boxed_low_u128(&self) -> u128 {
+        let Repr::Wide { bits, .. } = &self.0 else { return self.decided().low_u128() };
+        let words = bits.iter_u64_digits().take(2).rev();
+        words.fold(0, |high, word| high << 64 | u128::from(word))
+    }
+
+    /// Whether it survives being cut to `width` bits and extended again.
+    pub fn fits(&self, width: u32, is_signed: bool) -> bool {
+        width >= self.width() || self.trunc(width).extended(self.width(), is_signed) == *self
     }
 
     /// The unsigned value, if it fits.
     pub fn to_u64(&self) -> Option<u64> {
-        (self.active_bits() <= 64).then(|| self.low_u128() as u64)
+        self.fits(64, false).then(|| self.low_u128() as u64)
     }
 
     /// The signed value, if it fits.
     pub fn to_i64(&self) -> Option<i64> {
-        (self.significant_bits() <= 64).then(|| self.sext(64).low_u128() as i64)
+        self.fits(64, true).then(|| self.sext(64).low_u128() as i64)
     }
 
     /// The unsigned value, or `limit` if that is smaller.
     pub fn at_most(&self, limit: u32) -> u32 {
-        self.to_u64().map_or(limit, |value| value.min(limit.into()) as u32)
+        let is_below = self.is_less(&Self::new(32, limit.into()), false);
+        if is_below { self.low_u128() as u32 } else { limit }
     }
 
     pub fn bit(&self, index: u32) -> bool {
         match &self.0 {
             Repr::Inline { .. } => self.low_u128().checked_shr(index).unwrap_or(0) & 1 == 1,
             Repr::Wide { bits, .. } => bits.bit(index.into()),
+            Repr::Traced { .. } => !self.extract(index, 1).is_zero(),
         }
     }
 
     pub fn is_zero(&self) -> bool {
         matches!(self.0, Repr::Inline { low: 0, high: 0, .. })
-            || !self.is_inline() && self.active_bits() == 0
+            || !self.is_inline() && *self == Self::zero(self.width())
     }
 
     pub fn is_one(&self) -> bool {
-        self.active_bits() == 1
+        self.width() > 0 && *self == Self::one(self.width())
     }
 
     pub fn is_all_ones(&self) -> bool {
-        self.count_ones() == self.width()
+        self.complement().is_zero()
     }
 
     pub fn is_negative(&self) -> bool {
@@ -192,17 +220,18 @@ impl Int {
     }
 
     pub fn is_signed_min(&self) -> bool {
-        self.is_negative() && self.count_ones() == 1
+        self.width() > 0 && *self == Self::signed_min(self.width())
     }
 
     /// Whether it is one or more ones with only zeros above them.
     pub fn is_mask(&self) -> bool {
-        !self.is_zero() && self.count_ones() == self.active_bits()
+        !self.is_zero() && (self & (self + Self::one(self.width()))).is_zero()
     }
 
     /// `n` if the unsigned value is 2^n.
     pub fn exact_log2(&self) -> Option<u32> {
-        (self.count_ones() == 1).then(|| self.trailing_zeros())
+        let has_no_second = || (self & (self - Self::one(self.width()))).is_zero();
+        (!self.is_zero() && has_no_second()).then(|| self.trailing_zeros())
     }
 
     /// How many bits the unsigned value needs.
@@ -210,6 +239,7 @@ impl Int {
         match &self.0 {
             Repr::Inline { .. } => 128 - self.low_u128().leading_zeros(),
             Repr::Wide { bits, .. } => bits.bits() as u32,
+            Repr::Traced { width, .. } => width - self.zeros_above().low_u128() as u32,
         }
     }
 
@@ -227,6 +257,7 @@ impl Int {
         match &self.0 {
             Repr::Inline { .. } => self.low_u128().count_ones(),
             Repr::Wide { bits, .. } => bits.count_ones() as u32,
+            Repr::Traced { .. } => self.population().low_u128() as u32,
         }
     }
 
@@ -242,6 +273,7 @@ impl Int {
         match &self.0 {
             Repr::Inline { width, .. } => self.low_u128().trailing_zeros().min(*width),
             Repr::Wide { width, bits } => bits.trailing_zeros().map_or(*width, |n| n as u32),
+            Repr::Traced { .. } => self.zeros_below().low_u128() as u32,
         }
     }
 
@@ -252,6 +284,8 @@ impl Int {
     pub fn unsigned_cmp(&self, other: &Self) -> Ordering {
         if self.is_inline() && other.is_inline() {
             self.low_u128().cmp(&other.low_u128())
+        } else if self.is_traced() || other.is_traced() {
+            self.traced_order(other)
         } else {
             self.to_big().cmp(&other.to_big())
         }
@@ -266,20 +300,26 @@ impl Int {
 impl Int {
     /// Zero-extends or truncates.
     pub fn zext(&self, width: u32) -> Self {
-        if self.is_inline() || width <= 128 {
-            Self::new(width, self.low_u128())
-        } else {
-            Self::from_big(width, self.to_big())
+        match self.0 {
+            Repr::Traced { width: own, .. } if own == width => self.clone(),
+            Repr::Traced { .. } if width == 0 => Self::zero(0),
+            Repr::Traced { .. } => self.traced(Operator::Zext, |it| it.zext(width)),
+            Repr::Wide { .. } if width > 128 => Self::from_big(width, self.to_big()),
+            _ => Self::new(width, self.low_u128()),
         }
     }
 
     /// Sign-extends or truncates.
     pub fn sext(&self, width: u32) -> Self {
-        if width > self.width() && self.is_negative() {
-            !(!self).zext(width)
-        } else {
-            self.zext(width)
+        match width > self.width() {
+            true if self.is_traced() => self.traced(Operator::Sext, |it| it.sext(width)),
+            true if self.is_negative() => !(!self).zext(width),
+            _ => self.zext(width),
         }
+    }
+
+    pub fn extended(&self, width: u32, is_signed: bool) -> Self {
+        if is_signed { self.sext(width) } else { self.zext(width) }
     }
 
     pub fn trunc(&self, width: u32) -> Self {
@@ -312,6 +352,7 @@ impl Int {
             _ if amount >= self.width() => Self::zero(self.width()),
             Repr::Inline { width, .. } => Self::new(*width, self.low_u128() << amount),
             Repr::Wide { width, bits } => Self::from_big(*width, &**bits << amount),
+            Repr::Traced { .. } => self.shl_by(&Self::new(32, amount.into())),
         }
     }
 
@@ -320,11 +361,16 @@ impl Int {
             _ if amount >= self.width() => Self::zero(self.width()),
             Repr::Inline { width, .. } => Self::new(*width, self.low_u128() >> amount),
             Repr::Wide { width, bits } => Self::from_big(*width, &**bits >> amount),
+            Repr::Traced { .. } => self.lshr_by(&Self::new(32, amount.into())),
         }
     }
 
     pub fn ashr(&self, amount: u32) -> Self {
-        if self.is_negative() { !(!self).lshr(amount) } else { self.lshr(amount) }
+        match self.0 {
+            Repr::Traced { .. } => self.ashr_by(&Self::new(32, amount.into())),
+            _ if self.is_negative() => !(!self).lshr(amount),
+            _ => self.lshr(amount),
+        }
     }
 
     pub fn rotate_left(&self, amount: u32) -> Self {
@@ -357,11 +403,11 @@ impl Int {
 
     /// `None` when dividing by zero, as for the three below.
     pub fn udiv(&self, divisor: &Self) -> Option<Self> {
-        (!divisor.is_zero()).then(|| self.zip(divisor, |a, b| a / b, |a, b| a / b))
+        (!divisor.is_zero()).then(|| self.zip(divisor, Operator::Udiv, |a, b| a / b, |a, b| a / b))
     }
 
     pub fn urem(&self, divisor: &Self) -> Option<Self> {
-        (!divisor.is_zero()).then(|| self.zip(divisor, |a, b| a % b, |a, b| a % b))
+        (!divisor.is_zero()).then(|| self.zip(divisor, Operator::Urem, |a, b| a % b, |a, b| a % b))
     }
 
     pub fn sdiv(&self, divisor: &Self) -> Option<Self> {
@@ -394,6 +440,7 @@ impl Int {
         match self.0 {
             Repr::Inline { width, .. } => Self::new(width, !self.low_u128()),
             Repr::Wide { width, .. } => self ^ Self::all_ones(width),
+            Repr::Traced { .. } => self.traced(Operator::Not, Self::complement),
         }
     }
 }
@@ -431,7 +478,10 @@ macro_rules! operator {
 }
 
 fn difference(a: &Int, b: &Int) -> Int {
-    if a.is_inline() {
+    if a.is_traced() || b.is_traced() {
+        let b = b.zext(a.width());
+        (a.untraced() - b.untraced()).made_by(Operator::Sub, &[a, &b])
+    } else if a.is_inline() {
         Int::new(a.width(), a.low_u128().wrapping_sub(b.low_u128()))
     } else {
         a + !b.zext(a.width()) + Int::one(a.width())
@@ -440,27 +490,28 @@ fn difference(a: &Int, b: &Int) -> Int {
 
 operator!(Not not |a| a.complement());
 operator!(Neg neg |a| difference(&Int::zero(a.width()), a));
-operator!(Add add |a, b| a.zip(b, u128::wrapping_add, ops::Add::add));
+operator!(Add add |a, b| a.zip(b, Operator::Add, u128::wrapping_add, ops::Add::add));
 operator!(Sub sub |a, b| difference(a, b));
-operator!(Mul mul |a, b| a.zip(b, u128::wrapping_mul, ops::Mul::mul));
-operator!(BitAnd bitand |a, b| a.zip(b, ops::BitAnd::bitand, ops::BitAnd::bitand));
-operator!(BitOr bitor |a, b| a.zip(b, ops::BitOr::bitor, ops::BitOr::bitor));
-operator!(BitXor bitxor |a, b| a.zip(b, ops::BitXor::bitxor, ops::BitXor::bitxor));
+operator!(Mul mul |a, b| a.zip(b, Operator::Mul, u128::wrapping_mul, ops::Mul::mul));
+operator!(BitAnd bitand |a, b| a.zip(b, Operator::And, ops::BitAnd::bitand, ops::BitAnd::bitand));
+operator!(BitOr bitor |a, b| a.zip(b, Operator::Or, ops::BitOr::bitor, ops::BitOr::bitor));
+operator!(BitXor bitxor |a, b| a.zip(b, Operator::Xor, ops::BitXor::bitxor, ops::BitXor::bitxor));
 
 /// The signed value in decimal, as MIR prints it.
 impl fmt::Display for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.to_i64() {
+        let value = self.untraced();
+        match value.to_i64() {
             Some(value) => value.fmt(f),
-            None if self.is_negative() => write!(f, "-{}", self.abs().to_big()),
-            None => self.to_big().fmt(f),
+            None if value.is_negative() => write!(f, "-{}", value.abs().to_big()),
+            None => value.to_big().fmt(f),
         }
     }
 }
 
 impl fmt::UpperHex for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::UpperHex::fmt(&self.to_big(), f)
+        fmt::UpperHex::fmt(&self.untraced().to_big(), f)
     }
 }
 

@@ -96,7 +96,12 @@ pub fn attempts(
     attempts
 }
 
-fn context<'a>(stage: Stage, f: &Function, config: Config, target: &'a dyn Target) -> Context<'a> {
+pub(super) fn context<'a>(
+    stage: Stage,
+    f: &Function,
+    config: Config,
+    target: &'a dyn Target,
+) -> Context<'a> {
     let is_asked = config.subtarget.opt_level != OptLevel::O0 && !f.attributes.has("optnone");
     Context::new(config, target, stage.is_before_legalizer(), is_asked && stage.optimizes())
 }
@@ -120,7 +125,7 @@ fn fill(editor: &mut Editor, observer: &mut Observer, sweeps: bool) -> usize {
     size
 }
 
-fn first_match<'s>(
+pub(super) fn first_match<'s>(
     selection: &'s Selection,
     f: &Function,
     context: &Context,
@@ -150,7 +155,7 @@ impl Watch {
     }
 }
 
-fn verify_changes(editor: &mut Editor, entry: &Entry) -> Result<(), Diagnostic> {
+pub(super) fn verify_changes(editor: &mut Editor, entry: &Entry) -> Result<(), Diagnostic> {
     let invalid = editor.events().iter().find_map(|event| match *event {
         Event::Created(inst, _) | Event::Changed(inst, _) if editor.contains(inst) => {
             Some((inst, verify_inst(editor, inst).err()?))

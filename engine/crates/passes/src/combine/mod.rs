@@ -6,6 +6,7 @@ pub mod groups;
 mod known;
 mod library;
 mod observer;
+mod probe;
 pub mod rules;
 mod selection;
 mod source;
@@ -14,6 +15,7 @@ mod steps;
 pub use driver::{Miss, Watch, attempts, run};
 pub use known::KnownRules;
 pub use library::{BuiltIn, Library};
+pub use probe::{Probe, probe};
 pub use selection::{Selection, rule_numbers};
 pub use source::{Notes, RuleSource};
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::fragment::written;
 use super::rule::*;
-use super::{Matcher, Rewrite};
+use super::{Matcher, Question, Rewrite};
 
 impl Matcher<'_> {
     pub(super) fn rewrite_by(&self, plan: &Plan) -> Option<Rewrite> {
@@ -41,6 +41,7 @@ impl Matcher<'_> {
         self.unless(are_typed.then_some(()), || {
             "a type is taken from an operand that has none".into()
         })?;
+        self.wonder_about_flags(plan);
         let names = self.nodes.iter().map(|node| node.name.clone());
         let matched = self.insts.iter().copied().zip(names).collect();
         let plan = plan.clone();
@@ -48,6 +49,18 @@ impl Matcher<'_> {
             let (temporaries, constants, built) = Default::default();
             Builder { editor, plan: &plan, matched, temporaries, constants, built }.run();
         })
+    }
+
+    fn wonder_about_flags(&self, plan: &Plan) {
+        let wonder =
+            |node: usize, flags| self.context.wonder(Question::Flags(self.insts[node], flags));
+        for step in &plan.steps {
+            let PlanStep::Build { flags, .. } = step else { continue };
+            flags.copied_from.iter().for_each(|&node| wonder(node, Flags::all()));
+            if !plan.applied_in_cxx {
+                wonder(0, self.context.config.rule_flags.inherited(Flags::all()));
+            }
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use gisel_mir::num::Int;
 use gisel_mir::trace::Fact;
 use smallvec::SmallVec;
 
+use super::Question;
 use super::rule::{Node, Place, place_of};
 use crate::legality::Table;
 use crate::target::Target;
@@ -23,6 +24,8 @@ pub struct Context<'a> {
     pub is_before_legalizer: bool,
     /// False in the combiner for `-O0`, and for a function that is not to be optimized.
     pub is_optimizing: bool,
+    /// What rules have asked of the function, if a proof wants to know.
+    pub questions: Option<RefCell<Vec<Question>>>,
     dominators: OnceCell<Dominators>,
     /// By block index, the block that follows it in the function.
     layout: OnceCell<Vec<Option<BlockId>>>,
@@ -36,7 +39,7 @@ impl<'a> Context<'a> {
         is_before_legalizer: bool,
         is_optimizing: bool,
     ) -> Self {
-        let (dominators, layout, fault) = Default::default();
+        let (questions, dominators, layout, fault) = Default::default();
         let legality = target.legality(config.release);
         Self {
             config,
@@ -44,6 +47,7 @@ impl<'a> Context<'a> {
             legality,
             is_before_legalizer,
             is_optimizing,
+            questions,
             dominators,
             layout,
             fault,

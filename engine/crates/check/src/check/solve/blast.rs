@@ -16,7 +16,7 @@ const CONGRUENCES: usize = 8;
 
 /// Values for the variables that make the program's root true. `Some(None)` if there are none,
 /// and `None` if the budget runs out.
-pub fn solve(program: &Program, effort: u32) -> Option<Option<Vec<Int>>> {
+pub fn solve(program: &Program, effort: u32, steps: &mut u64) -> Option<Option<Vec<Int>>> {
     let scale = effort.isqrt() as usize;
     if program.nodes.iter().map(|node| node.width as usize).sum::<usize>() > WIRES * scale {
         return None;
@@ -26,11 +26,13 @@ pub fn solve(program: &Program, effort: u32) -> Option<Option<Vec<Int>>> {
     let mut words: Vec<Word> = Vec::with_capacity(program.nodes.len());
     for node in &program.nodes {
         let args: Vec<_> = node.args.iter().map(|&arg| &words[arg as usize][..]).collect();
-        words.push(blaster.word(node, &args)?);
+        let word = blaster.word(node, &args);
+        *steps = blaster.circuit.size() as u64;
+        words.push(word?);
     }
     let goal = blaster.circuit.and(words[program.roots[0]][0], blaster.facts);
     let inputs: Word = program.slots.iter().flat_map(|&slot| &words[slot]).copied().collect();
-    Some(blaster.circuit.solve(goal, &inputs, effort)?.map(|bits| {
+    Some(blaster.circuit.solve(goal, &inputs, effort, steps)?.map(|bits| {
         let mut bits = bits.into_iter();
         let value = |width: u32| {
             let ones = (0..width).zip(&mut bits).filter(|&(_, bit)| bit);
@@ -221,7 +223,7 @@ mod tests {
                 let (x, y) = (a.like(both / 8), b.like(both % 8));
                 a.equals(x) & b.equals(y) & !operation(a, b).equals(operation(x, y))
             });
-            assert_eq!(solve(&Program::new(&[terms.any(wrong)]), 1), Some(None));
+            assert_eq!(solve(&Program::new(&[terms.any(wrong)]), 1, &mut 0), Some(None));
         }
     }
 }

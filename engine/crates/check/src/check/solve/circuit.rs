@@ -29,6 +29,8 @@ pub struct Circuit {
 /// The solver stops after this many conflicts, or fewer in a circuit where each costs more.
 const CONFLICTS: usize = 12_000;
 const GATE_CONFLICTS: usize = 12_000_000;
+/// Writing a gate's clauses takes as long as this many propagations.
+const STEPS_OF_A_GATE: u64 = 6;
 
 impl Not for Wire {
     type Output = Self;
@@ -106,7 +108,13 @@ impl Circuit {
 
     /// Values for `inputs` that make `goal` true. `Some(None)` if there are none, and `None` if
     /// the budget runs out.
-    pub fn solve(&self, goal: Wire, inputs: &[Wire], effort: u32) -> Option<Option<Vec<bool>>> {
+    pub fn solve(
+        &self,
+        goal: Wire,
+        inputs: &[Wire],
+        effort: u32,
+        steps: &mut u64,
+    ) -> Option<Option<Vec<bool>>> {
         if goal == FALSE {
             return Some(None);
         }
@@ -143,6 +151,7 @@ impl Circuit {
             }
         }
         let answer = solver.solve_limited(&[]);
+        *steps += solver.num_propagations() + STEPS_OF_A_GATE * size as u64;
         let value =
             |&wire: &Wire| literal(wire).is_some_and(|it| solver.value_lit(it) == lbool::TRUE);
         (answer != lbool::UNDEF)

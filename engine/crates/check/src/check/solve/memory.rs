@@ -23,13 +23,18 @@ struct Question {
 type Answer = Option<Option<Vec<Int>>>;
 
 thread_local! {
-    static LATEST: RefCell<VecDeque<(Question, Answer)>> = const { RefCell::new(VecDeque::new()) };
+    static LATEST: RefCell<VecDeque<(Question, (Answer, u64))>> = const { RefCell::new(VecDeque::new()) };
 }
 
-/// What [`blast::solve`] gives.
-pub fn solve(program: &Program, effort: u32) -> Answer {
+/// What [`blast::solve`] gives, and its steps. They count again when the answer is remembered, so
+/// that no budget depends on what was asked before.
+pub fn solve(program: &Program, effort: u32) -> (Answer, u64) {
+    let anew = || {
+        let mut steps = 0;
+        (blast::solve(program, effort, &mut steps), steps)
+    };
     if program.nodes.len() > MOST_NODES {
-        return blast::solve(program, effort);
+        return anew();
     }
     let mut question = Question { effort, root: program.roots[0], nodes: program.nodes.clone() };
     for node in &mut question.nodes {
@@ -40,7 +45,7 @@ pub fn solve(program: &Program, effort: u32) -> Answer {
     let known = LATEST.with_borrow_mut(|latest| {
         latest.remove(latest.iter().position(|(asked, _)| *asked == question)?)
     });
-    let answer = known.map_or_else(|| blast::solve(program, effort), |(_, answer)| answer);
+    let answer = known.map_or_else(anew, |(_, answer)| answer);
     LATEST.with_borrow_mut(|latest| {
         latest.push_front((question, answer.clone()));
         latest.truncate(REMEMBERED);

@@ -72,7 +72,9 @@ pub fn satisfy(condition: Term<'_>, effort: u32) -> Answer<'_> {
         };
         (0..1 << bits).map(values).find(holds)
     } else {
-        match memory::solve(&program, effort) {
+        let (answer, steps) = memory::solve(&program, effort);
+        condition.terms.search_steps.update(|spent| spent + steps);
+        match answer {
             Some(model) if model.as_ref().is_none_or(holds) => model,
             // The model gave a float function a result that it does not have.
             Some(_) => return with_floats_spelled_out(condition, effort),

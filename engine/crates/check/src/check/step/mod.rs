@@ -12,10 +12,12 @@ mod window;
 
 use change::Change;
 use gisel_mir::mir::{Flags, Inst, Traits};
-use gisel_mir::trace::{Edit, Fact, Replay, StepKind, Trace};
+use gisel_mir::num::formula::Decision;
+use gisel_mir::trace::{Edit, Fact, Replay, Step, StepKind, Trace};
 use region::Region;
 use validity::invalidity;
 
+use super::judge::Judgement;
 use super::search::Effort;
 use super::{Language, Settings, Verdict, check_functions, judge};
 
@@ -59,7 +61,7 @@ impl StepChecker {
         if let Some(reason) = invalidity(&change) {
             return Verdict::Unknown { reason };
         }
-        if !step.edits.iter().any(|edit| matches!(edit, Edit::PlaceBlock { .. })) {
+        if !adds_block(step) {
             return judge_change(&change, self.settings);
         }
         match new.insts().nth(WHOLE_FUNCTION) {
@@ -68,6 +70,34 @@ impl StepChecker {
                 Verdict::unknown("the step adds a block to a function too large for the budget")
             }
         }
+    }
+}
+
+fn adds_block(step: &Step) -> bool {
+    step.edits.iter().any(|edit| matches!(edit, Edit::PlaceBlock { .. }))
+}
+
+/// The first step, on what it touched and matched alone.
+pub(super) fn judge_alone(
+    trace: &Trace,
+    decisions: &[Decision],
+    settings: Settings,
+    effort: Effort,
+) -> Judgement {
+    let unknown =
+        |reason| Judgement { verdict: Verdict::Unknown { reason }, has_long_runs: false, work: 0 };
+    let Some(step) = trace.steps.first().filter(|step| !adds_block(step)) else {
+        return unknown("the step adds a block".into());
+    };
+    let mut sides = [Replay::new(trace), Replay::new(trace)];
+    let [before, after] = &mut sides;
+    let change = Change::new(before.seek(trace, 0), after.seek(trace, 1), step);
+    match invalidity(&change).map_or_else(|| Region::new(&change, 0, settings.target), Err) {
+        Ok(mut region) => {
+            region.decisions = decisions;
+            judge::judge(&region, settings, effort)
+        }
+        Err(reason) => unknown(reason),
     }
 }
 

@@ -6,6 +6,7 @@ use gisel_mir::config::{FpContract, Subtarget};
 use gisel_mir::mir::{
     Access, BlockId, Function, InstId, MemOperand, ObjectKind, Opcode, Pointee, Reg, Traits,
 };
+use gisel_mir::num::formula::Decision;
 use gisel_mir::trace::StepKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,6 +33,8 @@ pub struct Region<'a> {
     pub doubt: Option<&'static str>,
     /// See [`crate::semantics::Machine::has_plain_floats`].
     pub has_plain_floats: bool,
+    /// What holds of the unknown constants, if there are any.
+    pub decisions: &'a [Decision],
     depth: u32,
     included: FxHashSet<(Scope, InstId)>,
     seen: FxHashSet<(Scope, Reg)>,
@@ -65,6 +68,7 @@ impl<'a> Region<'a> {
             can_grow: false,
             doubt: None,
             has_plain_floats: false,
+            decisions: &[],
             depth,
             included,
             seen,

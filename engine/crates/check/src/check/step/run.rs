@@ -38,6 +38,7 @@ impl Problem for Region<'_> {
             (Run::new(self, world, Side::Old), Run::new(self, world, Side::New));
         let [before, after] = [old.run_all()?, new.run_all()?];
         let mut claim = Claim::new(world.terms);
+        claim.excused = !world.decided(self.decisions);
         claim.note(&old.machine, always);
         claim.note(&new.machine, always);
         claim.doubts.extend(self.doubt.map(|why| (always, why.into())));

@@ -15,8 +15,12 @@ impl<'t> Machine<'t> {
         let (lanes, width) = (ty.lanes() as usize, ty.element_bits());
         let all = || operation.args.concat();
         let value = match (operation.opcode, &operation.args[..]) {
-            (Constant, _) => vec![Lane::defined(terms.constant(inst.int()?.sext(width))); lanes],
-            (Fconstant, _) => vec![Lane::defined(terms.constant(inst.float()?.bitcast())); lanes],
+            (Constant, _) => {
+                vec![Lane::defined(self.world.constant(inst.int()?.sext(width))); lanes]
+            }
+            (Fconstant, _) => {
+                vec![Lane::defined(self.world.constant(inst.float()?.bitcast())); lanes]
+            }
             (ImplicitDef, _) => (0..lanes).map(|_| Lane::defined(self.undef(width))).collect(),
             (Poison, _) => {
                 let why = if self.is_from_ir { "the IR makes it poison" } else { "it is G_POISON" };
@@ -26,7 +30,9 @@ impl<'t> Machine<'t> {
             (Vscale, _) => {
                 let scale = self.world.plain_input("vscale - 1", 4).zext(width);
                 vec![
-                    Lane::defined((scale + scale.like(1)) * terms.constant(inst.int()?.sext(width)));
+                    Lane::defined(
+                        (scale + scale.like(1)) * self.world.constant(inst.int()?.sext(width))
+                    );
                     lanes
                 ]
             }

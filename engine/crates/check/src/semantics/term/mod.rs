@@ -26,6 +26,8 @@ pub struct Terms {
     weight: Cell<usize>,
     work: Cell<u64>,
     work_limit: Option<u64>,
+    /// The steps of solving and sampling, which have budgets of their own.
+    pub search_steps: Cell<u64>,
 }
 
 /// A string of bits. One of width 1 is also a condition.
@@ -114,6 +116,8 @@ const CAPACITY: usize = 400_000;
 /// Nor should it go on past this many requests for a term, however few of them are new.
 const WORK: u64 = 8_000_000;
 
+const STEPS_IN_A_MICROSECOND: u64 = 8;
+
 impl Terms {
     /// For a question whose cost is not bounded by the instructions that are run.
     pub fn with_work_limit() -> Self {
@@ -131,6 +135,11 @@ impl Terms {
 
     pub fn work(&self) -> u64 {
         self.work.get()
+    }
+
+    /// About how long all the work on these terms has taken, by counting it.
+    pub fn microseconds(&self) -> u64 {
+        (self.work() + self.search_steps.get()) / STEPS_IN_A_MICROSECOND
     }
 
     pub fn constant(&self, value: Int) -> Term<'_> {

@@ -76,7 +76,8 @@ impl Script {
 
     /// Tests the guards of a rule whose apply is a pattern.
     pub fn test(&self, cx: &Matcher) -> Option<()> {
-        if let Some(conditions) = self.everyday.as_ref().filter(|_| cx.log.is_none()) {
+        let is_watched = cx.log.is_some() || cx.context.questions.is_some();
+        if let Some(conditions) = self.everyday.as_ref().filter(|_| !is_watched) {
             return conditions.iter().all(|it| it.holds(cx)).then_some(());
         }
         let host = Combine::reading(cx.f, cx.context, cx.root);

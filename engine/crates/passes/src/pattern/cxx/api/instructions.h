@@ -58,7 +58,6 @@ class MachineInstr {
   auto memoperands_begin() { return memoperands().begin(); }
   bool memoperands_empty() { return memoperands().empty(); }
   bool hasOneMemOperand() { return memoperands().size() == 1; }
-  bool getFlag(uint32_t Flag) { return getFlags() & Flag; }
   void setFlag(uint32_t Flag) { setFlags(getFlags() | Flag); }
   void clearFlag(uint32_t Flag) { setFlags(getFlags() & ~Flag); }
   void clearFlags(uint32_t Flags) { clearFlag(Flags); }

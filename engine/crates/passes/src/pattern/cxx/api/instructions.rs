@@ -3,16 +3,20 @@
 use gisel_cxx::{
     Call, Handle, Result, Section, Value, error, flag_bits, flags_of_bits, require, unimplemented,
 };
-use gisel_mir::mir::{BlockId, Inst, InstId, Opcode, Operand, Reg, Traits};
+use gisel_mir::mir::{BlockId, Flags, Inst, InstId, Opcode, Operand, Reg, Traits};
 
 use super::super::operand;
 use super::{Combine, LIBRARY, Native};
+use crate::pattern::Question;
 
 pub const SECTION: Section<Native> = Section {
     title: "Instructions and operands",
     header: include_str!("instructions.h"),
     calls: &[
-        ("unsigned MachineInstr::getOpcode()", |h, c| read(h, c, |it| it.opcode)),
+        ("unsigned MachineInstr::getOpcode()", |h, c| {
+            h.wonder(Question::Opcode(h.f()[this(h, c)?].result()));
+            read(h, c, |it| it.opcode)
+        }),
         ("unsigned MachineInstr::getNumOperands()", |h, c| read(h, c, |it| it.operands.len())),
         ("unsigned MachineInstr::{getNumDefs getNumExplicitDefs}()", |h, c| {
             read(h, c, Inst::result_count)
@@ -20,7 +24,12 @@ pub const SECTION: Section<Native> = Section {
         ("unsigned MachineInstr::getNumExplicitOperands()", |h, c| {
             read(h, c, |it| it.operands.iter().filter(|it| !it.is_implicit()).count())
         }),
-        ("uint32_t MachineInstr::getFlags()", |h, c| read(h, c, |it| flag_bits(it.flags))),
+        ("uint32_t MachineInstr::getFlags()", |h, c| {
+            flags_among(h, c, Flags::all()).map(|flags| flag_bits(flags).into())
+        }),
+        ("bool MachineInstr::getFlag(uint32_t)", |h, c| {
+            flags_among(h, c, flags_of_bits(c.unsigned(0)?)).map(|it| (!it.is_empty()).into())
+        }),
         ("bool MachineInstr::isPHI()", |h, c| has(h, c, Traits::PHI)),
         ("bool MachineInstr::isDebugInstr()", |h, c| has(h, c, Traits::DEBUG)),
         ("bool MachineInstr::isCall()", |h, c| has(h, c, Traits::CALL)),
@@ -30,6 +39,7 @@ pub const SECTION: Section<Native> = Section {
         ("bool MachineInstr::mayStore()", |h, c| has(h, c, Traits::STORES)),
         ("bool MachineInstr::hasUnmodeledSideEffects()", |h, c| has(h, c, Traits::EFFECT)),
         ("auto MachineInstr::memoperands()", |h, c| {
+            h.wonder(Question::Other("memory operands"));
             read(h, c, |it| it.memory.iter().cloned().map(super::target::access).collect::<Value>())
         }),
         ("MachineOperand MachineInstr::getOperand(unsigned)", |h, c| {
@@ -43,8 +53,8 @@ pub const SECTION: Section<Native> = Section {
             Ok((0..count).map(|position| operand(inst, position)).collect())
         }),
         ("auto MachineInstr::getParent()", |h, c| Ok(h.f().block_of(this(h, c)?).into())),
-        ("auto MachineInstr::getNextNode()", |h, c| Ok(h.f().next(this(h, c)?).into())),
-        ("auto MachineInstr::getPrevNode()", |h, c| Ok(h.f().previous(this(h, c)?).into())),
+        ("auto MachineInstr::getNextNode()", |h, c| neighbour(h, h.f().next(this(h, c)?))),
+        ("auto MachineInstr::getPrevNode()", |h, c| neighbour(h, h.f().previous(this(h, c)?))),
         ("void MachineInstr::eraseFromParent()", |h, c| {
             let inst = this(h, c)?;
             h.edit(|editor| editor.erase(inst))
@@ -143,6 +153,17 @@ fn read<T: Into<Value>>(h: &Combine, c: &Call, get: impl FnOnce(&Inst) -> T) -> 
     Ok(found.into())
 }
 
+fn flags_among(h: &Combine, c: &Call, wanted: Flags) -> Result<Flags> {
+    let inst = this(h, c)?;
+    h.wonder(Question::Flags(inst, wanted));
+    Ok(h.f()[inst].flags & wanted)
+}
+
+fn neighbour(h: &Combine, found: Option<InstId>) -> Result<Value> {
+    h.wonder(Question::Other("the instructions nearby"));
+    Ok(found.into())
+}
+
 fn has(h: &Combine, c: &Call, traits: Traits) -> Result<Value> {
     read(h, c, |inst| inst.has(traits))
 }
@@ -152,7 +173,10 @@ fn are_alike(h: &Combine, a: InstId, b: InstId, compares_results: bool) -> Resul
     let f = h.f();
     let is_same = |(x, y): (&Operand, &Operand)| match (x.as_reg(), y.as_reg()) {
         (Some(r), Some(s)) if x.is_def() && !compares_results => y.is_def() && f.ty(r) == f.ty(s),
-        (Some(r), Some(s)) => r == s,
+        (Some(r), Some(s)) => {
+            h.wonder(Question::Same(r, s));
+            r == s
+        }
         _ => x == y,
     };
     let (a, b) = (&f[a], &f[b]);
@@ -255,16 +279,23 @@ fn is_a(h: &Combine, c: &Call) -> Result<bool> {
         let actual = c.machine.memory.get(place)?.class();
         return Ok(classes.any(|class| c.machine.derives(actual, class)));
     }
-    let opcode = h.f()[h.inst(c.arg(0))?].opcode;
+    let (inst, f) = (h.inst(c.arg(0))?, h.f());
     classes.try_fold(false, |is_any, class| {
         let row = CLASSES.lines().find_map(|row| row.strip_prefix(class)?.strip_prefix(": "));
         let members = row.ok_or_else(|| unimplemented(format_args!("a cast to {class}")))?;
-        let name = opcode.name().strip_prefix("G_").unwrap_or_default();
-        let fits = |member: &str| match member.strip_suffix('*') {
-            Some(start) => !name.is_empty() && name.starts_with(start),
-            None => member == name,
-        };
-        Ok(is_any || members.split(' ').any(fits))
+        if h.context.questions.is_some() && members != "*" {
+            let opcodes = Opcode::ALL.iter().filter(|&&it| is_among(it, members));
+            opcodes.for_each(|&it| h.wonder(Question::DefinedBy(f[inst].result(), it)));
+        }
+        Ok(is_any || is_among(f[inst].opcode, members))
+    })
+}
+
+fn is_among(opcode: Opcode, members: &str) -> bool {
+    let name = opcode.name().strip_prefix("G_").unwrap_or_default();
+    members.split(' ').any(|member| match member.strip_suffix('*') {
+        Some(start) => !name.is_empty() && name.starts_with(start),
+        None => member == name,
     })
 }
 

@@ -16,7 +16,7 @@ use gisel_mir::edit::{Editor, Event};
 use gisel_mir::mir::{Function, Inst, InstId};
 use gisel_mir::text::inst_text;
 
-use crate::pattern::{Context, Matcher};
+use crate::pattern::{Context, Matcher, Question};
 
 type Native = fn(&Combine, &mut Call) -> Result<Value>;
 
@@ -115,6 +115,10 @@ impl<'a> Combine<'a> {
         Ok(answer.into())
     }
 
+    fn wonder(&self, question: Question) {
+        self.context.wonder(question);
+    }
+
     fn alive(&self, inst: InstId) -> Result<InstId> {
         require(self.f().contains(inst), || "this uses an instruction that was erased".into())?;
         Ok(inst)
@@ -166,6 +170,17 @@ impl Host for Combine<'_> {
 
     fn call(&self, entry: Entry, call: &mut Call) -> Result<Value> {
         SECTIONS[entry.section].calls[entry.index].1(self, call)
+    }
+
+    fn note_comparison(&self, a: &Value, b: &Value) {
+        match (a, b, a.as_opcode().zip(b.as_opcode())) {
+            (&Value::Reg(a), &Value::Reg(b), _) => self.wonder(Question::Same(a, b)),
+            (.., Some((a, b))) if a != b => {
+                self.wonder(Question::Opcodes(a, b));
+                self.wonder(Question::Opcodes(b, a));
+            }
+            _ => {}
+        }
     }
 
     fn show(&self, value: &Value) -> Option<String> {

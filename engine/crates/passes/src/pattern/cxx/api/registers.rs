@@ -3,10 +3,12 @@
 use gisel_cxx::{Call, Result, Section, Value, require};
 use gisel_mir::analysis::Values;
 use gisel_mir::edit::fold;
+use gisel_mir::mir::Opcode::{Constant, Fconstant, ImplicitDef};
 use gisel_mir::mir::{Function, Opcode, Reg};
 
 use super::super::operand;
 use super::{Combine, Native};
+use crate::pattern::{Knowledge, Question};
 
 pub const SECTION: Section<Native> = Section {
     title: "Registers, constants and known bits",
@@ -41,11 +43,13 @@ pub const SECTION: Section<Native> = Section {
             uses(h, c, |f, reg| f.use_count(reg) + f.debug_users(reg).count() == 0)
         }),
         ("auto MachineRegisterInfo::use_nodbg_operands(Register)", |h, c| {
+            h.wonder(Question::Other("the users of a register"));
             let uses: Vec<_> = h.f().uses(c.reg(0)?).collect();
             c.machine.spend(uses.len())?;
             Ok(uses.into_iter().map(|(inst, position)| operand(inst, position)).collect())
         }),
         ("auto MachineRegisterInfo::use_nodbg_instructions(Register)", |h, c| {
+            h.wonder(Question::Other("the users of a register"));
             let users: Vec<_> = h.f().users(c.reg(0)?).collect();
             c.machine.spend(users.len())?;
             Ok(users.into())
@@ -85,6 +89,7 @@ pub const SECTION: Section<Native> = Section {
         }),
         ("bool equal_(Register, Register)", |h, c| {
             let (a, b) = (c.reg(0)?, c.reg(1)?);
+            h.wonder(Question::Same(a, b));
             h.ask(|cx| cx.equal_values(a, b).is_some())
         }),
         ("auto getDefIgnoringCopies(Register, MachineRegisterInfo)", |h, c| {
@@ -95,6 +100,7 @@ pub const SECTION: Section<Native> = Section {
         }),
         ("auto definition_(unsigned, Register)", |h, c| {
             let (opcode, reg, f) = (c.opcode(0)?, c.reg(1)?, h.f());
+            h.wonder(Question::DefinedBy(reg, opcode));
             let def = f.def(reg).filter(|&def| f[def].opcode == opcode);
             if def.is_none() {
                 let actual = f.def_inst(reg).map_or("nothing", |def| def.mnemonic());
@@ -103,32 +109,44 @@ pub const SECTION: Section<Native> = Section {
             Ok(h.found(def).into())
         }),
         ("optional<APInt> getIConstantVRegVal(Register, MachineRegisterInfo)", |h, c| {
-            constant(h, c, |f, reg| f.direct_constant(reg).cloned())
+            constant(h, c, Constant, |f, reg| f.direct_constant(reg).cloned())
         }),
         ("optional<APInt> getIConstantSplatVal(Register, MachineRegisterInfo)", |h, c| {
-            constant(h, c, Function::splat)
+            constant(h, c, Constant, Function::splat)
         }),
-        ("optional<APInt> constant_(Register)", |h, c| constant(h, c, Function::constant)),
-        ("optional<APInt> anyConstant_(Register)", |h, c| constant(h, c, Function::any_constant)),
-        ("optional<APFloat> float_(Register)", |h, c| constant(h, c, Function::float)),
+        ("optional<APInt> constant_(Register)", |h, c| {
+            constant(h, c, Constant, Function::constant)
+        }),
+        ("optional<APInt> anyConstant_(Register)", |h, c| {
+            h.wonder(Question::DefinedBy(c.reg(0)?, Fconstant));
+            constant(h, c, Constant, Function::any_constant)
+        }),
+        ("optional<APFloat> float_(Register)", |h, c| constant(h, c, Fconstant, Function::float)),
         ("optional<APInt> splatBits_(Register, bool)", |h, c| {
             let allows_undef = c.truth(1)?;
-            constant(h, c, |f, reg| f.splat_bits(reg, allows_undef))
+            constant(h, c, Constant, |f, reg| f.splat_bits(reg, allows_undef))
         }),
         ("optional<APFloat> floatSplat_(Register, bool)", |h, c| {
             let allows_undef = c.truth(1)?;
-            constant(h, c, |f, reg| f.float_splat(reg, allows_undef))
+            constant(h, c, Fconstant, |f, reg| f.float_splat(reg, allows_undef))
         }),
         (
             "optional<APInt> ConstantFoldBinOp(unsigned, Register, Register, MachineRegisterInfo)",
-            |h, c| Ok(fold::int_binary(&h.f(), c.opcode(0)?, c.reg(1)?, c.reg(2)?).into()),
+            |h, c| {
+                let (a, b) = (folded(h, c, 1, Constant)?, folded(h, c, 2, Constant)?);
+                Ok(fold::int_binary(&h.f(), c.opcode(0)?, a, b).into())
+            },
         ),
         (
             "optional<APFloat> ConstantFoldFPBinOp(unsigned, Register, Register, MachineRegisterInfo)",
-            |h, c| Ok(fold::float_binary(&h.f(), c.opcode(0)?, c.reg(1)?, c.reg(2)?).into()),
+            |h, c| {
+                let (a, b) = (folded(h, c, 1, Fconstant)?, folded(h, c, 2, Fconstant)?);
+                Ok(fold::float_binary(&h.f(), c.opcode(0)?, a, b).into())
+            },
         ),
         ("KnownBits GISelValueTracking::getKnownBits(Register)", |h, c| {
             let reg = virtual_reg(h, c, 0)?;
+            h.wonder(Question::Knows(reg, Knowledge::KnownBits));
             let masks = h.ask(|cx| {
                 let known = cx.values().known_bits(reg);
                 vec![known.zero, known.one]
@@ -137,42 +155,56 @@ pub const SECTION: Section<Native> = Section {
         }),
         ("unsigned GISelValueTracking::computeNumSignBits(Register)", |h, c| {
             let reg = virtual_reg(h, c, 0)?;
+            h.wonder(Question::Knows(reg, Knowledge::SignBits));
             h.ask(|cx| cx.values().sign_bits(reg))
         }),
         ("bool isGuaranteedNotToBeUndefOrPoison(Register, MachineRegisterInfo)", |h, c| {
-            never(h, c, "undef or poison", |values, reg| values.is_never_undef_or_poison(reg))
+            never(h, c, Knowledge::NeverPoison, "undef or poison", |values, reg| {
+                values.is_never_undef_or_poison(reg)
+            })
         }),
         ("bool isGuaranteedNotToBePoison(Register, MachineRegisterInfo)", |h, c| {
-            never(h, c, "poison", |values, reg| values.is_never_poison(reg))
+            never(h, c, Knowledge::NeverPoison, "poison", |values, reg| values.is_never_poison(reg))
         }),
         ("bool isKnownNeverNaN(Register, MachineRegisterInfo)", |h, c| {
-            never(h, c, "NaN", |values, reg| values.is_never_nan(reg))
+            never(h, c, Knowledge::NeverNan, "NaN", |values, reg| values.is_never_nan(reg))
         }),
         (
             "bool isKnownToBeAPowerOfTwo(Register, MachineRegisterInfo, auto = nullptr, bool = false)",
             |h, c| {
+                let power = Knowledge::PowerOfTwo;
+                h.wonder(Question::DefinedBy(c.reg(0)?, Constant));
                 if c.truth(3)? {
                     let what = "other than a power of two or its negation";
-                    return never(h, c, what, |values, reg| values.has_power_of_two_magnitude(reg));
+                    return never(h, c, power, what, |values, reg| {
+                        values.has_power_of_two_magnitude(reg)
+                    });
                 }
-                never(h, c, "other than a power of two", |values, reg| values.is_power_of_two(reg))
+                never(h, c, power, "other than a power of two", |values, reg| {
+                    values.is_power_of_two(reg)
+                })
             },
         ),
         ("bool canCreateUndefOrPoison(Register, MachineRegisterInfo, bool = true)", |h, c| {
             let (reg, counts_flags) = (c.reg(0)?, c.truth(2)?);
+            h.wonder(Question::Other("any instruction that may define a register"));
             h.ask(|cx| cx.values().can_create_undef_or_poison(reg, counts_flags))
         }),
         (
             "SmallVector<APInt> ConstantFoldUnaryIntOp(unsigned, LLT, Register, MachineRegisterInfo)",
             |h, c| {
-                Ok(Value::from(match fold::int_unary(&h.f(), c.opcode(0)?, c.ty(1)?, c.reg(2)?) {
+                let source = folded(h, c, 2, Constant)?;
+                Ok(Value::from(match fold::int_unary(&h.f(), c.opcode(0)?, c.ty(1)?, source) {
                     Some(fold::Folded::Int(value)) => vec![value],
                     Some(fold::Folded::Lanes(lanes)) => lanes.to_vec(),
                     _ => Vec::new(),
                 }))
             },
         ),
-        ("bool isUndef_(unsigned)", |_, c| Ok(Opcode::is_undef_or_poison(c.opcode(0)?).into())),
+        ("bool isUndef_(unsigned)", |h, c| {
+            h.wonder(Question::Opcodes(c.opcode(0)?, ImplicitDef));
+            Ok(Opcode::is_undef_or_poison(c.opcode(0)?).into())
+        }),
     ],
 };
 
@@ -182,8 +214,14 @@ fn virtual_reg(h: &Combine, c: &Call, index: usize) -> Result<Reg> {
     Ok(reg)
 }
 
+/// An argument that folds if an instruction of this kind defines it.
+fn folded(h: &Combine, c: &Call, index: usize, kind: Opcode) -> Result<Reg> {
+    c.reg(index).inspect(|&reg| h.wonder(Question::DefinedBy(reg, kind)))
+}
+
 fn uses(h: &Combine, c: &mut Call, test: fn(&Function, Reg) -> bool) -> Result<Value> {
     let reg = c.reg(0)?;
+    h.wonder(Question::Uses(reg));
     h.ask(|cx| {
         c.machine.tell(|| cx.uses_in_words(reg));
         test(cx.f, reg)
@@ -193,9 +231,11 @@ fn uses(h: &Combine, c: &mut Call, test: fn(&Function, Reg) -> bool) -> Result<V
 fn constant<T: Into<Value> + ToString>(
     h: &Combine,
     c: &mut Call,
+    kind: Opcode,
     find: impl FnOnce(&Function, Reg) -> Option<T>,
 ) -> Result<Value> {
     let (reg, f) = (c.reg(0)?, h.f());
+    h.wonder(Question::DefinedBy(reg, kind));
     let value = find(&f, reg);
     if let Some(value) = &value {
         h.found(f.def(reg));
@@ -206,8 +246,15 @@ fn constant<T: Into<Value> + ToString>(
     Ok(value.into())
 }
 
-fn never(h: &Combine, c: &mut Call, what: &str, test: fn(&Values, Reg) -> bool) -> Result<Value> {
+fn never(
+    h: &Combine,
+    c: &mut Call,
+    knowledge: Knowledge,
+    what: &str,
+    test: fn(&Values, Reg) -> bool,
+) -> Result<Value> {
     let reg = c.reg(0)?;
+    h.wonder(Question::Knows(reg, knowledge));
     h.ask(|cx| {
         let is_never = test(&cx.values(), reg);
         let verb = if is_never { "is never" } else { "may be" };
