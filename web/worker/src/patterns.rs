@@ -54,10 +54,16 @@ impl Patterns {
                 paired().filter(|(it, state)| it.theme == Some(theme) && state.enabled);
             left_on.all(|(it, _)| !self.rules.is_in_release(&it.name))
         };
+        let asked = switches_for(options, PASS);
+        // One that this release lacks goes along with its theme, unless it was switched by itself.
+        let has_own_say = |it: &Listed| {
+            let is_here = |it: &Listed| self.rules.is_in_release(&it.name);
+            let last = asked.iter().rfind(|switch| covers(switch.trim_start_matches('!'), it));
+            let mut theme = self.listed.iter().filter(|other| other.theme == it.theme);
+            is_here(it) || last.is_some_and(|switch| **switch == *it.name) || !theme.any(is_here)
+        };
         let mut switches = Vec::new();
-        let off =
-            paired().filter(|(it, state)| !state.enabled && self.rules.is_in_release(&it.name));
-        for (listed, state) in off {
+        for (listed, state) in paired().filter(|(it, state)| !state.enabled && has_own_say(it)) {
             let rule = listed.theme.filter(is_all_off).unwrap_or(&state.rule).to_string();
             let switch = RuleSwitch { rule, ..state.clone() };
             switches.extend((!switches.contains(&switch)).then_some(switch));

@@ -1,6 +1,6 @@
 //! Selection patterns: the user's and the built-in ones, listed, switched and explained.
 
-use gisel_messages::{Pick, Role, Setup};
+use gisel_messages::{Pick, Release, Role, Setup};
 use gisel_worker::Responder;
 
 use crate::{built_ins, setup};
@@ -50,4 +50,22 @@ fn each_step_that_is_called_a_rule_is_in_the_list_once() {
         steps.iter().all(|step| step.role.is_rule() == names.contains(&step.name)),
         "{steps:?}"
     );
+}
+
+#[test]
+fn a_switch_of_a_pattern_that_only_the_other_release_has_outlives_other_switches() {
+    let responder = Responder::default();
+    let mut rules = responder.rule_list(Release::Llvm22, Release::Llvm23).into_iter();
+    let only_in_23 =
+        rules.find(|it| it.is_selection && it.difference.as_ref().is_some_and(|it| it.is_absent));
+    let name = only_in_23.unwrap().name;
+
+    let mut setup = with_rules("");
+    for (release, rule) in [(Release::Llvm23, name.as_str()), (Release::Llvm22, "mul_to_shl")] {
+        setup.args.set_release(release);
+        setup.args = responder.switch_rules(setup.clone(), vec![rule.into()], false);
+    }
+    setup.args.set_release(Release::Llvm23);
+    let disabled = responder.disabled_rules(setup);
+    assert!(disabled.contains(&name) && disabled.contains(&"mul_to_shl".into()), "{disabled:?}");
 }
