@@ -1,6 +1,6 @@
 // Trunk runs this to add what it does not build itself: the editor, styles, content and loaders.
 
-import { writeFile } from "node:fs/promises";
+import { copyFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { readContent } from "./content.js";
 import { readHooks } from "./hooks.js";
@@ -14,13 +14,9 @@ await build({
   splitting: true,
   minify: true,
   format: "esm",
-  target: ["chrome123", "firefox125", "safari17.5"],
+  target: ["chrome123", "firefox128", "safari17.5"],
 });
 await writeFile(`${outdir}/content.json`, JSON.stringify(await readContent()));
 await writeFile(`${outdir}/hooks.json`, JSON.stringify(await readHooks()));
 
-// The page compiles the wasm once, and sends it to each worker.
-const LOADER = `importScripts("worker.js");
-onmessage = ({ data }) => wasm_bindgen({ module_or_path: data }).catch(() => postMessage("it could not be loaded"));
-`;
-await writeFile(`${outdir}/worker_loader.js`, LOADER);
+await copyFile("web/worker/loader.js", `${outdir}/worker_loader.js`);

@@ -2,10 +2,11 @@
 
 import { readdir, readFile, writeFile } from "node:fs/promises";
 
-// An embed leaves nothing in its reader's browser. Where workers are refused, the page works online.
+// It waits for the page's own downloads, which it would slow down. An embed leaves nothing in its
+// reader's browser. Where workers are refused, the page works online.
 const REGISTRATION = `<script type="module">
 if (!new URLSearchParams(location.search).has("embed")) {
-  addEventListener("load", () => navigator.serviceWorker?.register("offline.js").catch(() => {}));
+  addEventListener("downloaded", () => navigator.serviceWorker?.register("offline.js").catch(() => {}));
 }
 </script>`;
 

@@ -4,6 +4,7 @@
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/gisel-playground
 WASM=wasm32-unknown-unknown
 CONDA_RUST=1.96.0
+BINARYEN=121
 # Put before PATH for wasm builds only, so that native builds keep the user's own Rust.
 wasm_path=$CACHE/tools/bin
 
@@ -39,9 +40,9 @@ from_conda() {
 need_trunk() {
   local conda=$CACHE/trunk
   wasm_path=$conda/bin:$wasm_path
-  if have micromamba && ! { with_wasm have trunk && with_wasm have wasm-opt; }; then
+  if have micromamba && ! { with_wasm have trunk && with_wasm have wasm-split; }; then
     # These come ready built, and a machine that reaches only package mirrors can fetch them.
-    from_conda "$conda" trunk binaryen
+    from_conda "$conda" trunk "binaryen=$BINARYEN"
   elif ! with_wasm have trunk; then
     say "installing Trunk, which takes a few minutes"
     with_wasm cargo install trunk --version '^0.21' --locked --root "$CACHE/tools"
@@ -52,6 +53,12 @@ need_trunk() {
     with_wasm cargo fetch --quiet
     export TRUNK_OFFLINE=true
   fi
+}
+
+need_wasm_split() {
+  with_wasm have wasm-split ||
+    die "the site is cut in two by wasm-split. Install micromamba (https://mamba.readthedocs.io)," \
+      "or Binaryen $BINARYEN (https://github.com/WebAssembly/binaryen/releases), and try again"
 }
 
 need_wasm_target() {
@@ -115,4 +122,17 @@ need_browser() {
   npx playwright-core install chromium-headless-shell ||
     die "Chromium is needed. On Debian: apt-get install chromium-headless-shell." \
       "Or set CHROMIUM to its path"
+}
+
+# Sets FIREFOX with GECKODRIVER, and WEBKIT_DRIVER, where those browsers are installed.
+find_other_browsers() {
+  local conda=$CACHE/geckodriver
+  PATH=$PATH:$conda/bin
+  FIREFOX=$(command -v firefox-esr || command -v firefox || true)
+  if [[ $FIREFOX ]] && ! have geckodriver && have micromamba; then
+    from_conda "$conda" geckodriver
+  fi
+  GECKODRIVER=$(command -v geckodriver || true)
+  WEBKIT_DRIVER=$(command -v WebKitWebDriver || true)
+  export FIREFOX GECKODRIVER WEBKIT_DRIVER
 }

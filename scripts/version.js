@@ -4,8 +4,12 @@
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { makeOffline } from "./offline.js";
+import { leaveEngineWhole, splitEngine } from "./split.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
+const isRelease = process.env.TRUNK_PROFILE === "release";
+await (isRelease ? splitEngine(site) : leaveEngineWhole(site));
+
 const files = (await readdir(site)).filter((file) => file !== "index.html").sort();
 
 const hash = createHash("sha256");
@@ -25,4 +29,4 @@ const moved = page.replace(/(["'])(?:\.\/([\w.-]*)|([\w.-]+))\1/g, (all, quote, 
 await writeFile(`${site}/index.html`, moved);
 
 // While serving, each rebuild would be kept.
-if (process.env.TRUNK_PROFILE === "release") await makeOffline(site, folder);
+if (isRelease) await makeOffline(site, folder);

@@ -30,6 +30,11 @@ jobs:
             target
           key: site-${{ hashFiles('Cargo.lock') }}
           restore-keys: site-
+      - name: Install Binaryen
+        run: |
+          release=https://github.com/WebAssembly/binaryen/releases/download/version_121
+          curl -fsSL $release/binaryen-version_121-x86_64-linux.tar.gz | tar -xz -C "$RUNNER_TEMP"
+          echo "$RUNNER_TEMP/binaryen-version_121/bin" >> "$GITHUB_PATH"
       - run: ./x build
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -82,3 +82,37 @@ test("typing over the first example takes its note away", async () => {
   await tab.page.keyboard.type("define");
   await tab.page.locator(".guide").waitFor({ state: "hidden" });
 });
+
+test("the values of selected code show the condition flags", async () => {
+  const tab = await site.open("#lesson/addressing-and-flags/3");
+  await tab.press("Values");
+  const compare = tab.diff.locator(".after .line", { hasText: "SUBSWri" });
+  await shows(compare, /-10Nzcv/);
+  await tab.page.locator(".inputs input").first().fill("10");
+  await shows(compare, /0nZCv/);
+  await shows(tab.page.locator(".interpreter"), "those in capitals are set");
+});
+
+test("a copy of a legality chain marks the cells that an edit changes", async () => {
+  const tab = await site.open("#lesson/legalization/4");
+  const chain = tab.page.locator(".legality .listing");
+  await shows(chain, "clampScalar");
+  assert(await chain.evaluate((it) => it.clientHeight >= it.scrollHeight), "the chain is cut off");
+  await tab.press("Edit a copy");
+  await shows(tab.page.locator(".drawer:visible"), "A chain shows in the Legality tab");
+  await tab.press("Legality");
+  await shows(tab.page.locator(".legality"), "changes 0 cells");
+  await tab.press("Show your chain");
+  await tab.paste((await tab.text(tab.rules)).replace("{i32, i64}", "{i8, i32, i64}"), tab.rules);
+  await tab.press("Legality");
+  await shows(tab.page.locator(".legality"), "changes 1 cell");
+  await shows(tab.page.locator(".legality .changed"), "legal*");
+});
+
+test("the match of a rule in C++ shows its conditions as code, and its locals", async () => {
+  const tab = await site.open("#lesson/cxx-combine/1");
+  await tab.press("Match");
+  await shows(tab.facts.locator(".guards code"), "Divisor");
+  await shows(tab.facts.locator("section", { hasText: "Locals" }), /Dst%r16/);
+  await lacks(tab.page.locator(".drawer:visible"), "AppliedInCxx");
+});

@@ -33,3 +33,17 @@ test("on a phone, panes come into sight, boxes can be hit, and Versus has headin
   await shows(tab.title, "G_ADD");
   await inSight(tab.title);
 });
+
+test("a lesson's page has what it speaks of in sight", async () => {
+  const phone = await site.open("#lesson/pipeline/3", await site.visitor(PHONE));
+  await inSight(phone.title);
+  await phone.page.goto(`${site.url}#lesson/pipeline/7`);
+  await inSight(phone.input.locator(".cm-line", { hasText: "mul i8 %b, 7" }));
+
+  const small = await site.visitor({ viewport: { width: 1366, height: 768 } });
+  const laptop = await site.open("#lesson/bug-report/1", small);
+  await shows(laptop.facts, "Counterexample");
+  await inSight(laptop.diff.locator(".removed", { hasText: "G_MUL" }));
+  await laptop.page.goto(`${site.url}#lesson/legalization/1`);
+  await inSight(laptop.facts.locator(".answered"));
+});

@@ -101,6 +101,8 @@ export class Editor {
     ];
     this.#extensions = [
       readOnly ? EditorState.readOnly.of(true) : editing,
+      // C++ is written for a wider page than this pane.
+      language === "tablegen" ? EditorView.lineWrapping : [],
       lineNumbers(),
       highlightSpecialChars(),
       bracketMatching(),

@@ -206,6 +206,7 @@ impl App {
         let rules = rules::RulesPanel {
             editor: store.rules_editor,
             is_on_show: is_on_show(Panel::Rules),
+            is_blank: store.select(|it| it.document().setup.rules.trim().is_empty()),
             own_rules,
             result,
             is_stale: self.is_stale,

@@ -5,38 +5,20 @@ use std::time::Duration;
 
 use futures_channel::oneshot;
 use gisel_messages::*;
-use js_sys::{Array, Date, Promise, Uint8Array, WebAssembly};
+use js_sys::{Array, Date, Uint8Array, WebAssembly};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{Event, MessageEvent, Worker};
 
 use crate::browser;
+use crate::module::Module;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// Starting includes the download.
 const PATIENCE_AT_START: Duration = Duration::from_secs(180);
 const NOT_LOADED: &str =
     "it could not be downloaded (if the site has been updated, reload the page)";
-
-/// The wasm that every worker runs. It is downloaded and compiled once.
-#[derive(Clone, Copy)]
-pub struct Module(StoredValue<Option<Promise>, LocalStorage>);
-
-impl Module {
-    pub fn new() -> Self {
-        Self(StoredValue::new_local(None))
-    }
-
-    /// After a failure, the next call tries again.
-    async fn get(self) -> Option<JsValue> {
-        let download = || window().fetch_with_str(&browser::site_file("worker_bg.wasm"));
-        let compile = || WebAssembly::compile_streaming(&download());
-        let compiling = self.0.write_value().get_or_insert_with(compile).clone();
-        JsFuture::from(compiling).await.inspect_err(|_| self.0.set_value(None)).ok()
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Client {
@@ -74,7 +56,18 @@ impl Client {
     /// The worker starts with the first call.
     pub fn new(module: Module) -> Self {
         let state = StoredValue::new_local(State::default());
-        Self { module, state, fault: RwSignal::new(None), progress: RwSignal::default() }
+        let client =
+            Self { module, state, fault: RwSignal::new(None), progress: RwSignal::default() };
+        Effect::new(move || client.send_rest(module.rest.get()));
+        client
+    }
+
+    /// A worker that is not ready gets it once it is.
+    fn send_rest(self, rest: Option<JsValue>) {
+        let state = self.state.read_value();
+        if let (Some(worker), Some(rest), true) = (&state.worker, rest, state.is_ready) {
+            _ = worker.post_message(&rest);
+        }
     }
 
     /// Why a call gave `None`.
@@ -136,7 +129,8 @@ impl Client {
     }
 
     async fn send_module(self, worker: Worker) {
-        let is_sent = self.module.get().await.is_some_and(|it| worker.post_message(&it).is_ok());
+        let is_sent =
+            self.module.first_part().await.is_some_and(|it| worker.post_message(&it).is_ok());
         let is_still_wanted = self.state.read_value().worker.as_ref() == Some(&worker);
         if !is_sent && is_still_wanted {
             self.fail(NOT_LOADED.into());
@@ -151,6 +145,9 @@ impl Client {
         if let Some(wrapped) = message.dyn_ref::<Array>() {
             return self.receive_progress(&Uint8Array::new(&wrapped.get(0)).to_vec());
         }
+        if message.is_instance_of::<WebAssembly::Module>() {
+            return self.module.keep_rest(message);
+        }
         self.state.update_value(|state| {
             state.watchdog.take().inspect(|watchdog| watchdog.clear());
             state.is_ready = true;
@@ -160,6 +157,9 @@ impl Client {
                 _ = sender.send(Uint8Array::new(&message).to_vec());
             }
         });
+        if message.is_null() {
+            self.send_rest(self.module.rest.get_untracked());
+        }
         self.advance();
     }
 

@@ -8,6 +8,7 @@ mod client;
 mod editor;
 mod events;
 mod files;
+mod module;
 mod store;
 mod switches;
 mod sync;

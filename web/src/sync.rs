@@ -10,7 +10,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::asking::follow;
-use crate::client::{Client, Module};
+use crate::client::Client;
+use crate::module::Module;
 use crate::store::Store;
 use crate::{authoring, browser};
 
@@ -42,6 +43,7 @@ pub struct Workers {
     /// The release that `reference` was asked for.
     reference_is_of: StoredValue<Option<Release>>,
     retry: Trigger,
+    module: Module,
     store: Store,
 }
 
@@ -59,6 +61,7 @@ impl Workers {
             verdicts: RwSignal::default(),
             reference_is_of: StoredValue::default(),
             retry: Trigger::new(),
+            module,
             store,
         };
         workers.follow_texts_to_read();
@@ -142,6 +145,9 @@ impl Workers {
         let release = setup.args.release();
         let has_answered = report.is_some();
         self.store.update(|workspace| workspace.ran(number, setup, report));
+        if self.store.peek(|it| it.run().result.is_none()) {
+            self.module.download_rest();
+        }
         if !has_answered {
             return;
         }
@@ -206,6 +212,7 @@ impl Workers {
             };
             let steps = awaited(STEPS_PER_CHECK);
             if steps.is_empty() {
+                self.module.download_rest();
                 return self.verdicts.notify();
             }
             has_run = has_run || self.checker.run(Setup::clone(&result.setup)).await.is_some();

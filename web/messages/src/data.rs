@@ -210,6 +210,8 @@ data! {
         pub summary: Vec<String>,
         pub bindings: Vec<(String, String)>,
         pub guards: Vec<String>,
+        /// The variables of a match's C++, as it returned.
+        pub locals: Vec<(String, String)>,
         /// Some flags, and what became of them.
         pub flags: Vec<(String, String)>,
         pub query: Option<String>,

@@ -1,8 +1,9 @@
 //! The calls that the page makes of a worker. Each is a method of the worker's `Responder`.
 //!
-//! A call is one message of postcard bytes, and so is its answer. A worker is first sent its
-//! compiled module. It posts `null` when it is ready, a string as it panics, and a hunt's
-//! progress as an array that holds the bytes of a `Haul`.
+//! A call is one message of postcard bytes, and so is its answer. A worker is first sent the
+//! first part of the engine, compiled, and later the rest. It posts `null` when it is ready, a
+//! string as it fails, a hunt's progress as an array that holds the bytes of a `Haul`, and the rest
+//! of the engine if it had to download that itself.
 
 use serde::{Deserialize, Serialize};
 

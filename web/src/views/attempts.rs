@@ -4,7 +4,7 @@ use gisel_messages::{Attempt, Attempts, PassInfo, Pick};
 use gisel_state::RunResult;
 use leptos::prelude::*;
 
-use super::parts::{button, code, paragraph, section};
+use super::parts::{button, code, paragraph, section, with_code};
 use crate::asking::answers;
 use crate::browser;
 use crate::client::Client;
@@ -65,5 +65,5 @@ pub fn fired_at(step: usize, act: Actions) -> AnyView {
 }
 
 pub fn miss(reason: String) -> AnyView {
-    view! { <span class="miss">{reason}</span> }.into_any()
+    view! { <span class="miss">{with_code(&reason)}</span> }.into_any()
 }

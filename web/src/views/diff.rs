@@ -4,6 +4,7 @@ use gisel_messages::{Assembly, Line, Mark, Pick, Row, Scope, StepView};
 use gisel_state::counted;
 use leptos::html::Div;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use super::parts::closest;
@@ -129,15 +130,28 @@ fn instructions(rows: &[Row]) -> Vec<usize> {
     insts
 }
 
-/// Scrolls the first line that a selector finds into sight, with what room allows above it.
+/// For when something has taken room from the diff.
+pub fn reveal_subject() {
+    request_animation_frame(|| {
+        if let Ok(Some(scroller)) = document().query_selector(".diff.live") {
+            reveal(&scroller, &SUBJECTS);
+        }
+    });
+}
+
+/// Scrolls the first line that a selector finds into sight, and what room allows of the others.
 fn reveal(scroller: &Element, selectors: &[&str]) -> Option<()> {
     const LEAD: f64 = 72.0;
     const HEADINGS: f64 = 28.0;
-    let line = selectors.iter().find_map(|it| scroller.query_selector(it).ok()?)?;
-    let bounds = line.get_bounding_client_rect();
-    let offset = bounds.top() - scroller.get_bounding_client_rect().top();
-    let room = f64::from(scroller.client_height()) - bounds.height();
-    let lead = LEAD.min(room / 2.0).max(HEADINGS.min(room));
+    let mut found = selectors.iter().flat_map(|it| scroller.query_selector_all(it));
+    let lines = found.find(|lines| lines.length() > 0)?;
+    let bounds =
+        |index| Some(lines.item(index)?.unchecked_into::<Element>().get_bounding_client_rect());
+    let (first, last) = (bounds(0)?, bounds(lines.length() - 1)?);
+    let offset = first.top() - scroller.get_bounding_client_rect().top();
+    let height = f64::from(scroller.client_height());
+    let room = height - (last.bottom() - first.top());
+    let lead = LEAD.min(room / 2.0).max(HEADINGS.min(height - first.height()));
     if offset < HEADINGS || offset > room - lead / 2.0 {
         scroller.set_scroll_top(scroller.scroll_top() + (offset - lead) as i32);
     }

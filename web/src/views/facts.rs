@@ -7,6 +7,7 @@ use gisel_state::{Panel, RunResult, Stage, Verdicts, counted};
 use leptos::prelude::*;
 
 use super::attempts::TriedOn;
+use super::diff;
 use super::parts::{small_button, summary, verdict};
 use super::reasons::reasons;
 use super::rules::show_own_rule;
@@ -53,6 +54,12 @@ impl FactsPanel {
             let is_judged = row.read().as_ref()?.role.is_judged();
             is_judged.then(|| self.verdicts.read().of(shown_step.get()).cloned())
         });
+        // A counterexample is long, and comes after the diff has been scrolled.
+        Effect::new(move || {
+            if judgement.get().flatten().is_some_and(|it| it.verdict == Verdict::Counterexample) {
+                diff::reveal_subject();
+            }
+        });
         let is_translation = move || row.get().is_some_and(|row| row.role == Role::Translation);
         // The pick outlasts its step, and its rules would then hide those of another.
         let has_pick = Memo::new(move |_| {
@@ -60,7 +67,7 @@ impl FactsPanel {
             matches!(self.picked.get(), Some(Pick::Inst { steps_done, .. }) if steps_done == before || steps_done == after)
         });
         view! {
-            <div class="facts stack" class:brief=move || stage.get() == Stage::Values tabindex="0" role="group" aria-label="About this step">
+            <div class="facts stack" class:matching=move || half.get() == Half::Match class:brief=move || stage.get() == Stage::Values tabindex="0" role="group" aria-label="About this step">
                 {move || has_pick.get().then(|| self.attempts.view(self.picked, true))}
                 <p class="summary">{move || summary(&self.words())}</p>
                 {move || judgement.get().map(|judgement| self.verdict(judgement))}

@@ -30,6 +30,7 @@ impl Guide {
         let Self { content, at, .. } = self;
         let page = move || content.page(&at.get()?);
         let is_lesson = Memo::new(move |_| at.get().is_some_and(|at| at.is_lesson()));
+        let is_about_step = move || is_lesson.get() && page().is_some_and(Page::is_about_step);
         let heading = move || {
             let (at, page) = (at.get()?, page()?);
             let chapter = content.chapter(&at).filter(|_| at.is_lesson());
@@ -38,7 +39,7 @@ impl Guide {
             Some(view! { <span class="quiet">{place}</span>{page.title.clone()} })
         };
         view! {
-            <section class="guide" class:lesson=is_lesson aria-label="Guide" hidden=move || page().is_none()>
+            <section class="guide" class:lesson=is_lesson class:of-step=is_about_step aria-label="Guide" hidden=move || page().is_none()>
                 <div class="stack grow" aria-live="polite">
                     <h2>{heading}</h2>
                     <div class="prose" inner_html=move || page().map(|page| page.html.clone()) />

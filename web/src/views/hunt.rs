@@ -12,7 +12,7 @@ use crate::client::Client;
 use crate::store::Actions;
 
 const FUNCTIONS: u64 = 2000;
-const ABOUT: &str = "Checks each step on generated functions, under these rules and options.";
+const ABOUT: &str = "Checks them on generated functions.";
 
 #[derive(Clone, Copy)]
 pub struct Hunter {

@@ -180,6 +180,15 @@ pub fn code(text: &str, language: &str) -> AnyView {
     view! { <code inner_html=highlight(text, language) /> }.into_any()
 }
 
+/// A sentence of the engine's, which quotes C++ between backticks.
+pub fn with_code(sentence: &str) -> AnyView {
+    let piece = |(index, text): (usize, &str)| match index % 2 {
+        0 => text.to_string().into_any(),
+        _ => code(text, "tablegen"),
+    };
+    sentence.split('`').enumerate().map(piece).collect_view().into_any()
+}
+
 /// A machine instruction and its sentence. `mir` stands in if it has no spelling.
 pub fn explained(Assembly { spelling, meaning }: Assembly, mir: &str) -> AnyView {
     let code = if spelling.is_empty() { code(mir, "mir") } else { code(&spelling, "assembly") };

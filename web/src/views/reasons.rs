@@ -3,10 +3,10 @@
 use gisel_messages::{Facts, Half};
 use leptos::prelude::*;
 
-use super::parts::{code, explained, pairs, section};
+use super::parts::{code, explained, pairs, section, with_code};
 
 pub fn reasons(facts: Facts, half: Half) -> Vec<AnyView> {
-    let Facts { bindings, guards, flags, query, table, ir, selected, .. } = facts;
+    let Facts { bindings, guards, locals, flags, query, table, ir, selected, .. } = facts;
     let mut sections = Vec::new();
     sections.extend(ir.map(|ir| section("From this IR", code(&ir, "ir"))));
     if half == Half::Apply && !selected.is_empty() {
@@ -16,18 +16,19 @@ pub fn reasons(facts: Facts, half: Half) -> Vec<AnyView> {
     if half == Half::Apply && !flags.is_empty() {
         sections.push(section("Flags", pairs(flags)));
     }
-    if half == Half::Match && !bindings.is_empty() {
-        sections.push(section(
-            "Bindings",
-            view! { <div class="mono">{pairs(bindings)}</div> }.into_any(),
-        ));
-    }
     if half == Half::Match && !guards.is_empty() {
-        let guards = guards.into_iter().map(|guard| view! { <li>{guard}</li> }).collect_view();
+        let guards =
+            guards.into_iter().map(|guard| view! { <li>{with_code(&guard)}</li> }).collect_view();
         sections.push(section(
             "Guards that passed",
             view! { <ul class="guards">{guards}</ul> }.into_any(),
         ));
+    }
+    for (title, named) in [("Bindings", bindings), ("Locals of the C++", locals)] {
+        if half == Half::Match && !named.is_empty() {
+            let body = view! { <div class="mono">{pairs(named)}</div> };
+            sections.push(section(title, body.into_any()));
+        }
     }
     if let Some(query) = query {
         let answer = table.iter().position(|&(_, answered)| answered).unwrap_or(table.len());

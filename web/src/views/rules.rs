@@ -34,6 +34,8 @@ const APPLIED_IN_CXX: &str = "LLVM applies this rule in C++, where what it build
     flags. So the option “Flags of what a pattern builds” does not affect it. Remove AppliedInCxx \
     or MatchedInCxx, and it is applied as a pattern.";
 
+const NO_RULE: &str = "No rule or pattern here. A chain shows in the Legality tab.";
+
 /// Each report costs a run, so the rules after these wait to be asked about.
 const REPORTED_AT_ONCE: usize = 6;
 
@@ -41,6 +43,7 @@ const REPORTED_AT_ONCE: usize = 6;
 pub struct RulesPanel {
     pub editor: EditorHandle,
     pub is_on_show: Signal<bool>,
+    pub is_blank: Signal<bool>,
     pub own_rules: Signal<Arc<[OwnRule]>>,
     pub result: Signal<Option<RunResult>>,
     pub is_stale: Signal<bool>,
@@ -60,6 +63,7 @@ impl RulesPanel {
         });
         let body = move || {
             match rules.get() {
+            rules if rules.is_empty() && !self.is_blank.get() => paragraph("quiet", NO_RULE),
             rules if rules.is_empty() => view! {
                 <p class="quiet">"Write a GICombineRule with any C++ that it calls, a selection Pat or a legality chain. It runs as you type, ahead of the built-in ones. Or choose \"Edit a copy\" in the rule list."</p>
                 <div class="row">

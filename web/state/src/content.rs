@@ -159,6 +159,11 @@ impl Bookmark {
 }
 
 impl Page {
+    /// Whether it shows a step, and sends its reader to no tab and no line of the editor.
+    pub fn is_about_step(&self) -> bool {
+        self.task.is_empty() && self.scene.tab.is_none() && self.scene.line.is_none()
+    }
+
     pub fn has_solution(&self) -> bool {
         self.solution != Scene::default()
     }

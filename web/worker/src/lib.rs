@@ -15,6 +15,7 @@ mod judging;
 mod layers;
 mod lineage;
 mod listing;
+mod opening;
 mod own_rules;
 mod partings;
 mod patterns;
@@ -31,4 +32,5 @@ mod values;
 mod versus;
 
 use gisel_messages::*;
+pub use opening::opening_calls;
 pub use responder::Responder;

@@ -22,6 +22,7 @@ pub fn facts(step: &Step, after: &Function, input: &str) -> Facts {
             Fact::Binding { name, value, .. } => {
                 facts.bindings.push((format!("${}", name.trim_start_matches('$')), value.clone()));
             }
+            Fact::Local { name, value } => facts.locals.push((name.to_string(), value.clone())),
             Fact::Guard(text) => facts.guards.push(text.clone()),
             Fact::FlagOrigin { inst, flags, origin } => {
                 facts.flags.push((format!("{flags} on {}", subject(*inst)), origin.clone()));

@@ -7,6 +7,8 @@ use super::{Evaluation, Focus, Line, Responder, Row, Setup, StepView, TypedValue
 /// A loop over memory reads more inputs than anyone would type.
 const MOST_FIELDS: usize = 48;
 
+const ABOUT_FLAGS: &str = "\nOf the flags NZCV, those in capitals are set.";
+
 impl Responder {
     /// The step's view, with the value of each line.
     pub fn evaluate(
@@ -80,6 +82,8 @@ fn evaluation(before: &Execution, after: &Execution, given: &[NamedValue]) -> Ev
     let is_cut = read().any(|input| inputs.iter().all(|(name, _)| *name != input.name));
     let ending =
         if is_cut { ending + "\nIt read more inputs than are shown. Those are 0." } else { ending };
+    let has_flags = before.values.iter().chain(&after.values).any(|it| it.name == "$nzcv");
+    let ending = if has_flags { ending + ABOUT_FLAGS } else { ending };
     let error = read().find_map(|it| Some(format!("{}: {}", it.name, it.error.as_ref()?)));
     Evaluation { inputs, ending, error }
 }

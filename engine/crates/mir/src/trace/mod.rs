@@ -73,6 +73,8 @@ pub enum Fact {
     Summary(Cow<'static, str>),
     /// A name in the pattern and what it stood for, with the register if it is one.
     Binding { name: Name, value: String, reg: Option<Reg> },
+    /// A variable of a rule's C++, and its value.
+    Local { name: Name, value: String },
     /// A condition that held.
     Guard(String),
     /// Where some flags of a new instruction came from.

@@ -163,12 +163,10 @@ impl Rule {
         self.alternatives.iter().all(|it| matches!(it.action, Action::Build(_)))
     }
 
-    /// Whether what it builds inherits no flags, whatever the policy for patterns is.
+    /// Whether it is a pattern that is marked to inherit no flags, whatever the policy is.
     pub fn is_applied_in_cxx(&self) -> bool {
-        self.alternatives.iter().any(|alternative| match &alternative.action {
-            Action::Build(plan) => plan.applied_in_cxx,
-            action => matches!(action, Action::Cxx(_)),
-        })
+        let mut actions = self.alternatives.iter().map(|alternative| &alternative.action);
+        actions.any(|action| matches!(action, Action::Build(plan) if plan.applied_in_cxx))
     }
 }
 

@@ -171,7 +171,7 @@ impl Script {
         }
         trail.decisions.into_iter().for_each(|words| _ = cx.tell(Some(()), |_| words));
         if let Some(log) = cx.log.filter(|_| self.is_users) {
-            let local = |(name, value)| Fact::Binding { name, value, reg: None };
+            let local = |(name, value)| Fact::Local { name, value };
             log.borrow_mut().facts.extend(trail.locals.into_iter().map(local));
             let existing = run.looked_at.into_iter().filter(|it| it.index() < cx.inst_capacity());
             existing.for_each(|inst| cx.rely_on(inst));
