@@ -15,7 +15,7 @@ usage: ./x COMMAND
   package                write the engine's npm package to target/npm/
   test [PART...]         run every check, or some of: lint engine package browser
   tables                 rewrite the tables of instructions, processors and intrinsics from LLVM
-  bench                  measure the command and the page against llc-22
+  bench [PART...]        measure everything against its target, or some of: command page serve
 
 Missing tools are installed under ~/.cache/gisel-playground, without root.
 END
@@ -28,6 +28,7 @@ serve() {
 
 build() {
   need_site_tools
+  need_wasm_split
   with_wasm trunk build --release --cargo-profile site
 }
 
@@ -132,6 +133,11 @@ test_browser() {
   build
   need_browser
   node --test --test-concurrency=1 tests/browser/*.test.js
+  find_other_browsers
+  # WebKit's has no headless mode.
+  local screen=()
+  if have xvfb-run; then screen=(xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24"); fi
+  ${screen[@]+"${screen[@]}"} node --test tests/browser/elsewhere/*.test.js
 }
 
 run_tests() {
@@ -145,19 +151,47 @@ run_tests() {
 
 bench() {
   have llc-22 || die "the benchmarks compare with llc-22. On Debian: apt-get install llvm-22 clang-22"
+  (($#)) || set -- command page serve
+  # A part that misses a target sets this, and the others are still measured.
+  local status=0 part
+  for part; do
+    [[ $(type -t "bench_$part") == function ]] || die "there is no benchmark called $part"
+    "bench_$part"
+  done
+  return "$status"
+}
+
+bench_command() {
   cli
+  local one_core=()
+  if have taskset; then one_core=(taskset -c 0); fi
+  python3 tests/tools/speed.py
+  ${one_core[@]+"${one_core[@]}"} python3 tests/tools/speed.py --whole \
+    --min-speedup 8 --min-saving 4 --max-growth 13 || status=1
+}
+
+bench_page() {
   build
   package
   # The page runs one function at a time, so its engine is timed on the program through this.
   package_as site target/npm-as-site
   need_browser
-  python3 tests/tools/speed.py
   local find='import parity; print(parity.translated(parity.PROGRAMS / "image.c"))'
-  node tests/browser/bench.js "$(cd tests/tools && python3 -c "$find")" "$@"
+  node tests/browser/bench/page.js "$(cd tests/tools && python3 -c "$find")" || status=1
+}
+
+# What a first `./x serve` builds, from nothing but the tools and the crates' sources.
+bench_serve() {
+  need_site_tools
+  local folder=$PWD/target/first-serve TIMEFORMAT='a first ./x serve: %0R s, and %0U s of processor time'
+  rm -rf "$folder"
+  time CARGO_TARGET_DIR=$folder with_wasm trunk build --cargo-profile quick --dist "$folder/dist"
+  rm -rf "$folder"
 }
 
 case "${1:-help}" in
-  serve | build | cli | package | tables | bench) "$@" ;;
+  serve | build | cli | package | tables) "$@" ;;
+  bench) bench "${@:2}" ;;
   test) run_tests "${@:2}" ;;
   help | -h | --help) usage ;;
   *)

@@ -16,7 +16,7 @@ export const PRELEGALIZER = "-run-pass=aarch64-prelegalizer-combiner";
 export const COMBINES = "#example/combines/1";
 const PATIENCE = Number(process.env.GISEL_PATIENCE ?? 60_000);
 const SUB_PATH = "/some/where/";
-const TYPES = new Map([
+export const TYPES = new Map([
   [".html", "text/html"],
   [".css", "text/css"],
   [".js", "text/javascript"],
@@ -26,7 +26,7 @@ const TYPES = new Map([
 ]);
 
 /** @param {(path: string) => Promise<string | Buffer>} read */
-export async function serve(read, statusOfFailure = 404) {
+export function serve(read, statusOfFailure = 404) {
   const server = createServer(async (request, response) => {
     const path = (request.url ?? "/").replace(/\?.*/, "").replace(/\/$/, "/index.html");
     const body = await read(path).catch(() => undefined);
@@ -34,19 +34,32 @@ export async function serve(read, statusOfFailure = 404) {
     response.writeHead(body ? 200 : statusOfFailure, headers);
     response.end(body);
   });
+  return listen(server);
+}
+
+/** Its origin. @param {import("node:http").Server} server */
+export async function listen(server) {
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
   server.unref();
   return `http://127.0.0.1:${/** @type {AddressInfo} */ (server.address()).port}`;
 }
 
-export async function launch() {
+/** The site's address. @param {(file: string) => Promise<Buffer>} read */
+export async function serveSite(
+  read = (file) => readFile(`${SITE}/${file}`),
+  statusOfFailure = 404,
+) {
   const origin = await serve(async (path) => {
     assert(path.startsWith(SUB_PATH) && !path.includes(".."));
-    return readFile(`${SITE}/${path.slice(SUB_PATH.length)}`);
-  });
+    return read(path.slice(SUB_PATH.length));
+  }, statusOfFailure);
+  return origin + SUB_PATH;
+}
+
+export async function launch() {
+  const url = await serveSite();
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  const url = origin + SUB_PATH;
-  const origins = [origin];
+  const origins = [new URL(url).origin];
   /** @type {string[]} Console errors, and requests to other origins. */
   const complaints = [];
 

@@ -1,28 +1,27 @@
 // Measures the built site and the npm package in Chromium, against the page's targets.
-// Usage: node tests/browser/bench.js PROGRAM.mir. It exits with 1 if a target is missed.
+// Usage: node tests/browser/bench/page.js PROGRAM.mir [MEASURE...]. It exits with 1 if a target is missed.
 
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { brotliCompressSync } from "node:zlib";
-import { launch, mir, SITE, serve, shows } from "./harness.js";
+import { compressed, firstDownload, MOST_FIRST_BYTES } from "../downloads.js";
+import { launch, mir, serve, shows } from "../harness.js";
+import { quantile, report } from "./report.js";
+import { serveSlowly } from "./slow-host.js";
 
-const LLC_ARGS = [
-  "-mtriple=aarch64-linux-gnu",
-  "-global-isel-abort=2",
-  "-run-pass=aarch64-prelegalizer-combiner,legalizer,aarch64-postlegalizer-combiner",
+const PASSES = [
+  "aarch64-prelegalizer-combiner",
+  "localizer",
+  "loadstore-opt",
+  "legalizer",
+  "aarch64-postlegalizer-combiner",
+  "aarch64-postlegalizer-lowering",
+  "regbankselect",
+  "instruction-select",
+  "aarch64-post-select-optimize",
 ];
+const LLC_ARGS = ["-mtriple=aarch64-linux-gnu", "-global-isel-abort=2", `-run-pass=${PASSES}`];
 const program = process.argv[2];
 const site = await launch();
-
-/** @type {(values: number[], share: number) => number} */
-const quantile = (values, share) =>
-  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
-
-/** @type {(what: string, figure: number, unit: string, isMet: boolean, more?: string) => void} */
-function report(what, figure, unit, isMet, more = "") {
-  console.log(`${isMet ? "met   " : "MISSED"} ${what}: ${figure.toFixed(1)} ${unit} ${more}`);
-  if (!isMet) process.exitCode = 1;
-}
 
 /** @type {(what: string, times: number[], target: number) => void} */
 function reportTimes(what, times, target) {
@@ -34,12 +33,12 @@ function reportTimes(what, times, target) {
 /** Three instructions a link, which the combiner and the legalizer both work on. */
 function chain(links = 0) {
   const lines = Array.from({ length: links }, (_, n) => [
-    `%k${n}:_(s16) = G_CONSTANT i16 ${2 << (n % 3)}`,
-    `%m${n}:_(s16) = G_MUL %v${n}, %k${n}`,
-    `%v${n + 1}:_(s16) = G_XOR %m${n}, %v${n}`,
+    `%k${n}:_(i16) = G_CONSTANT i16 ${2 << (n % 3)}`,
+    `%m${n}:_(i16) = G_MUL %v${n}, %k${n}`,
+    `%v${n + 1}:_(i16) = G_XOR %m${n}, %v${n}`,
   ]);
-  const text = mir("chain", ["%v0:_(s16) = COPY $h0", ...lines.flat(), `$h0 = COPY %v${links}`]);
-  return `# RUN: llc ${LLC_ARGS.join(" ")}\n${text}`;
+  const text = mir("chain", ["%v0:_(i16) = COPY $h0", ...lines.flat(), `$h0 = COPY %v${links}`]);
+  return `# RUN: llc --llvm=23 ${LLC_ARGS.join(" ")}\n${text}`;
 }
 
 /** Runs in the page: the time from each `trigger` event until the diff has changed and is laid out. */
@@ -62,25 +61,49 @@ async function timed(page, act) {
 }
 
 async function download() {
-  const visitor = await site.visitor();
-  const files = new Set();
-  visitor.on("request", (request) => files.add(request.url().slice(site.url.length)));
-  await (await site.open("", visitor)).judged();
-  let bytes = 0;
-  for (const file of files) {
-    bytes += brotliCompressSync(await readFile(`${SITE}/${file || "index.html"}`)).length;
+  const { sizes, total } = await firstDownload(site);
+  const what = "fetched for the first screen and its badges, after brotli";
+  report(what, total / 1000, "kB", total <= MOST_FIRST_BYTES);
+  for (const { file, bytes } of sizes) console.log(`${String(bytes).padStart(14)} ${file}`);
+  const engine = sizes.find(({ file }) => file.endsWith("worker_bg.wasm"))?.file ?? "";
+  const rest = await compressed(engine.replace("worker_bg", "worker_rest"));
+  console.log(`${String(rest.length).padStart(14)} later, for the rest of the engine`);
+}
+
+/** Runs in the page. */
+function timeFirstDiff() {
+  new MutationObserver((_, observer) => {
+    if (!document.querySelector(".diff .added")?.getBoundingClientRect()) return;
+    console.info(performance.now());
+    observer.disconnect();
+  }).observe(document, { childList: true, subtree: true });
+}
+
+/** The link is to a function that needs both parts of the engine, as most do. */
+async function coldLink() {
+  const author = await site.open("#lesson/miscompile/2");
+  await author.press("Share");
+  const origin = await serveSlowly();
+  const link = `${origin}/${new URL(await author.take()).hash}`;
+  site.origins.push(origin);
+  /** @type {number[]} */
+  const times = [];
+  for (let visit = 0; visit < 8; visit++) {
+    await site.reset();
+    const page = await (await site.visitor()).newPage();
+    await page.addInitScript(timeFirstDiff);
+    times.push(await timed(page, async () => void (await page.goto(link))));
   }
-  report(
-    "fetched for the first screen and its badges, after brotli",
-    bytes / 1000,
-    "kB",
-    bytes <= 1.5e6,
-  );
+  // During the first visit the host compresses its files.
+  const [least, median, most] = [0, 0.5, 1].map((share) => quantile(times.slice(1), share));
+  const more = `(from ${least.toFixed(0)} to ${most.toFixed(0)})`;
+  report("a link to its first diff, cold, at 20 Mbit/s", median, "ms", median <= 1500, more);
 }
 
 async function typing() {
   const tab = await site.open();
   await tab.paste(chain(66));
+  await tab.button("Assembly").waitFor();
   await shows(tab.steps, "mul_to_shl");
   await tab.goTo("mul_to_shl");
   await tab.input.press("ControlOrMeta+Home");
@@ -92,12 +115,12 @@ async function typing() {
     await tab.page.keyboard.press("Shift+ArrowLeft");
     times.push(await timed(tab.page, () => tab.page.keyboard.press(count % 2 ? "2" : "4")));
   }
-  reportTimes("keystroke to diff, 200 instructions", times, 50);
+  reportTimes("keystroke to diff, 200 instructions, whole pipeline", times, 50);
 }
 
 async function stepping() {
   const tab = await site.open();
-  await tab.paste(chain(1300));
+  await tab.paste(chain(700));
   await shows(tab.title, /of \d{5}/);
   const scrubber = tab.page.getByRole("slider");
   const steps = Number(await scrubber.getAttribute("max"));
@@ -176,10 +199,16 @@ async function wholeProgram(what, folder) {
   const { llc, wasm, ratio } = pairs.toSorted((a, b) => a.ratio - b.ratio)[5];
   const first = pairs[0].wasm.toFixed(0);
   const more = `(${wasm.toFixed(0)} ms against ${llc.toFixed(0)}, and ${first} on the first call)`;
-  report(`${what}, tracing, against llc-22`, ratio, "times as fast", ratio >= 2, more);
+  report(
+    `${what}, tracing the whole pipeline, against llc-22`,
+    ratio,
+    "times as fast",
+    ratio >= 2,
+    more,
+  );
 }
 
-const measures = [download, typing, stepping, largeProgram, engine];
+const measures = [download, coldLink, typing, stepping, largeProgram, engine];
 const only = process.argv.slice(3);
 for (const measure of measures.filter(({ name }) => !only.length || only.includes(name))) {
   await measure();

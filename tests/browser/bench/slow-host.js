@@ -1,0 +1,33 @@
+// A host on loopback that sends the site compressed, with all answers sharing one slow line.
+
+import { createServer } from "node:http";
+import { extname } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { compressed } from "../downloads.js";
+import { listen, TYPES } from "../harness.js";
+
+const BYTES_PER_MILLISECOND = 20_000_000 / 8 / 1000;
+const ROUND_TRIP = 20;
+const PACKET = 16_384;
+
+export function serveSlowly() {
+  let freeAt = 0;
+  const server = createServer(async (request, response) => {
+    const file = request.url?.slice(1) || "index.html";
+    const body = await compressed(file).catch(() => undefined);
+    if (!body) return void response.writeHead(404).end();
+    await setTimeout(ROUND_TRIP);
+    response.writeHead(200, { "content-type": TYPES.get(extname(file)), "content-encoding": "br" });
+    let sentAt = performance.now();
+    for (let start = 0; start < body.length; start += PACKET) {
+      const packet = body.subarray(start, start + PACKET);
+      // By the plan and not the clock, so that a timer that is late does not slow the line.
+      sentAt = Math.max(freeAt, sentAt) + packet.length / BYTES_PER_MILLISECOND;
+      freeAt = sentAt;
+      await setTimeout(Math.max(0, sentAt - performance.now()));
+      response.write(packet);
+    }
+    response.end();
+  });
+  return listen(server);
+}
