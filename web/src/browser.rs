@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use js_sys::{Array, Promise};
+use js_sys::{Array, Map, Promise};
 use leptos::ev;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
@@ -47,9 +47,26 @@ pub fn site_file(name: &str) -> String {
     meta.and_then(|meta| meta.get_attribute("content")).unwrap_or_default() + name
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// The responses that `index.html` has asked for, by address.
+    #[wasm_bindgen(thread_local_v2, js_name = earlyDownloads)]
+    static EARLY_DOWNLOADS: Map;
+}
+
+/// The response for one of the site's files. An early one serves once, so a retry asks again.
+pub fn fetch(name: &str) -> Promise {
+    let address = site_file(name);
+    let key = JsValue::from(&address);
+    let early = EARLY_DOWNLOADS.with(|all| {
+        let response = all.get(&key);
+        all.delete(&key).then(|| response.unchecked_into())
+    });
+    early.unwrap_or_else(|| window().fetch_with_str(&address))
+}
+
 pub async fn fetch_json<T: DeserializeOwned>(name: &str) -> Option<T> {
-    let request = window().fetch_with_str(&site_file(name));
-    let response: Response = JsFuture::from(request).await.ok()?.into();
+    let response: Response = JsFuture::from(fetch(name)).await.ok()?.into();
     serde_wasm_bindgen::from_value(JsFuture::from(response.json().ok()?).await.ok()?).ok()
 }
 

@@ -58,5 +58,5 @@ impl Module {
 }
 
 fn compile(file: &str) -> Promise {
-    WebAssembly::compile_streaming(&window().fetch_with_str(&browser::site_file(file)))
+    WebAssembly::compile_streaming(&browser::fetch(file))
 }

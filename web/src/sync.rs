@@ -144,8 +144,9 @@ impl Workers {
         let report = self.engine.run(Setup::clone(&setup)).await;
         let release = setup.args.release();
         let has_answered = report.is_some();
+        let has_steps = report.as_ref().is_some_and(|it| it.timeline.is_some());
         self.store.update(|workspace| workspace.ran(number, setup, report));
-        if self.store.peek(|it| it.run().result.is_none()) {
+        if !has_steps {
             self.module.download_rest();
         }
         if !has_answered {
@@ -157,6 +158,13 @@ impl Workers {
             self.store.input_editor.get_value().mark(&problems, Source::Input);
             self.store.rules_editor.get_value().mark(&problems, Source::Rules);
         }
+        if !has_steps {
+            self.need_reference(release);
+        }
+    }
+
+    /// It is slow to make, so it is asked for after the step that the user waits for.
+    fn need_reference(self, release: Release) {
         if self.reference_is_of.try_update_value(|it| it.replace(release)) != Some(Some(release)) {
             spawn_local(self.load_reference(release));
         }
@@ -176,6 +184,7 @@ impl Workers {
     }
 
     async fn show(self, result: Option<RunResult>, (focus, values): (Focus, Option<TypedValues>)) {
+        let release = result.as_ref().map(|it| it.setup.args.release());
         let view = match (result, values) {
             (None, _) => Some(StepView::default()),
             (Some(_), None) => self.engine.show(focus).await.flatten(),
@@ -183,6 +192,9 @@ impl Workers {
         };
         let Some(view) = view else { return };
         let is_stale = self.store.peek(|it| it.run().is_stale);
+        if let Some(release) = release.filter(|_| !is_stale) {
+            self.need_reference(release);
+        }
         self.store.input_editor.read_value().light(if is_stale { &[] } else { &view.source_lines });
         self.shown.set(view);
     }

@@ -13,14 +13,17 @@ const [TITLE, SHEET] = [".detail .heading", ".sheet textarea"];
 const { SCREENSHOTS } = process.env;
 
 for (const { name, skip, start } of BROWSERS) {
-  describe(name, { skip }, () => {
+  describe(name, { skip, timeout: 600_000 }, () => {
     /** @type {import("./drivers.js").Tab} */
     let tab;
+    /** @type {string[]} */
+    const requested = [];
     let [url, isHostDown] = ["", false];
 
     before(async () => {
       url = await serveSite(async (file) => {
         assert(!isHostDown);
+        requested.push(file);
         return readFile(`${SITE}/${file}`);
       }, 503);
       tab = await start();
@@ -38,6 +41,8 @@ for (const { name, skip, start } of BROWSERS) {
       await tab.open(`${url}#lesson/cxx-combine/1`);
       await tab.shows(TITLE, /urem_to_mask/);
       await tab.shows(".facts", /Proved/);
+      const early = requested.slice(0, requested.findIndex((file) => file.includes("worker_rest")));
+      assert.equal(early.filter((file) => file.endsWith("_bg.wasm")).length, 2, `${early}`);
     });
 
     test("step", async () => {
@@ -103,6 +108,7 @@ for (const { name, skip, start } of BROWSERS) {
     test("offline", async () => {
       const isKept = async () => !!(await navigator.serviceWorker.getRegistration())?.active;
       await until(() => tab.driver.executeScript(isKept), "the site is not kept");
+      console.log(await tab.driver.executeScript('return (async()=>{const k=await caches.keys();return [k,k[0]&&(await (await caches.open(k[0])).keys()).length]})()'));
       isHostDown = true;
       await tab.open(`${url}#lesson/legality-chains/3`);
       await tab.shows(".legality", /Your chain changes/);
