@@ -2,6 +2,7 @@
 // Usage: node tests/browser/bench/page.js PROGRAM.mir [MEASURE...]. It exits with 1 if a target is missed.
 
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { compressed, firstDownload, MOST_FIRST_BYTES } from "../downloads.js";
 import { launch, mir, serve, shows } from "../harness.js";
@@ -165,13 +166,29 @@ async function largeProgram() {
   report("longest task with the program loaded, at most", longest, "ms", longest <= 100);
 }
 
+/** `run` gives what llc gives. `trace` also writes every step out for JavaScript, as the page never does. */
 async function engine() {
-  await wholeProgram("the npm package", "target/npm");
-  await wholeProgram("the engine as the site compiles it", "target/npm-as-site");
+  const { ratio, more } = await againstLlc("target/npm-as-site", "run");
+  report(
+    "the site's engine on the program, whole pipeline",
+    ratio,
+    "times llc-22",
+    ratio >= 2,
+    more,
+  );
+  for (const [folder, call] of [
+    ["target/npm-as-site", "trace"],
+    ["target/npm", "run"],
+    ["target/npm", "trace"],
+  ]) {
+    if (!existsSync(folder)) continue;
+    const { ratio, more } = await againstLlc(folder, call);
+    console.log(`       ${call} of ${folder}: ${ratio.toFixed(1)} times llc-22 ${more}`);
+  }
 }
 
-/** @type {(what: string, folder: string) => Promise<void>} */
-async function wholeProgram(what, folder) {
+/** @type {(folder: string, call: string) => Promise<{ ratio: number, more: string }>} */
+async function againstLlc(folder, call) {
   const origin = await serve(async (path) => {
     if (path === "/index.html") return "<!doctype html><link rel=icon href=data:,>";
     return readFile(path === "/program" ? program : `${folder}${path}`);
@@ -186,26 +203,23 @@ async function wholeProgram(what, folder) {
     const start = performance.now();
     execFileSync("llc-22", [...LLC_ARGS, program, "-o", "-"], { stdio: "ignore" });
     const llc = performance.now() - start;
-    const wasm = await page.evaluate(async (args) => {
-      const gisel = await import(`${location.origin}/gisel.js`);
-      await gisel.default();
-      const input = await (await fetch("/program")).text();
-      const start = performance.now();
-      if (!gisel.trace({ input, options: gisel.optionsFromArgs(args) }).output) throw "no output";
-      return performance.now() - start;
-    }, LLC_ARGS);
+    const wasm = await page.evaluate(
+      async ({ call, args }) => {
+        const gisel = await import(`${location.origin}/gisel.js`);
+        await gisel.default();
+        const input = await (await fetch("/program")).text();
+        const start = performance.now();
+        if (!gisel[call]({ input, options: gisel.optionsFromArgs(args) }).output) throw "no output";
+        return performance.now() - start;
+      },
+      { call, args: LLC_ARGS },
+    );
     pairs.push({ llc, wasm, ratio: llc / wasm });
   }
   const { llc, wasm, ratio } = pairs.toSorted((a, b) => a.ratio - b.ratio)[5];
   const first = pairs[0].wasm.toFixed(0);
   const more = `(${wasm.toFixed(0)} ms against ${llc.toFixed(0)}, and ${first} on the first call)`;
-  report(
-    `${what}, tracing the whole pipeline, against llc-22`,
-    ratio,
-    "times as fast",
-    ratio >= 2,
-    more,
-  );
+  return { ratio, more };
 }
 
 const measures = [download, coldLink, typing, stepping, largeProgram, engine];

@@ -58,6 +58,11 @@ export class Tab {
     await this.driver.get(url);
   }
 
+  /** As a link within the page does. @param {string} fragment */
+  goTo(fragment) {
+    return this.driver.executeScript("location.hash = arguments[0]", fragment);
+  }
+
   /** @type {(selector: string) => Promise<string>} */
   text(selector) {
     const read = (/** @type {string} */ selector) =>

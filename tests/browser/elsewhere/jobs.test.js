@@ -41,12 +41,21 @@ for (const { name, skip, start } of BROWSERS) {
       await tab.open(`${url}#lesson/cxx-combine/1`);
       await tab.shows(TITLE, /urem_to_mask/);
       await tab.shows(".facts", /Proved/);
-      const early = requested.slice(0, requested.findIndex((file) => file.includes("worker_rest")));
+      const early = requested.slice(
+        0,
+        requested.findIndex((file) => file.includes("worker_rest")),
+      );
       assert.equal(early.filter((file) => file.endsWith("_bg.wasm")).length, 2, `${early}`);
     });
 
+    test("an author's lesson", async () => {
+      const lesson = await readFile("public/lessons/04-match-and-apply.md", "utf8");
+      await tab.goTo(`#own/${await pack(lesson)}/1`);
+      await tab.shows(".rehearsal", /no mistake was found/);
+    });
+
     test("step", async () => {
-      await tab.open(`${url}#lesson/pipeline/2`);
+      await tab.goTo("#lesson/pipeline/2");
       await tab.shows(TITLE, /^2 of/);
       await tab.type(Key.ARROW_RIGHT.repeat(3));
       await tab.shows(TITLE, /mul_to_shl/);
@@ -55,7 +64,7 @@ for (const { name, skip, start } of BROWSERS) {
     });
 
     test("paste", async () => {
-      await tab.open(`${url}#example/combines/1`);
+      await tab.goTo("#example/combines/1");
       await tab.shows(TITLE, /hoist_logic/);
       await tab.paste(INPUT, NEGATE);
       await tab.shows(TITLE, /mul_by_neg_one/);
@@ -99,16 +108,10 @@ for (const { name, skip, start } of BROWSERS) {
       await tab.shows(TITLE, /The input/);
     });
 
-    test("an author's lesson", async () => {
-      const lesson = await readFile("public/lessons/04-match-and-apply.md", "utf8");
-      await tab.open(`${url}#own/${await pack(lesson)}/1`);
-      await tab.shows(".rehearsal", /no mistake was found/);
-    });
-
     test("offline", async () => {
+      await tab.open(url);
       const isKept = async () => !!(await navigator.serviceWorker.getRegistration())?.active;
       await until(() => tab.driver.executeScript(isKept), "the site is not kept");
-      console.log(await tab.driver.executeScript('return (async()=>{const k=await caches.keys();return [k,k[0]&&(await (await caches.open(k[0])).keys()).length]})()'));
       isHostDown = true;
       await tab.open(`${url}#lesson/legality-chains/3`);
       await tab.shows(".legality", /Your chain changes/);
