@@ -14,6 +14,7 @@ pub use api::{
     export, interpret, known_bits, reduce, rules, rules_in, run, trace,
 };
 pub use api::{Fault, Findings, hunt};
+pub use api::{ProofRow, RuleProof, Strength, prove_rule};
 pub use gisel_check::check::{Counterexample, Verdict};
 pub use gisel_check::semantics::{Execution, InputField, NamedValue, RegisterValue};
 pub use gisel_mir::config::{

@@ -4,7 +4,7 @@ use gisel_mir::config::Config;
 use gisel_mir::text::Style;
 use gisel_passes::legality::Chains;
 
-pub use crate::api::{FunctionRun, Session, llc_command, llc_input};
+pub use crate::api::{FunctionRun, Session, fenced, llc_command, llc_input};
 use crate::{Diagnostic, Options, Pass};
 
 /// The options of the first `llc` or `gisel` command on a test's RUN lines, with the flags on it

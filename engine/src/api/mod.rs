@@ -3,11 +3,8 @@
 mod args;
 mod carried_ir;
 mod check;
-mod check_rule;
-mod coverage;
 mod decode;
 mod hunt;
-mod instances;
 mod known_bits;
 mod link;
 mod llc_flags;
@@ -15,13 +12,13 @@ mod options;
 mod parallel;
 mod patterns;
 mod pipeline;
+mod proof;
 mod report;
 mod repro;
 mod rules;
 mod target;
 
 pub use check::{CheckedStep, check, check_steps, interpret};
-pub use check_rule::{RuleCase, check_rule};
 pub use decode::decode;
 pub use gisel_aarch64::pipeline::Pass;
 pub use hunt::{Fault, Findings, hunt};
@@ -29,6 +26,9 @@ pub use known_bits::known_bits;
 pub use link::Link;
 pub use options::{Options, RuleSwitch};
 pub use pipeline::{FunctionRun, Session};
+#[cfg(feature = "page")]
+pub use proof::fenced;
+pub use proof::{ProofRow, RuleCase, RuleProof, Strength, check_rule, prove_rule};
 pub use report::{FunctionSteps, Report, Request, StepReport, dumps, run, trace};
 pub use repro::{export, reduce};
 #[cfg(feature = "page")]

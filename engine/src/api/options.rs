@@ -89,6 +89,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Puts `features` before those that it has, which then override them.
+    pub(super) fn add_features(&mut self, features: &str) {
+        self.features = format!("{features},{}", self.features).trim_matches(',').into();
+    }
+
     /// Turns on all that has been proposed for LLVM, as `--proposals` does.
     pub fn use_proposals(&mut self) {
         (self.rule_flags, self.cse_flags) = (RuleFlags::Explicit, CseFlags::Intersect);

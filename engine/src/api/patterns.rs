@@ -77,15 +77,14 @@ fn alone(request: &Request, rule: &str, Example { mir, triple, features }: Examp
     let switch = |rule: &str, enabled| RuleSwitch { pass: PASS, rule: rule.into(), enabled };
     // These come before the root is reached, or make it fit to match.
     let on = ["copies", "preparations", rule].map(|rule| switch(rule, true));
-    let features = format!("{features},{}", request.options.features);
-    let options = Options {
+    let mut options = Options {
         triple,
-        features: features.trim_matches(',').into(),
         passes: vec![PASS],
         keep_going: true,
         rule_switches: [&[switch("*", false)], &on[..]].concat(),
         ..request.options.clone()
     };
+    options.add_features(&features);
     Request { input: mir, options, ..request.clone() }
 }
 

@@ -252,12 +252,27 @@ impl<'a> Session<'a> {
         self.run_passes(self.editor(function, tracing), found)
     }
 
+    /// Traces `work` in place of the first combiner, with the rules that are on in it.
+    pub(super) fn in_combiner<T>(
+        &self,
+        function: Function,
+        work: impl FnOnce(&mut Editor, &dyn Target, &Selection) -> T,
+    ) -> (T, Option<Trace>) {
+        let (mut editor, (pass, rules)) = (self.editor(function, true), &self.combiners[0]);
+        let chains = self.chains(&editor.config).unwrap_or_default();
+        let target = WithChains(AArch64(editor.config.subtarget), chains.as_deref());
+        declaration(*pass).begin(&mut editor);
+        let result = work(&mut editor, &target, rules);
+        editor.end_pass();
+        (result, editor.finish().1)
+    }
+
     fn editor(&self, function: Function, tracing: bool) -> Editor {
         let config = self.config_of(&function);
         Editor::new(function, config, tracing)
     }
 
-    fn config_of(&self, function: &Function) -> Config {
+    pub(super) fn config_of(&self, function: &Function) -> Config {
         let mut config = self.config;
         let (own, triple) = (&function.attributes, function.module.triple.as_deref());
         if ["target-cpu", "tune-cpu", "target-features"].iter().any(|it| own.has(it)) {

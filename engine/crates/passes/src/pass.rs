@@ -83,14 +83,18 @@ impl Declaration {
         self.requires.contains(&Property::Legalized)
     }
 
-    /// Runs it as one pass of the trace. A failure marks the function, and keeps the steps so far.
-    pub fn run_on(&self, job: Job) -> Result<(), Diagnostic> {
-        let Job { editor, target, ir, rules, patterns, watch, notes } = job;
+    pub fn begin(&self, editor: &mut Editor) {
         let cse = match (self.cse, editor.config.subtarget.opt_level) {
             (CseScope::Full, OptLevel::O0) => CseScope::Constants,
             (cse, _) => cse,
         };
         editor.begin_pass(self.name, cse);
+    }
+
+    /// Runs it as one pass of the trace. A failure marks the function, and keeps the steps so far.
+    pub fn run_on(&self, job: Job) -> Result<(), Diagnostic> {
+        let Job { editor, target, ir, rules, patterns, watch, notes } = job;
+        self.begin(editor);
         let result = (self.run)(Job { editor, target, ir, rules, patterns, watch, notes });
         let properties = editor.properties_mut();
         match result {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use gisel_aarch64::combines::{Example, known_rules};
+use gisel_aarch64::combines::known_rules;
 use gisel_aarch64::pipeline::{self, declaration};
 use gisel_mir::config::Release;
 use gisel_mir::diag::Diagnostic;
@@ -11,7 +11,7 @@ use gisel_mir::generate::{self, Choices, Profile, Unstructured, seeded};
 use gisel_mir::mir::{Function, Inst, Opcode, Traits};
 use gisel_mir::text::{Tidied, parse_function};
 
-use crate::api::instances::instances;
+use crate::api::proof::plain_inputs;
 use crate::api::{Options, Pass, Request, RuleInfo, Session, patterns, rules_in, run};
 
 /// The most models to make of one rule of the user's.
@@ -122,12 +122,8 @@ fn matches_of(rule: &RuleInfo, request: &Request, session: &Session) -> Vec<Stri
         return examples.take(MODELS_OF_A_RULE).map(|example| example.input).collect();
     }
     let known = known_rules(&request.rules, release);
-    let instances = known.entry(&rule.name).into_iter().flat_map(|entry| instances(&entry.rule));
-    let as_function = |lines: Vec<String>| {
-        let lines: Vec<_> = lines.iter().map(String::as_str).collect();
-        Example::new(&rule.name, &lines, false).mir
-    };
-    instances.take(MODELS_OF_A_RULE).map(|it| as_function(it.lines)).collect()
+    let inputs = known.entry(&rule.name).into_iter().flat_map(|entry| plain_inputs(&entry.rule));
+    inputs.take(MODELS_OF_A_RULE).collect()
 }
 
 /// Those that can be varied: one block of what the translator could have made, with no globals.

@@ -44,7 +44,7 @@ const COMMANDS: [(&str, Command); 10] = [
 ];
 
 /// Each flag, whether it needs a value, and the commands that take it. None listed means all.
-const FLAGS: [(&str, bool, &[Command]); 14] = {
+const FLAGS: [(&str, bool, &[Command]); 16] = {
     use Command::*;
     [
         ("o", true, &[]),
@@ -57,7 +57,9 @@ const FLAGS: [(&str, bool, &[Command]); 14] = {
         ("explain", true, &[Run, Replay]),
         ("check", false, &[Run, Replay, Reduce]),
         ("interpret", false, &[Run, Replay]),
-        ("base", true, &[Link]),
+        ("base", true, &[Link, Check]),
+        ("type", true, &[Check]),
+        ("markdown", false, &[Check]),
         ("step", true, &[Link]),
         ("function", true, &[Link, Reduce]),
         ("rule", true, &[Check, Reduce]),
@@ -65,6 +67,11 @@ const FLAGS: [(&str, bool, &[Command]); 14] = {
 };
 
 impl CommandLine {
+    /// Where the playground is served, to stand before a link.
+    pub fn base(&self) -> &str {
+        self.flag("base").and_then(|url| url.split('#').next()).unwrap_or_default()
+    }
+
     pub fn read(args: &[String]) -> Result<Self, Status> {
         if let Some(error) = Options::foreign_target(args) {
             return Err(messages::usage(&error.message, None));

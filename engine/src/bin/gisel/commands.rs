@@ -10,7 +10,7 @@ use gisel_mir::config::{Choice, Release};
 use crate::command_line::{Command, CommandLine};
 use crate::messages::{self, Names};
 use crate::verdicts::Tally;
-use crate::{Status, files, hunt, rules, table, verdicts};
+use crate::{Status, files, hunt, proofs, rules, table, verdicts};
 
 /// A request, with where it came from and where its result goes.
 struct Job {
@@ -36,9 +36,20 @@ pub fn dispatch(line: CommandLine) -> Result<Status, Status> {
         }
         Command::Run => Job::from_files(line)?.run(),
         Command::Replay => Job::from_link(line)?.run(),
-        Command::Check if line.flag("rule").is_some() => Job::without_input(line)?.check_rule(),
+        Command::Check if line.flag("rule").is_some() => {
+            let job = Job::without_input(line)?;
+            job.check_rules(job.line.flag("rule").as_slice())
+        }
         Command::Check if line.flag("rules").is_some() && line.operand.is_none() => {
             Job::without_input(line)?.check_rule_file()
+        }
+        Command::Check
+            if let Some(flag) = ["type", "markdown"].iter().find(|it| line.flag(it).is_some()) =>
+        {
+            Err(messages::usage(
+                &format!("--{flag} is for checking a rule"),
+                Some("add --rule=NAME"),
+            ))
         }
         Command::Check => Job::from_files(line)?.check_functions(),
         Command::Link => Job::from_files(line)?.link(),
@@ -193,34 +204,22 @@ impl Job {
         Ok(if verdict.is_wrong() { Status::Counterexample } else { done })
     }
 
-    fn check_rule(&self) -> Result<Status, Status> {
-        let cases = gisel::check_rule(&self.request, self.line.flag("rule").unwrap_or_default());
-        let cases = cases.map_err(|errors| self.show(&errors).err().unwrap_or(Status::BadInput))?;
-        let done = self.write(&verdicts::cases_as_text(&cases))?;
-        Ok(if cases.iter().any(|it| it.verdict.is_wrong()) { Status::Counterexample } else { done })
+    fn check_rules(&self, names: &[&str]) -> Result<Status, Status> {
+        let answers = proofs::check(&self.line, &self.request, names);
+        let done = self.write(&answers.text)?;
+        let shown = self.show(&answers.errors);
+        if answers.is_wrong { Ok(Status::Counterexample) } else { shown.map(|()| done) }
     }
 
-    /// A rule that cannot be checked is an error, and the others are still checked.
     fn check_rule_file(&self) -> Result<Status, Status> {
         let list = gisel::rules_in(&self.request.rules, self.request.options.llvm);
         self.show(&list.diagnostics)?;
-        let names: Vec<_> = list.rules.iter().filter(|it| it.is_users).map(|it| &it.name).collect();
+        let names: Vec<_> =
+            list.rules.iter().filter(|it| it.is_users).map(|it| &*it.name).collect();
         if names.is_empty() {
             return Err(messages::failure("gisel", "the file of rules defines none", None));
         }
-        let (mut text, mut is_wrong, mut errors) = (String::new(), false, Vec::new());
-        for name in names {
-            match gisel::check_rule(&self.request, name) {
-                Ok(cases) => {
-                    is_wrong |= cases.iter().any(|case| case.verdict.is_wrong());
-                    text += &format!("{name}: {}", verdicts::cases_as_text(&cases));
-                }
-                Err(found) => errors.extend(found),
-            }
-        }
-        let done = self.write(&text)?;
-        let shown = self.show(&errors);
-        if is_wrong { Ok(Status::Counterexample) } else { shown.map(|()| done) }
+        self.check_rules(&names)
     }
 
     fn interpret(&self) -> Result<Status, Status> {
@@ -236,8 +235,7 @@ impl Job {
         link.function = self.line.flag("function").map(str::to_owned);
         let step = self.line.flag("step").map(str::parse).transpose();
         link.step = step.map_err(|_| messages::usage("--step needs a number", None))?;
-        let base = self.line.flag("base").and_then(|url| url.split('#').next()).unwrap_or_default();
-        self.write(&format!("{base}{}\n", link.encode().map_err(refused)?))
+        self.write(&format!("{}{}\n", self.line.base(), link.encode().map_err(refused)?))
     }
 }
 

@@ -5,6 +5,7 @@ mod commands;
 mod files;
 mod hunt;
 mod messages;
+mod proofs;
 mod rules;
 mod table;
 mod verdicts;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use gisel::{CheckedStep, Execution, NamedValue, RuleCase, Verdict};
+use gisel::{CheckedStep, Execution, NamedValue, Verdict};
 
 use crate::{Status, messages};
 
@@ -13,28 +13,6 @@ pub fn step_as_text(step: &CheckedStep) -> String {
 
 pub fn verdict_as_text(verdict: &Verdict) -> String {
     format!("{}\n{}", verdict.word(), details(verdict))
-}
-
-/// The weakest verdict, with the input that it is about unless all were proved.
-pub fn cases_as_text(cases: &[RuleCase]) -> String {
-    let Some(RuleCase { label, request, verdict, .. }) = cases.first() else {
-        return String::new();
-    };
-    let proved = cases.iter().filter(|case| case.verdict == Verdict::Proved).count();
-    let coverage: String =
-        RuleCase::coverage(cases).lines().map(|line| format!("  {line}\n")).collect();
-    match verdict {
-        Verdict::Proved => format!("proved in {proved} of {proved} cases\n{coverage}"),
-        Verdict::Counterexample(_) => {
-            format!("counterexample for {label}\n{}{}", details(verdict), request.input)
-        }
-        _ => format!(
-            "{} for {label}, proved in {proved} of {} cases\n{}{coverage}",
-            verdict.word(),
-            cases.len(),
-            details(verdict)
-        ),
-    }
 }
 
 /// How many steps got each verdict.
@@ -88,7 +66,7 @@ impl std::fmt::Display for Tally {
     }
 }
 
-fn details(verdict: &Verdict) -> String {
+pub fn details(verdict: &Verdict) -> String {
     let mut text = verdict.detail().map_or(String::new(), |detail| format!("  {detail}\n"));
     if let Verdict::Counterexample(found) = verdict {
         for (heading, rows) in

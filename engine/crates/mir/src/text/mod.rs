@@ -20,5 +20,7 @@ pub use dump::{Dump, dumps};
 pub use envelope::Envelope;
 pub use file::{MirFile, parse_function, parse_function_for};
 pub use literal::{float_literal, int_literal, unescaped};
-pub use print::{Style, block_header, body_text, inst_text, print_function, print_ir};
+pub use print::{
+    Style, block_header, body_text, inst_text, print_function, print_ir, readable_body,
+};
 pub use tidy::Tidied;

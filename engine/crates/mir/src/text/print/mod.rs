@@ -36,6 +36,14 @@ pub fn body_text(function: &Function) -> String {
     printed(function, |printer| printer.body(""))
 }
 
+/// The blocks as they stand under `body:` in a file that llc can read.
+pub fn readable_body(function: &Function) -> String {
+    printed(function, |printer| {
+        printer.style = Style { simplify: true, is_readable_by_llc: true, ..Style::default() };
+        printer.body("  ");
+    })
+}
+
 fn printed(function: &Function, print: impl FnOnce(&mut Printer)) -> String {
     // Room for a usual line saves growing it four times.
     let mut out = String::with_capacity(80);
