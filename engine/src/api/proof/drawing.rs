@@ -183,10 +183,17 @@ impl<'a> Pen<'a> {
         ty: Ty,
         mut lane: impl FnMut(&mut Self, &str) -> String,
     ) -> String {
-        if !ty.is_vector() {
-            return lane(self, name);
-        }
-        let lanes: Vec<_> = (0..ty.lanes()).map(|it| lane(self, &format!("{name}_{it}"))).collect();
+        if ty.is_vector() { self.vector(name, name, ty, lane) } else { lane(self, name) }
+    }
+
+    fn vector(
+        &mut self,
+        name: &str,
+        stem: &str,
+        ty: Ty,
+        mut lane: impl FnMut(&mut Self, &str) -> String,
+    ) -> String {
+        let lanes: Vec<_> = (0..ty.lanes()).map(|it| lane(self, &format!("{stem}_{it}"))).collect();
         self.define(name, ty, &format!("G_BUILD_VECTOR {}", lanes.join(", ")))
     }
 
@@ -214,28 +221,29 @@ impl<'a> Pen<'a> {
     fn input(&mut self, name: &str, ty: Ty) -> String {
         self.drawing.inputs.push(name.to_owned());
         if fills_a_register(ty) || !self.paper.hides_inputs {
-            return self.argument(name, ty);
+            return self.argument(name, name, ty);
         }
-        let argument = self.argument(&format!("{name}_arg"), ty);
+        let argument = self.argument(&format!("{name}_hidden"), name, ty);
         self.define(name, ty, &format!("G_CONSTANT_FOLD_BARRIER {argument}"))
     }
 
-    /// [`Example`] makes an argument of any register that is read and not defined.
-    fn argument(&mut self, name: &str, ty: Ty) -> String {
+    /// [`Example`] makes an argument of any register that is read and not defined. What it is
+    /// made from is named after `stem`.
+    fn argument(&mut self, name: &str, stem: &str, ty: Ty) -> String {
         if fills_a_register(ty) {
             return self.read(name, ty);
         }
         if ty.is_vector() {
-            return self.by_lane(name, ty, |pen, name| pen.argument(name, ty.element()));
+            return self.vector(name, stem, ty, |pen, name| pen.argument(name, name, ty.element()));
         }
         let wide = match [S32, S64, S128].into_iter().find(|wide| wide.bits() > ty.bits()) {
-            Some(wide) => self.read(&format!("{name}_wide"), wide.as_integers()),
+            Some(wide) => self.read(&format!("{stem}_wide"), wide.as_integers()),
             None => {
                 let count = ty.bits() / S128.bits() + 1;
                 let parts =
-                    (0..count).map(|it| self.read(&format!("{name}_{it}"), S128.as_integers()));
+                    (0..count).map(|it| self.read(&format!("{stem}_{it}"), S128.as_integers()));
                 let merge = format!("G_MERGE_VALUES {}", parts.collect::<Vec<_>>().join(", "));
-                self.define(&format!("{name}_wide"), Ty::integer(count * S128.bits()), &merge)
+                self.define(&format!("{stem}_wide"), Ty::integer(count * S128.bits()), &merge)
             }
         };
         self.define(name, ty, &format!("G_TRUNC {wide}"))

@@ -31,7 +31,7 @@ struct Limits {
 }
 
 const THOROUGH: Limits =
-    Limits { fillings: 1200, flag_sets: 300, paths: 160, points: 140, microseconds: 1_500_000 };
+    Limits { fillings: 1200, flag_sets: 300, paths: 160, points: 12, microseconds: 1_500_000 };
 /// For where a proof is out of reach, and only a counterexample can still be found.
 const SAMPLING: Limits =
     Limits { fillings: 24, flag_sets: 12, paths: 16, points: 6, microseconds: 100_000 };
@@ -112,7 +112,9 @@ impl Explorer<'_> {
             () if done > 0 && self.prover.work > limits.microseconds => TOO_HARD,
             () => return false,
         };
-        self.stamina.covering.lower(self.width);
+        if self.exploration.finding.is_complete() {
+            self.stamina.covering.lower(self.width);
+        }
         self.finding().leave_out(why);
         true
     }
@@ -202,7 +204,7 @@ impl Explorer<'_> {
     fn judge_path(&mut self, function: &Function, trace: &Trace, path: Path, point: &[Int]) {
         let may_solve = self.stamina.solving.allows(self.width);
         let verdict = self.prover.judge(trace, &path, may_solve);
-        if let Verdict::Tested { .. } = verdict {
+        if let Verdict::Tested { .. } | Verdict::Unknown { .. } = verdict {
             self.stamina.solving.lower(self.width);
         }
         match &verdict {
@@ -210,14 +212,13 @@ impl Explorer<'_> {
                 self.confirm(function, &point_of(found, point), verdict.clone());
             }
             Verdict::Tested { .. } | Verdict::Unknown { .. } if !point.is_empty() => {
-                self.stamina.solving.lower(self.width);
                 self.point_by_point(function, &path, point);
             }
             _ => self.add(verdict, function, point),
         }
     }
 
-    /// A product or a shift is far easier to prove for one constant, and a guard may pass only few.
+    /// Random samples seldom pass a guard, so these are solved for. It may pass only a few.
     fn point_by_point(&mut self, function: &Function, path: &Path, first: &[Int]) {
         let mut points = self.prover.points_of(path, first, self.limits().points);
         if !points.are_all {
@@ -245,18 +246,27 @@ impl Explorer<'_> {
 
     /// A counterexample counts only if a real run shows it. A patch has no real run.
     fn confirm(&mut self, function: &Function, point: &[Int], found: Verdict) {
-        let real = match self.bench.patch.is_empty() {
-            true => self.bench.real_verdict(&self.specimen.at_point(function, point)),
-            false => Some(found),
-        };
-        match real {
-            Some(wrong @ Verdict::Counterexample(_)) => self.add(wrong, function, point),
-            Some(other) if self.bench.is_opaque => self.add(other, function, point),
-            _ => {
-                let reason = "a difference was found that a real run does not show".into();
-                self.add(Verdict::Unknown { reason }, function, point);
+        if !self.bench.patch.is_empty() {
+            return self.add(found, function, point);
+        }
+        let (specimen, mut last) = (self.specimen, None);
+        let hidden = specimen.at_point(function, point);
+        for input in specimen.without_barriers(&hidden).into_iter().chain([hidden]) {
+            last = self.bench.real_verdict(&input);
+            if let Some(real) = last.take_if(|it| it.is_wrong()) {
+                let verdict = self.in_own_names(function, point).unwrap_or(real);
+                return self.finding().add(verdict, || specimen.text_of(&input));
             }
         }
+        let reason = "a difference was found that a real run does not show".into();
+        let verdict = last.filter(|_| self.bench.is_opaque).unwrap_or(Verdict::Unknown { reason });
+        self.add(verdict, function, point);
+    }
+
+    /// The counterexample in terms of the rule's inputs, and not of the arguments behind them.
+    fn in_own_names(&mut self, function: &Function, point: &[Int]) -> Option<Verdict> {
+        let trace = self.attempt(self.specimen.at_point(function, point)).outcome.ok()??;
+        Some(self.prover.judge(&trace, &[], true)).filter(Verdict::is_wrong)
     }
 
     fn add(&mut self, verdict: Verdict, function: &Function, point: &[Int]) {

@@ -25,7 +25,7 @@ use gisel_aarch64::combines::known_rules;
 use gisel_aarch64::pipeline::declaration;
 use gisel_check::check::Verdict;
 use gisel_mir::config::Release;
-use gisel_mir::diag::Diagnostic;
+use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::Ty;
 use gisel_mir::mir::ty::{S8, S32, S64, V2S32};
 use gisel_mir::text::{Tidied, parse_function_for};
@@ -223,7 +223,7 @@ fn require_firing(survey: &Survey, rule: &str) -> Checked<()> {
             format!("{rule} was not reached by the inputs that could be made from its pattern")
         }
     };
-    Err(vec![Diagnostic::error(error).with_help(CHECK_A_RUN)])
+    Err(vec![Diagnostic::error(error).about(Source::Rules).with_help(CHECK_A_RUN)])
 }
 
 /// `request_of` is given a trial's index and its input.

@@ -176,6 +176,21 @@ impl Specimen {
         function
     }
 
+    /// The same with nothing to hide what defines its inputs, if anything does.
+    pub fn without_barriers(&self, function: &Function) -> Option<Function> {
+        let barriers = self.inputs.iter().filter_map(|&input| function.def(input));
+        let barriers = barriers.filter(|&it| function[it].opcode == Opcode::ConstantFoldBarrier);
+        let mut plain = None;
+        for barrier in barriers {
+            let (plain, [input, hidden]) =
+                (plain.get_or_insert_with(|| function.clone()), function[barrier].regs());
+            let definition = function.def(hidden)?;
+            plain.detach(barrier);
+            change(plain, definition, |it| it.set_reg(0, input));
+        }
+        plain
+    }
+
     pub fn text_of(&self, function: &Function) -> String {
         format!("{}{}...\n", self.head, readable_body(function))
     }

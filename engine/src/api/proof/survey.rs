@@ -186,9 +186,10 @@ impl Surveyor<'_> {
             let (width, gap) =
                 (typing.main().element_bits(), self.bench.is_opaque.then_some(IN_RUST));
             let stamina = &mut self.sketches[index].stamina;
-            // A mix that is hard says nothing of the others.
+            // A mix or a vector that is hard says nothing of the others.
             let mut own = *stamina;
-            let stamina = if typing.is_mixed { &mut own } else { stamina };
+            let stamina =
+                if typing.is_mixed || typing.main().is_vector() { &mut own } else { stamina };
             let found = explore(self.bench, &specimen, width, stamina, gap);
             self.sketches[index].has_fired |= found.finding.runs > 0;
             found.wishes.iter().for_each(|wish| self.grant(index, wish));

@@ -107,8 +107,11 @@ impl<'a> Typist<'a> {
             [F16, BF16, F32, F64, F128, P0, V2I32, Ty::vector(3, I8), V2F32, Ty::vector(3, F16)];
         let has_bfloats = self.paper.release.has_typed_scalars();
         let usual = WIDTHS.map(Ty::integer).into_iter().chain(others);
+        let has_floats = groups.all.iter().any(|it| matches!(it.role, Role::Any | Role::Float));
+        let is_apt =
+            |it: &Ty| !it.holds_floats() || has_floats && (has_bfloats || !it.holds_bfloats());
         let bases: Vec<_> = match self.picked {
-            [] => usual.filter(|it| has_bfloats || !it.holds_bfloats()).collect(),
+            [] => usual.filter(is_apt).collect(),
             picked => picked.to_vec(),
         };
         let mut found: Vec<Vec<Ty>> = Vec::new();

@@ -9,17 +9,23 @@ use super::solve::{self, Answer, Assignment, Sampler};
 use crate::semantics::World;
 use crate::semantics::term::{Program, Taint, Term};
 
-/// A multiplier on the solver's budget.
 #[derive(Clone, Copy)]
-pub struct Effort(u32);
+pub struct Effort {
+    /// A multiplier on the solver's budget.
+    budget: u32,
+    /// Whether each shift amount, factor and divisor gets that budget to itself.
+    has_cases: bool,
+}
 
 impl Effort {
     /// For algebra and samples alone.
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self { budget: 0, has_cases: false };
     /// For one step of many.
-    pub const QUICK: Self = Self(1);
+    pub const QUICK: Self = Self { budget: 1, has_cases: false };
+    /// For a step that stands for many, since its constants are unknown.
+    pub const BY_CASES: Self = Self { budget: 1, has_cases: true };
     /// For a question that someone asked by itself.
-    pub const THOROUGH: Self = Self(16);
+    pub const THOROUGH: Self = Self { budget: 16, has_cases: false };
 }
 
 pub enum Finding<'t> {
@@ -125,7 +131,9 @@ impl<'t> Search<'t> {
     fn prove(&mut self) -> Option<Finding<'t>> {
         let mut suspect = self.suspect;
         for _ in 0..SOLVER_ROUNDS {
-            let assignment = match solve::satisfy(suspect, self.effort.0) {
+            let satisfy =
+                if self.effort.has_cases { solve::satisfy_by_cases } else { solve::satisfy };
+            let assignment = match satisfy(suspect, self.effort.budget) {
                 Answer::Impossible => {
                     let followed = matches!(solve::satisfy(self.unfollowed, 1), Answer::Impossible);
                     return followed.then_some(Finding::Proved);

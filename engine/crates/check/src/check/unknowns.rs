@@ -30,8 +30,6 @@ pub struct Points {
     pub are_all: bool,
 }
 
-/// How many points of a path the solver is asked for, after the plain ones.
-const SOLVED_POINTS: usize = 12;
 const SAMPLES: usize = 32;
 
 /// Asks the solver, and counts its work.
@@ -45,7 +43,7 @@ impl Prover {
     /// Judges the first step of a trace for every point of `path`. Whatever the step did not match
     /// is any value. Without `may_solve`, only algebra can prove it.
     pub fn judge(&mut self, trace: &Trace, path: &[Decision], may_solve: bool) -> Verdict {
-        let effort = if may_solve { Effort::QUICK } else { Effort::NONE };
+        let effort = if may_solve { Effort::BY_CASES } else { Effort::NONE };
         let judgement = step::judge_alone(trace, path, self.settings, effort);
         self.work += judgement.work;
         judgement.verdict
@@ -70,12 +68,9 @@ impl Prover {
         let terms = Terms::default();
         let space = Space::new(&terms, first);
         let is_on_path = space.world.decided(path);
-        let mut found = space.plain_points(is_on_path, first);
+        let mut found = space.samples(is_on_path, first);
         let mut are_all = false;
-        for _ in 0..SOLVED_POINTS {
-            if found.len() > most {
-                break;
-            }
+        while found.len() <= most {
             let is_new = !terms.any(found.iter().map(|point| space.is_at(point)));
             match solve::satisfy(is_on_path & is_new, 1) {
                 Answer::Found(next) => found.push(space.point(&next)),
@@ -127,37 +122,16 @@ impl<'t> Space<'t> {
         !terms.any(self.unknowns.iter().zip(point).map(differs))
     }
 
-    /// Samples, and what comes of making one unknown of `first` a number that guards look for.
-    fn plain_points(&self, condition: Term<'t>, first: &[Int]) -> Vec<Point> {
+    /// `first`, and the samples on which `condition` holds.
+    fn samples(&self, condition: Term<'t>, first: &[Int]) -> Vec<Point> {
         let program = Program::new(&[&[condition], &self.unknowns[..]].concat());
-        let mut sampler = Sampler::new(&program);
-        let sample = |_| self.point(&Assignment::new(&program, sampler.next(&program)));
-        let with = |index: usize, value| {
-            let mut point = first.to_vec();
-            point[index] = value;
-            point
-        };
-        let near = first.iter().enumerate().flat_map(|(index, like)| {
-            plain_values(like.width()).map(move |value| with(index, value))
-        });
-        let mut found = vec![first.to_vec()];
-        for point in (0..SAMPLES).map(sample).chain(near) {
-            let position = |variable| self.unknowns.iter().position(|it| it == variable);
-            let inputs =
-                program.variables.iter().filter_map(|it| Some(point[position(it)?].clone()));
-            self.world.terms.search_steps.update(|spent| spent + program.cost() as u64 / 4);
-            if program.run(&inputs.collect::<Vec<_>>())[0].is_one() && !found.contains(&point) {
-                found.push(point);
+        let (mut sampler, mut found) = (Sampler::new(&program), vec![first.to_vec()]);
+        for inputs in (0..SAMPLES).map(|_| sampler.next(&program)) {
+            let values = program.run(&inputs);
+            if values[0].is_one() && !found.iter().any(|it| *it == values[1..]) {
+                found.push(values[1..].to_vec());
             }
         }
         found
     }
-}
-
-/// Small numbers, powers of two and masks, with their complements.
-fn plain_values(width: u32) -> impl Iterator<Item = Int> {
-    let small = (0..=128).map(move |value| Int::new(width, value));
-    let bits =
-        (0..width).flat_map(move |bit| [Int::one_bit(width, bit), Int::low_bits(width, bit)]);
-    small.chain(bits).flat_map(|value| [!&value, value])
 }

@@ -52,10 +52,12 @@ impl Matcher<'_> {
     }
 
     fn wonder_about_flags(&self, plan: &Plan) {
-        let wonder =
-            |node: usize, flags| self.context.wonder(Question::Flags(self.insts[node], flags));
         for step in &plan.steps {
-            let PlanStep::Build { flags, .. } = step else { continue };
+            let PlanStep::Build { opcode, flags, .. } = step else { continue };
+            let wonder = |node: usize, copied: Flags| {
+                self.context
+                    .wonder(Question::Flags(self.insts[node], copied & opcode.info().flags));
+            };
             flags.copied_from.iter().for_each(|&node| wonder(node, Flags::all()));
             if !plan.applied_in_cxx {
                 wonder(0, self.context.config.rule_flags.inherited(Flags::all()));

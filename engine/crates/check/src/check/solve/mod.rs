@@ -1,11 +1,13 @@
 //! Finding values for a condition's variables that make it true, under a budget.
 
 mod blast;
+mod cases;
 mod circuit;
 mod dice;
 mod memory;
 mod sample;
 
+pub use cases::satisfy_by_cases;
 pub use dice::Dice;
 use gisel_mir::num::Int;
 use rustc_hash::FxHashMap;

@@ -1,6 +1,7 @@
 //! Identities that keep terms small, so that most steps are settled without a solver.
 
 use gisel_mir::num::Int;
+use smallvec::SmallVec;
 
 use super::{Op, Term};
 use crate::semantics::float::{self, FloatFn};
@@ -60,42 +61,60 @@ fn compare_choice<'t>(choice: Term<'t>, constant: Term<'t>) -> Option<Term<'t>> 
     is_settled.then(|| condition.pick(yes.equals(constant), no.equals(constant)))
 }
 
-/// Settles an equation between two sums of multiples, if all but their constants cancel.
-/// Regrouping a sum is easy here, and hard for a SAT solver.
+/// Settles an equation between two polynomials, if all but their constants cancel.
+/// Regrouping sums and products is easy here, and hard for a SAT solver.
 fn compare_sums<'t>(a: Term<'t>, b: Term<'t>) -> Option<Term<'t>> {
-    const MOST_PARTS: usize = 48;
+    const MOST_PARTS: usize = 96;
+    type Factors<'t> = SmallVec<[Term<'t>; 3]>;
     let width = a.width();
-    if !matches!(a.op(), Op::Add | Op::Sub | Op::Mul) {
+    if !matches!(a.op(), Op::Add | Op::Sub | Op::Mul | Op::Shl) {
         return None;
     }
-    let mut waiting = vec![(a, Int::one(width)), (b, Int::all_ones(width))];
-    let (mut atoms, mut constant) = (Vec::<(Term, Int)>::new(), Int::zero(width));
+    // Each is a product: of factors that may yet come apart, of others, and of a number.
+    let product = |open, times| (Factors::from_elem(open, 1), Factors::new(), times);
+    let mut waiting = vec![product(a, Int::one(width)), product(b, Int::all_ones(width))];
+    let mut sums = Vec::<(Factors, Int)>::new();
     for _ in 0..MOST_PARTS {
-        let Some((term, times)) = waiting.pop() else {
-            let cancels = atoms.iter().all(|(_, times)| times.is_zero());
-            return cancels.then(|| a.terms.truth(constant.is_zero()));
+        let Some((mut open, mut atoms, times)) = waiting.pop() else {
+            let mut left = sums.iter().filter(|(_, times)| !times.is_zero());
+            let is_constant = left.clone().all(|(atoms, _)| atoms.is_empty());
+            return is_constant.then(|| a.terms.truth(left.next().is_none()));
+        };
+        let Some(term) = open.pop() else {
+            atoms.sort_unstable();
+            match sums.iter_mut().find(|sum| sum.0 == atoms) {
+                Some(sum) => sum.1 = &sum.1 + times,
+                None => sums.push((atoms, times)),
+            }
+            continue;
+        };
+        let with = |more: &[Term<'t>], times: Int| {
+            (open.iter().chain(more).copied().collect(), atoms.clone(), times)
         };
         match (term.op(), &term.args()[..]) {
-            (Op::Const(value), _) => constant = constant + value * times,
-            (Op::Add, &[x, y]) => waiting.extend([(x, times.clone()), (y, times)]),
-            (Op::Sub, &[x, y]) => waiting.extend([(y, -&times), (x, times)]),
-            (Op::Not, &[x]) => waiting.extend([(x.like(-1), times.clone()), (x, -times)]),
-            _ if let Some((x, factor)) = as_multiple(term) => waiting.push((x, times * factor)),
-            _ => match atoms.iter_mut().find(|atom| atom.0 == term) {
-                Some(atom) => atom.1 = &atom.1 + times,
-                None => atoms.push((term, times)),
-            },
+            (Op::Const(value), _) => waiting.push(with(&[], value * times)),
+            (Op::Add, &[x, y]) => waiting.extend([with(&[x], times.clone()), with(&[y], times)]),
+            (Op::Sub, &[x, y]) => waiting.extend([with(&[y], -&times), with(&[x], times)]),
+            (Op::Not, &[x]) => waiting.extend([with(&[], -&times), with(&[x], -times)]),
+            (Op::Mul, &[x, y]) => waiting.push(with(&[x, y], times)),
+            (Op::Shl, &[x, by]) if x != x.like(1) => {
+                waiting.push(with(&[x, x.like(1) << by], times))
+            }
+            _ if let Some((x, factor)) = as_multiple(term) => {
+                waiting.push(with(&[x], times * factor))
+            }
+            _ => {
+                atoms.push(term);
+                waiting.push((open, atoms, times));
+            }
         }
     }
     None
 }
 
-/// A product with a constant, or a shift left by one.
+/// A shift left by a constant.
 fn as_multiple(term: Term<'_>) -> Option<(Term<'_>, Int)> {
     match (term.op(), &term.args()[..]) {
-        (Op::Mul, &[a, b]) => {
-            b.as_int().map(|factor| (a, factor)).or_else(|| Some((b, a.as_int()?)))
-        }
         (Op::Concat, &[low, high]) if low.is_never() => {
             let (whole, offset) = as_slice(high);
             let is_shift = offset == 0 && whole.width() == term.width();
