@@ -18,7 +18,12 @@ pub(super) fn select(request: &Request, found: &mut Vec<Diagnostic>) -> Option<R
     all.switched(&options.switches_for(PASS)).map_err(|error| found.push(error)).ok()
 }
 
-pub(super) fn list(users: &str, release: Release, found: &mut Vec<Diagnostic>) -> Vec<RuleInfo> {
+pub(super) fn list(
+    users: &str,
+    release: Release,
+    is_wanted: &dyn Fn(&str) -> bool,
+    found: &mut Vec<Diagnostic>,
+) -> Vec<RuleInfo> {
     let Some(rules) = with_users(users, release, found, true) else { return Vec::new() };
     let describe = |Listed { name, theme, summary, fault, source, .. }| {
         let rule = rules.named(&name);
@@ -42,7 +47,7 @@ pub(super) fn list(users: &str, release: Release, found: &mut Vec<Diagnostic>) -
             obstacle: None,
         })
     };
-    rules.list().into_iter().filter_map(describe).collect()
+    rules.list().into_iter().filter(|it| is_wanted(&it.name)).filter_map(describe).collect()
 }
 
 /// A request for each of a rule's patterns.

@@ -79,24 +79,34 @@ pub fn rules(users_rules: &str) -> RuleList {
 
 /// The same for another release than the default.
 pub fn rules_in(users_rules: &str, release: Release) -> RuleList {
-    let known = known_rules(users_rules, release);
-    let mut rules: Vec<RuleInfo> = Vec::new();
-    for rule in known.users_rules.iter().filter(|rule| known.built_in(&rule.name).is_none()) {
+    list(&known_rules(users_rules, release), users_rules, &|_| true)
+}
+
+/// Those whose names are wanted.
+pub(super) fn list(
+    known: &KnownRules,
+    users_rules: &str,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> RuleList {
+    let (release, mut rules) = (known.release, Vec::<RuleInfo>::new());
+    let users = known.users_rules.iter().filter(|rule| is_wanted(&rule.name));
+    for rule in users.filter(|rule| known.built_in(&rule.name).is_none()) {
         let group = known.users_groups.iter().find(|(_, members)| members.contains(&rule.name));
         let passes = combiners().into_iter().map(|(pass, _)| (pass, None)).collect();
-        rules.extend(describe(&known, &rule.name, group.map(|it| it.0.as_str()), passes));
+        rules.extend(describe(known, &rule.name, group.map(|it| it.0.as_str()), passes));
     }
     let first_built_in = rules.len();
     for (pass, combiner) in combiners() {
         for ((name, group), number) in known.library.all_of(combiner, release) {
             match rules[first_built_in..].iter_mut().find(|rule| rule.name == name) {
                 Some(rule) => rule.passes.push((pass, number)),
-                None => rules.extend(describe(&known, name, group, vec![(pass, number)])),
+                None if !is_wanted(name) => {}
+                None => rules.extend(describe(known, name, group, vec![(pass, number)])),
             }
         }
     }
-    let mut diagnostics = known.diagnostics;
-    rules.extend(super::patterns::list(users_rules, release, &mut diagnostics));
+    let mut diagnostics = known.diagnostics.clone();
+    rules.extend(super::patterns::list(users_rules, release, is_wanted, &mut diagnostics));
     RuleList { rules, diagnostics }
 }
 

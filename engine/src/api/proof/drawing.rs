@@ -4,7 +4,7 @@ use gisel_aarch64::combines::Example;
 use gisel_mir::config::Release;
 use gisel_mir::mir::ty::{S8, S32, S64, S128};
 use gisel_mir::mir::{Flags, Opcode, Slot, Ty};
-use gisel_mir::num::{Float, FloatFormat};
+use gisel_mir::num::{Float, FloatFormat, Int};
 use gisel_passes::pattern::Knowledge;
 
 use super::sketch::{Operand, Origin, Sketch};
@@ -113,7 +113,7 @@ impl<'a> Pen<'a> {
         };
         match slot {
             Slot::Int => {
-                format!("i{} {}", ty.bits(), gisel_mir::num::Int::signed(ty.bits(), next().into()))
+                format!("i{} {}", ty.bits(), Int::signed(ty.bits(), next().into()))
             }
             Slot::Float => {
                 let format = ty.float_format().unwrap_or(FloatFormat::Single);

@@ -171,9 +171,9 @@ impl Explorer<'_> {
             journal.start_run();
             let traced = point.iter().enumerate().map(|(number, it)| journal.unknown(number, it));
             let traced = self.specimen.at_point(function, &traced.collect::<Vec<_>>());
-            let attempt = self.attempt(traced);
-            mattering |= self.take_note(&attempt);
-            match attempt.outcome {
+            let attempt = self.specimen.has_valid_constants(&traced).then(|| self.attempt(traced));
+            mattering |= attempt.as_ref().map_or(0, |attempt| self.take_note(attempt));
+            match attempt.map_or(Ok(None), |attempt| attempt.outcome) {
                 Ok(None) => {}
                 Ok(Some(trace)) => self.judge_path(function, &trace, journal.decisions(), &point),
                 Err(mistake) => {

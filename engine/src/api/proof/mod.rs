@@ -29,6 +29,7 @@ use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::Ty;
 use gisel_mir::mir::ty::{S8, S32, S64, V2S32};
 use gisel_mir::text::{Tidied, parse_function_for};
+use gisel_passes::combine::KnownRules;
 use gisel_passes::pattern::rule::{Action, Guard, Rule};
 #[cfg(feature = "page")]
 pub use report::fenced;
@@ -37,7 +38,7 @@ use sketch::Sketch;
 use survey::{Subject, Survey, Trial, Watcher};
 use typings::Typist;
 
-use super::{Options, Pass, Request, RuleInfo, RuleSwitch, Session, rules_in};
+use super::{Options, Pass, Request, RuleInfo, RuleSwitch, Session, rules};
 
 type Checked<T> = Result<T, Vec<Diagnostic>>;
 
@@ -56,7 +57,7 @@ pub fn prove_rule(
     types: &[&str],
     mut on_progress: impl FnMut(&RuleProof),
 ) -> Checked<RuleProof> {
-    let info = find(request, rule)?;
+    let (known, info) = find(request, rule)?;
     let picked = types.iter().map(|it| read_type(it, request.options.llvm));
     let picked = picked.collect::<Checked<Vec<_>>>()?;
     if info.is_selection() {
@@ -65,7 +66,7 @@ pub fn prove_rule(
         proof.rows.push(ProofRow::new("flags", "not varied", ""));
         return Ok(proof);
     }
-    with_combine(request, info, &picked, |subject, bench, alone| {
+    with_combine(request, &known, info, &picked, |subject, bench, alone| {
         let request_of = |_, input: &str| Request { input: input.into(), ..alone.clone() };
         let survey = Survey::of(subject, bench, &mut |survey| {
             on_progress(&summary(survey, &request_of).unfinished());
@@ -89,7 +90,7 @@ pub fn prove_rule(
 ///
 /// The list is never empty, and its weakest verdict comes first.
 pub fn check_rule(request: &Request, rule: &str) -> Checked<Vec<RuleCase>> {
-    let info = find(request, rule)?;
+    let (known, info) = find(request, rule)?;
     let mut cases: Vec<_> = if info.is_selection() {
         let (survey, requests) = survey_pattern(request, &info)?;
         let case = |(trial, (label, request)): (Trial, _)| {
@@ -97,7 +98,7 @@ pub fn check_rule(request: &Request, rule: &str) -> Checked<Vec<RuleCase>> {
         };
         survey.trials.into_iter().zip(requests).filter_map(case).collect()
     } else {
-        with_combine(request, info, &[], |subject, bench, alone| {
+        with_combine(request, &known, info, &[], |subject, bench, alone| {
             let survey = Survey::of(subject, bench, &mut mends::stop_if_wrong as Watcher);
             require_firing(&survey, rule)?;
             let request_of = |input: &str| Request { input: input.into(), ..alone.clone() };
@@ -120,13 +121,14 @@ pub(super) fn plain_inputs(rule: &Rule) -> Vec<String> {
     inputs
 }
 
-fn find(request: &Request, rule: &str) -> Checked<RuleInfo> {
-    let list = rules_in(&request.rules, request.options.llvm);
+fn find(request: &Request, rule: &str) -> Checked<(KnownRules, RuleInfo)> {
+    let known = known_rules(&request.rules, request.options.llvm);
+    let list = rules::list(&known, &request.rules, &|name| name == rule);
     if list.diagnostics.iter().any(Diagnostic::is_error) {
         return Err(list.diagnostics);
     }
-    let unknown = || vec![known_rules(&request.rules, request.options.llvm).unknown(rule)];
-    list.rules.into_iter().find(|it| it.name == rule).ok_or_else(unknown)
+    let info = list.rules.into_iter().next().ok_or_else(|| vec![known.unknown(rule)])?;
+    Ok((known, info))
 }
 
 fn read_type(text: &str, release: Release) -> Checked<Ty> {
@@ -152,11 +154,12 @@ fn survey_pattern(request: &Request, info: &RuleInfo) -> Checked<(Survey, Vec<(S
 /// Sets up a combiner in which only this rule is on, and hands `check` its request too.
 fn with_combine<T>(
     request: &Request,
+    known: &KnownRules,
     info: RuleInfo,
     picked: &[Ty],
     check: impl FnOnce(Subject, &Bench, &Request) -> Checked<T>,
 ) -> Checked<T> {
-    let (known, rule) = (known_rules(&request.rules, request.options.llvm), info.name.as_str());
+    let rule = info.name.as_str();
     let entry = known.entry(rule).ok_or_else(|| vec![known.unknown(rule)])?;
     if let Some(obstacle) = info.obstacle {
         return Err(vec![obstacle]);

@@ -2,9 +2,9 @@
 //!
 //! The first sketches are the rule's patterns. Others grow from what its code asks of them.
 
-use gisel_mir::mir::{Flags, Opcode, Slot};
+use gisel_mir::mir::{Flags, Opcode, Slot, Ty};
 use gisel_passes::pattern::Knowledge;
-use gisel_passes::pattern::rule::{Node, Place, Rule};
+use gisel_passes::pattern::rule::{Node, OperandTest, Place, Rule};
 
 /// How many registers an instruction that takes any number is given.
 const PART_COUNTS: [usize; 2] = [2, 3];
@@ -36,7 +36,7 @@ pub enum Operand {
 #[derive(Clone, Debug)]
 pub struct Value {
     pub name: String,
-    pub ty: Option<gisel_mir::mir::Ty>,
+    pub ty: Option<Ty>,
     pub origin: Origin,
     /// Whether it has one more use than is plain, or none if it is a result of the root.
     pub has_other_uses: bool,
@@ -76,41 +76,50 @@ impl Sketch {
     }
 
     fn of_pattern(nodes: &[Node], parts: usize) -> Self {
-        let mut sketch = Self::default();
+        let (mut sketch, mut values) = (Self::default(), Vec::new());
         for (index, node) in nodes.iter().enumerate() {
             let count = (parts + 1).max(node.operands.len()).clamp(node.arity.0, node.arity.1);
             let (required, forbidden) = (node.required, node.forbidden);
-            sketch.insts.push(Outline { required, forbidden, ..Outline::new(node.opcode, count) });
-            for operand in 0..sketch.insts[index].operands.len() {
-                let found = sketch.operand_of(nodes, Place { node: index, operand });
-                sketch.insts[index].operands[operand].1 = found;
+            let mut inst = Outline { required, forbidden, ..Outline::new(node.opcode, count) };
+            for (position, (slot, operand)) in inst.operands.iter_mut().enumerate() {
+                let test = node.operands.get(position).cloned().unwrap_or_default();
+                let (source, place) =
+                    (position.checked_sub(inst.results), Place { node: index, operand: position });
+                if slot.type_index().is_none() {
+                    *operand = test.literal.map_or(Operand::Open, Operand::Literal);
+                    continue;
+                }
+                let value =
+                    sketch.value_at(test.same_as.unwrap_or(place), &test, source, &mut values);
+                *operand = Operand::Value(value);
+                if source.is_none() {
+                    sketch.values[value].origin = Origin::Inst(index);
+                }
             }
+            sketch.insts.push(inst);
         }
         sketch
     }
 
-    fn operand_of(&mut self, nodes: &[Node], place: Place) -> Operand {
-        let test = nodes[place.node].operands.get(place.operand).cloned().unwrap_or_default();
-        let inst = &self.insts[place.node];
-        if inst.operands[place.operand].0.type_index().is_none() {
-            return test.literal.map_or(Operand::Open, Operand::Literal);
+    /// The value whose name first stands at `first`. `places` has that place of each so far.
+    fn value_at(
+        &mut self,
+        first: Place,
+        test: &OperandTest,
+        source: Option<usize>,
+        places: &mut Vec<Place>,
+    ) -> usize {
+        let value = places.iter().position(|&it| it == first).unwrap_or_else(|| {
+            let name = test.name.as_deref().and_then(plain_name);
+            places.push(first);
+            self.add_value(name.or(source.map(letter)).unwrap_or("r".into()), ANYTHING)
+        });
+        let known = &mut self.values[value];
+        known.ty = known.ty.or(test.ty);
+        if let Some(literal) = test.literal {
+            known.origin = Origin::Literal(literal);
         }
-        let is_result = place.operand < inst.results;
-        let earlier = test.same_as.and_then(|it| self.insts[it.node].operands.get(it.operand));
-        let value = match earlier {
-            Some(&(_, Operand::Value(value))) => value,
-            _ => {
-                let usual =
-                    if is_result { "r".into() } else { letter(place.operand - inst.results) };
-                let name = test.name.as_deref().and_then(plain_name).unwrap_or(usual);
-                self.add_value(name, test.literal.map_or(ANYTHING, Origin::Literal))
-            }
-        };
-        self.values[value].ty = self.values[value].ty.or(test.ty);
-        if is_result {
-            self.values[value].origin = Origin::Inst(place.node);
-        }
-        Operand::Value(value)
+        value
     }
 
     fn add_value(&mut self, wanted: String, origin: Origin) -> usize {

@@ -176,6 +176,11 @@ impl Specimen {
         function
     }
 
+    /// A `G_VSCALE`, for one, cannot have every constant.
+    pub fn has_valid_constants(&self, function: &Function) -> bool {
+        self.constants.iter().all(|&it| verify_meaning(function, &function[it]).is_ok())
+    }
+
     /// The same with nothing to hide what defines its inputs, if anything does.
     pub fn without_barriers(&self, function: &Function) -> Option<Function> {
         let barriers = self.inputs.iter().filter_map(|&input| function.def(input));

@@ -7,6 +7,7 @@ use super::finding::Standing;
 use super::sketch::Origin;
 use super::specimen::name_of;
 use super::survey::{Survey, Trial};
+use super::typings::FreeType;
 use super::words::{counted, distinct, joined, type_list};
 use super::{ProofRow, Strength};
 
@@ -28,7 +29,8 @@ pub fn headline(survey: &Survey) -> (Strength, String) {
     let (fired, doubted) = (mains(&|it| it.finding.runs > 0), mains(&is_doubted));
     let (tested, proved): (Vec<Ty>, Vec<Ty>) =
         fired.iter().partition(|it| doubted.contains(it) || survey.has_more_sketches);
-    let is_decisive = |it: &Ty| it.is_scalar() && it.bits() <= DECISIVE_BITS;
+    let has_scalars = fired.iter().any(|it| it.is_scalar());
+    let is_decisive = |it: &Ty| (it.is_scalar() || !has_scalars) && it.bits() <= DECISIVE_BITS;
     let crashing = plain(Standing::Crashes);
     let is_blocking =
         |it: &Ty| is_decisive(it) && (!crashing.contains(it) || it.bits() == DECISIVE_BITS);
@@ -68,7 +70,7 @@ pub fn headline(survey: &Survey) -> (Strength, String) {
 /// "s8", or "s8, where %c is s2".
 pub fn label(Trial { typing, .. }: &Trial) -> String {
     let main = typing.main();
-    let is_telling = |it: &&super::typings::FreeType| {
+    let is_telling = |it: &&FreeType| {
         it.ty != main && (it.is_integer || it.ty.element_bits() > 1) && !it.ty.holds_pointers()
     };
     let others = typing.free.iter().filter(is_telling);

@@ -37,6 +37,8 @@ fn binary<'t>(op: &Op, a: Term<'t>, b: Term<'t>) -> Option<Term<'t>> {
         Op::And if b.is_always() => a,
         Op::Xor if b.is_always() => !a,
         Op::Or | Op::Xor | Op::Add if b.is_never() => a,
+        Op::Urem | Op::Shl | Op::Lshr | Op::Ashr if a.is_never() => a,
+        Op::Udiv if a.is_never() => b.is_zero().extend(a.width(), true),
         Op::Ult if b.is_never() => terms.truth(false),
         Op::Eq if a.width() == 1 => !(a ^ b),
         Op::Eq if a.op() == Op::Ite && b.as_int().is_some() => return compare_choice(a, b),
