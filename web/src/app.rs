@@ -184,7 +184,7 @@ impl App {
 
     fn source(self, open_files: Callback<FileList>) -> AnyView {
         let Self { store, workers, act, args, result, .. } = self;
-        let Workers { engine, tools, reference, .. } = workers;
+        let Workers { engine, reference, .. } = workers;
         let panel = store.select(|it| it.view().panel);
         let is_on_show = move |wanted| Signal::from(Memo::new(move |_| panel.get() == wanted));
         let own_rules = store.select(|it| it.run().own_rules.clone());
@@ -195,7 +195,7 @@ impl App {
         let has_switches =
             store.select(|it| matches!(it.view().panel, Panel::Rules | Panel::RuleList));
         let switches = Switches::new(rules_and_options, has_switches, engine, act);
-        let checker = rule_check::RuleChecker { rules_and_options, tools, act };
+        let checker = rule_check::RuleChecker { rules_and_options, worker: workers.prover, act };
         let input = input::InputPanel {
             editor: store.input_editor,
             cursor: store.cursor.into(),

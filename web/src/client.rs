@@ -26,8 +26,8 @@ pub struct Client {
     state: StoredValue<State, LocalStorage>,
     /// Why the last worker was ended, unless that was asked for.
     pub fault: RwSignal<Option<String>>,
-    /// What its hunt has found so far.
-    pub progress: RwSignal<Haul>,
+    /// What its job has found so far.
+    pub progress: RwSignal<Progress>,
 }
 
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl Client {
     /// Ends the worker if it has been at one call for this long.
     pub fn abandon_after(self, time: Duration) {
         let since = self.state.read_value().busy_since;
-        if since.is_some_and(|since| Date::now() - since > time.as_millis() as f64) {
+        if since.is_some_and(|since| Date::now() - since >= time.as_millis() as f64) {
             self.stop();
         }
     }
@@ -167,8 +167,8 @@ impl Client {
     fn receive_progress(self, bytes: &[u8]) {
         let old = std::mem::replace(&mut self.state.write_value().watchdog, self.watch(PATIENCE));
         old.inspect(|watchdog| watchdog.clear());
-        if let Ok(haul) = postcard::from_bytes(bytes) {
-            self.progress.set(haul);
+        if let Ok(progress) = postcard::from_bytes(bytes) {
+            self.progress.set(progress);
         }
     }
 

@@ -36,6 +36,7 @@ pub struct Workers {
     /// These two live only while they play an author's lesson, and while they hunt.
     pub understudy: Client,
     pub hunter: Client,
+    pub prover: Client,
     pub reference: RwSignal<Reference>,
     /// The step that the engine last answered for. Views follow it, so that all change in one frame.
     pub shown: RwSignal<StepView>,
@@ -56,6 +57,7 @@ impl Workers {
             tools: Client::new(module),
             understudy: Client::new(module),
             hunter: Client::new(module),
+            prover: Client::new(module),
             reference: RwSignal::default(),
             shown: RwSignal::default(),
             verdicts: RwSignal::default(),

@@ -1,6 +1,6 @@
 //! Faults planted in the built-in rules. The checker must pass each rule and catch each fault.
 
-use gisel::{Options, Request, RuleFlags, Verdict};
+use gisel::{Options, Request, RuleFlags, Strength};
 
 /// A rule, some of its source, and what to put there instead.
 const FAULTS: &[(&str, &str, &str)] = &[
@@ -56,12 +56,12 @@ const FAULTS: &[(&str, &str, &str)] = &[
 ];
 
 /// Under the explicit policy, so that no fault of LLVM's own stands in for the planted one.
-fn weakest_verdict(rule: &str, source: &str) -> Result<Verdict, String> {
+fn weakest_verdict(rule: &str, source: &str) -> Result<Strength, String> {
     let mut request = Request::new("", Options::default());
     request.options.rule_flags = RuleFlags::Explicit;
     request.rules = source.into();
-    let cases = gisel::check_rule(&request, rule).map_err(|errors| errors[0].message.clone())?;
-    Ok(cases[0].verdict.clone())
+    let proof = gisel::prove_rule(&request, rule, &["s8", "<2 x s8>"], |_| {});
+    Ok(proof.map_err(|errors| errors[0].message.clone())?.strength)
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn each_planted_fault_has_a_counterexample() {
         let verdicts = (unplanted.clone(), weakest_verdict(rule, &planted));
         if !matches!(
             verdicts,
-            (Ok(Verdict::Proved | Verdict::Tested { .. }), Ok(Verdict::Counterexample(_)))
+            (Ok(Strength::Proved | Strength::Tested), Ok(Strength::Counterexample))
         ) {
             failures.push(format!("{rule} with `{new}`: {verdicts:?}"));
         }

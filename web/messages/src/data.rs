@@ -389,12 +389,6 @@ data! {
         pub inputs: Vec<(String, String)>,
     }
 
-    pub struct RuleCheck {
-        pub judgement: Judgement,
-        /// A run in which the rule takes its wrong step.
-        pub wrong_case: Option<Setup>,
-    }
-
     #[derive(Copy)]
     pub enum Verdict {
         Proved,

@@ -1,14 +1,14 @@
 //! What the page and its workers say to each other, as plain data. Nothing here runs a pass.
 
 mod data;
-mod hunt;
+mod progress;
 mod protocol;
 mod setup;
 
 pub use data::*;
 pub use gisel_mir::config::{Choice, Release};
 pub use gisel_mir::diag::{Severity, Source};
-pub use hunt::{Fault, Haul};
+pub use progress::*;
 pub use protocol::Call;
 pub use setup::{Args, DUMP, FIT_PASSES, PASSES, PROPOSALS, PassInfo, Setup};
 

@@ -2,7 +2,7 @@
 //!
 //! A call is one message of postcard bytes, and so is its answer. A worker is first sent the
 //! first part of the engine, compiled, and later the rest. It posts `null` when it is ready, a
-//! string as it fails, a hunt's progress as an array that holds the bytes of a `Haul`, and the rest
+//! string as it fails, a job's progress as an array that holds the bytes of a `Progress`, and the rest
 //! of the engine if it had to download that itself.
 
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ macro_rules! with_calls {
             Compare compare(setup: Setup, rival: Rival, reach: u32) -> Result<Comparison, String>;
             Evaluate evaluate(setup: Setup, focus: Focus, values: TypedValues) -> Option<StepView>;
             Judge judge(steps: Vec<usize>) -> Vec<Judgement>;
-            JudgeRule judge_rule(setup: Setup, rule: String) -> RuleCheck;
+            JudgeRule judge_rule(setup: Setup, rule: String, base: String) -> RuleCheck;
             Hunt hunt(setup: Setup, seed: u64, count: u64) -> Result<Haul, String>;
             Reduce reduce(setup: Setup, goal: Goal) -> Result<Reduction, String>;
             Export export(setup: Setup, kind: ExportKind, step: usize, link: String) -> Result<Export, String>;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gisel_messages::{Fault, Haul, Setup};
+use gisel_messages::{Fault, Haul, Progress, Setup};
 use gisel_state::counted;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -32,7 +32,7 @@ struct Hunt {
 
 impl Hunter {
     pub fn view(self) -> AnyView {
-        let (hunt, haul) = (RwSignal::new(Hunt::default()), self.worker.progress);
+        let hunt = RwSignal::new(Hunt::default());
         let is_running = move || hunt.read().is_running;
         let press = move |_| match untrack(is_running) {
             true => self.worker.stop(),
@@ -41,7 +41,7 @@ impl Hunter {
         let status = move || match hunt.get() {
             Hunt { seed: 0, .. } => paragraph("quiet grow", ABOUT),
             Hunt { failure: Some(reason), .. } => paragraph("note bad grow", reason),
-            Hunt { seed, .. } => paragraph("quiet grow", figures(&haul.read(), seed)),
+            Hunt { seed, .. } => paragraph("quiet grow", figures(&self.haul(), seed)),
         };
         let is_outdated = move || {
             let hunt = hunt.read();
@@ -49,7 +49,7 @@ impl Hunter {
         };
         let faults = move || {
             let keyed = |it: &Fault| (hunt.read().seed, it.clone());
-            haul.read().faults.iter().map(keyed).collect::<Vec<_>>()
+            self.haul().faults.iter().map(keyed).collect::<Vec<_>>()
         };
         // By kind, so that a row keeps the focus while its count grows.
         let kind = |(seed, it): &(u64, Fault)| (*seed, it.step.clone(), it.cause.clone());
@@ -66,11 +66,15 @@ impl Hunter {
         .into_any()
     }
 
+    fn haul(self) -> Haul {
+        if let Progress::Hunt(haul) = self.worker.progress.get() { haul } else { Haul::default() }
+    }
+
     async fn run(self, hunt: RwSignal<Hunt>) {
         let Self { worker, .. } = self;
         let (subject, seed) =
             (self.rules_and_options.get_untracked(), hunt.read_untracked().seed + 1);
-        worker.progress.set(Haul::default());
+        worker.progress.set(Progress::None);
         worker.fault.set(None);
         hunt.set(Hunt { seed, subject: subject.clone(), is_running: true, failure: None });
         let failure = match worker.hunt(Setup::clone(&subject), seed, FUNCTIONS).await {
@@ -85,7 +89,7 @@ impl Hunter {
     fn fault(self, fault: Fault, hunt: RwSignal<Hunt>) -> AnyView {
         let Fault { step, is_of_own_rule, input, .. } = fault.clone();
         let count = move || {
-            let haul = self.worker.progress.read();
+            let haul = self.haul();
             let own = haul
                 .faults
                 .iter()

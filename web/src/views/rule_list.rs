@@ -35,12 +35,16 @@ pub struct RuleList {
 /// The name and source of each Rust function that a rule may call.
 type Hooks = Vec<(String, String)>;
 
+/// By release and rule, the first line of its check.
+type Standings = BTreeMap<String, BTreeMap<String, String>>;
+
 #[derive(Clone, Copy)]
 struct Rows {
     list: RuleList,
     hits: Memo<BTreeMap<String, usize>>,
     /// `None` if they could not be downloaded.
     hooks: Signal<Option<Hooks>>,
+    standings: RwSignal<Standings>,
 }
 
 impl RuleList {
@@ -63,7 +67,8 @@ impl RuleList {
             |()| async { Some(Some(browser::fetch_json("hooks.json").await)) },
         );
         let hooks = Signal::derive(move || hooks.get().unwrap_or(Some(Hooks::new())));
-        let rows = Rows { list: self, hits, hooks };
+        let standings = answers(|| Some(()), |()| browser::fetch_json("standings.json"));
+        let rows = Rows { list: self, hits, hooks, standings };
         let found = Memo::new(move |_| {
             let is_wanted = |rule: &&RuleEntry| match self.filter.get() {
                 RuleFilter::All => true,
@@ -181,8 +186,13 @@ impl Rows {
                     let proposal = rule.is_proposal.then(|| tag("proposal", "proposal"));
                     let warning = rule.warning.is_some().then(|| tag("bad", "can be wrong"));
                     let difference = rule.difference.as_ref().map(|it| tag("warn", &it.label));
+                    let standing = || standing_tag(&self.standing(&rule.name)?);
                     (
-                        proposal.into_iter().chain(warning).chain(difference).collect(),
+                        proposal
+                            .into_iter()
+                            .chain(warning.or_else(standing))
+                            .chain(difference)
+                            .collect(),
                         summary(&rule.summary),
                     )
                 }
@@ -202,6 +212,11 @@ impl Rows {
             </div>
         }
         .into_any()
+    }
+
+    fn standing(self, rule: &str) -> Option<String> {
+        let release = self.list.args.read().release().number().to_string();
+        self.standings.read().get(&release)?.get(rule).cloned()
     }
 
     fn checkbox(self, label: String, names: StoredValue<Vec<String>>) -> AnyView {
@@ -235,11 +250,17 @@ impl Rows {
         let show_copy =
             move || show_own_rule(&name.get_value(), &own_rules.get_untracked(), rules_editor, act);
         let is_editable = rule.is_pattern && !is_replaced;
-        let (check, verdict) = is_editable.then(|| self.list.checker.of(name)).unzip();
+        let is_checkable = is_editable || !is_replaced && !rule.is_selection && !is_absent(&rule);
+        let standing = move || {
+            let standing = self.standing(&name.read_value()).filter(|_| !is_replaced)?;
+            Some(paragraph("quiet", format!("With the default options: {standing}.")))
+        };
+        let (check, verdict) = is_checkable.then(|| self.list.checker.of(name)).unzip();
         view! {
             <div class="stack">
                 {(!is_replaced && !rule.source.is_empty()).then(|| self.source(&rule))}
                 {rule.difference.clone().map(|it| paragraph("note warn", it.sentence))}
+                {standing}
                 <p class="quiet numbers">{rule.numbers.join("\n")}</p>
                 <div class="row">
                     {(rule.has_example && !is_absent(&rule)).then(|| small_button("Open its example", open_example))}
@@ -269,6 +290,12 @@ impl Rows {
         };
         (rule.warning.clone().map(|it| paragraph("note bad", it)), pattern, rust).into_any()
     }
+}
+
+fn standing_tag(standing: &str) -> Option<AnyView> {
+    let tones = [("proved", "good"), ("tested", ""), ("counterexample", "bad")];
+    let (word, tone) = tones.into_iter().find(|(word, _)| standing.starts_with(word))?;
+    Some(tag(tone, word))
 }
 
 fn is_absent(rule: &RuleEntry) -> bool {

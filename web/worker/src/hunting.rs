@@ -5,18 +5,14 @@ use gisel_aarch64::combines::known_rules;
 
 use super::responder::{first_error, list_own_rules, sentence};
 use super::sharing::request_of;
-use super::{Fault, Haul, OwnRule, Responder, Setup};
+use super::{Fault, Haul, OwnRule, Progress, Responder, Setup};
 
 impl Responder {
     /// Reports its progress as it goes. The setup's input is not read.
     pub fn hunt(&self, setup: Setup, seed: u64, count: u64) -> Result<Haul, String> {
         let request = request_of(&setup).map_err(sentence)?;
         let own = list_own_rules(&known_rules(&setup.rules, setup.args.release()), &setup);
-        let report = |findings: &Findings| {
-            if let Some(on_progress) = self.on_progress {
-                on_progress(&haul(findings, &own));
-            }
-        };
+        let report = |findings: &Findings| self.report(|| Progress::Hunt(haul(findings, &own)));
         let findings = gisel::hunt(&request, seed, count, report).map_err(first_error)?;
         Ok(haul(&findings, &own))
     }

@@ -1,11 +1,8 @@
 //! The checker's verdicts, in the page's words.
 
-use gisel::{RuleCase, check_rule};
 use gisel_check::check::{self, Settings, StepChecker};
 
-use super::responder::first_error;
-use super::sharing::request_of;
-use super::{Judgement, Responder, RuleCheck, Setup, Verdict, cases};
+use super::{Judgement, Responder, Verdict};
 
 impl Responder {
     pub fn judge(&mut self, steps: Vec<usize>) -> Vec<Judgement> {
@@ -25,28 +22,6 @@ impl Responder {
         let missing = || check::Verdict::Unknown { reason: "the step did not happen again".into() };
         steps.into_iter().map(|step| judgement(judge(step).unwrap_or_else(missing))).collect()
     }
-
-    /// The weakest verdict over the cases that the checker makes for a rule, and what those were.
-    pub fn judge_rule(&self, setup: Setup, rule: String) -> RuleCheck {
-        let request = request_of(&setup).map_err(|error| vec![error]);
-        let tried = match request.and_then(|request| check_rule(&request, &rule)) {
-            Ok(tried) => tried,
-            Err(found) => {
-                let judgement = judgement(check::Verdict::Unknown { reason: first_error(found) });
-                return RuleCheck { judgement, wrong_case: None };
-            }
-        };
-        let weakest = &tried[0];
-        let mut judgement = judgement(weakest.verdict.clone());
-        let lead = match judgement.verdict {
-            Verdict::Proved => "It holds in each case that was tried.".into(),
-            _ => format!("The weakest case is {}. {}", weakest.label, judgement.explanation),
-        };
-        judgement.explanation = format!("{lead}\n{}", RuleCase::coverage(&tried));
-        let wrong_case =
-            weakest.verdict.is_wrong().then(|| cases::in_which(&rule, &weakest.request, setup));
-        RuleCheck { judgement, wrong_case }
-    }
 }
 
 fn judgement(verdict: check::Verdict) -> Judgement {
@@ -65,7 +40,7 @@ fn judgement(verdict: check::Verdict) -> Judgement {
     }
 }
 
-fn as_sentence(phrase: &str) -> String {
+pub fn as_sentence(phrase: &str) -> String {
     let (first, rest) = phrase.split_at(phrase.ceil_char_boundary(1));
     format!("{}{}.", first.to_ascii_uppercase(), rest.trim_end_matches('.'))
 }

@@ -20,6 +20,7 @@ mod own_rules;
 mod partings;
 mod patterns;
 mod places;
+mod proving;
 mod repro;
 mod responder;
 mod rows;

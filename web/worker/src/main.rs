@@ -57,8 +57,8 @@ macro_rules! define_answer {
 }
 with_calls!(define_answer);
 
-fn post_progress(haul: &Haul) {
-    if let Ok(bytes) = postcard::to_allocvec(haul) {
+fn post_progress(progress: &Progress) {
+    if let Ok(bytes) = postcard::to_allocvec(progress) {
         post(&Array::of1(&Uint8Array::from(bytes.as_slice())));
     }
 }

@@ -1,6 +1,7 @@
 //! What goes into a bug report: a lit test, Markdown, or a smaller input.
 
-use gisel::{Request, unstable};
+use gisel::Request;
+use gisel::unstable::{self, fenced};
 use gisel_mir::diag::Severity;
 
 use super::responder::{first_error, sentence, trace};
@@ -160,19 +161,4 @@ fn unified(rows: &[Row]) -> String {
         }
     }
     text
-}
-
-/// The fence is longer than any run of backticks in the text.
-fn fenced(language: &str, text: &str) -> String {
-    let longest = text.split(|it| it != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn text_cannot_close_its_fence() {
-        assert_eq!(super::fenced("yaml", "a\n```\nb\n"), "````yaml\na\n```\nb\n````");
-    }
 }

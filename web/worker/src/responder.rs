@@ -8,7 +8,7 @@ use gisel_passes::combine::KnownRules;
 use super::sharing::{request_of, setup_of};
 use super::traced_run::TracedRun;
 use super::{
-    Choice, Dump, Focus, Graph, Half, Haul, INPUT_BYTES, OwnRule, Problem, Release, RunReport,
+    Choice, Dump, Focus, Graph, Half, INPUT_BYTES, OwnRule, Problem, Progress, Release, RunReport,
     Setup, StepView,
 };
 use super::{graphs, own_rules, patterns, places, switches};
@@ -21,12 +21,16 @@ pub struct Responder {
     pub(super) run: Option<TracedRun>,
     /// What gave that run, if [`Self::run_of`] made it.
     asked_for: Option<Setup>,
-    pub(super) on_progress: Option<fn(&Haul)>,
+    on_progress: Option<fn(&Progress)>,
 }
 
 impl Responder {
-    pub fn reporting_to(on_progress: fn(&Haul)) -> Self {
+    pub fn reporting_to(on_progress: fn(&Progress)) -> Self {
         Self { on_progress: Some(on_progress), ..Self::default() }
+    }
+
+    pub(super) fn report(&self, progress: impl FnOnce() -> Progress) {
+        self.on_progress.inspect(|report| report(&progress()));
     }
 
     pub fn run(&mut self, setup: Setup) -> RunReport {

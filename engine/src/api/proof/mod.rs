@@ -221,7 +221,9 @@ fn require_firing(survey: &Survey, rule: &str) -> Checked<()> {
     let types = words::type_list(survey.trials.iter().map(|it| it.typing.main()));
     let is_whole = !survey.has_more_sketches && !survey.has(Standing::Unreached);
     let error = match is_whole && !types.is_empty() {
-        true => format!("{rule} fired on no input: no constants or flags satisfy it at {types}"),
+        true => format!(
+            "{rule} fired on no input: for this target, no constants or flags satisfy it at {types}"
+        ),
         false => {
             format!("{rule} was not reached by the inputs that could be made from its pattern")
         }

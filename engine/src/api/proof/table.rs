@@ -47,7 +47,7 @@ pub fn headline(survey: &Survey) -> (Strength, String) {
     let part = |words: &str, types: &[Ty]| {
         (!types.is_empty()).then(|| format!("{words} {}", type_list(types.iter().copied())))
     };
-    let stops = match part("it would stop llc at", &crashing) {
+    let stops = match part("some inputs would stop llc at", &crashing) {
         None if survey.has(Standing::Crashes) => Some("some mixes of types would stop llc".into()),
         stops => stops,
     };

@@ -290,7 +290,8 @@ impl Group {
         let widths = [2 * bits, bits / 2, 3 * bits, bits / 3].into_iter().filter(|&it| it > 0);
         let resized = widths.map(|bits| own.with_element_bits(bits));
         let halves = Ty::vector(2, Ty::integer((own.bits() / 2).max(1)));
-        let reshaped = [own.element(), own.with_lanes(2 * lanes), own.with_lanes(3 * lanes)];
+        let reshaped =
+            [own.element()].into_iter().chain((2..=8).map(|times| own.with_lanes(times * lanes)));
         let recast = [halves, Ty::integer(own.bits())];
         let mut near: Vec<_> =
             [own].into_iter().chain(resized).chain(reshaped).chain(recast).collect();

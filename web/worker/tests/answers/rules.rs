@@ -59,17 +59,25 @@ fn rules_are_listed_and_checked_without_an_input() {
     let setup = Setup { rules, ..Setup::default() };
     let mut responder = Responder::default();
     assert!(responder.run(setup.clone()).own_rules.iter().map(|it| it.line).eq([1, 2]));
-    let judgement = responder.judge_rule(setup, "right".into()).judgement;
-    assert_eq!(judgement.verdict, Verdict::Proved);
-    assert!(
-        judgement.explanation.contains("s32") && !judgement.explanation.contains("every input")
-    );
+    let check = responder.judge_rule(setup, "right".into(), "https://example.org/".into());
+    assert_eq!(check.judgement.verdict, Verdict::Proved);
+    assert!(check.judgement.explanation.starts_with("For s1 to s16, s24"), "{check:?}");
+
+    let report = check.markdown.unwrap();
+    assert!(report.contains("| flags | `every set on G_OR` |"), "{report}");
+    let link = report.split_once("(<https://example.org/").unwrap().1.trim_end_matches(">)\n");
+    let opened = responder.read_link(link.into()).unwrap().setup;
+    assert_eq!(responder.run(opened).timeline.unwrap().steps[0].name, "right");
 }
 
 #[test]
 fn a_wrong_case_switches_nothing_that_it_need_not() {
     let rules = rule("bad", "G_ADD $r, $a, $b", "G_SUB $r, $a, $b");
-    let check = Responder::default().judge_rule(Setup { rules, ..Setup::default() }, "bad".into());
+    let check = Responder::default().judge_rule(
+        Setup { rules, ..Setup::default() },
+        "bad".into(),
+        String::new(),
+    );
     let case = check.wrong_case.unwrap();
     assert_eq!(case.args.line(), PRELEGALIZER);
     assert_eq!(Responder::default().run(case).timeline.unwrap().steps[0].name, "bad");
@@ -98,7 +106,8 @@ fn a_copy_is_marked_as_the_users_and_judged_by_its_own_text() {
 
     let broken =
         Setup { rules: copy.rules.replace("(op $r, $a, $b)", "(G_SUB $r, $a, $b)"), ..copy };
-    let verdict = responder.judge_rule(broken, "narrow_binop_add".into()).judgement.verdict;
+    let verdict =
+        responder.judge_rule(broken, "narrow_binop_add".into(), String::new()).judgement.verdict;
     assert_eq!(verdict, Verdict::Counterexample);
 }
 

@@ -76,3 +76,75 @@ fn at_most(amount: Term<'_>, limit: u32) -> Term<'_> {
     let width = limit.ilog2() + 1;
     amount.below(limit).pick(amount.zext(width), amount.terms.int(width, limit.into()))
 }
+
+#[cfg(test)]
+mod tests {
+    use gisel_mir::mir::Predicate;
+    use gisel_mir::num::formula::Journal;
+
+    use super::*;
+    use crate::semantics::Mode;
+    use crate::semantics::term::{Program, Terms};
+
+    const WIDTH: u32 = 3;
+
+    type Operation = fn(&Int, &Int) -> Int;
+
+    fn number(value: impl Into<u128>) -> Int {
+        Int::new(8, value.into())
+    }
+
+    const OPERATIONS: [Operation; 22] = [
+        |a, b| (a + b) * !a - (a ^ b),
+        |a, b| a.shl_by(&b.zext(9).shl(1)),
+        |a, b| a.ashr_by(b) | a.lshr_by(b),
+        |a, b| a.sext(7).insert(2, b).reverse_bits(),
+        |a, b| a.rotate_left(b.at_most(2)),
+        |a, b| a.sdiv(b).unwrap_or(a.abs()),
+        |a, b| a.srem(b).or(b.urem(a)).unwrap_or(a.repeat(3)),
+        |a, b| a.smin(b) & a.umax(b),
+        |a, b| a + b.zext(5),
+        |a, b| a.population() + b.zeros_above() * a.zeros_below(),
+        |a, b| number(a.sign_bits() + 4 * b.trailing_ones()),
+        |a, b| number(a.active_bits() + 4 * b.count_ones()),
+        |a, _| number(a.exact_log2().unwrap_or(9)),
+        |a, b| number(a.is_mask() ^ b.is_signed_min()),
+        |a, b| number(a.is_one() ^ b.is_all_ones()),
+        |a, b| number(a.fits(2, true) ^ b.bit(1)),
+        |a, b| number(a.signed_cmp(b).is_le()),
+        |a, b| number(Predicate::Sge.holds_for_ints(a, b) ^ Predicate::Ne.holds_for_ints(a, b)),
+        |a, b| number(a.is_less(&b.zext(6), true)),
+        |a, _| number(a.to_i64().unwrap_or(0) as u8),
+        |a, _| number(a.sext(200).to_u64().is_some()),
+        |a, b| a.sext(200).shl(150).ashr(148).trunc(9) - b.zext(9),
+    ];
+
+    /// One run must speak for every point on its path, the point itself among them.
+    #[test]
+    fn a_traced_run_predicts_the_others_on_its_path() {
+        let points = || {
+            (0..1 << (2 * WIDTH)).map(|both| [both, both >> WIDTH].map(|it| Int::new(WIDTH, it)))
+        };
+        for (index, operation) in OPERATIONS.iter().enumerate() {
+            for first in points() {
+                let (journal, terms) = (Journal::open(), Terms::default());
+                let result =
+                    operation(&journal.unknown(0, &first[0]), &journal.unknown(1, &first[1]));
+                let world = World::new(&terms, Mode::Symbolic { undef_inputs: false }, false, &[]);
+                let [a, b] = [0, 1].map(|it| world.plain_input(&unknown_name(it), WIDTH));
+                let program = Program::new(&[
+                    world.decided(&journal.decisions()),
+                    world.constant(result),
+                    a,
+                    b,
+                ]);
+                for point in points() {
+                    let values = program.run(&point);
+                    assert!(values[0].is_one() || point != first, "{index} at {first:?}");
+                    let is_right = values[1] == operation(&point[0], &point[1]);
+                    assert!(is_right || values[0].is_zero(), "{index} from {first:?} at {point:?}");
+                }
+            }
+        }
+    }
+}
