@@ -5,7 +5,9 @@ use std::fmt::Write;
 use gisel::{Options, Pass, Request, RuleSwitch};
 
 /// `(x inner C) outer D` becomes what is built, if each condition holds.
-const RULES: [(&str, &str, &[&str], &str); 16] = [
+const RULES: [(&str, &str, &[&str], &str); 18] = [
+    ("UMAX", "UMAX", &["C.ule(D)"], "UMax(R, X, K(D))"),
+    ("SUB", "ADD", &[], "Add(R, X, K(D - C), NONE)"),
     ("SHL", "SHL", &["C.ult(W)", "D.ult(W)", "Sum.ult(W)"], "Shl(R, X, K(C + D), NONE)"),
     ("LSHR", "LSHR", &["C.ult(W)", "D.ult(W)", "Sum.ult(W)"], "LShr(R, X, K(C + D), NONE)"),
     ("ASHR", "ASHR", &["Sum.ult(W)"], "AShr(R, X, K(C + D), NONE)"),

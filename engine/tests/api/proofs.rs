@@ -168,6 +168,13 @@ fn inputs_grow_to_what_the_code_looks_for() {
 }
 
 #[test]
+fn values_that_are_computed_alike_may_differ_in_their_flags() {
+    let guard = "return Helper.matchEqualDefs(${x}, ${y});";
+    let proof = prove(&request("(G_SELECT $r, $c, $x, $y)", guard, KEEP_X), &["s8"]);
+    assert!(proof.counterexample.is_some() && proof.request.input.contains("%y:_(s8) = G_SUB"));
+}
+
+#[test]
 fn undef_is_reported_apart_with_its_freeze() {
     let proof = prove(&request("(G_MUL $r, $x, 2)", "", "(G_ADD $r, $x, $x)"), &["s4"]);
     assert_eq!(proof.strength, Strength::Proved);
@@ -200,7 +207,7 @@ fn progress_never_claims_a_proof() {
 #[test]
 fn a_bad_type_is_named() {
     let rule = request("(G_OR $r, $x, $x)", "", KEEP_X);
-    for text in ["i7", "s0", "32", "<vscale x 2 x s8>", "s8)\n"] {
+    for text in ["s0", "32", "<vscale x 2 x s8>", "s8)\n"] {
         let errors = gisel::prove_rule(&rule, "mine", &[text], |_| {}).unwrap_err();
         assert!(errors[0].message.contains("is not a type"), "{text}: {errors:?}");
     }

@@ -322,6 +322,9 @@ fn wishes(function: &Function, questions: &[Question]) -> Vec<Wish> {
             Question::Same(a, b) => {
                 wishes.extend(name(a).zip(name(b)).map(|(a, b)| Wish::Same(a, b)))
             }
+            Question::Alike(a, b) => {
+                wishes.extend(name(a).zip(name(b)).map(|(a, b)| Wish::Alike(a, b)))
+            }
             Question::Uses(reg) => wishes.extend(name(reg).map(Wish::OtherUses)),
             Question::Knows(reg, what) => wishes.extend(name(reg).map(|it| Wish::Knows(it, what))),
             Question::Flags(..) | Question::Other(_) => {}

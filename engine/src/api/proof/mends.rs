@@ -114,7 +114,7 @@ fn exclusion(survey: &Survey) -> Option<String> {
         let is_left = |trial: &&Trial| !picked.iter().any(|&it| all[it].1(&trial.typing));
         let trials = survey.trials.iter().filter(is_left).cloned().collect();
         let change = format!("exclude {}", joined(picked.iter().map(|&it| all[it].0.clone())));
-        offer(&change, &Survey { trials, planned: 0, has_more_sketches: survey.has_more_sketches })
+        offer(&change, &Survey { trials, ..*survey })
     })
 }
 

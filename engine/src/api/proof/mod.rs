@@ -137,7 +137,7 @@ fn read_type(text: &str, release: Release) -> Checked<Ty> {
     let ty = function.ok().and_then(|f| Some(f.ty(specimen::named(&f, "t")?)));
     ty.filter(|it| it.is_some() && !it.is_scalable()).ok_or_else(|| {
         let error = Diagnostic::error(format!("'{text}' is not a type of fixed size"));
-        vec![error.with_help("write s7, p0 or '<4 x s8>'. Types such as i7 and f32 need --llvm=23")]
+        vec![error.with_help("write s7, p0 or '<4 x s8>', or in LLVM 23 also i7 or f32")]
     })
 }
 
@@ -219,7 +219,8 @@ fn require_firing(survey: &Survey, rule: &str) -> Checked<()> {
         return Err(vec![crash.clone().with_help(help.collect::<Vec<_>>().join("; "))]);
     }
     let types = words::type_list(survey.trials.iter().map(|it| it.typing.main()));
-    let is_whole = !survey.has_more_sketches && !survey.has(Standing::Unreached);
+    let is_whole =
+        !survey.is_sampled && !survey.has_more_sketches && !survey.has(Standing::Unreached);
     let error = match is_whole && !types.is_empty() {
         true => format!(
             "{rule} fired on no input: for this target, no constants or flags satisfy it at {types}"

@@ -33,7 +33,7 @@ pub fn survey(request: &Request, rule: &str) -> (Survey, Vec<(String, Request)>)
         survey.trials.push(Trial { typing: Typing::of(ty), finding, specimen: None, sketch: None });
         tried.push((label.clone(), request.clone()));
     }
-    survey.planned = survey.trials.len();
+    (survey.planned, survey.is_sampled) = (survey.trials.len(), true);
     (survey, tried)
 }
 

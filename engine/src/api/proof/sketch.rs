@@ -14,6 +14,8 @@ pub struct Sketch {
     /// The root comes first.
     pub insts: Vec<Outline>,
     pub values: Vec<Value>,
+    /// How many of its instructions the pattern has. The others were grown.
+    pub in_pattern: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +60,7 @@ pub enum Origin {
 pub enum Wish {
     DefinedBy(String, Opcode),
     Same(String, String),
+    Alike(String, String),
     OtherUses(String),
     Knows(String, Knowledge),
 }
@@ -98,7 +101,7 @@ impl Sketch {
             }
             sketch.insts.push(inst);
         }
-        sketch
+        Self { in_pattern: nodes.len(), ..sketch }
     }
 
     /// The value whose name first stands at `first`. `places` has that place of each so far.
@@ -139,6 +142,7 @@ impl Sketch {
         let granted = match wish {
             Wish::DefinedBy(name, opcode) => return self.defining(name, *opcode),
             Wish::Same(a, b) => self.joining(a, b).or_else(|| self.joining(b, a)),
+            Wish::Alike(a, b) => self.twinning(a, b).or_else(|| self.twinning(b, a)),
             Wish::OtherUses(name) => self.with_other_uses(name),
             Wish::Knows(name, knowledge) => self.knowing(name, *knowledge),
         };
@@ -195,6 +199,24 @@ impl Sketch {
         Some(sketch)
     }
 
+    /// Defines `twin` as `model` is defined. Two that could be anything become subtractions, which
+    /// can have any value and can differ in their flags.
+    fn twinning(&self, model: &str, twin: &str) -> Option<Self> {
+        let (value, twin_value) = (self.named(model)?, self.free_input(twin)?);
+        if self.feeding(value).contains(&twin_value) {
+            return None;
+        }
+        let Origin::Inst(inst) = self.values[value].origin else {
+            return self.defining(model, Opcode::Sub).pop()?.twinning(model, twin);
+        };
+        let mut outline = Some(self.insts[inst].clone()).filter(|it| it.results == 1)?;
+        (outline.operands[0].1, outline.required) = (Operand::Value(twin_value), Flags::NONE);
+        let mut sketch = self.clone();
+        sketch.values[twin_value].origin = Origin::Inst(sketch.insts.len());
+        sketch.insts.push(outline);
+        Some(sketch)
+    }
+
     fn with_other_uses(&self, name: &str) -> Option<Self> {
         let (value, mut sketch) = (self.named(name)?, self.clone());
         let root = &self.insts[0];
@@ -231,6 +253,10 @@ impl Sketch {
             next += 1;
         }
         found
+    }
+
+    pub fn grown(&self) -> &[Outline] {
+        &self.insts[self.in_pattern..]
     }
 
     /// What two sketches have in common if they are the same, in whatever order they grew.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use gisel_mir::mir::Ty;
+use gisel_mir::mir::{Opcode, Ty};
 use rustc_hash::FxHashSet;
 
 use super::bench::Bench;
@@ -58,6 +58,8 @@ pub struct Survey {
     pub planned: usize,
     /// Whether there are sketches that were not tried.
     pub has_more_sketches: bool,
+    /// Whether the inputs were guessed, and did not follow from what the rule asks.
+    pub is_sampled: bool,
 }
 
 /// Is shown the survey as it grows, and may end it.
@@ -77,8 +79,6 @@ struct Surveyor<'a> {
 
 struct Explored {
     sketch: Rc<Sketch>,
-    /// How many instructions it has more than its pattern.
-    growth: usize,
     stamina: Stamina,
     has_fired: bool,
 }
@@ -127,9 +127,10 @@ impl Trial {
 impl Surveyor<'_> {
     fn run(&mut self) -> ControlFlow<()> {
         if self.bench.is_opaque {
+            self.survey.is_sampled = true;
             self.around_example(IN_RUST)?;
         }
-        self.subject.patterns.iter().for_each(|sketch| self.add(sketch.clone(), 0));
+        self.subject.patterns.iter().for_each(|sketch| self.add(sketch.clone()));
         let (mut plain, mut mixed) = (0, 0);
         while mixed < self.sketches.len() {
             if plain < self.sketches.len() {
@@ -148,16 +149,16 @@ impl Surveyor<'_> {
         ControlFlow::Continue(())
     }
 
-    fn add(&mut self, sketch: Sketch, growth: usize) {
+    fn add(&mut self, sketch: Sketch) {
         if !self.keys.insert(sketch.key()) {
             return;
         }
-        if self.sketches.len() == SKETCHES || growth > GROWTH {
+        if self.sketches.len() == SKETCHES || sketch.grown().len() > GROWTH {
             self.survey.has_more_sketches = true;
             return;
         }
         let (sketch, stamina) = (Rc::new(sketch), Stamina::default());
-        self.sketches.push(Explored { sketch, growth, stamina, has_fired: false });
+        self.sketches.push(Explored { sketch, stamina, has_fired: false });
     }
 
     fn mixes_of(&mut self, index: usize) -> Vec<Typing> {
@@ -192,7 +193,9 @@ impl Surveyor<'_> {
                 if typing.is_mixed || typing.main().is_vector() { &mut own } else { stamina };
             let found = explore(self.bench, &specimen, width, stamina, gap);
             self.sketches[index].has_fired |= found.finding.runs > 0;
-            found.wishes.iter().for_each(|wish| self.grant(index, wish));
+            for wish in [found.wishes, self.guesses(&sketch)].concat() {
+                sketch.granting(&wish).into_iter().for_each(|grown| self.add(grown));
+            }
             let (specimen, sketch) = (Some(Rc::new(specimen)), Some(sketch.clone()));
             self.record(
                 Trial { typing, finding: found.finding, specimen, sketch },
@@ -202,13 +205,13 @@ impl Surveyor<'_> {
         ControlFlow::Continue(())
     }
 
-    fn grant(&mut self, index: usize, wish: &Wish) {
-        let Explored { sketch, growth, .. } = &self.sketches[index];
-        let (old_size, growth) = (sketch.insts.len(), *growth);
-        for grown in sketch.granting(wish) {
-            let growth = growth + grown.insts.len() - old_size;
-            self.add(grown, growth);
-        }
+    /// Rust does not say what it asks. With no example to go by, it most likely wants constants.
+    fn guesses(&self, sketch: &Sketch) -> Vec<Wish> {
+        let values = sketch
+            .values
+            .iter()
+            .filter(|_| self.bench.is_opaque && self.subject.example.is_empty());
+        values.map(|value| Wish::DefinedBy(value.name.clone(), Opcode::Constant)).collect()
     }
 
     fn around_example(&mut self, gap: &str) -> ControlFlow<()> {

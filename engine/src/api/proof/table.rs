@@ -173,6 +173,9 @@ pub fn scope(survey: &Survey) -> Vec<ProofRow> {
     scope.extend(
         (!chosen.is_empty()).then(|| ProofRow::new("operands", &format!("{every} {chosen}"), "")),
     );
+    let grown = fired.iter().filter_map(|it| it.sketch.as_deref()).flat_map(|it| it.grown());
+    let grown = joined(distinct(grown.map(|it| it.opcode.to_string())));
+    scope.extend((!grown.is_empty()).then(|| ProofRow::new("also fed by", &grown, "")));
     scope.extend(assumptions(&fired));
     scope
 }

@@ -14,6 +14,8 @@ pub enum Question {
     Opcodes(Opcode, Opcode),
     DefinedBy(Reg, Opcode),
     Same(Reg, Reg),
+    /// Whether two instructions compute them alike.
+    Alike(Reg, Reg),
     Uses(Reg),
     Knows(Reg, Knowledge),
     /// Something of which no other answer is tried, as in "it looks at …".

@@ -90,6 +90,7 @@ pub const SECTION: Section<Native> = Section {
         ("bool equal_(Register, Register)", |h, c| {
             let (a, b) = (c.reg(0)?, c.reg(1)?);
             h.wonder(Question::Same(a, b));
+            h.wonder(Question::Alike(a, b));
             h.ask(|cx| cx.equal_values(a, b).is_some())
         }),
         ("auto getDefIgnoringCopies(Register, MachineRegisterInfo)", |h, c| {
