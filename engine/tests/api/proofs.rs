@@ -79,13 +79,9 @@ fn a_fault_at_one_width_is_found_and_mended() {
 
 #[test]
 fn independent_types_are_mixed() {
-    let shift = request(
-        "(G_SHL $a, $x, $n), (G_SHL $r, $a, $n)",
-        "",
-        "(G_ADD $m, $n, $n), (G_SHL $r, $x, $m)",
-    );
-    let proof = prove(&shift, &["s2", "s8"]);
-    assert!(row(&proof, "wrong").contains("mix"), "{:#?}", proof.rows);
+    let rotate = request("(G_SUB $n, 0, $k), (G_ROTL $r, $x, $n)", "", "(G_ROTR $r, $x, $k)");
+    assert_eq!(prove(&rotate, &["s8"]).headline, "proved for s8");
+    assert_eq!(prove(&rotate, &["s2", "s8"]).headline, "counterexample for s8, where %n is s2");
 }
 
 #[test]

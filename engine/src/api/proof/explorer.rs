@@ -34,11 +34,12 @@ const THOROUGH: Limits =
     Limits { fillings: 1200, flag_sets: 300, paths: 160, points: 12, microseconds: 1_500_000 };
 /// For where a proof is out of reach, and only a counterexample can still be found.
 const SAMPLING: Limits =
-    Limits { fillings: 24, flag_sets: 12, paths: 16, points: 6, microseconds: 100_000 };
+    Limits { fillings: 24, flag_sets: 12, paths: 16, points: 6, microseconds: 40_000 };
 
 /// What one run of a rule counts for, in microseconds, and each question that its code asks.
 const RUN: u64 = 60;
 const QUESTION: u64 = 40;
+const REAL_RUN: u64 = 3000;
 /// Coprime to any number of fillings that occurs, so that its multiples spread over them.
 const STRIDE: u64 = 1_000_003;
 
@@ -253,6 +254,7 @@ impl Explorer<'_> {
         let hidden = specimen.at_point(function, point);
         for input in specimen.without_barriers(&hidden).into_iter().chain([hidden]) {
             last = self.bench.real_verdict(&input);
+            self.prover.work += REAL_RUN;
             if let Some(real) = last.take_if(|it| it.is_wrong()) {
                 let verdict = self.in_own_names(function, point).unwrap_or(real);
                 return self.finding().add(verdict, || specimen.text_of(&input));

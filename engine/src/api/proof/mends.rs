@@ -15,7 +15,7 @@ use super::words::{joined, type_list};
 
 /// A patch that mends this many wrong trials is worth a whole survey.
 const FIRST_TRIALS: usize = 4;
-const SURVEYS: usize = 3;
+const SURVEYS: usize = 2;
 const MOST_EXCLUDED_TYPES: usize = 3;
 
 /// Each is a sentence without its full stop.
@@ -59,8 +59,11 @@ fn is_mended(bench: &Bench, Trial { specimen, typing, .. }: &Trial) -> bool {
 }
 
 fn offer(change: &str, survey: &Survey) -> Option<String> {
-    let is_right =
-        survey.has_fired() && !survey.has(Standing::Wrong) && !survey.has(Standing::Unknown);
+    let is_doubtful = |it: &Trial| {
+        matches!(it.finding.standing(), Standing::Wrong | Standing::Unknown)
+            || it.is_skipped_as_wrong()
+    };
+    let is_right = survey.has_fired() && !survey.trials.iter().any(is_doubtful);
     is_right.then(|| format!("{change}: it is then {}", headline(survey).1))
 }
 

@@ -22,11 +22,12 @@ const GROWTH: usize = 6;
 const MIXES: usize = 500;
 const IDLE_MIXES: usize = 30;
 /// In microseconds of counted work. Mixes of types are not started after the first.
-const BUDGET_OF_MIXES: u64 = 3_000_000;
-const BUDGET: u64 = 15_000_000;
+const BUDGET_OF_MIXES: u64 = 2_000_000;
+const BUDGET: u64 = 6_000_000;
 const BETWEEN_REPORTS: u64 = 40_000;
 
 const OUT_OF_BUDGET: &str = "the check ran out of budget";
+const ALREADY_WRONG: &str = "it is already wrong at that type";
 const IN_RUST: &str = "it is written in Rust, so its inputs are samples";
 const AROUND_EXAMPLE: &str = "its inputs are samples around its example";
 
@@ -73,6 +74,8 @@ struct Surveyor<'a> {
     survey: Survey,
     sketches: Vec<Explored>,
     keys: FxHashSet<Vec<String>>,
+    /// The main types of the plain typings that are wrong.
+    wrong_types: Vec<Ty>,
     microseconds: u64,
     reported_at: u64,
 }
@@ -85,7 +88,7 @@ struct Explored {
 
 impl Survey {
     pub fn of(subject: Subject, bench: &Bench, watcher: Watcher) -> Self {
-        let (survey, sketches, keys, microseconds, reported_at) = Default::default();
+        let (survey, sketches, keys, wrong_types, microseconds, reported_at) = Default::default();
         let typist = Typist::new(subject.paper, subject.picked);
         let mut surveyor = Surveyor {
             bench,
@@ -95,6 +98,7 @@ impl Survey {
             survey,
             sketches,
             keys,
+            wrong_types,
             microseconds,
             reported_at,
         };
@@ -117,6 +121,10 @@ impl Survey {
 }
 
 impl Trial {
+    pub fn is_skipped_as_wrong(&self) -> bool {
+        self.finding.gap.as_deref() == Some(ALREADY_WRONG)
+    }
+
     fn size(&self) -> (bool, bool, u32, usize) {
         let types = || self.typing.free.iter().map(|it| it.ty);
         let insts = self.specimen.as_ref().map_or(0, |it| it.insts.len());
@@ -173,8 +181,12 @@ impl Surveyor<'_> {
         self.survey.planned += typings.len();
         let (sketch, paper) = (self.sketches[index].sketch.clone(), self.subject.paper);
         for typing in typings {
-            if self.microseconds > budget {
-                let finding = Finding { gap: Some(OUT_OF_BUDGET.into()), ..Finding::default() };
+            let gap = match self.wrong_types.contains(&typing.main()) {
+                true => Some(ALREADY_WRONG),
+                false => (self.microseconds > budget).then_some(OUT_OF_BUDGET),
+            };
+            if let Some(gap) = gap {
+                let finding = Finding { gap: Some(gap.into()), ..Finding::default() };
                 let sketch = Some(sketch.clone());
                 self.survey.trials.push(Trial { typing, finding, specimen: None, sketch });
                 continue;
@@ -232,6 +244,9 @@ impl Surveyor<'_> {
 
     fn record(&mut self, trial: Trial, microseconds: u64) -> ControlFlow<()> {
         let is_news = trial.finding.is_wrong() && !self.survey.has(Standing::Wrong);
+        if trial.finding.is_wrong() && !trial.typing.is_mixed {
+            self.wrong_types.push(trial.typing.main());
+        }
         self.survey.trials.push(trial);
         self.microseconds += microseconds;
         if !is_news && self.microseconds < self.reported_at + BETWEEN_REPORTS {

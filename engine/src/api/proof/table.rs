@@ -82,8 +82,11 @@ pub fn label(Trial { typing, .. }: &Trial) -> String {
 
 /// The worst first. A type has the standing of its worst plain typing, and mixes are counted apart.
 pub fn rows(survey: &Survey) -> Vec<ProofRow> {
-    let (mixed, plain): (Vec<&Trial>, Vec<&Trial>) =
-        survey.trials.iter().partition(|it| it.typing.is_mixed);
+    let (mixed, plain): (Vec<&Trial>, Vec<&Trial>) = survey
+        .trials
+        .iter()
+        .filter(|it| !it.is_skipped_as_wrong())
+        .partition(|it| it.typing.is_mixed);
     let worst = |ty: Ty| {
         let own = plain.iter().rev().filter(|it| it.typing.main() == ty);
         own.max_by_key(|it| it.finding.standing()).copied()

@@ -43,6 +43,7 @@ pub struct FreeType {
 enum Role {
     /// They are only moved about.
     Any,
+    IntegerOrPointer,
     Integer,
     Float,
     Condition,
@@ -132,7 +133,9 @@ impl<'a> Typist<'a> {
             let mut seen: Vec<_> = plain.iter().map(|choice| choice[index]).collect();
             let is_free = group.fixed.is_none() && seen.iter().any(|it| it.is_scalar());
             match group.role {
-                Role::Any | Role::Integer if is_free && self.picked.is_empty() => {
+                Role::Any | Role::IntegerOrPointer | Role::Integer
+                    if is_free && self.picked.is_empty() =>
+                {
                     seen.retain(|it| !it.is_scalar());
                     seen.extend(widths.iter().map(|&bits| Ty::integer(bits)));
                 }
@@ -281,7 +284,8 @@ impl Group {
             (_, Role::Index) => return vec![base.with_element(I64), I64],
             (_, Role::Pointer) => return vec![base.with_element(P0), P0],
             (_, Role::Any) => base,
-            (_, Role::Integer) => base.as_integers(),
+            (_, Role::IntegerOrPointer) if base.holds_pointers() => base,
+            (_, Role::IntegerOrPointer | Role::Integer) => base.as_integers(),
             (_, Role::Float) if base.holds_floats() => base,
             (_, Role::Float) if is_float => base.as_floats(),
             (_, Role::Float) => base.with_element(F32),
@@ -319,7 +323,8 @@ fn role_of(opcode: Opcode, index: usize) -> Role {
         (PtrAdd | Ptrmask, 1) | (ExtractVectorElt | InsertVectorElt, 2) => Role::Index,
         (Copy | Freeze | Select | ImplicitDef | Poison | Load | Store | Bitcast, _) => Role::Any,
         (BuildVector | ConcatVectors | UnmergeValues | ShuffleVector, _) => Role::Any,
-        (ExtractVectorElt | InsertVectorElt | Icmp, _) => Role::Any,
+        (ExtractVectorElt | InsertVectorElt, _) => Role::Any,
+        (Icmp | Constant, _) => Role::IntegerOrPointer,
         _ => Role::Integer,
     }
 }

@@ -21,8 +21,11 @@ pub fn satisfy_by_cases(condition: Term<'_>, effort: u32) -> Answer<'_> {
     let all = |parts: &mut dyn Iterator<Item = _>| !terms.any(parts.map(|it: Term| !it));
     let bounds = all(&mut easy.iter().copied());
     let (mut variables, mut menus, mut count) = (Vec::new(), Vec::new(), 1);
-    for variable in terms.variables(&hard_operands(condition), Taint::all()) {
-        if let Some(menu) = menu(variable, bounds).filter(|it| count * it.len() <= MOST_CASES) {
+    let hard = terms.variables(&hard_operands(condition), Taint::all());
+    for variable in terms.variables(&[bounds], Taint::all()) {
+        let only = only_value(variable, &easy).map(|value| vec![value]);
+        let menu = only.or_else(|| hard.contains(&variable).then(|| menu(variable, bounds))?);
+        if let Some(menu) = menu.filter(|it| count * it.len() <= MOST_CASES) {
             count *= menu.len();
             variables.push(variable);
             menus.push(menu);
@@ -115,6 +118,17 @@ fn hard_operands(condition: Term<'_>) -> Vec<Term<'_>> {
         }
     });
     operands.collect()
+}
+
+/// The one value that the conditions on this variable alone allow, as a guard's `== 0` does.
+fn only_value<'t>(variable: Term<'t>, conditions: &[Term<'t>]) -> Option<Int> {
+    let terms = Some(variable.terms).filter(|_| variable.width() > EASY_WIDTH)?;
+    let own = conditions.iter().filter(|&&it| terms.variables(&[it], Taint::all()) == [variable]);
+    let allowed = own.copied().reduce(|all, next| all & next)?;
+    let Answer::Found(found) = satisfy(allowed, 1) else { return None };
+    let value = found.get(variable);
+    let other = satisfy(allowed & !variable.equals(terms.constant(value.clone())), 1);
+    matches!(other, Answer::Impossible).then_some(value)
 }
 
 /// A short list of values, if `bounds` allows the variable no other.

@@ -103,6 +103,8 @@ impl<'t> Machine<'t> {
                 self.promise(slice, Flags::NUSW | Flags::INBOUNDS, || {
                     overflows(Add, a, offset, false) ^ offset.sign()
                 });
+                // No object lies in both halves of the address space.
+                self.promise(slice, Flags::INBOUNDS, || a.sign() ^ (a + offset).sign());
                 match width {
                     64 => self.world.offset_pointer(a, offset),
                     _ => a + offset,
