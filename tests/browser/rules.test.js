@@ -36,9 +36,24 @@ test("a copy of a built-in rule takes its place, and can be checked", async () =
   await shows(tab.rules, "def mul_by_neg_one");
   await tab.press("Check this rule");
   await shows(tab.page.locator(".drawer .verdict"), /Counterexample.*nuw/s);
+  await shows(tab.page.locator(".drawer .proof"), "To mend it, drop nuw from what it builds");
   await tab.proposals.check();
   await tab.press("Check this rule");
   await shows(tab.page.locator(".drawer .verdict"), "Proved");
+  await shows(tab.page.getByRole("row", { name: /^flags/ }), "every set on G_MUL");
+});
+
+test("a long check shows its table as it fills, and keeps it when it is stopped", async () => {
+  const tab = await site.open("");
+  await tab.press("Rules");
+  const quotients = "G_UDIV $q, $a, $b), (G_MUL $p, $q, $b), (G_SUB $r, $a, $p";
+  await tab.paste(rule("slow", quotients, "G_UREM $r, $a, $b"), tab.rules);
+  await tab.press("Check this rule");
+  const proved = tab.page.getByRole("row", { name: /^proved/ });
+  await shows(proved, "1 to ");
+  await tab.press("Stop the check");
+  await shows(tab.page.locator(".drawer .verdict"), "Unknown");
+  await shows(proved, "1 to ");
 });
 
 test("the rule list opens a rule's example", async () => {
@@ -46,6 +61,7 @@ test("the rule list opens a rule's example", async () => {
   await tab.press("Rule list");
   await tab.page.getByRole("searchbox").fill("overlapping_and");
   await shows(tab.page.locator(".listing"), "fn overlapping_and");
+  await shows(tab.page.locator(".rule"), "With the default options: tested for");
   await tab.press("Open its example");
   await shows(tab.title, "overlapping_and");
 });

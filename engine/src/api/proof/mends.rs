@@ -7,9 +7,9 @@ use gisel_mir::mir::{Flags, Ty};
 use super::bench::{Bench, Patch};
 use super::explorer::{Stamina, explore};
 use super::finding::Standing;
+use super::headline::headline;
 use super::specimen::{Specimen, name_of};
 use super::survey::{Subject, Survey, Trial};
-use super::table::headline;
 use super::typings::Typing;
 use super::words::{joined, type_list};
 

@@ -4,6 +4,7 @@ mod bench;
 mod drawing;
 mod explorer;
 mod finding;
+mod headline;
 mod mends;
 mod report;
 mod selection;
@@ -31,6 +32,7 @@ use gisel_mir::mir::ty::{S8, S32, S64, V2S32};
 use gisel_mir::text::{Tidied, parse_function_for};
 use gisel_passes::combine::KnownRules;
 use gisel_passes::pattern::rule::{Action, Guard, Rule};
+use headline::{headline, label};
 #[cfg(feature = "page")]
 pub use report::fenced;
 pub use report::{ProofRow, RuleCase, RuleProof, Strength};
@@ -214,8 +216,7 @@ fn require_firing(survey: &Survey, rule: &str) -> Checked<()> {
     }
     let crashes = survey.trials.iter().filter_map(|it| Some((it, it.finding.crash.as_ref()?)));
     if let Some((trial, (crash, _))) = crashes.min_by_key(|it| it.0.typing.main() != S32) {
-        let help =
-            crash.help.iter().cloned().chain([format!("the input was of {}", table::label(trial))]);
+        let help = crash.help.iter().cloned().chain([format!("the input was of {}", label(trial))]);
         return Err(vec![crash.clone().with_help(help.collect::<Vec<_>>().join("; "))]);
     }
     let types = words::type_list(survey.trials.iter().map(|it| it.typing.main()));
@@ -234,7 +235,7 @@ fn require_firing(survey: &Survey, rule: &str) -> Checked<()> {
 
 /// `request_of` is given a trial's index and its input.
 fn summary(survey: &Survey, request_of: &dyn Fn(usize, &str) -> Request) -> RuleProof {
-    let (strength, headline) = table::headline(survey);
+    let (strength, headline) = headline(survey);
     let fired = survey.trials.iter().filter(|it| it.finding.runs > 0);
     let shown = survey.smallest_wrong().or(fired.min_by_key(|it| it.typing.main() != S32));
     let case = shown.and_then(|shown| {
@@ -258,7 +259,7 @@ fn case_of(trial: &Trial, request_of: impl FnOnce(&str) -> Request) -> Option<Ru
         (Verdict::Proved, Some(_)) => Verdict::Tested { inputs: trial.finding.runs },
         _ => verdict.clone(),
     };
-    Some(RuleCase { label: table::label(trial), request: request_of(input), verdict })
+    Some(RuleCase { label: label(trial), request: request_of(input), verdict })
 }
 
 impl RuleProof {

@@ -17,6 +17,8 @@ const FLOAT_CLASSES: usize = 1 << 10;
 /// Some of a specimen's free flags, a bit for each.
 pub type FlagSet = u128;
 
+pub type OperandTest = fn(&Operand) -> bool;
+
 #[derive(Clone)]
 pub struct Specimen {
     /// The text before the function's blocks.
@@ -116,7 +118,7 @@ impl Specimen {
         self.choices.iter().fold(1, |product, it| product.saturating_mul(it.count as u64))
     }
 
-    pub fn chooses(&self, is_wanted: fn(&Operand) -> bool) -> bool {
+    pub fn chooses(&self, is_wanted: OperandTest) -> bool {
         self.choices.iter().any(|it| is_wanted(&self.function[it.inst].operands[it.position]))
     }
 

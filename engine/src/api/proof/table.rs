@@ -3,82 +3,15 @@
 use gisel_mir::mir::{Operand, Ty};
 use gisel_passes::pattern::Knowledge;
 
+use super::ProofRow;
 use super::finding::Standing;
+use super::headline::label;
 use super::sketch::Origin;
-use super::specimen::name_of;
+use super::specimen::{OperandTest, name_of};
 use super::survey::{Survey, Trial};
-use super::typings::FreeType;
 use super::words::{counted, distinct, joined, type_list};
-use super::{ProofRow, Strength};
 
-/// `proved` needs every plain typing up to this width. Wider ones are named as only tested.
-const DECISIVE_BITS: u32 = 32;
 const MORE_SKETCHES: &str = "its code asks about more kinds of input than were tried";
-
-/// The first word, and the line that starts with it.
-pub fn headline(survey: &Survey) -> (Strength, String) {
-    let mains = |is_wanted: &dyn Fn(&Trial) -> bool| {
-        distinct(survey.trials.iter().filter(|it| is_wanted(it)).map(|it| it.typing.main()))
-    };
-    let plain = |wanted| mains(&|it| !it.typing.is_mixed && it.finding.standing() == wanted);
-    let is_doubted = |it: &Trial| match it.finding.standing() {
-        Standing::Tested | Standing::Unknown => true,
-        Standing::Unreached | Standing::Crashes => !it.typing.is_mixed,
-        _ => false,
-    };
-    let (fired, doubted) = (mains(&|it| it.finding.runs > 0), mains(&is_doubted));
-    let (tested, proved): (Vec<Ty>, Vec<Ty>) =
-        fired.iter().partition(|it| doubted.contains(it) || survey.has_more_sketches);
-    let has_scalars = fired.iter().any(|it| it.is_scalar());
-    let is_decisive = |it: &Ty| (it.is_scalar() || !has_scalars) && it.bits() <= DECISIVE_BITS;
-    let crashing = plain(Standing::Crashes);
-    let is_blocking =
-        |it: &Ty| is_decisive(it) && (!crashing.contains(it) || it.bits() == DECISIVE_BITS);
-    let is_proved = !proved.is_empty() && !doubted.iter().any(is_blocking);
-
-    if let Some(trial) = survey.smallest_wrong() {
-        return (Strength::Counterexample, format!("counterexample for {}", label(trial)));
-    }
-    let unjudged = survey.trials.iter().find(|it| it.finding.standing() == Standing::Unknown);
-    if let Some(trial) = unjudged.filter(|_| !is_proved) {
-        return (Strength::Unknown, format!("unknown: {}", trial.finding.reason()));
-    }
-    let tested: Vec<_> = tested.into_iter().filter(|it| !crashing.contains(it)).collect();
-    let part = |words: &str, types: &[Ty]| {
-        (!types.is_empty()).then(|| format!("{words} {}", type_list(types.iter().copied())))
-    };
-    let stops = match part("some inputs would stop llc at", &crashing) {
-        None if survey.has(Standing::Crashes) => Some("some mixes of types would stop llc".into()),
-        stops => stops,
-    };
-    let (strength, parts) = match (is_proved, tested.is_empty()) {
-        (true, _) => (
-            Strength::Proved,
-            [part("proved for", &proved), part("only tested for", &tested), stops],
-        ),
-        (_, false) => {
-            (Strength::Tested, [part("tested for", &tested), part("proved for", &proved), stops])
-        }
-        _ => {
-            let why = format!("unknown: {}", stops.unwrap_or("it was not reached".into()));
-            (Strength::Unknown, [Some(why), part("proved for", &proved), None])
-        }
-    };
-    (strength, parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
-}
-
-/// "s8", or "s8, where %c is s2".
-pub fn label(Trial { typing, .. }: &Trial) -> String {
-    let main = typing.main();
-    let is_telling = |it: &&FreeType| {
-        it.ty != main && (it.is_integer || it.ty.element_bits() > 1) && !it.ty.holds_pointers()
-    };
-    let others = typing.free.iter().filter(is_telling);
-    match joined(others.map(|it| format!("%{} is {}", it.register, it.ty))) {
-        others if others.is_empty() => main.to_string(),
-        others => format!("{main}, where {others}"),
-    }
-}
 
 /// The worst first. A type has the standing of its worst plain typing, and mixes are counted apart.
 pub fn rows(survey: &Survey) -> Vec<ProofRow> {
@@ -160,7 +93,7 @@ pub fn scope(survey: &Survey) -> Vec<ProofRow> {
         specimens()
             .flat_map(|it| it.flags.iter().map(|flag| it.function[flag.0].opcode.to_string())),
     );
-    let kinds: [(&str, fn(&Operand) -> bool); 3] = [
+    let kinds: [(&str, OperandTest); 3] = [
         ("predicate", |it| matches!(it, Operand::Pred(_))),
         ("immediate", |it| matches!(it, Operand::Imm(_))),
         ("mask", |it| matches!(it, Operand::Mask(_))),
