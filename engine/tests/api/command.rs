@@ -99,3 +99,25 @@ fn a_link_replays_its_run() {
         gisel(&["-run-pass=legalizer", "-"], GOOD).stdout
     );
 }
+
+#[test]
+fn a_rule_is_checked_at_the_types_asked_for() {
+    let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/files/proofs/rules.td");
+    let check = |more: &[&str]| {
+        let output = gisel(&[&["check", "--rules", rules], more].concat(), "");
+        (output.status.code(), String::from_utf8(output.stdout).unwrap())
+    };
+    let (status, text) = check(&["--type=s1", "--type", "<2 x s7>", "--rule=or_of_self"]);
+    assert_eq!((status, text.lines().next()), (Some(0), Some("proved for s1, <2 x s7>")));
+
+    let (status, text) = check(&["--type=s8"]);
+    assert_eq!(status, Some(3));
+    assert!(text.starts_with("product_to_shift: counterexample for s8\n"), "{text}");
+    assert!(text.contains("drop nsw") && text.contains("\nor_of_self: proved for s8\n"), "{text}");
+
+    let (_, text) =
+        check(&["--type=s8", "--rule=product_to_shift", "--markdown", "--base=http://a/"]);
+    assert!(text.contains("| wrong | `s8` |"), "{text}");
+    let link = text.split_once("(<http://a/").unwrap().1.trim_end_matches(">)\n");
+    assert_eq!(gisel(&["replay", "--check", link], "").status.code(), Some(3));
+}
