@@ -6,7 +6,7 @@ use gisel_mir::num::Int;
 use smallvec::smallvec;
 
 use super::{Bits, Slice};
-use crate::semantics::machine::Machine;
+use crate::semantics::machine::{Machine, Side};
 use crate::semantics::term::Term;
 use crate::semantics::value::Lane;
 
@@ -103,8 +103,10 @@ impl<'t> Machine<'t> {
                 self.promise(slice, Flags::NUSW | Flags::INBOUNDS, || {
                     overflows(Add, a, offset, false) ^ offset.sign()
                 });
-                // No object lies in both halves of the address space.
-                self.promise(slice, Flags::INBOUNDS, || a.sign() ^ (a + offset).sign());
+                if self.side == Side::Old && slice.operation.flags.contains(Flags::INBOUNDS) {
+                    let changes_half = self.world.placed(a.sign() ^ (a + offset).sign());
+                    self.doubt_if(changes_half, "the step may rely on how large an object can be");
+                }
                 match width {
                     64 => self.world.offset_pointer(a, offset),
                     _ => a + offset,

@@ -169,7 +169,6 @@ fn broken_promise(flag: Flags) -> &'static str {
         Flags::SAMESIGN => "samesign does not hold",
         Flags::NNAN => "nnan does not hold",
         Flags::NINF => "ninf does not hold",
-        Flags::INBOUNDS => "inbounds does not hold",
         _ => "nusw does not hold",
     }
 }
