@@ -60,7 +60,7 @@ fn weakest_verdict(rule: &str, source: &str) -> Result<Strength, String> {
     let mut request = Request::new("", Options::default());
     request.options.rule_flags = RuleFlags::Explicit;
     request.rules = source.into();
-    let proof = gisel::prove_rule(&request, rule, &["s32", "s64", "<2 x s32>"], |_| {});
+    let proof = gisel::prove_rule(&request, rule, &["s32", "s64", "<4 x s16>"], |_| {});
     Ok(proof.map_err(|errors| errors[0].message.clone())?.strength)
 }
 

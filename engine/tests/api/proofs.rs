@@ -201,6 +201,12 @@ fn progress_never_claims_a_proof() {
 }
 
 #[test]
+fn a_name_stays_text_in_the_report() {
+    let proof = prove(&request("(G_OR $r, $x, $x)", "", KEEP_X), &["s8"]);
+    assert!(proof.markdown("a`\n# b", "").starts_with("`` a` # b ``: `proved for s8`\n"));
+}
+
+#[test]
 fn a_bad_type_is_named() {
     let rule = request("(G_OR $r, $x, $x)", "", KEEP_X);
     for text in ["s0", "32", "<vscale x 2 x s8>", "s8)\n"] {

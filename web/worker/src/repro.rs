@@ -162,3 +162,11 @@ fn unified(rows: &[Row]) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_cannot_close_its_fence() {
+        assert_eq!(super::fenced("yaml", "a\n```\nb\n"), "````yaml\na\n```\nb\n````");
+    }
+}

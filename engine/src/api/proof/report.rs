@@ -120,10 +120,3 @@ pub fn fenced(language: &str, text: &str) -> String {
     let fence = ticks(text, 3);
     format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
-
-#[cfg(test)]
-#[test]
-fn text_cannot_close_its_quotes() {
-    assert_eq!(fenced("yaml", "a\n```\nb\n"), "````yaml\na\n```\nb\n````");
-    assert_eq!(quoted("a`\nb"), "`` a` b ``");
-}

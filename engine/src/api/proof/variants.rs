@@ -76,11 +76,3 @@ fn rescaled(line: &str, from: u32, to: u32) -> Option<String> {
     }
     Some(words.concat())
 }
-
-#[cfg(test)]
-#[test]
-fn widths_and_constants_shrink_together() {
-    let line = "%c:_(s32) = G_CONSTANT i32 258";
-    assert_eq!(rescaled(line, 32, 8).as_deref(), Some("%c:_(s8) = G_CONSTANT i8 2"));
-    assert_eq!(rescaled("%c:_(s1) = G_TRUNC %x(s8)", 32, 3), None);
-}

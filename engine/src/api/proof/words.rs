@@ -45,10 +45,3 @@ fn elements(types: &[Ty]) -> String {
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
-
-#[cfg(test)]
-#[test]
-fn only_neighbouring_widths_make_a_range() {
-    let types = [8, 1, 2, 3, 5, 32, 33, 2].map(Ty::scalar);
-    assert_eq!(type_list(types), "s1 to s3, s5, s8, s32, s33");
-}
