@@ -14,8 +14,10 @@ addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds()));
 
 addEventListener("fetch", (event) => {
   const address = event.request.url.replace(/[?#].*/, "").replace(/index\.html$/, "");
-  if (address === registration.scope) event.respondWith(newestPage(event.request));
-  else if (address.startsWith(`${registration.scope}${BUILD.folder}/`)) {
+  if (address === registration.scope) {
+    event.respondWith(newestPage(event.request));
+    event.waitUntil(keepBuildAgain());
+  } else if (address.startsWith(`${registration.scope}${BUILD.folder}/`)) {
     event.respondWith(kept(address).then((file) => file ?? fetch(event.request)));
   }
 });
@@ -27,6 +29,11 @@ async function keepBuild() {
   const cache = await caches.open(CACHE);
   await cache.addAll(BUILD.files.map((file) => `${BUILD.folder}/${file}`));
   await cache.put("./", page);
+}
+
+/** A browser may empty the cache and leave this worker, as WebKit does in a private window. */
+async function keepBuildAgain() {
+  if (!(await kept("./"))) await keepBuild().catch(() => {});
 }
 
 async function dropOtherBuilds() {

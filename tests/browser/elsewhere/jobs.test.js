@@ -12,6 +12,11 @@ const [INPUT, RULES] = ["Input", "Rules"].map((name) => `.cm-content[aria-label=
 const [TITLE, SHEET] = [".detail .heading", ".sheet textarea"];
 const { SCREENSHOTS } = process.env;
 
+/** Runs in the page. */
+async function emptyCaches() {
+  for (const name of await caches.keys()) await caches.delete(name);
+}
+
 for (const { name, skip, start } of BROWSERS) {
   describe(name, { skip, timeout: 600_000 }, () => {
     /** @type {import("./drivers.js").Tab} */
@@ -108,9 +113,13 @@ for (const { name, skip, start } of BROWSERS) {
       await tab.shows(TITLE, /The input/);
     });
 
-    test("offline", async () => {
+    test("offline, even after the browser has emptied the cache once", async () => {
+      // WebKit may have done this itself while the blog was on show.
+      await tab.open(`${url}offline.js`);
+      await tab.driver.executeScript(emptyCaches);
       await tab.open(url);
-      const isKept = async () => !!(await navigator.serviceWorker.getRegistration())?.active;
+      const isKept = async () =>
+        !!navigator.serviceWorker.controller && !!(await caches.match("./"));
       await until(() => tab.driver.executeScript(isKept), "the site is not kept");
       isHostDown = true;
       await tab.open(`${url}#lesson/legality-chains/3`);
