@@ -3,7 +3,7 @@
 #[path = "build/marked.rs"]
 mod marked;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 use std::path::PathBuf;
 
@@ -50,16 +50,25 @@ fn write_array(code: &mut String, name: &str, ty: &str, items: &[String]) {
 }
 
 fn write_classes(code: &mut String, lines: &[&str], banks: &[&str], ids: &Ids) {
-    let (mut rows, mut nesting) = (Vec::new(), Vec::new());
-    for (id, line) in lines.iter().enumerate() {
-        let [own, subclasses] = fields(line, ':');
+    // A class comes before its subclasses, so theirs are known when the walk back reaches it.
+    let mut within = vec![BTreeSet::new(); lines.len()];
+    for (id, line) in lines.iter().enumerate().rev() {
+        let [_, direct] = fields(line, ':');
+        let inner = words(direct).into_iter().flat_map(|name| &within[ids[name]]);
+        within[id] = inner.copied().chain([id]).collect();
+    }
+    let (mut rows, mut subclasses) = (Vec::new(), Vec::new());
+    for (line, within) in lines.iter().zip(within) {
+        let [own, _] = fields(line, ':');
         let [name, bits, bank] = fields(own.trim(), ' ');
-        let bank = banks.iter().position(|it| *it == bank);
-        rows.push(format!("ClassRow {{ name: {name:?}, bits: {bits}, bank: {bank:?} }}"));
-        nesting.extend(words(subclasses).iter().map(|it| format!("({id}, {})", ids[it])));
+        let (bank, first) = (banks.iter().position(|it| *it == bank), subclasses.len());
+        rows.push(format!(
+            "ClassRow {{ name: {name:?}, bits: {bits}, bank: {bank:?}, first_subclass: {first} }}"
+        ));
+        subclasses.extend(within.iter().map(usize::to_string));
     }
     write_array(code, "CLASSES", "ClassRow", &rows);
-    write_array(code, "NESTING", "(u16, u16)", &nesting);
+    write_array(code, "SUBCLASSES", "u16", &subclasses);
 }
 
 fn write_forms<'a>(code: &mut String, lines: impl Iterator<Item = &'a str>, ids: &Ids) {

@@ -96,14 +96,13 @@ fn report(request: &Request, tracing: bool) -> Report {
         let steps = outcome.and_then(step_reports);
         (text, found, steps.map(|steps| FunctionSteps { name: names[index].to_string(), steps }))
     };
-    let results = parallel::map(names.len(), request.input.len(), run_one);
     let mut output = String::with_capacity(request.input.len());
     session.print_module(&mut output);
-    for (text, found, steps) in results {
+    parallel::in_order(names.len(), request.input.len(), run_one, |(text, found, steps)| {
         output += &text;
         report.diagnostics.extend(found);
         report.functions.extend(steps);
-    }
+    });
     if !report.diagnostics.iter().any(Diagnostic::is_error) {
         report.diagnostics.extend(session.notes_on_ir());
         report.output = Some(output);

@@ -130,7 +130,8 @@ impl Span {
     pub fn line_and_column(self, text: &str) -> (usize, usize) {
         let before = &text[..text.floor_char_boundary(self.start as usize)];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        let earlier_lines = memchr::memchr_iter(b'\n', before.as_bytes()).count();
+        (earlier_lines + 1, before[line_start..].chars().count() + 1)
     }
 }
 

@@ -18,8 +18,10 @@ use crate::target::{Banks, Mapping, Wish};
 
 pub fn run(Job { editor, target, .. }: Job) -> Result<(), Diagnostic> {
     let banks = target.banks();
+    let mut insts = Vec::new();
     for block in reverse_post_order(editor) {
-        for id in editor.insts_in(block).collect::<Vec<_>>() {
+        insts.extend(editor.insts_in(block));
+        for id in insts.drain(..) {
             if editor.contains(id) && !is_settled(editor, id) {
                 let mapping = mapping(editor, banks, id).ok_or_else(|| fail(editor, id))?;
                 apply(editor, banks, id, &mapping);
@@ -70,8 +72,10 @@ fn apply(e: &mut Editor, banks: &dyn Banks, id: InstId, mapping: &Mapping) {
     });
     // Debug information must cost no copy.
     let is_content = |from: Bank, it: &Move| from == it.wish.bank || e[id].has(Traits::DEBUG);
-    let moves: SmallVec<[Move; 4]> =
-        wishes.filter(|it| !it.from.is_some_and(|from| is_content(from, it))).collect();
+    let mut moves = SmallVec::<[Move; 2]>::new();
+    wishes
+        .filter(|it| !it.from.is_some_and(|from| is_content(from, it)))
+        .for_each(|it| moves.push(it));
     e.begin_step(StepKind::Bank, Some(id), |e| title(e, id, mapping));
     explain(e, id, &moves);
     for &Move { position, reg, from, wish } in &moves {
@@ -102,7 +106,7 @@ fn copy_across(e: &mut Editor, id: InstId, position: usize, new: Reg) {
     } else {
         e.copy(new, old);
     }
-    e.change_quietly(id, |inst| inst.set_reg(position, new));
+    e.set_reg_quietly(id, position, new);
 }
 
 /// `G_FADD in fpr`, by the bank of its first value.

@@ -8,7 +8,8 @@ use gisel_mir::edit::Editor;
 use gisel_mir::mir::{BlockId, Function, InstId, Opcode, Operand, Position, Reg, Traits};
 use gisel_mir::target_opcode;
 use gisel_mir::trace::StepKind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use crate::pass::Job;
 
@@ -76,7 +77,7 @@ impl Localizer<'_> {
         inst.set_reg(0, repeat);
         self.to_sink.push(e.at(id).move_to(at).insert(inst));
         for &(user, position) in uses {
-            e.change_quietly(user, |inst| inst.set_reg(position, repeat));
+            e.set_reg_quietly(user, position, repeat);
         }
         e.drain_events();
     }
@@ -140,11 +141,12 @@ fn movable_uses(function: &Function, reg: Reg, entry: BlockId) -> Vec<(Use, Bloc
 }
 
 /// In the order in which the blocks first turn up.
-fn by_block(uses: Vec<(Use, BlockId)>) -> Vec<(BlockId, Vec<Use>)> {
-    let (mut groups, mut places) = (Vec::new(), FxHashMap::default());
+fn by_block(uses: Vec<(Use, BlockId)>) -> Vec<(BlockId, SmallVec<[Use; 2]>)> {
+    let mut groups = Vec::with_capacity(uses.len());
+    let mut places = FxHashMap::with_capacity_and_hasher(uses.len(), FxBuildHasher);
     for (operand, block) in uses {
         let place = *places.entry(block).or_insert_with(|| {
-            groups.push((block, Vec::new()));
+            groups.push((block, SmallVec::new()));
             groups.len() - 1
         });
         groups[place].1.push(operand);

@@ -21,6 +21,8 @@ pub struct Entry {
     pub helpers: &'static [Span],
     /// Every opcode that its root may have, and perhaps more.
     pub roots: &'static [&'static str],
+    /// Opcodes that every match of it has, and perhaps not all of them.
+    pub needs: &'static [&'static str],
     /// The Rust function, if the rule is a `RustRuleOn` and no more.
     pub plain_hook: Option<&'static str>,
     pub marks: Marks,
@@ -74,11 +76,11 @@ fn as_rust(path: &str) -> String {
         panic!("{path}:{line}:{column}: {}", error.message)
     });
     let mut entries = String::new();
-    for Found { name, span, helpers, roots, plain_hook, marks } in rules {
+    for Found { name, span, helpers, roots, needs, plain_hook, marks, .. } in rules {
         _ = writeln!(
             entries,
             "Entry {{ name: {name:?}, span: {span:?}, helpers: &{helpers:?}, roots: &{roots:?}, \
-             plain_hook: {plain_hook:?}, marks: {marks:?} }},"
+             needs: &{needs:?}, plain_hook: {plain_hook:?}, marks: {marks:?} }},"
         );
     }
     let text = format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?}))"#);

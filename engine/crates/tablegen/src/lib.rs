@@ -2,6 +2,7 @@
 
 pub mod index;
 mod lexer;
+mod needs;
 mod parser;
 mod survey;
 pub mod syntax;

@@ -3,6 +3,7 @@
 use gisel_base::diag::Span;
 
 use crate::index::Marks;
+use crate::needs::needs;
 use crate::syntax::{Body, Call, Expr, ExprKind, Item, Named, Statement};
 use crate::{Result, error, parse};
 
@@ -11,8 +12,10 @@ use crate::{Result, error, parse};
 pub struct Found<'t> {
     pub name: &'t str,
     pub span: Span,
+    pub parameters: Vec<&'t str>,
     pub helpers: Vec<Span>,
     pub roots: Vec<&'t str>,
+    pub needs: Vec<&'t str>,
     pub plain_hook: Option<&'t str>,
     pub marks: Marks,
 }
@@ -28,7 +31,13 @@ pub fn survey(text: &str) -> Result<Vec<Found<'_>>> {
             _ => return Err(error(span, "a built-in file has only classes and named records")),
         };
         let (plain_hook, marks) = (plain_hook(name, body), marks(body));
-        let mut found = Found { name, span, plain_hook, marks, ..Found::default() };
+        let needs = needs(body, &helpers);
+        let mut found = Found { name, span, needs, plain_hook, marks, ..Found::default() };
+        if let Statement::Class(class) = &statement {
+            found.parameters = class.parameters.iter().map(|it| it.name).collect();
+        } else {
+            found.needs.retain(|word| word.starts_with("G_"));
+        }
         Walk { found: &mut found, known: &helpers }.body(body);
         if is_helper { &mut helpers } else { &mut rules }.push(found);
     }

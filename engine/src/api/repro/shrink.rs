@@ -54,7 +54,9 @@ pub fn flattened(function: &Function) -> Function {
     flat.insts().collect::<Vec<_>>().into_iter().for_each(|id| flat.detach(id));
     let exit = flat.push_inst(Inst::target(target_opcode!(RET_ReallyLR), []));
     order.into_iter().chain([exit]).for_each(|id| flat.attach(id, Position { block, next: None }));
-    flat.block_order_mut().truncate(1);
+    for block in flat.blocks().to_vec().into_iter().skip(1) {
+        flat.block_order_mut().remove(block);
+    }
     flat.block_mut(block).successors.clear();
     flat
 }

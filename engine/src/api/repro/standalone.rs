@@ -68,6 +68,6 @@ fn forget_module(function: &mut Function) {
                     (memory.align(), 0, Pointee::Unknown);
             }
         }
-        if inst.has(Traits::DEBUG) { function.detach(id) } else { _ = function.overwrite(id, inst) }
+        if inst.has(Traits::DEBUG) { function.detach(id) } else { function.overwrite(id, inst) }
     }
 }

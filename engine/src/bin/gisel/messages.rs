@@ -37,7 +37,8 @@ pub fn show(diagnostics: &[Diagnostic], request: &Request, names: &Names) -> Res
     // Warnings give way to errors when there is no room for both.
     let is_crowded = diagnostics.len() > MOST_SHOWN && first_error.is_some();
     let shown = diagnostics.iter().filter(|it| it.is_error() || !is_crowded).take(MOST_SHOWN);
-    let count = shown.map(|diagnostic| show_one(diagnostic, request, names)).count();
+    let mut lines = Lines::default();
+    let count = shown.map(|diagnostic| show_one(diagnostic, request, names, &mut lines)).count();
     if count < diagnostics.len() {
         note(&format!("{} more messages are not shown", diagnostics.len() - count));
     }
@@ -48,7 +49,29 @@ pub fn show(diagnostics: &[Diagnostic], request: &Request, names: &Names) -> Res
     }
 }
 
-fn show_one(diagnostic: &Diagnostic, request: &Request, names: &Names) {
+/// The start of a line of the input, and how many come before it. Messages mostly come in order,
+/// so counting on from the last one reads a large file once.
+#[derive(Default)]
+struct Lines {
+    offset: usize,
+    count: usize,
+}
+
+impl Lines {
+    fn place_of(&mut self, span: Span, input: &str) -> (usize, usize) {
+        let start = input.floor_char_boundary(span.range().start);
+        if start < self.offset {
+            *self = Self::default();
+        }
+        let distance = start - self.offset;
+        let (line, column) = Span::new(distance, distance).line_and_column(&input[self.offset..]);
+        self.offset = input[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        self.count += line - 1;
+        (self.count + 1, column)
+    }
+}
+
+fn show_one(diagnostic: &Diagnostic, request: &Request, names: &Names, lines: &mut Lines) {
     let mut span = diagnostic.span;
     let (name, text) = match diagnostic.source {
         Source::Input => {
@@ -69,7 +92,10 @@ fn show_one(diagnostic: &Diagnostic, request: &Request, names: &Names) {
         Severity::Error => "error",
     };
     let (place, excerpt) = span.map_or((name.to_owned(), String::new()), |span| {
-        let (line, column) = span.line_and_column(text);
+        let (line, column) = match diagnostic.source {
+            Source::Input => lines.place_of(span, text),
+            _ => span.line_and_column(text),
+        };
         (format!("{name}:{line}:{column}"), excerpt(text, span))
     });
     emit(&place, severity, &diagnostic.message, &excerpt, diagnostic.help.as_deref());

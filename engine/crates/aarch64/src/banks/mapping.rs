@@ -96,7 +96,7 @@ impl Mapper<'_> {
                 _ => by_type(ty),
             })
         };
-        self.mapping = self.inst.operands.iter().map(wish).collect();
+        self.mapping.extend(self.inst.operands.iter().map(wish));
     }
 
     fn by_neighbours(&mut self) {
@@ -143,7 +143,7 @@ impl Mapper<'_> {
                     false => Wish::new(FPR, "{} reads a value that only a vector register holds"),
                 });
             }
-            opcode if opcode.name().starts_with("G_VECREDUCE") => self.set_all(RESULT),
+            opcode if opcode.is_reduction() => self.set_all(RESULT),
             _ => {}
         }
     }

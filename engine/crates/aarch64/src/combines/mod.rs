@@ -103,6 +103,10 @@ mod tests {
             let (name, whole) = (alone.name(), alone.read_again().rules.pop().unwrap());
             assert!(roots(&alone.entry().unwrap().rule) == roots(&whole), "{name}");
             assert!(roots(&whole).iter().all(|it| alone.may_be_rooted_in(it.0)), "{name}");
+            for pattern in &whole.alternatives {
+                let has = |opcode| pattern.nodes.iter().any(|node| node.opcode == opcode);
+                assert!(alone.needs().all(has), "{name}");
+            }
         }
     }
 

@@ -30,6 +30,7 @@ macro_rules! themes {
         &[$(Theme {
             name: stringify!($name),
             text: include_str!(concat!("patterns/", stringify!($name), ".td")),
+            packed: include_bytes!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".packed")),
             roots: &[$($root),*],
             is_for_vectors: themes!($registers),
         }),*]
@@ -181,6 +182,10 @@ fn lacks(f: &Function, inst: &Inst) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
+    use std::iter::repeat;
+
+    use gisel_passes::select::Rule;
+    use gisel_passes::select::pattern::Pattern;
 
     use super::*;
 
@@ -195,5 +200,24 @@ mod tests {
             |theme: &(usize, &Theme)| std::panic::catch_unwind(|| is_right(theme)).is_err();
         let wrong: Vec<_> = library().themes().filter(is_wrong).map(|it| it.1.name).collect();
         assert_eq!(wrong, [""; 0]);
+    }
+
+    /// `rules` compiles a theme's text, whether or not the build has packed it.
+    #[test]
+    fn unpacked_patterns_are_those_of_the_text() {
+        let on = |rules: &[Rule], root| -> Vec<String> {
+            let patterns = rules.iter().flat_map(|rule| rule.patterns.iter().zip(repeat(rule)));
+            let rooted = patterns.filter(|(pattern, _)| pattern.operation().opcode == root);
+            let show = |(pattern, rule): (&Pattern, &Rule)| {
+                format!("{} at {:?}: {pattern:?}", rule.name, rule.span)
+            };
+            rooted.map(show).collect()
+        };
+        for (index, theme) in library().themes() {
+            for &root in theme.roots {
+                let compiled = on(library().rules(index), root);
+                assert_eq!(on(library().rules_on(index, root), root), compiled);
+            }
+        }
     }
 }

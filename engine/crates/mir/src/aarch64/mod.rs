@@ -14,6 +14,8 @@ pub struct ClassRow {
     pub name: &'static str,
     pub bits: u16,
     pub bank: Option<u8>,
+    /// An index into `SUBCLASSES`. Its own end where the next row's begin.
+    pub first_subclass: u32,
 }
 
 /// What many instructions have in common: all but their name.

@@ -1,5 +1,7 @@
 //! Orders of blocks, and dominance.
 
+use smallvec::SmallVec;
+
 use crate::mir::{BlockId, Function, InstId};
 
 /// Blocks and the edges between them, be they those of MIR or of IR.
@@ -71,7 +73,20 @@ impl Dominators {
     pub fn of(graph: &impl Graph) -> Self {
         let mut order = post_order_of(graph);
         order.reverse();
-        let parents = immediate_dominators(graph, &order);
+        let mut search = Search::new(graph, &order);
+        search.refine();
+        // The first round has left out only the edges that lead back. Where each of those leads
+        // to a dominator, as in all structured code, they change nothing. Another round would
+        // climb from each loop's end to its header, which is quadratic in their nesting.
+        let tree = Self::from_parents(graph, &order, &search.parents);
+        if search.edges_back().all(|(from, to)| tree.block_dominates(order[to], order[from])) {
+            return tree;
+        }
+        while search.refine() {}
+        Self::from_parents(graph, &order, &search.parents)
+    }
+
+    fn from_parents(graph: &impl Graph, order: &[BlockId], parents: &[usize]) -> Self {
         let mut sizes = vec![1; order.len()];
         for rank in (1..order.len()).rev() {
             sizes[parents[rank]] += sizes[rank];
@@ -114,21 +129,37 @@ impl Dominators {
 }
 
 /// Cooper, Harvey and Kennedy's iteration, on ranks in reverse post-order.
-fn immediate_dominators(graph: &impl Graph, order: &[BlockId]) -> Vec<usize> {
-    const UNKNOWN: usize = usize::MAX;
-    let mut ranks = vec![UNKNOWN; graph.block_capacity()];
-    order.iter().enumerate().for_each(|(rank, block)| ranks[block.index()] = rank);
-    let mut parents: Vec<_> =
-        (0..order.len()).map(|it| if it == 0 { 0 } else { UNKNOWN }).collect();
-    let mut predecessors = vec![Vec::new(); order.len()];
-    for (rank, &block) in order.iter().enumerate() {
-        graph.successors(block).for_each(|it| predecessors[ranks[it.index()]].push(rank));
+struct Search {
+    predecessors: Vec<SmallVec<[usize; 2]>>,
+    /// The immediate dominators, as far as they are known.
+    parents: Vec<usize>,
+}
+
+const UNKNOWN: usize = usize::MAX;
+
+impl Search {
+    fn new(graph: &impl Graph, order: &[BlockId]) -> Self {
+        let mut ranks = vec![UNKNOWN; graph.block_capacity()];
+        order.iter().enumerate().for_each(|(rank, block)| ranks[block.index()] = rank);
+        let mut predecessors = vec![SmallVec::new(); order.len()];
+        for (rank, &block) in order.iter().enumerate() {
+            graph.successors(block).for_each(|it| predecessors[ranks[it.index()]].push(rank));
+        }
+        let parents = (0..order.len()).map(|it| if it == 0 { 0 } else { UNKNOWN }).collect();
+        Self { predecessors, parents }
     }
-    let mut is_settled = false;
-    while !std::mem::replace(&mut is_settled, true) {
-        for rank in 1..order.len() {
+
+    fn edges_back(&self) -> impl Iterator<Item = (usize, usize)> {
+        let into = |to: usize| self.predecessors[to].iter().map(move |&from| (from, to));
+        (0..self.parents.len()).flat_map(into).filter(|(from, to)| from > to)
+    }
+
+    /// One round. Returns whether it changed anything.
+    fn refine(&mut self) -> bool {
+        let (parents, mut has_changed) = (&mut self.parents, false);
+        for rank in 1..parents.len() {
             // Latest first, so that a block with many predecessors climbs the tree only once.
-            let sources = predecessors[rank].iter().rev().copied();
+            let sources = self.predecessors[rank].iter().rev().copied();
             let known = sources.filter(|&it| parents[it] != UNKNOWN);
             let common = known.reduce(|mut a, mut b| {
                 while a != b {
@@ -137,11 +168,11 @@ fn immediate_dominators(graph: &impl Graph, order: &[BlockId]) -> Vec<usize> {
                 a
             });
             if let Some(common) = common.filter(|&common| common != parents[rank]) {
-                (parents[rank], is_settled) = (common, false);
+                (parents[rank], has_changed) = (common, true);
             }
         }
+        has_changed
     }
-    parents
 }
 
 #[cfg(test)]
@@ -163,5 +194,14 @@ mod tests {
         let found: [Vec<u32>; 2] = [above(3), above(5)];
         assert_eq!(found, [vec![0, 1, 3], vec![0, 1, 4, 5]]);
         assert_eq!(above(6).len(), 7);
+    }
+
+    #[test]
+    fn a_loop_with_two_ways_in() {
+        let edges = ["%bb.1, %bb.3", "%bb.2", "%bb.3", "%bb.2"];
+        let block = |(number, to)| format!("bb.{number}:\n successors: {to}\n");
+        let text: String = edges.iter().enumerate().map(block).collect();
+        let dominators = Dominators::new(&parse_function(&text).unwrap());
+        assert_eq!([1, 2, 3].map(|it| dominators.parent(BlockId(it))), [Some(BlockId(0)); 3]);
     }
 }

@@ -1,7 +1,7 @@
 //! Physical registers that are read before anything has set them, which llc's verifier refuses.
 
 use crate::diag::Diagnostic;
-use crate::mir::{Function, Inst, Marks, Operand, Reg, RegName, Traits};
+use crate::mir::{Function, Inst, Marks, Operand, Reg, Traits};
 
 /// A set of general and vector registers, whatever part of each is meant. Those from `$x16` on are
 /// left out, since a system may reserve them.
@@ -16,7 +16,9 @@ pub fn first_unset_read(function: &Function) -> Option<Diagnostic> {
         let live_ins = function.block(block).live_ins.iter();
         let mut set = live_ins.fold(0, |set, (reg, _)| set | units(function, *reg));
         let insts = function.insts_in(block).map(|id| &function[id]);
-        for inst in insts.filter(|inst| !inst.has(Traits::DEBUG)) {
+        let is_physical = |it: &Operand| it.as_reg().is_some_and(|reg| !function.is_virtual(reg));
+        let physical = insts.filter(|inst| inst.operands.iter().any(is_physical));
+        for inst in physical.filter(|inst| !inst.has(Traits::DEBUG)) {
             let is_unset = |reg: &Reg| {
                 let wanted = units(function, *reg);
                 wanted != 0 && wanted & set == 0
@@ -43,7 +45,10 @@ fn reads(inst: &Inst) -> impl Iterator<Item = Reg> {
 }
 
 fn units(function: &Function, reg: Reg) -> Units {
-    let RegName::Physical(name) = &function.reg(reg).name else { return 0 };
+    function.physical_name(reg).map_or(0, units_of)
+}
+
+fn units_of(name: &str) -> Units {
     let unit = |part: &str| {
         let (kind, number) = part.split_at_checked(1)?;
         match (kind, number.parse::<u32>().ok()?) {

@@ -4,9 +4,11 @@
 //! changed ones wait on a list until the next look-up.
 
 use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Dst, Worklist};
 use crate::config::CseFlags;
@@ -41,10 +43,21 @@ impl CseScope {
 pub struct Table {
     pub scope: CseScope,
     flags_matter: bool,
-    entries: HashTable<(InstId, u64)>,
+    entries: HashTable<(InstId, Digest)>,
     /// The hash under which each instruction was entered.
-    hashes: Vec<Option<u64>>,
+    hashes: Vec<Option<Digest>>,
     waiting: Worklist,
+}
+
+/// The hash of a key, kept short.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Digest(NonZeroU32);
+
+impl Digest {
+    /// The table reads both the top bits and the bottom ones.
+    fn spread(self) -> u64 {
+        u64::from(self.0.get()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
 }
 
 /// An instruction that may or may not exist yet.
@@ -62,7 +75,10 @@ impl Table {
         if scope != self.scope {
             *self = Self { scope, flags_matter: policy == CseFlags::Separate, ..Self::default() };
             if scope != CseScope::Off {
-                function.insts().for_each(|inst| self.enter(function, inst));
+                self.entries = HashTable::with_capacity(function.regs().len() / 2);
+                self.hashes = vec![None; function.inst_capacity()];
+                let shared = function.insts().filter(|&inst| scope.covers(function[inst].opcode));
+                shared.for_each(|inst| self.enter(function, inst));
             }
         }
     }
@@ -82,7 +98,7 @@ impl Table {
     pub fn forget(&mut self, inst: InstId) {
         self.waiting.remove(inst);
         if let Some(hash) = self.hashes.get_mut(inst.index()).and_then(Option::take)
-            && let Ok(entry) = self.entries.find_entry(hash, |entry| entry.0 == inst)
+            && let Ok(entry) = self.entries.find_entry(hash.spread(), |entry| entry.0 == inst)
         {
             entry.remove();
         }
@@ -101,22 +117,25 @@ impl Table {
         let Some(block) = function.block_of(id).filter(|_| self.scope.covers(inst.opcode)) else {
             return;
         };
-        let results: smallvec::SmallVec<[Dst; 2]> = inst.results().map(Dst::Reg).collect();
+        let results: SmallVec<[Dst; 2]> = match inst.result_count() {
+            1 => smallvec![Dst::Reg(inst.result())],
+            _ => inst.results().map(Dst::Reg).collect(),
+        };
         let operands = &inst.operands[results.len()..];
         let key =
             Key { block, opcode: inst.opcode, flags: inst.flags, results: &results, operands };
         let hash = self.hash(function, &key);
         if self.find_hashed(function, &key, hash).is_none() {
-            self.entries.insert_unique(hash, (id, hash), |entry| entry.1);
+            self.entries.insert_unique(hash.spread(), (id, hash), |entry| entry.1.spread());
             if self.hashes.len() <= id.index() {
-                self.hashes.resize(id.index() + 1, None);
+                self.hashes.resize(2 * id.index() + 1, None);
             }
             self.hashes[id.index()] = Some(hash);
         }
     }
 
-    fn find_hashed(&self, function: &Function, key: &Key, hash: u64) -> Option<InstId> {
-        let matches = |&(id, entered): &(InstId, u64)| {
+    fn find_hashed(&self, function: &Function, key: &Key, hash: Digest) -> Option<InstId> {
+        let matches = |&(id, entered): &(InstId, Digest)| {
             let (inst, count) = (&function[id], key.results.len());
             let is_wanted = |(reg, &wanted): (Reg, &Dst)| {
                 let (found, wanted) = (shape(function, reg.into()), shape(function, wanted));
@@ -131,23 +150,22 @@ impl Table {
                 && inst.operands.len() == count + key.operands.len()
                 && inst.operands[count..].iter().zip(key.operands).all(|(a, b)| same_value(a, b))
         };
-        self.entries.find(hash, matches).map(|entry| entry.0)
+        self.entries.find(hash.spread(), matches).map(|entry| entry.0)
     }
 
-    fn hash(&self, function: &Function, key: &Key) -> u64 {
+    fn hash(&self, function: &Function, key: &Key) -> Digest {
         let mut hasher = FxHasher::default();
         (key.block, key.opcode).hash(&mut hasher);
         for &result in key.results {
             shape(function, result).0.bits().hash(&mut hasher);
         }
         for operand in key.operands {
-            match operand.as_reg() {
-                Some(reg) => reg.hash(&mut hasher),
-                None => operand.hash(&mut hasher),
+            match operand {
+                Operand::Reg(reg, _) => reg.hash(&mut hasher),
+                _ => operand.hash(&mut hasher),
             }
         }
-        // The table reads the top bits, which a 32-bit target's hasher leaves empty.
-        hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        Digest(NonZeroU32::new(hasher.finish() as u32).unwrap_or(NonZeroU32::MIN))
     }
 }
 

@@ -25,9 +25,11 @@ impl Editor {
                 _ => continue,
             };
             if expression.is_some() == widths.is_some() {
-                self.change_quietly(user, |inst| {
-                    substitute(inst, result, source);
-                    expression.into_iter().for_each(|it| inst.operands[3] = Operand::Verbatim(it));
+                self.change_by(user, |function| {
+                    substitute(function, user, result, source);
+                    if let Some(expression) = expression {
+                        function.modify(user, |it| it.operands[3] = Operand::Verbatim(expression));
+                    }
                 });
             }
         }

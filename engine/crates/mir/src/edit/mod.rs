@@ -108,7 +108,10 @@ impl Editor {
     pub fn at(&mut self, inst: InstId) -> &mut Self {
         self.debug_location = self[inst].debug_location.clone();
         let is_inherited = |it: &&Name| it.starts_with("pcsections") || it.starts_with("mmra");
-        self.inherited = self[inst].annotations().iter().filter(is_inherited).cloned().collect();
+        self.inherited.clear();
+        for clause in self.function[inst].annotations().iter().filter(is_inherited) {
+            self.inherited.push(clause.clone());
+        }
         self.move_to(self.before(inst))
     }
 
@@ -210,19 +213,24 @@ impl Editor {
     /// Changes an instruction without an event, for a change in stages that ends with
     /// [`Self::touch`], and where LLVM tells no observer.
     pub fn change_quietly(&mut self, id: InstId, change: impl FnOnce(&mut Inst)) {
-        let mut inst = self[id].clone();
-        change(&mut inst);
-        self.overwrite(id, inst);
+        if !self.contains(id) {
+            return change(&mut self[id].clone());
+        }
+        self.change_by(id, |function| function.modify(id, change));
     }
 
-    fn overwrite(&mut self, id: InstId, inst: Inst) {
+    /// The same for one register.
+    pub fn set_reg_quietly(&mut self, id: InstId, position: usize, reg: Reg) {
         if self.contains(id) {
-            let before = self.function.overwrite(id, inst);
-            self.record(|it| Edit::Change {
-                id,
-                before: Box::new(before),
-                after: Box::new(it[id].clone()),
-            });
+            self.change_by(id, |function| function.set_reg(id, position, reg));
+        }
+    }
+
+    fn change_by(&mut self, id: InstId, change: impl FnOnce(&mut Function)) {
+        let before = self.is_tracing().then(|| Box::new(self[id].clone()));
+        change(&mut self.function);
+        if let Some(before) = before {
+            self.record(|it| Edit::Change { id, before, after: Box::new(it[id].clone()) });
         }
     }
 
@@ -260,7 +268,9 @@ impl Editor {
         let users: SmallVec<[InstId; 4]> = self.users(old).chain(self.debug_users(old)).collect();
         for user in users {
             if self[user].sources().any(|source| source == old) {
-                self.change(user, |inst| substitute(inst, old, new));
+                self.note_lost_uses(user);
+                self.change_by(user, |function| substitute(function, user, old, new));
+                self.touch(user);
             }
         }
     }
@@ -288,10 +298,15 @@ impl Editor {
 
     /// Reports that an instruction is about to stop reading its operands.
     pub fn note_lost_uses(&mut self, id: InstId) {
-        let explicit = self.function[id].operands.iter().filter(|it| !it.is_implicit());
-        let read =
-            explicit.filter_map(Operand::as_use).filter(|&reg| self.function.is_virtual(reg));
-        self.events.extend(read.map(Event::LostUse));
+        for operand in &self.function[id].operands {
+            if let Operand::Reg(reg, state) = *operand
+                && !state.is_def()
+                && !state.is_implicit()
+                && self.function.is_virtual(reg)
+            {
+                self.events.push(Event::LostUse(reg));
+            }
+        }
     }
 
     /// Keeps the building position valid when the instruction after it goes away.
@@ -302,13 +317,10 @@ impl Editor {
     }
 }
 
-fn substitute(inst: &mut Inst, old: Reg, new: Reg) {
-    for operand in &mut inst.operands {
-        if let Operand::Reg(reg, state) = operand
-            && *reg == old
-            && !state.is_def()
-        {
-            *reg = new;
+fn substitute(function: &mut Function, user: InstId, old: Reg, new: Reg) {
+    for position in 0..function[user].operands.len() {
+        if function[user].operands[position].as_use() == Some(old) {
+            function.set_reg(user, position, new);
         }
     }
 }
@@ -365,11 +377,8 @@ impl Editor {
 
     /// Puts a new block after `previous`, or last.
     pub fn place_block(&mut self, id: BlockId, previous: Option<BlockId>) {
-        let order = self.function.block_order_mut();
-        let index = previous.and_then(|previous| order.iter().rposition(|&it| it == previous));
-        let index = index.map_or(order.len(), |index| index + 1);
-        order.insert(index, id);
-        self.record(|_| Edit::PlaceBlock { id, index });
+        self.function.block_order_mut().insert(id, previous);
+        self.record(|_| Edit::PlaceBlock { id, previous });
     }
 
     pub fn change_block(&mut self, id: BlockId, change: impl FnOnce(&mut Block)) {

@@ -1,6 +1,6 @@
 //! The stack of instructions that a pass still has to look at.
 
-use crate::mir::InstId;
+use crate::mir::{Function, InstId};
 
 /// Pushing what is already on it does not move it, and removing takes constant time.
 #[derive(Debug, Default)]
@@ -12,19 +12,31 @@ pub struct Worklist {
 }
 
 impl Worklist {
+    /// One with room for all the instructions of `function`.
+    pub fn sized_for(function: &Function) -> Self {
+        let count = function.inst_capacity();
+        Self { stack: Vec::with_capacity(count), places: vec![0; count], len: 0 }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
+    #[inline]
     pub fn push(&mut self, inst: InstId) {
         if self.places.len() <= inst.index() {
-            self.places.resize(2 * inst.index() + 1, 0);
+            self.make_room_for(inst);
         }
         if self.places[inst.index()] == 0 {
             self.stack.push(Some(inst));
             self.places[inst.index()] = self.stack.len() as u32;
             self.len += 1;
         }
+    }
+
+    #[cold]
+    fn make_room_for(&mut self, inst: InstId) {
+        self.places.resize(2 * inst.index() + 1, 0);
     }
 
     pub fn remove(&mut self, inst: InstId) {

@@ -1,9 +1,7 @@
 //! Where a virtual register may live. A bank is a kind of register, chosen before instruction
 //! selection; a class is the set of registers that an instruction's operand takes.
 
-use std::sync::LazyLock;
-
-use crate::aarch64::{BANKS, CLASSES, NESTING};
+use crate::aarch64::{BANKS, CLASSES, SUBCLASSES};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Bank(u8);
@@ -44,7 +42,7 @@ impl Bank {
 
     /// Whether floats and vectors live here.
     pub fn holds_vectors(self) -> bool {
-        self.name() == "fpr"
+        self == crate::aarch64::FPR
     }
 }
 
@@ -64,12 +62,16 @@ impl RegClass {
         CLASSES[usize::from(self.0)].name
     }
 
-    /// For scalable registers, the least.
+    pub fn numbered(number: u32) -> Option<Self> {
+        (number < CLASSES.len() as u32).then_some(Self(number as u16))
+    }
+
     /// LLVM's number for it, which the flags of inline assembly hold.
     pub fn number(self) -> u32 {
         self.0.into()
     }
 
+    /// For scalable registers, the least.
     pub fn bits(self) -> u32 {
         CLASSES[usize::from(self.0)].bits.into()
     }
@@ -90,20 +92,9 @@ impl RegClass {
 
     /// In order, starting with itself.
     fn subclasses(self) -> &'static [u16] {
-        static ALL: LazyLock<Vec<Vec<u16>>> = LazyLock::new(|| {
-            let mut all: Vec<_> = (0..CLASSES.len() as u16).map(|id| vec![id]).collect();
-            for &(outer, inner) in NESTING.iter().rev() {
-                let within = all[usize::from(inner)].clone();
-                let subclasses = &mut all[usize::from(outer)];
-                for id in within {
-                    if let Err(place) = subclasses.binary_search(&id) {
-                        subclasses.insert(place, id);
-                    }
-                }
-            }
-            all
-        });
-        &ALL[usize::from(self.0)]
+        let start = |id: usize| CLASSES.get(id).map(|class| class.first_subclass as usize);
+        let id = usize::from(self.0);
+        &SUBCLASSES[start(id).unwrap_or(0)..start(id + 1).unwrap_or(SUBCLASSES.len())]
     }
 }
 
@@ -176,6 +167,9 @@ mod tests {
 
     #[test]
     fn a_class_comes_before_its_subclasses() {
-        assert!(NESTING.is_sorted() && NESTING.iter().all(|(outer, inner)| outer < inner));
+        for id in 0..CLASSES.len() as u16 {
+            let subclasses = RegClass(id).subclasses();
+            assert!(subclasses[0] == id && subclasses.is_sorted());
+        }
     }
 }

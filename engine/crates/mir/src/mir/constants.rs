@@ -103,7 +103,20 @@ impl Function {
     }
 
     /// The value of `reg`, and the constant instruction that it comes from.
-    fn look_through(&self, mut reg: Reg, through_anyext: bool) -> Option<(Int, &Inst)> {
+    #[inline]
+    fn look_through(&self, reg: Reg, through_anyext: bool) -> Option<(Int, &Inst)> {
+        use Opcode::*;
+        let def = self.def_inst(reg)?;
+        match def.opcode {
+            Constant => Some((def.int()?.clone(), def)),
+            Fconstant | Copy | Inttoptr | Anyext | Sext | Zext | Trunc => {
+                self.follow_casts(reg, through_anyext)
+            }
+            _ => None,
+        }
+    }
+
+    fn follow_casts(&self, mut reg: Reg, through_anyext: bool) -> Option<(Int, &Inst)> {
         let mut casts = SmallVec::<[(Opcode, u32); 4]>::new();
         for _ in 0..LOOK_THROUGH_FUEL {
             let def = self.def_inst(reg)?;

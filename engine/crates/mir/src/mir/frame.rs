@@ -57,6 +57,9 @@ impl Frame {
 }
 
 impl StackObject {
+    /// The name that the stack protector gives its slot.
+    pub const GUARD: &str = "StackGuardSlot";
+
     pub fn new(size: u64, align: u64) -> Self {
         Self { size: Some(size), align, ..Self::default() }
     }

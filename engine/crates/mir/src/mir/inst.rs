@@ -1,5 +1,6 @@
 //! One instruction, as a value that knows nothing of where it stands.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -12,11 +13,16 @@ use crate::num::{Float, Int};
 
 /// An instruction of one function. It is never reused, so it names the same one in every step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct InstId(pub(super) u32);
+pub struct InstId(NonZeroU32);
 
 impl InstId {
+    /// It counts from one inside, so that an `Option` of it is no larger.
+    pub(super) fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 
@@ -80,10 +86,11 @@ impl Inst {
         Self { target: Some(opcode), ..Self::new(Opcode::Target, operands) }
     }
 
-    /// One that no table has, perhaps of another release. It is taken to do something.
-    pub fn unknown(mnemonic: &str) -> Self {
-        let carried = Carried { unknown_mnemonic: Some(mnemonic.into()), annotations: Vec::new() };
-        Self { carried: Some(Arc::new(carried)), ..Self::new(Opcode::Target, []) }
+    /// Makes it one that no table has, perhaps of another release. It is taken to do something.
+    pub fn set_unknown(&mut self, mnemonic: &str) {
+        (self.opcode, self.target) = (Opcode::Target, None);
+        Arc::make_mut(self.carried.get_or_insert_default()).unknown_mnemonic =
+            Some(mnemonic.into());
     }
 
     /// With the flags, the locations and the clauses of the instruction that it replaces.

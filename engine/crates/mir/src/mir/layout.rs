@@ -1,10 +1,10 @@
 //! The order of blocks and of the instructions in them, kept apart from what they are.
 
-use super::{BlockId, InstId};
+use super::{BlockId, BlockOrder, InstId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
-    pub block_order: Vec<BlockId>,
+    pub block_order: BlockOrder,
     ends: Vec<Ends>,
     nodes: Vec<Node>,
 }
@@ -51,15 +51,22 @@ impl Layout {
         self.node(inst).sequence
     }
 
-    fn node(&self, inst: InstId) -> Node {
-        self.nodes.get(inst.index()).copied().unwrap_or_default()
+    fn node(&self, inst: InstId) -> &Node {
+        const NOWHERE: Node = Node { block: None, previous: None, next: None, sequence: 0 };
+        self.nodes.get(inst.index()).unwrap_or(&NOWHERE)
+    }
+
+    pub fn reserve(&mut self, count: usize) {
+        self.nodes.reserve(count);
+    }
+
+    /// Takes note of the next instruction, which is in no block yet.
+    pub fn push(&mut self) {
+        self.nodes.push(Node::default());
     }
 
     /// Puts `inst` before `next`, or at the end of `block`.
     pub fn insert(&mut self, inst: InstId, block: BlockId, next: Option<InstId>) {
-        if self.nodes.len() <= inst.index() {
-            self.nodes.resize(inst.index() + 1, Node::default());
-        }
         if self.ends.len() <= block.index() {
             self.ends.resize(block.index() + 1, Ends::default());
         }
@@ -67,16 +74,21 @@ impl Layout {
         self.nodes[inst.index()].block = Some(block);
         self.join(block, previous, Some(inst));
         self.join(block, Some(inst), next);
-        self.number_from(inst, previous.map_or(0, |previous| self.sequence(previous)));
+        let floor = previous.map_or(0, |previous| self.sequence(previous));
+        match next {
+            None => self.nodes[inst.index()].sequence = floor + STRIDE,
+            Some(_) => self.number_from(inst, floor),
+        }
     }
 
     pub fn remove(&mut self, inst: InstId) {
-        if let Node { block: Some(block), previous, next, .. } = self.node(inst) {
+        if let Node { block: Some(block), previous, next, .. } = *self.node(inst) {
             self.join(block, previous, next);
             self.nodes[inst.index()] = Node::default();
         }
     }
 
+    #[inline(always)]
     fn join(&mut self, block: BlockId, left: Option<InstId>, right: Option<InstId>) {
         match left {
             Some(left) => self.nodes[left.index()].next = right,
@@ -114,10 +126,11 @@ mod tests {
     #[test]
     fn sequence_numbers_stay_in_order_under_crowding() {
         let (mut layout, block) = (Layout::default(), BlockId(0));
-        layout.insert(InstId(0), block, None);
+        (0..3000).for_each(|_| layout.push());
+        layout.insert(InstId::new(0), block, None);
         for id in 1..3000 {
-            let before = [0, id - 1, id / 2][id as usize % 3];
-            layout.insert(InstId(id), block, Some(InstId(before)));
+            let before = [0, id - 1, id / 2][id % 3];
+            layout.insert(InstId::new(id), block, Some(InstId::new(before)));
         }
         let order = std::iter::successors(layout.first(block), |&inst| layout.next(inst));
         let numbers: Vec<_> = order.map(|inst| layout.sequence(inst)).collect();

@@ -1,6 +1,7 @@
 //! Generic machine IR as data. Only [`crate::edit`] changes a function once it has been read.
 
 mod block;
+mod block_order;
 mod class;
 mod constants;
 mod data;
@@ -15,6 +16,7 @@ mod location;
 mod memory;
 mod module;
 mod opcode;
+mod opcode_set;
 mod opcode_table;
 mod operand;
 mod predicate;
@@ -25,6 +27,7 @@ pub mod ty;
 mod uses;
 
 pub use block::{Block, BlockId};
+pub use block_order::BlockOrder;
 pub use class::{Bank, Constraint, RegClass};
 pub use data::{Data, DataAddress, DataItem, PooledConstant};
 pub use flags::Flags;
@@ -32,11 +35,12 @@ pub use frame::{Frame, StackObject, StackSlot, VarArgs};
 pub use function::{Function, Position, Properties};
 pub use inst::{Inst, InstId};
 pub use intrinsic::{Intrinsic, IntrinsicParameter, IntrinsicTraits};
-pub use ir_pointers::{IrPointers, ObjectKind};
+pub use ir_pointers::{IrText, ObjectKind};
 pub use location::{DebugLocation, Locations};
 pub use memory::{Access, AtomicOrdering, MemOperand, Pointee, ValueRange};
 pub use module::{Attributes, DataLayout, Global, Linkage, Module};
 pub use opcode::{Slot, Traits};
+pub use opcode_set::OpcodeSet;
 pub use opcode_table::Opcode;
 pub use operand::{Marks, Operand, RegState, Symbol, SymbolKind};
 pub use predicate::Predicate;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{IrPointers, Locations, Name, Ty, ValueRange};
+use super::{IrText, Locations, Name, Ty, ValueRange};
 use crate::num::Int;
 use crate::text::llvm::Initializer;
 
@@ -57,7 +57,7 @@ pub struct Global {
     /// Its value is a float, or the first member of it is.
     pub starts_with_float: bool,
     /// For a function with a body.
-    pub ir_pointers: Option<Arc<IrPointers>>,
+    pub ir_text: Option<Arc<IrText>>,
     pub attributes: Attributes,
     pub returned: Returned,
 }

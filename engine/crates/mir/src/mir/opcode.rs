@@ -192,7 +192,7 @@ impl Opcode {
 
     pub fn is_variadic(self) -> bool {
         let info = self.info();
-        info.results.contains(&Slot::Rest) || info.operands.contains(&Slot::Rest)
+        [info.results, info.operands].iter().any(|slots| slots.last() == Some(&Slot::Rest))
     }
 
     /// Results then operands. Positions are right only up to the first [`Slot::Rest`].

@@ -58,6 +58,15 @@ impl TargetOpcode {
         (0..FORM_OF.len() as u16).map(Self)
     }
 
+    pub fn numbered(number: u32) -> Option<Self> {
+        (number < FORM_OF.len() as u32).then_some(Self(number as u16))
+    }
+
+    /// Its place in [`Self::all`].
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
+
     pub fn name(self) -> &'static str {
         let length = NAMES.partition_point(|run| run.first <= self.0) - 1;
         let start = usize::from(self.0 - NAMES[length].first) * length;

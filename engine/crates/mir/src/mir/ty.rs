@@ -23,12 +23,24 @@ pub struct Ty {
     address_space: u32,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, Eq)]
 enum Kind {
     #[default]
     None,
     Scalar(ScalarKind),
     Pointer,
+}
+
+// The derived comparison branches, and types are compared all the time.
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        let number = |kind: &Self| match *kind {
+            Self::None => 4,
+            Self::Scalar(kind) => kind as u8,
+            Self::Pointer => 6,
+        };
+        number(self) == number(other)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -172,7 +184,12 @@ impl Ty {
     }
 
     pub fn is_exactly(self, other: Self) -> bool {
-        self.kind == other.kind && self == other
+        self.kind == other.kind && self.has_layout_of(other)
+    }
+
+    fn has_layout_of(self, other: Self) -> bool {
+        let layout = |ty: Self| (ty.element_bits, ty.lanes, ty.scalable, ty.address_space);
+        layout(self) == layout(other)
     }
 
     /// The type as `release` has it.
@@ -274,12 +291,10 @@ impl Ty {
 impl PartialEq for Ty {
     fn eq(&self, other: &Self) -> bool {
         use {Kind::Scalar, ScalarKind::Untyped};
-        let layout = |ty: &Self| (ty.element_bits, ty.lanes, ty.scalable, ty.address_space);
-        layout(self) == layout(other)
-            && match (self.kind, other.kind) {
-                (Scalar(Untyped), Scalar(_)) | (Scalar(_), Scalar(Untyped)) => true,
-                (ours, theirs) => ours == theirs,
-            }
+        let kinds = (self.kind, other.kind);
+        self.has_layout_of(*other)
+            && (self.kind == other.kind
+                || matches!(kinds, (Scalar(Untyped), Scalar(_)) | (Scalar(_), Scalar(Untyped))))
     }
 }
 

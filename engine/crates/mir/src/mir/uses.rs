@@ -7,6 +7,8 @@ use super::{InstId, Reg};
 pub struct UseLists {
     links: Vec<Link>,
     lists: Vec<[List; 3]>,
+    /// Each register's first definition again, since nothing is asked for more often.
+    defs: Vec<Option<InstId>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +36,19 @@ const END: u32 = u32::MAX;
 const EMPTY: List = List { first: END, last: END, len: 0 };
 
 impl UseLists {
+    /// Makes room for this many more registers, and instructions of the usual size.
+    pub fn reserve(&mut self, count: usize) {
+        self.links.reserve(3 * count);
+        self.lists.reserve(count);
+        self.defs.reserve(count);
+    }
+
+    /// Gives the next register its lists.
+    pub fn push_reg(&mut self) {
+        self.lists.push([EMPTY; 3]);
+        self.defs.push(None);
+    }
+
     /// Reserves `count` consecutive links for `inst`, and returns the first.
     pub fn allocate(&mut self, inst: InstId, count: usize) -> u32 {
         let first = self.links.len();
@@ -42,33 +57,45 @@ impl UseLists {
     }
 
     /// A use goes last. A definition goes first, so that a replacement hides the one it replaces.
+    #[inline]
     pub fn add(&mut self, reg: Reg, role: Role, link: u32) {
-        if self.lists.len() <= reg.index() {
-            self.lists.resize((reg.index() + 1).next_multiple_of(64), [EMPTY; 3]);
+        let list = &mut self.lists[reg.index()][role as usize];
+        let (previous, next) = if role == Role::Def { (END, list.first) } else { (list.last, END) };
+        list.len += 1;
+        match self.links.get_mut(previous as usize) {
+            Some(neighbour) => neighbour.next = link,
+            None => list.first = link,
         }
-        let List { first, last, .. } = self.list(reg, role);
-        let (previous, next) = if role == Role::Def { (END, first) } else { (last, END) };
-        self.join(reg, role, previous, link);
-        self.join(reg, role, link, next);
-        self.lists[reg.index()][role as usize].len += 1;
+        match self.links.get_mut(next as usize) {
+            Some(neighbour) => neighbour.previous = link,
+            None => list.last = link,
+        }
+        let own = &mut self.links[link as usize];
+        (own.previous, own.next) = (previous, next);
+        if role == Role::Def {
+            self.defs[reg.index()] = Some(own.inst);
+        }
     }
 
     pub fn remove(&mut self, reg: Reg, role: Role, link: u32) {
         let Link { previous, next, .. } = self.links[link as usize];
-        self.join(reg, role, previous, next);
-        self.lists[reg.index()][role as usize].len -= 1;
+        let list = &mut self.lists[reg.index()][role as usize];
+        list.len -= 1;
+        match self.links.get_mut(previous as usize) {
+            Some(neighbour) => neighbour.next = next,
+            None => list.first = next,
+        }
+        match self.links.get_mut(next as usize) {
+            Some(neighbour) => neighbour.previous = previous,
+            None => list.last = previous,
+        }
+        if role == Role::Def {
+            self.defs[reg.index()] = self.links.get(list.first as usize).map(|first| first.inst);
+        }
     }
 
-    fn join(&mut self, reg: Reg, role: Role, left: u32, right: u32) {
-        let list = &mut self.lists[reg.index()][role as usize];
-        match self.links.get_mut(left as usize) {
-            Some(link) => link.next = right,
-            None => list.first = right,
-        }
-        match self.links.get_mut(right as usize) {
-            Some(link) => link.previous = left,
-            None => list.last = left,
-        }
+    pub fn def(&self, reg: Reg) -> Option<InstId> {
+        *self.defs.get(reg.index())?
     }
 
     fn list(&self, reg: Reg, role: Role) -> List {

@@ -12,8 +12,21 @@ use super::formula::{Formula, Operator};
 /// A string of bits with no sign of its own: each operation says how it reads them.
 ///
 /// A binary operation has the width of its left operand. No operation panics.
-#[derive(Clone)]
 pub struct Int(Repr);
+
+// The derived clone is too large to inline, for the sake of the rare numbers that are boxed.
+impl Clone for Int {
+    #[inline]
+    fn clone(&self) -> Self {
+        match self.0 {
+            Repr::Inline { width, low, high } => Self(Repr::Inline { width, low, high }),
+            _ => {
+                std::hint::cold_path();
+                Self(self.0.clone())
+            }
+        }
+    }
+}
 
 /// Bits at and above `width` are always zero.
 #[derive(Clone)]
@@ -185,7 +198,12 @@ impl Int {
 
     /// The signed value, if it fits.
     pub fn to_i64(&self) -> Option<i64> {
-        self.fits(64, true).then(|| self.sext(64).low_u128() as i64)
+        match self.0 {
+            Repr::Inline { width: width @ 1..=64, low, .. } => {
+                Some((low << (64 - width)) as i64 >> (64 - width))
+            }
+            _ => self.fits(64, true).then(|| self.sext(64).low_u128() as i64),
+        }
     }
 
     /// The unsigned value, or `limit` if that is smaller.
@@ -196,6 +214,7 @@ impl Int {
 
     pub fn bit(&self, index: u32) -> bool {
         match &self.0 {
+            Repr::Inline { low, .. } if index < 64 => low >> index & 1 == 1,
             Repr::Inline { .. } => self.low_u128().checked_shr(index).unwrap_or(0) & 1 == 1,
             Repr::Wide { bits, .. } => bits.bit(index.into()),
             Repr::Traced { .. } => !self.extract(index, 1).is_zero(),
@@ -299,7 +318,13 @@ impl Int {
 /// Making new values.
 impl Int {
     /// Zero-extends or truncates.
+    #[inline]
     pub fn zext(&self, width: u32) -> Self {
+        if self.is_inline() { Self::new(width, self.low_u128()) } else { self.zext_boxed(width) }
+    }
+
+    #[cold]
+    fn zext_boxed(&self, width: u32) -> Self {
         match self.0 {
             Repr::Traced { width: own, .. } if own == width => self.clone(),
             Repr::Traced { .. } if width == 0 => Self::zero(0),

@@ -58,6 +58,17 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..]
     }
 
+    /// [`Self::rest`], for those who look at bytes.
+    pub fn bytes(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    /// Takes all before `rest`, which is an end of [`Self::bytes`].
+    #[inline]
+    pub fn advance_to(&mut self, rest: &[u8]) {
+        self.advance(self.text.len() - rest.len() - self.at);
+    }
+
     /// From `start` to the end of the last token taken.
     pub fn span_from(&self, start: usize) -> Span {
         Span::new(start, self.token_end.max(start))
@@ -87,7 +98,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn advance(&mut self, bytes: usize) {
-        const PLAIN: [bool; 256] = byte_set(b"%$(),:=_<>!0123456789GCabcdefghijklmnopqrstuvwxyz");
+        const PLAIN: [bool; 256] = byte_set(b"%$(),.:=_<>!0123456789GCabcdefghijklmnopqrstuvwxyz");
         self.at += bytes;
         self.token_end = self.at;
         self.at += usize::from(self.byte(self.at) == b' ');
@@ -97,8 +108,12 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip_blanks(&mut self) {
-        self.at = self.text.ceil_char_boundary(self.at);
-        self.token_end = self.text.ceil_char_boundary(self.token_end);
+        if !self.text.is_char_boundary(self.token_end) {
+            self.at = self.text.ceil_char_boundary(self.at);
+            self.token_end = self.text.ceil_char_boundary(self.token_end);
+        }
+        let rest = self.text.as_bytes().get(self.at..).unwrap_or_default();
+        self.at += rest.iter().take_while(|&&byte| byte == b' ').count();
         loop {
             match self.byte(self.at) {
                 b' ' | b'\t' => self.at += 1,
@@ -113,13 +128,17 @@ impl<'a> Cursor<'a> {
     }
 
     fn line_end(&self) -> usize {
-        memchr::memchr(b'\n', self.rest().as_bytes()).map_or(self.text.len(), |n| self.at + n)
+        if self.peek() == b'\n' {
+            return self.at;
+        }
+        memchr::memchr(b'\n', self.bytes()).map_or(self.text.len(), |n| self.at + n)
     }
 
     pub fn next_line(&mut self) {
         self.advance(self.line_end() + 1 - self.at);
     }
 
+    #[inline]
     pub fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         if found {
@@ -128,16 +147,23 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    #[inline]
     pub fn eat_str(&mut self, prefix: &str) -> bool {
-        let found = self.rest().starts_with(prefix);
+        let found = self.bytes().starts_with(prefix.as_bytes());
         if found {
             self.advance(prefix.len());
         }
         found
     }
 
+    #[inline]
     pub fn expect(&mut self, byte: u8) -> Parsed<()> {
-        if self.eat(byte) { Ok(()) } else { self.expected(&format!("'{}'", char::from(byte))) }
+        if self.eat(byte) { Ok(()) } else { self.expected_sign(byte) }
+    }
+
+    #[cold]
+    fn expected_sign(&self, byte: u8) -> Parsed<()> {
+        self.expected(&format!("'{}'", char::from(byte)))
     }
 
     fn peek_while(&self, wanted: impl Fn(u8) -> bool) -> &'a str {
@@ -163,6 +189,7 @@ impl<'a> Cursor<'a> {
         self.take_while(is_word_byte)
     }
 
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
         !is_word_byte(self.byte(self.at + word.len())) && self.eat_str(word)
     }
@@ -179,6 +206,16 @@ impl<'a> Cursor<'a> {
 
     /// A decimal number, perhaps negative.
     pub fn number<T: TryFrom<i128>>(&mut self) -> Parsed<T> {
+        if let Some((value, rest)) = short_number(self.bytes())
+            && let Ok(number) = T::try_from(value.into())
+        {
+            self.advance_to(rest);
+            return Ok(number);
+        }
+        self.any_number()
+    }
+
+    fn any_number<T: TryFrom<i128>>(&mut self) -> Parsed<T> {
         let is_negative = self.peek() == b'-';
         let (start, mut magnitude) = (self.at + usize::from(is_negative), Some(0u64));
         let mut end = start;
@@ -279,6 +316,16 @@ impl<'a> Cursor<'a> {
             found => self.fail(format!("expected {what}, found '{}'", clipped(found))),
         }
     }
+}
+
+/// The number at the start of `bytes` and what follows it, if it has one to nine digits.
+#[inline]
+pub fn short_number(bytes: &[u8]) -> Option<(u32, &[u8])> {
+    let (mut value, mut rest) = (0u32, bytes);
+    while let [digit @ b'0'..=b'9', others @ ..] = rest {
+        (value, rest) = (value.wrapping_mul(10).wrapping_add((digit - b'0').into()), others);
+    }
+    (1..=9).contains(&(bytes.len() - rest.len())).then_some((value, rest))
 }
 
 fn clipped(text: &str) -> &str {

@@ -58,7 +58,10 @@ pub fn split(text: &str) -> Split {
 fn parts(text: &str) -> Vec<Range<usize>> {
     let mut parts: Vec<Range<usize>> = Vec::new();
     let mut in_block = false;
-    for (start, line) in lines_of(text, 0..text.len()) {
+    let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1);
+    let is_indented = |start: usize| text.as_bytes().get(start) == Some(&b' ');
+    for start in [0].into_iter().chain(starts).filter(|&start| !is_indented(start)) {
+        let line = text[start..].split('\n').next().unwrap_or_default();
         let is_marker = line.starts_with("---") || line.trim_end() == "...";
         if is_marker || is_field(line, in_block) {
             if let Some(last) = parts.last_mut() {

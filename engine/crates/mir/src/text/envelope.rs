@@ -17,8 +17,18 @@ use crate::mir::{Name, PooledConstant, Reg, StackObject};
 pub struct Envelope {
     /// Whole fields, as written.
     pub carried: String,
+    pub frame_info: Option<FrameInfo>,
     /// If the input listed its registers: those with more than a class, and the rest as written.
     pub registers: Option<Vec<(Reg, String)>>,
+}
+
+/// The one carried field that passes can make untrue.
+#[derive(Clone, Debug, Default)]
+pub struct FrameInfo {
+    /// Where in [`Envelope::carried`] it stood.
+    pub offset: usize,
+    /// Each key, with its value on one line.
+    pub fields: Vec<(Name, Name)>,
 }
 
 /// The fields that may come after a body.
@@ -49,8 +59,24 @@ pub fn read(text: &str, fields: &[Range<usize>], parser: &mut BodyParser) -> Env
             parser.report(*error);
         }
     }
-    envelope.carried = renumbered(&envelope.carried, parser);
+    envelope.renumber(parser);
     envelope
+}
+
+impl Envelope {
+    /// Blocks and stack objects are numbered in order of appearance, so carried text must follow.
+    fn renumber(&mut self, parser: &BodyParser) {
+        let offset = self.frame_info.as_ref().map_or(0, |info| info.offset);
+        let (before, after) = self.carried.split_at(offset);
+        let (before, after) = (renumbered(before, parser), renumbered(after, parser));
+        if let Some(info) = &mut self.frame_info {
+            info.offset = before.len();
+            for (_, value) in info.fields.iter_mut().filter(|(_, value)| value.contains('%')) {
+                *value = renumbered(value, parser).into();
+            }
+        }
+        self.carried = before + &after;
+    }
 }
 
 fn read_field(
@@ -89,6 +115,10 @@ fn read_field(
             }
         }
         "jumpTable" => read_jump_tables(&Node::read(text, field)?, span, parser)?,
+        // What is no map is carried as it is, with a warning.
+        "frameInfo" if let Some(fields) = frame_fields(text, field.clone()) => {
+            envelope.frame_info = Some(FrameInfo { offset: envelope.carried.len(), fields });
+        }
         _ => {
             let lines = text[field].lines().filter(|line| !line.starts_with('#'));
             for line in lines.filter(|line| !line.trim().is_empty()) {
@@ -97,6 +127,24 @@ fn read_field(
         }
     }
     Ok(())
+}
+
+fn frame_fields(text: &str, field: Range<usize>) -> Option<Vec<(Name, Name)>> {
+    // What llc prints is not worth starting the YAML parser for.
+    let as_printed = |(_, line): (usize, &str)| {
+        let (key, value) = line.strip_prefix("  ")?.split_once(':')?;
+        let value = value.strip_prefix(' ')?.trim_ascii_start();
+        let is_word = |it: &str| !it.is_empty() && it.bytes().all(|it| it.is_ascii_alphanumeric());
+        let is_plain = is_word(key) && (is_word(value) || matches!(value, "''" | "[]"));
+        is_plain.then(|| (key.into(), value.into()))
+    };
+    let lines = text[field.clone()].trim_end().strip_prefix("frameInfo:\n");
+    lines.and_then(|it| lines_of(it, 0..it.len()).map(as_printed).collect()).or_else(|| {
+        let node = Node::read(text, field).ok()?;
+        let as_text = |(key, value): &(_, Node)| (Name::new(key), value.to_flow().into());
+        let is_map = matches!(node, Node::Map(_)) || node.is_absent();
+        is_map.then(|| node.entries().iter().map(as_text).collect())
+    })
 }
 
 fn read_registers(
@@ -175,7 +223,6 @@ fn number<T: std::str::FromStr>(item: &Node, key: &str, span: Span) -> Parsed<Op
     item.get(key).map(|text| text.parse().map_err(|_| error(text).into())).transpose()
 }
 
-/// Blocks and stack objects are numbered in order of appearance, so carried text must follow.
 fn renumbered(carried: &str, parser: &BodyParser) -> String {
     let mut pieces = carried.split('%');
     let mut result = pieces.next().unwrap_or_default().to_owned();

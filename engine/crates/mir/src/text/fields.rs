@@ -11,62 +11,66 @@ use crate::mir::physical_bits;
 
 /// The keys of a map, by what their values are.
 struct Keys {
-    flags: &'static str,
-    numbers: &'static str,
-    others: &'static str,
+    flags: &'static [&'static str],
+    numbers: &'static [&'static str],
+    others: &'static [&'static str],
 }
 
+#[rustfmt::skip]
 const FUNCTION: Keys = Keys {
-    flags: "exposesReturnsTwice legalized regBankSelected selected failedISel tracksRegLiveness \
-        hasWinCFI noPhis isSSA noVRegs hasFakeUses callsEHReturn callsUnwindInit hasEHContTarget \
-        hasEHScopes hasEHFunclets isOutlined debugInstrRef failsVerification tracksDebugUserValues",
-    numbers: "alignment",
-    others: "name body registers liveins calleeSavedRegisters frameInfo fixedStack stack \
-        entry_values callSites debugValueSubstitutions constants machineFunctionInfo jumpTable \
-        machineMetadataNodes calledGlobals prefetch-targets",
+    flags: &["exposesReturnsTwice", "legalized", "regBankSelected", "selected", "failedISel",
+        "tracksRegLiveness", "hasWinCFI", "noPhis", "isSSA", "noVRegs", "hasFakeUses",
+        "callsEHReturn", "callsUnwindInit", "hasEHContTarget", "hasEHScopes", "hasEHFunclets",
+        "isOutlined", "debugInstrRef", "failsVerification", "tracksDebugUserValues"],
+    numbers: &["alignment"],
+    others: &["name", "body", "registers", "liveins", "calleeSavedRegisters", "frameInfo",
+        "fixedStack", "stack", "entry_values", "callSites", "debugValueSubstitutions",
+        "constants", "machineFunctionInfo", "jumpTable", "machineMetadataNodes", "calledGlobals",
+        "prefetch-targets"],
 };
 
+#[rustfmt::skip]
 const FRAME: Keys = Keys {
-    flags: "isFrameAddressTaken isReturnAddressTaken hasStackMap hasPatchPoint adjustsStack \
-        hasCalls hasOpaqueSPAdjustment hasVAStart hasMustTailInVarArgFunc hasTailCall \
-        isCalleeSavedInfoValid",
-    numbers: "stackSize offsetAdjustment maxAlignment maxCallFrameSize localFrameSize \
-        cvBytesOfCalleeSavedRegisters",
-    others: "framePointerPolicy stackProtector functionContext savePoint restorePoint",
+    flags: &["isFrameAddressTaken", "isReturnAddressTaken", "hasStackMap", "hasPatchPoint",
+        "adjustsStack", "hasCalls", "hasOpaqueSPAdjustment", "hasVAStart",
+        "hasMustTailInVarArgFunc", "hasTailCall", "isCalleeSavedInfoValid"],
+    numbers: &["stackSize", "offsetAdjustment", "maxAlignment", "maxCallFrameSize",
+        "localFrameSize", "cvBytesOfCalleeSavedRegisters"],
+    others: &["framePointerPolicy", "stackProtector", "functionContext", "savePoint",
+        "restorePoint"],
 };
 
+#[rustfmt::skip]
 const STACK_OBJECT: Keys = Keys {
-    flags: "isImmutable isAliased callee-saved-restored",
-    numbers: "id offset size alignment local-offset",
-    others: "name type stack-id callee-saved-register debug-info-variable debug-info-expression \
-        debug-info-location",
+    flags: &["isImmutable", "isAliased", "callee-saved-restored"],
+    numbers: &["id", "offset", "size", "alignment", "local-offset"],
+    others: &["name", "type", "stack-id", "callee-saved-register", "debug-info-variable",
+        "debug-info-expression", "debug-info-location"],
 };
 
 const REGISTER: Keys = Keys {
-    flags: "",
-    numbers: "id",
-    others: "class preferred-register flags split-from assigned-phys",
+    flags: &[],
+    numbers: &["id"],
+    others: &["class", "preferred-register", "flags", "split-from", "assigned-phys"],
 };
 
-const LIVE_IN: Keys = Keys { flags: "", numbers: "", others: "reg virtual-reg" };
-
-fn has(list: &str, key: &str) -> bool {
-    list.split_whitespace().any(|it| it == key)
-}
+const LIVE_IN: Keys = Keys { flags: &[], numbers: &[], others: &["reg", "virtual-reg"] };
 
 impl Keys {
     fn check(&self, key: &str, value: &str) -> Parsed<()> {
         let wanted = match () {
-            () if has(self.flags, key) => flag(value).is_none().then_some("true or false"),
-            () if has(self.numbers, key) => value.parse::<i128>().is_err().then_some("a number"),
+            () if self.flags.contains(&key) => flag(value).is_none().then_some("true or false"),
+            () if self.numbers.contains(&key) => {
+                value.parse::<i128>().is_err().then_some("a number")
+            }
             () if key == "reg" => {
                 value.strip_prefix('$').and_then(physical_bits).is_none().then_some("a register")
             }
-            () if has(self.others, key) => None,
+            () if self.others.contains(&key) => None,
             () => {
-                let known = [self.flags, self.numbers, self.others].map(str::split_whitespace);
+                let known = [self.flags, self.numbers, self.others].concat();
                 let warning = Diagnostic::warning(format!("llc has no field {key} here"));
-                return Err(warning.suggesting(key, known.into_iter().flatten()).into());
+                return Err(warning.suggesting(key, known).into());
             }
         };
         wanted.map_or(Ok(()), |it| Err(Diagnostic::warning(format!("{key} must be {it}")).into()))
@@ -108,7 +112,7 @@ pub fn check(text: &str, field: Range<usize>) -> Parsed<()> {
     if key == "registers" || text.len() > limits::CLOSELY_READ_BYTES {
         return Ok(());
     }
-    if has(FUNCTION.others, key) && !matches!(plain_value(value), "[]" | "{}") {
+    if FUNCTION.others.contains(&key) && !matches!(plain_value(value), "[]" | "{}") {
         let node = Node::read(text, field).map_err(|it| it.with_severity(Severity::Warning))?;
         return check_node(key, &node).map_err(|it| it.at(span).into());
     }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::documents::{self, Document, Header, Split, UNNAMED, first_code};
 use super::envelope::{self, Envelope};
 use super::llvm::Outline;
@@ -11,12 +13,14 @@ use super::{Tidied, dump, references};
 use crate::analysis::first_unset_read;
 use crate::config::Release;
 use crate::diag::{Diagnostic, Span};
-use crate::mir::{Function, Module, Name};
+use crate::mir::{Function, IrText, Module, Name};
 
 pub struct MirFile<'a> {
     source: &'a Tidied<'a>,
     release: Release,
     ir: Option<(Range<usize>, Box<Outline<'a>>)>,
+    /// Their places in the outline, by name.
+    ir_functions: FxHashMap<&'a str, usize>,
     pub module: Arc<Module>,
     documents: Vec<Document>,
 }
@@ -68,8 +72,17 @@ impl<'a> MirFile<'a> {
             );
         }
         diagnostics.extend(found.into_iter().map(|diagnostic| source.relocate(diagnostic)));
-        let module = ir.as_ref().map(|(_, outline)| outline.module());
-        Self { source, release, ir, module: Arc::new(module.unwrap_or_default()), documents }
+        let module = ir.as_ref().map(|(_, outline)| outline.module_without_bodies());
+        let items = ir.iter().flat_map(|(_, outline)| &outline.functions);
+        let ir_functions = items.map(|item| item.name.trim_matches('"')).zip(0..).collect();
+        Self {
+            source,
+            release,
+            ir,
+            ir_functions,
+            module: Arc::new(module.unwrap_or_default()),
+            documents,
+        }
     }
 
     /// The embedded IR module, indented as it was.
@@ -97,6 +110,11 @@ impl<'a> MirFile<'a> {
         self.documents.iter().map(|document| &document.name)
     }
 
+    fn ir_text(&self, name: &str) -> Option<Arc<IrText>> {
+        let (_, outline) = self.ir.as_ref()?;
+        outline.text_of(&outline.functions[*self.ir_functions.get(name)?])
+    }
+
     /// `None` if it has errors.
     pub fn function(
         &self,
@@ -106,6 +124,7 @@ impl<'a> MirFile<'a> {
         let document = self.documents.get(index)?;
         let mut function = Function::new(document.name.clone(), self.module.clone());
         function.release = self.release;
+        function.set_ir_text(self.ir_text(&document.name));
         let mut parser = BodyParser::new(self.source, document.body.clone(), function);
         let envelope = match &document.header {
             Header::Yaml(fields) => envelope::read(&self.source.text, fields, &mut parser),
@@ -160,10 +179,12 @@ fn odd_body(text: &str, document: &Document, function: &Function) -> Option<Diag
 
 /// Points at the first register in `body` whose type only a later release has.
 fn note_on_typed_scalar(text: &str, body: Range<usize>) -> Option<Diagnostic> {
-    text[body.clone()].match_indices('(').find_map(|(at, _)| {
-        let (before, after) = text.split_at(body.start + at + 1);
-        if !["_(", "pr("].iter().any(|bank| before.ends_with(bank)) || after.starts_with(['s', 'p'])
-        {
+    let bytes = &text.as_bytes()[..body.end];
+    let insides = memchr::memchr_iter(b'(', &bytes[body.clone()]).map(|at| body.start + at + 1);
+    let mut unusual = insides.filter(|&at| !matches!(bytes.get(at), Some(b's' | b'p')));
+    unusual.find_map(|at| {
+        let (before, after) = text.split_at(at);
+        if !before.ends_with("_(") && !before.ends_with("pr(") {
             return None;
         }
         let ty = &after[..after.find([')', '\n'])?];

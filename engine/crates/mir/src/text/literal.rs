@@ -60,7 +60,7 @@ pub fn unescaped(text: &str) -> Vec<u8> {
 
 /// A name after its sigil, quoted and escaped as LLVM prints it.
 pub fn respelled(name: &str) -> Cow<'_, str> {
-    if !name.contains(['"', '$']) {
+    if !name.bytes().any(|byte| matches!(byte, b'"' | b'$')) {
         return name.into();
     }
     let spell = |byte: u8| match byte {

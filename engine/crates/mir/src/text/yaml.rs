@@ -66,6 +66,7 @@ impl<'a> Node<'a> {
         match self {
             Self::Scalar { text, is_quoted: false } => text.to_string(),
             Self::Scalar { text, .. } => single_quoted(text),
+            Self::List(items) if items.is_empty() => "[]".into(),
             Self::List(items) => {
                 format!("[ {} ]", items.iter().map(Self::to_flow).collect::<Vec<_>>().join(", "))
             }

@@ -42,10 +42,10 @@ pub enum Edit {
         before: Option<Box<Block>>,
         after: Box<Block>,
     },
-    /// A block enters the function's order at this index.
+    /// A block enters the function's order after `previous`, or last.
     PlaceBlock {
         id: BlockId,
-        index: usize,
+        previous: Option<BlockId>,
     },
     Stack {
         slot: StackSlot,
@@ -92,7 +92,7 @@ impl Edit {
                 function.attach(*id, *at);
             }
             Self::Erase { id, .. } => function.detach(*id),
-            Self::Change { id, after, .. } => _ = function.overwrite(*id, (**after).clone()),
+            Self::Change { id, after, .. } => function.overwrite(*id, (**after).clone()),
             Self::Move { id, to, .. } => function.relocate(*id, *to),
             Self::Reuse { .. } => {}
             Self::Constant(constant) => function.data.constants.push((**constant).clone()),
@@ -105,7 +105,7 @@ impl Edit {
                 function.push_block((**after).clone());
             }
             Self::Block { id, after, .. } => *function.block_mut(*id) = (**after).clone(),
-            Self::PlaceBlock { id, index } => function.block_order_mut().insert(*index, *id),
+            Self::PlaceBlock { id, previous } => function.block_order_mut().insert(*id, *previous),
             Self::Stack { slot, before, after } => {
                 let (objects, after) = (function.frame.list_mut(slot.is_fixed), (**after).clone());
                 match before {
@@ -120,14 +120,14 @@ impl Edit {
         match self {
             Self::Insert { id, .. } => function.detach(*id),
             Self::Erase { id, from, .. } => function.attach(*id, *from),
-            Self::Change { id, before, .. } => _ = function.overwrite(*id, (**before).clone()),
+            Self::Change { id, before, .. } => function.overwrite(*id, (**before).clone()),
             Self::Move { id, from, .. } => function.relocate(*id, *from),
             Self::Reg { reg, before: Some(old), .. } => *function.reg_mut(*reg) = (**old).clone(),
             Self::Block { id, before: Some(old), .. } => *function.block_mut(*id) = (**old).clone(),
             Self::Reuse { .. } | Self::Reg { .. } | Self::Block { .. } => {}
             Self::Constant(_) => _ = function.data.constants.pop(),
             Self::JumpTable { .. } => _ = function.data.jump_tables.pop(),
-            Self::PlaceBlock { index, .. } => _ = function.block_order_mut().remove(*index),
+            Self::PlaceBlock { id, .. } => function.block_order_mut().remove(*id),
             Self::Stack { slot, before, .. } => {
                 let objects = function.frame.list_mut(slot.is_fixed);
                 match before {

@@ -14,7 +14,7 @@ use super::known::Entry;
 use super::observer::Observer;
 use super::{Selection, Stage, steps};
 use crate::pass::Job;
-use crate::pattern::{Context, Rewrite};
+use crate::pattern::{Context, Matcher};
 use crate::target::Target;
 
 /// A pass may take this many steps, and as many again for each so many instructions.
@@ -41,12 +41,12 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
     let Job { editor, target, rules: Some(selection), mut watch, .. } = job else { return Ok(()) };
     let stage = selection.combiner.stage;
     let context = context(stage, editor, editor.config, target);
-    let mut observer = Observer::default();
+    let mut observer = Observer::new(editor);
     let size = fill(editor, &mut observer, stage.is_before_legalizer());
     let budget = BUDGET + BUDGET * size / INSTRUCTIONS_PER_BUDGET;
     let (mut taken, mut recent) = (0, VecDeque::new());
     while let Some(root) = observer.worklist.pop() {
-        let found = first_match(selection, editor, &context, root);
+        let found = selection.first_match(&Matcher::new(editor, &context, root));
         if let Some(fault) = context.fault() {
             return Err(fail(editor, root, fault.clone()));
         }
@@ -123,17 +123,6 @@ fn fill(editor: &mut Editor, observer: &mut Observer, sweeps: bool) -> usize {
     }
     editor.drain_events();
     size
-}
-
-pub(super) fn first_match<'s>(
-    selection: &'s Selection,
-    f: &Function,
-    context: &Context,
-    root: InstId,
-) -> Option<(&'s Entry, Rewrite)> {
-    selection
-        .candidates_for(f, root)
-        .find_map(|(entry, alternative)| Some((entry, alternative.try_on(f, context, root)?)))
 }
 
 impl Watch {

@@ -22,7 +22,7 @@ pub fn members(
     group: &str,
     release: Release,
 ) -> Option<impl Iterator<Item = &'static str> + use<>> {
-    let (_, list) = GROUPS.iter().find(|(name, _)| *name == group)?;
+    let (_, list) = GROUPS[GROUPS.binary_search_by(|it| it.0.bytes().cmp(group.bytes())).ok()?];
     Some(listed(list, release))
 }
 
@@ -46,6 +46,7 @@ pub fn flatten(
 /// Our one group that LLVM lacks.
 pub const POISON: &str = "poison_combines";
 
+/// Sorted by name.
 #[rustfmt::skip]
 const GROUPS: &[(&str, &str)] = &[
     ("all_combines", "
@@ -177,3 +178,11 @@ const GROUPS: &[(&str, &str)] = &[
         sub_of_vscale"),
     ("width_reduction_combines", "reduce_shl_of_extend narrow_binop_feeding_and"),
 ];
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn groups_are_sorted() {
+        assert!(super::names().is_sorted());
+    }
+}

@@ -1,5 +1,6 @@
 //! The built-in rules of every release. Reading them all takes longer than a small run, so a rule
-//! is parsed and compiled when an instruction turns up that it may be rooted in.
+//! is parsed and compiled when an instruction turns up that it may be rooted in, in a function that
+//! has the other opcodes which it names.
 
 use std::sync::{Arc, OnceLock};
 
@@ -23,6 +24,7 @@ pub struct Library {
 pub struct BuiltIn {
     source: &'static RuleSource,
     indexed: &'static index::Entry,
+    roots: SmallVec<[Opcode; 8]>,
     compiled: OnceLock<Option<Entry>>,
 }
 
@@ -31,10 +33,10 @@ pub type Listed = (&'static str, Option<&'static str>);
 
 impl Library {
     pub fn new(sources: impl IntoIterator<Item = &'static RuleSource>) -> Self {
-        let (sources, mut rules): (Vec<_>, Vec<_>) = (sources.into_iter().collect(), Vec::new());
+        let sources: Vec<_> = sources.into_iter().collect();
+        let mut rules = Vec::with_capacity(sources.iter().map(|it| it.file.rules.len()).sum());
         for &source in &sources {
-            let built_in = |indexed| BuiltIn { source, indexed, compiled: OnceLock::new() };
-            rules.extend(source.file.rules.iter().map(built_in));
+            rules.extend(source.file.rules.iter().map(|indexed| BuiltIn::new(source, indexed)));
         }
         let by_name = FxHashMap::with_capacity_and_hasher(rules.len(), Default::default());
         let mut library = Self { sources, rules, by_name };
@@ -84,6 +86,11 @@ impl Library {
 }
 
 impl BuiltIn {
+    fn new(source: &'static RuleSource, indexed: &'static index::Entry) -> Self {
+        let roots = indexed.roots.iter().filter_map(|name| Opcode::named(name)).collect();
+        Self { source, indexed, roots, compiled: OnceLock::new() }
+    }
+
     pub fn name(&self) -> &'static str {
         self.indexed.name
     }
@@ -97,8 +104,14 @@ impl BuiltIn {
     }
 
     pub fn may_be_rooted_in(&self, opcode: Opcode) -> bool {
-        let [oldest, newest] = [Release::default(), Release::NEWEST].map(|it| opcode.name_in(it));
-        self.indexed.roots.iter().any(|&root| root == oldest || root == newest)
+        self.roots.contains(&opcode)
+    }
+
+    /// It cannot match in a function that lacks one of these.
+    pub fn needs(&self) -> impl Iterator<Item = Opcode> + use<> {
+        let named = self.indexed.needs.iter().filter_map(|name| Opcode::named(name));
+        // Poison will do for undef.
+        named.filter(|&opcode| opcode != Opcode::ImplicitDef)
     }
 
     /// Its TableGen, which stands alone.

@@ -1,5 +1,6 @@
 //! The combiner: which rules there are, which of them are on, and the loop that applies them.
 
+mod candidates;
 pub mod costs;
 mod driver;
 pub mod groups;

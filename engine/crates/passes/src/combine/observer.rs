@@ -1,7 +1,7 @@
 //! Deciding what to look at again after a combine, and erasing what it left dead.
 
 use gisel_mir::edit::{Editor, Event, Worklist};
-use gisel_mir::mir::{InstId, Reg};
+use gisel_mir::mir::{Function, InstId, Reg};
 
 #[derive(Default)]
 pub struct Observer {
@@ -14,6 +14,10 @@ pub struct Observer {
 }
 
 impl Observer {
+    pub fn new(function: &Function) -> Self {
+        Self { worklist: Worklist::sized_for(function), ..Self::default() }
+    }
+
     /// LLVM's basic observer: whatever was created or changed is looked at again.
     pub fn revisit_changes(&mut self, editor: &mut Editor) {
         for event in editor.drain_events() {

@@ -8,8 +8,8 @@ use gisel_mir::mir::InstId;
 use gisel_mir::trace::StepKind;
 
 use super::Selection;
-use super::driver::{context, first_match, verify_changes};
-use crate::pattern::Question;
+use super::driver::{context, verify_changes};
+use crate::pattern::{Matcher, Question};
 use crate::target::Target;
 
 pub struct Probe {
@@ -22,7 +22,9 @@ pub struct Probe {
 pub fn probe(editor: &mut Editor, target: &dyn Target, rules: &Selection, root: InstId) -> Probe {
     let mut context = context(rules.combiner.stage, editor, editor.config, target);
     context.questions = Some(RefCell::default());
-    let found = first_match(rules, editor, &context, root).filter(|_| context.fault().is_none());
+    let found = rules
+        .first_match(&Matcher::new(editor, &context, root))
+        .filter(|_| context.fault().is_none());
     let fired = found.map(|(entry, rewrite)| {
         editor.begin_step(StepKind::Combine, Some(root), |_| entry.rule.name.to_string());
         rewrite.apply(editor, &context);

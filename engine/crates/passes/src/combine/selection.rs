@@ -5,51 +5,48 @@ use std::sync::OnceLock;
 
 use gisel_mir::config::Release;
 use gisel_mir::diag::{Diagnostic, Source};
-use gisel_mir::mir::{Function, InstId, Name, Opcode};
+use gisel_mir::mir::{Name, Opcode};
 use rustc_hash::FxHashSet;
 
+use super::candidates::Ranked;
 use super::known::Entry;
 use super::library::BuiltIn;
 use super::{Combiner, KnownRules, groups};
-use crate::pattern::{Alternative, Feeding};
 
 pub struct Selection {
     pub combiner: &'static Combiner,
-    release: Release,
+    pub(super) release: Release,
     /// Those that are on.
-    members: Vec<Member>,
+    pub(super) members: Vec<Member>,
     /// How many rules LLVM numbers, on or off.
     llvms_count: usize,
-    /// By opcode, without the poison rules and with them.
-    candidates: Vec<[OnceLock<Patterns>; 2]>,
+    /// By opcode.
+    pub(super) ranked: Vec<OnceLock<Box<Ranked>>>,
 }
 
-struct Member {
-    name: Name,
+pub(super) struct Member {
     origin: Origin,
-    tier: Tier,
+    pub tier: Tier,
     number: Option<usize>,
     is_on: bool,
 }
 
-/// One pattern of a rule.
-struct Candidate {
-    entry: Entry,
-    alternative: usize,
-    /// Kept here, since it rules most candidates out.
-    feeding: Feeding,
-}
-
-type Patterns = Vec<Candidate>;
 type Filter<'a> = Box<dyn Fn(&Member) -> bool + 'a>;
 
 enum Origin {
     BuiltIn(&'static BuiltIn),
-    Users(Entry),
+    Users(Box<Entry>),
 }
 
 impl Member {
-    fn entry(&self) -> Option<&Entry> {
+    fn name(&self) -> &str {
+        match &self.origin {
+            Origin::BuiltIn(rule) => rule.name(),
+            Origin::Users(entry) => &entry.rule.name,
+        }
+    }
+
+    pub fn entry(&self) -> Option<&Entry> {
         match &self.origin {
             Origin::BuiltIn(rule) => rule.entry(),
             Origin::Users(entry) => Some(entry),
@@ -64,19 +61,28 @@ impl Member {
         if let Origin::Users(entry) = &self.origin { entry.rule.obstacle.clone() } else { None }
     }
 
-    /// Its patterns, with their numbers, that are rooted in `opcode`.
-    fn patterns_on(&self, opcode: Opcode) -> impl Iterator<Item = (usize, &Alternative)> {
-        let is_ruled_out =
-            matches!(self.origin, Origin::BuiltIn(it) if !it.may_be_rooted_in(opcode));
-        let entry = if is_ruled_out { None } else { self.entry() };
-        let patterns = entry.into_iter().flat_map(|it| &it.rule.alternatives).enumerate();
-        patterns.filter(move |(_, it)| it.root().opcode == opcode)
+    fn built_in(&self) -> Option<&'static BuiltIn> {
+        if let Origin::BuiltIn(rule) = self.origin { Some(rule) } else { None }
+    }
+
+    pub fn may_be_rooted_in(&self, opcode: Opcode) -> bool {
+        self.built_in().is_none_or(|rule| rule.may_be_rooted_in(opcode))
+    }
+
+    pub fn is_for_poison(&self) -> bool {
+        self.tier == Tier::Poison && self.built_in().is_some()
+    }
+
+    /// It cannot match in a function that lacks one of these.
+    pub fn needs(&self) -> impl Iterator<Item = Opcode> {
+        let named = self.built_in().into_iter().flat_map(BuiltIn::needs);
+        named.chain(self.is_for_poison().then_some(Opcode::Poison))
     }
 }
 
 /// All the rules of one tier are tried before any of the next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Tier {
+pub(super) enum Tier {
     Users,
     Poison,
     Llvm,
@@ -95,9 +101,9 @@ impl KnownRules {
         let llvms_count = members.iter().filter_map(Member::llvms_number).count();
         members.retain(|member| member.is_on);
         errors.extend(members.iter().filter_map(Member::obstacle));
-        let candidates = Opcode::ALL.iter().map(|_| Default::default()).collect();
+        let ranked = Opcode::ALL.iter().map(|_| Default::default()).collect();
         if errors.is_empty() {
-            Ok(Selection { combiner, release: self.release, members, llvms_count, candidates })
+            Ok(Selection { combiner, release: self.release, members, llvms_count, ranked })
         } else {
             Err(errors)
         }
@@ -106,7 +112,7 @@ impl KnownRules {
     /// Each rule of a combiner, and whether it is on, even if it or a switch has a mistake.
     pub fn states(&self, combiner: &Combiner, switches: &[String]) -> Vec<(Name, bool)> {
         let (members, _) = self.switched(combiner, switches);
-        members.into_iter().map(|member| (member.name, member.is_on)).collect()
+        members.into_iter().map(|member| (member.name().into(), member.is_on)).collect()
     }
 
     fn switched(&self, combiner: &Combiner, switches: &[String]) -> (Vec<Member>, Vec<Diagnostic>) {
@@ -143,9 +149,9 @@ impl KnownRules {
         let member = |(name, tier, number)| {
             let is_on = matches!(tier, Tier::Poison | Tier::Afterwards)
                 || reached.as_ref().is_none_or(|reached| reached.contains(name));
-            let origin = self.users_entry(name).map(Origin::Users);
+            let origin = self.users_entry(name).map(Box::new).map(Origin::Users);
             let origin = origin.or(self.built_in(name).map(Origin::BuiltIn))?;
-            Some(Member { name: name.into(), origin, tier, number, is_on })
+            Some(Member { origin, tier, number, is_on })
         };
         new.chain(listed).filter_map(member).collect()
     }
@@ -165,7 +171,7 @@ impl KnownRules {
             return Err(self.unknown(name));
         }
         let names = self.all_under(vec![name]);
-        Ok(Box::new(move |member| names.contains(member.name.as_str())))
+        Ok(Box::new(move |member| names.contains(member.name())))
     }
 
     /// These rules and groups, and all that the groups hold.
@@ -195,51 +201,6 @@ impl Selection {
     }
 
     pub fn is_on(&self, name: &str) -> bool {
-        self.members.iter().any(|member| member.name == name)
-    }
-
-    /// The patterns to try on an instruction, in order.
-    pub fn candidates(&self, opcode: Opcode) -> impl Iterator<Item = (&Entry, &Alternative)> {
-        self.ranked(opcode, true).iter().map(Candidate::parts)
-    }
-
-    /// Those that can match `root`, as far as the opcodes around it tell.
-    pub fn candidates_for(
-        &self,
-        function: &Function,
-        root: InstId,
-    ) -> impl Iterator<Item = (&Entry, &Alternative)> + use<'_> {
-        let ranked = self.ranked(function[root].opcode, function.may_hold_poison());
-        let found =
-            if ranked.is_empty() { Feeding::default() } else { Feeding::of(function, root) };
-        ranked.iter().filter(move |it| it.feeding.admits(found)).map(Candidate::parts)
-    }
-
-    fn ranked(&self, opcode: Opcode, with_poison: bool) -> &[Candidate] {
-        let needs_poison =
-            |it: &Member| it.tier == Tier::Poison && matches!(it.origin, Origin::BuiltIn(_));
-        self.candidates[opcode as usize][usize::from(with_poison)].get_or_init(|| {
-            let mut found = Vec::new();
-            for member in self.members.iter().filter(|it| with_poison || !needs_poison(it)) {
-                let patterns = member.patterns_on(opcode);
-                found.extend(
-                    patterns.map(|(at, it)| ((member.tier, it.rank(self.release)), member, at)),
-                );
-            }
-            found.sort_by(|a, b| a.0.cmp(&b.0));
-            found.into_iter().filter_map(|(_, member, at)| Candidate::new(member, at)).collect()
-        })
-    }
-}
-
-impl Candidate {
-    fn new(member: &Member, alternative: usize) -> Option<Self> {
-        let entry = member.entry()?.clone();
-        let feeding = entry.rule.alternatives[alternative].feeding();
-        Some(Self { entry, alternative, feeding })
-    }
-
-    fn parts(&self) -> (&Entry, &Alternative) {
-        (&self.entry, &self.entry.rule.alternatives[self.alternative])
+        self.members.iter().any(|member| member.name() == name)
     }
 }

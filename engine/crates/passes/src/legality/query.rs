@@ -113,9 +113,12 @@ impl Query {
 /// Unlike types, queries are equal only if they are written alike.
 impl PartialEq for Query {
     fn eq(&self, other: &Self) -> bool {
-        (self.opcode, self.memory) == (other.opcode, other.memory)
+        let rest = |it: &Self| (it.memory.align, it.memory.ordering, it.memory.failure_ordering);
+        let is_given_alike = |index: usize| self.types[index].is_exactly(other.types[index]);
+        self.opcode == other.opcode
+            && (0..self.types.len()).all(is_given_alike)
             && self.memory.ty.is_exactly(other.memory.ty)
-            && self.types.iter().zip(other.types).all(|(ours, theirs)| ours.is_exactly(theirs))
+            && rest(self) == rest(other)
     }
 }
 
@@ -123,6 +126,7 @@ impl Eq for Query {}
 
 impl Hash for Query {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.opcode, self.types).hash(state);
+        let [first, second, _] = self.types;
+        (self.opcode, first, second, self.memory.align).hash(state);
     }
 }

@@ -1,42 +1,56 @@
 //! A quick test that spares most matches: whether a root's operands come from the right opcodes.
 
-use gisel_mir::mir::{Function, InstId, Opcode};
+use gisel_mir::mir::{Function, Inst, InstId, Opcode};
+use gisel_mir::num::Int;
 
 use super::rule::{Alternative, OperandTest};
 
 const OPERANDS: usize = 4;
 
-/// For each of the first operands, the opcode that defines it.
+/// For each of the first operands, marks for what defines it. Several opcodes share a mark, so
+/// a pattern that is admitted may yet not match.
 #[derive(Clone, Copy, Default)]
-pub struct Feeding([Source; OPERANDS]);
+pub struct Feeding([u32; OPERANDS]);
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Source {
-    #[default]
-    Any,
-    /// A pattern's number, which may be an extended constant or a splat.
-    Literal,
-    Opcode(Opcode),
-}
+/// Marks for a pattern's number, which may be an extended constant or a splat: 0, 1, -1 and others.
+const LITERALS: u32 = 0b1111 << OPCODE_MARKS;
+const OPCODE_MARKS: u32 = 28;
 
 impl Feeding {
     pub fn of(function: &Function, root: InstId) -> Self {
-        let mut feeding = Self::default();
-        for (source, operand) in feeding.0.iter_mut().zip(&function[root].operands) {
+        let mut feeding = Self([LITERALS; OPERANDS]);
+        for (marks, operand) in feeding.0.iter_mut().zip(&function[root].operands) {
             if let Some(def) = operand.as_use().and_then(|reg| function.origin_def(reg)) {
-                *source = Source::Opcode(function[def].opcode);
+                *marks = mark(function[def].opcode) | literals_of(&function[def]);
             }
         }
         feeding
     }
 
     pub fn admits(&self, found: Self) -> bool {
-        self.0.iter().zip(found.0).all(|(wanted, found)| match (*wanted, found) {
-            (Source::Opcode(wanted), Source::Opcode(found)) => wanted.admits(found),
-            (Source::Opcode(_), _) => false,
-            (Source::Literal, Source::Opcode(found)) => may_be_literal(found),
-            _ => true,
-        })
+        let missing = self.0.iter().zip(found.0).map(|(wanted, found)| wanted & !found);
+        missing.fold(0, |all, marks| all | marks) == 0
+    }
+}
+
+/// Poison will do for undef, so they have one mark.
+fn mark(opcode: Opcode) -> u32 {
+    let opcode = if opcode.is_undef_or_poison() { Opcode::ImplicitDef } else { opcode };
+    1 << (opcode as u32 % OPCODE_MARKS)
+}
+
+fn literal_mark(value: i64) -> u32 {
+    let place = if (-1..=1).contains(&value) { value + 1 } else { 3 };
+    1 << (OPCODE_MARKS + place as u32)
+}
+
+/// The numbers that `def` may give. A pattern's number is cut to the width of the value.
+fn literals_of(def: &Inst) -> u32 {
+    let constant = def.int().filter(|it| def.opcode == Opcode::Constant && !it.is_traced());
+    match constant.filter(|it| it.width() > 1).and_then(Int::to_i64) {
+        Some(value) => literal_mark(value) | literal_mark(2),
+        None if may_be_literal(def.opcode) => LITERALS,
+        None => 0,
     }
 }
 
@@ -50,12 +64,12 @@ fn may_be_literal(opcode: Opcode) -> bool {
 impl Alternative {
     /// What its root's operands must come from.
     pub fn feeding(&self) -> Feeding {
-        let source = |test: &OperandTest| match (test.def, test.literal) {
-            (Some(node), _) => Source::Opcode(self.nodes[node].opcode),
-            (None, Some(_)) => Source::Literal,
-            (None, None) => Source::Any,
+        let marks = |test: &OperandTest| match (test.def, test.literal) {
+            (Some(node), _) => mark(self.nodes[node].opcode),
+            (None, Some(literal)) => literal_mark(literal),
+            (None, None) => 0,
         };
         let tests = &self.root().operands;
-        Feeding(std::array::from_fn(|index| tests.get(index).map_or(Source::Any, source)))
+        Feeding(std::array::from_fn(|index| tests.get(index).map_or(0, marks)))
     }
 }

@@ -29,6 +29,7 @@ impl<'a> Matcher<'a> {
         self.with_opcode(opcodes, reg, self.origin_def(reg))
     }
 
+    #[inline]
     fn with_opcode(&self, opcodes: &[Opcode], reg: Reg, def: Option<InstId>) -> Option<InstId> {
         let found = def.filter(|&def| opcodes.iter().any(|it| it.admits(self.f[def].opcode)));
         let found = self.unless(found, || {

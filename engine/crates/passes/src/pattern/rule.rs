@@ -174,6 +174,14 @@ impl Alternative {
     pub fn root(&self) -> &Node {
         &self.nodes[0]
     }
+
+    /// Its Rust function, if it tests nothing else but the root's opcode.
+    pub fn sole_hook(&self) -> Option<RewriteFn> {
+        let ([root], &Action::Rust(hook)) = (&self.nodes[..], &self.action) else { return None };
+        let takes_any_operands = root.operands.is_empty() && root.arity == (0, usize::MAX);
+        let takes_any_flags = (root.required | root.forbidden).is_empty();
+        (takes_any_operands && takes_any_flags && self.guards.is_empty()).then_some(hook)
+    }
 }
 
 /// Where `name` first appears among `nodes`.

@@ -57,6 +57,26 @@ pub enum Why<'p> {
 type Tested<'p> = Result<(), Why<'p>>;
 
 impl Pattern {
+    /// False for most roots that it does not match, and far quicker than trying it.
+    pub(super) fn may_match(&self, probe: &Probe) -> bool {
+        let (root, operation) = (&probe[probe.root], self.operation());
+        let may_suit = |(operand, node): (&Operand, &Node)| {
+            let Some(reg) = operand.as_reg() else { return true };
+            let inner = node.operation().filter(|_| node.slot.is_none());
+            inner.is_none_or(|inner| self.inner_def(probe, inner, reg).is_some())
+                && suits(probe, node, reg).is_ok()
+        };
+        (self.root.class.is_none() || suits(probe, &self.root, root.result()).is_ok())
+            && meets(probe, &operation.condition, root)
+            && values(root).zip(&operation.operands).all(may_suit)
+    }
+
+    /// The definition of `reg`, if it has the opcode of `operation`.
+    fn inner_def(&self, probe: &Probe, operation: &Operation, reg: Reg) -> Option<InstId> {
+        let def = if self.common.ignores_copies { probe.origin_def(reg) } else { probe.def(reg) };
+        def.filter(|&def| operation.admits(probe[def].opcode) && probe[def].result_count() == 1)
+    }
+
     pub(super) fn try_on(&self, probe: &Probe, selector: &Selector) -> Result<Match, Mismatch<'_>> {
         let found = Match { values: smallvec![None; self.common.names.len()], ..Match::default() };
         let mut matcher = Matcher { probe, pattern: self, found };
@@ -81,7 +101,7 @@ impl<'p> Matcher<'_, 'p> {
             return Err(Why::Condition(probe.root, pattern.operation()));
         }
         if root.result_count() == 1 {
-            self.register(&pattern.root, root.result())?;
+            suits(self.probe, &pattern.root, root.result())?;
             if lacks_type(probe, root, selector) {
                 let typed = pattern.root.ty.filter(|&ty| !is_untyped(ty));
                 let wanted = typed.unwrap_or(probe.ty(root.result()).as_integers());
@@ -99,10 +119,9 @@ impl<'p> Matcher<'_, 'p> {
 
     fn operation(&mut self, operation: &'p Operation, id: InstId) -> Tested<'p> {
         let inst = &self.probe.function[id];
-        let is_value = |it: &&Operand| !matches!(it, Operand::Pred(_) | Operand::Intrinsic(_));
-        let operands = inst.operands[inst.result_count()..].iter().filter(is_value);
+        let operands = values(inst);
         let has_as_many = operands.clone().count() == operation.operands.len();
-        if !has_as_many || !self.meets(&operation.condition, inst) {
+        if !has_as_many || !meets(self.probe, &operation.condition, inst) {
             return Err(Why::Condition(id, operation));
         }
         self.found.insts.push(id);
@@ -114,25 +133,9 @@ impl<'p> Matcher<'_, 'p> {
         if operation.has_one_use && is_shared { Err(Why::Uses(inst.result())) } else { Ok(()) }
     }
 
-    fn meets(&self, condition: &Condition, inst: &Inst) -> bool {
-        match condition {
-            Condition::None => true,
-            Condition::Intrinsic(name, bytes) => {
-                let size = || inst.memory.first().map(|memory| memory.ty.bytes());
-                inst.intrinsic() == Some(name) && (*bytes == 0 || size() == Some(*bytes))
-            }
-            Condition::Compares(predicate) => inst.predicate() == Some(*predicate),
-            Condition::Flagged(flags) => inst.flags.contains(*flags),
-            Condition::Accesses { bytes, orderings } => inst.memory.first().is_some_and(|memory| {
-                let bits = if *bytes == 0 { self.probe.ty(inst.reg(0)).bits() } else { bytes * 8 };
-                memory.ty.bits() == bits && orderings.contains(&memory.merged_ordering())
-            }),
-        }
-    }
-
     fn node(&mut self, node: &'p Node, operand: &Operand) -> Tested<'p> {
         if let Some(reg) = operand.as_reg() {
-            self.register(node, reg)?;
+            suits(self.probe, node, reg)?;
         }
         if let Some(slot) = node.slot
             && let Some(earlier) = &self.found.values[slot]
@@ -147,19 +150,6 @@ impl<'p> Matcher<'_, 'p> {
         }
         self.found.passed += 1;
         Ok(())
-    }
-
-    fn register(&mut self, node: &Node, reg: Reg) -> Tested<'p> {
-        let data = self.probe.reg(reg);
-        if let Some(wanted) = node.ty.filter(|&wanted| !is_of_type(data.ty, wanted)) {
-            return Err(Why::Type(reg, wanted));
-        }
-        let bank = data.constraint.and_then(Constraint::bank);
-        let suits = |class: RegClass| class.bits() == data.ty.bits() && class.bank() == bank;
-        match node.class {
-            Some(class) if !suits(class) => Err(Why::Class(reg, class)),
-            _ => Ok(()),
-        }
     }
 
     fn shape(&mut self, shape: &'p Shape, operand: &Operand) -> Result<Becomes, Why<'p>> {
@@ -193,13 +183,46 @@ impl<'p> Matcher<'_, 'p> {
 
     fn inner(&mut self, operation: &'p Operation, operand: &Operand) -> Tested<'p> {
         let (probe, reg) = (self.probe, operand.as_reg().unwrap_or(Reg::NONE));
-        let ignores_copies = self.pattern.common.ignores_copies;
-        let def = if ignores_copies { probe.origin_def(reg) } else { probe.def(reg) };
-        let def = def.filter(|&def| operation.admits(probe[def].opcode));
-        let def = def.filter(|&def| probe[def].result_count() == 1);
+        let def = self.pattern.inner_def(probe, operation, reg);
         let def = def.ok_or_else(|| Why::NotDefinedBy(operand.clone(), operation))?;
         self.operation(operation, def)?;
         if can_move(probe, def) { Ok(()) } else { Err(Why::CannotMove(def)) }
+    }
+}
+
+/// The operands that a pattern has nodes for.
+fn values(inst: &Inst) -> impl Iterator<Item = &Operand> + Clone {
+    let is_value = |it: &&Operand| !matches!(it, Operand::Pred(_) | Operand::Intrinsic(_));
+    inst.operands[inst.result_count()..].iter().filter(is_value)
+}
+
+fn meets(probe: &Probe, condition: &Condition, inst: &Inst) -> bool {
+    match condition {
+        Condition::None => true,
+        Condition::Intrinsic(name, bytes) => {
+            let size = || inst.memory.first().map(|memory| memory.ty.bytes());
+            inst.intrinsic() == Some(name) && (*bytes == 0 || size() == Some(*bytes))
+        }
+        Condition::Compares(predicate) => inst.predicate() == Some(*predicate),
+        Condition::Flagged(flags) => inst.flags.contains(*flags),
+        Condition::Accesses { bytes, orderings } => inst.memory.first().is_some_and(|memory| {
+            let bits = if *bytes == 0 { probe.ty(inst.reg(0)).bits() } else { bytes * 8 };
+            memory.ty.bits() == bits && orderings.contains(&memory.merged_ordering())
+        }),
+    }
+}
+
+#[inline(always)]
+fn suits(probe: &Probe, node: &Node, reg: Reg) -> Tested<'static> {
+    let data = probe.reg(reg);
+    if let Some(wanted) = node.ty.filter(|&wanted| !is_of_type(data.ty, wanted)) {
+        return Err(Why::Type(reg, wanted));
+    }
+    let bank = data.constraint.and_then(Constraint::bank);
+    let fits = |class: RegClass| class.bits() == data.ty.bits() && class.bank() == bank;
+    match node.class {
+        Some(class) if !fits(class) => Err(Why::Class(reg, class)),
+        _ => Ok(()),
     }
 }
 

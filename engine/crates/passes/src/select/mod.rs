@@ -10,6 +10,7 @@ mod finish;
 mod library;
 mod listing;
 mod matcher;
+mod packed;
 pub mod pattern;
 mod read;
 mod result;
@@ -22,7 +23,7 @@ pub use explain::attempts;
 use gisel_mir::config::Config;
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Function, Inst, InstId, Opcode, Operand, Reg};
-pub use library::Library;
+pub use library::{Library, packer};
 pub use listing::Listed;
 pub use read::Rule;
 pub use rules::Rules;
@@ -55,6 +56,8 @@ pub struct Selector {
 pub struct Theme {
     pub name: &'static str,
     pub text: &'static str,
+    /// What [`packer`] made of the text. Empty in a build that compiles patterns as it runs.
+    pub packed: &'static [u8],
     pub roots: &'static [Opcode],
     /// Whether each of its roots has a vector, or a value in a vector register.
     pub is_for_vectors: bool,

@@ -9,6 +9,7 @@ use gisel_mir::mir::{AtomicOrdering, Flags, Name, Opcode, Predicate, RegClass, T
 
 use super::{ImmediateHook, OperandHook};
 
+#[derive(Clone, Debug)]
 pub struct Pattern {
     pub root: Node,
     /// Its size, as SelectionDAG counts it.
@@ -19,6 +20,7 @@ pub struct Pattern {
 }
 
 /// What the patterns of one record share.
+#[derive(Debug)]
 pub struct Common {
     pub result: Output,
     /// By slot.
@@ -32,7 +34,7 @@ pub struct Common {
 }
 
 /// The test of one value.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Node {
     pub slot: Option<usize>,
     pub ty: Option<Ty>,
@@ -41,7 +43,7 @@ pub struct Node {
     pub shape: Shape,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub enum Shape {
     #[default]
     Any,
@@ -53,12 +55,15 @@ pub enum Shape {
     Operation(Box<Operation>),
 }
 
+#[derive(Debug)]
 pub struct Immediate {
     pub noun: Name,
     pub range: Option<RangeInclusive<i64>>,
+    pub hook_name: Name,
     pub hook: Option<(ImmediateHook, u32)>,
 }
 
+#[derive(Debug)]
 pub struct Complex {
     pub noun: Name,
     pub hook_name: Name,
@@ -67,7 +72,7 @@ pub struct Complex {
     pub complexity: i64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Operation {
     pub opcode: Opcode,
     pub condition: Condition,
@@ -76,7 +81,7 @@ pub struct Operation {
     pub operands: Vec<Node>,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
     None,
     /// With the size of its memory operand, or zero for any.
@@ -91,7 +96,7 @@ pub enum Condition {
 }
 
 /// What to build.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Output {
     /// An instruction with no classes of its own gives the register this one.
     Bound(usize, Option<RegClass>),

@@ -48,7 +48,7 @@ fn is_symbol(name: &str) -> bool {
 pub fn rules<'a>(
     statements: &[Placed],
     records: &'a Records<'a>,
-    hooks: &'a Hooks,
+    hooks: Option<&'a Hooks>,
 ) -> Vec<std::result::Result<Rule, Diagnostic>> {
     let rule = |(index, (statement, span)): (usize, &Placed)| {
         let mut patterns = Vec::new();
@@ -111,7 +111,8 @@ fn unnamed(pattern: &Pattern) -> Option<Name> {
 /// Reads one `Pat`. Its two halves are in `source` and `result`.
 pub struct Reader<'a> {
     pub records: &'a Records<'a>,
-    pub hooks: &'a Hooks,
+    /// `None` for patterns that are only to be packed.
+    pub hooks: Option<&'a Hooks>,
     /// The operands' names, by slot.
     pub names: Vec<Name>,
     /// The names in the source, as often as they are written.
@@ -171,8 +172,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn class(&self, value: &Value, span: Span) -> Result<RegClass> {
-        let name = self.record(value, "RegisterClass").map(|it| text(it, "ClassName"));
-        name.and_then(RegClass::named).ok_or_else(|| self.expected("a register class", value, span))
+        self.as_class(value).ok_or_else(|| self.expected("a register class", value, span))
+    }
+
+    pub fn as_class(&self, value: &Value) -> Option<RegClass> {
+        RegClass::named(text(self.record(value, "RegisterClass")?, "ClassName"))
     }
 
     pub fn expected(&self, wanted: &str, found: &Value, span: Span) -> Box<Diagnostic> {

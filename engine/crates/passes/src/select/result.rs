@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
         if let Some(name) = arg.name {
             let unbound = || error(arg.span, format!("the pattern does not match a ${name}"));
             let slot = self.names.iter().position(|it| it == name).ok_or_else(unbound)?;
-            let class = self.class(leaf, arg.span).ok().or(node_in(place.root, slot).class);
+            let class = self.as_class(leaf).or_else(|| node_in(place.root, slot)?.class);
             return Ok(Output::Bound(slot, class.or(place.class)));
         }
         if let Some(register) = self.record(leaf, "Register") {
@@ -183,17 +183,17 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn node_in(root: &Node, slot: usize) -> Node {
-    let mut found = None;
-    root.visit(&mut |node| {
-        if node.slot == Some(slot) && found.is_none() {
-            found = Some(node.clone());
-        }
-    });
-    found.unwrap_or_default()
+fn node_in(root: &Node, slot: usize) -> Option<&Node> {
+    if root.slot == Some(slot) {
+        return Some(root);
+    }
+    root.operation()?.operands.iter().find_map(|operand| node_in(operand, slot))
 }
 
 /// How many operands a name stands for.
 fn piece_count(root: &Node, slot: usize) -> usize {
-    if let Shape::Complex(complex) = node_in(root, slot).shape { complex.count } else { 1 }
+    match node_in(root, slot).map(|node| &node.shape) {
+        Some(Shape::Complex(complex)) => complex.count,
+        _ => 1,
+    }
 }

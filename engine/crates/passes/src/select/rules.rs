@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use gisel_mir::config::Release;
 use gisel_mir::diag::{Diagnostic, Source};
-use gisel_mir::mir::{Constraint, Function, Inst, Name, Opcode, Reg};
+use gisel_mir::mir::{Constraint, Function, Inst, Name, Opcode, Operand, Reg};
 use rustc_hash::FxHashSet;
 
 use super::listing::{self, Listed};
@@ -128,11 +128,9 @@ impl Rules {
         let users = self.users.rules.iter().flat_map(|rule| {
             rooted_in(rule, opcode).map(|pattern| Candidate::Users { rule: rule.clone(), pattern })
         });
-        let themes = self.library.themes().filter(|(_, theme)| {
-            theme.roots.contains(&opcode) && (has_vectors || !theme.is_for_vectors)
-        });
+        let themes = self.library.themes().filter(|(_, it)| has_vectors || !it.is_for_vectors);
         let built_in = themes.flat_map(|(index, theme)| {
-            self.library.rules(index).iter().flat_map(move |rule| {
+            self.library.rules_on(index, opcode).iter().flat_map(move |rule| {
                 let text = theme.text;
                 rooted_in(rule, opcode).map(move |pattern| Candidate::BuiltIn {
                     text,
@@ -171,5 +169,8 @@ fn has_vectors(f: &Function, inst: &Inst) -> bool {
         let bank = f.reg(reg).constraint.and_then(Constraint::bank);
         f.ty(reg).is_vector() || bank.is_some_and(|bank| bank.holds_vectors())
     };
-    inst.results().chain(inst.sources()).any(is_vector)
+    let results = inst.result_count();
+    let is_value =
+        |(position, operand): &(usize, &Operand)| *position < results || !operand.is_def();
+    inst.operands.iter().enumerate().filter(is_value).filter_map(|it| it.1.as_reg()).any(is_vector)
 }

@@ -102,17 +102,19 @@ impl<'a> Reader<'a> {
                 zero.map_or(Shape::Any, |it| Shape::OrZero(text(it, "RegisterName").into()));
             Ok(Node { slot: None, ty, class: Some(class), shape })
         } else if record.is_a("Immediate") {
-            let has_hook = !text(record, "Hook").is_empty();
+            let hook_name = text(record, "Hook");
+            let hook = || hook(self.hooks.map(|it| it.immediates), |_, _| None, record, *span);
             Ok(of_shape(Shape::Immediate(Arc::new(Immediate {
                 noun: text(record, "Noun").into(),
                 range: record.is_a("ImmRange").then(|| int(record, "Low")..=int(record, "High")),
-                hook: has_hook.then(|| hook(self.hooks.immediates, record, *span)).transpose()?,
+                hook_name: hook_name.into(),
+                hook: (!hook_name.is_empty()).then(hook).transpose()?,
             }))))
         } else if record.is_a("ComplexPattern") {
             Ok(of_shape(Shape::Complex(Arc::new(Complex {
                 noun: text(record, "Noun").into(),
                 hook_name: text(record, "Hook").into(),
-                hook: hook(self.hooks.operands, record, *span)?,
+                hook: hook(self.hooks.map(|it| it.operands), |_, _, _| None, record, *span)?,
                 count: int(record, "Count").clamp(0, 16) as usize,
                 complexity: int(record, "Complexity").clamp(-1000, 1000),
             }))))
@@ -173,8 +175,12 @@ impl<'a> Reader<'a> {
         }
         let mut lists: Vec<Vec<Node>> = vec![Vec::new()];
         for arg in &dag.args {
-            let choices = self.nodes(arg, scope)?;
+            let mut choices = self.nodes(arg, scope)?;
             check_count(lists.len() * choices.len(), span)?;
+            if let ([list], 1) = (&mut lists[..], choices.len()) {
+                list.append(&mut choices);
+                continue;
+            }
             let extended =
                 |list: &Vec<Node>, choice: &Node| [list, std::slice::from_ref(choice)].concat();
             lists =
@@ -276,18 +282,21 @@ fn count_names<'a>(arg: &Arg<'a>, names: &mut Vec<&'a str>, fuel: &mut usize) {
     }
 }
 
+/// Without `hooks`, every name gives `stand_in`.
 fn hook<F: std::marker::Copy>(
-    hooks: &[(&str, F)],
+    hooks: Option<&[(&str, F)]>,
+    stand_in: F,
     record: &Record,
     span: Span,
 ) -> Result<(F, u32)> {
-    let name = text(record, "Hook");
+    let (name, number) = (text(record, "Hook"), int(record, "Number").clamp(0, 128) as u32);
+    let Some(hooks) = hooks else { return Ok((stand_in, number)) };
     let unknown = || {
         let error = error(span, format!("there is no hook {name}"));
         Box::new(error.suggesting(name, hooks.iter().map(|it| it.0)))
     };
     let (_, hook) = hooks.iter().find(|it| it.0 == name).ok_or_else(unknown)?;
-    Ok((*hook, int(record, "Number").clamp(0, 128) as u32))
+    Ok((*hook, number))
 }
 
 fn check_count(variants: usize, span: Span) -> Result<()> {

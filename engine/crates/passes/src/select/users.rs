@@ -29,7 +29,7 @@ impl UsersPatterns {
         let Some([_, ours]) = divide(&tidied.text) else { return Self::default() };
         let statements = tablegen::parse(&ours).unwrap_or_default();
         let results = match read::evaluate(&statements, Some(library.vector_prelude())) {
-            Ok(records) => read::rules(&statements, &records, &library.selector.hooks),
+            Ok(records) => read::rules(&statements, &records, Some(&library.selector.hooks)),
             Err(error) => vec![Err(*error)],
         };
         let mut found = Self { text: (*tidied.text).into(), ..Self::default() };

@@ -1,6 +1,9 @@
 //! Where instructions stand: blocks and their successors, phis, and definitions before uses.
 
-use rustc_hash::FxHashSet;
+use std::cell::Cell;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Checked;
 use crate::analysis::Dominators;
@@ -12,18 +15,42 @@ pub struct Flow<'a> {
     dominators: Dominators,
     edges: FxHashSet<(BlockId, BlockId)>,
     /// By block, as are those below.
-    predecessors: Vec<Vec<BlockId>>,
+    predecessors: Vec<SmallVec<[BlockId; 4]>>,
     next: Vec<Option<BlockId>>,
+    marks: BlockSet,
+}
+
+/// A set that is cleared in constant time: its members are the blocks marked in this round.
+struct BlockSet {
+    round: Cell<u32>,
+    marks: Vec<Cell<u32>>,
+}
+
+impl BlockSet {
+    fn clear(&self) {
+        self.round.update(|round| round + 1);
+    }
+
+    /// Whether it is new.
+    fn insert(&self, block: BlockId) -> bool {
+        self.marks[block.index()].replace(self.round.get()) != self.round.get()
+    }
+
+    fn contains(&self, block: BlockId) -> bool {
+        self.marks[block.index()] == self.round
+    }
 }
 
 impl<'a> Flow<'a> {
     pub fn new(function: &'a Function) -> Self {
+        let count = function.block_capacity();
         let mut flow = Self {
             function,
             dominators: Dominators::new(function),
-            edges: FxHashSet::default(),
-            predecessors: vec![Vec::new(); function.block_capacity()],
-            next: vec![None; function.block_capacity()],
+            edges: FxHashSet::with_capacity_and_hasher(2 * count, FxBuildHasher),
+            predecessors: vec![SmallVec::new(); count],
+            next: vec![None; count],
+            marks: BlockSet { round: Cell::new(0), marks: vec![Cell::new(0); count] },
         };
         for (index, &block) in function.blocks().iter().enumerate() {
             flow.next[block.index()] = function.blocks().get(index + 1).copied();
@@ -48,16 +75,18 @@ impl<'a> Flow<'a> {
         let falls_through = last.is_none_or(|inst| !inst.has(Traits::TERMINATOR));
         // A target instruction that the engine does not know may be a branch.
         let is_generic = last.is_none_or(|inst| inst.opcode != Opcode::Target);
-        let mut seen = FxHashSet::default();
+        self.marks.clear();
         for successor in function.successors(block) {
-            if !seen.insert(successor) {
+            if !self.marks.insert(successor) {
                 return fail(successor, "twice");
             }
             let label = &function.block(successor).label;
-            let needs_no_branch = self.next[block.index()] == Some(successor)
-                || label.contains("landing-pad")
-                || label.contains("inlineasm-br-indirect-target");
-            if falls_through && is_generic && !needs_no_branch {
+            let needs_no_branch = || {
+                self.next[block.index()] == Some(successor)
+                    || label.contains("landing-pad")
+                    || label.contains("inlineasm-br-indirect-target")
+            };
+            if falls_through && is_generic && !needs_no_branch() {
                 return fail(successor, "but no branch to it");
             }
         }
@@ -114,8 +143,10 @@ impl<'a> Flow<'a> {
             let message = format!("G_PHI: bb.{} does not lead to bb.{}", from.0, block.0);
             return Err(Diagnostic::error(message));
         }
-        let named: FxHashSet<BlockId> = phi.blocks().collect();
-        let missing = self.predecessors[block.index()].iter().find(|from| !named.contains(from));
+        self.marks.clear();
+        phi.blocks().for_each(|from| _ = self.marks.insert(from));
+        let is_named = |from: BlockId| self.marks.contains(from);
+        let missing = self.predecessors[block.index()].iter().find(|&&from| !is_named(from));
         // The translator leaves its phis empty when it gives up.
         let is_whole = !self.function.properties.failed_isel;
         if let Some(from) = missing.filter(|_| is_whole && self.dominators.is_reached(block)) {

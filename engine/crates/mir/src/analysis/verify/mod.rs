@@ -23,33 +23,67 @@ use flow::Flow;
 
 use crate::diag::{Diagnostic, Severity};
 use crate::limits;
-use crate::mir::{Function, Inst, InstId, Opcode, Traits};
+use crate::mir::{Function, Inst, InstId, Opcode, Operand, Traits};
 
 type Checked = Result<(), Diagnostic>;
 
 /// At most one problem for each block and each instruction, and an error before a warning.
 pub fn verify(function: &Function) -> Vec<Diagnostic> {
     let flow = Flow::new(function);
-    let inst_problem = |id| {
+    // By opcode, the last instruction whose own operands and types were found right.
+    let mut models: Vec<Option<InstId>> = vec![None; Opcode::ALL.len()];
+    let mut inst_problem = |id| {
         let inst = &function[id];
         let in_place = registers::check(function, inst).and_then(|()| flow.check_inst(id));
+        let model = &mut models[inst.opcode as usize];
+        if model.is_some_and(|model| are_alike(function, inst, &function[model])) {
+            return Some(in_place.err()?.at(inst.span));
+        }
         let problem = match (verify_inst(function, id), in_place) {
             (Err(error), _) => error,
             (_, Err(error)) if error.is_error() => error,
-            (_, in_place) => in_place.and_then(|()| sense_warning(function, inst)).err()?,
+            (_, in_place) => in_place
+                .and_then(|()| sense_warning(function, inst))
+                .inspect(|()| *model = Some(id))
+                .err()?,
         };
         Some(problem.at(inst.span))
     };
-    let problems = function.blocks().iter().flat_map(|&block| {
-        function.insts_in(block).filter_map(inst_problem).chain(flow.check_block(block).err())
-    });
+    let mut problems = Vec::new();
     // Warnings must not crowd out an error.
     let mut counts = [0; 2];
-    let has_room = |problem: &Diagnostic| {
-        counts[usize::from(problem.is_error())] += 1;
-        counts[usize::from(problem.is_error())] <= limits::MESSAGES
+    let mut report = |problem: Diagnostic| {
+        let count = &mut counts[usize::from(problem.is_error())];
+        *count += 1;
+        problems.extend((*count <= limits::MESSAGES).then_some(problem));
     };
-    problems.filter(has_room).collect()
+    for &block in function.blocks() {
+        function.insts_in(block).filter_map(&mut inst_problem).for_each(&mut report);
+        flow.check_block(block).err().into_iter().for_each(&mut report);
+    }
+    problems
+}
+
+/// Whether two instructions of one opcode differ only in which values and blocks they name, so
+/// that [`verify_meaning`] says the same of both.
+fn are_alike(function: &Function, a: &Inst, b: &Inst) -> bool {
+    let is_alike = |operands: (&Operand, &Operand)| match operands {
+        (&Operand::Reg(a, a_state), &Operand::Reg(b, b_state)) => {
+            let (a, b) = (function.reg(a), function.reg(b));
+            a.ty.is_some()
+                && a.ty.is_exactly(b.ty)
+                && a.constraint == b.constraint
+                && a_state == b_state
+        }
+        (Operand::Block(_), Operand::Block(_)) => true,
+        (Operand::Pred(a), Operand::Pred(b)) => a.is_float() == b.is_float(),
+        _ => false,
+    };
+    a.flags == b.flags
+        && a.memory.is_empty()
+        && b.memory.is_empty()
+        && a.operands.len() == b.operands.len()
+        && a.operands.iter().zip(&b.operands).all(is_alike)
 }
 
 /// Whether llc takes this instruction's operands and types, apart from where it stands.

@@ -101,7 +101,7 @@ pub fn check(function: &Function, inst: &Inst) -> Checked {
             require!(inst, first.is_scalar(), "the start must be a scalar, not {first}");
             require!(inst, second.is_vector(), "the second operand must be a vector, not {second}");
         }
-        opcode if opcode.name().starts_with("G_VECREDUCE") => {
+        opcode if opcode.is_reduction() => {
             require!(inst, result.is_scalar(), "the result must be a scalar, not {result}");
         }
         _ => {}

@@ -36,7 +36,7 @@ impl Int {
         value
     }
 
-    pub(super) fn is_traced(&self) -> bool {
+    pub fn is_traced(&self) -> bool {
         matches!(self.0, Repr::Traced { .. })
     }
 

@@ -1,15 +1,32 @@
 //! What passes want to know of a module's globals and metadata.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::types::address_space;
 use super::{FunctionItem, Outline, Type};
-use crate::mir::{Attributes, DataLayout, Global, IrPointers, Linkage, Module, Name};
+use crate::mir::{Attributes, DataLayout, Global, IrText, Linkage, Module, Name};
 use crate::num::Int;
 use crate::text::{Cursor, int_literal};
 
 impl<'a> Outline<'a> {
     pub fn module(&self) -> Module {
+        let mut module = self.module_without_bodies();
+        for item in &self.functions {
+            if let Some(global) = module.globals.get_mut(item.name).filter(|it| it.is_function) {
+                global.ir_text = self.text_of(item);
+            }
+        }
+        module
+    }
+
+    pub fn text_of(&self, item: &FunctionItem) -> Option<Arc<IrText>> {
+        let (parameters, body) = (item.parameters.clone(), item.body.clone()?);
+        Some(IrText::new(&self.text[parameters], &self.text[body]).into())
+    }
+
+    /// For a reader that gives each function [its text](Self::text_of) only while it needs it.
+    pub fn module_without_bodies(&self) -> Module {
         let mut module = Module {
             triple: self.triple.map(Name::new),
             data_layout: DataLayout::parse(self.data_layout.unwrap_or_default()),
@@ -62,10 +79,6 @@ impl<'a> Outline<'a> {
                 (ty.ty(), matches!(ty, Type::Float(_)));
         }
         self.add_attributes(self.cursor(&item.attributes), true, &mut global.attributes);
-        global.ir_pointers = item
-            .body
-            .clone()
-            .map(|it| IrPointers::new(&self.text[item.parameters.clone()], &self.text[it]).into());
         global.is_unnamed_addr = global.attributes.has("unnamed_addr");
         global
     }

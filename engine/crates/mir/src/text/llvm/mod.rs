@@ -301,13 +301,10 @@ fn scan(
     limit: usize,
     stop: impl Fn(u8, usize) -> bool,
 ) -> Result<usize, Stray> {
-    const MATTERS: [bool; 256] = byte_set(b"()[]{}\";\n");
     let bytes = &text.as_bytes()[..limit];
     let length_to = |at: usize, end| memchr::memchr2(end, b'\n', &bytes[at + 1..]);
     let mut open = SmallVec::<[usize; 8]>::new();
-    while let Some(skipped) =
-        bytes.get(at..).and_then(|rest| rest.iter().position(|&it| MATTERS[usize::from(it)]))
-    {
+    while let Some(skipped) = bytes.get(at..).and_then(plain_length) {
         at += skipped;
         let (byte, depth) = (bytes[at], open.len());
         match byte {
@@ -333,4 +330,14 @@ fn scan(
         at += 1;
     }
     open.last().map_or(Ok(limit), |&bracket| Err(Stray(bracket)))
+}
+
+/// How far it is to the next bracket, string, comment or line end.
+fn plain_length(bytes: &[u8]) -> Option<usize> {
+    const MATTERS: [bool; 256] = byte_set(b"()[]{}\";\n");
+    let matters = |&byte: &u8| MATTERS[usize::from(byte)];
+    // Eight at a time need one branch.
+    let is_plain = |chunk: &&[u8; 8]| !chunk.iter().fold(false, |any, byte| any | matters(byte));
+    let skipped = 8 * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    Some(skipped + bytes[skipped..].iter().position(matters)?)
 }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::BodyParser;
 use crate::diag::Diagnostic;
 use crate::mir::{
@@ -27,22 +25,20 @@ const CLAUSES: [&str; 8] = [
 impl BodyParser<'_> {
     pub(super) fn instruction(&mut self, block: BlockId) -> Parsed<()> {
         let start = self.cursor.offset();
-        let mut results = SmallVec::new();
+        let mut inst = Inst::new(Opcode::Target, []);
         if self.is_at_register() {
-            results.push(self.register(Marks::DEF)?);
+            self.result(&mut inst)?;
             while self.cursor.eat(b',') {
-                results.push(self.register(Marks::DEF)?);
+                self.result(&mut inst)?;
             }
             self.cursor.expect(b'=')?;
         }
-        let mut flags = Flags::NONE;
         while self.cursor.peek().is_ascii_lowercase()
             && let Some(flag) = self.cursor.keyword(Flags::from_mir_name)
         {
-            flags |= flag;
+            inst.flags |= flag;
         }
-        let mut inst = self.opcode()?.with_flags(flags);
-        inst.operands = results;
+        self.opcode(&mut inst)?;
         self.operands(&mut inst)?;
         if self.cursor.eat_str("::") {
             inst.memory.reserve_exact(1);
@@ -66,7 +62,16 @@ impl BodyParser<'_> {
         Ok(())
     }
 
-    fn opcode(&mut self) -> Parsed<Inst> {
+    #[inline]
+    fn result(&mut self, inst: &mut Inst) -> Parsed<()> {
+        match self.usual_register() {
+            Some(reg) => inst.operands.push(Operand::def(reg)),
+            None => inst.operands.push(self.register(Marks::DEF)?),
+        }
+        Ok(())
+    }
+
+    fn opcode(&mut self, inst: &mut Inst) -> Parsed<()> {
         let start = self.cursor;
         let word = self.cursor.word();
         if let Some(opcode) = Opcode::named(word) {
@@ -77,19 +82,22 @@ impl BodyParser<'_> {
                     format!("LLVM {} has no {word}, so no pass knows it", release.number());
                 self.report(Diagnostic::warning(message).at(start.next_span()));
             }
-            return Ok(Inst::new(opcode, []));
+            inst.opcode = opcode;
+            return Ok(());
         }
         if word.is_empty() {
             return start.expected("an instruction");
         }
         if let Some(opcode) = TargetOpcode::named(word) {
-            return Ok(Inst::target(opcode, []));
+            inst.set_target(opcode);
+            return Ok(());
         }
         if word.starts_with(char::is_uppercase) && !word.starts_with("G_") {
             if self.has_room_for_warning() && self.unknown_mnemonics.insert(word) {
                 self.report(unknown_mnemonic(word).at(start.next_span()));
             }
-            return Ok(Inst::unknown(word));
+            inst.set_unknown(word);
+            return Ok(());
         }
         let is_before_opcode = self.cursor.peek_word().starts_with("G_");
         let kind = if is_before_opcode { "flag" } else { "opcode" };
@@ -106,7 +114,9 @@ impl BodyParser<'_> {
         let is_assembly = inst.is_assembly();
         while !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
             let is_word = self.cursor.peek().is_ascii_lowercase();
-            if is_word && self.cursor.eat_word("debug-location") {
+            if let Some(reg) = self.usual_register() {
+                inst.operands.push(reg.into());
+            } else if is_word && self.cursor.eat_word("debug-location") {
                 inst.debug_location = Some(Arc::new(self.debug_location()?));
             } else if is_word && CLAUSES.contains(&self.cursor.peek_word()) {
                 inst.annotate(self.cursor.verbatim(b",:")?.into());

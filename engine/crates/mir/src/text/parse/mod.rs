@@ -2,14 +2,17 @@
 
 mod instruction;
 mod memory;
+mod numbering;
 mod operand;
 mod ty;
+mod usual;
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use ty::scalar_width;
 
+use self::numbering::Numbering;
 use super::Tidied;
 use super::cursor::{Cursor, Parsed, lines_of};
 use crate::diag::{Diagnostic, Span};
@@ -23,10 +26,10 @@ pub struct BodyParser<'a> {
     pub function: Function,
     source: &'a Tidied<'a>,
     cursor: Cursor<'a>,
-    numbered: FxHashMap<u32, Reg>,
+    numbered: Numbering<Reg>,
     named: FxHashMap<&'a str, Reg>,
     /// By the number in the text.
-    blocks: FxHashMap<u32, BlockId>,
+    blocks: Numbering<BlockId>,
     stack: FxHashMap<(bool, u32), StackSlot>,
     /// From the number in the text to the position in the function.
     data: FxHashMap<DataItem, DataItem>,
@@ -52,9 +55,9 @@ impl<'a> BodyParser<'a> {
             function,
             source,
             cursor: Cursor::by_lines(&source.text, body.clone()),
-            numbered: FxHashMap::with_capacity_and_hasher(lines, Default::default()),
+            numbered: Numbering::dense_below(2 * lines + 64),
             named: FxHashMap::default(),
-            blocks: FxHashMap::default(),
+            blocks: Numbering::dense_below(lines + 64),
             stack: FxHashMap::default(),
             data: FxHashMap::default(),
             block: None,
@@ -146,13 +149,13 @@ impl<'a> BodyParser<'a> {
     /// The block that `%bb.3` or `%bb.3.name` stands for.
     pub fn block_named(&self, reference: &str) -> Option<BlockId> {
         let number = reference.strip_prefix("%bb.")?.split('.').next()?;
-        self.blocks.get(&number.parse().ok()?).copied()
+        self.blocks.get(number.parse().ok()?)
     }
 
     /// The number with which `%kind.old` will be printed.
     pub fn new_number(&self, kind: &str, old: u32) -> Option<usize> {
         match kind {
-            "bb" => self.blocks.get(&old).map(|block| block.index()),
+            "bb" => self.blocks.get(old).map(|block| block.index()),
             "stack" | "fixed-stack" => {
                 let slot = self.stack.get(&(kind != "stack", old))?;
                 Some(self.function.frame.printed_id(*slot))
@@ -162,8 +165,12 @@ impl<'a> BodyParser<'a> {
     }
 
     fn numbered_reg(&mut self, number: u32) -> Reg {
-        let data = || RegData { name: RegName::Numbered(number), ty: Ty::NONE, constraint: None };
-        *self.numbered.entry(number).or_insert_with(|| self.function.push_reg(data()))
+        self.numbered.get(number).unwrap_or_else(|| {
+            let data = RegData { name: RegName::Numbered(number), ty: Ty::NONE, constraint: None };
+            let reg = self.function.push_reg(data);
+            self.numbered.insert(number, reg);
+            reg
+        })
     }
 
     /// Branches may name a block before its label.
@@ -223,8 +230,8 @@ impl<'a> BodyParser<'a> {
     fn block_number(&mut self) -> Parsed<BlockId> {
         let start = self.cursor;
         let number = self.cursor.number()?;
-        match self.blocks.get(&number) {
-            Some(&block) => Ok(block),
+        match self.blocks.get(number) {
+            Some(block) => Ok(block),
             None => start.fail(format!("there is no block bb.{number}")),
         }
     }
@@ -243,13 +250,21 @@ impl<'a> BodyParser<'a> {
         while self.cursor.eat_str("%bb.") {
             let (successor, mut probability) = (self.block_reference()?, None);
             if self.cursor.eat(b'(') {
-                probability = Some(super::int_literal(&mut self.cursor, 32)?.low_u128() as u32);
+                probability = Some(self.probability()?);
                 self.cursor.expect(b')')?;
             }
             self.function.block_mut(block).successors.push((successor, probability));
             self.cursor.eat(b',');
         }
         Ok(())
+    }
+
+    fn probability(&mut self) -> Parsed<u32> {
+        let as_printed = |word: &str| u32::from_str_radix(word.strip_prefix("0x")?, 16).ok();
+        match self.cursor.keyword(as_printed) {
+            Some(probability) => Ok(probability),
+            None => Ok(super::int_literal(&mut self.cursor, 32)?.low_u128() as u32),
+        }
     }
 
     fn live_ins(&mut self, block: BlockId) -> Parsed<()> {

@@ -55,6 +55,7 @@ impl BodyParser<'_> {
         match rest.as_bytes() {
             [b'%', b'0'..=b'9', ..] | [b'$', ..] => self.register(Marks::empty()),
             [b'-' | b'0'..=b'9', ..] => self.immediate(),
+            [b'i', b'0'..=b'9', ..] | [b'i', b'n', b't', b'p', ..] => self.worded_operand(),
             [b'@' | b'&', ..] => self.symbol(Name::default()),
             _ if self.cursor.eat_str("%bb.") => self.block_reference().map(Operand::Block),
             _ if rest.starts_with("%stack.") || rest.starts_with("%fixed-stack.") => {

@@ -32,10 +32,7 @@ fn element(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
         return start.expected("a type such as s32, p0 or <4 x s32>");
     }
     match (kind, cursor.number().unwrap_or(u32::MAX)) {
-        ("p", space @ ..0x100_0000) => {
-            let bits = module.pointer_bits(space).unwrap_or(64);
-            Ok(Ty::pointer(space, bits.clamp(1, limits::SCALAR_BITS)))
-        }
+        ("p", space @ ..0x100_0000) => Ok(pointer(space, module)),
         (prefix, bits) if let Some(kind) = ScalarKind::named(prefix) => {
             let ty = Ty::of_kind(kind, scalar_width(&start, bits)?);
             if ty.holds_floats()
@@ -48,6 +45,10 @@ fn element(cursor: &mut Cursor, module: &Module) -> Parsed<Ty> {
         }
         _ => start.expected("a type such as s32, p0 or <4 x s32>"),
     }
+}
+
+pub fn pointer(space: u32, module: &Module) -> Ty {
+    Ty::pointer(space, module.pointer_bits(space).unwrap_or(64).clamp(1, limits::SCALAR_BITS))
 }
 
 pub fn scalar_width(place: &Cursor, bits: u32) -> Parsed<u32> {

@@ -43,7 +43,7 @@ impl Printer<'_> {
             self.list(function.successors(id).zip(probabilities), |printer, (successor, odds)| {
                 printer.text("%bb.").number(successor.0);
                 if shows_odds {
-                    printer.display(format_args!("({odds:#010x})"));
+                    printer.text("(0x").hexadecimal(odds).text(")");
                 }
             });
             self.text("\n");

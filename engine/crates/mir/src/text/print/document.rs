@@ -9,20 +9,41 @@ use crate::text::{Envelope, yaml};
 
 /// Prints the document that holds the IR module. Comments go, or a test would find its own checks.
 pub fn print_ir(out: &mut String, ir: &str) {
-    let lines = || lines_of(ir, 0..ir.trim_end().len()).map(|(_, line)| line);
-    let is_indented = lines().all(|line| line.is_empty() || line.starts_with("  "));
-    let code =
-        lines().filter(|line| !line.trim_ascii_start().starts_with(';') && !line.starts_with('#'));
+    let start = out.len();
+    if !print_ir_lines(out, ir, "") {
+        out.truncate(start);
+        print_ir_lines(out, ir, "  ");
+    }
+}
+
+/// Puts `indent` before each line. Without one, it gives up at a line that has none of its own.
+fn print_ir_lines(out: &mut String, ir: &str, indent: &str) -> bool {
     out.push_str("--- |\n");
-    for (number, line) in code.skip_while(|line| line.trim().is_empty()).enumerate() {
+    let mut is_first = true;
+    for (_, line) in lines_of(ir, 0..ir.trim_end().len()) {
+        if indent.is_empty() && !line.is_empty() && !line.starts_with("  ") {
+            return false;
+        }
+        let code = line.trim_ascii_start();
+        if code.starts_with(';') || line.starts_with('#') || is_first && line.trim().is_empty() {
+            continue;
+        }
         // The first line's indentation is the block's.
-        let indent = if is_indented && number > 0 || line.is_empty() { "" } else { "  " };
-        out.extend([indent, if number == 0 { line.trim_ascii_start() } else { line }, "\n"]);
+        if std::mem::take(&mut is_first) {
+            out.extend(["  ", code]);
+        } else if !line.is_empty() {
+            out.push_str(indent);
+            out.push_str(line);
+        }
+        out.push('\n');
     }
     out.push_str("...\n");
+    true
 }
 
 pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope, style: Style) {
+    // A line has about this many bytes, with its register's entry.
+    out.reserve(48 * function.regs().len());
     let mut printer = Printer { out, function, style };
     printer.text("---\n").key("name").text(&yaml::scalar(&function.name)).text("\n");
     let properties = function.properties;
@@ -40,7 +61,7 @@ pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope
     if envelope.registers.is_some() || function.regs().any(|reg| hides_class(function, reg)) {
         printer.registers(envelope.registers.as_deref().unwrap_or_default());
     }
-    printer.text(&super::frame_info::updated(function, &envelope.carried));
+    printer.carried(envelope);
     printer.constants();
     printer.jump_tables();
     printer.stack_objects("fixedStack:\n", function.frame.fixed.iter().rev());
@@ -56,7 +77,7 @@ fn hides_class(function: &Function, reg: Reg) -> bool {
 }
 
 impl Printer<'_> {
-    fn key(&mut self, key: &str) -> &mut Self {
+    pub(super) fn key(&mut self, key: &str) -> &mut Self {
         const PADDING: &str = "                ";
         self.text(key).text(":").text(&PADDING[key.len().min(PADDING.len() - 1)..])
     }

@@ -3,47 +3,31 @@
 //! Without `hasTailCall`, it would take an argument on the stack to be constant while a tail call's
 //! arguments overwrite it. No pass of ours reads these, so they are worked out from the code.
 
-use std::fmt::Write;
+use super::Printer;
+use crate::mir::{Function, Name, StackObject, Traits};
+use crate::text::Envelope;
 
-use crate::mir::{Function, Traits};
-
-/// The name that the stack protector gives its slot.
-const GUARD_SLOT: &str = "StackGuardSlot";
-
-/// The `carried` fields, brought up to date.
-pub fn updated(function: &Function, carried: &str) -> String {
-    let mut fields = carried.to_owned();
-    let has_field = |key: &str| carried.lines().any(|line| line.starts_with(key));
-    if function.properties.selected && !has_field("alignment:") {
-        fields.insert_str(0, "alignment:       4\n");
-    }
-    let facts = facts(function);
-    if facts.is_empty() || carried.lines().any(|line| line.starts_with("frameInfo: {")) {
-        return fields;
-    }
-    if !has_field("frameInfo:") {
-        fields += "frameInfo:\n";
-    }
-    let is_replaced = |line: &str| {
-        let key = line.trim_start().split(':').next();
-        line.starts_with(' ') && facts.iter().any(|fact| Some(fact.0) == key)
-    };
-    let mut updated = String::new();
-    let mut lines = fields.lines().filter(|line| !is_replaced(line)).peekable();
-    while let Some(line) = lines.next() {
-        updated.extend([line, "\n"]);
-        if line.starts_with("frameInfo:") {
-            let next = lines.peek().copied().unwrap_or_default();
-            let indent = (next.len() - next.trim_start().len()).max(2);
-            for (key, value) in &facts {
-                _ = writeln!(updated, "{:indent$}{:<16} {value}", "", format!("{key}:"));
-            }
+impl Printer<'_> {
+    /// The carried fields, brought up to date.
+    pub(super) fn carried(&mut self, Envelope { carried, frame_info, .. }: &Envelope) {
+        let has_alignment = carried.lines().any(|line| line.starts_with("alignment:"));
+        if self.function.properties.selected && !has_alignment {
+            self.key("alignment").text("4\n");
         }
+        let (offset, given) =
+            frame_info.as_ref().map_or((carried.len(), &[][..]), |it| (it.offset, &it.fields));
+        let facts = facts(self.function);
+        let kept = given.iter().filter(|(key, _)| facts.iter().all(|fact| fact.0 != *key));
+        self.text(&carried[..offset]);
+        for (index, (key, value)) in facts.iter().chain(kept).enumerate() {
+            self.text(if index == 0 { "frameInfo:\n  " } else { "  " });
+            self.key(key).text(value).text("\n");
+        }
+        self.text(&carried[offset..]);
     }
-    updated
 }
 
-fn facts(function: &Function) -> Vec<(&'static str, String)> {
+fn facts(function: &Function) -> Vec<(Name, Name)> {
     let is_selected = function.properties.selected;
     let (frame, link) = (function.find_physical("fp"), function.find_physical("lr"));
     let (mut calls, mut tail_calls, mut reads_frame, mut reads_link) = (false, false, false, false);
@@ -63,7 +47,9 @@ fn facts(function: &Function) -> Vec<(&'static str, String)> {
         ("hasCalls", calls && is_selected),
         ("hasTailCall", tail_calls),
     ];
-    let flags = flags.into_iter().filter(|flag| flag.1).map(|(key, _)| (key, "true".into()));
-    let guard = function.frame.objects.iter().position(|object| object.name == GUARD_SLOT);
-    flags.chain(guard.map(|id| ("stackProtector", format!("'%stack.{id}.{GUARD_SLOT}'")))).collect()
+    let set = flags.into_iter().filter(|flag| flag.1).map(|(key, _)| (key, "true".into()));
+    let guard = function.frame.objects.iter().position(|object| object.name == StackObject::GUARD);
+    let protector = guard.map(|id| format!("'%stack.{id}.{}'", StackObject::GUARD).into());
+    let all = set.chain(protector.map(|slot| ("stackProtector", slot)));
+    all.map(|(key, value)| (key.into(), value)).collect()
 }

@@ -3,7 +3,7 @@
 use super::Printer;
 use crate::mir::{
     Access, Constraint, Inst, Marks, MemOperand, Opcode, Operand, Pointee, Reg, RegName, RegState,
-    Slot, StackSlot, SymbolKind, Ty,
+    ScalarKind, Slot, StackSlot, SymbolKind, Ty,
 };
 use crate::text::assembly;
 use crate::text::literal::respelled;
@@ -11,7 +11,8 @@ use crate::text::literal::respelled;
 impl Printer<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {
         // Operands that must share a type show it once.
-        let mut slots = inst.opcode.slots().filter(|_| !inst.opcode.is_variadic());
+        let is_variadic = inst.opcode.is_variadic();
+        let mut slots = inst.opcode.slots().take_while(|_| !is_variadic);
         let (function, mut shown) = (self.function, [false; 3]);
         let mut shows_type = |operand: &Operand| match slots.next().and_then(Slot::type_index) {
             Some(index) => {
@@ -44,11 +45,11 @@ impl Printer<'_> {
             opcode => opcode.name_in(function.release),
         });
 
-        let mut separator = " ";
+        let mut separator = if operands.is_empty() { " " } else { ", " };
         let is_in_words = inst.is_assembly() && function.release.names_assembly_operands();
         let words = if is_in_words { assembly::descriptions(operands) } else { Vec::new() };
         for (position, operand) in operands.iter().enumerate() {
-            self.text(std::mem::replace(&mut separator, ", "));
+            _ = if position == 0 { self.text(" ") } else { self.text(", ") };
             match words.get(position) {
                 Some(Some(words)) => _ = self.text(words),
                 _ => self.operand(operand, shows_type(operand)),
@@ -159,8 +160,12 @@ impl Printer<'_> {
     fn ty(&mut self, ty: Ty) -> &mut Self {
         let ty = ty.in_release(self.function.release);
         match ty.scalar_kind() {
+            Some(ScalarKind::Untyped) if ty.is_scalar() => self.text("s").number(ty.bits()),
             Some(kind) if ty.is_scalar() => self.text(kind.prefix()).number(ty.bits()),
             _ if ty.is_pointer() => self.text("p").number(ty.address_space()),
+            _ if ty.is_fixed_vector() => {
+                self.text("<").number(ty.lanes()).text(" x ").ty(ty.element()).text(">")
+            }
             _ => self.display(ty),
         }
     }

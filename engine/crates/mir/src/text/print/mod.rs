@@ -70,6 +70,13 @@ impl Printer<'_> {
         self
     }
 
+    /// With all eight digits.
+    fn hexadecimal(&mut self, number: u32) -> &mut Self {
+        let digit = |place: u32| b"0123456789abcdef"[(number >> (4 * place) & 15) as usize];
+        self.out.extend((0..8).rev().map(digit).map(char::from));
+        self
+    }
+
     fn display(&mut self, value: impl Display) -> &mut Self {
         _ = write!(self.out, "{value}");
         self

@@ -158,7 +158,8 @@ fn is_plain(text: &str) -> bool {
         && memchr::memchr3(b'\r', b'\t', 0x1b, text.as_bytes()).is_none()
         && !text.trim_start_matches('\n').starts_with(|c| matches!(c, ' ' | '>' | '+' | '0'..='9'))
         && !check_lines::are_all(text)
-        && !["\n>", "\n+", "```", "~~~"].into_iter().any(has)
+        && !["\n>", "\n+"].into_iter().any(has)
+        && (memchr::memchr2(b'`', b'~', text.as_bytes()).is_none() || !has("```") && !has("~~~"))
 }
 
 /// How many bytes at the start of `text` to replace, with what, and what to call them.

@@ -1,7 +1,7 @@
 //! Stack protectors: a secret word above a function's buffers, which each return checks.
 
 use gisel_mir::config::Os;
-use gisel_mir::mir::Opcode;
+use gisel_mir::mir::{Opcode, StackObject};
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,7 +43,7 @@ pub fn add(draft: &mut Draft, context: &Context) -> Parsed<()> {
         );
     }
     draft.record("stack-protector", first, format!("The stack gets a guard, since {reason}."));
-    let slot = draft.name("StackGuardSlot");
+    let slot = draft.name(StackObject::GUARD);
     let (read, secret) = read_secret(draft, subtarget.guard_offset);
     let prologue = format!(
         "{slot} = alloca ptr, align 8\n{read}\n\

@@ -1,5 +1,7 @@
 //! The loops of a function: natural ones, which nest, and outside those the irreducible ones.
 
+use std::ops::Range;
+
 use gisel_mir::analysis::Dominators;
 use gisel_mir::mir::BlockId;
 
@@ -12,6 +14,8 @@ pub struct Loops {
     /// By loop.
     parents: Vec<Option<usize>>,
     is_irreducible: Vec<bool>,
+    /// The numbers of a loop and of those within it. Its own is the first.
+    numbers: Vec<Range<usize>>,
 }
 
 impl Loops {
@@ -21,7 +25,9 @@ impl Loops {
             innermost: vec![None; count],
             parents: vec![None; count],
             is_irreducible: vec![false; count],
+            numbers: vec![0..1; count],
         };
+        let mut outermost = Outermost((0..count).collect());
         let mut ranks = vec![usize::MAX; count];
         scope.order.iter().enumerate().for_each(|(rank, &block)| ranks[block] = rank);
         let mut has_other_cycles = false;
@@ -31,24 +37,50 @@ impl Loops {
             let (latches, others): (Vec<usize>, Vec<usize>) =
                 returning.partition(|&&it| dominators.block_dominates(id(header), id(it)));
             has_other_cycles |= !others.is_empty();
-            loops.gather(header, latches, predecessors);
+            loops.gather(header, latches, predecessors, &mut outermost);
         }
         if has_other_cycles {
             loops.gather_irreducible(scope, predecessors);
         }
+        loops.number(&scope.order);
         loops
     }
 
+    /// In `order`, a loop's header comes before those of the loops within it.
+    fn number(&mut self, order: &[usize]) {
+        let mut sizes = vec![1; self.parents.len()];
+        for &inner in order.iter().rev() {
+            if let Some(outer) = self.parents[inner] {
+                sizes[outer] += sizes[inner];
+            }
+        }
+        let (mut next_within, mut next_outside) = (vec![0; sizes.len()], 0);
+        for &a_loop in order {
+            let next = self.parents[a_loop].map_or(&mut next_outside, |it| &mut next_within[it]);
+            let own = *next;
+            *next += sizes[a_loop];
+            next_within[a_loop] = own + 1;
+            self.numbers[a_loop] = own..own + sizes[a_loop];
+        }
+    }
+
     /// Walks back from the latches, and steps over the loops already found.
-    fn gather(&mut self, header: usize, mut pending: Vec<usize>, predecessors: &[Vec<usize>]) {
+    fn gather(
+        &mut self,
+        header: usize,
+        mut pending: Vec<usize>,
+        predecessors: &[Vec<usize>],
+        outermost: &mut Outermost,
+    ) {
         if !pending.is_empty() {
             self.innermost[header] = Some(header);
         }
         while let Some(block) = pending.pop() {
-            match self.around(block).last() {
-                Some(outermost) if outermost == header => {}
+            match self.of(block).map(|it| outermost.around(it)) {
+                Some(found) if found == header => {}
                 Some(inner) => {
                     self.parents[inner] = Some(header);
+                    outermost.0[inner] = header;
                     pending.extend(&predecessors[inner]);
                 }
                 None => {
@@ -93,7 +125,7 @@ impl Loops {
     }
 
     pub fn contains(&self, a_loop: usize, block: usize) -> bool {
-        self.around(block).any(|it| it == a_loop)
+        self.of(block).is_some_and(|it| self.numbers[a_loop].contains(&self.numbers[it].start))
     }
 
     pub fn enters(&self, from: usize, to: usize) -> bool {
@@ -102,6 +134,20 @@ impl Loops {
 
     pub fn exits(&self, from: usize, to: usize) -> bool {
         self.enters(to, from)
+    }
+}
+
+/// For each loop, itself or one around it.
+struct Outermost(Vec<usize>);
+
+impl Outermost {
+    /// It shortens the way that it walks, so that deep nesting is not walked again and again.
+    fn around(&mut self, mut a_loop: usize) -> usize {
+        while self.0[a_loop] != a_loop {
+            self.0[a_loop] = self.0[self.0[a_loop]];
+            a_loop = self.0[a_loop];
+        }
+        a_loop
     }
 }
 

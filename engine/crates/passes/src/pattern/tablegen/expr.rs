@@ -2,7 +2,7 @@
 
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::limits::NESTING;
-use smol_str::{SmolStr, ToSmolStr, format_smolstr};
+use smol_str::{SmolStr, ToSmolStr};
 
 use super::eval::{Draft, Evaluator, Scope};
 use super::records::{Arg, Value};
@@ -136,8 +136,8 @@ impl<'a> Evaluator<'a, '_> {
             }
             ExprKind::Operator("#", parts) => {
                 let left = self.pasted(&parts[0], scope, within)?;
-                let text = format_smolstr!("{left}{}", self.pasted(&parts[1], scope, within)?);
-                Value::Text(text)
+                let right = self.pasted(&parts[1], scope, within)?;
+                Value::Text([&*left, &*right].into_iter().collect())
             }
             _ => self.value(expr, scope, within)?,
         };
@@ -167,6 +167,9 @@ impl<'a> Evaluator<'a, '_> {
 }
 
 fn unescape(text: &str) -> SmolStr {
+    if !text.contains('\\') {
+        return text.into();
+    }
     let mut chars = text.chars();
     let mut next = || match chars.next()? {
         '\\' => chars.next().map(|escaped| match escaped {

@@ -1,14 +1,17 @@
 //! A machine function: arenas of registers, instructions and blocks, with their order and uses.
 
+mod changes;
+
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ir_pointers::IrPointers;
 use super::layout::Layout;
 use super::uses::{Role, UseLists};
 use super::{
-    Attributes, Block, BlockId, Constraint, Data, Frame, Inst, InstId, IrPointers, Module, Name,
-    Opcode, Operand, Reg, RegData, RegName, Traits, Ty,
+    Attributes, Block, BlockId, Constraint, Data, Frame, Inst, InstId, Module, Name, Opcode,
+    OpcodeSet, Operand, Reg, RegData, RegName, Traits, Ty,
 };
 use crate::config::Release;
 
@@ -28,7 +31,7 @@ pub struct Function {
     regs: Vec<RegData>,
     physical_regs: FxHashMap<Name, Reg>,
     next_reg_number: u32,
-    has_had_poison: bool,
+    opcodes: OpcodeSet,
     insts: Vec<Entry>,
     blocks: Vec<Block>,
     layout: Layout,
@@ -66,7 +69,7 @@ impl Function {
         let mut function = Self {
             name,
             attributes: global.map(|it| it.attributes.clone()).unwrap_or_default(),
-            ir_pointers: global.and_then(|it| it.ir_pointers.clone()),
+            ir_pointers: global.and_then(|it| it.ir_text.clone()).map(IrPointers::of),
             module,
             release: Release::default(),
             properties: Properties::default(),
@@ -76,7 +79,7 @@ impl Function {
             regs: Vec::new(),
             physical_regs: FxHashMap::default(),
             next_reg_number: 0,
-            has_had_poison: false,
+            opcodes: OpcodeSet::default(),
             insts: Vec::new(),
             blocks: Vec::new(),
             layout: Layout::default(),
@@ -122,7 +125,7 @@ impl Function {
 
     /// The instruction that defines `reg`: the newest, while a pass has two for a moment.
     pub fn def(&self, reg: Reg) -> Option<InstId> {
-        self.defs(reg).next()
+        self.uses.def(reg)
     }
 
     pub fn defs(&self, reg: Reg) -> impl Iterator<Item = InstId> {
@@ -156,16 +159,25 @@ impl Function {
         users.next().filter(|_| users.next().is_none())
     }
 
+    /// Every opcode that is in it, and those that have been.
+    pub fn opcodes(&self) -> &OpcodeSet {
+        &self.opcodes
+    }
+
     /// False only if there is no `G_POISON` in it.
     pub fn may_hold_poison(&self) -> bool {
-        self.has_had_poison
+        self.opcodes.contains(Opcode::Poison)
     }
 
     /// Whether nothing reads its results and it does nothing else.
     pub fn is_dead(&self, id: InstId) -> bool {
-        let mut defs =
-            self[id].operands.iter().filter(|it| it.is_def()).filter_map(Operand::as_reg);
-        defs.all(|reg| self.use_count(reg) == 0 && self.is_virtual(reg)) && !self[id].has_effect()
+        let is_kept = |operand: &Operand| match *operand {
+            Operand::Reg(reg, state) if state.is_def() => {
+                self.use_count(reg) > 0 || !self.is_virtual(reg)
+            }
+            _ => false,
+        };
+        !self[id].operands.iter().any(is_kept) && !self[id].has_effect()
     }
 
     /// Whether every use of `old` may read `new`: the types agree, and no bank or class is lost.
@@ -182,7 +194,7 @@ impl Function {
 /// Order.
 impl Function {
     pub fn blocks(&self) -> &[BlockId] {
-        &self.layout.block_order
+        self.layout.block_order.as_slice()
     }
 
     pub fn block(&self, block: BlockId) -> &Block {
@@ -278,116 +290,5 @@ impl std::ops::Index<InstId> for Function {
 
     fn index(&self, id: InstId) -> &Inst {
         &self.insts[id.index()].inst
-    }
-}
-
-/// Raw changes, for the parser, the editor and replay. Passes go through [`crate::edit::Editor`].
-impl Function {
-    /// Makes room for this many more instructions, and as many registers.
-    pub fn reserve(&mut self, count: usize) {
-        self.insts.reserve(count);
-        self.regs.reserve(count);
-    }
-
-    pub fn push_reg(&mut self, mut data: RegData) -> Reg {
-        data.ty = data.ty.in_release(self.release);
-        let reg = Reg(self.regs.len() as u32);
-        match &data.name {
-            RegName::Numbered(number) => {
-                self.next_reg_number = self.next_reg_number.max(number.saturating_add(1));
-            }
-            RegName::Physical(name) => _ = self.physical_regs.insert(name.clone(), reg),
-            RegName::Named(_) => {}
-        }
-        self.regs.push(data);
-        reg
-    }
-
-    pub fn reg_mut(&mut self, reg: Reg) -> &mut RegData {
-        &mut self.regs[reg.index()]
-    }
-
-    /// Makes a block that is not yet in the order.
-    pub fn push_block(&mut self, block: Block) -> BlockId {
-        self.blocks.push(block);
-        BlockId(self.blocks.len() as u32 - 1)
-    }
-
-    pub fn block_mut(&mut self, block: BlockId) -> &mut Block {
-        &mut self.blocks[block.index()]
-    }
-
-    pub fn block_order_mut(&mut self) -> &mut Vec<BlockId> {
-        &mut self.layout.block_order
-    }
-
-    /// Makes an instruction that is not yet in a block.
-    pub fn push_inst(&mut self, inst: Inst) -> InstId {
-        let id = InstId(self.insts.len() as u32);
-        self.has_had_poison |= inst.opcode == Opcode::Poison;
-        let first_link = self.uses.allocate(id, inst.operands.len());
-        self.insts.push(Entry { inst, first_link });
-        id
-    }
-
-    pub fn attach(&mut self, id: InstId, at: Position) {
-        self.layout.insert(id, at.block, at.next);
-        for position in 0..self[id].operands.len() {
-            self.relink(id, position, UseLists::add);
-        }
-    }
-
-    pub fn detach(&mut self, id: InstId) {
-        self.layout.remove(id);
-        for position in 0..self[id].operands.len() {
-            self.relink(id, position, UseLists::remove);
-        }
-    }
-
-    pub fn relocate(&mut self, id: InstId, to: Position) {
-        self.layout.remove(id);
-        self.layout.insert(id, to.block, to.next);
-    }
-
-    /// Replaces an attached instruction. Operands that stay keep their places in the use lists.
-    pub fn overwrite(&mut self, id: InstId, new: Inst) -> Inst {
-        self.has_had_poison |= new.opcode == Opcode::Poison;
-        let (old_len, new_len) = (self[id].operands.len(), new.operands.len());
-        let fits = new_len <= old_len && new.has(Traits::DEBUG) == self[id].has(Traits::DEBUG);
-        let stays = |old: &Inst, new: &Inst, position| {
-            let key = |inst: &Inst| {
-                inst.operands.get(position).map(|it: &Operand| (it.as_reg(), it.is_def()))
-            };
-            fits && key(old) == key(new)
-        };
-        for position in 0..old_len {
-            if !stays(&self[id], &new, position) {
-                self.relink(id, position, UseLists::remove);
-            }
-        }
-        if !fits {
-            self.insts[id.index()].first_link = self.uses.allocate(id, new_len);
-        }
-        let old = std::mem::replace(&mut self.insts[id.index()].inst, new);
-        for position in 0..new_len {
-            if !stays(&old, &self[id], position) {
-                self.relink(id, position, UseLists::add);
-            }
-        }
-        old
-    }
-
-    fn relink(&mut self, id: InstId, position: usize, change: fn(&mut UseLists, Reg, Role, u32)) {
-        let Entry { inst, first_link } = &self.insts[id.index()];
-        if let Operand::Reg(reg, state) = inst.operands[position]
-            && self.is_virtual(reg)
-        {
-            let role = match () {
-                () if state.is_def() => Role::Def,
-                () if inst.has(Traits::DEBUG) => Role::DebugUse,
-                () => Role::Use,
-            };
-            change(&mut self.uses, reg, role, first_link + position as u32);
-        }
     }
 }

@@ -1,0 +1,46 @@
+//! A short way through the registers that make up most of what llc prints: `%7`, `%7(s32)` and
+//! `%7:_(p0)`. Anything else, and anything wrong, is left untouched for `operand`.
+
+use super::BodyParser;
+use crate::limits;
+use crate::mir::{Reg, Ty};
+use crate::text::cursor::short_number;
+
+impl BodyParser<'_> {
+    #[inline]
+    pub(super) fn usual_register(&mut self) -> Option<Reg> {
+        let (number, rest) = short_number(self.cursor.bytes().strip_prefix(b"%")?)?;
+        let (ty, rest) = match rest {
+            [b':', b'_', b'(', rest @ ..] | [b'(', rest @ ..] => self.usual_type(rest)?,
+            _ => (Ty::NONE, rest),
+        };
+        if !matches!(rest, [b',' | b'\n', ..] | [b' ', b'=', ..] | [b' ', b':', b':', ..]) {
+            return None;
+        }
+        let reg = self.numbered_reg(number);
+        if ty.is_some() {
+            let known = &mut self.function.reg_mut(reg).ty;
+            if known.is_some() && *known != ty {
+                return None;
+            }
+            *known = ty;
+        }
+        self.cursor.advance_to(rest);
+        Some(reg)
+    }
+
+    /// A scalar or a pointer, and what follows the `)` after it.
+    fn usual_type<'t>(&self, text: &'t [u8]) -> Option<(Ty, &'t [u8])> {
+        let (kind, digits) = text.split_first()?;
+        let (number, rest) = short_number(digits)?;
+        let ty = match (kind, number) {
+            (b's', 1..=limits::SCALAR_BITS) => Ty::scalar(number),
+            (b'i', 1..=limits::SCALAR_BITS) => {
+                Ty::integer(number).in_release(self.function.release)
+            }
+            (b'p', 0) => super::ty::pointer(0, &self.function.module),
+            _ => return None,
+        };
+        Some((ty, rest.strip_prefix(b")")?))
+    }
+}

@@ -1,0 +1,114 @@
+//! The patterns to try on an instruction, ranked when its opcode first turns up.
+
+use std::cell::LazyCell;
+use std::sync::OnceLock;
+
+use gisel_mir::mir::{Function, InstId, Opcode, OpcodeSet};
+
+use super::known::Entry;
+use super::selection::{Member, Selection};
+use crate::pattern::{Alternative, Feeding, Matcher, Rewrite, RewriteFn};
+
+/// The patterns on one opcode, each list in the order that they are tried.
+#[derive(Default)]
+pub(super) struct Ranked {
+    /// For the first function that asked, and those like it. Most runs have one small function,
+    /// and compiling the rules that cannot match in it would be most of their time.
+    first: OnceLock<Partial>,
+    without_poison: OnceLock<Vec<Candidate>>,
+    all: OnceLock<Vec<Candidate>>,
+}
+
+struct Partial {
+    candidates: Vec<Candidate>,
+    /// Each rule that is left out needs one of these.
+    missing: OpcodeSet,
+}
+
+/// One pattern of a rule.
+struct Candidate {
+    entry: Entry,
+    alternative: usize,
+    /// Kept here, since it rules most candidates out.
+    feeding: Feeding,
+    /// Set if this function is all that there is to the pattern.
+    hook: Option<RewriteFn>,
+}
+
+impl Selection {
+    /// The patterns to try on an instruction, in order.
+    pub fn candidates(&self, opcode: Opcode) -> impl Iterator<Item = (&Entry, &Alternative)> {
+        self.all_on(opcode).iter().map(|it| (&it.entry, it.pattern()))
+    }
+
+    /// The first rule that matches the matcher's root, and what it would do.
+    pub(super) fn first_match(&self, cx: &Matcher) -> Option<(&Entry, Rewrite)> {
+        let found = LazyCell::new(|| Feeding::of(cx.f, cx.root));
+        for candidate in self.for_root(cx.f, cx.root) {
+            let rewrite = match candidate.hook {
+                Some(hook) => hook(cx),
+                None if !candidate.feeding.admits(*found) => continue,
+                None => candidate.pattern().try_on(cx.f, cx.context, cx.root),
+            };
+            if let Some(rewrite) = rewrite {
+                return Some((&candidate.entry, rewrite));
+            }
+        }
+        None
+    }
+
+    fn for_root(&self, function: &Function, root: InstId) -> &[Candidate] {
+        let opcode = function[root].opcode;
+        let ranked = self.ranked_on(opcode);
+        let first = ranked.first.get_or_init(|| self.partial(opcode, function.opcodes()));
+        if first.missing.is_disjoint(function.opcodes()) {
+            &first.candidates
+        } else if function.may_hold_poison() {
+            self.all_on(opcode)
+        } else {
+            ranked.without_poison.get_or_init(|| self.rank(opcode, |it| !it.is_for_poison()))
+        }
+    }
+
+    fn ranked_on(&self, opcode: Opcode) -> &Ranked {
+        self.ranked[opcode as usize].get_or_init(Box::default)
+    }
+
+    fn all_on(&self, opcode: Opcode) -> &[Candidate] {
+        self.ranked_on(opcode).all.get_or_init(|| self.rank(opcode, |_| true))
+    }
+
+    fn partial(&self, opcode: Opcode, present: &OpcodeSet) -> Partial {
+        let mut missing = OpcodeSet::default();
+        let candidates = self.rank(opcode, |member| {
+            let absent = member.needs().find(|&needed| !present.contains(needed));
+            absent.inspect(|&needed| missing.insert(needed)).is_none()
+        });
+        Partial { candidates, missing }
+    }
+
+    fn rank(&self, opcode: Opcode, mut is_wanted: impl FnMut(&Member) -> bool) -> Vec<Candidate> {
+        let members = self.members.iter().filter(|it| it.may_be_rooted_in(opcode) && is_wanted(it));
+        let mut found = Vec::new();
+        for (tier, entry) in members.filter_map(|member| Some((member.tier, member.entry()?))) {
+            let patterns = entry.rule.alternatives.iter().enumerate();
+            for (at, pattern) in patterns.filter(|(_, it)| it.root().opcode == opcode) {
+                found.push(((tier, pattern.rank(self.release)), entry, at));
+            }
+        }
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        found.into_iter().map(|(_, entry, at)| Candidate::new(entry, at)).collect()
+    }
+}
+
+impl Candidate {
+    fn new(entry: &Entry, alternative: usize) -> Self {
+        let pattern = &entry.rule.alternatives[alternative];
+        let (feeding, hook) = (pattern.feeding(), pattern.sole_hook());
+        Self { entry: entry.clone(), alternative, feeding, hook }
+    }
+
+    fn pattern(&self) -> &Alternative {
+        &self.entry.rule.alternatives[self.alternative]
+    }
+}
