@@ -171,6 +171,31 @@ fn values_that_are_computed_alike_may_differ_in_their_flags() {
 }
 
 #[test]
+fn an_instruction_that_is_changed_in_silence_keeps_its_flags() {
+    let apply = "[{ ${root}->setDesc(B.getTII().get(TargetOpcode::G_ADD)); ${root}->getOperand(2).setReg(${y}.getReg()); }]";
+    let proof = prove(&request("(G_SUB $n, 0, $y), (G_SUB $r, $x, $n):$root", "", apply), &["s8"]);
+    assert!(proof.mends[0].starts_with("drop nuw and nsw"), "{proof:#?}");
+}
+
+#[test]
+fn an_inner_instruction_may_have_other_users() {
+    let apply = "[{ ${inner}->getOperand(1).setReg(${y}.getReg()); ${inner}->getOperand(2).setReg(${x}.getReg()); \
+        ${inner}->setFlags(0); Helper.replaceSingleDefInstWithReg(*${root}, ${a}.getReg()); }]";
+    let negated = |guard| {
+        prove(&request("(G_SUB $a, $x, $y):$inner, (G_SUB $r, 0, $a):$root", guard, apply), &["s8"])
+    };
+    assert_eq!(negated("return MRI.hasOneNonDBGUse(${a}.getReg());").strength, Strength::Proved);
+    assert_eq!(negated("").strength, Strength::Counterexample);
+}
+
+#[test]
+fn a_rule_for_after_the_legalizer_is_checked_there() {
+    let proof =
+        prove(&request("(G_OR $r, $x, $x)", "return !Helper.isPreLegalize();", KEEP_X), &["s32"]);
+    assert_eq!(row(&proof, "pass"), "aarch64-postlegalizer-combiner");
+}
+
+#[test]
 fn undef_is_reported_apart_with_its_freeze() {
     let proof = prove(&request("(G_MUL $r, $x, 2)", "", "(G_ADD $r, $x, $x)"), &["s4"]);
     assert_eq!(proof.strength, Strength::Proved);

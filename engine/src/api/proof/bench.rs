@@ -2,9 +2,9 @@
 
 use gisel_check::check::{Settings, StepChecker, Verdict};
 use gisel_mir::diag::Diagnostic;
-use gisel_mir::edit::{Editor, Event};
+use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Flags, Function, InstId, Opcode, Traits};
-use gisel_mir::trace::Trace;
+use gisel_mir::trace::{Edit, Trace};
 use gisel_passes::combine::{self, Probe};
 use gisel_passes::pattern::Question;
 
@@ -50,15 +50,21 @@ impl Bench<'_> {
     }
 
     pub fn attempt(&self, specimen: &Specimen, function: Function) -> Attempt {
-        let ((Probe { has_fired, questions }, survivors), trace) =
+        let ((Probe { has_fired, mut questions }, edited, survivors), trace) =
             self.session.in_combiner(function, |editor, target, rules| {
                 let probe = combine::probe(editor, target, rules, specimen.root);
                 if probe.has_fired == Ok(true) {
                     editor.note_matched(specimen.insts.iter().copied());
                     self.patch.apply(editor);
                 }
-                (probe, feeding(editor, edited(editor)))
+                let edited = edited(editor);
+                (probe, edited.clone(), feeding(editor, edited))
             });
+        // To change or erase another instruction is to take for granted that nothing else reads it.
+        let others =
+            edited.iter().filter(|it| **it != specimen.root && specimen.insts.contains(it));
+        questions
+            .extend(others.flat_map(|&it| specimen.function[it].results()).map(Question::Uses));
         let trace = trace.filter(|trace| !trace.steps.is_empty());
         Attempt { outcome: has_fired.map(|_| trace), questions, survivors }
     }
@@ -93,7 +99,7 @@ impl Patch {
     fn apply(&self, editor: &mut Editor) {
         let edited = edited(editor);
         for &inst in &edited {
-            if editor[inst].flags.intersects(self.dropped) {
+            if editor.contains(inst) && editor[inst].flags.intersects(self.dropped) {
                 editor.change_quietly(inst, |it| it.flags -= self.dropped);
             }
         }
@@ -109,19 +115,17 @@ impl Patch {
     }
 }
 
-fn edited(editor: &Editor) -> Vec<InstId> {
-    let edited = editor.events().iter().filter_map(|event| match *event {
-        Event::Created(inst, _) | Event::Changed(inst, _) => Some(inst),
-        _ => None,
-    });
-    edited.filter(|&inst| editor.contains(inst)).collect()
+/// From the step's edits, since code may change an instruction and not tell the observer.
+fn edited(editor: &mut Editor) -> Vec<InstId> {
+    let edits = editor.open_step().map_or(&[][..], |step| &step.edits);
+    edits.iter().filter_map(Edit::inst).collect()
 }
 
-/// `insts`, and all that they read.
+/// Those of `insts` that are still there, and all that they read.
 fn feeding(function: &Function, mut insts: Vec<InstId>) -> Vec<InstId> {
     let mut found = Vec::new();
     while let Some(inst) = insts.pop() {
-        if !found.contains(&inst) {
+        if function.contains(inst) && !found.contains(&inst) {
             found.push(inst);
             insts.extend(function[inst].sources().filter_map(|reg| function.def(reg)));
         }

@@ -82,6 +82,7 @@ pub fn prove_rule(
         } else {
             proof.rows.extend(table::scope(&survey));
             proof.rows.push(undef::row(bench, &survey));
+            proof.rows.push(ProofRow::new("pass", alone.options.passes[0].name(), ""));
         }
         Ok(proof)
     })
@@ -153,48 +154,51 @@ fn survey_pattern(request: &Request, info: &RuleInfo) -> Checked<(Survey, Vec<(S
     require_firing(&survey, &info.name).map(|()| (survey, requests))
 }
 
-/// Sets up a combiner in which only this rule is on, and hands `check` its request too.
+/// Has `check` try each combiner that has the rule, with no other rule on, until it succeeds.
 fn with_combine<T>(
     request: &Request,
     known: &KnownRules,
     info: RuleInfo,
     picked: &[Ty],
-    check: impl FnOnce(Subject, &Bench, &Request) -> Checked<T>,
+    mut check: impl FnMut(Subject, &Bench, &Request) -> Checked<T>,
 ) -> Checked<T> {
     let rule = info.name.as_str();
     let entry = known.entry(rule).ok_or_else(|| vec![known.unknown(rule)])?;
-    if let Some(obstacle) = info.obstacle {
-        return Err(vec![obstacle]);
+    if let Some(obstacle) = &info.obstacle {
+        return Err(vec![obstacle.clone()]);
     }
     if entry.rule.has_stand_in() {
         let error = format!("gisel does not implement the C++ in {rule}, so it cannot be checked");
         let help = "in a run, the built-in rule of that name stands for it. docs/cxx.md lists the C++ that runs";
         return Err(vec![Diagnostic::error(error).with_help(help)]);
     }
-    let alone = alone(request, &info);
-    let (source, mut found) = (Tidied::new(NO_INPUT), Vec::new());
-    let session = Session::open(&alone, &source, &mut found).ok_or(found)?;
-
     let parts = || entry.rule.alternatives.iter().map(|it| (&it.guards, &it.action));
     let is_opaque = parts().any(|(guards, action)| {
         matches!(action, Action::Rust(_)) || guards.iter().any(|it| matches!(it, Guard::Rust(_)))
     });
-    let paper = Paper {
-        name: rule,
-        release: alone.options.llvm,
-        is_legalized: declaration(alone.options.passes[0]).is_after_legalizer(),
-        hides_inputs: parts().any(|it| !it.0.is_empty() || !matches!(it.1, Action::Build(_))),
-    };
+    let hides_inputs = parts().any(|it| !it.0.is_empty() || !matches!(it.1, Action::Build(_)));
     let example = known.built_in(rule).map(|it| it.notes().example()).unwrap_or_default();
-    let subject =
-        Subject { paper, patterns: &Sketch::of_rule(&entry.rule), example: &example, picked };
-    let undef_inputs = alone.options.undef_inputs;
-    let bench = Bench { session: &session, rule, is_opaque, undef_inputs, patch: Patch::default() };
-    check(subject, &bench, &alone)
+    let patterns = Sketch::of_rule(&entry.rule);
+
+    let mut check_in = |pass: Pass| {
+        let alone = alone(request, &info, pass);
+        let (source, mut found) = (Tidied::new(NO_INPUT), Vec::new());
+        let session = Session::open(&alone, &source, &mut found).ok_or(found)?;
+        let Options { llvm: release, undef_inputs, .. } = alone.options;
+        let is_legalized = declaration(pass).is_after_legalizer();
+        let paper = Paper { name: rule, release, is_legalized, hides_inputs };
+        let bench =
+            Bench { session: &session, rule, is_opaque, undef_inputs, patch: Patch::default() };
+        check(Subject { paper, patterns: &patterns, example: &example, picked }, &bench, &alone)
+    };
+    let mut passes: Vec<_> = info.passes.iter().map(|&(pass, _)| pass).collect();
+    passes.sort_by_key(|pass| !request.options.passes.contains(pass));
+    let mut outcomes = passes.into_iter().map(&mut check_in);
+    let first = outcomes.next().unwrap_or_else(|| Err(vec![known.unknown(rule)]));
+    first.or_else(|errors| outcomes.find_map(Result::ok).ok_or(errors))
 }
 
-fn alone(request: &Request, info: &RuleInfo) -> Request {
-    let pass = info.passes.first().map_or(Pass::Prelegalizer, |&(pass, _)| pass);
+fn alone(request: &Request, info: &RuleInfo, pass: Pass) -> Request {
     let switch = |rule: &str, enabled| RuleSwitch { pass, rule: rule.into(), enabled };
     let mut options = request.options.clone();
     // A rule may need a feature or a system, which its example then asks for.

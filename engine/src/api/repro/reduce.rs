@@ -17,7 +17,8 @@ struct Goal {
     must_be_wrong: bool,
     /// The way in which it must be wrong, if that matters.
     cause: Option<String>,
-    /// Whether the passes must also run to their end.
+    /// Whether the passes must go on running to their end, if they did.
+    keeps_finishing: bool,
     must_finish: bool,
     undef_inputs: bool,
 }
@@ -36,6 +37,7 @@ pub fn reduce(
         step: rule.map(str::to_owned),
         must_be_wrong: wrong || rule.is_none(),
         cause: None,
+        keeps_finishing: false,
         must_finish: false,
         undef_inputs: request.options.undef_inputs,
     };
@@ -51,7 +53,8 @@ pub fn reduce_fault(request: &Request, step: &str, cause: &str) -> Option<String
         step: Some(step.into()),
         must_be_wrong: true,
         cause: Some(cause.into()),
-        must_finish: true,
+        keeps_finishing: true,
+        must_finish: false,
         undef_inputs: request.options.undef_inputs,
     };
     reduced(request, None, goal).ok()
@@ -68,13 +71,13 @@ fn reduced(
     let run = |function: &Function| session.run_on(function.clone(), true, &mut Vec::new());
     let candidates =
         file.names().enumerate().filter(|(_, own)| name.is_none_or(|name| *own == name));
-    let must_finish = std::mem::take(&mut goal.must_finish);
-    let (step, function) = candidates
+    let (step, outcome, function) = candidates
         .filter_map(|(index, _)| file.function(index, &mut Vec::new()))
-        .find_map(|(function, _)| Some((goal.met_by(&run(&function))?, function)))
+        .map(|(function, _)| (run(&function), function))
+        .find_map(|(outcome, function)| Some((goal.met_by(&outcome)?, outcome, function)))
         .ok_or_else(|| vec![goal.never_met(name)])?;
     goal.step = Some(step);
-    goal.must_finish = must_finish && !run(&function).function.properties.failed_isel;
+    goal.must_finish = goal.keeps_finishing && !outcome.function.properties.failed_isel;
 
     let mut function = smallest(function, &|candidate| {
         !verify(candidate).iter().any(Diagnostic::is_error)

@@ -64,6 +64,7 @@ pub const SECTION: Section<Native> = Section {
         }),
         ("void MachineRegisterInfo::replaceRegWith(Register, Register)", |h, c| {
             let (old, new) = (virtual_reg(h, c, 0)?, c.reg(1)?);
+            h.wonder(Question::Uses(old));
             h.edit(|editor| editor.replace_uses(old, new))
         }),
         ("unsigned constraint_(Register)", |h, c| {
@@ -79,6 +80,7 @@ pub const SECTION: Section<Native> = Section {
         ("bool MachineRegisterInfo::constrainRegAttrs(Register, Register)", constrain),
         ("void CombinerHelper::replaceRegWith(MachineRegisterInfo, Register, Register)", |h, c| {
             let (old, new) = (c.reg(1)?, c.reg(2)?);
+            h.wonder(Question::Uses(old));
             h.edit(|editor| editor.replace_reg(old, new))
         }),
         ("bool canReplaceReg(Register, Register, MachineRegisterInfo)", |h, c| {
