@@ -179,7 +179,7 @@ fn an_instruction_that_is_changed_in_silence_keeps_its_flags() {
 
 #[test]
 fn an_inner_instruction_may_have_other_users() {
-    let apply = "[{ ${inner}->getOperand(1).setReg(${y}.getReg()); ${inner}->getOperand(2).setReg(${x}.getReg()); \
+    let apply = "[{ Register X = ${x}.getReg(); ${x}.setReg(${y}.getReg()); ${y}.setReg(X); \
         ${inner}->setFlags(0); Helper.replaceSingleDefInstWithReg(*${root}, ${a}.getReg()); }]";
     let negated = |guard| {
         prove(&request("(G_SUB $a, $x, $y):$inner, (G_SUB $r, 0, $a):$root", guard, apply), &["s8"])

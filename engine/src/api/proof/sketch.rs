@@ -92,8 +92,10 @@ impl Sketch {
                     *operand = test.literal.map_or(Operand::Open, Operand::Literal);
                     continue;
                 }
+                let name = test.name.as_deref().and_then(plain_name);
+                let name = name.unwrap_or_else(|| unused_name(nodes, source));
                 let value =
-                    sketch.value_at(test.same_as.unwrap_or(place), &test, source, &mut values);
+                    sketch.value_at(test.same_as.unwrap_or(place), &test, name, &mut values);
                 *operand = Operand::Value(value);
                 if source.is_none() {
                     sketch.values[value].origin = Origin::Inst(index);
@@ -109,13 +111,12 @@ impl Sketch {
         &mut self,
         first: Place,
         test: &OperandTest,
-        source: Option<usize>,
+        name: String,
         places: &mut Vec<Place>,
     ) -> usize {
         let value = places.iter().position(|&it| it == first).unwrap_or_else(|| {
-            let name = test.name.as_deref().and_then(plain_name);
             places.push(first);
-            self.add_value(name.or(source.map(letter)).unwrap_or("r".into()), ANYTHING)
+            self.add_value(name, ANYTHING)
         });
         let known = &mut self.values[value];
         known.ty = known.ty.or(test.ty);
@@ -310,6 +311,14 @@ impl Outline {
     pub fn sources(&self) -> impl Iterator<Item = usize> {
         self.values().skip(self.results)
     }
+}
+
+/// For a result or a source that the pattern does not name.
+fn unused_name(nodes: &[Node], source: Option<usize>) -> String {
+    let name = source.map_or("r".into(), letter);
+    let mut names =
+        nodes.iter().flat_map(|node| &node.operands).filter_map(|it| it.name.as_deref());
+    if names.any(|it| it == name) { name + "0" } else { name }
 }
 
 fn letter(index: usize) -> String {
