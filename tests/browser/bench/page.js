@@ -54,9 +54,12 @@ function timeDiffs(trigger = "") {
   }).observe(diff, { childList: true, characterData: true, subtree: true });
 }
 
+/** The page reports its times as information. @param {import("playwright-core").ConsoleMessage} line */
+const isTime = (line) => line.type() === "info";
+
 /** @type {(page: import("playwright-core").Page, act: () => Promise<void>) => Promise<number>} */
 async function timed(page, act) {
-  const [line] = await Promise.all([page.waitForEvent("console"), act()]);
+  const [line] = await Promise.all([page.waitForEvent("console", isTime), act()]);
   await page.waitForTimeout(100);
   return Number(line.text());
 }
@@ -89,14 +92,13 @@ async function coldLink() {
   site.origins.push(origin);
   /** @type {number[]} */
   const times = [];
-  for (let visit = 0; visit < 8; visit++) {
+  for (let visit = 0; visit < 7; visit++) {
     await site.reset();
     const page = await (await site.visitor()).newPage();
     await page.addInitScript(timeFirstDiff);
     times.push(await timed(page, async () => void (await page.goto(link))));
   }
-  // During the first visit the host compresses its files.
-  const [least, median, most] = [0, 0.5, 1].map((share) => quantile(times.slice(1), share));
+  const [least, median, most] = [0, 0.5, 1].map((share) => quantile(times, share));
   const more = `(from ${least.toFixed(0)} to ${most.toFixed(0)})`;
   report("a link to its first diff, cold, at 20 Mbit/s", median, "ms", median <= 1500, more);
 }
@@ -149,7 +151,9 @@ async function largeProgram() {
   });
   // The browser reports only tasks of 50 ms or more.
   let longest = 50;
-  tab.page.on("console", (line) => (longest = Math.max(longest, Number(line.text()))));
+  tab.page.on("console", (line) => {
+    if (isTime(line)) longest = Math.max(longest, Number(line.text()));
+  });
   await tab.page.locator("input[type=file]").setInputFiles(program);
   const functions = tab.page.getByRole("combobox", { name: "Function" });
   await functions.locator("option").nth(20).waitFor({ state: "attached" });

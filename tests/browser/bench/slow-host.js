@@ -1,16 +1,19 @@
 // A host on loopback that sends the site compressed, with all answers sharing one slow line.
 
+import { readdir } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { compressed } from "../downloads.js";
-import { listen, TYPES } from "../harness.js";
+import { listen, SITE, TYPES } from "../harness.js";
 
 const BYTES_PER_MILLISECOND = 20_000_000 / 8 / 1000;
 const ROUND_TRIP = 20;
 const PACKET = 16_384;
 
-export function serveSlowly() {
+export async function serveSlowly() {
+  const files = (await readdir(SITE, { recursive: true })).filter((file) => extname(file));
+  await Promise.all(files.map(compressed));
   let freeAt = 0;
   const server = createServer(async (request, response) => {
     const file = request.url?.slice(1) || "index.html";
