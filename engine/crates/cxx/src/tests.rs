@@ -53,6 +53,36 @@ fn a_lambda_sees_the_class_of_a_static_method() {
 }
 
 #[test]
+fn a_mutable_array_ref_writes_to_its_list() {
+    let text = "void zero(MutableArrayRef<int> Items) { Items[1] = 0; }
+                int f() { SmallVector<int> All = {1, 2}; zero(All); return All[1]; }";
+    assert_eq!(outcome(text), "0");
+}
+
+#[test]
+fn a_default_template_argument_may_have_arguments() {
+    let text =
+        "template <typename T, typename U = SmallVector<int, 4>> T twice(T X) { return 2 * X; }
+                int f() { return twice(3); }";
+    assert_eq!(outcome(text), "6");
+}
+
+#[test]
+fn lists_are_sorted_and_numbered() {
+    let sorted = "SmallVector<int> V = {3, 1, 2}; sort(V); return 100 * V[0] + 10 * V[1] + V[2];";
+    assert_eq!(of_body(sorted), "123");
+    assert_eq!(of_body("SmallVector<int> V(3); iota(V.begin(), V.end(), 5); return V[2];"), "7");
+}
+
+#[test]
+fn an_option_has_its_default() {
+    let text = r#"static cl::opt<unsigned> Most("most", cl::Hidden, cl::init(32), cl::desc("a" "b"));
+                  static cl::opt<bool> IsOn("on", cl::Hidden);
+                  unsigned f() { return IsOn ? 0 : Most; }"#;
+    assert_eq!(outcome(text), "32");
+}
+
+#[test]
 fn mistakes_are_errors_at_their_line() {
     for (body, wanted) in [
         ("std::optional<int> X;\n return *X;", "2: this reads an optional that is empty"),

@@ -54,3 +54,8 @@ class APFloat {
 };
 APFloat abs(APFloat X) { X.clearSign(); return X; }
 APFloat neg(APFloat X) { return -X; }
+
+// A predicate has a bit for each outcome on which it holds.
+bool FCmpInst::compare(APFloat A, APFloat B, Predicate P) {
+  return P & (A == B ? FCMP_OEQ : A > B ? FCMP_OGT : A < B ? FCMP_OLT : FCMP_UNO);
+}

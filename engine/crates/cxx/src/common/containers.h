@@ -93,6 +93,11 @@ class DenseMap : SmallVector {
 auto make_range(auto First, auto Last) { return SmallVector<auto>(First, Last); }
 auto to_vector(SmallVector<auto> Items) { return Items; }
 auto make_early_inc_range(SmallVector<auto> Items) { return Items; }
+auto make_pointer_range(auto &Items) {
+  SmallVector<auto> Pointers;
+  for (auto &Item : Items) Pointers.push_back(&Item);
+  return Pointers;
+}
 auto drop_begin(ArrayRef<auto> Items, size_t Count = 1) { return Items.drop_front(Count); }
 auto drop_end(ArrayRef<auto> Items, size_t Count = 1) { return Items.drop_back(Count); }
 void append_range(auto &To, ArrayRef<auto> Items) { To.append(Items); }
@@ -142,6 +147,12 @@ bool any_of(auto First, auto Last, auto Test) { return any_of(make_range(First, 
 bool none_of(auto First, auto Last, auto Test) { return none_of(make_range(First, Last), Test); }
 bool all_of(auto First, auto Last, auto Test) { return all_of(make_range(First, Last), Test); }
 bool all_equal(ArrayRef<auto> Items) { return all_of(Items, [&](auto Item) { return Item == Items[0]; }); }
+void sort(auto &Items, auto IsBefore) {
+  for (size_t Next = 1; Next < Items.size(); ++Next)
+    for (size_t At = Next; At > 0 && IsBefore(Items[At], Items[At - 1]); --At) swap(Items[At], Items[At - 1]);
+}
+void sort(auto &Items) { sort(Items, [](auto A, auto B) { return A < B; }); }
+void iota(auto First, auto Last, auto Value) { for (; First != Last; ++First) *First = Value++; }
 void for_each(auto &Items, auto Action) { for (auto &Item : Items) Action(Item); }
 int64_t count_if(auto &Items, auto Test) {
   int64_t Count = 0;

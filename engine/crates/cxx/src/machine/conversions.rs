@@ -282,6 +282,9 @@ impl Machine<'_> {
             (Value::ApInt(old), Value::Int(new)) => {
                 new.to(IntKind::UINT64).bits()?.zext(old.width()).into()
             }
+            // A `SrcOp` holds either.
+            (Value::Reg(_), value @ Value::Handle("MachineInstrBuilder", _))
+            | (Value::Handle("MachineInstrBuilder", _), value @ Value::Reg(_)) => value,
             (old, value) => self.convert(value, &type_of(old))?,
         };
         super::memory::weight(&value, 0)?;

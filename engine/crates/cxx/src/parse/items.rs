@@ -83,12 +83,21 @@ impl Parser<'_> {
     }
 
     fn template_head(&mut self) {
-        if self.eat("template") {
-            while !self.eat(">") && !self.is_at_end() {
-                let token = self.advance();
-                if token.kind == Kind::Word && matches!(self.token().text, "," | ">" | "=") {
-                    self.template_names.push(token.text);
-                }
+        if !self.eat("template") {
+            return;
+        }
+        let mut open = 0;
+        while !self.is_at_end() {
+            let token = self.advance();
+            match token.text {
+                "<" => open += 1,
+                ">" if open <= 1 => return,
+                ">" => open -= 1,
+                _ => {}
+            }
+            let ends_parameter = open == 1 && matches!(self.token().text, "," | ">" | "=");
+            if token.kind == Kind::Word && ends_parameter {
+                self.template_names.push(token.text);
             }
         }
     }

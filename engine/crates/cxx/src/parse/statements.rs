@@ -139,7 +139,10 @@ impl Parser<'_> {
             }
             (initializer, _) => initializer,
         };
-        Ok(Variable { ty, name, parts, initializer, span: self.since(start) })
+        // Writes through it must reach the list that it was made from.
+        ty.is_reference |= ty.name() == "MutableArrayRef";
+        let variable = Variable { ty, name, parts, initializer, span: self.since(start) };
+        Ok(if variable.ty.name() == "opt" { with_default_value(variable) } else { variable })
     }
 
     /// Whether the braces that were just read have as many items as `length` says.
@@ -243,4 +246,15 @@ impl Parser<'_> {
         let kind = StmtKind::Loop { condition, step, body: self.inner()?, tests_first: true };
         Ok(self.after(first.into_iter().collect(), kind, start))
     }
+}
+
+/// A `cl::opt<T>` is a `T` with the value of its `cl::init`.
+fn with_default_value(option: Variable) -> Variable {
+    let Initializer::Arguments(settings) = option.initializer else { return option };
+    let initial = settings.into_iter().find_map(|setting| {
+        let ExprKind::Call(callee, args) = setting.kind else { return None };
+        matches!(callee.kind, ExprKind::Name(path) if path.name == "init").then_some(args)
+    });
+    let initializer = Initializer::Arguments(initial.unwrap_or_default());
+    Variable { ty: option.ty.argument(0), initializer, ..option }
 }

@@ -27,6 +27,10 @@ class MachineIRBuilder {
   GISelChangeObserver *getObserver() { return Observer; }
   auto getInsertPt() { return next_() ? next_() : getMBB().end(); }
   void setInstr(MachineInstr &MI) { setInsertPt(*MI.getParent(), MI); }
+  void setDebugLoc(DebugLoc) {}
+  // The editor has no instruction outside a block, so this one is put there early and moved.
+  auto buildInstrNoInsert(unsigned Opcode) { return buildInstr(Opcode); }
+  auto insertInstr(MachineInstrBuilder Built) { place_(Built); return Built; }
 
   auto buildUndef(DstOp To) { return buildInstr(G_IMPLICIT_DEF, {To}, {}); }
   auto buildConstant(DstOp To, int64_t N) { return buildConstant(To, APInt(typeOf_(To).getScalarSizeInBits(), N, true, true)); }
@@ -47,6 +51,9 @@ class MachineIRBuilder {
   auto buildFCmp(Predicate P, DstOp To, SrcOp A, SrcOp B, optional<unsigned> Flags = nullopt) { return buildInstr(G_FCMP, {To}, {P, A, B}, Flags); }
   auto buildNeg(DstOp To, SrcOp A) { return buildSub(To, buildConstant(typeOf_(To), 0), A); }
   auto buildNot(DstOp To, SrcOp A) { return buildXor(To, A, buildConstant(typeOf_(To), -1)); }
+  auto buildCTLZ_ZERO_POISON(DstOp To, SrcOp A) { return buildCTLZ_ZERO_UNDEF(To, A); }
+  auto buildCTTZ_ZERO_POISON(DstOp To, SrcOp A) { return buildCTTZ_ZERO_UNDEF(To, A); }
+  auto buildObjectPtrOffset(DstOp To, SrcOp Base, SrcOp Offset) { return buildPtrAdd(To, Base, Offset, NoUWrap | InBounds); }
   auto buildRotateLeft(DstOp To, SrcOp A, SrcOp By) { return buildInstr(G_ROTL, {To}, {A, By}); }
   auto buildRotateRight(DstOp To, SrcOp A, SrcOp By) { return buildInstr(G_ROTR, {To}, {A, By}); }
   auto buildZExtInReg(DstOp To, SrcOp A, int64_t Bits) {
@@ -66,6 +73,10 @@ class MachineIRBuilder {
   }
 
   auto buildBuildVector(DstOp To, ArrayRef<SrcOp> Parts) { return buildInstr(G_BUILD_VECTOR, {To}, Parts); }
+  auto buildBuildVectorTrunc(DstOp To, ArrayRef<SrcOp> Parts) {
+    bool Fits = typeOf_(Parts[0]).getSizeInBits() == typeOf_(To).getScalarSizeInBits();
+    return buildInstr(Fits ? G_BUILD_VECTOR : G_BUILD_VECTOR_TRUNC, {To}, Parts);
+  }
   auto buildConcatVectors(DstOp To, ArrayRef<SrcOp> Parts) { return buildInstr(G_CONCAT_VECTORS, {To}, Parts); }
   auto buildMergeValues(DstOp To, ArrayRef<SrcOp> Parts) { return buildInstr(G_MERGE_VALUES, {To}, Parts); }
   auto buildMergeLikeInstr(DstOp To, ArrayRef<SrcOp> Parts) {
@@ -91,6 +102,7 @@ class MachineIRBuilder {
   auto buildLoadInstr(unsigned Opcode, DstOp To, SrcOp Address, MachineMemOperand &Access) { return buildInstr(Opcode, {To}, {Address}).addMemOperand(&Access); }
   auto buildLoad(DstOp To, SrcOp Address, MachineMemOperand &Access) { return buildLoadInstr(G_LOAD, To, Address, Access); }
   auto buildStore(SrcOp Value, SrcOp Address, MachineMemOperand &Access) { return buildInstr(G_STORE, {}, {Value, Address}).addMemOperand(&Access); }
+  auto buildBrCond(SrcOp Condition, MachineBasicBlock &To) { return buildInstr(G_BRCOND, {}, {Condition}).addMBB(&To); }
   auto buildBr(MachineBasicBlock &To) { return buildInstr(G_BR).addMBB(&To); }
 };
 MachineIRBuilder Builder;

@@ -24,7 +24,12 @@ pub const SECTION: Section<Native> = Section {
           buildBitcast buildPtrToInt buildIntToPtr buildFPExt buildFPTrunc buildFNeg buildFAbs \
           buildAbs buildCTLZ buildCTTZ buildCTPOP buildCTLZ_ZERO_UNDEF buildCTTZ_ZERO_UNDEF \
           buildBSwap buildBitReverse buildSITOFP buildUITOFP buildFPTOSI buildFPTOUI \
-          buildFCanonicalize buildSplatVector buildTruncSSatS buildTruncSSatU buildTruncUSatU\
+          buildFCanonicalize buildSplatVector buildTruncSSatS buildTruncSSatU buildTruncUSatU \
+          buildCTLS buildFPTOSI_SAT buildFPTOUI_SAT buildFFloor buildFRint buildFLog buildFLog2 \
+          buildFExp2 buildIntrinsicTrunc buildIntrinsicRoundeven buildAddrSpaceCast \
+          buildVecReduceAdd buildVecReduceMul buildVecReduceAnd buildVecReduceOr buildVecReduceXor \
+          buildVecReduceSMin buildVecReduceSMax buildVecReduceUMin buildVecReduceUMax \
+          buildVecReduceFMin buildVecReduceFMax buildVecReduceFMinimum buildVecReduceFMaximum\
           }(DstOp, SrcOp, optional<unsigned> = nullopt)",
             |h, c| by_name(h, c, 1),
         ),
@@ -33,17 +38,25 @@ pub const SECTION: Section<Native> = Section {
           buildLShr buildAShr buildSMin buildSMax buildUMin buildUMax buildUMulH buildSMulH \
           buildURem buildPtrAdd buildPtrMask buildFAdd buildFSub buildFMul buildFDiv buildFMinNum \
           buildFMaxNum buildFCopysign buildSExtInReg buildAssertZExt buildAssertSExt buildAbds \
-          buildAbdu buildSCmp buildUCmp}(DstOp, SrcOp, SrcOp, optional<unsigned> = nullopt)",
+          buildAbdu buildSCmp buildUCmp buildFPow buildFLdexp buildFMinNumIEEE buildFMaxNumIEEE \
+          buildExtract buildExtractSubvector buildIsFPClass buildAssertAlign\
+          }(DstOp, SrcOp, SrcOp, optional<unsigned> = nullopt)",
             |h, c| by_name(h, c, 1),
         ),
         (
-            "auto MachineIRBuilder::{buildSelect buildFMA buildFMAD buildSbfx buildUbfx\
+            "auto MachineIRBuilder::{buildSelect buildFMA buildFMAD buildSbfx buildUbfx buildInsert \
+          buildInsertSubvector\
           }(DstOp, SrcOp, SrcOp, SrcOp, optional<unsigned> = nullopt)",
             |h, c| by_name(h, c, 1),
         ),
         (
             "auto MachineIRBuilder::{buildUAddo buildSAddo buildUSubo buildSSubo\
           }(DstOp, DstOp, SrcOp, SrcOp, optional<unsigned> = nullopt)",
+            |h, c| by_name(h, c, 2),
+        ),
+        (
+            "auto MachineIRBuilder::{buildUAdde buildSAdde buildUSube buildSSube\
+          }(DstOp, DstOp, SrcOp, SrcOp, SrcOp, optional<unsigned> = nullopt)",
             |h, c| by_name(h, c, 2),
         ),
         ("auto MachineIRBuilder::buildConstant(DstOp, APInt)", |h, c| {
@@ -84,6 +97,15 @@ pub const SECTION: Section<Native> = Section {
                 "this place is in another block".into()
             })?;
             h.move_builder(|editor| _ = editor.move_to(position))
+        }),
+        ("void MachineIRBuilder::place_(MachineInstr &)", |h, c| {
+            let inst = h.inst(c.arg(0))?;
+            h.edit(|editor| {
+                let position = editor.position();
+                if editor.after(inst) != position && position.next != Some(inst) {
+                    editor.relocate(inst, position);
+                }
+            })
         }),
         ("auto MachineIRBuilder::getMBB()", |h, _| h.edit(|editor| editor.position().block)),
         ("auto MachineIRBuilder::next_()", |h, _| h.edit(|editor| editor.position().next)),

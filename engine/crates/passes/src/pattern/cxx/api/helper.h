@@ -6,6 +6,7 @@ using OperandBuildSteps = SmallVector<BuildFnTy>;
 struct InstructionBuildSteps { unsigned Opcode = 0; OperandBuildSteps OperandFns; };
 struct InstructionStepsMatchInfo { SmallVector<InstructionBuildSteps> InstrsToBuild; };
 struct PreferredTuple { LLT Ty; unsigned ExtendOpcode; MachineInstr *MI; };
+struct IndexedLoadStoreMatchInfo { Register Addr, Base, Offset; bool RematOffset = false, IsPre = false; };
 struct PtrAddChain { int64_t Imm; Register Base; const RegisterBank *Bank; unsigned Flags; };
 struct RegisterImmPair { Register Reg; int64_t Imm; };
 struct ShiftOfShiftedLogic { MachineInstr *Logic, *Shift2; Register LogicNonShiftReg; uint64_t ValSum; };
@@ -54,9 +55,12 @@ class CombinerHelper {
   bool matchOperandIsUndef(MachineInstr &MI, unsigned Index) { return undef_(MI.getOperand(Index)); }
   bool matchAnyExplicitUseIsUndef(MachineInstr &MI) { return any_of(MI.explicit_uses(), [](auto Use) { return undef_(Use); }); }
   bool matchAllExplicitUsesAreUndef(MachineInstr &MI) { return all_of(MI.explicit_uses(), [](auto Use) { return !Use.isReg() || undef_(Use); }); }
+  bool matchOperandIsKnownToBeAPowerOfTwo(MachineOperand Operand, bool OrNegative = false) {
+    return isKnownToBeAPowerOfTwo(Operand.getReg(), MRI, VT, OrNegative);
+  }
   bool matchEqualDefs(MachineOperand A, MachineOperand B) { return A.isReg() && B.isReg() && equal_(A.getReg(), B.getReg()); }
   bool matchConstantOp(MachineOperand Operand, int64_t Wanted) {
-    return Operand.isReg() && is_(isConstantOrConstantSplatVector(Operand.getReg(), MRI), Wanted);
+    return Operand.isReg() && small_(isConstantOrConstantSplatVector(Operand.getReg(), MRI)) == Wanted;
   }
   bool matchConstantFPOp(MachineOperand Operand, double Wanted) {
     if (!Operand.isReg()) return false;

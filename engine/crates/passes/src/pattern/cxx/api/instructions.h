@@ -29,6 +29,7 @@ struct ConstantFP : Constant {
   bool isExactlyValue(double Value) { return Val.isExactlyValue(Value); }
 };
 
+class DebugLoc {};
 struct MCInstrDesc { unsigned Opcode; };
 class MachineBasicBlock {
   MachineFunction *getParent() { return MF; }
@@ -56,6 +57,11 @@ class MachineInstr {
   auto explicit_operands() { return operands().take_front(getNumExplicitOperands()); }
   auto explicit_uses() { return explicit_operands().drop_front(getNumDefs()); }
   auto memoperands_begin() { return memoperands().begin(); }
+  void cloneMemRefs(MachineFunction, MachineInstr &From) {
+    assert(memoperands_empty() && "gisel does not implement replacing memory operands");
+    for (auto Access : From.memoperands()) addMemOperand(&Access);
+  }
+  DebugLoc getDebugLoc() { return {}; }
   bool memoperands_empty() { return memoperands().empty(); }
   bool hasOneMemOperand() { return memoperands().size() == 1; }
   void setFlag(uint32_t Flag) { setFlags(getFlags() | Flag); }

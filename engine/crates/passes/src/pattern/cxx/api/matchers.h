@@ -18,8 +18,12 @@ optional<APInt> splatOr_(Register Reg) {
   if (auto Value = getIConstantVRegVal(Reg, MRI)) return Value;
   return getIConstantSplatVal(Reg, MRI);
 }
-bool is_(optional<APInt> Value, int64_t Wanted) { return small_(Value) == Wanted; }
-bool is_(optional<APInt> Value, APInt Wanted) { return Value && APInt::isSameValue(*Value, Wanted); }
+bool is_(optional<APInt> Value, APInt Wanted) {
+  if (!Value) return false;
+  unsigned Width = max(Value->getBitWidth(), Wanted.getBitWidth());
+  return Value->sext(Width) == Wanted.sext(Width);
+}
+bool is_(optional<APInt> Value, int64_t Wanted) { return Value && Value->isSignedIntN(64) && Value->getSExtValue() == Wanted; }
 
 auto m_Reg() { return [](auto) { return true; }; }
 auto m_Pred() { return m_Reg(); }
@@ -108,5 +112,6 @@ auto m_GFPExt(auto P) { return operation_(G_FPEXT, {P}); }
 auto m_GFPTrunc(auto P) { return operation_(G_FPTRUNC, {P}); }
 auto m_GFabs(auto P) { return operation_(G_FABS, {P}); }
 auto m_GFNeg(auto P) { return operation_(G_FNEG, {P}); }
+auto m_GFFloor(auto P) { return operation_(G_FFLOOR, {P}); }
 auto m_GFSqrt(auto P) { return operation_(G_FSQRT, {P}); }
 auto m_Copy(auto P) { return operation_(COPY, {P}); }

@@ -134,6 +134,38 @@ bool matchUnaryPredicate(MachineRegisterInfo, Register Reg, auto Test, bool Allo
   auto Vector = getOpcodeDef(G_BUILD_VECTOR, Reg, MRI);
   return Vector ? all_of(Vector->uses(), [&](auto Lane) { return Passes(Lane.getReg()); }) : Passes(Reg);
 }
+// A scalar constant, or a vector of them.
+enum class GIConstantKind { Scalar, FixedVector, ScalableVector };
+using GFConstantKind = GIConstantKind;
+auto constants_(auto Result, Register Reg, auto Find) {
+  auto Def = getDefIgnoringCopies(Reg, MRI);
+  SmallVector<Register> Lanes = {Reg};
+  if (Def->getOpcode() == G_BUILD_VECTOR || Def->getOpcode() == G_SPLAT_VECTOR) {
+    Result.Kind = Def->getOpcode() == G_BUILD_VECTOR ? FixedVector : ScalableVector;
+    Lanes.clear();
+    for (auto Lane : Def->uses()) Lanes.push_back(Lane.getReg());
+  }
+  for (Register Lane : Lanes) {
+    auto Value = Find(Lane);
+    if (!Value) return nullopt;
+    Result.Values.push_back(*Value);
+  }
+  return make_optional(Result);
+}
+struct GIConstant {
+  unsigned Kind = Scalar;
+  SmallVector<APInt> Values;
+  auto getConstant(Register Reg, MachineRegisterInfo) { return constants_(GIConstant(), Reg, constant_); }
+  unsigned getKind() { return Kind; }
+  APInt getScalarValue() { assert(Kind == Scalar && "this is a vector"); return Values[0]; }
+};
+struct GFConstant {
+  unsigned Kind = Scalar;
+  SmallVector<APFloat> Values;
+  auto getConstant(Register Reg, MachineRegisterInfo) { return constants_(GFConstant(), Reg, float_); }
+  unsigned getKind() { return Kind; }
+  APFloat getScalarValue() { assert(Kind == Scalar && "this is a vector"); return Values[0]; }
+};
 auto getOpcodeDef(unsigned Opcode, Register Reg, MachineRegisterInfo) {
   return definition_(Opcode, getSrcRegIgnoringCopies(Reg, MRI));
 }

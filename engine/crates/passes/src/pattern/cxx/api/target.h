@@ -4,7 +4,14 @@ class LLVMContext {};
 class AttributeList {};
 class TargetRegisterInfo {};
 class DataLayout { bool isLittleEndian() { return !isBigEndian(); } };
-class TargetInstrInfo { MCInstrDesc get(unsigned Opcode) { return {Opcode}; } };
+class TargetInstrInfo {
+  MCInstrDesc get(unsigned Opcode) { return {Opcode}; }
+  bool isExtendLikelyToBeFolded(MachineInstr &Extend, MachineRegisterInfo) {
+    if (Extend.getOpcode() == G_ANYEXT) return true;
+    Register Wide = Extend.getReg(0);
+    return MRI.hasOneNonDBGUse(Wide) && MRI.getOneNonDBGUser(Wide)->getOpcode() == G_PTR_ADD;
+  }
+};
 class Function {
   LLVMContext getContext() { return {}; }
   AttributeList getAttributes() { return {}; }
@@ -37,11 +44,16 @@ class TargetLowering {
   bool isSExtCheaperThanZExt(EVT, EVT) { return false; }
   bool isConstantUnsignedBitfieldExtractLegal(unsigned, LLT Ty, LLT AmountTy) { return LI.isLegalOrCustom({G_UBFX, {Ty, AmountTy}}); }
   bool isLegalAddressingMode(DataLayout, AddrMode Mode, Type *Accessed, ...) {
-    assert(Mode.HasBaseReg && Mode.Scale == 0 && "gisel does not implement this kind of address");
+    assert(Mode.HasBaseReg && (Mode.Scale == 0 || (Mode.Scale == 1 && Mode.BaseOffs == 0)) &&
+           "gisel does not implement this kind of address");
     return offsetIsFree_(Accessed->Ty, Mode.BaseOffs);
   }
   LLT getPreferredShiftAmountTy(LLT Ty) { return Ty; }
-  bool aggressivelyPreferBuildVectorSources(EVT) { return false; }
+  bool aggressivelyPreferBuildVectorSources(EVT) { return true; }
+  bool isIndexingLegal(MachineInstr &, Register, Register Offset, ...) {
+    auto Value = getIConstantVRegVal(Offset, MRI);
+    return Value && !Value->isZero() && Value->isSignedIntN(incrementBits_());
+  }
   bool isIntDivCheap(EVT Ty, AttributeList) { return MF.getFunction().hasMinSize() && !Ty.isVector(); }
   bool isReassocProfitable(MachineRegisterInfo, Register First, Register) { return MRI.hasOneNonDBGUse(First); }
 };

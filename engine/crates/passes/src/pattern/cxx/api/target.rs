@@ -76,6 +76,7 @@ pub const SECTION: Section<Native> = Section {
         ("bool misalignedIsFast_(LLT, uint64_t)", |h, c| {
             Ok(h.context.target.costs().misaligned_is_fast(c.ty(0)?, c.int(1)? as u64).into())
         }),
+        ("unsigned incrementBits_()", |h, _| Ok(h.context.target.costs().increment_bits().into())),
         ("bool offsetIsFree_(LLT, int64_t)", |h, c| {
             Ok(h.context.target.costs().offset_is_free(c.ty(0)?, c.int(1)? as i64).into())
         }),
