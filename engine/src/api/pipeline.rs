@@ -1,7 +1,7 @@
 //! Running the passes of a request, one function at a time.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use gisel_aarch64::AArch64;
 use gisel_aarch64::pipeline::{TRANSLATOR, declaration};
@@ -36,6 +36,8 @@ pub struct Session<'a> {
     pub patterns: Option<select::Rules>,
     /// The C++ among the user's rules, which may hold legality chains.
     cxx: Option<Arc<Program>>,
+    /// What that C++ gave for each subtarget so far. Each function gets a fork.
+    unasked_chains: Mutex<Vec<Chains>>,
     /// The rule whose attempts each outcome lists.
     pub watched: Option<Name>,
     preparation: Preparation,
@@ -118,6 +120,7 @@ impl<'a> Session<'a> {
             cxx,
             watched: None,
             preparation,
+            unasked_chains: Mutex::default(),
             carries_failures: false,
         };
         if found[earlier..].iter().all(|it| !it.is_error()) {
@@ -127,8 +130,14 @@ impl<'a> Session<'a> {
     }
 
     fn chains(&self, config: &Config) -> Result<Option<Arc<Chains>>, Diagnostic> {
-        let of = |program| Chains::of(program, config.subtarget, config.release).map(Arc::new);
-        self.cxx.as_ref().map(of).transpose().map_err(|problem| *problem)
+        let Some(program) = &self.cxx else { return Ok(None) };
+        let mut known = self.unasked_chains.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(chains) = known.iter().find(|it| it.is_for(config.subtarget)) {
+            return Ok(Some(Arc::new(chains.fork())));
+        }
+        let chains = Chains::of(program, config.subtarget, config.release).map_err(|it| *it)?;
+        known.push(chains.fork());
+        Ok(Some(Arc::new(chains)))
     }
 
     /// Where llc, given the same IR, might refuse it or not start from the same place.

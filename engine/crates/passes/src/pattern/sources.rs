@@ -18,6 +18,7 @@ struct Hunk {
     added: Vec<usize>,
 }
 
+const CHAIN_START: &str = "getActionDefinitionsBuilder";
 const TABLEGEN_WORDS: [&str; 10] = [
     "def",
     "defm",
@@ -114,9 +115,13 @@ impl Hunk {
     /// Blanks the ends of its neighbours, and warns if it changes one of those.
     fn trim(&self, bytes: &mut [u8]) -> Option<Diagnostic> {
         let text = String::from_utf8_lossy(&bytes[self.range.clone()]).into_owned();
+        // Beside a legality chain, the statements of the constructor around it are the items.
+        let chain = text.lines().find(|line| line.contains(CHAIN_START));
+        let indent = chain.map_or("", |line| &line[..line.len() - line.trim_start().len()]);
         let opens_item = |line: &str| {
-            line.starts_with(|it: char| it.is_ascii_alphabetic() || matches!(it, '/' | '#'))
-                || line.trim_start().starts_with("getActionDefinitionsBuilder")
+            let code = line.strip_prefix(indent).unwrap_or(line);
+            code.starts_with(|it: char| it.is_ascii_alphabetic() || matches!(it, '/' | '#'))
+                || line.trim_start().starts_with(CHAIN_START)
         };
         let head = text.split_inclusive('\n').take_while(|line| !opens_item(line));
         let first: usize = head.map(str::len).sum();

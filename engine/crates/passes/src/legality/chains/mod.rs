@@ -27,7 +27,7 @@ pub struct Chains {
     program: Arc<Program>,
     subtarget: Subtarget,
     release: Release,
-    sets: RuleSets,
+    sets: Arc<RuleSets>,
     state: Mutex<State>,
 }
 
@@ -80,7 +80,17 @@ impl Chains {
         gisel_cxx::require(!sets.links.is_empty(), || {
             "no legality chain runs: write it outside any function, or in a LegalizerInfo's constructor".into()
         })?;
-        Ok(Self { program: program.clone(), subtarget, release, sets, state })
+        Ok(Self { program: program.clone(), subtarget, release, sets: Arc::new(sets), state })
+    }
+
+    pub fn is_for(&self, subtarget: Subtarget) -> bool {
+        self.subtarget == subtarget
+    }
+
+    /// The same chains, whose answers and faults from now on are their own.
+    pub fn fork(&self) -> Self {
+        let state = Mutex::new(State { memory: self.state().memory.clone(), ..State::default() });
+        Self { program: self.program.clone(), sets: self.sets.clone(), state, ..*self }
     }
 
     pub fn covers(&self, opcode: Opcode) -> bool {
