@@ -8,6 +8,7 @@ use gisel_passes::ir::Preparation;
 use gisel_passes::ir::Unkept;
 use serde::{Deserialize, Serialize};
 
+use super::pipeline::FunctionRun;
 use super::{Request, Session};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,24 +26,24 @@ pub struct CheckedStep {
 
 /// Runs the request's passes, and hands over each step's verdict as soon as it is reached.
 pub fn check_steps(request: &Request, mut visit: impl FnMut(CheckedStep)) -> Vec<Diagnostic> {
-    Session::each(request, true, |_, _, outcome| {
-        let Some(trace) = &outcome.trace else { return };
-        let settings = Settings {
-            undef_inputs: request.options.undef_inputs,
-            target: outcome.config.subtarget,
-        };
-        let mut checker = StepChecker::new(trace, settings);
-        for (index, step) in trace.steps.iter().enumerate() {
-            let (function, name) = (outcome.function.name.to_string(), step.name.clone());
-            visit(CheckedStep {
-                function,
-                number: index + 1,
-                name,
-                pass: trace.pass_of(index).map_or("", |pass| pass.name).into(),
-                verdict: checker.verdict(trace, index),
-            });
-        }
-    })
+    Session::each(request, true, |_, _, outcome| check_run(request, &outcome, &mut visit))
+}
+
+/// Judges the steps that were traced in one function.
+pub(super) fn check_run(request: &Request, run: &FunctionRun, mut visit: impl FnMut(CheckedStep)) {
+    let Some(trace) = &run.trace else { return };
+    let settings =
+        Settings { undef_inputs: request.options.undef_inputs, target: run.config.subtarget };
+    let mut checker = StepChecker::new(trace, settings);
+    for (index, step) in trace.steps.iter().enumerate() {
+        visit(CheckedStep {
+            function: run.function.name.to_string(),
+            number: index + 1,
+            name: step.name.clone(),
+            pass: trace.pass_of(index).map_or("", |pass| pass.name).into(),
+            verdict: checker.verdict(trace, index),
+        });
+    }
 }
 
 /// Whether the input's function `tgt` refines its function `src`. There is no verdict if one of

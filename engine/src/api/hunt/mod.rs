@@ -2,13 +2,14 @@
 
 mod quarry;
 
-use gisel_check::check::{Settings, StepChecker, Verdict};
+use gisel_check::check::Verdict;
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::mir::Name;
 use gisel_mir::text::Tidied;
 use serde::{Deserialize, Serialize};
 
 use self::quarry::Quarry;
+use super::check::{CheckedStep, check_run};
 use super::repro::reduce_fault;
 use super::{Request, Session, parallel};
 
@@ -74,7 +75,7 @@ pub fn hunt(
 struct Checked {
     function: Name,
     is_unfinished: bool,
-    steps: Vec<(String, &'static str, Verdict)>,
+    steps: Vec<CheckedStep>,
 }
 
 fn check_all(request: &Request) -> Vec<Checked> {
@@ -82,20 +83,12 @@ fn check_all(request: &Request) -> Vec<Checked> {
     let Some(session) = Session::open(request, &source, &mut Vec::new()) else { return Vec::new() };
     let check = |index: usize| {
         let outcome = session.run(index, true, &mut Vec::new())?;
-        let trace = outcome.trace?;
-        let settings = Settings {
-            undef_inputs: request.options.undef_inputs,
-            target: outcome.config.subtarget,
-        };
-        let mut checker = StepChecker::new(&trace, settings);
-        let judged = trace.steps.iter().enumerate().map(|(index, step)| {
-            let pass = trace.pass_of(index).map_or("", |pass| pass.name);
-            (step.name.clone(), pass, checker.verdict(&trace, index))
-        });
+        let mut steps = Vec::new();
+        check_run(request, &outcome, |step| steps.push(step));
         Some(Checked {
             function: outcome.function.name.clone(),
             is_unfinished: outcome.function.properties.failed_isel,
-            steps: judged.collect(),
+            steps,
         })
     };
     parallel::map_all(session.names().len(), check).into_iter().flatten().collect()
@@ -117,7 +110,7 @@ impl Findings {
         let mut unseen: Vec<Sighting> = Vec::new();
         for Checked { function, is_unfinished, steps } in functions {
             self.unfinished += u64::from(is_unfinished);
-            for (step, pass, verdict) in steps {
+            for CheckedStep { name: step, pass, verdict, .. } in steps {
                 let wrong = match verdict {
                     Verdict::Counterexample(wrong) => wrong,
                     other => {
@@ -127,7 +120,7 @@ impl Findings {
                 };
                 let fault = Fault {
                     step: without_types(&step),
-                    pass: pass.into(),
+                    pass,
                     cause: wrong.cause,
                     count: 1,
                     explanation: wrong.explanation,
@@ -159,8 +152,10 @@ impl Sighting {
         let smaller = reduce_fault(&request, &self.step, &self.fault.cause);
         request.input = smaller.unwrap_or(request.input);
         let steps = check_all(&request).into_iter().flat_map(|function| function.steps);
-        let explanation = steps.into_iter().find_map(|(step, _, verdict)| match verdict {
-            Verdict::Counterexample(it) if step == self.step && it.cause == self.fault.cause => {
+        let explanation = steps.into_iter().find_map(|step| match step.verdict {
+            Verdict::Counterexample(it)
+                if step.name == self.step && it.cause == self.fault.cause =>
+            {
                 Some(it.explanation)
             }
             _ => None,

@@ -7,7 +7,7 @@ use super::claim::{Claim, Duty, Problem, Role, Shown, Subject};
 use super::solve::{self, Answer, Assignment};
 use crate::semantics::Reading;
 use crate::semantics::notation::{Literal, reading_of, show};
-use crate::semantics::term::{Op, Taint, Term};
+use crate::semantics::term::{Taint, Term};
 use crate::semantics::{Hazard, HazardKind, Lane, NamedValue, Side};
 
 /// A claim whose inputs are constants, and which fails.
@@ -29,18 +29,23 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
             |&duty: &_| matches!(solve::find((self.fill)(holds(duty))), Answer::Impossible);
         let fails = |&duty: &_| self.settled(holds(duty)).is_never();
         let duty = duties().filter(fails).take(16).find(cannot_hold);
-        duty.or_else(|| duties().find(fails)).or_else(|| duties().take(64).find(cannot_hold))
+        duty.or_else(|| duties().filter(fails).find(|duty| self.gains_poison(duty)))
+            .or_else(|| duties().find(fails))
+            .or_else(|| duties().take(64).find(cannot_hold))
+    }
+
+    fn gains_poison(&self, duty: &Duty<'t>) -> bool {
+        let mut lanes = duty.old.iter().zip(&duty.new);
+        lanes.any(|(old, new)| self.settled(new.poison & !old.poison).is_always())
     }
 
     /// What such counterexamples have in common, with no names or values.
     fn kind(&self, duty: &Duty<'t>) -> String {
-        let gains_poison =
-            |(old, new): (&Lane<'t>, &Lane<'t>)| self.settled(new.poison & !old.poison).is_always();
         match duty.subject {
             Subject::Promise(_) => "a promise that was not made".into(),
             Subject::Conduct(_) => "other effects".into(),
             Subject::Defined => "undefined behaviour".into(),
-            _ if duty.old.iter().zip(&duty.new).any(gains_poison) => {
+            _ if self.gains_poison(duty) => {
                 let old = || self.met(Side::Old, HazardKind::Poison);
                 let mut reasons = self.met(Side::New, HazardKind::Poison).map(|hazard| hazard.why);
                 let why = reasons.find(|&why| old().all(|hazard| hazard.why != why));
@@ -148,15 +153,7 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
         let varies = |lanes: &[Lane<'t>], taint| lanes.iter().any(|it| it.has(taint));
         let chooses = varies(&duty.new, Taint::NEW_CHOICE);
         let now = if chooses { "can now be" } else { "is now" };
-        let is_undef = |lanes: &[Lane<'t>]| {
-            let is_slice = |bits: Term| {
-                matches!(bits.op(), Op::Var(_) | Op::Extract(_))
-                    && bits.args().iter().all(|it| it.as_var().is_some())
-            };
-            lanes.iter().all(|lane| {
-                is_slice(lane.bits) && lane.bits.has(Taint::UNDEF) && lane.poison.is_never()
-            })
-        };
+        let is_undef = |lanes: &[Lane<'t>]| lanes.iter().all(|lane| lane.is_undef());
         if varies(&duty.old, Taint::FROZEN) && varies(&duty.new, Taint::UNDEF) {
             return format!(
                 "{name} was one frozen value and is now undef, which may differ at each read"
@@ -172,9 +169,7 @@ impl<'t, P: Problem> Witnessed<'_, 't, P> {
             ),
             false => format!("{name} was {old} and {now} {new}"),
         };
-        let gains_poison =
-            |(old, new): (&Lane<'t>, &Lane<'t>)| self.settled(new.poison & !old.poison).is_always();
-        if !duty.old.iter().zip(&duty.new).any(gains_poison) {
+        if !self.gains_poison(duty) {
             let rereads = varies(&duty.new, Taint::UNDEF);
             return change + if rereads { ", because each read of undef may differ" } else { "" };
         }

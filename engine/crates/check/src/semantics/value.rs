@@ -2,7 +2,7 @@
 
 use gisel_mir::mir::{Flags, Ty};
 
-use super::term::{Taint, Term, Terms};
+use super::term::{Op, Taint, Term, Terms};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Lane<'t> {
@@ -36,6 +36,13 @@ impl<'t> Lane<'t> {
 
     pub fn licensed(self, more: Option<Term<'t>>) -> Self {
         Self { licences: self.licences.into_iter().chain(more).reduce(|a, b| a | b), ..self }
+    }
+
+    /// Whether it is undef itself, and not only computed from it.
+    pub fn is_undef(self) -> bool {
+        let is_slice = matches!(self.bits.op(), Op::Var(_) | Op::Extract(_))
+            && self.bits.args().iter().all(|it| it.as_var().is_some());
+        is_slice && self.bits.has(Taint::UNDEF) && self.poison.is_never()
     }
 
     /// [`Self::licences`], with zero for none.

@@ -13,6 +13,8 @@ use crate::semantics::{EventKind, World};
 const BYTES: u64 = 512;
 /// With more accesses than this, they are not compared pair by pair.
 const PAIRED: usize = 64;
+/// These intrinsics read the callers' frames, though they are declared to touch no memory.
+const FRAME_WALKERS: [&str; 2] = ["returnaddress", "frameaddress"];
 
 impl<'t> Comparison<'_, 't> {
     pub(super) fn compare_accesses(&mut self) {
@@ -60,6 +62,10 @@ impl<'t> Comparison<'_, 't> {
             |it: &&Touch| it.calls == touch.calls || it.access.contains(Access::DEREFERENCEABLE);
         let is_new =
             exceeds(&world, touch, old.iter().filter(is_there)) & !is_in_object(&world, touch);
+        if self.old.opaque.iter().any(|name| FRAME_WALKERS.iter().any(|it| name.ends_with(it))) {
+            let reason = "gisel does not implement the chain of frames";
+            return self.claim.cannot_judge(moment.and(is_new), reason);
+        }
         let earlier =
             old.iter().filter(|it| it.access.contains(Access::INVARIANT) && it.calls < touch.calls);
         let was_invariant = is_new & !exceeds(&world, touch, earlier);

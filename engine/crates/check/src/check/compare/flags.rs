@@ -23,6 +23,7 @@ impl<'t> Claim<'t> {
         let gained = old
             .iter()
             .zip(new)
+            .filter(|(old, _)| !old.is_undef())
             .filter_map(|(old, new)| Some((old.poison, new.licences? & !old.licence_bits())));
         let gained: Vec<_> = gained.filter(|(_, licences)| !licences.is_never()).collect();
         let name = if let Subject::Value { name, .. } = subject { name } else { "a stored value" };

@@ -5,6 +5,7 @@
 //! more and more of it is taken in ([`region`]). Only the widest try may give a counterexample.
 
 mod change;
+mod doubts;
 mod region;
 mod run;
 mod validity;

@@ -2,12 +2,9 @@
 
 use std::collections::VecDeque;
 
-use gisel_mir::config::{FpContract, Subtarget};
-use gisel_mir::mir::{
-    Access, BlockId, Function, InstId, MemOperand, ObjectKind, Opcode, Pointee, Reg, Traits,
-};
+use gisel_mir::config::Subtarget;
+use gisel_mir::mir::{Access, BlockId, Function, InstId, Opcode, Reg, Traits};
 use gisel_mir::num::formula::Decision;
-use gisel_mir::trace::StepKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, is_literal, is_ordered};
@@ -41,7 +38,7 @@ pub struct Region<'a> {
     waiting: VecDeque<(Scope, Reg, u32)>,
     /// The untouched loads that were reached.
     loads: Vec<InstId>,
-    invariant_loads: usize,
+    pub(super) invariant_loads: usize,
     context_left: usize,
 }
 
@@ -90,7 +87,7 @@ impl<'a> Region<'a> {
             region.windows.iter().flat_map(|window| window.insts.concat()).collect();
         ordered.into_iter().for_each(|id| region.include(0, id, 0));
         region.explore();
-        region.note_doubts(target);
+        region.doubt = region.reason_to_doubt(target).or(region.doubt);
         Ok(region)
     }
 
@@ -204,40 +201,6 @@ impl<'a> Region<'a> {
         let last =
             ends.chain(step.root).filter(|&id| old.contains(id)).max_by_key(|&id| old.rank(id));
         last.is_none_or(|last| are_flags_live_after(old, last))
-    }
-
-    fn note_doubts(&mut self, target: Subtarget) {
-        let change = self.change;
-        let touches = |wanted: fn(Opcode) -> bool| {
-            change
-                .touched
-                .iter()
-                .any(|&id| change.sides_with(id).any(|side| wanted(side[id].opcode)))
-        };
-        if target.fp_contract == FpContract::Fast
-            && touches(|it| matches!(it, Opcode::Fma | Opcode::Fmad))
-        {
-            self.doubt = Some("-fp-contract=fast allows the value to change");
-        } else if touches(|it| it == Opcode::Phi) {
-            self.doubt = Some("the step changes a phi, and may rely on how its values are related");
-        } else if self.invariant_loads > 1 {
-            self.doubt = Some("the step may rely on invariant loads being equal");
-        } else if change.step.kind == StepKind::Optimize && self.passes_other_object() {
-            self.doubt = Some("the step may rely on the IR's word that two objects are apart");
-        }
-    }
-
-    /// Whether its accesses are to an `alloca` or a `noalias` argument, and also to something else.
-    fn passes_other_object(&self) -> bool {
-        let old = self.change.old;
-        let insts = self.windows.iter().flat_map(|window| &window.insts[0]);
-        let object = |memory: &MemOperand| match &memory.base {
-            Pointee::Ir(pointer) => old.ir_object(pointer),
-            _ => None,
-        };
-        let objects: Vec<_> = insts.flat_map(|&id| &old[id].memory).filter_map(object).collect();
-        objects.iter().any(|it| it.1 == ObjectKind::Own)
-            && objects.iter().any(|it| *it != objects[0])
     }
 }
 

@@ -329,16 +329,16 @@ impl<'t> Machine<'t> {
     }
 }
 
-/// How many of an access's bytes must be there. Memory comes in aligned granules, so LLVM widens a
+/// How many of an access's bytes must be there. Memory comes in aligned pages, so LLVM widens a
 /// plain load up to its alignment.
 fn needed_bytes<'t>(memory: &MemOperand, size: Term<'t>) -> Term<'t> {
-    const GRANULE: u64 = 16;
+    const PAGE: u64 = 4096;
     let is_plain_load = memory.is_simple() && !memory.access.contains(Access::STORE);
-    let is_in_one_granule = size
+    let is_in_one_page = size
         .as_int()
         .and_then(|it| it.to_u64())
-        .is_some_and(|size| (1..=memory.align().min(GRANULE)).contains(&size));
-    if is_plain_load && is_in_one_granule { size.like(1) } else { size }
+        .is_some_and(|size| (1..=memory.align().min(PAGE)).contains(&size));
+    if is_plain_load && is_in_one_page { size.like(1) } else { size }
 }
 
 /// What is in memory, cut into as many lanes as the register has.

@@ -42,7 +42,9 @@ impl<'t> Machine<'t> {
             let held = |family: String| registers.iter().find(|it| it.register.family == family);
             (0..).map(family).map_while(held).map(|it| it.value.clone()).collect::<Vec<_>>()
         };
-        let (ints, floats) = (in_bank('x'), in_bank('q'));
+        // The routine gets bits, so the parts of its result cannot each read an undef anew.
+        let [ints, floats] = ['x', 'q']
+            .map(|bank| in_bank(bank).into_iter().map(|it| self.settle(it)).collect::<Vec<_>>());
         let returned = match block_opcode(name) {
             Some(opcode) => self.block_call(opcode, &ints)?,
             None => self.compute_call(name, call, ints, floats)?,

@@ -21,6 +21,7 @@ pub use selected::{
     are_flags_live_after, clears_the_rest, early_flags_for, mentions_flags, type_of,
 };
 
+use super::Side;
 use super::machine::{Computation, Machine};
 use super::term::Term;
 use super::value::{Lane, Value, licences_in};
@@ -101,7 +102,12 @@ impl<'t> Machine<'t> {
         let mut slice = Slice { operation, opcode, args: &args, width, poison };
         let bits = self.integer(&mut slice, lanes).or_else(|| self.float_or_bfloat(&mut slice))?;
         let licences = self.note_computation(&slice);
-        let result = |bits| Lane::made_from(bits, lanes.iter().copied());
+        let unmasked = match (opcode, lanes) {
+            (Opcode::And, &[a, b]) if self.side == Side::New => Some(without_masked_licences(a, b)),
+            _ => None,
+        };
+        let sources = unmasked.as_ref().map_or(lanes, |it| it.as_slice());
+        let result = |bits| Lane::made_from(bits, sources.iter().copied());
         Some(
             bits.into_iter()
                 .map(|bits| result(bits).poisoned_if(slice.poison).licensed(licences))
@@ -112,7 +118,9 @@ impl<'t> Machine<'t> {
     /// Keeps what is needed to tell whether an operation gains a flag, and returns its licences.
     fn note_computation(&mut self, slice: &Slice<'_, 't>) -> Option<Term<'t>> {
         let (opcode, flags) = (slice.opcode, slice.operation.flags);
-        if opcode.info().flags.intersects(Flags::REASSOC | Flags::INBOUNDS) {
+        let may_have_flags = opcode.info().flags.intersects(Flags::REASSOC | Flags::INBOUNDS);
+        // Comparisons of the same operands are no twins, since their predicates may differ.
+        if may_have_flags && opcode != Opcode::Fcmp {
             let mut operands: Vec<_> =
                 slice.args.iter().map(|&it| self.world.as_number(it)).collect();
             if opcode.has(Traits::COMMUTES) {
@@ -171,4 +179,17 @@ fn broken_promise(flag: Flags) -> &'static str {
         Flags::NINF => "ninf does not hold",
         _ => "nusw does not hold",
     }
+}
+
+/// The operands of a `G_AND`, which does not depend on one that the other masks out.
+fn without_masked_licences<'t>(a: Lane<'t>, b: Lane<'t>) -> [Lane<'t>; 2] {
+    if a.licences.is_none() && b.licences.is_none() {
+        return [a, b];
+    }
+    let unless = |lane: Lane<'t>, is_masked: Term<'t>| Lane {
+        licences: lane.licences.map(|it| is_masked.pick(it.like(0), it)),
+        ..lane
+    };
+    let masks_first = b.bits.is_zero();
+    [unless(a, masks_first), unless(b, a.bits.is_zero() & !masks_first)]
 }

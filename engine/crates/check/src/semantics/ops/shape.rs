@@ -130,11 +130,15 @@ impl<'t> Machine<'t> {
     ) -> Lane<'t> {
         let is_bfloat = operation.bfloats.result;
         let wide = if is_bfloat { bfloat::as_float(lane.bits) } else { lane.bits };
-        let float = Ieee::new(wide).filter(|_| operation.flags.intersects(Flags::FAST_MATH));
-        let Some(float) = float else { return lane };
+        let is_integer = operation.types.first().is_some_and(|ty| ty.holds_integers());
+        if is_integer || !operation.flags.intersects(Flags::FAST_MATH) {
+            return lane;
+        }
         let (opcode, width) = (operation.opcode, lane.bits.width());
         let mut slice = Slice { operation, opcode, args: &[lane.bits], width, poison: lane.poison };
-        let bits = self.fast_math(&mut slice, float).bits.extract(wide.width() - width, width);
+        let bits = Ieee::new(wide).map_or(lane.bits, |float| {
+            self.fast_math(&mut slice, float).bits.extract(wide.width() - width, width)
+        });
         Lane { bits, poison: slice.poison, ..lane }.licensed(self.note_computation(&slice))
     }
 
