@@ -20,8 +20,13 @@ fn faults() -> Vec<(String, Request)> {
         let name = path.file_name().unwrap().to_string_lossy();
         let text = std::fs::read_to_string(&path).unwrap();
         for run in text.lines().filter_map(|line| line.strip_prefix("# RUN: llc ")) {
-            let (options, _) = Options::from_args(&run.split(' ').collect::<Vec<_>>()).unwrap();
-            faults.push((name.to_string(), Request::new(&text, options)));
+            let (flags, chains) = run.split_once(" --rules=").unzip();
+            let flags: Vec<_> = flags.unwrap_or(run).split(' ').collect();
+            let mut request = Request::new(&text, Options::from_args(&flags).unwrap().0);
+            request
+                .rules
+                .extend(chains.map(|it| std::fs::read_to_string(folder.join(it)).unwrap()));
+            faults.push((name.to_string(), request));
         }
     }
     faults

@@ -57,6 +57,7 @@ def split_store_zero_128 : RustRule<(match (G_STORE $value, $address):$r)>;
 //> G_STORE %zero, %p(p0) :: (store (<2 x s64>))
 
 // Two products are subtracted one at a time, which msub does in one each: a - (p + q) => (a - p) - q.
+// Fault: nuw and nsw stay on the last subtraction, where they may not hold.
 def subaddmulreassoc : RustRule<(match (G_ADD $sum, $p, $q), (G_SUB $r, $a, $sum))>, Since<23>;
 //> %p:_(i32) = G_MUL %x, %y
 //> %q:_(i32) = G_MUL %z, %w

@@ -1,4 +1,5 @@
 // A bound moves by one if it then fits in the comparison: x < 4097 => x <= 4096.
+// Fault: samesign stays, though the new bound may have another sign.
 def adjust_icmp_imm : RustRule<(match (G_ICMP $r, $predicate, $x, $bound))>, ChangedIn<23>;
 //> %c:_(s32) = G_CONSTANT i32 4097
 //> %r:_(s32) = G_ICMP intpred(slt), %x, %c

@@ -5,6 +5,7 @@ def vashr_vlshr_imm : RustRuleOn<[G_ASHR, G_LSHR]>;
 //> %r:_(<4 x s32>) = G_ASHR %x, %n
 
 // A vector of one scalar duplicates it. Zeros and ones stay, since patterns look for those.
+// Fault: in LLVM 23 an undef lane becomes a copy of the others, which may be poison.
 def build_vector_to_dup : RustRuleOn<[G_BUILD_VECTOR]>, ChangedIn<23>;
 //> %r:_(<2 x s32>) = G_BUILD_VECTOR %x(s32), %x
 

@@ -22,6 +22,8 @@ def sub_32 : SubRegIndex<GPR64all, GPR32>;
 
 def i32 : ValueType<"i", 32, GPR32>;
 def i64 : ValueType<"i", 64, GPR64>;
+def general_f32 : ValueType<"f", 32, GPR32>;
+def general_f64 : ValueType<"f", 64, GPR64>;
 
 // The two sizes of general register. The name is that in `ADDWrr` and `ADDXrr`.
 class Width<ValueType t, RegisterClass stack, Register zr> {

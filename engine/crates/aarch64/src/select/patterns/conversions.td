@@ -57,6 +57,7 @@ defm signed_to_float : ToFloat<sint_to_fp, "SCVTF">;
 defm unsigned_to_float : ToFloat<uint_to_fp, "UCVTF">;
 
 // A narrow unsigned integer is loaded straight into a vector register, and converted there.
+// Fault: a volatile load is folded and also stays, so it is made twice.
 foreach to = [f32, f64] in foreach l = [IntBytes, IntHalves, IntWords] in foreach m = Modes<l.bytes>.all in
 if !lt(l.bits, to.bits) then {
   defvar read = MemoryNode<!if(!eq(l.bits, 32), G_LOAD, G_ZEXTLOAD), l.bytes>;
@@ -91,6 +92,9 @@ let Name = "round_to_odd" in {
   def : Pat<(concat_vectors v2f32:$low, (G_FPTRUNC_ODD v2f64:$a)), (FCVTXNv4f32 (d_in_q $low), $a)>;
   def : Pat<(f32 (G_FPTRUNC_ODD f64:$a)), (FCVTXNv1i64 $a)>;
 }
+
+// A bfloat is the top half of a float.
+def widen_bfloats : Pat<(v4f32 (fpextend v4bf16:$a)), (SHLLv4i16 $a)>, Since<23>;
 
 // With BF16, a float is rounded to a bfloat in one instruction.
 let Predicates = [HasBF16] in {

@@ -39,3 +39,16 @@ foreach w = Widths in {
   if !eq(w, X) then
   defm : Load<i64, G_SEXTLOAD, 4, "SW">;
 }
+
+multiclass LoadFloat<ValueType type, int bytes, string size> {
+  defvar read = Read<G_LOAD, bytes>;
+  foreach m = Modes<bytes>.all in
+  let AddedComplexity = m.bonus in
+  def : Pat<(type (read m.address:$at)), (inst<"LD", m.infix, size, m.suffix> $at)>, Since<23>;
+}
+
+// A float in a general register is loaded as an integer is.
+let Name = "load_general_float" in {
+  defm : LoadFloat<general_f32, 4, "W">;
+  defm : LoadFloat<general_f64, 8, "X">;
+}

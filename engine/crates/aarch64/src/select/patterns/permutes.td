@@ -38,6 +38,7 @@ def repeat_narrow_scalar#t
 class read_lane<Lanes l> : MemoryNode<G_LOAD, l.bytes>;
 
 // A load can fill every lane with what it reads.
+// Fault: a volatile load is folded and also stays, so it is made twice.
 foreach l = AllLanes in foreach t = l.vectors in
 def load_and_repeat#t
   : Pat<(t (G_DUP (read_lane<l> GPR64sp:$at))), (inst<"LD1Rv", t.lanes, !tolower(l.letter)> $at)>;
@@ -63,6 +64,12 @@ foreach l = AllLanes in {
   defm insert_scalar : Insert<l, (word l.word:$s), name # "gpr", (ops $s), d_in_q>;
   defm : Insert<l, (l.one l.one:$s), name # "lane", (ops in_q, 0), d_in_q>;
 }
+
+// A float goes into a lane from a general register as an integer does.
+def insert_general_float
+  : Pat<(insertelt v4f32:$v, (f32 GPR32:$s), IntWords.index:$i), (INSvi32gpr $v, $i, $s)>, Since<23>;
+def : Pat<(insertelt v2f64:$v, (f64 GPR64:$s), IntDoubles.index:$i), (INSvi64gpr $v, $i, $s)>, Since<23>;
+def : Pat<(insertelt v2f32:$v, (f32 GPR32:$s), IntWords.index:$i), (low_half (INSvi32gpr (d_in_q $v), $i, $s))>, Since<23>;
 
 // A lane goes straight from one vector to another.
 foreach l = AllLanes in {

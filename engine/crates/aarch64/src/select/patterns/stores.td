@@ -34,3 +34,16 @@ let Name = "store_narrow" in {
   defm : StoreLowHalf<2, "HH">;
   defm : StoreLowHalf<4, "W">;
 }
+
+multiclass StoreFloat<ValueType type, int bytes, string size> {
+  defvar write = Write<bytes>;
+  foreach m = Modes<bytes>.all in
+  let AddedComplexity = m.bonus in
+  def : Pat<(write type:$value, m.address:$at), (inst<"ST", m.infix, size, m.suffix> $value, $at)>, Since<23>;
+}
+
+// A float in a general register is stored as an integer is.
+let Name = "store_general_float" in {
+  defm : StoreFloat<general_f32, 4, "W">;
+  defm : StoreFloat<general_f64, 8, "X">;
+}

@@ -74,6 +74,7 @@ def expand_const_fpowi : RustRule<(match (G_CONSTANT $c, $k), (G_FPOWI $r, $x, $
 //> %r:_(s64) = G_FPOWI %x, %c
 
 // Three or more divisions by one value, all with arcp, multiply by its reciprocal.
+// Fault: the reciprocal has the flags of one division, and serves the others too.
 def fdiv_repeated_divison : RustRule<(match (G_FDIV $r, $x, $divisor))>;
 //> %p:_(s32) = arcp G_FDIV %x, %d
 //> %q:_(s32) = arcp G_FDIV %y, %d

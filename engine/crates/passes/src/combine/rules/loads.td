@@ -22,6 +22,7 @@ def sext_trunc_sextload : RustRuleOn<[G_SEXT_INREG]>;
 //> %r:_(s32) = G_SEXT_INREG %v, 8
 
 // A vector that is loaded for one lane has only that lane loaded.
+// Fault: a poison index becomes an address, which is undefined behaviour.
 def combine_extracted_vector_load : RustRuleOn<[G_EXTRACT_VECTOR_ELT]>;
 //> %v:_(<4 x s32>) = G_LOAD %p(p0) :: (load (<4 x s32>))
 //> %i:_(s64) = G_CONSTANT i64 2

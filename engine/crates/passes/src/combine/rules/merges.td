@@ -14,6 +14,7 @@ def merge_unmerge : RustRule<(match (G_MERGE_VALUES $r, GIVariadic<>:$parts)), "
 //> %r:_(i64) = G_MERGE_VALUES %a, %b
 
 // A vector built from all the lanes of scalars is a bitcast of a vector of those scalars.
+// Fault: an undef lane becomes a lane of the source, which may be poison.
 def combine_build_vector_of_bitcast : RustRule<(match (G_BUILD_VECTOR $r, GIVariadic<>:$lanes))>, Since<23>;
 //> %v:_(<2 x i32>) = G_BITCAST %x(i64)
 //> %w:_(<2 x i32>) = G_BITCAST %y(i64)

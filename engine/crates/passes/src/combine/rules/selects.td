@@ -4,6 +4,7 @@ def select_same_val : RustRuleOn<[G_SELECT]>;
 //> %r:_(s32) = G_SELECT %c(s1), %x, %x
 
 // A constant condition picks its arm now.
+// Fault: any bit of a wide condition counts as true, where the selector tests only bit 0.
 def select_constant_cmp : RustRuleOn<[G_SELECT]>;
 //> %true:_(s1) = G_CONSTANT i1 true
 //> %r:_(s32) = G_SELECT %true, %x, %y

@@ -1,0 +1,1 @@
+getActionDefinitionsBuilder(G_FFLOOR).lower();

@@ -1,0 +1,1 @@
+getActionDefinitionsBuilder(G_CTLZ).minScalarOrElt(1, s32).alwaysLegal();
