@@ -60,6 +60,11 @@ fn a_mutable_array_ref_writes_to_its_list() {
 }
 
 #[test]
+fn an_array_may_have_two_pairs_of_braces() {
+    assert_eq!(outcome("int f() { std::array<int, 2> All = {{1, 2}}; return All[1]; }"), "2");
+}
+
+#[test]
 fn a_default_template_argument_may_have_arguments() {
     let text =
         "template <typename T, typename U = SmallVector<int, 4>> T twice(T X) { return 2 * X; }

@@ -91,7 +91,9 @@ impl Machine<'_> {
 
     fn convert_by_shape(&mut self, value: Value, ty: &Type) -> Result<Value> {
         match (ty.shape, value) {
-            (Shape::Sequence(container), Value::Braces(items)) => self.list(container, ty, items),
+            (Shape::Sequence(container), Value::Braces(items)) => {
+                self.list(container, ty, without_inner_braces(ty, items))
+            }
             (Shape::Sequence(container), Value::List(list)) => self.list(container, ty, list.items),
             (Shape::Sequence(container), one) if ty.name() == "ArrayRef" => {
                 self.list(container, ty, vec![one])
@@ -308,6 +310,14 @@ fn to_pointer(value: Value) -> Result<Value> {
         Value::Braces(items) if items.is_empty() => Ok(Value::Null),
         Value::Int(zero) if zero.raw() == 0 => Ok(Value::Null),
         other => Err(other.is_not("a pointer")),
+    }
+}
+
+/// A `std::array` may have a second pair of braces, for the plain array inside it.
+fn without_inner_braces(list: &Type, items: Vec<Value>) -> Vec<Value> {
+    match (&items[..], list.argument(1).shape) {
+        ([Value::Braces(inner)], Shape::Count(_)) if list.name() == "array" => inner.clone(),
+        _ => items,
     }
 }
 

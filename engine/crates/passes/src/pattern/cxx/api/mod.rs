@@ -154,7 +154,7 @@ impl<'a> Combine<'a> {
             for reg in f[inst].results().filter(|&reg| f.is_virtual(reg)) {
                 let (count, name) = (f.defs(reg).count(), &f.reg(reg).name);
                 require(count < 2, || format!("the apply left two definitions of {name}"))?;
-                require(count == 1 || f.use_count(reg) == 0, || {
+                require(count == 1 || f.users(reg).all(|user| f.is_dead(user)), || {
                     format!("the apply erased the definition of {name}, which is still used")
                 })?;
             }
