@@ -13,7 +13,8 @@ use crate::select::encodings;
 
 cases! {
     conditional_select: AfterPatterns [Select]
-        "The condition's own compares set the flags if only selects read it. Otherwise its low bit does.";
+        "The condition's own compares set the flags if only selects read it. Otherwise its low bit does. \
+        Fault: the predicate `false` chooses as `true` does.";
 }
 
 fn conditional_select(s: &mut Selecting, root: &Inst) -> Option<()> {
