@@ -123,7 +123,7 @@ async function typing() {
 
 async function stepping() {
   const tab = await site.open();
-  await tab.paste(chain(700));
+  await tab.paste(chain(1000));
   await shows(tab.title, /of \d{5}/);
   const scrubber = tab.page.getByRole("slider");
   const steps = Number(await scrubber.getAttribute("max"));
