@@ -76,7 +76,10 @@ def stores(size: int) -> str:
     """Bytes side by side, which can be merged."""
     lines = []
     for i in range(size):
-        lines += [f"  %at{i} = getelementptr i8, ptr %p, i64 {i}", f"  store i8 {i % 99}, ptr %at{i}"]
+        lines += [
+            f"  %at{i} = getelementptr i8, ptr %p, i64 {i}",
+            f"  store i8 {i % 99}, ptr %at{i}",
+        ]
     return ir(lines)
 
 
