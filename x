@@ -163,11 +163,7 @@ bench() {
 
 bench_command() {
   cli
-  local one_core=()
-  if have taskset; then one_core=(taskset -c 0); fi
-  python3 tests/tools/speed.py
-  ${one_core[@]+"${one_core[@]}"} python3 tests/tools/speed.py --whole \
-    --min-speedup 8 --min-saving 4 --max-growth 13 || status=1
+  python3 tests/tools/speed.py --min-speedup 8 --min-saving 4 --max-growth 13 || status=1
 }
 
 bench_page() {
