@@ -165,9 +165,13 @@ fn inputs_grow_to_what_the_code_looks_for() {
 
 #[test]
 fn values_that_are_computed_alike_may_differ_in_their_flags() {
-    let guard = "return Helper.matchEqualDefs(${x}, ${y});";
-    let proof = prove(&request("(G_SELECT $r, $c, $x, $y)", guard, KEEP_X), &["s8"]);
-    assert!(proof.counterexample.is_some() && proof.request.input.contains("%y:_(s8) = G_SUB"));
+    let by_helper = "return Helper.matchEqualDefs(${x}, ${y});";
+    let by_target = "return B.getTII().produceSameValue(\
+        *MRI.getVRegDef(${x}.getReg()), *MRI.getVRegDef(${y}.getReg()), &MRI);";
+    for guard in [by_helper, by_target] {
+        let proof = prove(&request("(G_SELECT $r, $c, $x, $y)", guard, KEEP_X), &["s8"]);
+        assert!(proof.counterexample.is_some() && proof.request.input.contains("%y:_(s8) = G_SUB"));
+    }
 }
 
 #[test]

@@ -180,6 +180,8 @@ fn are_alike(h: &Combine, a: InstId, b: InstId, compares_results: bool) -> Resul
         _ => x == y,
     };
     let (a, b) = (&f[a], &f[b]);
+    h.wonder(Question::Same(a.result(), b.result()));
+    h.wonder(Question::Alike(a.result(), b.result()));
     let has_same_shape = a.mnemonic().eq(b.mnemonic()) && a.operands.len() == b.operands.len();
     Ok((has_same_shape && a.operands.iter().zip(&b.operands).all(is_same)).into())
 }
