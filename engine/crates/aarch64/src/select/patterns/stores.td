@@ -35,15 +35,17 @@ let Name = "store_narrow" in {
   defm : StoreLowHalf<4, "W">;
 }
 
-multiclass StoreFloat<ValueType type, int bytes, string size> {
+multiclass StoreFloat<ValueType type, RegisterClass from, RegisterClass or_zero, int bytes, string size> {
   defvar write = Write<bytes>;
-  foreach m = Modes<bytes>.all in
-  let AddedComplexity = m.bonus in
-  def : Pat<(write type:$value, m.address:$at), (inst<"ST", m.infix, size, m.suffix> $value, $at)>, Since<23>;
+  foreach m = Modes<bytes>.all in {
+    defvar value = !if(!eq(m.address.Count, 2), or_zero, from);
+    let AddedComplexity = m.bonus in
+    def : Pat<(write (type value:$value), m.address:$at), (inst<"ST", m.infix, size, m.suffix> $value, $at)>, Since<23>;
+  }
 }
 
 // A float in a general register is stored as an integer is.
 let Name = "store_general_float" in {
-  defm : StoreFloat<general_f32, 4, "W">;
-  defm : StoreFloat<general_f64, 8, "X">;
+  defm : StoreFloat<f32, GPR32, GPR32z, 4, "W">;
+  defm : StoreFloat<f64, GPR64, GPR64z, 8, "X">;
 }
