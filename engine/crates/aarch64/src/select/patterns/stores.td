@@ -46,6 +46,6 @@ multiclass StoreFloat<ValueType type, RegisterClass from, RegisterClass or_zero,
 
 // A float in a general register is stored as an integer is.
 let Name = "store_general_float" in {
-  defm : StoreFloat<f32, GPR32, GPR32z, 4, "W">;
-  defm : StoreFloat<f64, GPR64, GPR64z, 8, "X">;
+  defm : StoreFloat<general_f32, GPR32, GPR32z, 4, "W">;
+  defm : StoreFloat<general_f64, GPR64, GPR64z, 8, "X">;
 }
