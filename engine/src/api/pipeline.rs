@@ -7,7 +7,7 @@ use gisel_aarch64::AArch64;
 use gisel_aarch64::pipeline::{TRANSLATOR, declaration};
 use gisel_cxx::Program;
 use gisel_mir::analysis::verify;
-use gisel_mir::config::Config;
+use gisel_mir::config::{Config, Features};
 use gisel_mir::diag::{Diagnostic, Severity};
 use gisel_mir::edit::Editor;
 use gisel_mir::limits;
@@ -21,8 +21,11 @@ use gisel_passes::legality::{Chains, WithChains};
 use gisel_passes::pass::Job;
 use gisel_passes::select;
 use gisel_passes::target::Target;
+use rustc_hash::FxHashMap;
 
 use super::{Attempt, Options, Pass, Request, carried_ir, rules};
+
+const TARGET_ATTRIBUTES: [&str; 3] = ["target-cpu", "tune-cpu", "target-features"];
 
 /// A request whose options are sound and whose functions have been found, but not yet parsed.
 pub struct Session<'a> {
@@ -38,6 +41,8 @@ pub struct Session<'a> {
     cxx: Option<Arc<Program>>,
     /// What that C++ gave for each subtarget so far. Each function gets a fork.
     unasked_chains: Mutex<Vec<Chains>>,
+    /// By the values of [`TARGET_ATTRIBUTES`], which most functions of a file share.
+    features: Mutex<FxHashMap<[Option<Name>; 3], Features>>,
     /// The rule whose attempts each outcome lists.
     pub watched: Option<Name>,
     preparation: Preparation,
@@ -121,6 +126,7 @@ impl<'a> Session<'a> {
             watched: None,
             preparation,
             unasked_chains: Mutex::default(),
+            features: Mutex::default(),
             carries_failures: false,
         };
         if found[earlier..].iter().all(|it| !it.is_error()) {
@@ -284,8 +290,11 @@ impl<'a> Session<'a> {
     pub(super) fn config_of(&self, function: &Function) -> Config {
         let mut config = self.config;
         let (own, triple) = (&function.attributes, function.module.triple.as_deref());
-        if ["target-cpu", "tune-cpu", "target-features"].iter().any(|it| own.has(it)) {
-            config.subtarget.features = self.request.options.features_of(own, triple);
+        if TARGET_ATTRIBUTES.iter().any(|it| own.has(it)) {
+            let mut known = self.features.lock().unwrap_or_else(PoisonError::into_inner);
+            let entry = known.entry(TARGET_ATTRIBUTES.map(|it| own.get(it).map(Name::from)));
+            config.subtarget.features =
+                *entry.or_insert_with(|| self.request.options.features_of(own, triple));
         }
         config
     }

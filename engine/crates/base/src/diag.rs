@@ -41,16 +41,19 @@ pub struct Span {
 
 impl Diagnostic {
     #[doc(hidden)]
+    #[cold]
     pub fn error(message: impl Into<String>) -> Self {
         Self::new(Severity::Error, message.into())
     }
 
     #[doc(hidden)]
+    #[cold]
     pub fn warning(message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, message.into())
     }
 
     #[doc(hidden)]
+    #[cold]
     pub fn note(message: impl Into<String>) -> Self {
         Self::new(Severity::Note, message.into())
     }

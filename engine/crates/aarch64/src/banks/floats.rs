@@ -129,20 +129,31 @@ impl<'a> Signs<'a> {
         }
     }
 
+    #[inline]
     fn is_all_in_fpr(&self, id: InstId, depth: u32) -> bool {
         let inst = &self.f[id];
-        if inst.opcode == Intrinsic {
-            let (name, summed) = (own_intrinsic(inst), self.f.ty(inst.reg(2)));
-            let is_wide_sum = summed.element_bits() >= 16 && summed.lanes() >= 4;
-            let is_among = |names: &str| names.split_ascii_whitespace().any(|it| it == name);
-            return name == "neon.saddlv" && is_wide_sum
-                || is_among(ALL_IN_FPR)
-                || self.f.release.has_more_scalars_in_fpr() && is_among(MORE_IN_FPR);
+        match inst.opcode {
+            Intrinsic => self.is_intrinsic_in_fpr(inst),
+            FptruncOdd => self.f.release.has_more_scalars_in_fpr(),
+            _ if inst.opcode == Copy || inst.has(Traits::PHI | Traits::HINT) => {
+                self.passes_on_in_fpr(inst, depth)
+            }
+            opcode => is_float_operation(opcode),
         }
-        if inst.opcode != Copy && !inst.has(Traits::PHI | Traits::HINT) {
-            return is_float_operation(inst.opcode)
-                || inst.opcode == FptruncOdd && self.f.release.has_more_scalars_in_fpr();
-        }
+    }
+
+    #[cold]
+    fn is_intrinsic_in_fpr(&self, inst: &Inst) -> bool {
+        let (name, summed) = (own_intrinsic(inst), self.f.ty(inst.reg(2)));
+        let is_wide_sum = summed.element_bits() >= 16 && summed.lanes() >= 4;
+        let is_among = |names: &str| names.split_ascii_whitespace().any(|it| it == name);
+        name == "neon.saddlv" && is_wide_sum
+            || is_among(ALL_IN_FPR)
+            || self.f.release.has_more_scalars_in_fpr() && is_among(MORE_IN_FPR)
+    }
+
+    #[inline(never)]
+    fn passes_on_in_fpr(&self, inst: &Inst, depth: u32) -> bool {
         let mut defs = inst.sources().take_while(|_| self.spend()).flat_map(|it| self.f.def(it));
         match self.target.of(self.f, inst.result()) {
             Some(bank) => bank == FPR,

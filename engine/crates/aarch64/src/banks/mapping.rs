@@ -96,7 +96,7 @@ impl Mapper<'_> {
                 _ => by_type(ty),
             })
         };
-        self.mapping.extend(self.inst.operands.iter().map(wish));
+        self.inst.operands.iter().for_each(|operand| self.mapping.push(wish(operand)));
     }
 
     fn by_neighbours(&mut self) {

@@ -66,10 +66,13 @@ impl Editor {
             return id;
         }
         let key = Key { block: self.position.block, opcode, flags, results, operands };
-        let Some(twin) = self.cse.find(&self.function, &key) else {
-            let id = self.build_anew(opcode, results, operands, flags);
-            self.cse.enter(&self.function, id);
-            return id;
+        let twin = match self.cse.find(&self.function, &key) {
+            Ok(twin) => twin,
+            Err(hash) => {
+                let id = self.build_anew(opcode, results, operands, flags);
+                self.cse.add(id, hash);
+                return id;
+            }
         };
         self.reuse(twin, flags);
         match *results {
@@ -102,7 +105,9 @@ impl Editor {
         for &result in results {
             inst.operands.push(Operand::def(self.dst_reg(result)));
         }
-        inst.operands.extend(operands.iter().cloned());
+        for operand in operands {
+            inst.operands.push(operand.clone());
+        }
         if !matches!(opcode, Opcode::Constant | Opcode::Fconstant) {
             return self.insert(inst);
         }
@@ -206,5 +211,7 @@ impl Editor {
 }
 
 pub(super) fn uses(regs: &[Reg]) -> SmallVec<[Operand; 3]> {
-    regs.iter().map(|&reg| reg.into()).collect()
+    let mut operands = SmallVec::with_capacity(regs.len());
+    regs.iter().for_each(|&reg| operands.push(reg.into()));
+    operands
 }

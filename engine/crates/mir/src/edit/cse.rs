@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Dst, Worklist};
 use crate::config::CseFlags;
@@ -51,7 +51,7 @@ pub struct Table {
 
 /// The hash of a key, kept short.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Digest(NonZeroU32);
+pub struct Digest(NonZeroU32);
 
 impl Digest {
     /// The table reads both the top bits and the bottom ones.
@@ -104,64 +104,77 @@ impl Table {
         }
     }
 
-    pub fn find(&mut self, function: &Function, key: &Key) -> Option<InstId> {
+    /// The instruction that is like `key`, or else what to [`Self::add`] it under once it is built.
+    pub fn find(&mut self, function: &Function, key: &Key) -> Result<InstId, Digest> {
         while let Some(inst) = self.waiting.pop() {
             self.enter(function, inst);
         }
-        self.find_hashed(function, key, self.hash(function, key))
+        self.find_entered(function, key)
     }
 
-    pub fn enter(&mut self, function: &Function, id: InstId) {
+    pub fn add(&mut self, id: InstId, hash: Digest) {
         self.waiting.remove(id);
+        self.entries.insert_unique(hash.spread(), (id, hash), |entry| entry.1.spread());
+        if self.hashes.len() <= id.index() {
+            self.hashes.resize(2 * id.index() + 1, None);
+        }
+        self.hashes[id.index()] = Some(hash);
+    }
+
+    fn enter(&mut self, function: &Function, id: InstId) {
         let inst = &function[id];
         let Some(block) = function.block_of(id).filter(|_| self.scope.covers(inst.opcode)) else {
             return;
         };
-        let results: SmallVec<[Dst; 2]> = match inst.result_count() {
-            1 => smallvec![Dst::Reg(inst.result())],
-            _ => inst.results().map(Dst::Reg).collect(),
+        let results: &[Dst] = match inst.result_count() {
+            1 => &[Dst::Reg(inst.result())],
+            _ => &inst.results().map(Dst::Reg).collect::<SmallVec<[Dst; 8]>>(),
         };
         let operands = &inst.operands[results.len()..];
-        let key =
-            Key { block, opcode: inst.opcode, flags: inst.flags, results: &results, operands };
-        let hash = self.hash(function, &key);
-        if self.find_hashed(function, &key, hash).is_none() {
-            self.entries.insert_unique(hash.spread(), (id, hash), |entry| entry.1.spread());
-            if self.hashes.len() <= id.index() {
-                self.hashes.resize(2 * id.index() + 1, None);
-            }
-            self.hashes[id.index()] = Some(hash);
+        let key = Key { block, opcode: inst.opcode, flags: inst.flags, results, operands };
+        if let Err(hash) = self.find_entered(function, &key) {
+            self.add(id, hash);
         }
     }
 
-    fn find_hashed(&self, function: &Function, key: &Key, hash: Digest) -> Option<InstId> {
+    #[inline]
+    fn find_entered(&self, function: &Function, key: &Key) -> Result<InstId, Digest> {
+        let hash = key.digest(function);
         let matches = |&(id, entered): &(InstId, Digest)| {
-            let (inst, count) = (&function[id], key.results.len());
-            let is_wanted = |(reg, &wanted): (Reg, &Dst)| {
-                let (found, wanted) = (shape(function, reg.into()), shape(function, wanted));
-                found.0.is_exactly(wanted.0) && found.1 == wanted.1
-            };
-            entered == hash
-                && function.block_of(id) == Some(key.block)
-                && inst.opcode == key.opcode
-                && (inst.flags == key.flags || !self.flags_matter)
-                && inst.result_count() == count
-                && inst.results().zip(key.results).all(is_wanted)
-                && inst.operands.len() == count + key.operands.len()
-                && inst.operands[count..].iter().zip(key.operands).all(|(a, b)| same_value(a, b))
+            entered == hash && self.is_like(function, id, key)
         };
-        self.entries.find(hash.spread(), matches).map(|entry| entry.0)
+        self.entries.find(hash.spread(), matches).map(|entry| entry.0).ok_or(hash)
     }
 
-    fn hash(&self, function: &Function, key: &Key) -> Digest {
+    #[inline(never)]
+    fn is_like(&self, function: &Function, id: InstId, key: &Key) -> bool {
+        let (inst, count) = (&function[id], key.results.len());
+        let is_wanted = |(reg, &wanted): (Reg, &Dst)| {
+            let (found, wanted) = (shape(function, reg.into()), shape(function, wanted));
+            found.0.is_exactly(wanted.0) && found.1 == wanted.1
+        };
+        function.block_of(id) == Some(key.block)
+            && inst.opcode == key.opcode
+            && (inst.flags == key.flags || !self.flags_matter)
+            && inst.result_count() == count
+            && inst.results().zip(key.results).all(is_wanted)
+            && inst.operands.len() == count + key.operands.len()
+            && inst.operands[count..].iter().zip(key.operands).all(|(a, b)| same_value(a, b))
+    }
+}
+
+impl Key<'_> {
+    #[inline]
+    fn digest(&self, function: &Function) -> Digest {
         let mut hasher = FxHasher::default();
-        (key.block, key.opcode).hash(&mut hasher);
-        for &result in key.results {
+        (self.block, self.opcode).hash(&mut hasher);
+        for &result in self.results {
             shape(function, result).0.bits().hash(&mut hasher);
         }
-        for operand in key.operands {
+        for operand in self.operands {
             match operand {
                 Operand::Reg(reg, _) => reg.hash(&mut hasher),
+                Operand::Int(value) => value.hash(&mut hasher),
                 _ => operand.hash(&mut hasher),
             }
         }

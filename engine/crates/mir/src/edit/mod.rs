@@ -107,12 +107,16 @@ impl Editor {
     /// Builds before `inst`, with its debug location.
     pub fn at(&mut self, inst: InstId) -> &mut Self {
         self.debug_location = self[inst].debug_location.clone();
-        let is_inherited = |it: &&Name| it.starts_with("pcsections") || it.starts_with("mmra");
-        self.inherited.clear();
-        for clause in self.function[inst].annotations().iter().filter(is_inherited) {
-            self.inherited.push(clause.clone());
+        if !self.inherited.is_empty() || !self[inst].annotations().is_empty() {
+            self.inherit_clauses(inst);
         }
         self.move_to(self.before(inst))
+    }
+
+    #[cold]
+    fn inherit_clauses(&mut self, inst: InstId) {
+        let is_inherited = |it: &&Name| it.starts_with("pcsections") || it.starts_with("mmra");
+        self.inherited = self[inst].annotations().iter().filter(is_inherited).cloned().collect();
     }
 
     /// Builds at `position`, keeping the current debug location.
@@ -249,7 +253,9 @@ impl Editor {
     }
 
     pub fn set_reg(&mut self, id: InstId, position: usize, reg: Reg) {
-        self.change(id, |inst| inst.set_reg(position, reg));
+        self.note_lost_uses(id);
+        self.set_reg_quietly(id, position, reg);
+        self.touch(id);
     }
 
     pub fn relocate(&mut self, id: InstId, to: Position) {
@@ -318,10 +324,11 @@ impl Editor {
 }
 
 fn substitute(function: &mut Function, user: InstId, old: Reg, new: Reg) {
-    for position in 0..function[user].operands.len() {
-        if function[user].operands[position].as_use() == Some(old) {
-            function.set_reg(user, position, new);
-        }
+    let mut start = 0;
+    let is_old = |operand: &Operand| operand.as_use() == Some(old);
+    while let Some(skipped) = function[user].operands[start..].iter().position(is_old) {
+        function.set_reg(user, start + skipped, new);
+        start += skipped + 1;
     }
 }
 

@@ -5,7 +5,12 @@ use crate::mir::InstId;
 use crate::trace::{Edit, Fact, PassRecord, Step, StepKind};
 
 impl Editor {
+    /// What depends on it is laid out apart, so that an untraced run's code stays close together.
+    #[inline]
     pub fn is_tracing(&self) -> bool {
+        if self.trace.is_some() {
+            std::hint::cold_path();
+        }
         self.trace.is_some()
     }
 
@@ -37,7 +42,7 @@ impl Editor {
         root: Option<InstId>,
         name: impl FnOnce(&Self) -> String,
     ) -> Option<usize> {
-        self.trace.as_ref()?;
+        self.is_tracing().then_some(())?;
         self.drop_empty_step();
         let name = name(self);
         let (matched, facts, edits) = Default::default();

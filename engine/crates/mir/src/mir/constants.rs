@@ -23,6 +23,7 @@ impl Function {
 
     /// The register that `reg` is a copy of, through any copies and hints.
     /// (`getSrcRegIgnoringCopies`)
+    #[inline(never)]
     pub fn origin(&self, mut reg: Reg) -> Reg {
         for _ in 0..LOOK_THROUGH_FUEL {
             match self.def_inst(reg).filter(|def| is_copy(def)) {
@@ -34,6 +35,7 @@ impl Function {
     }
 
     /// (`getDefIgnoringCopies`)
+    #[inline]
     pub fn origin_def(&self, reg: Reg) -> Option<InstId> {
         let def = self.def(reg).filter(|_| self.ty(reg).is_some())?;
         if is_copy(&self[def]) { self.def(self.origin(reg)) } else { Some(def) }

@@ -31,7 +31,7 @@ pub struct Inst {
     pub opcode: Opcode,
     pub flags: Flags,
     /// Results first, numbered as LLVM numbers them.
-    pub operands: SmallVec<[Operand; 3]>,
+    pub operands: SmallVec<[Operand; 4]>,
     pub memory: Vec<MemOperand>,
     /// What follows `debug-location`, as written.
     pub debug_location: Option<Arc<Name>>,
@@ -52,11 +52,13 @@ struct Carried {
 // Tracing is mostly this, and `SmallVec` clones through an iterator, which is far slower.
 impl Clone for Inst {
     fn clone(&self) -> Self {
-        let operands = match &self.operands[..] {
-            [a, b] => SmallVec::from_buf_and_len([a.clone(), b.clone(), Operand::Imm(0)], 2),
-            [a, b, c] => SmallVec::from_buf([a.clone(), b.clone(), c.clone()]),
-            _ => self.operands.clone(),
-        };
+        let mut operands = SmallVec::with_capacity(self.operands.len());
+        for operand in &self.operands {
+            operands.push(match *operand {
+                Operand::Reg(reg, state) => Operand::Reg(reg, state),
+                _ => operand.clone(),
+            });
+        }
         Self {
             operands,
             memory: self.memory.clone(),
@@ -253,6 +255,9 @@ impl Inst {
     }
 
     pub fn intrinsic(&self) -> Option<&str> {
+        use Opcode::*;
+        let (Intrinsic | IntrinsicWSideEffects | IntrinsicConvergent
+        | IntrinsicConvergentWSideEffects) = self.opcode else { return None };
         match self.operands.get(self.result_count())? {
             Operand::Intrinsic(name) => Some(name),
             _ => None,

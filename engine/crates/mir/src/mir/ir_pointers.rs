@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memmem};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Function, Name};
@@ -12,6 +12,7 @@ use crate::text::lines_of;
 
 /// How many `getelementptr`s LLVM looks through for the object.
 const LOOK_THROUGH: usize = 10;
+const FLOATS: [&str; 5] = ["half", "bfloat", "float", "double", "fp128"];
 
 /// A function of the module, as written.
 #[derive(Debug)]
@@ -24,16 +25,16 @@ pub struct IrText {
 #[derive(Debug)]
 pub struct IrPointers {
     text: Arc<IrText>,
-    skimmed: OnceLock<Skimmed>,
+    /// Those whose last load or store is of floats, without their `%`.
+    to_floats: OnceLock<FxHashSet<Name>>,
+    objects: OnceLock<Objects>,
 }
 
 #[derive(Debug, Default)]
-struct Skimmed {
-    /// Those whose last load or store is of floats. Unlike the names below, these have no `%`.
-    to_floats: FxHashSet<Name>,
+struct Objects {
     /// What a `getelementptr` starts from.
     bases: FxHashMap<Name, Name>,
-    objects: FxHashMap<Name, ObjectKind>,
+    kinds: FxHashMap<Name, ObjectKind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +47,7 @@ pub enum ObjectKind {
 
 impl IrPointers {
     pub fn of(text: Arc<IrText>) -> Arc<Self> {
-        Arc::new(Self { text, skimmed: OnceLock::new() })
+        Arc::new(Self { text, to_floats: OnceLock::new(), objects: OnceLock::new() })
     }
 }
 
@@ -55,23 +56,19 @@ impl IrText {
         Self { parameters: parameters.into(), body: body.into() }
     }
 
-    fn skim(&self) -> Skimmed {
-        let mut found = Skimmed::default();
+    fn objects(&self) -> Objects {
+        let mut found = Objects::default();
         for parameter in self.parameters.split_inclusive('%').collect::<Vec<_>>().windows(2) {
             let kind = if parameter[0].contains("noalias") {
                 ObjectKind::Own
             } else {
                 ObjectKind::Argument
             };
-            found.objects.insert(local(first_word(parameter[1])), kind);
+            found.kinds.insert(local(first_word(parameter[1])), kind);
         }
-        for (_, line) in lines_of(&self.body, 0..self.body.len()) {
-            let (result, operation) = assignment(line.trim_ascii_start());
-            if let Some(rest) = operation.strip_prefix("load ").or(operation.strip_prefix("store "))
-            {
-                found.note_access(rest);
-            } else if operation.starts_with("alloca ") {
-                found.objects.insert(result.into(), ObjectKind::Own);
+        for (result, operation) in self.instructions() {
+            if operation.starts_with("alloca ") {
+                found.kinds.insert(result.into(), ObjectKind::Own);
             } else if let Some(rest) = operation.strip_prefix("getelementptr ") {
                 // The type before it may have pointers too, but no names after them.
                 let base = pointers(rest).find(|it| it.starts_with(['%', '@']));
@@ -80,26 +77,38 @@ impl IrText {
         }
         found
     }
-}
 
-impl Skimmed {
-    /// `operands` are those of a load or a store.
-    fn note_access(&mut self, operands: &str) -> Option<()> {
-        let is_noise = |word: &&str| {
-            matches!(*word, "atomic" | "volatile" | "vscale" | "x")
-                || word.bytes().all(|byte| byte.is_ascii_digit())
-        };
-        let element = operands.split([' ', '<', '>', ',']).find(|word| !is_noise(word))?;
-        let is_float = matches!(element, "half" | "bfloat" | "float" | "double" | "fp128");
-        if is_float || !self.to_floats.is_empty() {
-            let name = first_word(pointers(operands).next_back()?.split_once('%')?.1);
+    fn pointers_to_floats(&self) -> FxHashSet<Name> {
+        let mut found = FxHashSet::default();
+        let is_mentioned = |ty: &&str| memmem::find(self.body.as_bytes(), ty.as_bytes()).is_some();
+        if !FLOATS.iter().any(is_mentioned) {
+            return found;
+        }
+        for (name, is_float) in self.instructions().filter_map(|(_, it)| access(it)) {
             match is_float {
-                true => self.to_floats.insert(name.into()),
-                false => self.to_floats.remove(name),
+                true => found.insert(name.into()),
+                false => found.remove(name),
             };
         }
-        Some(())
+        found
     }
+
+    fn instructions(&self) -> impl Iterator<Item = (&str, &str)> {
+        let lines = lines_of(&self.body, 0..self.body.len());
+        lines.map(|(_, line)| assignment(line.trim_ascii_start()))
+    }
+}
+
+/// The local pointer of a load or a store, and whether floats are moved.
+fn access(operation: &str) -> Option<(&str, bool)> {
+    let operands = operation.strip_prefix("load ").or(operation.strip_prefix("store "))?;
+    let is_noise = |word: &&str| {
+        matches!(*word, "atomic" | "volatile" | "vscale" | "x")
+            || word.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let element = operands.split([' ', '<', '>', ',']).find(|word| !is_noise(word))?;
+    let name = first_word(pointers(operands).next_back()?.split_once('%')?.1);
+    Some((name, FLOATS.contains(&element)))
 }
 
 fn local(name: &str) -> Name {
@@ -112,9 +121,9 @@ fn first_word(text: &str) -> &str {
 
 /// A line's result, which is empty if it has none, and its operation.
 fn assignment(line: &str) -> (&str, &str) {
-    let signs = line.starts_with('%').then(|| memchr_iter(b'=', line.as_bytes()));
-    let halves = |at: usize| Some((line[..at].strip_suffix(' ')?, line[at..].strip_prefix("= ")?));
-    signs.and_then(|mut signs| signs.find_map(halves)).unwrap_or(("", line))
+    let sign = || line.as_bytes().array_windows().position(|bytes| bytes == b" = ");
+    let at = line.starts_with('%').then(sign).flatten();
+    at.map_or(("", line), |at| (&line[..at], &line[at + 3..]))
 }
 
 /// What follows each `, ptr `.
@@ -126,7 +135,9 @@ fn pointers(operands: &str) -> impl DoubleEndedIterator<Item = &str> {
 impl Function {
     pub fn points_to_float(&self, pointer: &str) -> bool {
         match (pointer.strip_prefix("%ir."), pointer.strip_prefix('@')) {
-            (Some(name), _) => self.skimmed().is_some_and(|it| it.to_floats.contains(name)),
+            (Some(name), _) => self.ir_pointers.as_ref().is_some_and(|ir| {
+                ir.to_floats.get_or_init(|| ir.text.pointers_to_floats()).contains(name)
+            }),
             (_, Some(name)) => self.module.globals.get(name).is_some_and(|it| it.starts_with_float),
             _ => false,
         }
@@ -134,8 +145,9 @@ impl Function {
 
     /// The name and the kind of what it points into.
     pub fn ir_object(&self, pointer: &str) -> Option<(Name, ObjectKind)> {
-        let (known, start) =
-            (self.skimmed()?, pointer.strip_prefix("%ir.").map_or(pointer.into(), local));
+        let ir = self.ir_pointers.as_ref()?;
+        let known = ir.objects.get_or_init(|| ir.text.objects());
+        let start = pointer.strip_prefix("%ir.").map_or(pointer.into(), local);
         let chain = std::iter::successors(Some(&start), |&name| known.bases.get(name));
         let name = chain.take(LOOK_THROUGH + 1).last()?;
         let kind = match name.strip_prefix('@') {
@@ -145,16 +157,12 @@ impl Function {
                 .get(global)
                 .filter(|it| !it.is_alias)
                 .map(|_| ObjectKind::Global),
-            None => known.objects.get(name).copied(),
+            None => known.kinds.get(name).copied(),
         };
         Some((name.clone(), kind?))
     }
 
     pub fn set_ir_text(&mut self, text: Option<Arc<IrText>>) {
         self.ir_pointers = text.map(IrPointers::of);
-    }
-
-    fn skimmed(&self) -> Option<&Skimmed> {
-        self.ir_pointers.as_ref().map(|ir| ir.skimmed.get_or_init(|| ir.text.skim()))
     }
 }

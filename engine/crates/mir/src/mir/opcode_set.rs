@@ -2,7 +2,7 @@
 
 use super::Opcode;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct OpcodeSet([u64; Opcode::ALL.len().div_ceil(64)]);
 
 impl OpcodeSet {

@@ -23,24 +23,16 @@ pub struct Ty {
     address_space: u32,
 }
 
-#[derive(Clone, Copy, Default, Eq)]
+/// It repeats the kinds of scalar, since types are compared all the time and a flat enum is one byte.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Kind {
+    Untyped,
+    Integer,
+    Ieee,
+    Bfloat,
     #[default]
     None,
-    Scalar(ScalarKind),
     Pointer,
-}
-
-// The derived comparison branches, and types are compared all the time.
-impl PartialEq for Kind {
-    fn eq(&self, other: &Self) -> bool {
-        let number = |kind: &Self| match *kind {
-            Self::None => 4,
-            Self::Scalar(kind) => kind as u8,
-            Self::Pointer => 6,
-        };
-        number(self) == number(other)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -132,7 +124,13 @@ impl Ty {
     }
 
     pub const fn of_kind(kind: ScalarKind, bits: u32) -> Self {
-        Self { kind: Kind::Scalar(kind), element_bits: bits, ..Self::NONE }
+        let kind = match kind {
+            ScalarKind::Untyped => Kind::Untyped,
+            ScalarKind::Integer => Kind::Integer,
+            ScalarKind::Ieee => Kind::Ieee,
+            ScalarKind::Bfloat => Kind::Bfloat,
+        };
+        Self { kind, element_bits: bits, ..Self::NONE }
     }
 
     pub const fn pointer(address_space: u32, bits: u32) -> Self {
@@ -158,21 +156,27 @@ impl Ty {
 
     /// That of a scalar, or of a vector's scalar lanes.
     pub fn scalar_kind(self) -> Option<ScalarKind> {
-        if let Kind::Scalar(kind) = self.kind { Some(kind) } else { None }
+        match self.kind {
+            Kind::Untyped => Some(ScalarKind::Untyped),
+            Kind::Integer => Some(ScalarKind::Integer),
+            Kind::Ieee => Some(ScalarKind::Ieee),
+            Kind::Bfloat => Some(ScalarKind::Bfloat),
+            Kind::None | Kind::Pointer => None,
+        }
     }
 
     /// Whether it is `i32` or the like, or a vector of them. `s32` is not.
     pub fn holds_integers(self) -> bool {
-        self.kind == Kind::Scalar(ScalarKind::Integer)
+        self.kind == Kind::Integer
     }
 
     /// Whether it is `f32`, `bf16` or the like, or a vector of them. `s32` is not.
     pub fn holds_floats(self) -> bool {
-        matches!(self.kind, Kind::Scalar(ScalarKind::Ieee | ScalarKind::Bfloat))
+        matches!(self.kind, Kind::Ieee | Kind::Bfloat)
     }
 
     pub fn holds_bfloats(self) -> bool {
-        self.kind == Kind::Scalar(ScalarKind::Bfloat)
+        self.kind == Kind::Bfloat
     }
 
     /// The format that a float operation reads each lane in.
@@ -199,10 +203,7 @@ impl Ty {
 
     /// `s32` for `i32` or `f32`, lane by lane. Pointers stay.
     pub fn untyped(self) -> Self {
-        match self.kind {
-            Kind::Scalar(_) => Self { kind: Kind::Scalar(ScalarKind::Untyped), ..self },
-            Kind::Pointer | Kind::None => self,
-        }
+        if self.scalar_kind().is_some() { Self { kind: Kind::Untyped, ..self } } else { self }
     }
 
     /// The same shape, with IEEE floats of its lanes' size if there are any.
@@ -290,11 +291,9 @@ impl Ty {
 
 impl PartialEq for Ty {
     fn eq(&self, other: &Self) -> bool {
-        use {Kind::Scalar, ScalarKind::Untyped};
-        let kinds = (self.kind, other.kind);
+        let (a, b) = (self.kind, other.kind);
         self.has_layout_of(*other)
-            && (self.kind == other.kind
-                || matches!(kinds, (Scalar(Untyped), Scalar(_)) | (Scalar(_), Scalar(Untyped))))
+            && (a == b || a == other.untyped().kind || self.untyped().kind == b)
     }
 }
 
@@ -306,12 +305,12 @@ impl Hash for Ty {
 
 impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kind {
+        match self.scalar_kind() {
             _ if self.scalable => write!(f, "<vscale x {} x {}>", self.lanes, self.element()),
             _ if self.is_vector() => write!(f, "<{} x {}>", self.lanes, self.element()),
-            Kind::Scalar(kind) => write!(f, "{}{}", kind.prefix(), self.element_bits),
-            Kind::Pointer => write!(f, "p{}", self.address_space),
-            Kind::None => f.write_str("no type"),
+            Some(kind) => write!(f, "{}{}", kind.prefix(), self.element_bits),
+            None if self.is_some() => write!(f, "p{}", self.address_space),
+            None => f.write_str("no type"),
         }
     }
 }

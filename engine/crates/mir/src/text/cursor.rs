@@ -18,7 +18,7 @@ pub struct Cursor<'a> {
 }
 
 /// A table of the bytes in `members`, for loops that look at every byte of a large file.
-pub const fn byte_set(mut members: &[u8]) -> [bool; 256] {
+const fn byte_set(mut members: &[u8]) -> [bool; 256] {
     let mut set = [false; 256];
     while let [first, rest @ ..] = members {
         (set[*first as usize], members) = (true, rest);
@@ -135,7 +135,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn next_line(&mut self) {
-        self.advance(self.line_end() + 1 - self.at);
+        let start = self.line_end() + 1;
+        // This is how llc indents an instruction.
+        let is_indented = self.text.as_bytes().get(start..start + 4) == Some(b"    ");
+        self.advance(start - self.at + if is_indented { 4 } else { 0 });
     }
 
     #[inline]
@@ -167,8 +170,9 @@ impl<'a> Cursor<'a> {
     }
 
     fn peek_while(&self, wanted: impl Fn(u8) -> bool) -> &'a str {
-        let rest = self.rest();
-        &rest[..rest.bytes().position(|byte| !wanted(byte)).unwrap_or(rest.len())]
+        let bytes = self.bytes();
+        let length = bytes.iter().position(|&byte| !wanted(byte)).unwrap_or(bytes.len());
+        &self.text[self.at..self.at + length]
     }
 
     /// `wanted` must hold for all bytes beyond ASCII, or for none.
@@ -330,15 +334,4 @@ pub fn short_number(bytes: &[u8]) -> Option<(u32, &[u8])> {
 
 fn clipped(text: &str) -> &str {
     &text[..text.floor_char_boundary(60)]
-}
-
-/// The lines of a part of `text`, each with its offset and without its line end.
-pub fn lines_of(text: &str, range: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
-    let mut start = range.start;
-    let ends = memchr::memchr_iter(b'\n', text[range.clone()].as_bytes());
-    ends.map(move |end| range.start + end).chain([range.end]).map(move |end| {
-        let line = (start, &text[start..end]);
-        start = end + 1;
-        line
-    })
 }

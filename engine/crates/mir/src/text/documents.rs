@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::cursor::lines_of;
+use super::scan::{is, lines_of, offsets};
 use super::envelope;
 use super::yaml::Node;
 use crate::diag::{Diagnostic, Span};
@@ -58,9 +58,8 @@ pub fn split(text: &str) -> Split {
 fn parts(text: &str) -> Vec<Range<usize>> {
     let mut parts: Vec<Range<usize>> = Vec::new();
     let mut in_block = false;
-    let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1);
-    let is_indented = |start: usize| text.as_bytes().get(start) == Some(&b' ');
-    for start in [0].into_iter().chain(starts).filter(|&start| !is_indented(start)) {
+    let before_unindented = offsets(text.as_bytes(), |[end, next, _]| is(end, b'\n') & !is(next, b' '));
+    for start in [0].into_iter().chain(before_unindented.map(|end| end + 1)) {
         let line = text[start..].split('\n').next().unwrap_or_default();
         let is_marker = line.starts_with("---") || line.trim_end() == "...";
         if is_marker || is_field(line, in_block) {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Envelope;
-use super::cursor::lines_of;
+use super::scan::lines_of;
 use super::documents::{Document, Header, Split};
 use super::parse::BodyParser;
 use crate::diag::{Diagnostic, Span};

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::cursor::{Parsed, lines_of};
+use super::cursor::{Parsed};
+use super::scan::lines_of;
 use super::fields;
 use super::parse::{BodyParser, constraint};
 use super::yaml::Node;
@@ -156,8 +157,8 @@ fn read_registers(
     // llc lists every register, and before selection most of these lines say nothing.
     const BLANK: &str = "class: _, preferred-register: '', flags: [  ] }";
     let lines = lines_of(text, field.clone()).map(|(_, line)| line);
-    let telling: String =
-        lines.filter(|line| !line.ends_with(BLANK)).flat_map(|line| [line, "\n"]).collect();
+    let mut telling = String::new();
+    lines.filter(|line| !line.ends_with(BLANK)).for_each(|line| telling.extend([line, "\n"]));
     // Reading the field as it stands gives an error its true place.
     let list = Node::read(&telling, 0..telling.len()).or_else(|_| Node::read(text, field))?;
     if let Err(warning) = fields::check_node("registers", &list) {

@@ -9,6 +9,7 @@ use super::documents::{self, Document, Header, Split, UNNAMED, first_code};
 use super::envelope::{self, Envelope};
 use super::llvm::Outline;
 use super::parse::BodyParser;
+use super::scan::{is, offsets};
 use super::{Tidied, dump, references};
 use crate::analysis::first_unset_read;
 use crate::config::Release;
@@ -179,11 +180,11 @@ fn odd_body(text: &str, document: &Document, function: &Function) -> Option<Diag
 
 /// Points at the first register in `body` whose type only a later release has.
 fn note_on_typed_scalar(text: &str, body: Range<usize>) -> Option<Diagnostic> {
-    let bytes = &text.as_bytes()[..body.end];
-    let insides = memchr::memchr_iter(b'(', &bytes[body.clone()]).map(|at| body.start + at + 1);
-    let mut unusual = insides.filter(|&at| !matches!(bytes.get(at), Some(b's' | b'p')));
+    let mut unusual = offsets(text[body.clone()].as_bytes(), |[bank, open, kind]| {
+        (is(bank, b'_') | is(bank, b'r')) & is(open, b'(') & !(is(kind, b's') | is(kind, b'p'))
+    });
     unusual.find_map(|at| {
-        let (before, after) = text.split_at(at);
+        let (before, after) = text.split_at(body.start + at + 2);
         if !before.ends_with("_(") && !before.ends_with("pr(") {
             return None;
         }

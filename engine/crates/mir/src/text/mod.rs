@@ -12,10 +12,11 @@ pub mod llvm;
 mod parse;
 mod print;
 mod references;
+mod scan;
 mod tidy;
 mod yaml;
 
-pub use cursor::{Cursor, Parsed, byte_set, lines_of};
+pub use cursor::{Cursor, Parsed};
 pub use dump::{Dump, dumps};
 pub use envelope::Envelope;
 pub use file::{MirFile, parse_function, parse_function_for};
@@ -23,4 +24,5 @@ pub use literal::{float_literal, int_literal, unescaped};
 pub use print::{
     Style, block_header, body_text, inst_text, print_function, print_ir, readable_body,
 };
+pub use scan::lines_of;
 pub use tidy::Tidied;

@@ -5,7 +5,8 @@ use std::cell::LazyCell;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cursor::{Cursor, is_word_byte, lines_of};
+use super::cursor::{Cursor, is_word_byte};
+use super::scan::lines_of;
 use super::documents::Document;
 use super::llvm::{FunctionItem, Outline};
 use super::unescaped;
@@ -18,11 +19,12 @@ pub fn mismatches(outline: &Outline, documents: &[Document]) -> Vec<Diagnostic> 
     let by_name: FxHashMap<_, _> = functions().collect();
     let variables = outline.variables.iter().map(|(name, _)| unescaped(name));
     let globals = by_name.keys().cloned().chain(variables).collect();
-    let has_own_nodes =
-        memmem::find(outline.text.as_bytes(), b"\nmachineMetadataNodes:\n").is_some();
+    let is_closely_read = outline.text.len() <= limits::CLOSELY_READ_BYTES;
+    let has_own_nodes = is_closely_read
+        && memmem::find(outline.text.as_bytes(), b"\nmachineMetadataNodes:\n").is_some();
     let names = Names { outline, globals, has_own_nodes };
     let warning = |document: &Document| match by_name.get(document.name.as_bytes()) {
-        Some(_) if outline.text.len() > limits::CLOSELY_READ_BYTES => None,
+        Some(_) if !is_closely_read => None,
         Some(item) => names.first_unknown(item, document),
         None => Some(missing(&format!("@{}", document.name), document.title)),
     };

@@ -1,13 +1,12 @@
 //! The patterns to try on an instruction, ranked when its opcode first turns up.
 
-use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use gisel_mir::mir::{Function, InstId, Opcode, OpcodeSet};
 
 use super::known::Entry;
 use super::selection::{Member, Selection};
-use crate::pattern::{Alternative, Feeding, Matcher, Rewrite, RewriteFn};
+use crate::pattern::{Alternative, Context, Feeding, Matcher, Rewrite, RewriteFn};
 
 /// The patterns on one opcode, each list in the order that they are tried.
 #[derive(Default)]
@@ -43,20 +42,10 @@ impl Selection {
 
     /// The first rule that matches the matcher's root, and what it would do.
     pub(super) fn first_match(&self, cx: &Matcher) -> Option<(&Entry, Rewrite)> {
-        let found = LazyCell::new(|| Feeding::of(cx.f, cx.root));
-        for candidate in self.for_root(cx.f, cx.root) {
-            let rewrite = match candidate.hook {
-                Some(hook) => hook(cx),
-                None if !candidate.feeding.admits(*found) => continue,
-                None => candidate.pattern().try_on(cx.f, cx.context, cx.root),
-            };
-            if let Some(rewrite) = rewrite {
-                return Some((&candidate.entry, rewrite));
-            }
-        }
-        None
+        first_among(self.for_root(cx.f, cx.root), cx)
     }
 
+    #[inline(never)]
     fn for_root(&self, function: &Function, root: InstId) -> &[Candidate] {
         let opcode = function[root].opcode;
         let ranked = self.ranked_on(opcode);
@@ -99,6 +88,57 @@ impl Selection {
         found.sort_by(|a, b| a.0.cmp(&b.0));
         found.into_iter().map(|(_, entry, at)| Candidate::new(entry, at)).collect()
     }
+}
+
+/// A selection's lists for one pass over a function, which asks for the same few again and again.
+pub(super) struct Shortlists<'s> {
+    selection: &'s Selection,
+    /// The lists hold while the function has had only these.
+    opcodes: OpcodeSet,
+    by_opcode: [Option<&'s [Candidate]>; Opcode::ALL.len()],
+}
+
+impl<'s> Shortlists<'s> {
+    pub fn new(selection: &'s Selection, function: &Function) -> Self {
+        Self { selection, opcodes: *function.opcodes(), by_opcode: [None; _] }
+    }
+
+    /// To be called after each change.
+    pub fn refresh(&mut self, function: &Function) {
+        if self.opcodes != *function.opcodes() {
+            *self = Self::new(self.selection, function);
+        }
+    }
+
+    #[inline]
+    pub fn first_match(
+        &mut self,
+        f: &Function,
+        context: &Context,
+        root: InstId,
+    ) -> Option<(&'s Entry, Rewrite)> {
+        let known = &mut self.by_opcode[f[root].opcode as usize];
+        match *known.get_or_insert_with(|| self.selection.for_root(f, root)) {
+            [] => None,
+            candidates => first_among(candidates, &Matcher::new(f, context, root)),
+        }
+    }
+}
+
+fn first_among<'s>(candidates: &'s [Candidate], cx: &Matcher) -> Option<(&'s Entry, Rewrite)> {
+    let mut found = None;
+    for candidate in candidates {
+        let mut feeding = || *found.get_or_insert_with(|| Feeding::of(cx.f, cx.root));
+        let rewrite = match candidate.hook {
+            Some(hook) => hook(cx),
+            None if !candidate.feeding.admits(feeding()) => continue,
+            None => candidate.pattern().try_on(cx.f, cx.context, cx.root),
+        };
+        if let Some(rewrite) = rewrite {
+            return Some((&candidate.entry, rewrite));
+        }
+    }
+    None
 }
 
 impl Candidate {

@@ -10,11 +10,12 @@ use gisel_mir::mir::{Function, InstId, Name};
 use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Fact, StepKind};
 
+use super::candidates::Shortlists;
 use super::known::Entry;
 use super::observer::Observer;
 use super::{Selection, Stage, steps};
 use crate::pass::Job;
-use crate::pattern::{Context, Matcher};
+use crate::pattern::Context;
 use crate::target::Target;
 
 /// A pass may take this many steps, and as many again for each so many instructions.
@@ -45,8 +46,9 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
     let size = fill(editor, &mut observer, stage.is_before_legalizer());
     let budget = BUDGET + BUDGET * size / INSTRUCTIONS_PER_BUDGET;
     let (mut taken, mut recent) = (0, VecDeque::new());
+    let mut shortlists = Shortlists::new(selection, editor);
     while let Some(root) = observer.worklist.pop() {
-        let found = selection.first_match(&Matcher::new(editor, &context, root));
+        let found = shortlists.first_match(editor, &context, root);
         if let Some(fault) = context.fault() {
             return Err(fail(editor, root, fault.clone()));
         }
@@ -59,7 +61,9 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
             return Err(fail(editor, root, error));
         }
         taken += 1;
-        recent.drain(..recent.len().saturating_sub(CYCLE_WINDOW));
+        if recent.len() > CYCLE_WINDOW {
+            recent.pop_front();
+        }
         recent.push_back(entry);
 
         steps::apply(editor, &context, entry, root, rewrite);
@@ -74,6 +78,7 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
             Stage::Unoptimized => observer.revisit_changes(editor),
             _ => observer.revisit_neighbours(editor),
         }
+        shortlists.refresh(editor);
     }
     Ok(())
 }

@@ -18,8 +18,11 @@ pub fn run(Job { editor, target, .. }: Job) -> Result<(), Diagnostic> {
     let mut merger = Merger { e: editor, target, legality, has_merged: false };
     let blocks = merger.e.blocks().to_vec();
     for &block in &blocks {
-        merger.merge_constants(block);
-        merger.merge_pieces(block);
+        let is_store = |&id: &InstId| merger.e[id].opcode == Opcode::Store;
+        if merger.e.insts_in(block).filter(is_store).nth(1).is_some() {
+            merger.merge_constants(block);
+            merger.merge_pieces(block);
+        }
     }
     if merger.has_merged {
         for block in blocks {

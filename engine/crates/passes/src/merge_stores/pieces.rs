@@ -20,9 +20,9 @@ struct Piece {
 
 impl Piece {
     fn of(f: &Function, store: InstId) -> Option<Self> {
+        let source = f.def_inst(f[store].reg(0)).filter(|it| it.opcode == Opcode::Trunc)?.reg(1);
         let Access { memory, base, offset } = Access::of_simple_store(f, store)?;
         let (base, offset) = offset.map_or((f[store].reg(1), 0), |offset| (base, offset));
-        let source = f.def_inst(f[store].reg(0)).filter(|it| it.opcode == Opcode::Trunc)?.reg(1);
         let shift =
             f.def_inst(source).filter(|it| matches!(it.opcode, Opcode::Lshr | Opcode::Ashr));
         let shifted =
@@ -54,7 +54,8 @@ impl Piece {
 
 impl Merger<'_> {
     pub(super) fn merge_pieces(&mut self, block: BlockId) {
-        for id in self.e.insts_backwards_in(block).collect::<Vec<_>>() {
+        let stores = self.e.insts_backwards_in(block).filter(|&id| self.e[id].opcode == Opcode::Store);
+        for id in stores.collect::<Vec<_>>() {
             if self.e.contains(id)
                 && let Some(last) = Piece::of(self.e, id)
             {

@@ -21,7 +21,8 @@ impl Feeding {
         let mut feeding = Self([LITERALS; OPERANDS]);
         for (marks, operand) in feeding.0.iter_mut().zip(&function[root].operands) {
             if let Some(def) = operand.as_use().and_then(|reg| function.origin_def(reg)) {
-                *marks = mark(function[def].opcode) | literals_of(&function[def]);
+                let def = &function[def];
+                *marks = mark(def.opcode) | literals_of(def);
             }
         }
         feeding
@@ -46,12 +47,12 @@ fn literal_mark(value: i64) -> u32 {
 
 /// The numbers that `def` may give. A pattern's number is cut to the width of the value.
 fn literals_of(def: &Inst) -> u32 {
-    let constant = def.int().filter(|it| def.opcode == Opcode::Constant && !it.is_traced());
-    match constant.filter(|it| it.width() > 1).and_then(Int::to_i64) {
-        Some(value) => literal_mark(value) | literal_mark(2),
-        None if may_be_literal(def.opcode) => LITERALS,
-        None => 0,
+    if !may_be_literal(def.opcode) {
+        return 0;
     }
+    let constant = def.int().filter(|it| def.opcode == Opcode::Constant && !it.is_traced());
+    let value = constant.filter(|it| it.width() > 1).and_then(Int::to_i64);
+    value.map_or(LITERALS, |value| literal_mark(value) | literal_mark(2))
 }
 
 /// What `Function::constant` and `Function::splat` look through, and where they end.

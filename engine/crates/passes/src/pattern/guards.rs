@@ -14,6 +14,7 @@ const LOAD_REACH: usize = 20;
 /// Definitions and uses.
 impl<'a> Matcher<'a> {
     /// The instruction that defines `reg` itself, if it has one of these opcodes.
+    #[inline]
     pub fn def_among(&self, opcodes: &[Opcode], reg: Reg) -> Option<&'a Inst> {
         self.with_opcode(opcodes, reg, self.f.def(reg)).map(|def| &self.f[def])
     }
@@ -29,16 +30,19 @@ impl<'a> Matcher<'a> {
         self.with_opcode(opcodes, reg, self.origin_def(reg))
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_opcode(&self, opcodes: &[Opcode], reg: Reg, def: Option<InstId>) -> Option<InstId> {
         let found = def.filter(|&def| opcodes.iter().any(|it| it.admits(self.f[def].opcode)));
-        let found = self.unless(found, || {
-            let wanted: Vec<_> = opcodes.iter().map(|opcode| opcode.name()).collect();
-            let actual = def.map_or("nothing", |def| self.f[def].mnemonic());
-            format!("{} comes from {actual}, not {}", self.name(reg), wanted.join(" or "))
-        })?;
+        let found = self.unless(found, || self.other_opcode_in_words(opcodes, reg, def))?;
         self.rely_on(found);
         Some(found)
+    }
+
+    #[cold]
+    fn other_opcode_in_words(&self, wanted: &[Opcode], reg: Reg, def: Option<InstId>) -> String {
+        let wanted: Vec<_> = wanted.iter().map(|opcode| opcode.name()).collect();
+        let actual = def.map_or("nothing", |def| self.f[def].mnemonic());
+        format!("{} comes from {actual}, not {}", self.name(reg), wanted.join(" or "))
     }
 
     pub fn one_use(&self, reg: Reg) -> Option<()> {

@@ -1,6 +1,7 @@
 //! One attempt of a rule on an instruction. It can read the function but not change it.
 
 use std::cell::{OnceCell, RefCell};
+use std::hint::cold_path;
 
 use gisel_mir::analysis::{Dominators, Values};
 use gisel_mir::config::Config;
@@ -102,6 +103,13 @@ impl Rewrite {
 }
 
 impl Log {
+    #[cold]
+    fn rely_on(&mut self, inst: InstId) {
+        if !self.matched.contains(&inst) {
+            self.matched.push(inst);
+        }
+    }
+
     pub fn reason(self) -> String {
         self.miss.map_or_else(|| "its conditions do not hold".into(), |(_, reason)| reason)
     }
@@ -183,19 +191,24 @@ impl<'a> Matcher<'a> {
 /// Giving reasons.
 impl Matcher<'_> {
     /// Passes `found` on. `words` says what is so, whether or not that is what was wanted.
+    #[inline]
     pub fn tell<T>(&self, found: Option<T>, words: impl FnOnce(Option<&T>) -> String) -> Option<T> {
         if let Some(log) = self.log {
+            cold_path();
             write(log, found.is_some(), words(found.as_ref()));
         }
         found
     }
 
     /// A test whose passing is plain from the match, so that only its failure needs words.
+    #[inline]
     pub fn unless<T>(&self, found: Option<T>, words: impl FnOnce() -> String) -> Option<T> {
-        match (self.log, &found) {
-            (None, _) => {}
-            (Some(log), Some(_)) => log.borrow_mut().passed += 1,
-            (Some(log), None) => write(log, false, words()),
+        if let Some(log) = self.log {
+            cold_path();
+            match found {
+                Some(_) => log.borrow_mut().passed += 1,
+                None => write(log, false, words()),
+            }
         }
         found
     }
@@ -244,16 +257,15 @@ impl Matcher<'_> {
     }
 
     /// Counts `inst` as part of the match.
+    #[inline]
     pub fn rely_on(&self, inst: InstId) {
-        if let Some(mut log) = self.log.map(RefCell::borrow_mut)
-            && inst != self.root
-            && !log.matched.contains(&inst)
-        {
-            log.matched.push(inst);
+        if let Some(log) = self.log.filter(|_| inst != self.root) {
+            log.borrow_mut().rely_on(inst);
         }
     }
 }
 
+#[cold]
 fn write(log: &RefCell<Log>, holds: bool, words: String) {
     let mut log = log.borrow_mut();
     if holds {

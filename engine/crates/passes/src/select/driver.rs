@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 
 use super::explain::Narrator;
 use super::matcher::lacks_type;
-use super::pattern::Pattern;
 use super::rules::Candidate;
+use super::screen::Screen;
 use super::{Probe, Rules, Turn, emit, finish};
 use crate::combine::Watch;
 use crate::pass::Job;
@@ -111,22 +111,20 @@ impl Driver<'_> {
 
     fn prepare_and_select(&mut self, id: InstId) -> bool {
         let is_preparation =
-            |it: &&Candidate| matches!(it, Candidate::Case(case) if case.turn == Turn::Preparation);
+            |(_, it): &&(Screen, Candidate)| matches!(it, Candidate::Case(case) if case.turn == Turn::Preparation);
         let mut candidates = self.rules.candidates(&self.s, &self.s[id]);
-        for preparation in candidates.iter().take_while(is_preparation) {
+        for (_, preparation) in candidates.iter().take_while(is_preparation) {
             if self.attempt(preparation, id) {
                 candidates = self.rules.candidates(&self.s, &self.s[id]);
             }
         }
         let watched = self.watch.as_deref().and_then(|it| it.before(self.rules, &self.s.probe()));
-        let mut others = candidates.iter().skip_while(is_preparation);
-        let result_bits = self.s.ty(self.s[id].result()).bits();
-        let chosen = others.find(|candidate| {
-            let may_match = |pattern: &Pattern| {
-                pattern.root.class.is_none_or(|class| class.bits() == result_bits)
-                    && pattern.may_match(&self.s.probe())
-            };
-            candidate.pattern().is_none_or(may_match) && self.attempt(candidate, id)
+        let found = Screen::of_inst(&self.s, &self.s[id]);
+        let others = candidates.iter().skip_while(is_preparation);
+        let mut admitted = others.filter(|(screen, _)| screen.admits(found)).map(|(_, it)| it);
+        let chosen = admitted.find(|candidate| {
+            candidate.pattern().is_none_or(|pattern| pattern.may_match(&self.s.probe()))
+                && self.attempt(candidate, id)
         });
         if let (Some(watch), Some(watched)) = (self.watch.as_deref_mut(), watched) {
             watch.after(watched, chosen.map(Candidate::name));

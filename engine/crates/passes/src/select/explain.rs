@@ -94,14 +94,14 @@ pub fn attempts(
 ) -> Vec<(Name, Option<String>)> {
     let probe = Probe { function: f, config: &config, root };
     let mut seen = FxHashSet::default();
-    let patterns = rules.candidates(f, &f[root]).iter().filter(|it| it.pattern().is_some());
+    let patterns = rules.candidates(f, &f[root]).iter().map(|(_, it)| it).filter(|it| it.pattern().is_some());
     let names = patterns.map(Candidate::name).filter(|&name| seen.insert(name));
     names.filter_map(|name| Some((name.into(), why_not(rules, &probe, name)?))).collect()
 }
 
 /// `None` if the rule is not for such an instruction, and then `None` if it matches.
 fn why_not(rules: &Rules, probe: &Probe, name: &str) -> Option<Option<String>> {
-    let candidates = rules.candidates(probe, &probe[probe.root]).iter();
+    let candidates = rules.candidates(probe, &probe[probe.root]).iter().map(|(_, it)| it);
     let mut furthest = None;
     for candidate in candidates.filter(|it| it.name() == name) {
         let Some(pattern) = candidate.pattern() else {

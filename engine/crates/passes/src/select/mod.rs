@@ -15,6 +15,7 @@ pub mod pattern;
 mod read;
 mod result;
 mod rules;
+mod screen;
 mod source;
 mod users;
 

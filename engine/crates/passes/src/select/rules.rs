@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::listing::{self, Listed};
 use super::matcher::root_opcode;
 use super::pattern::Pattern;
+use super::screen::Screen;
 use super::{Case, Library, Rule, Turn, UsersPatterns};
 use crate::combine::Notes;
 
@@ -19,7 +20,7 @@ pub struct Rules {
     users: UsersPatterns,
     off: FxHashSet<Name>,
     /// By opcode, for scalars and for vectors.
-    candidates: Vec<[OnceLock<Vec<Candidate>>; 2]>,
+    candidates: Vec<[OnceLock<Vec<(Screen, Candidate)>>; 2]>,
 }
 
 #[derive(Clone)]
@@ -112,10 +113,11 @@ impl Rules {
     }
 
     /// What is tried on `inst`, in order.
-    pub(super) fn candidates(&self, f: &Function, inst: &Inst) -> &[Candidate] {
+    pub(super) fn candidates(&self, f: &Function, inst: &Inst) -> &[(Screen, Candidate)] {
         let (opcode, has_vectors) = (root_opcode(inst.opcode), has_vectors(f, inst));
         let ranked = &self.candidates[opcode as usize][usize::from(has_vectors)];
-        ranked.get_or_init(|| self.ranked(opcode, has_vectors))
+        let screened = |it: Candidate| (it.pattern().map(Screen::of_pattern).unwrap_or_default(), it);
+        ranked.get_or_init(|| self.ranked(opcode, has_vectors).into_iter().map(screened).collect())
     }
 
     fn ranked(&self, opcode: Opcode, has_vectors: bool) -> Vec<Candidate> {

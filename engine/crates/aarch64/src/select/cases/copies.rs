@@ -1,7 +1,7 @@
 //! Instructions that only move a value, and so need classes but no code of their own.
 
 use gisel_mir::edit::Editor;
-use gisel_mir::mir::{Constraint, Inst, InstId, Opcode, Operand, Reg, Traits};
+use gisel_mir::mir::{Constraint, Inst, InstId, Opcode, Operand, Reg, Traits, Ty};
 use gisel_mir::target_opcode as op;
 use gisel_mir::trace::StepKind;
 use gisel_passes::select::Selecting;
@@ -121,10 +121,9 @@ pub fn give_phis_one_bank(e: &mut Editor) {
     let side = |e: &Editor, reg| home(e, reg).map(|home| home.side);
     let is_mixed = |inst: &Inst| {
         let has = |wanted| inst.sources().any(|reg| side(e, reg) == Some(wanted));
-        let ty = e.ty(inst.result());
+        let is_narrow = |ty: Ty| ty.is_scalar() && ty.bits() < 32;
         inst.opcode == Opcode::Phi
-            && ty.is_scalar()
-            && ty.bits() < 32
+            && is_narrow(e.ty(inst.result()))
             && has(Side::Gpr)
             && has(Side::Fpr)
     };

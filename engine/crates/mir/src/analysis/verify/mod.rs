@@ -23,19 +23,21 @@ use flow::Flow;
 
 use crate::diag::{Diagnostic, Severity};
 use crate::limits;
-use crate::mir::{Function, Inst, InstId, Opcode, Operand, Traits};
+use crate::mir::{Function, Inst, InstId, MemOperand, Opcode, Operand, Traits};
 
 type Checked = Result<(), Diagnostic>;
+
+const MODELS: usize = 251;
 
 /// At most one problem for each block and each instruction, and an error before a warning.
 pub fn verify(function: &Function) -> Vec<Diagnostic> {
     let flow = Flow::new(function);
-    // By opcode, the last instruction whose own operands and types were found right.
-    let mut models: Vec<Option<InstId>> = vec![None; Opcode::ALL.len()];
+    // Instructions whose own operands and types were found right.
+    let mut models: [Option<InstId>; MODELS] = [None; MODELS];
     let mut inst_problem = |id| {
         let inst = &function[id];
         let in_place = registers::check(function, inst).and_then(|()| flow.check_inst(id));
-        let model = &mut models[inst.opcode as usize];
+        let model = &mut models[model_place(function, inst)];
         if model.is_some_and(|model| are_alike(function, inst, &function[model])) {
             return Some(in_place.err()?.at(inst.span));
         }
@@ -64,7 +66,14 @@ pub fn verify(function: &Function) -> Vec<Diagnostic> {
     problems
 }
 
-/// Whether two instructions of one opcode differ only in which values and blocks they name, so
+/// Instructions that are alike have the same.
+fn model_place(function: &Function, inst: &Inst) -> usize {
+    let [first, _, third] = inst.regs().map(|reg| function.ty(reg).bits() as usize);
+    let mix = |hash: usize, part: usize| hash.wrapping_mul(37).wrapping_add(part);
+    [first, third, inst.operands.len(), inst.opcode as usize].into_iter().fold(0, mix) % MODELS
+}
+
+/// Whether two instructions differ only in which values and blocks they name, so
 /// that [`verify_meaning`] says the same of both.
 fn are_alike(function: &Function, a: &Inst, b: &Inst) -> bool {
     let is_alike = |operands: (&Operand, &Operand)| match operands {
@@ -77,11 +86,20 @@ fn are_alike(function: &Function, a: &Inst, b: &Inst) -> bool {
         }
         (Operand::Block(_), Operand::Block(_)) => true,
         (Operand::Pred(a), Operand::Pred(b)) => a.is_float() == b.is_float(),
+        (Operand::Int(x), Operand::Int(y)) => a.opcode == Opcode::Constant && x.width() == y.width(),
         _ => false,
     };
-    a.flags == b.flags
-        && a.memory.is_empty()
-        && b.memory.is_empty()
+    let has_alike_memory = match (&a.memory[..], &b.memory[..]) {
+        ([], []) => true,
+        ([x], [y]) if matches!(a.opcode, Opcode::Load | Opcode::Store) => {
+            let is_plain = |it: &MemOperand| it.ordering.is_none() && it.range.is_none();
+            x.access == y.access && x.ty.is_exactly(y.ty) && is_plain(x) && is_plain(y)
+        }
+        _ => false,
+    };
+    a.opcode == b.opcode
+        && a.flags == b.flags
+        && has_alike_memory
         && a.operands.len() == b.operands.len()
         && a.operands.iter().zip(&b.operands).all(is_alike)
 }

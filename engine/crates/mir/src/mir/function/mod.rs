@@ -177,7 +177,8 @@ impl Function {
             }
             _ => false,
         };
-        !self[id].operands.iter().any(is_kept) && !self[id].has_effect()
+        let inst = &self[id];
+        !inst.operands.iter().any(is_kept) && !inst.has_effect()
     }
 
     /// Whether every use of `old` may read `new`: the types agree, and no bank or class is lost.

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 pub use types::{Type, address_space};
 
 use super::Cursor;
-use super::cursor::{byte_set, lines_of};
+use super::scan::{Lanes, is, lines_of, offsets};
 use crate::diag::{Diagnostic, Span};
 use crate::mir::Name;
 
@@ -304,8 +304,12 @@ fn scan(
     let bytes = &text.as_bytes()[..limit];
     let length_to = |at: usize, end| memchr::memchr2(end, b'\n', &bytes[at + 1..]);
     let mut open = SmallVec::<[usize; 8]>::new();
-    while let Some(skipped) = bytes.get(at..).and_then(plain_length) {
-        at += skipped;
+    let start = at.min(limit);
+    for found in offsets(&bytes[start..], |[byte, ..]| is_structure(byte)) {
+        if start + found < at {
+            continue;
+        }
+        at = start + found;
         let (byte, depth) = (bytes[at], open.len());
         match byte {
             b'(' | b'[' | b'{' => open.push(at),
@@ -332,12 +336,8 @@ fn scan(
     open.last().map_or(Ok(limit), |&bracket| Err(Stray(bracket)))
 }
 
-/// How far it is to the next bracket, string, comment or line end.
-fn plain_length(bytes: &[u8]) -> Option<usize> {
-    const MATTERS: [bool; 256] = byte_set(b"()[]{}\";\n");
-    let matters = |&byte: &u8| MATTERS[usize::from(byte)];
-    // Eight at a time need one branch.
-    let is_plain = |chunk: &&[u8; 8]| !chunk.iter().fold(false, |any, byte| any | matters(byte));
-    let skipped = 8 * bytes.as_chunks().0.iter().take_while(is_plain).count();
-    Some(skipped + bytes[skipped..].iter().position(matters)?)
+/// Brackets, line ends, and what starts a string or a comment.
+#[inline(always)]
+fn is_structure(byte: Lanes) -> Lanes {
+    b"()[]{}\";\n".iter().fold(Lanes::splat(0), |found, &sign| found | is(byte, sign))
 }

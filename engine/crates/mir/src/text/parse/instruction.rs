@@ -113,9 +113,13 @@ impl BodyParser<'_> {
         }
         let is_assembly = inst.is_assembly();
         while !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
-            let is_word = self.cursor.peek().is_ascii_lowercase();
+            let first = self.cursor.peek();
+            // No clause starts as `i32`, `intpred` and `implicit` do.
+            let is_word = first.is_ascii_lowercase() && first != b'i';
             if let Some(reg) = self.usual_register() {
                 inst.operands.push(reg.into());
+            } else if let Some(operand) = self.usual_constant() {
+                inst.operands.push(operand);
             } else if is_word && self.cursor.eat_word("debug-location") {
                 inst.debug_location = Some(Arc::new(self.debug_location()?));
             } else if is_word && CLAUSES.contains(&self.cursor.peek_word()) {

@@ -21,8 +21,10 @@ impl BodyParser<'_> {
             self.cursor.skip_item()?;
             memory.sync_scope = self.cursor.text_from(start).into();
         }
-        memory.ordering = self.cursor.keyword(AtomicOrdering::named);
-        memory.failure_ordering = self.cursor.keyword(AtomicOrdering::named);
+        if self.cursor.peek() != b'(' {
+            memory.ordering = self.cursor.keyword(AtomicOrdering::named);
+            memory.failure_ordering = self.cursor.keyword(AtomicOrdering::named);
+        }
         memory.ty = self.memory_type()?;
         memory.base_align = u64::from(memory.ty.bytes()).next_power_of_two();
         if ["from", "into", "on"].iter().any(|word| self.cursor.eat_word(word)) {
@@ -43,7 +45,9 @@ impl BodyParser<'_> {
                 let gap = if memory.target_flags.is_empty() { "" } else { " " };
                 let flags = [&memory.target_flags, gap, self.cursor.quoted()?];
                 memory.target_flags = flags.into_iter().collect();
-            } else if let Some(access) = self.cursor.keyword(named) {
+            } else if self.cursor.peek() != b'('
+                && let Some(access) = self.cursor.keyword(named)
+            {
                 memory.access |= access;
             } else if memory.access.intersects(Access::LOAD | Access::STORE) {
                 return Ok(());
@@ -55,7 +59,12 @@ impl BodyParser<'_> {
 
     fn memory_type(&mut self) -> Parsed<Ty> {
         let start = self.cursor;
-        if self.cursor.eat(b'(') {
+        if let [b'(', inside @ ..] = self.cursor.bytes()
+            && let Some((ty, rest)) = self.usual_type(inside)
+        {
+            self.cursor.advance_to(rest);
+            Ok(ty)
+        } else if self.cursor.eat(b'(') {
             let ty = ty(&mut self.cursor, &self.function.module)?;
             self.cursor.expect(b')').map(|()| ty.in_release(self.function.release))
         } else if self.cursor.eat_word("unknown-size") {

@@ -14,7 +14,8 @@ pub use ty::scalar_width;
 
 use self::numbering::Numbering;
 use super::Tidied;
-use super::cursor::{Cursor, Parsed, lines_of};
+use super::cursor::{Cursor, Parsed};
+use super::scan::{is, lines_of, offsets};
 use crate::diag::{Diagnostic, Span};
 use crate::limits;
 use crate::mir::{
@@ -175,23 +176,18 @@ impl<'a> BodyParser<'a> {
 
     /// Branches may name a block before its label.
     fn declare_blocks(&mut self, body: Range<usize>) {
-        for (start, line) in lines_of(&self.source.text, body) {
-            let code = line.trim_ascii_start();
-            if let Some(label) = code.strip_prefix("bb.") {
-                let digits = label.split(|c: char| !c.is_ascii_digit()).next();
-                let Some(number) = digits.and_then(|digits| digits.parse().ok()) else { continue };
-                let block = self.add_block();
-                if self.blocks.insert(number, block).is_some() {
-                    let span = Span::new(start + line.len() - code.len(), start + line.len());
-                    self.report(
-                        Diagnostic::error(format!("bb.{number} is defined twice")).at(span),
-                    );
-                }
-            } else if self.lists_successors.is_empty()
-                && !code.is_empty()
-                && !code.starts_with([';', '#'])
-            {
-                self.block = Some(self.add_block());
+        let text = &self.source.text[body.clone()];
+        let mut code = lines_of(text, 0..text.len()).map(|(_, line)| line.trim_ascii_start());
+        let first = code.find(|code| !code.is_empty() && !code.starts_with([';', '#']));
+        if first.is_some_and(|first| !first.starts_with("bb.")) {
+            self.block = Some(self.add_block());
+        }
+        for (number, label) in labels(text) {
+            let block = self.add_block();
+            if self.blocks.insert(number, block).is_some() {
+                let start = body.end - label.len();
+                let span = Span::new(start, start + label.find('\n').unwrap_or(label.len()));
+                self.report(Diagnostic::error(format!("bb.{number} is defined twice")).at(span));
             }
         }
     }
@@ -292,6 +288,20 @@ impl<'a> BodyParser<'a> {
                 guessed.into_iter().map(|successor| (successor, None)).collect();
         }
     }
+}
+
+/// Each line that starts with `bb.N`: the number, and the text from there to the body's end.
+fn labels(body: &str) -> impl Iterator<Item = (u32, &str)> {
+    let candidates = offsets(body.as_bytes(), |[before, b, next]| {
+        is(b, b'b') & is(next, b'b') & !is(before, b'%')
+    });
+    [0].into_iter().chain(candidates.map(|before| before + 1)).filter_map(|start| {
+        let (before, label) = body.split_at(start);
+        let mut indent = before.bytes().rev().take_while(|&byte| byte != b'\n');
+        let digits = label.strip_prefix("bb.")?.split(|c: char| !c.is_ascii_digit()).next()?;
+        let starts_line = indent.all(|byte| byte.is_ascii_whitespace());
+        Some((digits.parse().ok().filter(|_| starts_line)?, label))
+    })
 }
 
 /// What follows a register's colon. `_` stands for no constraint.

@@ -1,9 +1,10 @@
-//! A short way through the registers that make up most of what llc prints: `%7`, `%7(s32)` and
-//! `%7:_(p0)`. Anything else, and anything wrong, is left untouched for `operand`.
+//! A short way through the operands that make up most of what llc prints: `%7`, `%7(s32)`,
+//! `%7:_(p0)`, `%bb.7` and `i32 7`. Anything else, and anything wrong, is left untouched for `operand`.
 
 use super::BodyParser;
 use crate::limits;
-use crate::mir::{Reg, Ty};
+use crate::mir::{Operand, Reg, Ty};
+use crate::num::Int;
 use crate::text::cursor::short_number;
 
 impl BodyParser<'_> {
@@ -29,8 +30,28 @@ impl BodyParser<'_> {
         Some(reg)
     }
 
+    /// A block or a small constant.
+    #[inline]
+    pub(super) fn usual_constant(&mut self) -> Option<Operand> {
+        let (operand, rest) = match self.cursor.bytes() {
+            [b'%', b'b', b'b', b'.', rest @ ..] => {
+                let (number, rest) = short_number(rest)?;
+                (Operand::Block(self.blocks.get(number)?), rest)
+            }
+            [b'i', rest @ ..] => {
+                let (width @ 1..=64, rest) = short_number(rest)? else { return None };
+                let (value, rest) = short_number(rest.strip_prefix(b" ")?)?;
+                (Operand::Int(Int::new(width, value.into())), rest)
+            }
+            _ => return None,
+        };
+        matches!(rest, [b',' | b'\n', ..]).then(|| self.cursor.advance_to(rest))?;
+        Some(operand)
+    }
+
     /// A scalar or a pointer, and what follows the `)` after it.
-    fn usual_type<'t>(&self, text: &'t [u8]) -> Option<(Ty, &'t [u8])> {
+    #[inline]
+    pub(super) fn usual_type<'t>(&self, text: &'t [u8]) -> Option<(Ty, &'t [u8])> {
         let (kind, digits) = text.split_first()?;
         let (number, rest) = short_number(digits)?;
         let ty = match (kind, number) {

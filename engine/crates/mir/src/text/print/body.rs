@@ -31,7 +31,7 @@ impl Printer<'_> {
     ) -> bool {
         let function = self.function;
         let block = function.block(id);
-        self.text(indent).text("bb.").number(id.0).text(&block.label).text(":\n");
+        self.text(indent).text("bb.").short(id.0).text(&block.label).text(":\n");
 
         let probabilities = block.probabilities();
         let shows_odds = !self.style.simplify || probabilities.windows(2).any(|it| it[0] != it[1]);
@@ -41,7 +41,7 @@ impl Printer<'_> {
             self.text(indent).text("  successors:");
             self.text(if block.successors.is_empty() { "" } else { " " });
             self.list(function.successors(id).zip(probabilities), |printer, (successor, odds)| {
-                printer.text("%bb.").number(successor.0);
+                printer.text("%bb.").short(successor.0);
                 if shows_odds {
                     printer.text("(0x").hexadecimal(odds).text(")");
                 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Printer, Style};
 use crate::mir::{Constraint, Function, Reg, RegName, StackObject};
-use crate::text::cursor::lines_of;
+use crate::text::scan::lines_of;
 use crate::text::{Envelope, yaml};
 
 /// Prints the document that holds the IR module. Comments go, or a test would find its own checks.
@@ -86,16 +86,22 @@ impl Printer<'_> {
         let function = self.function;
         let hinted: FxHashMap<Reg, &str> =
             hinted.iter().map(|(reg, more)| (*reg, &**more)).collect();
-        let mut heading = "registers:\n";
+        let mut is_first = true;
         for reg in function.regs() {
             let data = function.reg(reg);
             let is_mentioned = function.def(reg).is_some() || function.use_count(reg) > 0;
             if let RegName::Numbered(number) = data.name
                 && (is_mentioned || data.constraint.is_some())
             {
-                self.text(std::mem::take(&mut heading)).text("  - { id: ").number(number);
+                if std::mem::take(&mut is_first) {
+                    self.text("registers:\n");
+                }
+                self.text("  - { id: ").short(number);
                 self.text(", class: ").text(data.constraint.map_or("_", Constraint::name));
-                self.text(hinted.get(&reg).unwrap_or(&"")).text(" }\n");
+                if let Some(more) = hinted.get(&reg) {
+                    self.text(more);
+                }
+                self.text(" }\n");
             }
         }
     }

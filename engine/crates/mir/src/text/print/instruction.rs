@@ -2,35 +2,23 @@
 
 use super::Printer;
 use crate::mir::{
-    Access, Constraint, Inst, Marks, MemOperand, Opcode, Operand, Pointee, Reg, RegName, RegState,
-    ScalarKind, Slot, StackSlot, SymbolKind, Ty,
+    Access, Function, Inst, Marks, MemOperand, Opcode, Operand, Pointee, Reg, RegName, RegState,
+    ScalarKind, StackSlot, SymbolKind, Ty,
 };
 use crate::text::assembly;
 use crate::text::literal::respelled;
 
 impl Printer<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {
-        // Operands that must share a type show it once.
-        let is_variadic = inst.opcode.is_variadic();
-        let mut slots = inst.opcode.slots().take_while(|_| !is_variadic);
-        let (function, mut shown) = (self.function, [false; 3]);
-        let mut shows_type = |operand: &Operand| match slots.next().and_then(Slot::type_index) {
-            Some(index) => {
-                let has_type = operand.as_reg().is_some_and(|reg| function.ty(reg).is_some());
-                has_type && !std::mem::replace(&mut shown[index], true)
-            }
-            None => true,
-        };
+        let function = self.function;
+        let repeated = repeated_types(function, inst);
+        let shows_type = |position: usize| position >= 32 || repeated >> position & 1 == 0;
 
         let (results, operands) = inst.operands.split_at(inst.result_count());
-        self.list(results, |printer, result| {
+        self.list(results.iter().enumerate(), |printer, (position, result)| {
             if let Operand::Reg(reg, state) = *result {
-                printer.register(
-                    reg,
-                    state,
-                    true,
-                    shows_type(result) || printer.style.is_readable_by_llc,
-                );
+                let shows_type = shows_type(position) || printer.style.is_readable_by_llc;
+                printer.register(reg, state, true, shows_type);
             }
         });
         if !results.is_empty() {
@@ -50,9 +38,11 @@ impl Printer<'_> {
         let words = if is_in_words { assembly::descriptions(operands) } else { Vec::new() };
         for (position, operand) in operands.iter().enumerate() {
             _ = if position == 0 { self.text(" ") } else { self.text(", ") };
-            match words.get(position) {
-                Some(Some(words)) => _ = self.text(words),
-                _ => self.operand(operand, shows_type(operand)),
+            let shows_type = shows_type(results.len() + position);
+            match (words.get(position), operand) {
+                (Some(Some(words)), _) => _ = self.text(words),
+                (_, &Operand::Reg(reg, state)) => _ = self.register(reg, state, false, shows_type),
+                _ => self.operand(operand, shows_type),
             }
         }
         for annotation in inst.annotations() {
@@ -66,14 +56,15 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn operand(&mut self, operand: &Operand, shows_type: bool) {
         match operand {
             Operand::Reg(reg, state) => self.register(*reg, *state, false, shows_type),
             Operand::Imm(value) => self.number(*value),
             Operand::Int(value) if value.width() == 1 => self.text("i1 ").display(value.is_one()),
             Operand::Int(value) => match value.to_i64() {
-                Some(small) => self.text("i").number(value.width()).text(" ").number(small),
-                None => self.text("i").number(value.width()).text(" ").display(value),
+                Some(small) => self.text("i").short(value.width()).text(" ").number(small),
+                None => self.text("i").short(value.width()).text(" ").display(value),
             },
             Operand::Float(value) => {
                 let literal = match self.style.is_readable_by_llc {
@@ -86,7 +77,7 @@ impl Printer<'_> {
                 let kind = if predicate.is_float() { "floatpred(" } else { "intpred(" };
                 self.text(kind).text(predicate.name()).text(")")
             }
-            Operand::Block(block) => self.text("%bb.").number(block.0),
+            Operand::Block(block) => self.text("%bb.").short(block.0),
             Operand::Stack(slot) => self.stack_slot(*slot),
             Operand::Symbol(symbol) => {
                 self.target_flags(&symbol.target_flags);
@@ -120,16 +111,8 @@ impl Printer<'_> {
         shows_type: bool,
     ) -> &mut Self {
         let function = self.function;
-        match (state.is_implicit(), state.is_def()) {
-            (true, true) => self.text("implicit-def "),
-            (true, false) => self.text("implicit "),
-            (false, true) if !is_result => self.text("def "),
-            (false, _) => self,
-        };
-        if !(state.marks - Marks::DEF).is_empty() {
-            for (_, name) in Marks::PRINTED.iter().filter(|(mark, _)| state.marks.contains(*mark)) {
-                self.text(name).text(" ");
-            }
+        if state.marks != if is_result { Marks::DEF } else { Marks::empty() } {
+            self.marks(state, is_result);
         }
         self.reg_name(reg);
         if let Some(index) = state.sub_register.checked_sub(1) {
@@ -137,7 +120,10 @@ impl Printer<'_> {
         }
         let data = function.reg(reg);
         if function.is_virtual(reg) && (is_result || function.def(reg).is_none()) {
-            self.text(":").text(data.constraint.map_or("_", Constraint::name));
+            match data.constraint {
+                Some(constraint) => self.text(":").text(constraint.name()),
+                None => self.text(":_"),
+            };
         }
         if let Some(result) = state.tied_to {
             self.text("(tied-def ").number(result).text(")");
@@ -148,10 +134,24 @@ impl Printer<'_> {
         self
     }
 
+    #[inline(never)]
+    fn marks(&mut self, state: RegState, is_result: bool) {
+        match (state.is_implicit(), state.is_def()) {
+            (true, true) => self.text("implicit-def "),
+            (true, false) => self.text("implicit "),
+            (false, true) if !is_result => self.text("def "),
+            (false, _) => self,
+        };
+        for (_, name) in Marks::PRINTED.iter().filter(|(mark, _)| state.marks.contains(*mark)) {
+            self.text(name).text(" ");
+        }
+    }
+
+    #[inline]
     pub(super) fn reg_name(&mut self, reg: Reg) -> &mut Self {
         let function = self.function;
         match &function.reg(reg).name {
-            RegName::Numbered(number) => self.text("%").number(*number),
+            RegName::Numbered(number) => self.text("%").short(*number),
             RegName::Named(name) => self.text("%").text(name),
             RegName::Physical(name) => self.text("$").text(name),
         }
@@ -160,9 +160,9 @@ impl Printer<'_> {
     fn ty(&mut self, ty: Ty) -> &mut Self {
         let ty = ty.in_release(self.function.release);
         match ty.scalar_kind() {
-            Some(ScalarKind::Untyped) if ty.is_scalar() => self.text("s").number(ty.bits()),
-            Some(kind) if ty.is_scalar() => self.text(kind.prefix()).number(ty.bits()),
-            _ if ty.is_pointer() => self.text("p").number(ty.address_space()),
+            Some(ScalarKind::Untyped) if ty.is_scalar() => self.text("s").short(ty.bits()),
+            Some(kind) if ty.is_scalar() => self.text(kind.prefix()).short(ty.bits()),
+            _ if ty.is_pointer() => self.text("p").short(ty.address_space()),
             _ if ty.is_fixed_vector() => {
                 self.text("<").number(ty.lanes()).text(" x ").ty(ty.element()).text(">")
             }
@@ -257,4 +257,20 @@ impl Printer<'_> {
         }
         .offset(memory.offset);
     }
+}
+
+/// Operands that must share a type show it once. This has a bit for the position of each other.
+fn repeated_types(function: &Function, inst: &Inst) -> u32 {
+    if inst.opcode == Opcode::Target || inst.opcode.is_variadic() {
+        return 0;
+    }
+    let (mut repeated, mut shown) = (0, [false; 3]);
+    for (position, slot) in inst.opcode.slots().enumerate() {
+        if let Some(index) = slot.type_index()
+            && function.ty(inst.reg(position)).is_some()
+        {
+            repeated |= u32::from(std::mem::replace(&mut shown[index], true)) << position;
+        }
+    }
+    repeated
 }

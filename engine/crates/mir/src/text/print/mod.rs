@@ -70,6 +70,20 @@ impl Printer<'_> {
         self
     }
 
+    /// The same for a register's or block's number or a width, which nearly always have few digits.
+    #[inline]
+    fn short(&mut self, number: u32) -> &mut Self {
+        if number >= 10_000 {
+            return self.number(number);
+        }
+        for place in [1000, 100, 10, 1] {
+            if number >= place || place == 1 {
+                self.out.push(char::from(b'0' + (number / place % 10) as u8));
+            }
+        }
+        self
+    }
+
     /// With all eight digits.
     fn hexadecimal(&mut self, number: u32) -> &mut Self {
         let digit = |place: u32| b"0123456789abcdef"[(number >> (4 * place) & 15) as usize];

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use wrappers::{dedent, undiff, unfence, unnumber, unquote};
 
+use super::scan::{Lanes, is, offsets};
 use crate::diag::{Diagnostic, Span};
 use crate::limits;
 
@@ -153,13 +154,16 @@ impl<'a> Tidied<'a> {
 
 /// The common case, told without splitting the text.
 fn is_plain(text: &str) -> bool {
-    let has = |needle: &str| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
-    text.is_ascii()
-        && memchr::memchr3(b'\r', b'\t', 0x1b, text.as_bytes()).is_none()
+    let odd = |[a, b, c]: [Lanes; 3]| {
+        let is_control = is(a, b'\r') | is(a, b'\t') | is(a, 0x1b);
+        let is_quoted = is(a, b'\n') & (is(b, b'>') | is(b, b'+'));
+        let is_fence = (is(a, b'`') | is(a, b'~')) & a.simd_eq(b) & a.simd_eq(c);
+        // Only the top bit of a lane counts, and a byte beyond ASCII has it.
+        a | is_control | is_quoted | is_fence
+    };
+    offsets(text.as_bytes(), odd).next().is_none()
         && !text.trim_start_matches('\n').starts_with(|c| matches!(c, ' ' | '>' | '+' | '0'..='9'))
         && !check_lines::are_all(text)
-        && !["\n>", "\n+"].into_iter().any(has)
-        && (memchr::memchr2(b'`', b'~', text.as_bytes()).is_none() || !has("```") && !has("~~~"))
 }
 
 /// How many bytes at the start of `text` to replace, with what, and what to call them.
