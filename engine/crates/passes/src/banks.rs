@@ -11,19 +11,20 @@ use gisel_mir::mir::{Bank, Constraint, Function, Inst, InstId, Opcode, Reg, Trai
 use gisel_mir::target_opcode;
 use gisel_mir::text::inst_text;
 use gisel_mir::trace::{Fact, StepKind};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::pass::Job;
 use crate::target::{Banks, Mapping, Wish};
 
 pub fn run(Job { editor, target, .. }: Job) -> Result<(), Diagnostic> {
     let banks = target.banks();
-    let mut insts = Vec::new();
+    let (mut insts, mut mapping) = (Vec::new(), Mapping::new());
     for block in reverse_post_order(editor) {
         insts.extend(editor.insts_in(block));
         for id in insts.drain(..) {
             if editor.contains(id) && !is_settled(editor, id) {
-                let mapping = mapping(editor, banks, id).ok_or_else(|| fail(editor, id))?;
+                mapping.clear();
+                choose(editor, banks, id, &mut mapping).ok_or_else(|| fail(editor, id))?;
                 apply(editor, banks, id, &mapping);
                 editor.drain_events();
             }
@@ -42,7 +43,7 @@ fn passes_values_on(inst: &Inst) -> bool {
     inst.has(Traits::PHI | Traits::HINT) || inst.is(target_opcode!(REG_SEQUENCE))
 }
 
-fn mapping(e: &Editor, banks: &dyn Banks, id: InstId) -> Option<Mapping> {
+fn choose(e: &Editor, banks: &dyn Banks, id: InstId, mapping: &mut Mapping) -> Option<()> {
     // What computes nothing follows the first of its values that has a bank.
     let inst = &e[id];
     let mut regs = inst.operands.iter().filter_map(|operand| operand.as_reg());
@@ -50,9 +51,10 @@ fn mapping(e: &Editor, banks: &dyn Banks, id: InstId) -> Option<Mapping> {
     match passes_values_on(inst).then(follows).flatten() {
         Some((reg, bank)) => {
             let reason = "the first value that it passes on is there";
-            Some(smallvec![Some(Wish { bank, reason, witness: e.def(reg) })])
+            mapping.push(Some(Wish { bank, reason, witness: e.def(reg) }));
+            Some(())
         }
-        None => banks.mapping(e, id),
+        None => banks.map(e, id, mapping),
     }
 }
 
@@ -66,18 +68,20 @@ struct Move {
 }
 
 fn apply(e: &mut Editor, banks: &dyn Banks, id: InstId, mapping: &Mapping) {
-    let wishes = mapping.iter().enumerate().filter_map(|(position, wish)| {
-        let reg = Some(e[id].reg(position)).filter(|&reg| e.ty(reg).is_some())?;
-        Some(Move { position, reg, from: banks.of(e, reg), wish: (*wish)? })
-    });
-    // Debug information must cost no copy.
-    let is_content = |from: Bank, it: &Move| from == it.wish.bank || e[id].has(Traits::DEBUG);
-    let mut moves = SmallVec::<[Move; 2]>::new();
-    wishes
-        .filter(|it| !it.from.is_some_and(|from| is_content(from, it)))
-        .for_each(|it| moves.push(it));
+    let (inst, mut moves) = (&e[id], SmallVec::<[Move; 2]>::new());
+    for (position, (operand, wish)) in inst.operands.iter().zip(mapping).enumerate() {
+        let (Some(reg), &Some(wish)) = (operand.as_reg(), wish) else { continue };
+        let data = e.reg(reg);
+        let from = data.constraint.and_then(Constraint::bank);
+        // Debug information must cost no copy.
+        let is_content = from.is_some_and(|from| from == wish.bank || inst.has(Traits::DEBUG));
+        if data.ty.is_some() && !is_content {
+            moves.push(Move { position, reg, from, wish });
+        }
+    }
     e.begin_step(StepKind::Bank, Some(id), |e| title(e, id, mapping));
     explain(e, id, &moves);
+    let mut copied = Vec::new();
     for &Move { position, reg, from, wish } in &moves {
         if from.is_none() {
             e.change_reg(reg, |data| data.constraint = Some(Constraint::Bank(wish.bank)));
@@ -86,14 +90,14 @@ fn apply(e: &mut Editor, banks: &dyn Banks, id: InstId, mapping: &Mapping) {
             let (old, integer) = (e.ty(reg), Ty::integer(e.ty(reg).bits().max(32)));
             let new = e.new_reg_in(wish.bank, if old == integer { integer } else { old });
             copy_across(e, id, position, new);
+            copied.push(position);
         }
     }
     if e.is_tracing() && !moves.is_empty() {
         // Its line reads differently now, and a step shows the lines that it changes.
         e.change_quietly(id, |_| {});
     }
-    let copied = moves.iter().filter(|it| it.from.is_some()).map(|it| it.position);
-    banks.fit(e, id, &SmallVec::<[usize; 4]>::from_iter(copied));
+    banks.fit(e, id, &copied);
 }
 
 /// Gives the operand at `position` the register `new`, and copies between that and the old one.

@@ -46,15 +46,15 @@ impl Localizer<'_> {
     /// Gives every other block that reads the result of `id` an instruction of its own.
     fn spread(&mut self, id: InstId, entry: BlockId) {
         let reg = self.e[id].result();
-        let uses = movable_uses(self.e, reg, entry);
+        let mut uses = movable_uses(self.e, reg, entry);
         let total = self.e.use_count(reg) + self.e.debug_users(reg).count();
         if uses.iter().any(|&(_, block)| block == entry) {
             self.to_sink.push(id);
         }
-        let far: Vec<_> = uses.into_iter().filter(|&(_, block)| block != entry).collect();
+        uses.retain(|&(_, block)| block != entry);
         // The use that would be the only one left gets its repeat right before it.
-        let last = far.last().map(|it| it.0).filter(|_| far.len() == total);
-        for (block, uses) in by_block(far) {
+        let last = uses.last().map(|it| it.0).filter(|_| uses.len() == total);
+        for (block, uses) in by_block(uses) {
             let (first, _) = uses[0];
             let is_last = Some(uses[0]) == last && !self.e[first].has(Traits::PHI);
             self.repeat(id, if is_last { self.e.before(first) } else { top(self.e, block) }, &uses);
@@ -137,7 +137,9 @@ fn movable_uses(function: &Function, reg: Reg, entry: BlockId) -> Vec<(Use, Bloc
         ((user, position), block)
     });
     let is_shared = |user| phi_edges.get(&user).is_some_and(|&edges| edges > MOST_PHI_EDGES);
-    placed.filter(|&((user, _), block)| block == entry || !is_shared(user)).collect()
+    let mut movable = Vec::with_capacity(function.use_count(reg));
+    movable.extend(placed.filter(|&((user, _), block)| block == entry || !is_shared(user)));
+    movable
 }
 
 /// In the order in which the blocks first turn up.

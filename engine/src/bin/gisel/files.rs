@@ -4,22 +4,32 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::{Status, messages};
 
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Decodes as [`gisel::decode`] does, but as it reads, so that a large file is not held twice.
 pub fn read(path: &str) -> Result<String, Status> {
-    // One byte more than the limit is enough for the engine to refuse an endless stream.
-    let most = gisel::INPUT_LIMIT as u64 + 1;
-    let mut bytes = Vec::new();
+    // One byte more than the limit is enough for the engine to refuse an endless stream, and
+    // UTF-16 may take two for each.
+    let most = 2 * (gisel::INPUT_LIMIT as u64 + 2);
+    let mut text = String::new();
+    let decoded = |bytes: &mut dyn Read, text: &mut String| {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
+        decoder.build_with_buffer(bytes.take(most), vec![0; BUFFER_BYTES])?.read_to_string(text)
+    };
     let read = match path {
-        "-" => io::stdin().take(most).read_to_end(&mut bytes),
-        _ => File::open(path).and_then(|file| {
-            bytes.reserve(file.metadata()?.len().min(most) as usize + 1);
-            file.take(most).read_to_end(&mut bytes)
+        "-" => decoded(&mut io::stdin(), &mut text),
+        _ => File::open(path).and_then(|mut file| {
+            text.reserve(file.metadata()?.len().min(most) as usize + 1);
+            decoded(&mut file, &mut text)
         }),
     };
     read.map_err(|error| messages::failure(path, &format!("cannot read it: {error}"), None))?;
-    gisel::decode(bytes)
-        .map_err(|error| messages::failure(path, &error.message, error.help.as_deref()))
+    Ok(text)
 }
 
 /// One of the files that make up a text.

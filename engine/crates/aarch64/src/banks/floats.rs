@@ -70,6 +70,7 @@ impl<'a> Signs<'a> {
     }
 
     /// Whether it reads its scalars from `fpr`.
+    #[inline]
     pub fn reads_fpr(&self, id: InstId) -> bool {
         self.reads_fpr_at(id, 0)
     }
@@ -106,20 +107,24 @@ impl<'a> Signs<'a> {
             && self.f.users(self.f[id].result()).take_while(|_| self.spend()).any(onwards)
     }
 
+    #[inline]
     fn reads_fpr_at(&self, id: InstId, depth: u32) -> bool {
         match self.f[id].opcode {
             Fptosi | Fptoui | FptosiSat | FptouiSat | Fcmp | Lround | Llround => true,
             Clmul | Pmull | Sli | Sri => true,
-            Bitcast if self.f.release.bitcasts_keep_their_bank() => {
-                let mut users = self.f.users(self.f[id].result());
-                users.all(|user| {
-                    depth < CAST_DEPTH && self.spend() && self.welcomes_fpr_at(user, depth + 1)
-                })
-            }
+            Bitcast if self.f.release.bitcasts_keep_their_bank() => self.all_welcome_fpr(id, depth),
             _ => is_rounding(&self.f[id]) || self.is_all_in_fpr(id, depth),
         }
     }
 
+    #[inline(never)]
+    fn all_welcome_fpr(&self, cast: InstId, depth: u32) -> bool {
+        let mut users = self.f.users(self.f[cast].result());
+        users
+            .all(|user| depth < CAST_DEPTH && self.spend() && self.welcomes_fpr_at(user, depth + 1))
+    }
+
+    #[inline]
     fn writes_fpr_at(&self, id: InstId, depth: u32) -> bool {
         match self.f[id].opcode {
             Sitofp | Uitofp | ExtractVectorElt | InsertVectorElt => true,

@@ -5,7 +5,6 @@ use gisel_mir::mir::Opcode::*;
 use gisel_mir::mir::{Inst, InstId, Operand, Pointee, Reg, Traits, Ty};
 use gisel_mir::reg_class;
 use gisel_passes::target::{Banks, Mapping, Wish};
-use smallvec::smallvec;
 
 use super::floats::{Signs, is_float_operation, is_rounding, own_intrinsic};
 use super::{FPR, GPR};
@@ -25,16 +24,17 @@ const UNSIGNALLED: Wish = Wish::new(GPR, "nothing near it shows that it is a flo
 /// The widest register, a tuple of four.
 const MOST_BITS: u32 = 512;
 
-pub fn of(e: &Editor, target: &AArch64, id: InstId) -> Option<Mapping> {
+pub fn fill(e: &Editor, target: &AArch64, id: InstId, mapping: &mut Mapping) -> Option<()> {
     let inst = &e[id];
-    let mut mapper = Mapper { signs: Signs::new(e, target), id, inst, mapping: Mapping::new() };
+    let mut mapper = Mapper { signs: Signs::new(e, target), id, inst, mapping };
     if inst.opcode == Copy {
-        return Some(smallvec![Some(mapper.copy())]);
+        mapper.mapping.push(Some(mapper.copy()));
+        return Some(());
     }
     mapper.by_type();
     mapper.by_neighbours();
     let fits = |reg| e.ty(reg).bits() <= MOST_BITS;
-    inst.operands.iter().filter_map(Operand::as_reg).all(fits).then_some(mapper.mapping)
+    inst.operands.iter().filter_map(Operand::as_reg).all(fits).then_some(())
 }
 
 fn by_type(ty: Ty) -> Wish {
@@ -50,7 +50,7 @@ struct Mapper<'a> {
     signs: Signs<'a>,
     id: InstId,
     inst: &'a Inst,
-    mapping: Mapping,
+    mapping: &'a mut Mapping,
 }
 
 impl Mapper<'_> {

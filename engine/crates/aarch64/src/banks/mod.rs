@@ -20,8 +20,8 @@ impl Banks for AArch64 {
         }
     }
 
-    fn mapping(&self, e: &Editor, id: InstId) -> Option<Mapping> {
-        mapping::of(e, self, id)
+    fn map(&self, e: &Editor, id: InstId, mapping: &mut Mapping) -> Option<()> {
+        mapping::fill(e, self, id, mapping)
     }
 
     fn fit(&self, e: &mut Editor, id: InstId, copied: &[usize]) {

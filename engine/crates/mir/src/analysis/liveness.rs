@@ -12,15 +12,18 @@ pub fn first_unset_read(function: &Function) -> Option<Diagnostic> {
     if !function.properties.tracks_liveness || function.properties.failed_isel {
         return None;
     }
+    let by_reg: Vec<Units> =
+        function.regs().map(|reg| function.physical_name(reg).map_or(0, units_of)).collect();
+    let units = |reg: Reg| by_reg[reg.index()];
     function.blocks().iter().find_map(|&block| {
         let live_ins = function.block(block).live_ins.iter();
-        let mut set = live_ins.fold(0, |set, (reg, _)| set | units(function, *reg));
+        let mut set = live_ins.fold(0, |set, (reg, _)| set | units(*reg));
         let insts = function.insts_in(block).map(|id| &function[id]);
-        let is_physical = |it: &Operand| it.as_reg().is_some_and(|reg| !function.is_virtual(reg));
+        let is_physical = |it: &Operand| it.as_reg().is_some_and(|reg| units(reg) != 0);
         let physical = insts.filter(|inst| inst.operands.iter().any(is_physical));
         for inst in physical.filter(|inst| !inst.has(Traits::DEBUG)) {
             let is_unset = |reg: &Reg| {
-                let wanted = units(function, *reg);
+                let wanted = units(*reg);
                 wanted != 0 && wanted & set == 0
             };
             if let Some(reg) = reads(inst).find(is_unset) {
@@ -31,7 +34,7 @@ pub fn first_unset_read(function: &Function) -> Option<Diagnostic> {
                 );
             }
             let written = inst.operands.iter().filter(|it| it.is_def()).filter_map(Operand::as_reg);
-            set = written.fold(set, |set, reg| set | units(function, reg));
+            set = written.fold(set, |set, reg| set | units(reg));
         }
         None
     })
@@ -42,10 +45,6 @@ fn reads(inst: &Inst) -> impl Iterator<Item = Reg> {
         Operand::Reg(reg, state) if !state.marks.intersects(Marks::DEF | Marks::UNDEF) => Some(reg),
         _ => None,
     })
-}
-
-fn units(function: &Function, reg: Reg) -> Units {
-    function.physical_name(reg).map_or(0, units_of)
 }
 
 fn units_of(name: &str) -> Units {

@@ -116,7 +116,7 @@ impl Table {
         self.waiting.remove(id);
         self.entries.insert_unique(hash.spread(), (id, hash), |entry| entry.1.spread());
         if self.hashes.len() <= id.index() {
-            self.hashes.resize(2 * id.index() + 1, None);
+            self.hashes.resize(id.index() + 256, None);
         }
         self.hashes[id.index()] = Some(hash);
     }
@@ -140,9 +140,8 @@ impl Table {
     #[inline]
     fn find_entered(&self, function: &Function, key: &Key) -> Result<InstId, Digest> {
         let hash = key.digest(function);
-        let matches = |&(id, entered): &(InstId, Digest)| {
-            entered == hash && self.is_like(function, id, key)
-        };
+        let matches =
+            |&(id, entered): &(InstId, Digest)| entered == hash && self.is_like(function, id, key);
         self.entries.find(hash.spread(), matches).map(|entry| entry.0).ok_or(hash)
     }
 

@@ -271,7 +271,8 @@ impl Editor {
         if old == new {
             return;
         }
-        let users: SmallVec<[InstId; 4]> = self.users(old).chain(self.debug_users(old)).collect();
+        let mut users = SmallVec::<[InstId; 8]>::new();
+        self.users(old).chain(self.debug_users(old)).for_each(|user| users.push(user));
         for user in users {
             if self[user].sources().any(|source| source == old) {
                 self.note_lost_uses(user);

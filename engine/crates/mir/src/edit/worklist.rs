@@ -36,7 +36,7 @@ impl Worklist {
 
     #[cold]
     fn make_room_for(&mut self, inst: InstId) {
-        self.places.resize(2 * inst.index() + 1, 0);
+        self.places.resize(inst.index() + 256, 0);
     }
 
     pub fn remove(&mut self, inst: InstId) {

@@ -256,8 +256,13 @@ impl Inst {
 
     pub fn intrinsic(&self) -> Option<&str> {
         use Opcode::*;
-        let (Intrinsic | IntrinsicWSideEffects | IntrinsicConvergent
-        | IntrinsicConvergentWSideEffects) = self.opcode else { return None };
+        let (Intrinsic
+        | IntrinsicWSideEffects
+        | IntrinsicConvergent
+        | IntrinsicConvergentWSideEffects) = self.opcode
+        else {
+            return None;
+        };
         match self.operands.get(self.result_count())? {
             Operand::Intrinsic(name) => Some(name),
             _ => None,

@@ -53,7 +53,10 @@ impl Layout {
 
     fn node(&self, inst: InstId) -> &Node {
         const NOWHERE: Node = Node { block: None, previous: None, next: None, sequence: 0 };
-        self.nodes.get(inst.index()).unwrap_or(&NOWHERE)
+        self.nodes.get(inst.index()).unwrap_or_else(|| {
+            std::hint::cold_path();
+            &NOWHERE
+        })
     }
 
     pub fn reserve(&mut self, count: usize) {

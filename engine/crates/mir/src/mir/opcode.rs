@@ -12,6 +12,8 @@ pub struct OpcodeInfo {
     pub name: &'static str,
     pub results: &'static [Slot],
     pub operands: &'static [Slot],
+    /// Results then operands.
+    pub slots: &'static [Slot],
     pub traits: Traits,
     /// The flags that mean something on this opcode.
     pub flags: Flags,
@@ -88,6 +90,7 @@ macro_rules! opcodes {
             name: $name,
             results: &[$(Slot::$result),*],
             operands: &[$(Slot::$operand),*],
+            slots: &[$(Slot::$result,)* $(Slot::$operand),*],
             traits: Traits::empty()$(.union(Traits::$trait))*,
             flags: Flags::empty()$(.union(Flags::$flags))?,
             summary: $summary,
@@ -192,12 +195,12 @@ impl Opcode {
 
     pub fn is_variadic(self) -> bool {
         let info = self.info();
-        [info.results, info.operands].iter().any(|slots| slots.last() == Some(&Slot::Rest))
+        matches!((info.results, info.operands), ([.., Slot::Rest], _) | (_, [.., Slot::Rest]))
     }
 
     /// Results then operands. Positions are right only up to the first [`Slot::Rest`].
     pub fn slots(self) -> impl Iterator<Item = Slot> {
-        self.info().results.iter().chain(self.info().operands).copied()
+        self.info().slots.iter().copied()
     }
 }
 

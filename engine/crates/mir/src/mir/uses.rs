@@ -50,9 +50,10 @@ impl UseLists {
     }
 
     /// Reserves `count` consecutive links for `inst`, and returns the first.
+    #[inline]
     pub fn allocate(&mut self, inst: InstId, count: usize) -> u32 {
         let first = self.links.len();
-        self.links.resize(first + count, Link { inst, previous: END, next: END });
+        self.links.extend(std::iter::repeat_n(Link { inst, previous: END, next: END }, count));
         first as u32
     }
 
@@ -98,17 +99,13 @@ impl UseLists {
         *self.defs.get(reg.index())?
     }
 
-    fn list(&self, reg: Reg, role: Role) -> List {
-        self.lists.get(reg.index()).map_or(EMPTY, |lists| lists[role as usize])
-    }
-
     pub fn len(&self, reg: Reg, role: Role) -> usize {
-        self.list(reg, role).len as usize
+        self.lists.get(reg.index()).map_or(0, |lists| lists[role as usize].len as usize)
     }
 
     /// Each operand's instruction and link.
     pub fn iter(&self, reg: Reg, role: Role) -> impl Iterator<Item = (InstId, u32)> + Clone {
-        let mut next = self.list(reg, role).first;
+        let mut next = self.lists.get(reg.index()).map_or(END, |lists| lists[role as usize].first);
         std::iter::from_fn(move || {
             let link = self.links.get(next as usize)?;
             Some((link.inst, std::mem::replace(&mut next, link.next)))

@@ -63,8 +63,12 @@ impl Int {
         Self::new(width.min(128), value as u128).sext(width)
     }
 
+    #[inline]
     pub fn zero(width: u32) -> Self {
-        Self::new(width, 0)
+        match width {
+            ..=128 => Self(Repr::Inline { width, low: 0, high: 0 }),
+            _ => Self::of_rare_width(width, 0),
+        }
     }
 
     pub fn one(width: u32) -> Self {
@@ -221,9 +225,15 @@ impl Int {
         }
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
         matches!(self.0, Repr::Inline { low: 0, high: 0, .. })
-            || !self.is_inline() && *self == Self::zero(self.width())
+            || !self.is_inline() && self.is_boxed_zero()
+    }
+
+    #[cold]
+    fn is_boxed_zero(&self) -> bool {
+        *self == Self::zero(self.width())
     }
 
     pub fn is_one(&self) -> bool {

@@ -98,7 +98,9 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn advance(&mut self, bytes: usize) {
-        const PLAIN: [bool; 256] = byte_set(b"%$(),.:=_<>!0123456789GCabcdefghijklmnopqrstuvwxyz");
+        const PLAIN: [bool; 256] = byte_set(
+            b"%$@(),.:=_<>!-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz",
+        );
         self.at += bytes;
         self.token_end = self.at;
         self.at += usize::from(self.byte(self.at) == b' ');

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::scan::{is, lines_of, offsets};
 use super::envelope;
+use super::scan::{is, lines_of, offsets};
 use super::yaml::Node;
 use crate::diag::{Diagnostic, Span};
 use crate::mir::Name;
@@ -58,9 +58,10 @@ pub fn split(text: &str) -> Split {
 fn parts(text: &str) -> Vec<Range<usize>> {
     let mut parts: Vec<Range<usize>> = Vec::new();
     let mut in_block = false;
-    let before_unindented = offsets(text.as_bytes(), |[end, next, _]| is(end, b'\n') & !is(next, b' '));
+    let before_unindented =
+        offsets(text.as_bytes(), |[end, next, _]| is(end, b'\n') & !is(next, b' '));
     for start in [0].into_iter().chain(before_unindented.map(|end| end + 1)) {
-        let line = text[start..].split('\n').next().unwrap_or_default();
+        let (_, line) = lines_of(text, start..text.len()).next().unwrap_or_default();
         let is_marker = line.starts_with("---") || line.trim_end() == "...";
         if is_marker || is_field(line, in_block) {
             if let Some(last) = parts.last_mut() {

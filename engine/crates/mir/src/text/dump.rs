@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Envelope;
-use super::scan::lines_of;
 use super::documents::{Document, Header, Split};
 use super::parse::BodyParser;
+use super::scan::lines_of;
 use crate::diag::{Diagnostic, Span};
 use crate::mir::StackObject;
 

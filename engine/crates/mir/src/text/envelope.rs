@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::cursor::{Parsed};
-use super::scan::lines_of;
+use super::cursor::Parsed;
 use super::fields;
 use super::parse::{BodyParser, constraint};
+use super::scan::lines_of;
 use super::yaml::Node;
 use crate::diag::{Diagnostic, Span};
 use crate::mir::{Name, PooledConstant, Reg, StackObject};

@@ -6,9 +6,9 @@ use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cursor::{Cursor, is_word_byte};
-use super::scan::lines_of;
 use super::documents::Document;
 use super::llvm::{FunctionItem, Outline};
+use super::scan::lines_of;
 use super::unescaped;
 use crate::diag::{Diagnostic, Span};
 use crate::limits;

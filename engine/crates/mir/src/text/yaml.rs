@@ -122,7 +122,8 @@ fn split_simple_value(text: &str) -> Option<(Node<'_>, &str)> {
 /// The word at the start, which means nothing special to YAML, and the rest.
 fn split_word(text: &str) -> Option<(&str, &str)> {
     let (word, rest) = text.split_at(text.bytes().position(|byte| !is_word_byte(byte))?);
-    word.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_').then_some((word, rest))
+    word.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
+        .then_some((word, rest))
 }
 
 /// `text` as a scalar that reads back the same, quoted as LLVM would quote it.

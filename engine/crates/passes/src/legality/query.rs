@@ -88,6 +88,7 @@ impl Query {
         (!holds).then_some(rule)
     }
 
+    #[inline]
     pub fn about(function: &Function, inst: &Inst) -> Self {
         let mut query = Self::new(inst.opcode, &[]);
         if inst.opcode == Opcode::UnmergeValues {
@@ -95,11 +96,11 @@ impl Query {
             query.types = [function.ty(inst.result()), function.ty(source), Ty::NONE];
             return query;
         }
-        for (position, slot) in inst.opcode.slots().enumerate() {
-            if let Some(index) = slot.type_index()
+        for (&slot, operand) in inst.opcode.info().slots.iter().zip(&inst.operands) {
+            if let (Some(index), Some(reg)) = (slot.type_index(), operand.as_reg())
                 && !query.types[index].is_some()
             {
-                query.types[index] = function.ty(inst.reg(position));
+                query.types[index] = function.ty(reg);
             }
         }
         if let Some(memory) = inst.memory.first() {
@@ -112,6 +113,7 @@ impl Query {
 
 /// Unlike types, queries are equal only if they are written alike.
 impl PartialEq for Query {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         let rest = |it: &Self| (it.memory.align, it.memory.ordering, it.memory.failure_ordering);
         let is_given_alike = |index: usize| self.types[index].is_exactly(other.types[index]);

@@ -127,7 +127,9 @@ impl Driver<'_> {
         } else {
             result = work(self, e, id);
         }
-        self.absorb_events(e);
+        if !e.events().is_empty() {
+            self.absorb_events(e);
+        }
         result
     }
 
@@ -139,9 +141,11 @@ impl Driver<'_> {
         if self.watched == Some(e[id].opcode) {
             self.answers.push(explain::answer_for(e, self.backend, id));
         }
-        if action == Action::Legal {
-            return Ok(());
-        }
+        if action == Action::Legal { Ok(()) } else { self.take_action(e, id, action) }
+    }
+
+    #[inline(never)]
+    fn take_action(&mut self, e: &mut Editor, id: InstId, action: Action) -> Result<(), Stop> {
         let query = Query::about(e, &e[id]);
         let is_quadratic =
             matches!(query.opcode, Opcode::Mul | Opcode::Shl | Opcode::Lshr | Opcode::Ashr);

@@ -54,7 +54,8 @@ impl Piece {
 
 impl Merger<'_> {
     pub(super) fn merge_pieces(&mut self, block: BlockId) {
-        let stores = self.e.insts_backwards_in(block).filter(|&id| self.e[id].opcode == Opcode::Store);
+        let stores =
+            self.e.insts_backwards_in(block).filter(|&id| self.e[id].opcode == Opcode::Store);
         for id in stores.collect::<Vec<_>>() {
             if self.e.contains(id)
                 && let Some(last) = Piece::of(self.e, id)

@@ -11,7 +11,7 @@ use gisel_mir::trace::StepKind;
 use rustc_hash::FxHashMap;
 
 use super::explain::Narrator;
-use super::matcher::lacks_type;
+use super::matcher::{Match, lacks_type};
 use super::rules::Candidate;
 use super::screen::Screen;
 use super::{Probe, Rules, Turn, emit, finish};
@@ -67,7 +67,8 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
     let Some(root) = editor.insts().next() else { return Ok(()) };
     let refusal = (rules.library.selector.refusal)(&editor.config);
     let s = Selecting { editor, root, pool: FxHashMap::default(), kept: None };
-    let mut driver = Driver { s, rules, watch, refusal, narrator: Narrator::default() };
+    let mut driver =
+        Driver { s, rules, watch, refusal, narrator: Narrator::default(), found: Match::default() };
     for &block in &order {
         let mut next = driver.s.insts_backwards_in(block).next();
         while let Some(id) = next {
@@ -85,6 +86,8 @@ struct Driver<'a> {
     watch: Option<&'a mut Watch>,
     refusal: Option<&'static str>,
     narrator: Narrator,
+    /// What the last pattern to be tried bound.
+    found: Match,
 }
 
 impl Driver<'_> {
@@ -110,8 +113,7 @@ impl Driver<'_> {
     }
 
     fn prepare_and_select(&mut self, id: InstId) -> bool {
-        let is_preparation =
-            |(_, it): &&(Screen, Candidate)| matches!(it, Candidate::Case(case) if case.turn == Turn::Preparation);
+        let is_preparation = |(_, it): &&(Screen, Candidate)| matches!(it, Candidate::Case(case) if case.turn == Turn::Preparation);
         let mut candidates = self.rules.candidates(&self.s, &self.s[id]);
         for (_, preparation) in candidates.iter().take_while(is_preparation) {
             if self.attempt(preparation, id) {
@@ -140,12 +142,13 @@ impl Driver<'_> {
         };
         match (candidate, candidate.pattern()) {
             (_, Some(pattern)) => {
-                let Ok(found) = pattern.try_on(&s.probe(), self.rules.library.selector) else {
+                let found = &mut self.found;
+                if pattern.try_on(&s.probe(), self.rules.library.selector, found).is_err() {
                     return false;
-                };
+                }
                 begin(s);
-                super::explain::note_bindings(s, pattern, &found);
-                emit::build(s, pattern, &found);
+                super::explain::note_bindings(s, pattern, found);
+                emit::build(s, pattern, found);
                 s.erase(id);
             }
             (Candidate::Case(case), _) => {

@@ -13,7 +13,7 @@ type Operands = SmallVec<[Operand; 4]>;
 const UNUSED: RegState = RegState::marked(Marks::DEF.union(Marks::DEAD));
 
 pub fn build(e: &mut Editor, pattern: &Pattern, found: &Match) {
-    let root = e[found.insts[0]].clone();
+    let root = found.insts[0];
     let values = found.values.iter().map(|bound| {
         let Some(bound) = bound else { return Operands::new() };
         match &bound.becomes {
@@ -23,8 +23,9 @@ pub fn build(e: &mut Editor, pattern: &Pattern, found: &Match) {
         }
     });
     let (values, inherits_flags) = (values.collect(), pattern.common.inherits_flags);
-    let builder = Builder { values, matched: &found.insts, root: &root, inherits_flags };
-    let inst = builder.inst(e, &pattern.common.result, root.results().next());
+    let builder = Builder { values, matched: &found.insts, root, inherits_flags };
+    let result = e[root].results().next();
+    let inst = builder.inst(e, &pattern.common.result, result);
     e.insert_selected(inst);
 }
 
@@ -51,7 +52,7 @@ struct Builder<'a> {
     /// By slot.
     values: SmallVec<[Operands; 4]>,
     matched: &'a [InstId],
-    root: &'a Inst,
+    root: InstId,
     inherits_flags: bool,
 }
 
@@ -84,10 +85,11 @@ impl Builder<'_> {
             _ => unreachable!("only instructions are built"),
         };
         if inst.has(Traits::LOADS | Traits::STORES) {
-            inst.memory = self.matched.iter().flat_map(|&id| e[id].memory.clone()).collect();
+            inst.memory.reserve_exact(self.matched.iter().map(|&id| e[id].memory.len()).sum());
+            self.matched.iter().for_each(|&id| inst.memory.extend_from_slice(&e[id].memory));
         }
         if self.inherits_flags {
-            self.mark(&mut inst);
+            mark(&mut inst, &e[self.root]);
         }
         inst
     }
@@ -117,20 +119,20 @@ impl Builder<'_> {
         reversed.reverse();
         reversed
     }
+}
 
-    /// It gets the root's flags, and nothing reads the status that it sets.
-    fn mark(&self, inst: &mut Inst) {
-        inst.flags = self.root.flags;
-        if inst.has(Traits::RAISES) && !self.root.has(Traits::STRICT) {
-            inst.flags |= Flags::NOFPEXCEPT;
-        }
-        for operand in &mut inst.operands {
-            if let Operand::Reg(_, state) = operand
-                && state.is_implicit()
-                && state.is_def()
-            {
-                state.marks |= Marks::DEAD;
-            }
+/// It gets the root's flags, and nothing reads the status that it sets.
+fn mark(inst: &mut Inst, root: &Inst) {
+    inst.flags = root.flags;
+    if inst.has(Traits::RAISES) && !root.has(Traits::STRICT) {
+        inst.flags |= Flags::NOFPEXCEPT;
+    }
+    for operand in &mut inst.operands {
+        if let Operand::Reg(_, state) = operand
+            && state.is_implicit()
+            && state.is_def()
+        {
+            state.marks |= Marks::DEAD;
         }
     }
 }

@@ -94,7 +94,8 @@ pub fn attempts(
 ) -> Vec<(Name, Option<String>)> {
     let probe = Probe { function: f, config: &config, root };
     let mut seen = FxHashSet::default();
-    let patterns = rules.candidates(f, &f[root]).iter().map(|(_, it)| it).filter(|it| it.pattern().is_some());
+    let patterns =
+        rules.candidates(f, &f[root]).iter().map(|(_, it)| it).filter(|it| it.pattern().is_some());
     let names = patterns.map(Candidate::name).filter(|&name| seen.insert(name));
     names.filter_map(|name| Some((name.into(), why_not(rules, &probe, name)?))).collect()
 }
@@ -111,8 +112,8 @@ fn why_not(rules: &Rules, probe: &Probe, name: &str) -> Option<Option<String>> {
         if matches!(&pattern.operation().condition, Condition::Intrinsic(it, _) if is_other(it)) {
             continue;
         }
-        match pattern.try_on(probe, rules.library.selector) {
-            Ok(_) => return Some(None),
+        match pattern.try_on(probe, rules.library.selector, &mut Default::default()) {
+            Ok(()) => return Some(None),
             Err(miss) if furthest.as_ref().is_some_and(|(passed, _, _)| *passed >= miss.passed) => {
             }
             Err(miss) => furthest = Some((miss.passed, miss.why, pattern)),

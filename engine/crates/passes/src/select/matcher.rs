@@ -3,7 +3,7 @@
 use gisel_mir::mir::{
     Constraint, Inst, InstId, Name, Opcode, Operand, Reg, RegClass, ScalarKind, Traits, Ty,
 };
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::pattern::{Condition, Immediate, Node, Operation, Pattern, Shape};
 use super::{Pieces, Probe, Selector};
@@ -14,9 +14,9 @@ const LOAD_REACH: usize = 20;
 #[derive(Default)]
 pub struct Match {
     /// By slot.
-    pub values: SmallVec<[Option<Bound>; 4]>,
+    pub values: Vec<Option<Bound>>,
     /// The root, then the instructions that the pattern names.
-    pub insts: SmallVec<[InstId; 4]>,
+    pub insts: Vec<InstId>,
     /// How many tests were passed.
     passed: usize,
 }
@@ -77,20 +77,26 @@ impl Pattern {
         def.filter(|&def| operation.admits(probe[def].opcode) && probe[def].result_count() == 1)
     }
 
-    pub(super) fn try_on(&self, probe: &Probe, selector: &Selector) -> Result<Match, Mismatch<'_>> {
-        let found = Match { values: smallvec![None; self.common.names.len()], ..Match::default() };
-        let mut matcher = Matcher { probe, pattern: self, found };
-        match matcher.root(selector) {
-            Ok(()) => Ok(matcher.found),
-            Err(why) => Err(Mismatch { passed: matcher.found.passed, why }),
-        }
+    /// Overwrites `found`, which is lent so that its room serves many attempts.
+    pub(super) fn try_on(
+        &self,
+        probe: &Probe,
+        selector: &Selector,
+        found: &mut Match,
+    ) -> Result<(), Mismatch<'_>> {
+        found.values.clear();
+        found.values.resize_with(self.common.names.len(), || None);
+        found.insts.clear();
+        found.passed = 0;
+        let tested = Matcher { probe, pattern: self, found }.root(selector);
+        tested.map_err(|why| Mismatch { passed: found.passed, why })
     }
 }
 
 struct Matcher<'m, 'p> {
     probe: &'m Probe<'m>,
     pattern: &'p Pattern,
-    found: Match,
+    found: &'m mut Match,
 }
 
 impl<'p> Matcher<'_, 'p> {

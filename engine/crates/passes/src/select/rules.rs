@@ -116,7 +116,8 @@ impl Rules {
     pub(super) fn candidates(&self, f: &Function, inst: &Inst) -> &[(Screen, Candidate)] {
         let (opcode, has_vectors) = (root_opcode(inst.opcode), has_vectors(f, inst));
         let ranked = &self.candidates[opcode as usize][usize::from(has_vectors)];
-        let screened = |it: Candidate| (it.pattern().map(Screen::of_pattern).unwrap_or_default(), it);
+        let screened =
+            |it: Candidate| (it.pattern().map(Screen::of_pattern).unwrap_or_default(), it);
         ranked.get_or_init(|| self.ranked(opcode, has_vectors).into_iter().map(screened).collect())
     }
 

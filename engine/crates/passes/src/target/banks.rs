@@ -2,14 +2,14 @@
 
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Bank, Constraint, Function, InstId, Reg};
-use smallvec::SmallVec;
 
 pub trait Banks {
     /// The bank of a register that is named without its `$`.
     fn of_physical(&self, name: &str) -> Option<Bank>;
 
-    /// Where the operands of an instruction are to live. `None` if no register could hold one.
-    fn mapping(&self, e: &Editor, id: InstId) -> Option<Mapping>;
+    /// Fills an empty `mapping` with where the operands of an instruction are to live. `None` if no
+    /// register could hold one.
+    fn map(&self, e: &Editor, id: InstId, mapping: &mut Mapping) -> Option<()>;
 
     /// Rewrites what a bank cannot hold as it is, such as a byte in a bank of words. The operands
     /// are in their banks by now, and those at the positions `copied` got there by a copy.
@@ -26,7 +26,7 @@ pub trait Banks {
 }
 
 /// By operand position. `None`, or nothing, where any bank will do.
-pub type Mapping = SmallVec<[Option<Wish>; 4]>;
+pub type Mapping = Vec<Option<Wish>>;
 
 /// A bank, and the reason for it.
 #[derive(Clone, Copy, Debug)]

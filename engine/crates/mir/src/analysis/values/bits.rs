@@ -7,15 +7,23 @@ use crate::num::Int;
 impl Values<'_> {
     pub(super) fn bits(&self, reg: Reg, lanes: &Lanes, depth: u32) -> KnownBits {
         let width = self.function.ty(reg).element_bits();
-        (depth < self.max_depth && !lanes.is_zero())
-            .then(|| self.definition(reg))
-            .flatten()
-            .and_then(|(reg, def)| self.bits_of(reg, def, lanes, depth + 1))
-            .filter(|known| known.width() == width)
-            .unwrap_or_else(|| KnownBits::unknown(width))
+        let is_asked = depth < self.max_depth && !lanes.is_zero();
+        if let Some((reg, def)) = is_asked.then(|| self.definition(reg)).flatten() {
+            // Most of what is asked about is one of these, and `bits_of` is slow to enter.
+            let known = match def.opcode {
+                Constant => def.int().cloned().map(KnownBits::exactly),
+                Load if def.memory.first().is_none_or(|it| it.range.is_none()) => None,
+                _ => self.bits_of(reg, def, lanes, depth + 1),
+            };
+            if let Some(known) = known.filter(|known| known.width() == width) {
+                return known;
+            }
+        }
+        KnownBits::unknown(width)
     }
 
     /// `depth` is that of `def`'s operands.
+    #[inline(never)]
     fn bits_of(&self, reg: Reg, def: &Inst, lanes: &Lanes, depth: u32) -> Option<KnownBits> {
         let ty = self.function.ty(reg);
         let width = ty.element_bits();
@@ -32,7 +40,6 @@ impl Values<'_> {
             return Some(known);
         }
         Some(match def.opcode {
-            Constant => KnownBits::exactly(def.int()?.clone()),
             // Plain copies never get here: this one changes the type.
             Copy if !ty.is_vector() && !self.function.ty(def.reg(1)).is_vector() => {
                 at(1).anyext(width)

@@ -15,6 +15,7 @@ pub struct KnownBits {
 const SHIFT_AMOUNTS_TRIED: u32 = 1024;
 
 impl KnownBits {
+    #[inline]
     pub fn unknown(width: u32) -> Self {
         Self { zero: Int::zero(width), one: Int::zero(width) }
     }

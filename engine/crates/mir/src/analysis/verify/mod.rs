@@ -86,7 +86,9 @@ fn are_alike(function: &Function, a: &Inst, b: &Inst) -> bool {
         }
         (Operand::Block(_), Operand::Block(_)) => true,
         (Operand::Pred(a), Operand::Pred(b)) => a.is_float() == b.is_float(),
-        (Operand::Int(x), Operand::Int(y)) => a.opcode == Opcode::Constant && x.width() == y.width(),
+        (Operand::Int(x), Operand::Int(y)) => {
+            a.opcode == Opcode::Constant && x.width() == y.width()
+        }
         _ => false,
     };
     let has_alike_memory = match (&a.memory[..], &b.memory[..]) {

@@ -17,6 +17,7 @@ impl Function {
         self.uses.reserve(count);
     }
 
+    #[inline]
     pub fn push_reg(&mut self, mut data: RegData) -> Reg {
         data.ty = data.ty.in_release(self.release);
         let reg = Reg(self.regs.len() as u32);
@@ -24,7 +25,10 @@ impl Function {
             RegName::Numbered(number) => {
                 self.next_reg_number = self.next_reg_number.max(number.saturating_add(1));
             }
-            RegName::Physical(name) => _ = self.physical_regs.insert(name.clone(), reg),
+            RegName::Physical(name) => {
+                std::hint::cold_path();
+                self.physical_regs.insert(name.clone(), reg);
+            }
             RegName::Named(_) => {}
         }
         self.regs.push(data);
@@ -51,6 +55,7 @@ impl Function {
     }
 
     /// Makes an instruction that is not yet in a block.
+    #[inline(always)]
     pub fn push_inst(&mut self, inst: Inst) -> InstId {
         let id = InstId::new(self.insts.len());
         self.opcodes.insert(inst.opcode);
@@ -81,7 +86,8 @@ impl Function {
 
     /// Changes an attached instruction. Operands that stay keep their places in the use lists.
     pub fn modify(&mut self, id: InstId, change: impl FnOnce(&mut Inst)) {
-        let old = self.listings_of(id);
+        let mut old = SmallVec::<[Listing; 8]>::new();
+        listings(&self.regs, &self[id]).for_each(|listing| old.push(listing));
         change(&mut self.insts[id.index()].inst);
         self.move_links(id, &old);
     }
@@ -104,25 +110,22 @@ impl Function {
         }
     }
 
-    fn listings_of(&self, id: InstId) -> SmallVec<[Listing; 8]> {
-        listings(&self.regs, &self[id]).collect()
-    }
-
     fn move_links(&mut self, id: InstId, old: &[Listing]) {
-        let new = self.listings_of(id);
-        self.opcodes.insert(self[id].opcode);
-        let (first_link, fits) = (&mut self.insts[id.index()].first_link, new.len() <= old.len());
-        let moves = |position: usize| !fits || old.get(position) != new.get(position);
-        for (position, listing) in old.iter().enumerate() {
-            if let Some((reg, role)) = listing.filter(|_| moves(position)) {
+        let Entry { inst, first_link } = &mut self.insts[id.index()];
+        self.opcodes.insert(inst.opcode);
+        let (reads, fits) = (role_of_reads(inst), inst.operands.len() <= old.len());
+        let new =
+            |position| inst.operands.get(position).and_then(|it| listing(&self.regs, it, reads));
+        for (position, &listing) in old.iter().enumerate() {
+            if let Some((reg, role)) = listing.filter(|_| !fits || new(position) != listing) {
                 self.uses.remove(reg, role, *first_link + position as u32);
             }
         }
         if !fits {
-            *first_link = self.uses.allocate(id, new.len());
+            *first_link = self.uses.allocate(id, inst.operands.len());
         }
-        for (position, listing) in new.iter().enumerate() {
-            if let Some((reg, role)) = listing.filter(|_| moves(position)) {
+        for (position, listing) in listings(&self.regs, inst).enumerate() {
+            if let Some((reg, role)) = listing.filter(|_| !fits || old[position] != listing) {
                 self.uses.add(reg, role, *first_link + position as u32);
             }
         }

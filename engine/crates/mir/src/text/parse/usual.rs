@@ -3,7 +3,7 @@
 
 use super::BodyParser;
 use crate::limits;
-use crate::mir::{Operand, Reg, Ty};
+use crate::mir::{Operand, Predicate, Reg, Ty};
 use crate::num::Int;
 use crate::text::cursor::short_number;
 
@@ -30,13 +30,17 @@ impl BodyParser<'_> {
         Some(reg)
     }
 
-    /// A block or a small constant.
+    /// A block, a predicate or a small constant.
     #[inline]
     pub(super) fn usual_constant(&mut self) -> Option<Operand> {
         let (operand, rest) = match self.cursor.bytes() {
             [b'%', b'b', b'b', b'.', rest @ ..] => {
                 let (number, rest) = short_number(rest)?;
                 (Operand::Block(self.blocks.get(number)?), rest)
+            }
+            bytes if let Some(rest) = bytes.strip_prefix(b"intpred(") => {
+                let (name, rest) = rest.split_at(rest.iter().take(4).position(|&it| it == b')')?);
+                (Operand::Pred(Predicate::named(str::from_utf8(name).ok()?, false)?), &rest[1..])
             }
             [b'i', rest @ ..] => {
                 let (width @ 1..=64, rest) = short_number(rest)? else { return None };

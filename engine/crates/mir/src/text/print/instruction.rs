@@ -3,7 +3,7 @@
 use super::Printer;
 use crate::mir::{
     Access, Function, Inst, Marks, MemOperand, Opcode, Operand, Pointee, Reg, RegName, RegState,
-    ScalarKind, StackSlot, SymbolKind, Ty,
+    ScalarKind, StackSlot, SymbolKind, Ty, ty,
 };
 use crate::text::assembly;
 use crate::text::literal::respelled;
@@ -128,10 +128,7 @@ impl Printer<'_> {
         if let Some(result) = state.tied_to {
             self.text("(tied-def ").number(result).text(")");
         }
-        if shows_type && data.ty.is_some() {
-            self.text("(").ty(data.ty).text(")");
-        }
-        self
+        if shows_type && data.ty.is_some() { self.bracketed(data.ty) } else { self }
     }
 
     #[inline(never)]
@@ -154,6 +151,16 @@ impl Printer<'_> {
             RegName::Numbered(number) => self.text("%").short(*number),
             RegName::Named(name) => self.text("%").text(name),
             RegName::Physical(name) => self.text("$").text(name),
+        }
+    }
+
+    #[inline]
+    fn bracketed(&mut self, ty: Ty) -> &mut Self {
+        match ty {
+            _ if ty.is_exactly(ty::P0) => self.text("(p0)"),
+            _ if ty.is_exactly(ty::S64) => self.text("(s64)"),
+            _ if ty.is_exactly(ty::S32) => self.text("(s32)"),
+            _ => self.text("(").ty(ty).text(")"),
         }
     }
 
@@ -206,7 +213,7 @@ impl Printer<'_> {
             self.word(ordering.name());
         }
         if memory.ty.is_some() {
-            self.text("(").ty(memory.ty).text(")");
+            self.bracketed(memory.ty);
         } else {
             self.text("unknown-size");
         }
