@@ -10,7 +10,8 @@ use gisel_passes::pass::Job;
 pub fn run(Job { editor, .. }: Job) -> Result<(), Diagnostic> {
     for block in editor.blocks().to_vec() {
         drop_unread_flags(editor, block);
-        for id in editor.insts_in(block).collect::<Vec<_>>() {
+        let copies = editor.insts_in(block).filter(|&id| editor[id].opcode == Opcode::Copy);
+        for id in copies.collect::<Vec<_>>() {
             if editor[id].opcode == Opcode::Copy && editor.contains(id) {
                 fold_copy(editor, id).or_else(|| move_lane_directly(editor, id));
             }
@@ -24,7 +25,9 @@ fn drop_unread_flags(e: &mut Editor, block: BlockId) {
     let Some(nzcv) = e.find_physical("nzcv") else { return };
     let mut are_read =
         e.successors(block).any(|next| e.block(next).live_ins.iter().any(|it| it.0 == nzcv));
-    for id in e.insts_backwards_in(block).collect::<Vec<_>>() {
+    let mut next = e.insts_backwards_in(block).next();
+    while let Some(id) = next {
+        next = e.previous(id);
         let operands = &e[id].operands;
         let written = operands.iter().position(|it| it.is_def() && it.as_reg() == Some(nzcv));
         let is_clobbered = written.is_some() || e[id].has(gisel_mir::mir::Traits::CALL);

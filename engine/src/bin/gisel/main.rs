@@ -23,7 +23,14 @@ enum Status {
     Counterexample = 3,
 }
 
+/// glibc returns a freed block to the system, unless it has freed a larger one before. Without
+/// this, each large function's memory is mapped and cleared anew.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+}
+
 fn main() -> ExitCode {
+    keep_freed_memory();
     let args: Vec<_> =
         std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into()).collect();
     let result = CommandLine::read(&args).and_then(commands::dispatch);

@@ -37,6 +37,9 @@ pub fn rebase(editor: &mut Editor) {
 /// The runs that are worth rebasing.
 fn runs(f: &Function, block: BlockId) -> Vec<Vec<Store>> {
     let (mut runs, mut run) = (Vec::new(), Vec::<Store>::new());
+    if f.insts_in(block).filter(|&inst| f[inst].opcode == Opcode::Store).nth(1).is_none() {
+        return runs;
+    }
     // A store of what was loaded since the last one cannot pair up with that.
     let mut loaded = FxHashSet::default();
     for inst in f.insts_in(block) {

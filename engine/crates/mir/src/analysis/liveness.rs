@@ -20,7 +20,8 @@ pub fn first_unset_read(function: &Function) -> Option<Diagnostic> {
         let mut set = live_ins.fold(0, |set, (reg, _)| set | units(*reg));
         let insts = function.insts_in(block).map(|id| &function[id]);
         let is_physical = |it: &Operand| it.as_reg().is_some_and(|reg| units(reg) != 0);
-        let physical = insts.filter(|inst| inst.operands.iter().any(is_physical));
+        let physical =
+            insts.filter(|it| !it.opcode.is_generic() && it.operands.iter().any(is_physical));
         for inst in physical.filter(|inst| !inst.has(Traits::DEBUG)) {
             let is_unset = |reg: &Reg| {
                 let wanted = units(*reg);

@@ -171,6 +171,7 @@ impl<'a> Cursor<'a> {
         self.expected(&format!("'{}'", char::from(byte)))
     }
 
+    #[inline]
     fn peek_while(&self, wanted: impl Fn(u8) -> bool) -> &'a str {
         let bytes = self.bytes();
         let length = bytes.iter().position(|&byte| !wanted(byte)).unwrap_or(bytes.len());

@@ -166,7 +166,7 @@ fn repeated(key: &str) -> Diagnostic {
 
 /// The line, its place, and the rest of the part.
 fn first_line<'t>(text: &'t str, part: &Range<usize>) -> (&'t str, Span, Range<usize>) {
-    let line = text[part.clone()].lines().next().unwrap_or_default();
+    let (_, line) = lines_of(text, part.clone()).next().unwrap_or_default();
     let end = part.start + line.len();
     (line, Span::new(part.start, end), (end + 1).min(part.end)..part.end)
 }

@@ -121,8 +121,8 @@ fn read_field(
             envelope.frame_info = Some(FrameInfo { offset: envelope.carried.len(), fields });
         }
         _ => {
-            let lines = text[field].lines().filter(|line| !line.starts_with('#'));
-            for line in lines.filter(|line| !line.trim().is_empty()) {
+            let lines = lines_of(text, field).map(|(_, line)| line);
+            for line in lines.filter(|line| !line.starts_with('#') && !line.trim().is_empty()) {
                 envelope.carried.extend([line, "\n"]);
             }
         }

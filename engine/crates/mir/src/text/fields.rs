@@ -101,7 +101,8 @@ pub fn flag(value: &str) -> Option<bool> {
 
 /// The first line of what follows a key, without its comment.
 pub fn plain_value(value: &str) -> &str {
-    value.split(['#', '\n']).next().unwrap_or_default().trim()
+    let end = value.bytes().position(|byte| matches!(byte, b'#' | b'\n'));
+    value[..end.unwrap_or(value.len())].trim()
 }
 
 /// Looks at a top-level field. Only those with a structure are worth starting the YAML parser for.

@@ -19,7 +19,9 @@ impl<'a> Node<'a> {
     /// Reads the value of the `key: value` that is at `field`.
     pub fn read(text: &'a str, field: Range<usize>) -> Parsed<Self> {
         let source = &text[field.clone()];
-        list_as_printed(source).map_or_else(|| Self::parse(source, field), Ok)
+        word_as_printed(source)
+            .or_else(|| list_as_printed(source))
+            .map_or_else(|| Self::parse(source, field), Ok)
     }
 
     fn parse(source: &'a str, field: Range<usize>) -> Parsed<Self> {
@@ -80,6 +82,13 @@ impl<'a> Node<'a> {
             }
         }
     }
+}
+
+/// The value of a field such as `name: f`.
+fn word_as_printed(field: &str) -> Option<Node<'_>> {
+    let value = split_word(field)?.1.strip_prefix(": ")?.trim_start_matches(' ');
+    let (word, rest) = split_word(value)?;
+    (rest == "\n").then_some(Node::Scalar { text: word.into(), is_quoted: false })
 }
 
 /// A list of `{ key: value, … }` with only the simplest values, as llc prints registers and stack

@@ -14,7 +14,7 @@ const LOAD_REACH: usize = 20;
 /// Definitions and uses.
 impl<'a> Matcher<'a> {
     /// The instruction that defines `reg` itself, if it has one of these opcodes.
-    #[inline]
+    #[inline(always)]
     pub fn def_among(&self, opcodes: &[Opcode], reg: Reg) -> Option<&'a Inst> {
         self.with_opcode(opcodes, reg, self.f.def(reg)).map(|def| &self.f[def])
     }

@@ -124,10 +124,7 @@ impl Driver<'_> {
         let found = Screen::of_inst(&self.s, &self.s[id]);
         let others = candidates.iter().skip_while(is_preparation);
         let mut admitted = others.filter(|(screen, _)| screen.admits(found)).map(|(_, it)| it);
-        let chosen = admitted.find(|candidate| {
-            candidate.pattern().is_none_or(|pattern| pattern.may_match(&self.s.probe()))
-                && self.attempt(candidate, id)
-        });
+        let chosen = admitted.find(|candidate| self.attempt(candidate, id));
         if let (Some(watch), Some(watched)) = (self.watch.as_deref_mut(), watched) {
             watch.after(watched, chosen.map(Candidate::name));
         }

@@ -34,6 +34,9 @@ fn mention(e: &Editor, reg: Reg) -> Option<InstId> {
 }
 
 fn empty_unreached_blocks(e: &mut Editor, reached: &[BlockId]) {
+    if reached.len() == e.blocks().len() {
+        return;
+    }
     let reached: FxHashSet<_> = reached.iter().collect();
     e.begin_step(StepKind::DeadCode, None, |_| "unreachable code".into());
     for block in e.blocks().to_vec().into_iter().filter(|block| !reached.contains(block)) {
@@ -48,10 +51,10 @@ fn erase_idle_copies(e: &mut Editor) {
     e.begin_step(StepKind::Select, None, |_| "idle copies".into());
     e.summarize(|_| "A copy between two registers of one class does nothing.".into());
     // In this order each use moves once, however long a chain of copies is.
-    for id in e.insts().collect::<Vec<_>>() {
+    for id in e.insts().filter(|&id| e[id].opcode == Opcode::Copy).collect::<Vec<_>>() {
         let [copy, source] = e[id].regs();
         let class = e.reg(copy).class();
-        if e[id].opcode == Opcode::Copy && class.is_some() && class == e.reg(source).class() {
+        if class.is_some() && class == e.reg(source).class() {
             e.erase(id);
             e.replace_uses(copy, source);
             e.drain_events();

@@ -57,20 +57,6 @@ pub enum Why<'p> {
 type Tested<'p> = Result<(), Why<'p>>;
 
 impl Pattern {
-    /// False for most roots that it does not match, and far quicker than trying it.
-    pub(super) fn may_match(&self, probe: &Probe) -> bool {
-        let (root, operation) = (&probe[probe.root], self.operation());
-        let may_suit = |(operand, node): (&Operand, &Node)| {
-            let Some(reg) = operand.as_reg() else { return true };
-            let inner = node.operation().filter(|_| node.slot.is_none());
-            inner.is_none_or(|inner| self.inner_def(probe, inner, reg).is_some())
-                && suits(probe, node, reg).is_ok()
-        };
-        (self.root.class.is_none() || suits(probe, &self.root, root.result()).is_ok())
-            && meets(probe, &operation.condition, root)
-            && values(root).zip(&operation.operands).all(may_suit)
-    }
-
     /// The definition of `reg`, if it has the opcode of `operation`.
     fn inner_def(&self, probe: &Probe, operation: &Operation, reg: Reg) -> Option<InstId> {
         let def = if self.common.ignores_copies { probe.origin_def(reg) } else { probe.def(reg) };
@@ -197,7 +183,7 @@ impl<'p> Matcher<'_, 'p> {
 }
 
 /// The operands that a pattern has nodes for.
-fn values(inst: &Inst) -> impl Iterator<Item = &Operand> + Clone {
+pub(super) fn values(inst: &Inst) -> impl Iterator<Item = &Operand> + Clone {
     let is_value = |it: &&Operand| !matches!(it, Operand::Pred(_) | Operand::Intrinsic(_));
     inst.operands[inst.result_count()..].iter().filter(is_value)
 }

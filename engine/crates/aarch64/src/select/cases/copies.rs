@@ -127,7 +127,8 @@ pub fn give_phis_one_bank(e: &mut Editor) {
             && has(Side::Gpr)
             && has(Side::Fpr)
     };
-    for id in e.insts().filter(|&id| is_mixed(&e[id])).collect::<Vec<_>>() {
+    let phis = |&block| e.insts_in(block).take_while(|&id| e[id].has(Traits::PHI));
+    for id in e.blocks().iter().flat_map(phis).filter(|&id| is_mixed(&e[id])).collect::<Vec<_>>() {
         e.begin_step(StepKind::Select, Some(id), |_| "phi banks".into());
         e.summarize(|_| "A narrow phi takes all of its values from one bank.".into());
         let result = e[id].result();

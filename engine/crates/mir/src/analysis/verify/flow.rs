@@ -180,8 +180,7 @@ impl<'a> Flow<'a> {
         if let Some(message) = warning {
             return Err(Diagnostic::warning(message));
         }
-        let is_repeated =
-            |&reg: &Reg| function.defs(reg).nth(1).is_some() && function.def(reg) == Some(id);
+        let is_repeated = |&reg: &Reg| function.def_count(reg) > 1 && function.def(reg) == Some(id);
         if let Some(reg) = inst.results().filter(is_repeated).find(is_generic) {
             let message = format!("{} is defined more than once", function.reg(reg).name);
             let help = "passes expect SSA form; give this result a new name";
@@ -194,9 +193,8 @@ impl<'a> Flow<'a> {
     fn problem_with_use(&self, id: InstId, position: usize, reg: Reg) -> Option<(&str, bool)> {
         const TOO_EARLY: &str = "is used where its definition may not have run";
         let (function, inst) = (self.function, &self.function[id]);
-        let mut defs = function.defs(reg);
-        let Some(def) = defs.next() else { return Some(("is never defined", true)) };
-        if defs.next().is_some() {
+        let Some(def) = function.def(reg) else { return Some(("is never defined", true)) };
+        if function.def_count(reg) > 1 {
             return None;
         }
         if inst.has(Traits::PHI) {

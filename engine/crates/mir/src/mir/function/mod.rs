@@ -132,6 +132,10 @@ impl Function {
         self.uses.iter(reg, Role::Def).map(|(inst, _)| inst)
     }
 
+    pub fn def_count(&self, reg: Reg) -> usize {
+        self.uses.len(reg, Role::Def)
+    }
+
     /// Each use as an instruction and an operand position, oldest first, without debug uses.
     pub fn uses(&self, reg: Reg) -> impl Iterator<Item = (InstId, usize)> + Clone {
         let position = |inst: InstId, link| (link - self.insts[inst.index()].first_link) as usize;
