@@ -8,6 +8,9 @@ pub mod unstable;
 #[doc(hidden)]
 pub mod wasm;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use api::run_in_parts;
 pub use api::{
     Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleCase, RuleInfo,
     RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, decode, dumps, explain,

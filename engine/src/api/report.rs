@@ -1,6 +1,7 @@
 //! A request, and what running it gives.
 
 use gisel_mir::diag::Diagnostic;
+use gisel_mir::limits;
 use gisel_mir::mir::{Function, InstId};
 use gisel_mir::text::{self, Dump, Tidied, inst_text};
 use gisel_mir::trace::{Edit, Fact, Replay, StepKind, Trace};
@@ -82,7 +83,23 @@ pub fn dumps(input: &str) -> Vec<Dump> {
     text::dumps(&Tidied::new(input).text)
 }
 
+/// [`run`] for the command, which need not join the module's text and each function's.
+#[cfg(feature = "cli")]
+pub fn run_in_parts(request: &Request) -> (Vec<String>, Vec<Diagnostic>) {
+    let mut parts = Vec::new();
+    let report = report_to(request, false, &mut |part| parts.push(part));
+    (parts, report.diagnostics)
+}
+
 fn report(request: &Request, tracing: bool) -> Report {
+    let mut output = String::with_capacity(request.input.len().min(limits::INPUT_BYTES));
+    let report = report_to(request, tracing, &mut |part| output += &part);
+    let has_failed = report.diagnostics.iter().any(Diagnostic::is_error);
+    Report { output: (!has_failed).then_some(output), ..report }
+}
+
+/// All of a report but its output, which goes to `print`.
+fn report_to(request: &Request, tracing: bool, print: &mut (dyn FnMut(String) + Send)) -> Report {
     let (source, mut report) = (Tidied::new(&request.input), Report::default());
     let Some(mut session) = Session::open(request, &source, &mut report.diagnostics) else {
         return report;
@@ -93,19 +110,20 @@ fn report(request: &Request, tracing: bool) -> Report {
         let (mut found, mut text) = (Vec::new(), String::new());
         let outcome = session.run(index, tracing, &mut found);
         outcome.iter().for_each(|it| session.print(&mut text, &it.function, &it.envelope));
+        text.shrink_to_fit();
         let steps = outcome.and_then(step_reports);
         (text, found, steps.map(|steps| FunctionSteps { name: names[index].to_string(), steps }))
     };
-    let mut output = String::with_capacity(request.input.len());
-    session.print_module(&mut output);
+    let mut module = String::new();
+    session.print_module(&mut module);
+    print(module);
     parallel::in_order(names.len(), request.input.len(), run_one, |(text, found, steps)| {
-        output += &text;
+        print(text);
         report.diagnostics.extend(found);
         report.functions.extend(steps);
     });
     if !report.diagnostics.iter().any(Diagnostic::is_error) {
         report.diagnostics.extend(session.notes_on_ir());
-        report.output = Some(output);
     }
     report
 }

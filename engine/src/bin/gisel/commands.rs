@@ -124,11 +124,13 @@ impl Job {
         if let Some(format) = self.line.flag("trace") {
             return self.trace(format);
         }
-        let done = self.finish(gisel::run(&self.request))?;
+        let (parts, diagnostics) = gisel::run_in_parts(&self.request);
+        self.show(&diagnostics)?;
+        files::write_parts(self.line.flag("o"), &parts)?;
         if self.line.flag("passes").is_some() {
             messages::as_it_is(&gisel::known_bits(&self.request).output.unwrap_or_default());
         }
-        Ok(done)
+        Ok(Status::Done)
     }
 
     fn list_dumps(&self) -> Result<Status, Status> {

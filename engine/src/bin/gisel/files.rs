@@ -1,7 +1,7 @@
 //! Reading the input and writing the output.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -57,10 +57,19 @@ pub fn join<'p>(
 
 /// Writes to standard output unless a file is named.
 pub fn write(path: Option<&str>, text: &str) -> Result<(), Status> {
+    write_parts(path, &[text])
+}
+
+pub fn write_parts(path: Option<&str>, parts: &[impl AsRef<str>]) -> Result<(), Status> {
+    let fill = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        parts.iter().try_for_each(|part| out.write_all(part.as_ref().as_bytes()))?;
+        out.flush()
+    };
     let path = path.unwrap_or("-");
     let written = match path {
-        "-" => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
-        _ => replace(Path::new(path), text),
+        "-" => fill(&mut io::stdout()),
+        _ => replace(Path::new(path), fill),
     };
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -72,10 +81,10 @@ pub fn write(path: Option<&str>, text: &str) -> Result<(), Status> {
 }
 
 /// A regular file is replaced whole or not at all. A device, pipe or link is written through.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, fill: impl Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::symlink_metadata(path).ok();
     if existing.as_ref().is_some_and(|it| !it.is_file()) {
-        return fs::write(path, text);
+        return fill(&mut File::create(path)?);
     }
     if existing.is_some() {
         // Renaming would get round a file's being read-only.
@@ -83,7 +92,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     }
     let draft = path.with_file_name(format!(".gisel-{}.tmp", std::process::id()));
     let mut file = File::create_new(&draft)?;
-    file.write_all(text.as_bytes())
+    fill(&mut file)
         .and_then(|()| existing.map_or(Ok(()), |it| file.set_permissions(it.permissions())))
         .and_then(|()| fs::rename(&draft, path))
         .inspect_err(|_| _ = fs::remove_file(&draft))

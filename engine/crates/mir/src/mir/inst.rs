@@ -70,6 +70,7 @@ impl Clone for Inst {
 }
 
 impl Inst {
+    #[inline]
     pub fn new(opcode: Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
         Self {
             opcode,

@@ -69,6 +69,7 @@ impl Layout {
     }
 
     /// Puts `inst` before `next`, or at the end of `block`.
+    #[inline]
     pub fn insert(&mut self, inst: InstId, block: BlockId, next: Option<InstId>) {
         if self.ends.len() <= block.index() {
             self.ends.resize(block.index() + 1, Ends::default());
@@ -105,6 +106,7 @@ impl Layout {
 
     /// Numbers `inst`, and as few of its followers as leave a gap larger than their count squared.
     /// That costs O(log n) on average (Dietz and Sleator), even for insertions at one place.
+    #[inline(never)]
     fn number_from(&mut self, inst: InstId, floor: u64) {
         let (mut count, mut bound) = (1, self.next(inst));
         while let Some(follower) = bound

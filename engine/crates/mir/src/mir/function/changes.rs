@@ -65,6 +65,7 @@ impl Function {
         id
     }
 
+    #[inline]
     pub fn attach(&mut self, id: InstId, at: Position) {
         self.layout.insert(id, at.block, at.next);
         self.relink(id, UseLists::add);

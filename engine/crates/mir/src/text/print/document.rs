@@ -10,6 +10,7 @@ use crate::text::{Envelope, yaml};
 /// Prints the document that holds the IR module. Comments go, or a test would find its own checks.
 pub fn print_ir(out: &mut String, ir: &str) {
     let start = out.len();
+    out.reserve(ir.len() + "--- |\n...\n".len());
     if !print_ir_lines(out, ir, "") {
         out.truncate(start);
         print_ir_lines(out, ir, "  ");
