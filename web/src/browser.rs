@@ -76,7 +76,9 @@ pub async fn read_text(file: &Blob) -> Option<String> {
     let ended = Promise::new(&mut |wake, _| reader.set_onloadend(Some(&wake)));
     reader.read_as_text(file).ok()?;
     JsFuture::from(ended).await.ok()?;
-    reader.result().ok()?.as_string()
+    let text = reader.result().ok().filter(JsValue::is_string)?;
+    // For a large text this is far quicker than wasm-bindgen's own conversion.
+    String::from_utf8(TextEncoder::new().encode(&text).to_vec()).ok()
 }
 
 pub async fn sleep(time: Duration) {
@@ -134,4 +136,15 @@ pub fn is_embedded() -> bool {
 pub fn query_has(wanted: &str) -> bool {
     let query = window().location().search().unwrap_or_default();
     query.split(['?', '&', '=']).any(|word| word == wanted)
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// web-sys's takes a `&str`, and here the text is still JavaScript's.
+    type TextEncoder;
+
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsValue) -> js_sys::Uint8Array;
 }

@@ -9,7 +9,7 @@ use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::asking::follow;
+use crate::asking::{follow, follow_at_once};
 use crate::client::Client;
 use crate::module::Module;
 use crate::store::Store;
@@ -115,7 +115,7 @@ impl Workers {
             self.retry.track();
             to_run.get().inspect(|_| self.engine.abandon_after(OBSOLETE_AFTER))
         };
-        follow(question, move |(number, setup)| self.run(number, setup));
+        follow_at_once(question, move |(number, setup)| self.run(number, setup));
         let is_ir = self.store.select(|it| it.run().is_ir);
         Effect::new(move || {
             let language = if is_ir.get() { "ir" } else { "mir" };
@@ -129,7 +129,7 @@ impl Workers {
             let view = it.view();
             (it.focus(), (view.stage == Stage::Values).then(|| view.values.clone()))
         });
-        follow(move || Some((result.get(), focus.get())), move |it| self.show(it.0, it.1));
+        follow_at_once(move || Some((result.get(), focus.get())), move |it| self.show(it.0, it.1));
         let to_judge = move || {
             let result = result.get();
             let timeline = result.as_ref().map(|it| it.timeline.clone());

@@ -41,8 +41,8 @@ impl File {
 /// Other Markdown, such as a bug report, is an input with prose around it.
 pub fn is_lesson_file(name: &str, text: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let has_own_block = text.lines().any(|line| matches!(line.trim_end(), "```set" | "```task"));
-    name.trim_end_matches(".txt").ends_with(".md") && has_own_block
+    let is_own_block = |line: &str| matches!(line.trim_end(), "```set" | "```task");
+    name.trim_end_matches(".txt").ends_with(".md") && text.lines().any(is_own_block)
 }
 
 /// The part of a text that is worth asking the engine for a RUN line, if any is.

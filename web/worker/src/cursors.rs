@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use gisel::Pass;
 use gisel_mir::mir::{Function, InstId};
-use gisel_mir::trace::{Edit, Replay, Trace};
+use gisel_mir::trace::{Edit, PassRecord, Replay, Trace};
 use gisel_passes::legality::Action;
 use gisel_passes::legalize::Backend;
 use gisel_passes::target::Target;
@@ -26,11 +26,12 @@ pub struct Cursors {
     befores: Vec<Replay>,
     afters: Vec<Replay>,
     /// How many instructions are illegal after each number of steps, in the legalizer's pass.
-    illegal: Vec<Option<usize>>,
+    /// They are counted when one of its steps is first shown.
+    illegal: Option<Vec<Option<usize>>>,
 }
 
 impl Cursors {
-    pub fn new(trace: &Trace, target: &dyn Target) -> Self {
+    pub fn new(trace: &Trace) -> Self {
         let count = trace.steps.len();
         let (mut replay, mut befores) = (Replay::new(trace), Vec::new());
         // Going to the end makes every instruction once, so that no later move has to.
@@ -41,22 +42,7 @@ impl Cursors {
             replay.seek(trace, start + stretch / 2);
             befores.push(replay.clone());
         }
-        let mut illegal = vec![None; count + 1];
-        for pass in trace.passes.iter().filter(|pass| pass.name == Pass::Legalizer.name()) {
-            let function = replay.seek(trace, pass.steps.start);
-            let mut set: FxHashSet<_> =
-                function.insts().filter(|&id| is_illegal(function, target, id)).collect();
-            illegal[pass.steps.start] = Some(set.len());
-            for index in pass.steps.clone() {
-                let function = replay.seek(trace, index + 1);
-                for id in trace.steps[index].edits.iter().filter_map(Edit::inst) {
-                    let is_in = function.contains(id) && is_illegal(function, target, id);
-                    _ = if is_in { set.insert(id) } else { set.remove(&id) };
-                }
-                illegal[index + 1] = Some(set.len());
-            }
-        }
-        Self { stretch, afters: befores.clone(), befores, illegal }
+        Self { stretch, afters: befores.clone(), befores, illegal: None }
     }
 
     /// `steps` are indices, of which the trace has all.
@@ -74,9 +60,43 @@ impl Cursors {
     }
 
     /// Before some steps and after them, if they are the legalizer's.
-    pub fn illegal(&self, steps: &Range<usize>) -> Option<(usize, usize)> {
-        self.illegal[steps.start].zip(self.illegal[steps.end])
+    pub fn illegal(
+        &mut self,
+        trace: &Trace,
+        target: &dyn Target,
+        steps: &Range<usize>,
+    ) -> Option<(usize, usize)> {
+        let pass = trace.passes.iter().find(|pass| {
+            is_legalizer(pass) && (pass.steps.start..=pass.steps.end).contains(&steps.start)
+        })?;
+        let count =
+            || count_illegal(trace, target, self.befores[pass.steps.start / self.stretch].clone());
+        let counts = self.illegal.get_or_insert_with(count);
+        counts[steps.start].zip(counts[steps.end])
     }
+}
+
+fn is_legalizer(pass: &PassRecord) -> bool {
+    pass.name == Pass::Legalizer.name()
+}
+
+fn count_illegal(trace: &Trace, target: &dyn Target, mut replay: Replay) -> Vec<Option<usize>> {
+    let mut counts = vec![None; trace.steps.len() + 1];
+    for pass in trace.passes.iter().filter(|pass| is_legalizer(pass)) {
+        let function = replay.seek(trace, pass.steps.start);
+        let mut set: FxHashSet<_> =
+            function.insts().filter(|&id| is_illegal(function, target, id)).collect();
+        counts[pass.steps.start] = Some(set.len());
+        for index in pass.steps.clone() {
+            let function = replay.seek(trace, index + 1);
+            for id in trace.steps[index].edits.iter().filter_map(Edit::inst) {
+                let is_in = function.contains(id) && is_illegal(function, target, id);
+                _ = if is_in { set.insert(id) } else { set.remove(&id) };
+            }
+            counts[index + 1] = Some(set.len());
+        }
+    }
+    counts
 }
 
 /// Whether the legalizer still has something to do about this instruction.

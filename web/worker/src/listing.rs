@@ -50,14 +50,14 @@ impl TracedRun {
             }
             _ => scope == Scope::Step,
         };
-        let illegal = self.cursors.illegal(&steps).filter(|_| is_legalizers);
+        let target = WithChains(AArch64(self.config.subtarget), self.chains.as_deref());
+        let illegal = self.cursors.illegal(&self.trace, &target, &steps).filter(|_| is_legalizers);
         let change = self.cursors.change(&self.trace, steps);
         let half = match scope {
             _ if change.steps.iter().all(|step| step.edits.is_empty()) => Half::Match,
             Scope::Step => half,
             _ => Half::Apply,
         };
-        let target = WithChains(AArch64(self.config.subtarget), self.chains.as_deref());
         let is_kin = |id| self.followed.as_ref().is_some_and(|(_, kin)| kin.includes(id));
         let line = |function: &Function, item, mark| match item {
             Item::Header(block) => {

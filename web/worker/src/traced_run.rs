@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use gisel::unstable;
 use gisel::{Pass, Request};
-use gisel_aarch64::AArch64;
 use gisel_check::check::StepChecker;
 use gisel_mir::config::Config;
 use gisel_mir::diag::Diagnostic;
@@ -13,7 +12,7 @@ use gisel_mir::mir::Function;
 use gisel_mir::text::{Envelope, Tidied, print_function};
 use gisel_mir::trace::{StepKind, Trace};
 use gisel_passes::combine::Selection;
-use gisel_passes::legality::{Chains, WithChains};
+use gisel_passes::legality::Chains;
 use gisel_passes::select;
 
 use super::change::Change;
@@ -75,8 +74,7 @@ impl TracedRun {
         session.print_module(&mut module);
         found.extend(session.notes_on_ir());
         let (combiners, patterns) = (session.combiners, session.patterns);
-        let cursors =
-            Cursors::new(&trace, &WithChains(AArch64(config.subtarget), chains.as_deref()));
+        let cursors = Cursors::new(&trace);
         let lines = Lines::of(&request.input);
         Some(Self {
             request,

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::explain::Narrator;
 use super::matcher::{Match, lacks_type};
-use super::rules::Candidate;
+use super::rules::{Candidate, Screened};
 use super::screen::Screen;
 use super::{Probe, Rules, Turn, emit, finish};
 use crate::combine::Watch;
@@ -113,7 +113,7 @@ impl Driver<'_> {
     }
 
     fn prepare_and_select(&mut self, id: InstId) -> bool {
-        let is_preparation = |(_, it): &&(Screen, Candidate)| matches!(it, Candidate::Case(case) if case.turn == Turn::Preparation);
+        let is_preparation = |(_, it): &&Screened| matches!(it, Candidate::Case(case) if case.turn == Turn::Preparation);
         let mut candidates = self.rules.candidates(&self.s, &self.s[id]);
         for (_, preparation) in candidates.iter().take_while(is_preparation) {
             if self.attempt(preparation, id) {

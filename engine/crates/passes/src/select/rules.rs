@@ -20,8 +20,10 @@ pub struct Rules {
     users: UsersPatterns,
     off: FxHashSet<Name>,
     /// By opcode, for scalars and for vectors.
-    candidates: Vec<[OnceLock<Vec<(Screen, Candidate)>>; 2]>,
+    candidates: Vec<[OnceLock<Vec<Screened>>; 2]>,
 }
+
+pub(super) type Screened = (Screen, Candidate);
 
 #[derive(Clone)]
 pub enum Candidate {
@@ -113,7 +115,7 @@ impl Rules {
     }
 
     /// What is tried on `inst`, in order.
-    pub(super) fn candidates(&self, f: &Function, inst: &Inst) -> &[(Screen, Candidate)] {
+    pub(super) fn candidates(&self, f: &Function, inst: &Inst) -> &[Screened] {
         let (opcode, has_vectors) = (root_opcode(inst.opcode), has_vectors(f, inst));
         let ranked = &self.candidates[opcode as usize][usize::from(has_vectors)];
         let screened =
