@@ -38,6 +38,8 @@ from_conda() {
 }
 
 need_trunk() {
+  # Trunk refuses the usual NO_COLOR=1.
+  if [[ ${NO_COLOR:-} ]]; then export NO_COLOR=true; fi
   local conda=$CACHE/trunk
   wasm_path=$conda/bin:$wasm_path
   if have micromamba && ! { with_wasm have trunk && with_wasm have wasm-split; }; then

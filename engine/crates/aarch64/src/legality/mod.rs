@@ -20,7 +20,7 @@ use gisel_passes::legality::{NewType::*, Rules, Size, Size::*, Table, Test, Test
 use crate::subtarget::feature;
 
 pub fn legality(subtarget: Subtarget, release: Release) -> Table<'static> {
-    Table { subtarget, release, rules, chains: None }
+    Table { subtarget, release, rules, chains: None, answers: None }
 }
 
 /// The vectors that fill a D register, and those that fill a Q register.

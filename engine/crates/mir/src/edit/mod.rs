@@ -39,6 +39,8 @@ pub struct Editor {
     /// False within [`Self::unshared`].
     is_sharing: bool,
     events: Vec<Event>,
+    /// Whether this pass wants [`Event::LostUse`], which would be most of the events.
+    reports_lost_uses: bool,
     trace: Option<Trace>,
 }
 
@@ -55,7 +57,7 @@ pub enum Event {
     Created(InstId, Opcode),
     Changed(InstId, Opcode),
     Erased(InstId),
-    /// An instruction that read this register was changed or erased.
+    /// An instruction that read this register was changed or erased. A pass must ask for these.
     LostUse(Reg),
 }
 
@@ -82,6 +84,7 @@ impl Editor {
             cse: cse::Table::default(),
             is_sharing: true,
             events: Vec::new(),
+            reports_lost_uses: false,
         }
     }
 
@@ -95,6 +98,11 @@ impl Editor {
 
     pub fn drain_events(&mut self) -> std::vec::Drain<'_, Event> {
         self.events.drain(..)
+    }
+
+    /// It holds until the next pass begins.
+    pub fn report_lost_uses(&mut self) {
+        self.reports_lost_uses = true;
     }
 
     pub fn properties_mut(&mut self) -> &mut Properties {
@@ -304,7 +312,11 @@ impl Editor {
     }
 
     /// Reports that an instruction is about to stop reading its operands.
+    #[inline]
     pub fn note_lost_uses(&mut self, id: InstId) {
+        if !self.reports_lost_uses {
+            return;
+        }
         for operand in &self.function[id].operands {
             if let Operand::Reg(reg, state) = *operand
                 && !state.is_def()

@@ -16,6 +16,7 @@ impl Editor {
 
     pub fn begin_pass(&mut self, name: &'static str, cse: CseScope) {
         self.events.clear();
+        self.reports_lost_uses = false;
         self.cse.enter_pass(&self.function, cse, self.config.cse_flags);
         if let Some(trace) = &mut self.trace {
             let start = trace.steps.len();

@@ -74,14 +74,20 @@ impl Layout {
         if self.ends.len() <= block.index() {
             self.ends.resize(block.index() + 1, Ends::default());
         }
-        let previous = next.map_or(self.last(block), |next| self.previous(next));
-        self.nodes[inst.index()].block = Some(block);
-        self.join(block, previous, Some(inst));
-        self.join(block, Some(inst), next);
-        let floor = previous.map_or(0, |previous| self.sequence(previous));
-        match next {
-            None => self.nodes[inst.index()].sequence = floor + STRIDE,
-            Some(_) => self.number_from(inst, floor),
+        let (ends, nodes) = (&mut self.ends[block.index()], &mut self.nodes);
+        let (previous, ceiling) = match next.map(|next| &mut nodes[next.index()]) {
+            Some(after) => (after.previous.replace(inst), Some(after.sequence)),
+            None => (ends.last.replace(inst), None),
+        };
+        let (link, floor) = match previous.map(|previous| &mut nodes[previous.index()]) {
+            Some(before) => (&mut before.next, before.sequence),
+            None => (&mut ends.first, 0),
+        };
+        *link = Some(inst);
+        let sequence = ceiling.map_or(floor + STRIDE, |ceiling| floor.midpoint(ceiling));
+        nodes[inst.index()] = Node { block: Some(block), previous, next, sequence };
+        if sequence == floor {
+            self.number_from(inst, floor);
         }
     }
 

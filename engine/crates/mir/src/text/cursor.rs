@@ -103,9 +103,11 @@ impl<'a> Cursor<'a> {
         );
         self.at += bytes;
         self.token_end = self.at;
-        self.at += usize::from(self.byte(self.at) == b' ');
-        if !PLAIN[usize::from(self.byte(self.at))] {
-            self.skip_blanks();
+        match self.text.as_bytes().get(self.at..).unwrap_or_default() {
+            &[b' ', next, ..] if PLAIN[usize::from(next)] => self.at += 1,
+            &[next, ..] if PLAIN[usize::from(next)] => {}
+            [b'\n', ..] if !self.newlines_are_blank => {}
+            _ => self.skip_blanks(),
         }
     }
 

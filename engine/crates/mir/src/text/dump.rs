@@ -43,7 +43,7 @@ pub fn is_log(text: &str) -> bool {
     let has = |needle: &str| memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
     let is_file = || (text.starts_with("---") || has("\n---")) && has("\nbody:");
     let starts_dump = |line: &str| line.contains(START) && !line.contains("CHECK");
-    has(START) && text.lines().any(starts_dump) && !is_file()
+    !is_file() && has(START) && text.lines().any(starts_dump)
 }
 
 /// The dumps of the function that a log prints most often. Empty if the text is no log.

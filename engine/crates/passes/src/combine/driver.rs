@@ -44,6 +44,7 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
     let context = context(stage, editor, editor.config, target);
     let mut observer = Observer::new(editor);
     let size = fill(editor, &mut observer, stage.is_before_legalizer());
+    editor.report_lost_uses();
     let budget = BUDGET + BUDGET * size / INSTRUCTIONS_PER_BUDGET;
     let (mut taken, mut recent) = (0, VecDeque::new());
     let mut shortlists = Shortlists::new(selection, editor);

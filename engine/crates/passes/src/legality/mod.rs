@@ -11,6 +11,7 @@ mod rules;
 mod shapes;
 mod terms;
 
+use std::cell::RefCell;
 use std::fmt;
 
 pub use chains::{Chains, WithChains, chain_calls};
@@ -18,6 +19,7 @@ use gisel_mir::config::{Release, Subtarget};
 use gisel_mir::mir::{Opcode, Ty};
 pub use query::Query;
 pub use rules::{Form, Line, Rules};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use terms::{NewType, Size, Test};
 
 /// One target's legality rules.
@@ -27,6 +29,16 @@ pub struct Table<'a> {
     pub release: Release,
     pub rules: fn(&mut Rules),
     pub chains: Option<&'a Chains>,
+    pub answers: Option<&'a Answers>,
+}
+
+/// What one table has said so far. A pass asks the same few questions again and again.
+pub struct Answers(RefCell<FxHashMap<Query, Action>>);
+
+impl Default for Answers {
+    fn default() -> Self {
+        Self(FxHashMap::with_capacity_and_hasher(100, FxBuildHasher).into())
+    }
 }
 
 /// What the legalizer is to do. The number is a type index, and the type is what it should become.
@@ -45,8 +57,19 @@ pub enum Action<T = Ty> {
 }
 
 impl<'a> Table<'a> {
+    #[inline]
     pub fn action(&self, query: &Query) -> Action {
-        self.walk(query, None).0
+        let known = self.answers.and_then(|it| it.0.borrow().get(query).copied());
+        known.unwrap_or_else(|| self.ask(query))
+    }
+
+    #[inline(never)]
+    fn ask(&self, query: &Query) -> Action {
+        let (action, _) = self.walk(query, None);
+        if let Some(Answers(answers)) = self.answers {
+            answers.borrow_mut().insert(*query, action);
+        }
+        action
     }
 
     /// The action, and every line of the opcode's rules.
@@ -71,7 +94,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn built_in(&self) -> Table<'static> {
-        Table { subtarget: self.subtarget, release: self.release, rules: self.rules, chains: None }
+        let Self { subtarget, release, rules, .. } = *self;
+        Table { subtarget, release, rules, chains: None, answers: None }
     }
 
     /// An opcode's rules as a C++ statement.

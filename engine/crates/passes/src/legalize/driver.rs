@@ -5,20 +5,20 @@ use gisel_mir::diag::Diagnostic;
 use gisel_mir::edit::{Editor, Event, Worklist};
 use gisel_mir::limits;
 use gisel_mir::mir::{Function, InstId, Opcode, Traits};
-use rustc_hash::FxHashMap;
 
 use super::explain::{self, Narrator};
 use super::{Backend, Done, Root, artifacts};
 use crate::combine::Miss;
-use crate::legality::{Action, Query};
+use crate::legality::{Action, Answers, Query, Table};
 use crate::pass::Job;
 
 /// Rewrites until every instruction is legal, or one cannot be made so.
 pub fn run(Job { editor: e, target, watch, .. }: Job) -> Result<(), Diagnostic> {
-    let backend = &Backend::new(target, e.release);
+    let answers = Answers::default();
+    let table = Table { answers: Some(&answers), ..target.legality(e.release) };
+    let backend = &Backend { target, table };
     let mut driver = Driver {
         backend,
-        actions: FxHashMap::default(),
         insts: Worklist::sized_for(e),
         artifacts: Worklist::default(),
         dead: Worklist::default(),
@@ -64,8 +64,6 @@ fn budget(function: &Function) -> u64 {
 
 struct Driver<'a> {
     backend: &'a Backend<'a>,
-    /// What the table has said so far. A function asks the same few questions again and again.
-    actions: FxHashMap<Query, Action>,
     insts: Worklist,
     artifacts: Worklist,
     /// What may have lost its last use, while dead code is being erased.
@@ -135,9 +133,7 @@ impl Driver<'_> {
 
     fn legalize_one(&mut self, e: &mut Editor, id: InstId) -> Result<(), Stop> {
         e.at(id);
-        let table = &self.backend.table;
-        let ask = |query| *self.actions.entry(query).or_insert_with_key(|it| table.action(it));
-        let action = self.backend.action_by(e, &e[id], ask);
+        let action = self.backend.action(e, &e[id]);
         if self.watched == Some(e[id].opcode) {
             self.answers.push(explain::answer_for(e, self.backend, id));
         }

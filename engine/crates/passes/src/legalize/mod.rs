@@ -54,21 +54,12 @@ impl<'a> Backend<'a> {
     }
 
     /// What the legalizer would do next with `inst`.
+    #[inline]
     pub fn action(&self, function: &Function, inst: &Inst) -> Action {
-        self.action_by(function, inst, |query| self.table.action(&query))
-    }
-
-    /// The same, where `ask` stands for the table.
-    fn action_by(
-        &self,
-        function: &Function,
-        inst: &Inst,
-        ask: impl FnOnce(Query) -> Action,
-    ) -> Action {
         let action = match inst.intrinsic() {
             _ if !inst.opcode.is_generic() => Action::Legal,
             Some(_) => Action::Custom,
-            None => ask(Query::about(function, inst)),
+            None => self.table.action(&Query::about(function, inst)),
         };
         let is_accepted = action == Action::Custom
             && !self.lacks(function, inst, action)

@@ -23,7 +23,7 @@ use flow::Flow;
 
 use crate::diag::{Diagnostic, Severity};
 use crate::limits;
-use crate::mir::{Function, Inst, InstId, MemOperand, Opcode, Operand, Traits};
+use crate::mir::{Function, Inst, InstId, MemOperand, Opcode, Operand, RegData, Traits};
 
 type Checked = Result<(), Diagnostic>;
 
@@ -36,11 +36,11 @@ pub fn verify(function: &Function) -> Vec<Diagnostic> {
     let mut models: [Option<InstId>; MODELS] = [None; MODELS];
     let mut inst_problem = |id| {
         let inst = &function[id];
-        let in_place = registers::check(function, inst).and_then(|()| flow.check_inst(id));
         let model = &mut models[model_place(function, inst)];
         if model.is_some_and(|model| are_alike(function, inst, &function[model])) {
-            return Some(in_place.err()?.at(inst.span));
+            return Some(flow.check_inst(id).err()?.at(inst.span));
         }
+        let in_place = registers::check(function, inst).and_then(|()| flow.check_inst(id));
         let problem = match (verify_inst(function, id), in_place) {
             (Err(error), _) => error,
             (_, Err(error)) if error.is_error() => error,
@@ -66,23 +66,22 @@ pub fn verify(function: &Function) -> Vec<Diagnostic> {
     problems
 }
 
-/// Instructions that are alike have the same.
+/// A place among the models, which instructions that are alike share.
 fn model_place(function: &Function, inst: &Inst) -> usize {
     let [first, _, third] = inst.regs().map(|reg| function.ty(reg).bits() as usize);
     let mix = |hash: usize, part: usize| hash.wrapping_mul(37).wrapping_add(part);
     [first, third, inst.operands.len(), inst.opcode as usize].into_iter().fold(0, mix) % MODELS
 }
 
-/// Whether two instructions differ only in which values and blocks they name, so
-/// that [`verify_meaning`] says the same of both.
+/// Whether two instructions differ only in which values and blocks they name, so that both are
+/// right or both are wrong, apart from where they stand.
 fn are_alike(function: &Function, a: &Inst, b: &Inst) -> bool {
     let is_alike = |operands: (&Operand, &Operand)| match operands {
-        (&Operand::Reg(a, a_state), &Operand::Reg(b, b_state)) => {
-            let (a, b) = (function.reg(a), function.reg(b));
-            a.ty.is_some()
-                && a.ty.is_exactly(b.ty)
-                && a.constraint == b.constraint
-                && a_state == b_state
+        (&Operand::Reg(x, x_state), &Operand::Reg(y, y_state)) => {
+            let have_one_type = |x: &RegData, y: &RegData| {
+                x.ty.is_some() && x.ty.is_exactly(y.ty) && x.constraint == y.constraint
+            };
+            x_state == y_state && (x == y || have_one_type(function.reg(x), function.reg(y)))
         }
         (Operand::Block(_), Operand::Block(_)) => true,
         (Operand::Pred(a), Operand::Pred(b)) => a.is_float() == b.is_float(),
@@ -138,6 +137,26 @@ mod tests {
 
     const VALUES: &str = "%a:_(s32) = COPY $w0\n%b:_(s64) = COPY $x1\n%p:_(p0) = COPY $x2\n\
         %v:_(<4 x s32>) = COPY $q0\n";
+
+    #[test]
+    fn a_fault_is_found_after_a_right_instruction_that_is_much_like_it() {
+        for (right, wrong) in [
+            ("G_CONSTANT i32 1", "G_CONSTANT i64 1"),
+            ("G_LOAD %p :: (load (s32))", "G_LOAD %p :: (load (s64))"),
+            ("G_LOAD %p :: (load (s32))", "G_LOAD %p :: (store (s32))"),
+            ("G_LOAD %p :: (load (s32))", "G_LOAD %p :: (load release (s32))"),
+            ("G_LOAD %p :: (load (s32))", "G_LOAD %b :: (load (s32))"),
+            ("G_ADD %a, %a", "G_ADD %a, undef %a"),
+            ("G_ADD %a, %a", "G_ADD %a, %y"),
+            ("G_TRUNC %b", "G_ZEXT %b"),
+            ("COPY $w1", "COPY $x1"),
+        ] {
+            let text = format!("{VALUES}%x:_(s32) = {right}\n%y:_(s32) = {wrong}");
+            let found = verify(&parse_function(&text).unwrap());
+            let lines = found.iter().map(|it| it.span.unwrap().line_and_column(&text).0);
+            assert_eq!(Vec::from_iter(lines), [6], "{wrong}: {found:?}");
+        }
+    }
 
     #[test]
     fn each_fault_is_named() {

@@ -64,7 +64,7 @@ impl BodyParser<'_> {
 
     #[inline]
     fn result(&mut self, inst: &mut Inst) -> Parsed<()> {
-        match self.usual_register() {
+        match self.usual_result() {
             Some(reg) => inst.operands.push(Operand::def(reg)),
             None => inst.operands.push(self.register(Marks::DEF)?),
         }
@@ -113,21 +113,8 @@ impl BodyParser<'_> {
         }
         let is_assembly = inst.is_assembly();
         while !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
-            let first = self.cursor.peek();
-            // No clause starts as `i32`, `intpred` and `implicit` do.
-            let is_word = first.is_ascii_lowercase() && first != b'i';
-            if let Some(reg) = self.usual_register() {
-                inst.operands.push(reg.into());
-            } else if let Some(operand) = self.usual_constant() {
-                inst.operands.push(operand);
-            } else if is_word && self.cursor.eat_word("debug-location") {
-                inst.debug_location = Some(Arc::new(self.debug_location()?));
-            } else if is_word && CLAUSES.contains(&self.cursor.peek_word()) {
-                inst.annotate(self.cursor.verbatim(b",:")?.into());
-            } else if is_assembly && assembly::is_description(self.cursor.peek_word()) {
-                inst.operands.push(Operand::Verbatim(self.cursor.verbatim(b",")?.into()));
-            } else {
-                inst.operands.push(self.operand()?);
+            if !self.usual_operands(inst) {
+                self.operand_or_clause(inst, is_assembly)?;
             }
             if !self.cursor.eat(b',') && !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
                 return self.cursor.expected("',' before the next operand");
@@ -135,6 +122,21 @@ impl BodyParser<'_> {
         }
         if !is_assembly && inst.operands.iter().any(Operand::is_implicit) {
             inst.operands.sort_by_key(Operand::is_implicit);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn operand_or_clause(&mut self, inst: &mut Inst, is_assembly: bool) -> Parsed<()> {
+        let is_word = self.cursor.peek().is_ascii_lowercase();
+        if is_word && self.cursor.eat_word("debug-location") {
+            inst.debug_location = Some(Arc::new(self.debug_location()?));
+        } else if is_word && CLAUSES.contains(&self.cursor.peek_word()) {
+            inst.annotate(self.cursor.verbatim(b",:")?.into());
+        } else if is_assembly && assembly::is_description(self.cursor.peek_word()) {
+            inst.operands.push(Operand::Verbatim(self.cursor.verbatim(b",")?.into()));
+        } else {
+            inst.operands.push(self.operand()?);
         }
         Ok(())
     }

@@ -165,13 +165,17 @@ impl<'a> BodyParser<'a> {
         }
     }
 
+    #[inline]
     fn numbered_reg(&mut self, number: u32) -> Reg {
-        self.numbered.get(number).unwrap_or_else(|| {
-            let data = RegData { name: RegName::Numbered(number), ty: Ty::NONE, constraint: None };
-            let reg = self.function.push_reg(data);
-            self.numbered.insert(number, reg);
-            reg
-        })
+        self.numbered.get(number).unwrap_or_else(|| self.new_numbered_reg(number))
+    }
+
+    #[inline(never)]
+    fn new_numbered_reg(&mut self, number: u32) -> Reg {
+        let data = RegData { name: RegName::Numbered(number), ty: Ty::NONE, constraint: None };
+        let reg = self.function.push_reg(data);
+        self.numbered.insert(number, reg);
+        reg
     }
 
     /// Branches may name a block before its label.

@@ -1,16 +1,45 @@
 //! A short way through the operands that make up most of what llc prints: `%7`, `%7(s32)`,
-//! `%7:_(p0)`, `%bb.7` and `i32 7`. Anything else, and anything wrong, is left untouched for `operand`.
+//! `%7:_(p0)`, `%bb.7` and `i32 7`. Anything else, and anything wrong, is left untouched for
+//! `operand`.
 
 use super::BodyParser;
 use crate::limits;
-use crate::mir::{Operand, Predicate, Reg, Ty};
+use crate::mir::{Inst, Operand, Predicate, Reg, Ty};
 use crate::num::Int;
 use crate::text::cursor::short_number;
 
 impl BodyParser<'_> {
     #[inline]
-    pub(super) fn usual_register(&mut self) -> Option<Reg> {
-        let (number, rest) = short_number(self.cursor.bytes().strip_prefix(b"%")?)?;
+    pub(super) fn usual_result(&mut self) -> Option<Reg> {
+        let (reg, rest) = self.usual_register(self.cursor.bytes())?;
+        self.cursor.advance_to(rest);
+        Some(reg)
+    }
+
+    /// Takes as many as follow one another, and says whether there were any.
+    #[inline]
+    pub(super) fn usual_operands(&mut self, inst: &mut Inst) -> bool {
+        let (mut text, mut end) = (self.cursor.bytes(), None);
+        loop {
+            let rest = if let Some((reg, rest)) = self.usual_register(text) {
+                inst.operands.push(reg.into());
+                rest
+            } else if let Some((operand, rest)) = self.usual_constant(text) {
+                inst.operands.push(operand);
+                rest
+            } else {
+                break;
+            };
+            end = Some(rest);
+            let [b',', b' ', next @ ..] = rest else { break };
+            text = next;
+        }
+        end.inspect(|rest| self.cursor.advance_to(rest)).is_some()
+    }
+
+    #[inline(always)]
+    fn usual_register<'t>(&mut self, text: &'t [u8]) -> Option<(Reg, &'t [u8])> {
+        let (number, rest) = short_number(text.strip_prefix(b"%")?)?;
         let (ty, rest) = match rest {
             [b':', b'_', b'(', rest @ ..] | [b'(', rest @ ..] => self.usual_type(rest)?,
             _ => (Ty::NONE, rest),
@@ -26,19 +55,18 @@ impl BodyParser<'_> {
             }
             *known = ty;
         }
-        self.cursor.advance_to(rest);
-        Some(reg)
+        Some((reg, rest))
     }
 
     /// A block, a predicate or a small constant.
     #[inline]
-    pub(super) fn usual_constant(&mut self) -> Option<Operand> {
-        let (operand, rest) = match self.cursor.bytes() {
+    fn usual_constant<'t>(&self, text: &'t [u8]) -> Option<(Operand, &'t [u8])> {
+        let (operand, rest) = match text {
             [b'%', b'b', b'b', b'.', rest @ ..] => {
                 let (number, rest) = short_number(rest)?;
                 (Operand::Block(self.blocks.get(number)?), rest)
             }
-            bytes if let Some(rest) = bytes.strip_prefix(b"intpred(") => {
+            _ if let Some(rest) = text.strip_prefix(b"intpred(") => {
                 let (name, rest) = rest.split_at(rest.iter().take(4).position(|&it| it == b')')?);
                 (Operand::Pred(Predicate::named(str::from_utf8(name).ok()?, false)?), &rest[1..])
             }
@@ -49,12 +77,11 @@ impl BodyParser<'_> {
             }
             _ => return None,
         };
-        matches!(rest, [b',' | b'\n', ..]).then(|| self.cursor.advance_to(rest))?;
-        Some(operand)
+        matches!(rest, [b',' | b'\n', ..]).then_some((operand, rest))
     }
 
     /// A scalar or a pointer, and what follows the `)` after it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn usual_type<'t>(&self, text: &'t [u8]) -> Option<(Ty, &'t [u8])> {
         let (kind, digits) = text.split_first()?;
         let (number, rest) = short_number(digits)?;

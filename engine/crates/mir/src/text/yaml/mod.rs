@@ -1,11 +1,13 @@
 //! The YAML values that we interpret, as a small tree.
 
+mod as_printed;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::cursor::{Parsed, is_word_byte};
+use super::cursor::Parsed;
 use crate::diag::{Diagnostic, Span};
 use crate::limits;
 
@@ -19,9 +21,7 @@ impl<'a> Node<'a> {
     /// Reads the value of the `key: value` that is at `field`.
     pub fn read(text: &'a str, field: Range<usize>) -> Parsed<Self> {
         let source = &text[field.clone()];
-        word_as_printed(source)
-            .or_else(|| list_as_printed(source))
-            .map_or_else(|| Self::parse(source, field), Ok)
+        as_printed::read(source).map_or_else(|| Self::parse(source, field), Ok)
     }
 
     fn parse(source: &'a str, field: Range<usize>) -> Parsed<Self> {
@@ -82,57 +82,6 @@ impl<'a> Node<'a> {
             }
         }
     }
-}
-
-/// The value of a field such as `name: f`.
-fn word_as_printed(field: &str) -> Option<Node<'_>> {
-    let value = split_word(field)?.1.strip_prefix(": ")?.trim_start_matches(' ');
-    let (word, rest) = split_word(value)?;
-    (rest == "\n").then_some(Node::Scalar { text: word.into(), is_quoted: false })
-}
-
-/// A list of `{ key: value, … }` with only the simplest values, as llc prints registers and stack
-/// objects. The YAML parser would give the same, and take twenty times as long.
-fn list_as_printed(field: &str) -> Option<Node<'_>> {
-    let mut rest = split_word(field)?.1.strip_prefix(":\n")?;
-    let mut items = Vec::new();
-    while items.is_empty() || !rest.trim_start_matches('\n').is_empty() {
-        let mut entries = Vec::with_capacity(4);
-        rest = rest.strip_prefix("  - { ")?;
-        loop {
-            let (key, after_key) = split_word(rest)?;
-            let (value, after) = split_simple_value(after_key.strip_prefix(": ")?)?;
-            entries.push((key.into(), value));
-            if let Some(next_item) = after.strip_prefix(" }\n") {
-                rest = next_item;
-                break;
-            }
-            rest = after.strip_prefix(", ")?;
-            rest = rest.strip_prefix("\n      ").unwrap_or(rest);
-        }
-        items.push(Node::Map(entries));
-    }
-    Some(Node::List(items))
-}
-
-fn split_simple_value(text: &str) -> Option<(Node<'_>, &str)> {
-    if let Some(rest) = text.strip_prefix("[  ]") {
-        return Some((Node::List(Vec::new()), rest));
-    }
-    let Some(quoted) = text.strip_prefix('\'') else {
-        let (word, rest) = split_word(text)?;
-        return Some((Node::Scalar { text: word.into(), is_quoted: false }, rest));
-    };
-    let length = quoted.bytes().position(|byte| byte == b'\'' || !byte.is_ascii_graphic())?;
-    let (inside, rest) = quoted.split_at(length);
-    Some((Node::Scalar { text: inside.into(), is_quoted: true }, rest.strip_prefix('\'')?))
-}
-
-/// The word at the start, which means nothing special to YAML, and the rest.
-fn split_word(text: &str) -> Option<(&str, &str)> {
-    let (word, rest) = text.split_at(text.bytes().position(|byte| !is_word_byte(byte))?);
-    word.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
-        .then_some((word, rest))
 }
 
 /// `text` as a scalar that reads back the same, quoted as LLVM would quote it.
@@ -227,27 +176,5 @@ impl<'a> Reader<'a> {
         let offset = self.source.char_indices().nth(index).map_or(0, |(offset, _)| offset);
         let at = self.field.start + offset;
         Diagnostic::error(format!("bad YAML: {message}")).at(Span::new(at, at)).into()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const PRINTED: &str = "stack:\n  - { id: 0, name: '', type: spill-slot, \n      reg: '$x0' }\n  \
-        - { id: 1, flags: [  ], name: a.b }\n";
-
-    /// Whatever one byte is changed to, the short way gives the parser's answer or none.
-    #[test]
-    fn the_short_way_agrees_with_the_parser() {
-        assert!(list_as_printed(PRINTED).is_some());
-        for at in 0..PRINTED.len() {
-            for other in (0..128u8).map(|byte| char::from(byte).to_string()).chain(["".into()]) {
-                let field = [&PRINTED[..at], &other, &PRINTED[at + 1..]].concat();
-                let Some(short) = list_as_printed(&field) else { continue };
-                let parsed = Node::parse(&field, 0..field.len()).ok();
-                assert_eq!(Some(short.to_flow()), parsed.map(|it| it.to_flow()), "{field:?}");
-            }
-        }
     }
 }
