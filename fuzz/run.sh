@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes one target, seeded with the project's own inputs. Needs `cargo install cargo-fuzz`.
+# Fuzzes one target, seeded with the project's own inputs. Needs `cargo install --locked cargo-fuzz`.
 # usage: fuzz/run.sh mir|ir|rules|cxx|links|passes [SECONDS]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
