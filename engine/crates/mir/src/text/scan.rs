@@ -6,7 +6,7 @@ use wide::u8x32;
 
 const LANES: usize = 32;
 
-/// Bytes at successive offsets. A test sets the top bit of each lane where it holds.
+/// Bytes at successive offsets. A test gives all ones in each lane where it holds, and else zero.
 pub type Lanes = u8x32;
 
 #[inline(always)]

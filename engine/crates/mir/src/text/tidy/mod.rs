@@ -158,8 +158,8 @@ fn is_plain(text: &str) -> bool {
         let is_control = is(a, b'\r') | is(a, b'\t') | is(a, 0x1b);
         let is_quoted = is(a, b'\n') & (is(b, b'>') | is(b, b'+'));
         let is_fence = (is(a, b'`') | is(a, b'~')) & a.simd_eq(b) & a.simd_eq(c);
-        // Only the top bit of a lane counts, and a byte beyond ASCII has it.
-        a | is_control | is_quoted | is_fence
+        let is_beyond_ascii = is(a & Lanes::splat(0x80), 0x80);
+        is_beyond_ascii | is_control | is_quoted | is_fence
     };
     offsets(text.as_bytes(), odd).next().is_none()
         && !text.trim_start_matches('\n').starts_with(|c| matches!(c, ' ' | '>' | '+' | '0'..='9'))
