@@ -51,7 +51,8 @@ impl TracedRun {
             _ => scope == Scope::Step,
         };
         let target = WithChains(AArch64(self.config.subtarget), self.chains.as_deref());
-        let illegal = self.cursors.illegal(&self.trace, &target, &steps).filter(|_| is_legalizers);
+        let illegal =
+            is_legalizers.then(|| self.cursors.illegal(&self.trace, &target, &steps)).flatten();
         let change = self.cursors.change(&self.trace, steps);
         let half = match scope {
             _ if change.steps.iter().all(|step| step.edits.is_empty()) => Half::Match,

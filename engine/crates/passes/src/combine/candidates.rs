@@ -40,11 +40,6 @@ impl Selection {
         self.all_on(opcode).iter().map(|it| (&it.entry, it.pattern()))
     }
 
-    /// The first rule that matches the matcher's root, and what it would do.
-    pub(super) fn first_match(&self, cx: &Matcher) -> Option<(&Entry, Rewrite)> {
-        first_among(self.for_root(cx.f, cx.root), cx)
-    }
-
     #[inline(never)]
     fn for_root(&self, function: &Function, root: InstId) -> &[Candidate] {
         let opcode = function[root].opcode;
@@ -110,6 +105,7 @@ impl<'s> Shortlists<'s> {
         }
     }
 
+    /// The first rule that matches `root`, and what it would do.
     #[inline]
     pub fn first_match(
         &mut self,

@@ -8,8 +8,9 @@ use gisel_mir::mir::InstId;
 use gisel_mir::trace::StepKind;
 
 use super::Selection;
+use super::candidates::Shortlists;
 use super::driver::{context, verify_changes};
-use crate::pattern::{Matcher, Question};
+use crate::pattern::Question;
 use crate::target::Target;
 
 pub struct Probe {
@@ -22,8 +23,8 @@ pub struct Probe {
 pub fn probe(editor: &mut Editor, target: &dyn Target, rules: &Selection, root: InstId) -> Probe {
     let mut context = context(rules.combiner.stage, editor, editor.config, target);
     context.questions = Some(RefCell::default());
-    let found = rules
-        .first_match(&Matcher::new(editor, &context, root))
+    let found = Shortlists::new(rules, editor)
+        .first_match(editor, &context, root)
         .filter(|_| context.fault().is_none());
     let fired = found.map(|(entry, rewrite)| {
         editor.begin_step(StepKind::Combine, Some(root), |_| entry.rule.name.to_string());

@@ -96,7 +96,7 @@ impl Query {
             query.types = [function.ty(inst.result()), function.ty(source), Ty::NONE];
             return query;
         }
-        for (&slot, operand) in inst.opcode.info().slots.iter().zip(&inst.operands) {
+        for (slot, operand) in inst.opcode.slots().zip(&inst.operands) {
             if let (Some(index), Some(reg)) = (slot.type_index(), operand.as_reg())
                 && !query.types[index].is_some()
             {

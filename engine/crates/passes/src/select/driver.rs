@@ -113,7 +113,7 @@ impl Driver<'_> {
     }
 
     fn prepare_and_select(&mut self, id: InstId) -> bool {
-        let is_preparation = |(_, it): &&Screened| matches!(it, Candidate::Case(case) if case.turn == Turn::Preparation);
+        let is_preparation = |(_, candidate): &&Screened| candidate.is_preparation();
         let mut candidates = self.rules.candidates(&self.s, &self.s[id]);
         for (_, preparation) in candidates.iter().take_while(is_preparation) {
             if self.attempt(preparation, id) {

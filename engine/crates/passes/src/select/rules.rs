@@ -41,6 +41,10 @@ impl Candidate {
         }
     }
 
+    pub(super) fn is_preparation(&self) -> bool {
+        matches!(self, Self::Case(case) if case.turn == Turn::Preparation)
+    }
+
     pub(super) fn pattern(&self) -> Option<&Pattern> {
         match self {
             Self::Case(_) => None,
