@@ -119,7 +119,7 @@ fn by_name(switches: &[RuleSwitch], release: Release) -> Vec<RuleSwitch> {
             Some((numbers, (_, rules))) => {
                 let covered: Vec<_> =
                     rules.extract_if(.., |(_, it)| numbers.contains(it)).collect();
-                let names = covered.into_iter().rev().map(|((name, _), _)| name.into());
+                let names = covered.into_iter().rev().map(|(name, _)| name.into());
                 named.extend(names.map(|rule| RuleSwitch { rule, ..*switch }));
             }
             None => named.push(switch.clone()),

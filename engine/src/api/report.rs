@@ -87,22 +87,31 @@ pub fn dumps(input: &str) -> Vec<Dump> {
 #[cfg(feature = "cli")]
 pub fn run_in_parts(request: &Request) -> (Vec<String>, Vec<Diagnostic>) {
     let mut parts = Vec::new();
-    let report = report_to(request, false, &mut |part| parts.push(part));
+    let (module, report) = report_to(request, false, &mut |part| parts.push(part));
+    parts.insert(0, module.unwrap_or_default());
     (parts, report.diagnostics)
 }
 
 fn report(request: &Request, tracing: bool) -> Report {
     let mut output = String::with_capacity(request.input.len().min(limits::INPUT_BYTES));
-    let report = report_to(request, tracing, &mut |part| output += &part);
-    let has_failed = report.diagnostics.iter().any(Diagnostic::is_error);
-    Report { output: (!has_failed).then_some(output), ..report }
+    let (module, report) = report_to(request, tracing, &mut |part| output += &part);
+    let with_module = |module: String| {
+        output.insert_str(0, &module);
+        output
+    };
+    Report { output: module.map(with_module), ..report }
 }
 
-/// All of a report but its output, which goes to `print`.
-fn report_to(request: &Request, tracing: bool, print: &mut (dyn FnMut(String) + Send)) -> Report {
+/// The module's text, unless there is an error, and all of a report but its output. Each
+/// function's text goes to `print`.
+fn report_to(
+    request: &Request,
+    tracing: bool,
+    print: &mut (dyn FnMut(String) + Send),
+) -> (Option<String>, Report) {
     let (source, mut report) = (Tidied::new(&request.input), Report::default());
     let Some(mut session) = Session::open(request, &source, &mut report.diagnostics) else {
-        return report;
+        return (None, report);
     };
     session.carries_failures = true;
     let names = session.names();
@@ -114,18 +123,22 @@ fn report_to(request: &Request, tracing: bool, print: &mut (dyn FnMut(String) + 
         let steps = outcome.and_then(step_reports);
         (text, found, steps.map(|steps| FunctionSteps { name: names[index].to_string(), steps }))
     };
-    let mut module = String::new();
-    session.print_module(&mut module);
-    print(module);
     parallel::in_order(names.len(), request.input.len(), run_one, |(text, found, steps)| {
         print(text);
         report.diagnostics.extend(found);
         report.functions.extend(steps);
     });
-    if !report.diagnostics.iter().any(Diagnostic::is_error) {
+    let has_error = |report: &Report| report.diagnostics.iter().any(Diagnostic::is_error);
+    if !has_error(&report) {
         report.diagnostics.extend(session.notes_on_ir());
     }
-    report
+    // Coming last, it finds its IR lowered already, and takes the memory that the functions had.
+    let module = || {
+        let mut text = String::new();
+        session.print_module(&mut text);
+        text
+    };
+    ((!has_error(&report)).then(module), report)
 }
 
 fn step_reports(

@@ -9,7 +9,7 @@ use gisel_mir::config::Release;
 use gisel_mir::diag::Diagnostic;
 use gisel_mir::mir::Opcode;
 use gisel_mir::text::Tidied;
-use gisel_passes::combine::{KnownRules, Selection, groups};
+use gisel_passes::combine::{KnownRules, Listed, Selection, groups};
 use serde::{Deserialize, Serialize};
 
 use super::{Options, Pass, Request, Session};
@@ -97,7 +97,8 @@ pub(super) fn list(
     }
     let first_built_in = rules.len();
     for (pass, combiner) in combiners() {
-        for ((name, group), number) in known.library.all_of(combiner, release) {
+        for Listed { rule, group, number } in known.library.all_of(combiner, release) {
+            let name = rule.name();
             match rules[first_built_in..].iter_mut().find(|rule| rule.name == name) {
                 Some(rule) => rule.passes.push((pass, number)),
                 None if !is_wanted(name) => {}

@@ -84,7 +84,7 @@ fn exchange_last_operands(inst: &mut Inst) {
 
 fn add_one(inst: &mut Inst) {
     let value = inst.int().unwrap();
-    inst.operands[1] = Operand::Int(value + Int::one(value.width()));
+    inst.operands[1] = Operand::int(value + Int::one(value.width()));
 }
 
 #[test]

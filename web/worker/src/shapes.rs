@@ -40,7 +40,7 @@ impl Shaped {
         let text = inst_text(function, inst);
         let Some(float) = inst.float() else { return Self::new(text.clone(), &text) };
         let mut plain = inst.clone();
-        plain.operands[1] = Operand::Verbatim(format!("{float:?}").into());
+        plain.operands[1] = Operand::verbatim(format!("{float:?}"));
         Self::new(text, &inst_text(function, &plain))
     }
 

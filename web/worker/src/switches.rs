@@ -110,7 +110,7 @@ fn in_few_words(known: &KnownRules, options: &Options) -> Vec<RuleSwitch> {
     let (all, mut switches) = (states(known, options), Vec::new());
     for (pass, combiner) in combiners() {
         let (own, numbered) = (all.iter().filter(|it| it.pass == pass), known.numbered(combiner));
-        let is_numbered = |it: &RuleSwitch| numbered.iter().any(|(name, _)| *name == it.rule);
+        let is_numbered = |it: &RuleSwitch| numbered.contains(&&*it.rule);
         let enabled = own.clone().filter(|it| it.enabled && is_numbered(it));
         let is_mostly_off = enabled.count() < numbered.len() / 2;
         if is_mostly_off {

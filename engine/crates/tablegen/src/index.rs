@@ -9,20 +9,20 @@ pub use gisel_base::diag::Span;
 use crate::survey::{Found, survey};
 
 /// A file with only classes, fragments and rules, in which each rule calls its root `$r`.
-pub struct File {
+pub struct File<Opcode: 'static> {
     pub text: &'static str,
-    pub rules: &'static [Entry],
+    pub rules: &'static [Entry<Opcode>],
 }
 
-pub struct Entry {
+pub struct Entry<Opcode: 'static> {
     pub name: &'static str,
     pub span: Span,
     /// The classes and fragments that it needs, each after those that it needs in turn.
     pub helpers: &'static [Span],
     /// Every opcode that its root may have, and perhaps more.
-    pub roots: &'static [&'static str],
+    pub roots: &'static [Opcode],
     /// Opcodes that every match of it has, and perhaps not all of them.
-    pub needs: &'static [&'static str],
+    pub needs: &'static [Opcode],
     /// The Rust function, if the rule is a `RustRuleOn` and no more.
     pub plain_hook: Option<&'static str>,
     pub marks: Marks,
@@ -48,6 +48,7 @@ impl Marks {
 #[macro_export]
 macro_rules! rule_file {
     ($name:literal) => {{
+        use gisel_mir::mir::Opcode;
         use $crate::index::{Entry, File, Marks, Span};
         include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"))
     }};
@@ -77,12 +78,25 @@ fn as_rust(path: &str) -> String {
     });
     let mut entries = String::new();
     for Found { name, span, helpers, roots, needs, plain_hook, marks, .. } in rules {
+        let (roots, needs) = (opcodes(&roots), opcodes(&needs));
         _ = writeln!(
             entries,
-            "Entry {{ name: {name:?}, span: {span:?}, helpers: &{helpers:?}, roots: &{roots:?}, \
-             needs: &{needs:?}, plain_hook: {plain_hook:?}, marks: {marks:?} }},"
+            "Entry {{ name: {name:?}, span: {span:?}, helpers: &{helpers:?}, roots: &[{roots}], \
+             needs: &[{needs}], plain_hook: {plain_hook:?}, marks: {marks:?} }},"
         );
     }
     let text = format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?}))"#);
     format!("File {{ text: {text}, rules: &[\n{entries}] }}\n")
+}
+
+/// `G_PTR_ADD` is `Opcode::PtrAdd`, so a wrong name does not compile.
+fn opcodes(names: &[&str]) -> String {
+    let variant = |name: &&str| {
+        // LLVM 23 renamed the two counts that end so.
+        let name = name.replace("_ZERO_POISON", "_ZERO_UNDEF");
+        let words = name.trim_start_matches("G_").split('_');
+        let words = words.map(|word| word[..1].to_owned() + &word[1..].to_ascii_lowercase());
+        format!("Opcode::{},", words.collect::<String>())
+    };
+    names.iter().map(variant).collect()
 }

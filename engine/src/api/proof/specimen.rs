@@ -134,7 +134,7 @@ impl Specimen {
                     Operand::Mask(mask) => {
                         let mut mask = mask.to_vec();
                         mask[lane] = if pick + 1 == count { -1 } else { pick as i32 };
-                        Operand::Mask(mask.into())
+                        Operand::mask(mask.into())
                     }
                     _ => Operand::Imm(pick as i64),
                 };
@@ -170,8 +170,8 @@ impl Specimen {
         for (&inst, bits) in self.constants.iter().zip(point) {
             change(&mut function, inst, |it| {
                 it.operands[1] = match it.float() {
-                    Some(old) => Operand::Float(Float::of_int(old.format(), bits)),
-                    None => Operand::Int(bits.clone()),
+                    Some(old) => Operand::float(Float::of_int(old.format(), bits)),
+                    None => Operand::int(bits.clone()),
                 };
             });
         }

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::{Status, messages};
 
-const BUFFER_BYTES: usize = 64 << 10;
+const BUFFER_BYTES: usize = 16 << 10;
 
 /// Decodes as [`gisel::decode`] does, but as it reads, so that a large file is not held twice.
 pub fn read(path: &str) -> Result<String, Status> {

@@ -42,7 +42,7 @@ pub fn fit(e: &mut Editor, target: &AArch64, id: InstId, copied: &[usize]) {
 
 fn set_integer(e: &mut Editor, id: InstId, value: Int) {
     e.change_quietly(id, |Inst { opcode, operands, .. }| {
-        (*opcode, operands[1]) = (Constant, Operand::Int(value));
+        (*opcode, operands[1]) = (Constant, Operand::int(value));
     });
 }
 

@@ -31,7 +31,7 @@ pub fn to_callee(e: &mut Editor, call: &Call, site: &Site, stack_change: i64) ->
             *operand = in_class(e, reg, class).into();
         }
     }
-    operands.push(Operand::Verbatim(mask(e, call, site).into()));
+    operands.push(Operand::verbatim(mask(e, call, site)));
     let mut inst = e.target_inst(opcode, operands);
     if let Some(hash) = site.type_hash.filter(|_| site.attached.is_none()) {
         inst.annotate(format!("cfi-type {hash}").into());

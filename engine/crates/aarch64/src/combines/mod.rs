@@ -90,6 +90,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn no_rule_has_the_name_of_a_group() {
+        let is_group = |rule: &&combine::BuiltIn| groups::names().any(|name| name == rule.name());
+        assert_eq!(library().rules().iter().find(is_group).map(|rule| rule.name()), None);
+    }
+
+    #[test]
     fn a_rule_compiled_alone_is_as_its_source_and_has_every_root() {
         let roots = |rule: &Rule| {
             let patterns = rule.alternatives.iter();
@@ -122,7 +128,7 @@ mod tests {
             let mut listed: Vec<_> = listed.split(' ').map(|it| it.trim_end_matches('*')).collect();
             let names =
                 selection.candidates(Opcode::named(opcode).unwrap()).map(|(it, _)| &it.rule.name);
-            let number = |name| numbered.iter().position(|it| it.0 == name);
+            let number = |name| numbered.iter().position(|it| *it == name);
             let mut ours: Vec<_> =
                 names.filter_map(|it| Some(format!("{}:{it}", number(it)?))).collect();
             ours.dedup();

@@ -146,7 +146,7 @@ fn count_ones(e: &mut Editor, root: &Root, table: &Table) -> Option<()> {
     let value = e.bitcast(bytes, value);
     let mut counts = e.op(Ctpop, bytes, &[value]);
     let sum = |e: &mut Editor, name: &str, sums: Dst, counts: Reg| {
-        e.value(Intrinsic, sums, &[Operand::Intrinsic(name.into()), counts.into()], Flags::NONE)
+        e.value(Intrinsic, sums, &[Operand::intrinsic(name), counts.into()], Flags::NONE)
     };
     if ty.is_scalar() {
         let total = sum(

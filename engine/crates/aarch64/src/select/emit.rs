@@ -128,7 +128,7 @@ pub fn named(name: std::fmt::Arguments) -> Option<TargetOpcode> {
 }
 
 pub fn sub_register(name: &str) -> Operand {
-    Operand::Verbatim(smol_str::format_smolstr!("%subreg.{name}"))
+    Operand::verbatim(smol_str::format_smolstr!("%subreg.{name}"))
 }
 
 pub trait Emit {

@@ -184,8 +184,7 @@ mod tests {
     use std::collections::BTreeSet;
     use std::iter::repeat;
 
-    use gisel_passes::select::Rule;
-    use gisel_passes::select::pattern::Pattern;
+    use gisel_mir::config::Release;
 
     use super::*;
 
@@ -204,20 +203,27 @@ mod tests {
 
     /// `rules` compiles a theme's text, whether or not the build has packed it.
     #[test]
-    fn unpacked_patterns_are_those_of_the_text() {
-        let on = |rules: &[Rule], root| -> Vec<String> {
-            let patterns = rules.iter().flat_map(|rule| rule.patterns.iter().zip(repeat(rule)));
-            let rooted = patterns.filter(|(pattern, _)| pattern.operation().opcode == root);
-            let show = |(pattern, rule): (&Pattern, &Rule)| {
-                format!("{} at {:?}: {pattern:?}", rule.name, rule.span)
-            };
-            rooted.map(show).collect()
-        };
-        for (index, theme) in library().themes() {
-            for &root in theme.roots {
-                let compiled = on(library().rules(index), root);
-                assert_eq!(on(library().rules_on(index, root), root), compiled);
-            }
+    fn unpacked_patterns_are_those_of_the_text_in_the_order_of_priority() {
+        let rules = library().themes().flat_map(|(theme, _)| library().rules(theme));
+        let mut all: Vec<_> =
+            rules.flat_map(|rule| rule.patterns.iter().zip(repeat(rule))).collect();
+        all.sort_by(|a, b| a.0.priority(b.0));
+        let releases = [Release::Llvm22, Release::Llvm23];
+        for &root in Opcode::ALL {
+            let rooted = all.iter().filter(|(pattern, _)| pattern.operation().opcode == root);
+            let compiled = rooted.map(|(it, rule)| {
+                (
+                    &*rule.name,
+                    rule.span,
+                    releases.map(|release| it.is_in(release)),
+                    format!("{it:?}"),
+                )
+            });
+            let unpacked = library().ranked_on(root, true).iter().map(|it| {
+                let pattern = format!("{:?}", it.pattern());
+                (it.name, it.span(), releases.map(|release| it.is_in(release)), pattern)
+            });
+            assert_eq!(unpacked.collect::<Vec<_>>(), compiled.collect::<Vec<_>>());
         }
     }
 }

@@ -28,7 +28,7 @@ impl Editor {
                 self.change_by(user, |function| {
                     substitute(function, user, result, source);
                     if let Some(expression) = expression {
-                        function.modify(user, |it| it.operands[3] = Operand::Verbatim(expression));
+                        function.modify(user, |it| it.operands[3] = Operand::verbatim(expression));
                     }
                 });
             }

@@ -56,11 +56,11 @@ impl Editor {
     pub fn int(&mut self, dst: impl Into<Dst>, value: Int) -> Reg {
         let dst = dst.into();
         let value = value.sext(self.dst_ty(dst).element_bits());
-        self.literal(Opcode::Constant, dst, Operand::Int(value))
+        self.literal(Opcode::Constant, dst, Operand::int(value))
     }
 
     pub fn float_constant(&mut self, dst: impl Into<Dst>, value: Float) -> Reg {
-        self.literal(Opcode::Fconstant, dst.into(), Operand::Float(value))
+        self.literal(Opcode::Fconstant, dst.into(), Operand::float(value))
     }
 
     /// `value` in the format of the element's width, which must be that of a float.
@@ -226,7 +226,7 @@ impl Editor {
     }
 
     pub fn shuffle(&mut self, dst: impl Into<Dst>, a: Reg, b: Reg, mask: &[i32]) -> Reg {
-        let operands = [a.into(), b.into(), Operand::Mask(mask.into())];
+        let operands = [a.into(), b.into(), Operand::mask(mask.into())];
         self.value(Opcode::ShuffleVector, dst.into(), &operands, Flags::NONE)
     }
 }

@@ -66,7 +66,7 @@ impl Draft {
             self.push(on(Store, &[value, top]).with_memory(memory));
         }
         let callee = Operand::symbol(SymbolKind::Global, callee);
-        let preserved = Operand::Verbatim("csr_aarch64_aapcs".into());
+        let preserved = Operand::verbatim("csr_aarch64_aapcs");
         let mut operands = vec![callee, preserved, writes(lr), reads(sp)];
         for &(name, value) in arguments {
             operands.push(reads(self.copy_to(name, value)));

@@ -117,7 +117,7 @@ impl Draft {
     }
 
     pub fn int(&mut self, ty: Ty, value: Int) -> Reg {
-        let lane = self.value(ty.element(), Inst::new(Opcode::Constant, [Operand::Int(value)]));
+        let lane = self.value(ty.element(), Inst::new(Opcode::Constant, [Operand::int(value)]));
         self.splat(ty, lane)
     }
 

@@ -123,9 +123,9 @@ impl Generator<'_, '_> {
         let bits = ty.element_bits();
         constant.operands[0] = match (&constant.operands[0], FloatFormat::of_width(bits)) {
             (Operand::Int(old), _) => {
-                Operand::Int(Int::signed(bits, old.sext(old.width().max(128)).low_u128() as i128))
+                Operand::int(Int::signed(bits, old.sext(old.width().max(128)).low_u128() as i128))
             }
-            (Operand::Float(old), Some(format)) => Operand::Float(old.convert(format)),
+            (Operand::Float(old), Some(format)) => Operand::float(old.convert(format)),
             (other, _) => other.clone(),
         };
         let lane = self.draft.value(ty.element(), constant);

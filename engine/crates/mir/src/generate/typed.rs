@@ -138,7 +138,7 @@ impl Typing {
             memory.ty = if memory.ty == value { value } else { self.typed(memory.ty, false) };
         }
         if let Some(half) = inst.float().filter(|_| value.holds_bfloats()) {
-            inst.operands[1] = Operand::Float(Float::convert(half, FloatFormat::BFloat));
+            inst.operands[1] = Operand::float(Float::convert(half, FloatFormat::BFloat));
         }
         self.draft.function.overwrite(id, inst);
     }

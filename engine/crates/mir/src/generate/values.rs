@@ -85,7 +85,7 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn float_constant(&mut self, ty: Ty) -> Option<Reg> {
-        let value = Operand::Float(self.choose.float(FloatFormat::of_width(ty.element_bits())?));
+        let value = Operand::float(self.choose.float(FloatFormat::of_width(ty.element_bits())?));
         let lane = self.draft.value(ty.element(), Inst::new(Fconstant, [value]));
         Some(self.draft.splat(ty, lane))
     }

@@ -40,6 +40,14 @@ impl Bank {
         BANKS[usize::from(self.0)]
     }
 
+    pub fn numbered(number: u32) -> Option<Self> {
+        (number < BANKS.len() as u32).then_some(Self(number as u8))
+    }
+
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
+
     /// Whether floats and vectors live here.
     pub fn holds_vectors(self) -> bool {
         self == crate::aarch64::FPR

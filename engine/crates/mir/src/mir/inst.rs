@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::{
     BlockId, Flags, MemOperand, Name, Opcode, Operand, Predicate, Reg, Symbol, TargetOpcode, Traits,
@@ -32,7 +33,7 @@ pub struct Inst {
     pub flags: Flags,
     /// Results first, numbered as LLVM numbers them.
     pub operands: SmallVec<[Operand; 4]>,
-    pub memory: Vec<MemOperand>,
+    pub memory: ThinVec<MemOperand>,
     /// What follows `debug-location`, as written.
     pub debug_location: Option<Arc<Name>>,
     /// Where it is in the input. `None` for one that a pass built.
@@ -76,7 +77,7 @@ impl Inst {
             opcode,
             flags: Flags::NONE,
             operands: operands.into_iter().collect(),
-            memory: Vec::new(),
+            memory: ThinVec::new(),
             debug_location: None,
             span: None,
             target: None,
@@ -228,7 +229,7 @@ impl Inst {
     /// The value of a `G_FCONSTANT`.
     pub fn float(&self) -> Option<Float> {
         match self.operands.get(1)? {
-            Operand::Float(value) => Some(*value),
+            Operand::Float(value) => Some(**value),
             _ => None,
         }
     }

@@ -7,23 +7,24 @@ use bitflags::bitflags;
 use super::{BlockId, DataAddress, DataItem, Name, Predicate, Reg, StackSlot};
 use crate::num::{Float, Int};
 
+/// Whatever is larger than a word is behind a pointer, since every instruction has room for four.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     Reg(Reg, RegState),
     Imm(i64),
-    Int(Int),
-    Float(Float),
+    Int(Arc<Int>),
+    Float(Arc<Float>),
     Pred(Predicate),
     Block(BlockId),
     Stack(StackSlot),
     Symbol(Arc<Symbol>),
     Data(Arc<DataAddress>),
     /// An intrinsic's name, such as `llvm.aarch64.neon.uaddv`.
-    Intrinsic(Name),
+    Intrinsic(Arc<Name>),
     /// A shuffle's lanes, with -1 for `undef`.
-    Mask(Arc<[i32]>),
+    Mask(Arc<Vec<i32>>),
     /// Text that is carried through: metadata, register masks and the like.
-    Verbatim(Name),
+    Verbatim(Arc<Name>),
 }
 
 /// How a register operand is used, and the marks that it carries.
@@ -102,6 +103,26 @@ pub enum SymbolKind {
 impl Operand {
     pub fn def(reg: Reg) -> Self {
         Self::Reg(reg, RegState::DEF)
+    }
+
+    pub fn int(value: Int) -> Self {
+        Self::Int(Arc::new(value))
+    }
+
+    pub fn float(value: Float) -> Self {
+        Self::Float(Arc::new(value))
+    }
+
+    pub fn intrinsic(name: impl Into<Name>) -> Self {
+        Self::Intrinsic(Arc::new(name.into()))
+    }
+
+    pub fn mask(lanes: Vec<i32>) -> Self {
+        Self::Mask(Arc::new(lanes))
+    }
+
+    pub fn verbatim(text: impl Into<Name>) -> Self {
+        Self::Verbatim(Arc::new(text.into()))
     }
 
     pub fn symbol(kind: SymbolKind, name: impl Into<Name>) -> Self {

@@ -15,25 +15,22 @@ use crate::num::FloatFormat;
 /// typed scalars keeps only the size.
 #[derive(Clone, Copy, Default, Eq)]
 pub struct Ty {
-    kind: Kind,
-    scalable: bool,
-    /// Zero unless it is a vector.
-    lanes: u32,
-    element_bits: u32,
-    address_space: u32,
+    // Two plain words are passed in registers and compared in two steps, which five fields are not.
+    /// The lanes above the element's bits. Zero lanes unless it is a vector.
+    size: u64,
+    /// The address space above [`SCALABLE`] and the [`KIND`].
+    sort: u64,
 }
 
-/// It repeats the kinds of scalar, since types are compared all the time and a flat enum is one byte.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Kind {
-    Untyped,
-    Integer,
-    Ieee,
-    Bfloat,
-    #[default]
-    None,
-    Pointer,
-}
+const KIND: u64 = 0xff;
+const SCALABLE: u64 = 0x100;
+
+/// The kinds. Zero is that of [`Ty::NONE`].
+const POINTER: u64 = 1;
+const UNTYPED: u64 = 2;
+const INTEGER: u64 = 3;
+const IEEE: u64 = 4;
+const BFLOAT: u64 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ScalarKind {
@@ -107,8 +104,7 @@ pub const V2P0: Ty = Ty::vector(2, P0);
 
 impl Ty {
     /// The type of a physical register, of a register with only a class, and of an unknown size.
-    pub const NONE: Self =
-        Self { kind: Kind::None, scalable: false, lanes: 0, element_bits: 0, address_space: 0 };
+    pub const NONE: Self = Self { size: 0, sort: 0 };
 
     pub const fn scalar(bits: u32) -> Self {
         Self::of_kind(ScalarKind::Untyped, bits)
@@ -125,29 +121,44 @@ impl Ty {
 
     pub const fn of_kind(kind: ScalarKind, bits: u32) -> Self {
         let kind = match kind {
-            ScalarKind::Untyped => Kind::Untyped,
-            ScalarKind::Integer => Kind::Integer,
-            ScalarKind::Ieee => Kind::Ieee,
-            ScalarKind::Bfloat => Kind::Bfloat,
+            ScalarKind::Untyped => UNTYPED,
+            ScalarKind::Integer => INTEGER,
+            ScalarKind::Ieee => IEEE,
+            ScalarKind::Bfloat => BFLOAT,
         };
-        Self { kind, element_bits: bits, ..Self::NONE }
+        Self { size: bits as u64, sort: kind }
     }
 
     pub const fn pointer(address_space: u32, bits: u32) -> Self {
-        Self { kind: Kind::Pointer, element_bits: bits, address_space, ..Self::NONE }
+        Self { size: bits as u64, sort: (address_space as u64) << 32 | POINTER }
     }
 
     /// A fixed vector of `element`'s elements. One lane gives the element itself.
     pub const fn vector(lanes: u32, element: Self) -> Self {
-        Self { lanes: if lanes == 1 { 0 } else { lanes }, scalable: false, ..element }
+        element.shaped(if lanes == 1 { 0 } else { lanes }, false)
     }
 
     pub const fn scalable_vector(min_lanes: u32, element: Self) -> Self {
-        Self { lanes: min_lanes, scalable: true, ..element }
+        element.shaped(min_lanes, true)
+    }
+
+    const fn shaped(self, lanes: u32, is_scalable: bool) -> Self {
+        Self {
+            size: (lanes as u64) << 32 | self.element_bits() as u64,
+            sort: self.sort & !SCALABLE | if is_scalable { SCALABLE } else { 0 },
+        }
+    }
+
+    fn kind(self) -> u64 {
+        self.sort & KIND
+    }
+
+    fn vector_lanes(self) -> u32 {
+        (self.size >> 32) as u32
     }
 
     pub fn is_some(self) -> bool {
-        self.kind != Kind::None
+        self.kind() != 0
     }
 
     pub fn is_scalar(self) -> bool {
@@ -156,44 +167,39 @@ impl Ty {
 
     /// That of a scalar, or of a vector's scalar lanes.
     pub fn scalar_kind(self) -> Option<ScalarKind> {
-        match self.kind {
-            Kind::Untyped => Some(ScalarKind::Untyped),
-            Kind::Integer => Some(ScalarKind::Integer),
-            Kind::Ieee => Some(ScalarKind::Ieee),
-            Kind::Bfloat => Some(ScalarKind::Bfloat),
-            Kind::None | Kind::Pointer => None,
+        match self.kind() {
+            UNTYPED => Some(ScalarKind::Untyped),
+            INTEGER => Some(ScalarKind::Integer),
+            IEEE => Some(ScalarKind::Ieee),
+            BFLOAT => Some(ScalarKind::Bfloat),
+            _ => None,
         }
     }
 
     /// Whether it is `i32` or the like, or a vector of them. `s32` is not.
     pub fn holds_integers(self) -> bool {
-        self.kind == Kind::Integer
+        self.kind() == INTEGER
     }
 
     /// Whether it is `f32`, `bf16` or the like, or a vector of them. `s32` is not.
     pub fn holds_floats(self) -> bool {
-        matches!(self.kind, Kind::Ieee | Kind::Bfloat)
+        matches!(self.kind(), IEEE | BFLOAT)
     }
 
     pub fn holds_bfloats(self) -> bool {
-        self.kind == Kind::Bfloat
+        self.kind() == BFLOAT
     }
 
     /// The format that a float operation reads each lane in.
     pub fn float_format(self) -> Option<FloatFormat> {
         match self.holds_bfloats() {
             true => Some(FloatFormat::BFloat),
-            false => FloatFormat::of_width(self.element_bits),
+            false => FloatFormat::of_width(self.element_bits()),
         }
     }
 
     pub fn is_exactly(self, other: Self) -> bool {
-        self.kind == other.kind && self.has_layout_of(other)
-    }
-
-    fn has_layout_of(self, other: Self) -> bool {
-        let layout = |ty: Self| (ty.element_bits, ty.lanes, ty.scalable, ty.address_space);
-        layout(self) == layout(other)
+        (self.size, self.sort) == (other.size, other.sort)
     }
 
     /// The type as `release` has it.
@@ -203,43 +209,47 @@ impl Ty {
 
     /// `s32` for `i32` or `f32`, lane by lane. Pointers stay.
     pub fn untyped(self) -> Self {
-        if self.scalar_kind().is_some() { Self { kind: Kind::Untyped, ..self } } else { self }
+        if self.scalar_kind().is_some() {
+            Self { sort: self.sort & !KIND | UNTYPED, ..self }
+        } else {
+            self
+        }
     }
 
     /// The same shape, with IEEE floats of its lanes' size if there are any.
     pub fn as_floats(self) -> Self {
-        self.with_element(F32).with_element_bits(self.element_bits)
+        self.with_element(F32).with_element_bits(self.element_bits())
     }
 
     /// The same shape, with integers of its lanes' size.
     pub fn as_integers(self) -> Self {
-        self.with_element(Self::integer(self.element_bits))
+        self.with_element(Self::integer(self.element_bits()))
     }
 
     pub fn is_pointer(self) -> bool {
-        self.kind == Kind::Pointer && !self.is_vector()
+        self.kind() == POINTER && !self.is_vector()
     }
 
     pub fn is_vector(self) -> bool {
-        self.lanes != 0
+        self.vector_lanes() != 0
     }
 
     pub fn is_fixed_vector(self) -> bool {
-        self.is_vector() && !self.scalable
+        self.is_vector() && !self.is_scalable()
     }
 
     pub fn is_scalable(self) -> bool {
-        self.scalable
+        self.sort & SCALABLE != 0
     }
 
     /// Whether it is a pointer or a vector of them.
     pub fn holds_pointers(self) -> bool {
-        self.kind == Kind::Pointer
+        self.kind() == POINTER
     }
 
     /// One for a scalar or a pointer, and the least count for a scalable vector.
     pub fn lanes(self) -> u32 {
-        self.lanes.max(1)
+        self.vector_lanes().max(1)
     }
 
     /// The type of one lane, or the type itself if it is no vector.
@@ -247,12 +257,12 @@ impl Ty {
         Self::vector(1, self)
     }
 
-    pub fn element_bits(self) -> u32 {
-        self.element_bits
+    pub const fn element_bits(self) -> u32 {
+        self.size as u32
     }
 
     pub fn bits(self) -> u32 {
-        self.element_bits.saturating_mul(self.lanes())
+        self.element_bits().saturating_mul(self.lanes())
     }
 
     /// The size in bytes, rounded up.
@@ -261,12 +271,12 @@ impl Ty {
     }
 
     pub fn address_space(self) -> u32 {
-        self.address_space
+        (self.sort >> 32) as u32
     }
 
     /// The same shape with another element.
     pub fn with_element(self, element: Self) -> Self {
-        Self { lanes: self.lanes, scalable: self.scalable, ..element }
+        element.shaped(self.vector_lanes(), self.is_scalable())
     }
 
     /// An integer stays one, and so does an IEEE float if there is one of that size.
@@ -280,36 +290,42 @@ impl Ty {
     }
 
     pub fn with_lanes(self, lanes: u32) -> Self {
-        if self.scalable { Self::scalable_vector(lanes, self) } else { Self::vector(lanes, self) }
+        if self.is_scalable() {
+            Self::scalable_vector(lanes, self)
+        } else {
+            Self::vector(lanes, self)
+        }
     }
 
     /// Whether both have the same lanes, or both are not vectors.
     pub fn same_shape(self, other: Self) -> bool {
-        (self.lanes, self.scalable) == (other.lanes, other.scalable)
+        (self.vector_lanes(), self.is_scalable()) == (other.vector_lanes(), other.is_scalable())
     }
 }
 
 impl PartialEq for Ty {
     fn eq(&self, other: &Self) -> bool {
-        let (a, b) = (self.kind, other.kind);
-        self.has_layout_of(*other)
-            && (a == b || a == other.untyped().kind || self.untyped().kind == b)
+        let is_loosely = |a: Self, b: Self| a.sort == b.untyped().sort;
+        self.size == other.size
+            && (self.sort == other.sort || is_loosely(*self, *other) || is_loosely(*other, *self))
     }
 }
 
 impl Hash for Ty {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.element_bits, self.lanes).hash(state);
+        self.size.hash(state);
     }
 }
 
 impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.scalar_kind() {
-            _ if self.scalable => write!(f, "<vscale x {} x {}>", self.lanes, self.element()),
-            _ if self.is_vector() => write!(f, "<{} x {}>", self.lanes, self.element()),
-            Some(kind) => write!(f, "{}{}", kind.prefix(), self.element_bits),
-            None if self.is_some() => write!(f, "p{}", self.address_space),
+            _ if self.is_scalable() => {
+                write!(f, "<vscale x {} x {}>", self.vector_lanes(), self.element())
+            }
+            _ if self.is_vector() => write!(f, "<{} x {}>", self.vector_lanes(), self.element()),
+            Some(kind) => write!(f, "{}{}", kind.prefix(), self.element_bits()),
+            None if self.is_some() => write!(f, "p{}", self.address_space()),
             None => f.write_str("no type"),
         }
     }

@@ -1,6 +1,6 @@
 //! Searching a large file many bytes at a time, for what `memchr` cannot describe.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use wide::u8x32;
 
@@ -12,6 +12,12 @@ pub type Lanes = u8x32;
 #[inline(always)]
 pub fn is(lanes: Lanes, byte: u8) -> Lanes {
     lanes.simd_eq(Lanes::splat(byte))
+}
+
+#[inline(always)]
+pub fn is_outside(lanes: Lanes, range: RangeInclusive<u8>) -> Lanes {
+    let above_start = lanes - Lanes::splat(*range.start());
+    !is(above_start.saturating_sub(Lanes::splat(range.end() - range.start())), 0)
 }
 
 /// The offsets at which `test` holds of a byte and the two after it. Zeros follow the last.

@@ -30,19 +30,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     GROUPS.iter().map(|group| group.0)
 }
 
-/// Calls `visit` with each rule under `name` and the group that lists it, depth first.
-pub fn flatten(
-    name: &'static str,
-    group: Option<&'static str>,
-    release: Release,
-    visit: &mut dyn FnMut(&'static str, Option<&'static str>),
-) {
-    match members(name, release) {
-        Some(members) => members.for_each(|member| flatten(member, Some(name), release, visit)),
-        None => visit(name, group),
-    }
-}
-
 /// Our one group that LLVM lacks.
 pub const POISON: &str = "poison_combines";
 

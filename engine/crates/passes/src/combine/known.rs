@@ -10,7 +10,6 @@ use gisel_mir::mir::Name;
 use gisel_mir::text::Tidied;
 use rustc_hash::FxHashMap;
 
-use super::library::Listed;
 use super::{BuiltIn, Combiner, Library, Notes, groups};
 use crate::pattern::{self, Host, Rule, Sources};
 use crate::select;
@@ -110,7 +109,7 @@ impl KnownRules {
     }
 
     /// A combiner's built-in rules, in the order of their numbers.
-    pub fn numbered(&self, combiner: &Combiner) -> Vec<Listed> {
+    pub fn numbered(&self, combiner: &Combiner) -> Vec<&'static str> {
         self.library.numbered(combiner, self.release)
     }
 

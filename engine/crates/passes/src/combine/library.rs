@@ -23,13 +23,18 @@ pub struct Library {
 
 pub struct BuiltIn {
     source: &'static RuleSource,
-    indexed: &'static index::Entry,
-    roots: SmallVec<[Opcode; 8]>,
-    compiled: OnceLock<Option<Entry>>,
+    indexed: &'static index::Entry<Opcode>,
+    compiled: OnceLock<Option<Box<Entry>>>,
 }
 
-/// A rule's name, and the group that lists it.
-pub type Listed = (&'static str, Option<&'static str>);
+/// A rule as a combiner lists it.
+#[derive(Clone, Copy)]
+pub struct Listed {
+    pub rule: &'static BuiltIn,
+    pub group: Option<&'static str>,
+    /// `None` for what LLVM tries after its rules.
+    pub number: Option<usize>,
+}
 
 impl Library {
     pub fn new(sources: impl IntoIterator<Item = &'static RuleSource>) -> Self {
@@ -47,8 +52,11 @@ impl Library {
     }
 
     pub fn get(&self, name: &str, release: Release) -> Option<&BuiltIn> {
-        let mut versions = self.by_name.get(name)?.iter().map(|&index| &self.rules[index]);
-        versions.find(|rule| rule.is_in(release))
+        Some(&self.rules[self.index_of(name, release)?])
+    }
+
+    fn index_of(&self, name: &str, release: Release) -> Option<usize> {
+        self.by_name.get(name)?.iter().copied().find(|&index| self.rules[index].is_in(release))
     }
 
     pub fn rules(&self) -> &[BuiltIn] {
@@ -59,36 +67,53 @@ impl Library {
         self.sources.iter().find_map(|source| source.guard(name))
     }
 
-    /// A combiner's rules, in the order of their numbers.
-    pub fn numbered(&self, combiner: &Combiner, release: Release) -> Vec<Listed> {
+    /// A combiner's rules in the order of their numbers, and then those that have none.
+    pub fn all_of(&'static self, combiner: &Combiner, release: Release) -> Vec<Listed> {
         let (mut is_seen, mut rules) = (vec![false; self.rules.len()], Vec::new());
         let poison = combiner.stage.optimizes().then_some(groups::POISON);
         for member in groups::listed(combiner.members, release).chain(poison) {
-            groups::flatten(member, None, release, &mut |name, group| {
-                let mut versions = self.by_name.get(name).into_iter().flatten();
-                if let Some(&index) = versions.find(|&&index| self.rules[index].is_in(release))
-                    && !std::mem::replace(&mut is_seen[index], true)
-                {
-                    rules.push((name, group));
+            self.flatten(member, None, release, &mut |index, group| {
+                if !std::mem::replace(&mut is_seen[index], true) {
+                    rules.push(Listed {
+                        rule: &self.rules[index],
+                        group,
+                        number: Some(rules.len()),
+                    });
                 }
             });
         }
+        let afterwards = groups::listed(combiner.afterwards, release);
+        let afterwards = afterwards.filter_map(|name| self.get(name, release));
+        rules.extend(afterwards.map(|rule| Listed { rule, group: None, number: None }));
         rules
     }
 
-    /// The same with their numbers, and then those that have none.
-    pub fn all_of(&self, combiner: &Combiner, release: Release) -> Vec<(Listed, Option<usize>)> {
-        let numbered = self.numbered(combiner, release).into_iter().zip((0..).map(Some));
-        let afterwards = groups::listed(combiner.afterwards, release)
-            .filter(|name| self.get(name, release).is_some());
-        numbered.chain(afterwards.map(|name| ((name, None), None))).collect()
+    /// The names of a combiner's rules, in the order of their numbers.
+    pub fn numbered(&'static self, combiner: &Combiner, release: Release) -> Vec<&'static str> {
+        let all = self.all_of(combiner, release).into_iter();
+        all.filter(|it| it.number.is_some()).map(|it| it.rule.name()).collect()
+    }
+
+    /// Calls `visit` with the index of each rule under `name` and the group that lists it.
+    fn flatten(
+        &self,
+        name: &'static str,
+        group: Option<&'static str>,
+        release: Release,
+        visit: &mut dyn FnMut(usize, Option<&'static str>),
+    ) {
+        if let Some(index) = self.index_of(name, release) {
+            return visit(index, group);
+        }
+        for member in groups::members(name, release).into_iter().flatten() {
+            self.flatten(member, Some(name), release, visit);
+        }
     }
 }
 
 impl BuiltIn {
-    fn new(source: &'static RuleSource, indexed: &'static index::Entry) -> Self {
-        let roots = indexed.roots.iter().filter_map(|name| Opcode::named(name)).collect();
-        Self { source, indexed, roots, compiled: OnceLock::new() }
+    fn new(source: &'static RuleSource, indexed: &'static index::Entry<Opcode>) -> Self {
+        Self { source, indexed, compiled: OnceLock::new() }
     }
 
     pub fn name(&self) -> &'static str {
@@ -104,14 +129,13 @@ impl BuiltIn {
     }
 
     pub fn may_be_rooted_in(&self, opcode: Opcode) -> bool {
-        self.roots.contains(&opcode)
+        self.indexed.roots.contains(&opcode)
     }
 
     /// It cannot match in a function that lacks one of these.
     pub fn needs(&self) -> impl Iterator<Item = Opcode> + use<> {
-        let named = self.indexed.needs.iter().filter_map(|name| Opcode::named(name));
         // Poison will do for undef.
-        named.filter(|&opcode| opcode != Opcode::ImplicitDef)
+        self.indexed.needs.iter().copied().filter(|&opcode| opcode != Opcode::ImplicitDef)
     }
 
     /// Its TableGen, which stands alone.
@@ -128,9 +152,9 @@ impl BuiltIn {
             let text = self.source.file.text;
             let rule =
                 self.source.as_host(|host| pattern::compile_alone(text, self.indexed, host))?;
-            Some(Entry { rule: Arc::new(rule), text: Text::BuiltIn(self.notes()) })
+            Some(Box::new(Entry { rule: Arc::new(rule), text: Text::BuiltIn(self.notes()) }))
         };
-        self.compiled.get_or_init(compile).as_ref()
+        self.compiled.get_or_init(compile).as_deref()
     }
 
     /// What its source compiles to with no help from the index, for a test to compare.

@@ -15,7 +15,7 @@ mod steps;
 
 pub use driver::{Miss, Watch, attempts, run};
 pub use known::KnownRules;
-pub use library::{BuiltIn, Library};
+pub use library::{BuiltIn, Library, Listed};
 pub use probe::{Probe, probe};
 pub use selection::{Selection, rule_numbers};
 pub use source::{Notes, RuleSource};

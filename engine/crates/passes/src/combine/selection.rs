@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::candidates::Ranked;
 use super::known::Entry;
-use super::library::BuiltIn;
+use super::library::{BuiltIn, Listed};
 use super::{Combiner, KnownRules, groups};
 
 pub struct Selection {
@@ -133,12 +133,15 @@ impl KnownRules {
 
     fn members_of(&self, combiner: &Combiner) -> Vec<Member> {
         let new = self.users_rules.iter().filter(|rule| self.built_in(&rule.name).is_none());
-        let new = new.map(|rule| (rule.name.as_str(), Tier::Users, None));
+        let new = new.map(|rule| (rule.name.as_str(), None, Tier::Users, None));
         let listed = self.library.all_of(combiner, self.release).into_iter();
-        let listed = listed.map(|((name, group), number)| match (group, number) {
-            (_, None) => (name, Tier::Afterwards, number),
-            (Some(groups::POISON), _) => (name, Tier::Poison, number),
-            _ => (name, Tier::Llvm, number),
+        let listed = listed.map(|Listed { rule, group, number }| {
+            let tier = match (group, number) {
+                (_, None) => Tier::Afterwards,
+                (Some(groups::POISON), _) => Tier::Poison,
+                _ => Tier::Llvm,
+            };
+            (rule.name(), Some(rule), tier, number)
         });
         // LLVM's own rule file has rules for other targets too, and its groups say which are ours.
         let reached = self.has_users_group("all_combines").then(|| {
@@ -146,14 +149,16 @@ impl KnownRules {
                 groups::listed(combiner.members, self.release).map(|it| -> &str { it }).collect(),
             )
         });
-        let member = |(name, tier, number)| {
+        let member = |(name, built_in, tier, number): (_, Option<_>, _, _)| {
             let is_on = matches!(tier, Tier::Poison | Tier::Afterwards)
                 || reached.as_ref().is_none_or(|reached| reached.contains(name));
             let origin = self.users_entry(name).map(Box::new).map(Origin::Users);
-            let origin = origin.or(self.built_in(name).map(Origin::BuiltIn))?;
+            let origin = origin.or(built_in.map(Origin::BuiltIn))?;
             Some(Member { origin, tier, number, is_on })
         };
-        new.chain(listed).filter_map(member).collect()
+        let mut members = Vec::with_capacity(self.users_rules.len() + listed.len());
+        members.extend(new.chain(listed).filter_map(member));
+        members
     }
 
     fn named_by<'a>(&'a self, name: &'a str) -> Result<Filter<'a>, Diagnostic> {

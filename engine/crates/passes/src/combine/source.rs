@@ -1,12 +1,13 @@
 //! A file of built-in rules with its Rust hooks, and what the comments around a rule say.
 
 use gisel_mir::diag::Span;
+use gisel_mir::mir::Opcode;
 use gisel_tablegen::index::File;
 
 use crate::pattern::{GuardFn, Host, RewriteFn};
 
 pub struct RuleSource {
-    pub file: File,
+    pub file: File<Opcode>,
     pub guards: &'static [(&'static str, GuardFn)],
     pub rewrites: &'static [(&'static str, RewriteFn)],
 }

@@ -177,7 +177,7 @@ impl Builder<'_> {
                 }
                 Value::Literal(ty, value) => {
                     operands
-                        .push(Operand::Int(Int::signed(self.ty(ty).element_bits(), value.into())));
+                        .push(Operand::int(Int::signed(self.ty(ty).element_bits(), value.into())));
                 }
                 Value::Immediate(value) => operands.push(Operand::Imm(value)),
             }

@@ -6,11 +6,10 @@ use gisel_tablegen::parse_part;
 
 use super::{Host, Rule, compile_all};
 
-pub fn compile_alone(text: &str, entry: &Entry, host: &Host) -> Option<Rule> {
+pub fn compile_alone(text: &str, entry: &Entry<Opcode>, host: &Host) -> Option<Rule> {
     // A third of the rules are such, and need not even be parsed.
     if let Some(hook) = entry.plain_hook {
-        let roots: Option<Vec<_>> = entry.roots.iter().map(|name| Opcode::named(name)).collect();
-        return Some(Rule::on_opcodes(entry.name, &roots?, (host.rewrite)(hook)?));
+        return Some(Rule::on_opcodes(entry.name, entry.roots, (host.rewrite)(hook)?));
     }
     let spans = entry.helpers.iter().chain([&entry.span]);
     let statements: Vec<_> =

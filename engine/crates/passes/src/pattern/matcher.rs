@@ -145,7 +145,7 @@ impl<'a> Matcher<'a> {
     /// The value of the `G_CONSTANT` or `G_VSCALE` that the pattern calls by this name.
     pub fn named_int(&self, name: &str) -> Option<Int> {
         match self.operand_at(place_of(self.nodes, name)?)? {
-            Operand::Int(value) => Some(value.clone()),
+            Operand::Int(value) => Some(Int::clone(value)),
             _ => None,
         }
     }

@@ -108,7 +108,7 @@ impl Builder<'_> {
                 }
                 &Output::Imm(value) => reversed.push(value.into()),
                 Output::Physical(name) => reversed.push(e.physical(name).into()),
-                Output::SubRegister(text) => reversed.push(Operand::Verbatim(text.clone())),
+                Output::SubRegister(text) => reversed.push(Operand::verbatim(text.clone())),
                 Output::Inst { .. } | Output::Copy { .. } => {
                     let inst = self.inst(e, output, None);
                     reversed.push(inst.result().into());

@@ -4,9 +4,10 @@ use std::sync::OnceLock;
 
 use gisel_mir::mir::Opcode;
 
+use super::by_root::ByRoot;
 use super::listing::{self, Listed};
 use super::read::{self, Placed, Rule};
-use super::{Case, Hooks, Selector, Theme, packed};
+use super::{BuiltIn, Case, Hooks, Selector, Theme, packed};
 use crate::pattern::tablegen::{self, Records};
 
 pub struct Library {
@@ -15,8 +16,7 @@ pub struct Library {
     vector_prelude: OnceLock<Records<'static>>,
     /// By theme.
     rules: Vec<OnceLock<Vec<Rule>>>,
-    /// By theme, and then by its roots.
-    unpacked: Vec<Vec<OnceLock<Vec<Rule>>>>,
+    ranked: ByRoot<BuiltIn>,
     listed: OnceLock<Vec<Listed>>,
 }
 
@@ -24,9 +24,7 @@ impl Library {
     pub fn new(selector: &'static Selector) -> Self {
         let rules = selector.themes.iter().map(|_| OnceLock::new()).collect();
         let (prelude, vector_prelude, listed) = Default::default();
-        let by_root = |theme: &Theme| theme.roots.iter().map(|_| OnceLock::new()).collect();
-        let unpacked = selector.themes.iter().map(by_root).collect();
-        Self { selector, prelude, vector_prelude, rules, unpacked, listed }
+        Self { selector, prelude, vector_prelude, rules, ranked: ByRoot::default(), listed }
     }
 
     pub fn themes(&self) -> impl Iterator<Item = (usize, &'static Theme)> + use<> {
@@ -51,15 +49,29 @@ impl Library {
         })
     }
 
-    /// At least those patterns of a theme that are rooted in `opcode`.
-    pub fn rules_on(&'static self, theme: usize, opcode: Opcode) -> &'static [Rule] {
-        let Theme { roots, packed, .. } = self.selector.themes[theme];
-        match roots.iter().position(|&root| root == opcode) {
-            None => &[],
-            Some(_) if packed.is_empty() => self.rules(theme),
-            Some(root) => self.unpacked[theme][root]
-                .get_or_init(|| packed::unpack(packed, opcode, &self.selector.hooks)),
-        }
+    /// The patterns of every release that are rooted in `opcode`, in the order that they are tried.
+    pub fn ranked_on(&'static self, opcode: Opcode, has_vectors: bool) -> &'static [BuiltIn] {
+        self.ranked.get_or_init(opcode, has_vectors, || {
+            let themes = self.themes().filter(|(_, it)| has_vectors || !it.is_for_vectors);
+            let mut found = Vec::new();
+            for (index, theme) in themes.filter(|(_, it)| it.roots.contains(&opcode)) {
+                if theme.packed.is_empty() {
+                    found.extend(self.compiled_on(index, opcode));
+                } else {
+                    found.extend(packed::patterns_on(theme, opcode, &self.selector.hooks));
+                }
+            }
+            found.sort_by(BuiltIn::priority);
+            found
+        })
+    }
+
+    fn compiled_on(&'static self, theme: usize, opcode: Opcode) -> impl Iterator<Item = BuiltIn> {
+        let text = self.selector.themes[theme].text;
+        self.rules(theme).iter().flat_map(move |rule| {
+            let rooted = rule.patterns.iter().filter(move |it| it.operation().opcode == opcode);
+            rooted.map(move |pattern| BuiltIn::compiled(text, rule, pattern))
+        })
     }
 
     /// All that a user's pattern may name.
@@ -73,11 +85,18 @@ impl Library {
     }
 }
 
-/// For a build script: makes [`Theme::packed`] of a theme's text.
-pub fn packer(prelude: &'static str, vector_prelude: &'static str) -> impl Fn(&str) -> Vec<u8> {
+/// For a build script: makes [`Theme::packed`] of each theme's text.
+pub fn pack(
+    prelude: &'static str,
+    vector_prelude: &'static str,
+    themes: &[String],
+) -> Vec<Vec<u8>> {
     let general = Box::leak(Box::new(kept(prelude, Some(language()))));
     let base = kept(vector_prelude, Some(general));
-    move |text| packed::pack(&compiled(text, &base, None))
+    let themes: Vec<_> = themes.iter().map(|text| compiled(text, &base, None)).collect();
+    let mut ranked: Vec<_> = themes.iter().flatten().flat_map(|rule| &rule.patterns).collect();
+    ranked.sort_by(|a, b| a.priority(b));
+    themes.iter().map(|rules| packed::pack(rules, &ranked)).collect()
 }
 
 fn language() -> &'static Records<'static> {

@@ -3,6 +3,8 @@
 //! Text goes through `source` and `result` to [`pattern`]s, which `matcher` tries and `emit`
 //! builds. `driver` walks the function. What is particular to a machine is in its [`Selector`].
 
+mod built_in;
+mod by_root;
 mod driver;
 mod emit;
 mod explain;
@@ -19,12 +21,13 @@ mod screen;
 mod source;
 mod users;
 
+pub use built_in::BuiltIn;
 pub use driver::{Selecting, run};
 pub use explain::attempts;
 use gisel_mir::config::Config;
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::{Function, Inst, InstId, Opcode, Operand, Reg};
-pub use library::{Library, packer};
+pub use library::{Library, pack};
 pub use listing::Listed;
 pub use read::Rule;
 pub use rules::Rules;
@@ -57,7 +60,7 @@ pub struct Selector {
 pub struct Theme {
     pub name: &'static str,
     pub text: &'static str,
-    /// What [`packer`] made of the text. Empty in a build that compiles patterns as it runs.
+    /// What [`pack`] made of the text. Empty in a build that compiles patterns as it runs.
     pub packed: &'static [u8],
     pub roots: &'static [Opcode],
     /// Whether each of its roots has a vector, or a value in a vector register.

@@ -3,52 +3,71 @@
 //!
 //! The bytes are read only by the build that wrote them, so they have no version, and are trusted.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gisel_mir::diag::Span;
 use gisel_mir::mir::{
-    AtomicOrdering, Flags, Name, Opcode, Predicate, RegClass, ScalarKind, TargetOpcode, Ty,
+    AtomicOrdering, Bank, Flags, Name, Opcode, Predicate, RegClass, ScalarKind, TargetOpcode, Ty,
 };
 
+use super::built_in::{Body, BuiltIn, Head};
 use super::pattern::{
     Common, Complex, Condition, Immediate, Node, Operation, Output, Pattern, Shape,
 };
-use super::{Hooks, Rule};
+use super::screen::Screen;
+use super::{Hooks, Rule, Theme};
 
-/// A section for each opcode that a theme's patterns are rooted in.
-pub fn pack(rules: &[Rule]) -> Vec<u8> {
-    let mut roots: Vec<_> = rules.iter().flat_map(Rule::roots).collect();
-    roots.sort();
-    roots.dedup();
-    let mut bytes = Vec::new();
-    for root in roots {
-        let rooted: Vec<_> = rules.iter().filter_map(|rule| rooted_in(rule, root)).collect();
-        let mut section = Vec::new();
-        rooted.write(&mut section);
-        (root, section.len()).write(&mut bytes);
-        bytes.append(&mut section);
-    }
-    bytes
-}
-
-/// The rules that have patterns rooted in `root`, each with just those.
-pub fn unpack(bytes: &[u8], root: Opcode, hooks: &Hooks) -> Vec<Rule> {
-    let mut input = Input { bytes, hooks };
-    while !input.bytes.is_empty() {
-        let (opcode, length): (Opcode, usize) = input.read();
-        if opcode == root {
-            return input.read();
+/// A section for each opcode that a theme's patterns are rooted in. `ranked` are the patterns of
+/// every theme, by priority.
+pub fn pack(rules: &[Rule], ranked: &[&Pattern]) -> Vec<u8> {
+    let mut sections = BTreeMap::<Opcode, Vec<u8>>::new();
+    for rule in rules {
+        for pattern in &rule.patterns {
+            let out = sections.entry(pattern.operation().opcode).or_default();
+            rule.name.write(out);
+            Head::of(rule, pattern).write(out);
+            ranked.partition_point(|other| other.priority(pattern).is_lt()).write(out);
+            let mut body = Vec::new();
+            pattern.write(&mut body);
+            write_block(&body, out);
         }
-        input.take(length);
     }
-    Vec::new()
+    let mut out = Vec::new();
+    for (root, section) in sections {
+        root.write(&mut out);
+        write_block(&section, &mut out);
+    }
+    out
 }
 
-fn rooted_in(rule: &Rule, root: Opcode) -> Option<Rule> {
-    let rooted = rule.patterns.iter().filter(|pattern| pattern.operation().opcode == root);
-    let patterns: Vec<_> = rooted.cloned().collect();
-    (!patterns.is_empty()).then(|| Rule { name: rule.name.clone(), span: rule.span, patterns })
+/// Those of a theme's patterns that are rooted in `root`, still packed.
+pub fn patterns_on(
+    theme: &'static Theme,
+    root: Opcode,
+    hooks: &'static Hooks,
+) -> impl Iterator<Item = BuiltIn> {
+    let mut input = Input { bytes: theme.packed, hooks };
+    while input.read::<Opcode>() != root {
+        input.block();
+    }
+    input.bytes = input.block();
+    std::iter::from_fn(move || {
+        input.bytes.first()?;
+        let (name, head, rank, bytes) = (input.text(), input.read(), input.read(), input.block());
+        let body = Body::Packed { rank, bytes, hooks, unpacked: OnceLock::new() };
+        Some(BuiltIn { name, text: theme.text, head, body })
+    })
+}
+
+pub fn pattern(bytes: &[u8], hooks: &Hooks) -> Box<Pattern> {
+    Input { bytes, hooks }.read()
+}
+
+fn write_block(bytes: &[u8], out: &mut Vec<u8>) {
+    bytes.len().write(out);
+    out.extend(bytes);
 }
 
 struct Input<'a> {
@@ -61,9 +80,13 @@ impl<'a> Input<'a> {
         self.bytes.split_off(..count).expect(AS_WRITTEN)
     }
 
-    fn text(&mut self) -> &'a str {
+    fn block(&mut self) -> &'a [u8] {
         let length = self.read();
-        str::from_utf8(self.take(length)).expect(AS_WRITTEN)
+        self.take(length)
+    }
+
+    fn text(&mut self) -> &'a str {
+        str::from_utf8(self.block()).expect(AS_WRITTEN)
     }
 
     fn read<T: Packed>(&mut self) -> T {
@@ -105,8 +128,7 @@ impl Packed for u64 {
 
 impl Packed for Name {
     fn write(&self, out: &mut Vec<u8>) {
-        self.len().write(out);
-        out.extend(self.bytes());
+        write_block(self.as_bytes(), out);
     }
 
     fn read(input: &mut Input) -> Self {
@@ -224,14 +246,17 @@ pointers!(Box, Arc);
 
 converted! {
     bool as u64: |&it| it.into(), |it| it != 0;
+    u8 as u64: |&it| it.into(), |it| it as u8;
     u32 as u64: |&it| it.into(), |it| it as u32;
     usize as u64: |&it| it as u64, |it| it as usize;
     i64 as u64: |&it| it as u64, |it| it as i64;
+    [u32; 2] as (u32, u32): |&it| it.into(), Into::into;
     RangeInclusive<i64> as (i64, i64): |it| (*it.start(), *it.end()), |(low, high)| low..=high;
     Arc<[Option<AtomicOrdering>]> as Vec<Option<AtomicOrdering>>: |it| it.to_vec(), Arc::from;
     Flags as u32: Flags::bits, Flags::from_bits_retain;
     Opcode as usize: |&it| it as usize, |it| Opcode::ALL[it];
     Predicate as usize: |&it| it as usize, |it| Predicate::ALL[it];
+    Bank as u32: |it| it.number(), |it| Bank::numbered(it).expect(AS_WRITTEN);
     RegClass as u32: |it| it.number(), |it| RegClass::numbered(it).expect(AS_WRITTEN);
     TargetOpcode as u32: |it| it.number(), |it| TargetOpcode::numbered(it).expect(AS_WRITTEN);
     Ty as (ScalarKind, (u32, u32)):
@@ -241,7 +266,8 @@ converted! {
 
 structs! {
     Span { start, end }
-    Rule { name, span, patterns }
+    Head { span, screen, releases }
+    Screen { value, memory_bits, orderings, definitions }
     Pattern { root, score, variant, common }
     Common { result, names, requires, ignores_copies, inherits_flags, releases }
     Node { slot, ty, class, shape }

@@ -1,17 +1,18 @@
 //! The patterns and cases that are switched on, in the order that they are tried.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use gisel_mir::config::Release;
 use gisel_mir::diag::{Diagnostic, Source};
 use gisel_mir::mir::{Constraint, Function, Inst, Name, Opcode, Operand, Reg};
 use rustc_hash::FxHashSet;
 
+use super::by_root::ByRoot;
 use super::listing::{self, Listed};
 use super::matcher::root_opcode;
 use super::pattern::Pattern;
 use super::screen::Screen;
-use super::{Case, Library, Rule, Turn, UsersPatterns};
+use super::{BuiltIn, Case, Library, Rule, Turn, UsersPatterns};
 use crate::combine::Notes;
 
 pub struct Rules {
@@ -19,8 +20,7 @@ pub struct Rules {
     release: Release,
     users: UsersPatterns,
     off: FxHashSet<Name>,
-    /// By opcode, for scalars and for vectors.
-    candidates: Vec<[OnceLock<Vec<Screened>>; 2]>,
+    candidates: ByRoot<Screened>,
 }
 
 pub(super) type Screened = (Screen, Candidate);
@@ -28,7 +28,7 @@ pub(super) type Screened = (Screen, Candidate);
 #[derive(Clone)]
 pub enum Candidate {
     Case(&'static Case),
-    BuiltIn { text: &'static str, rule: &'static Rule, pattern: usize },
+    BuiltIn(&'static BuiltIn),
     Users { rule: Arc<Rule>, pattern: usize },
 }
 
@@ -36,7 +36,7 @@ impl Candidate {
     pub fn name(&self) -> &str {
         match self {
             Self::Case(case) => case.name,
-            Self::BuiltIn { rule, .. } => &rule.name,
+            Self::BuiltIn(built_in) => built_in.name,
             Self::Users { rule, .. } => &rule.name,
         }
     }
@@ -45,10 +45,17 @@ impl Candidate {
         matches!(self, Self::Case(case) if case.turn == Turn::Preparation)
     }
 
+    fn screen(&self) -> Screen {
+        match self {
+            Self::BuiltIn(built_in) => built_in.head.screen,
+            _ => self.pattern().map(Screen::of_pattern).unwrap_or_default(),
+        }
+    }
+
     pub(super) fn pattern(&self) -> Option<&Pattern> {
         match self {
             Self::Case(_) => None,
-            Self::BuiltIn { rule, pattern, .. } => Some(&rule.patterns[*pattern]),
+            Self::BuiltIn(built_in) => Some(built_in.pattern()),
             Self::Users { rule, pattern } => Some(&rule.patterns[*pattern]),
         }
     }
@@ -56,8 +63,7 @@ impl Candidate {
 
 impl Rules {
     pub fn new(library: &'static Library, release: Release, users: UsersPatterns) -> Self {
-        let candidates = Opcode::ALL.iter().map(|_| Default::default()).collect();
-        Self { library, release, users, off: FxHashSet::default(), candidates }
+        Self { library, release, users, off: FxHashSet::default(), candidates: ByRoot::default() }
     }
 
     /// Each switch turns a rule, a theme or `*` off, or on if it starts with `!`.
@@ -111,7 +117,7 @@ impl Rules {
     pub(super) fn summary(&self, candidate: &Candidate) -> String {
         match candidate {
             Candidate::Case(case) => case.notes().0.into(),
-            Candidate::BuiltIn { text, rule, .. } => Notes { text, span: rule.span }.summary(),
+            Candidate::BuiltIn(it) => Notes { text: it.text, span: it.span() }.summary(),
             Candidate::Users { rule, .. } => {
                 Notes { text: &self.users.text, span: rule.span }.summary()
             }
@@ -121,56 +127,40 @@ impl Rules {
     /// What is tried on `inst`, in order.
     pub(super) fn candidates(&self, f: &Function, inst: &Inst) -> &[Screened] {
         let (opcode, has_vectors) = (root_opcode(inst.opcode), has_vectors(f, inst));
-        let ranked = &self.candidates[opcode as usize][usize::from(has_vectors)];
-        let screened =
-            |it: Candidate| (it.pattern().map(Screen::of_pattern).unwrap_or_default(), it);
-        ranked.get_or_init(|| self.ranked(opcode, has_vectors).into_iter().map(screened).collect())
+        self.candidates.get_or_init(opcode, has_vectors, || self.ranked(opcode, has_vectors))
     }
 
-    fn ranked(&self, opcode: Opcode, has_vectors: bool) -> Vec<Candidate> {
-        let cases = |turn: Turn| {
-            let is_for_it = move |case: &&Case| {
-                case.turn == turn && case.roots.iter().any(|it| it.admits(opcode))
-            };
-            self.library.cases().map(|(_, case)| case).filter(is_for_it).map(Candidate::Case)
-        };
-        let users = self.users.rules.iter().flat_map(|rule| {
-            rooted_in(rule, opcode).map(|pattern| Candidate::Users { rule: rule.clone(), pattern })
-        });
-        let themes = self.library.themes().filter(|(_, it)| has_vectors || !it.is_for_vectors);
-        let built_in = themes.flat_map(|(index, theme)| {
-            self.library.rules_on(index, opcode).iter().flat_map(move |rule| {
-                let text = theme.text;
-                rooted_in(rule, opcode).map(move |pattern| Candidate::BuiltIn {
-                    text,
-                    rule,
-                    pattern,
-                })
-            })
-        });
+    fn ranked(&self, opcode: Opcode, has_vectors: bool) -> Vec<Screened> {
+        let is_for_it = |case: &&Case| case.roots.iter().any(|it| it.admits(opcode));
+        let cases: Vec<_> = self.library.cases().map(|(_, it)| it).filter(is_for_it).collect();
+        let cases =
+            |turn| cases.iter().filter(move |it| it.turn == turn).map(|it| Candidate::Case(it));
+        let built_in = self.library.ranked_on(opcode, has_vectors).iter();
+        let built_in = built_in.filter(|it| it.is_in(self.release)).map(Candidate::BuiltIn);
         let replaced: FxHashSet<&str> =
             self.users.rules.iter().map(|it| it.name.as_str()).collect();
-        let mut all: Vec<_> = (cases(Turn::Preparation).chain(by_priority(users)))
+        (cases(Turn::Preparation).chain(self.users_on(opcode)))
             .chain(cases(Turn::BeforePatterns))
-            .chain(by_priority(built_in))
+            .chain(built_in)
             .chain(cases(Turn::AfterPatterns))
-            .collect();
-        all.retain(|it| matches!(it, Candidate::Users { .. }) || !replaced.contains(it.name()));
-        all.retain(|it| it.pattern().is_none_or(|it| it.is_in(self.release)));
-        all.retain(|it| self.is_on(it.name()));
-        all
+            .filter(|it| matches!(it, Candidate::Users { .. }) || !replaced.contains(it.name()))
+            .filter(|it| self.is_on(it.name()))
+            .map(|it| (it.screen(), it))
+            .collect()
     }
-}
 
-fn rooted_in(rule: &Rule, opcode: Opcode) -> impl Iterator<Item = usize> {
-    (0..rule.patterns.len()).filter(move |&at| rule.patterns[at].operation().admits(opcode))
-}
-
-fn by_priority(patterns: impl Iterator<Item = Candidate>) -> Vec<Candidate> {
-    let mut patterns: Vec<_> = patterns.collect();
-    let order = |a: &Candidate, b: &Candidate| Some(a.pattern()?.priority(b.pattern()?));
-    patterns.sort_by(|a, b| order(a, b).unwrap_or(std::cmp::Ordering::Equal));
-    patterns
+    fn users_on(&self, opcode: Opcode) -> impl Iterator<Item = Candidate> {
+        let mut found = Vec::new();
+        for rule in &self.users.rules {
+            for (at, pattern) in rule.patterns.iter().enumerate() {
+                if pattern.operation().admits(opcode) && pattern.is_in(self.release) {
+                    found.push((pattern, Candidate::Users { rule: rule.clone(), pattern: at }));
+                }
+            }
+        }
+        found.sort_by(|a, b| a.0.priority(b.0));
+        found.into_iter().map(|(_, candidate)| candidate)
+    }
 }
 
 fn has_vectors(f: &Function, inst: &Inst) -> bool {

@@ -11,12 +11,12 @@ const OPERANDS: usize = 2;
 #[derive(Clone, Copy, Default)]
 pub struct Screen {
     /// The size and bank of the result, or of what a store stores.
-    value: Option<(u32, Option<Bank>)>,
-    memory_bits: Option<u32>,
+    pub value: Option<(u32, Option<Bank>)>,
+    pub memory_bits: Option<u32>,
     /// A pattern has a mark for each ordering that it refuses.
-    orderings: u8,
+    pub orderings: u8,
     /// Marks for what defines each of the first operands. Several opcodes share a mark.
-    definitions: [u32; OPERANDS],
+    pub definitions: [u32; OPERANDS],
 }
 
 impl Screen {

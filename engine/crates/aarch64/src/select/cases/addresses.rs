@@ -34,9 +34,7 @@ pub fn flagged(address: &Operand, flags: &str) -> Operand {
         Operand::Data(data) => {
             Operand::Data(Arc::new(DataAddress { target_flags, ..(**data).clone() }))
         }
-        Operand::Verbatim(text) => {
-            Operand::Verbatim(format!("target-flags({flags}) {text}").into())
-        }
+        Operand::Verbatim(text) => Operand::verbatim(format!("target-flags({flags}) {text}")),
         other => other.clone(),
     }
 }
@@ -109,7 +107,7 @@ fn thread_local(s: &mut Selecting, root: &Inst) -> Option<()> {
     let finder = s.make_in(common, op!(LDRXui), operands![descriptor, 0]);
     let (x0, lr, sp) = (s.physical("x0"), s.physical("lr"), s.physical("sp"));
     s.plain_copy(x0, descriptor);
-    let preserved = Operand::Verbatim("csr_darwin_aarch64_tls".into());
+    let preserved = Operand::verbatim("csr_darwin_aarch64_tls");
     let implicit = [
         (lr, RegState::IMPLICIT_DEF),
         (sp, RegState::IMPLICIT_USE),

@@ -119,7 +119,7 @@ impl<'t> Machine<'t> {
         let callee = self.settle(callee);
         self.undefined_if(callee[0].poison, "it calls poison");
         let mask = operation.inst.operands.iter().find_map(|operand| match operand {
-            Operand::Verbatim(mask) => Some(mask.clone()),
+            Operand::Verbatim(mask) => Some(Name::clone(mask)),
             _ => None,
         });
         let mask: Name = mask.unwrap_or_default();

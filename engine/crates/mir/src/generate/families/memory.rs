@@ -115,7 +115,7 @@ fn range(g: &mut Generator, opcode: Opcode, _: Ty) {
         g.draft.number(S64, bytes)
     };
     let mut inst = on_and(opcode, &[destination.reg, source, length], Operand::Imm(0));
-    inst.memory = operands;
+    inst.memory = operands.into();
     g.draft.push(inst);
 }
 

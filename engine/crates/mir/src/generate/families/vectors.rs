@@ -57,7 +57,7 @@ fn shuffle(g: &mut Generator, opcode: Opcode, ty: Ty) {
     let reach = ty.lanes() * g.choose.pick(&[2, 2, 1]);
     let undef = u32::from(!g.profile.is_defined);
     let mask = (0..result.lanes()).map(|_| g.choose.below(reach + undef) as i32 - undef as i32);
-    let mask = Operand::Mask(mask.collect());
+    let mask = Operand::mask(mask.collect());
     let operands = g.operands(ty);
     g.emit(&[result], on_and(opcode, &operands, mask));
 }

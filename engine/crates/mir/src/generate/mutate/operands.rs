@@ -97,8 +97,8 @@ pub fn other_literal(m: &mut Mutator) -> Option<bool> {
     let (function, choose) = (&m.draft.function, &mut *m.choose);
     let inst = &function[id];
     let new = match &inst.operands[position] {
-        Operand::Int(old) => Operand::Int(choose.int_near(old)),
-        Operand::Float(old) => Operand::Float(choose.float(old.format())),
+        Operand::Int(old) => Operand::int(choose.int_near(old)),
+        Operand::Float(old) => Operand::float(choose.float(old.format())),
         Operand::Imm(_) if matches!(inst.opcode, Fence | Memcpy | Memmove | Memset) => return None,
         Operand::Imm(_) => Operand::Imm(choose.pick(&[1, 4, 7, 8, 15, 16, 24, 31])),
         Operand::Pred(old) => {
@@ -109,7 +109,7 @@ pub fn other_literal(m: &mut Mutator) -> Option<bool> {
             let mut mask = old.to_vec();
             let reach = 2 * function.ty(inst.reg(1)).lanes();
             mask[choose.below(old.len() as u32) as usize] = choose.below(reach + 1) as i32 - 1;
-            Operand::Mask(mask.into())
+            Operand::mask(mask.into())
         }
         Operand::Symbol(_) => Operand::symbol(SymbolKind::Global, choose.pick(&VARIABLES)),
         Operand::Stack(_) => {

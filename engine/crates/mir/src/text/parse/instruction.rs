@@ -109,7 +109,7 @@ impl BodyParser<'_> {
 
     fn operands(&mut self, inst: &mut Inst) -> Parsed<()> {
         if inst.is(target_opcode!(CFI_INSTRUCTION)) {
-            inst.operands.push(Operand::Verbatim(self.cursor.verbatim(b"")?.into()));
+            inst.operands.push(Operand::verbatim(self.cursor.verbatim(b"")?));
         }
         let is_assembly = inst.is_assembly();
         while !matches!(self.cursor.peek(), b'\n' | b':' | b'{') {
@@ -134,7 +134,7 @@ impl BodyParser<'_> {
         } else if is_word && CLAUSES.contains(&self.cursor.peek_word()) {
             inst.annotate(self.cursor.verbatim(b",:")?.into());
         } else if is_assembly && assembly::is_description(self.cursor.peek_word()) {
-            inst.operands.push(Operand::Verbatim(self.cursor.verbatim(b",")?.into()));
+            inst.operands.push(Operand::verbatim(self.cursor.verbatim(b",")?));
         } else {
             inst.operands.push(self.operand()?);
         }

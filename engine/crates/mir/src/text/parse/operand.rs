@@ -64,10 +64,10 @@ impl BodyParser<'_> {
             _ if let Some(item) = self.data_item() => self.data_address(item, Name::default()),
             // A dump lists the registers that a call preserves in place of the mask's name.
             _ if rest.starts_with("<regmask") => {
-                self.cursor.skip_item().map(|()| Operand::Verbatim(aarch64::USUAL_MASK.into()))
+                self.cursor.skip_item().map(|()| Operand::verbatim(aarch64::USUAL_MASK))
             }
             _ if VERBATIM.iter().any(|prefix| rest.starts_with(prefix)) => {
-                Ok(Operand::Verbatim(self.cursor.verbatim(b",:")?.into()))
+                Ok(Operand::verbatim(self.cursor.verbatim(b",:")?))
             }
             _ if self.is_at_register() => self.register(Marks::empty()),
             _ => self.worded_operand(),
@@ -80,7 +80,7 @@ impl BodyParser<'_> {
         // Inline assembly explains each of its numbers in a comment.
         let with_comment = &rest[..rest.len() - self.cursor.rest().len()];
         if with_comment.contains("/*") {
-            return Ok(Operand::Verbatim(with_comment.trim_end().into()));
+            return Ok(Operand::verbatim(with_comment.trim_end()));
         }
         Ok(Operand::Imm(value as i64))
     }
@@ -90,10 +90,10 @@ impl BodyParser<'_> {
         let word = self.cursor.word();
         if let Some(Ok(bits)) = word.strip_prefix(['i', 's', 'p']).map(str::parse::<u64>) {
             let width = scalar_width(&start, bits.try_into().unwrap_or(u32::MAX))?;
-            return int_literal(&mut self.cursor, width).map(Operand::Int);
+            return int_literal(&mut self.cursor, width).map(Operand::int);
         }
         if let Some(format) = FloatFormat::named(word) {
-            return float_literal(&mut self.cursor, format).map(Operand::Float);
+            return float_literal(&mut self.cursor, format).map(Operand::float);
         }
         if !self.cursor.eat(b'(') {
             return start.expected("an operand");
@@ -102,9 +102,9 @@ impl BodyParser<'_> {
             "intpred" | "floatpred" => Operand::Pred(self.predicate(word == "floatpred")?),
             "intrinsic" => {
                 self.cursor.expect(b'@')?;
-                Operand::Intrinsic(self.cursor.name()?.into())
+                Operand::intrinsic(self.cursor.name()?)
             }
-            "shufflemask" => Operand::Mask(self.mask()?.into()),
+            "shufflemask" => Operand::mask(self.mask()?.into()),
             "target-flags" => {
                 let flags = self.cursor.verbatim(b")")?;
                 self.cursor.expect(b')')?;
@@ -115,7 +115,7 @@ impl BodyParser<'_> {
                     return self.data_address(item, flags.into());
                 }
                 self.cursor.verbatim(b",:")?;
-                return Ok(Operand::Verbatim(self.cursor.text_from(start.offset()).into()));
+                return Ok(Operand::verbatim(self.cursor.text_from(start.offset())));
             }
             _ => return start.expected("an operand"),
         };

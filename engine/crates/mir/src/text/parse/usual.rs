@@ -73,7 +73,7 @@ impl BodyParser<'_> {
             [b'i', rest @ ..] => {
                 let (width @ 1..=64, rest) = short_number(rest)? else { return None };
                 let (value, rest) = short_number(rest.strip_prefix(b" ")?)?;
-                (Operand::Int(Int::new(width, value.into())), rest)
+                (Operand::int(Int::new(width, value.into())), rest)
             }
             _ => return None,
         };

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use wrappers::{dedent, undiff, unfence, unnumber, unquote};
 
-use super::scan::{Lanes, is, offsets};
+use super::scan::{Lanes, is, is_outside, offsets};
 use crate::diag::{Diagnostic, Span};
 use crate::limits;
 
@@ -154,14 +154,17 @@ impl<'a> Tidied<'a> {
 
 /// The common case, told without splitting the text.
 fn is_plain(text: &str) -> bool {
-    let odd = |[a, b, c]: [Lanes; 3]| {
-        let is_control = is(a, b'\r') | is(a, b'\t') | is(a, 0x1b);
-        let is_quoted = is(a, b'\n') & (is(b, b'>') | is(b, b'+'));
-        let is_fence = (is(a, b'`') | is(a, b'~')) & a.simd_eq(b) & a.simd_eq(c);
-        let is_beyond_ascii = is(a & Lanes::splat(0x80), 0x80);
-        is_beyond_ascii | is_control | is_quoted | is_fence
+    // Only a line's start and a few rare bytes need a close look.
+    let may_be_odd = |[a, b, _]: [Lanes; 3]| {
+        let (starts_line, is_unusual) = (is(a, b'\n'), is_outside(a, b' '..=b'}'));
+        is(a, b'`') | is_unusual & !(starts_line & is(b, b' '))
     };
-    offsets(text.as_bytes(), odd).next().is_none()
+    let is_odd = |at: usize| match text.as_bytes()[at..] {
+        [b'\r' | b'\t' | 0x1b | 0x80.., ..] | [b'\n', b'>' | b'+', ..] => true,
+        [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..] => true,
+        _ => false,
+    };
+    !offsets(text.as_bytes(), may_be_odd).any(is_odd)
         && !text.trim_start_matches('\n').starts_with(|c| matches!(c, ' ' | '>' | '+' | '0'..='9'))
         && !check_lines::are_all(text)
 }

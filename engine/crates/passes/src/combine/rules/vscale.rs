@@ -12,7 +12,7 @@ fn one_multiple(cx: &Matcher, fold: fn(Int, Int) -> Int) -> Option<Rewrite> {
     let [r, x] = cx.regs();
     cx.one_use(x)?;
     let factor = fold(cx.named_int("a")?, cx.named_int("b")?);
-    cx.replace(move |b| b.value(Vscale, r.into(), &[Operand::Int(factor)], Flags::NONE))
+    cx.replace(move |b| b.value(Vscale, r.into(), &[Operand::int(factor)], Flags::NONE))
 }
 
 fn add_of_vscale(cx: &Matcher) -> Option<Rewrite> {
@@ -35,7 +35,7 @@ fn sub_of_vscale(cx: &Matcher) -> Option<Rewrite> {
     cx.one_use(y)?;
     let factor = -cx.named_int("b")?;
     cx.replace(move |b| {
-        let negated = b.value(Vscale, b.ty(r).into(), &[Operand::Int(factor)], Flags::NONE);
+        let negated = b.value(Vscale, b.ty(r).into(), &[Operand::int(factor)], Flags::NONE);
         b.op_with(Add, r, &[x, negated], flags)
     })
 }

@@ -77,7 +77,7 @@ impl Builder {
     fn push(&mut self, (kind, word): Group, detail: Option<(u32, String)>, operand: Operand) {
         let (upper, description) = detail.unwrap_or_default();
         let number = upper << 16 | 1 << 3 | kind;
-        let flag = Operand::Verbatim(format!("{number} /* {word}{description} */").into());
+        let flag = Operand::verbatim(format!("{number} /* {word}{description} */"));
         self.operands.extend([flag, operand]);
     }
 }
@@ -135,7 +135,7 @@ impl Translator<'_> {
 
         let code = Operand::symbol(SymbolKind::External, symbol_name(&assembly.code));
         let head = [code, flags(assembly, &builder, call.attributes.has("convergent"))];
-        let place_in_source = it.node("srcloc").cloned().map(Operand::Verbatim);
+        let place_in_source = it.node("srcloc").cloned().map(Operand::verbatim);
         let operands = head.into_iter().chain(builder.operands).chain(place_in_source);
         self.e.insert(Inst::target(target_opcode!(INLINEASM), operands));
         let outputs =
@@ -325,7 +325,7 @@ fn flags(assembly: &Assembly, builder: &Builder, is_convergent: bool) -> Operand
     if words.is_empty() {
         Operand::Imm(number.into())
     } else {
-        Operand::Verbatim(format!("{number} /* {words}*/").into())
+        Operand::verbatim(format!("{number} /* {words}*/"))
     }
 }
 

@@ -18,7 +18,7 @@ impl Translator<'_> {
         match (kind, nodes, it.operands.first()) {
             _ if !self.has_debug_info => {}
             (DebugKind::Label, [label, ..], _) => {
-                let label = Operand::Verbatim(label.clone());
+                let label = Operand::verbatim(label.clone());
                 self.e.insert(Inst::target(target_opcode!(DBG_LABEL), [label]));
             }
             (DebugKind::Value, [variable, expression, ..], value) => {
@@ -40,7 +40,7 @@ impl Translator<'_> {
     /// With an offset, the variable is in memory at `place`.
     fn locate(&mut self, place: Operand, has_offset: bool, variable: &Name, expression: &Name) {
         let offset = if has_offset { Operand::Imm(0) } else { Reg::NONE.into() };
-        let nodes = [variable, expression].map(|node| Operand::Verbatim(node.clone()));
+        let nodes = [variable, expression].map(|node| Operand::verbatim(node.clone()));
         let operands = [place, offset].into_iter().chain(nodes);
         self.e.insert(Inst::target(target_opcode!(DBG_VALUE), operands));
     }
@@ -68,10 +68,10 @@ impl Translator<'_> {
                 }
                 return Ok(());
             }
-            Some((_, Kind::Int(wide))) if wide.width() > 64 => Operand::Int(wide.clone()),
+            Some((_, Kind::Int(wide))) if wide.width() > 64 => Operand::int(wide.clone()),
             Some((_, Kind::Int(flag))) if flag.width() == 1 => Operand::Imm(flag.is_one().into()),
             Some((_, Kind::Int(value))) => Operand::Imm(value.sext(64).low_u128() as i64),
-            Some((_, Kind::Float(value))) => Operand::Float(*value),
+            Some((_, Kind::Float(value))) => Operand::float(*value),
             Some((value, Kind::Zero)) if !value.ty.is_aggregate() => Operand::Imm(0),
             Some((_, Kind::Expression(it))) if it.text.starts_with("inttoptr") => {
                 return self.debug_value(it.instruction.operands.first(), variable, expression);

@@ -17,7 +17,7 @@ pub fn refuse_resume<T>() -> Parsed<T> {
 impl<'t> Translator<'t> {
     /// The table of the unwinder names the code between two labels. They have no names until then.
     fn label_for_unwinder(&mut self) {
-        let symbol = Operand::Verbatim("<mcsymbol >".into());
+        let symbol = Operand::verbatim("<mcsymbol >");
         self.e.insert(Inst::target(target_opcode!(EH_LABEL), [symbol]));
     }
 

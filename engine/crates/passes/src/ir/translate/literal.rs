@@ -151,7 +151,7 @@ impl<'t> Translator<'t> {
     }
 
     fn promise(&mut self, intrinsic: &str, operands: impl IntoIterator<Item = Operand>) {
-        let operands = [Operand::Intrinsic(intrinsic.into())].into_iter().chain(operands);
+        let operands = [Operand::intrinsic(intrinsic)].into_iter().chain(operands);
         self.e.insert(Inst::new(Opcode::IntrinsicWSideEffects, operands));
     }
 

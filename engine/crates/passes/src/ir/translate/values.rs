@@ -124,12 +124,7 @@ impl Translator<'_> {
                 let block =
                     if function == self.scope.name { self.printed(block) } else { block.clone() };
                 let text = format!("blockaddress(@{function}, %ir-block.{block})");
-                self.e.value(
-                    Opcode::BlockAddr,
-                    reg.into(),
-                    &[Operand::Verbatim(text.into())],
-                    Flags::NONE,
-                )
+                self.e.value(Opcode::BlockAddr, reg.into(), &[Operand::verbatim(text)], Flags::NONE)
             }
             Kind::Signed(parts) => self.signed(reg, parts)?,
             Kind::Local(_) | Kind::Metadata(_) | Kind::Assembly(_) => {

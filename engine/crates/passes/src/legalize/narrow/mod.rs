@@ -83,7 +83,7 @@ pub fn narrow(e: &mut Editor, root: &mut Root, index: usize, part: Ty) -> Applie
             return memory::narrow(e, root, part);
         }
         Vscale => {
-            let one = Operand::Int(Int::one(part.bits()));
+            let one = Operand::int(Int::one(part.bits()));
             let scale = e.value(Vscale, part.into(), &[one], Flags::NONE);
             let (scale, factor) = (e.zext(ty, scale), e.int(ty, root.int()?.clone()));
             e.mul(result, scale, factor);

@@ -84,7 +84,7 @@ pub fn widen(
             let (value, bits) = (root.int()?, wide.bits());
             let is_signed = opcode == Vscale || ty.bits().is_multiple_of(8);
             let value = if is_signed { value.sext(bits) } else { value.zext(bits) };
-            root.draft.operands[1] = Operand::Int(value);
+            root.draft.operands[1] = Operand::int(value);
             (Anyext, &[], Some(Trunc))
         }
         _ => return irregular(e, root, target, index, wide),
@@ -156,7 +156,7 @@ fn irregular(
             e.build_anew(
                 Constant,
                 &[bits.into()],
-                &[Operand::Int(root.float()?.bitcast().zext(wide.bits()))],
+                &[Operand::int(root.float()?.bitcast().zext(wide.bits()))],
                 Flags::NONE,
             );
             e.trunc(root.result(), bits);

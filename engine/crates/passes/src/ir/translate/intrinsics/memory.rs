@@ -82,7 +82,7 @@ impl<'t> Translator<'t> {
             };
             let prefix = if self.e.config.subtarget.os == Os::Darwin { "L" } else { ".L" };
             let symbol = format!("<mcsymbol {prefix}{}$frame_escape_{number}>", self.e.name);
-            let operands = [Operand::Verbatim(symbol.into()), Operand::Stack(slot)];
+            let operands = [Operand::verbatim(symbol), Operand::Stack(slot)];
             let first = self.e.insts_in(ENTRY).next();
             self.e.move_to(Position { block: ENTRY, next: first });
             let escape = self.e.insert(Inst::target(target_opcode!(LOCAL_ESCAPE), operands));

@@ -83,7 +83,7 @@ impl<'t> Translator<'t> {
             }
             ("vscale", []) => {
                 let (result, one) = (self.result(it)?, Int::one(it.ty.ty().bits().max(1)));
-                self.build_on(Opcode::Vscale, &[result], &[Operand::Int(one)], Flags::NONE)
+                self.build_on(Opcode::Vscale, &[result], &[Operand::int(one)], Flags::NONE)
             }
             ("stepvector", []) => refuse("llvm.stepvector, for which llc writes invalid MIR", None),
             ("allow.runtime.check" | "allow.ubsan.check", _) => {
@@ -112,7 +112,7 @@ impl<'t> Translator<'t> {
             ) => {
                 let opcode =
                     if value.is_empty() { Opcode::ReadRegister } else { Opcode::WriteRegister };
-                let mut operands = vec![Operand::Verbatim(register.to_string().into())];
+                let mut operands = vec![Operand::verbatim(register.to_string())];
                 operands.extend(self.each_reg(value)?.into_iter().map(Operand::from));
                 let results = self.results(it);
                 self.build_on(opcode, &results, &operands, Flags::NONE)

@@ -35,7 +35,7 @@ impl Translator<'_> {
             return refuse(format_args!("the meaning of llvm.{name}"), None);
         }
         let mut operands: Vec<Operand> = self.results(it).into_iter().map(Operand::def).collect();
-        operands.push(Operand::Intrinsic(format!("llvm.{name}").into()));
+        operands.push(Operand::intrinsic(format!("llvm.{name}")));
         let mut parameters = intrinsic.parameters();
         for argument in &it.operands {
             let is_immediate = parameters.next().is_some_and(|it| it.is_immediate);
@@ -70,9 +70,9 @@ impl Translator<'_> {
     ) -> Parsed<Option<Operand>> {
         Ok(match &argument.kind {
             Kind::Int(value) if is_immediate => value.to_i64().map(Operand::Imm),
-            Kind::Float(value) if is_immediate => Some(Operand::Float(*value)),
+            Kind::Float(value) if is_immediate => Some(Operand::float(*value)),
             Kind::Metadata(text) if text.starts_with("!\"") || !text.starts_with('!') => None,
-            Kind::Metadata(node) => Some(Operand::Verbatim(node.clone())),
+            Kind::Metadata(node) => Some(Operand::verbatim(node.clone())),
             _ => match self.regs(argument)?[..] {
                 [reg] => Some(reg.into()),
                 _ => None,

@@ -37,7 +37,7 @@ impl Translator<'_> {
             it.operands.get(values).and_then(Value::int).map_or(0, |it| it.low_u128() as i64);
         let is_vector = |reg| self.e.ty(reg).is_vector();
         let lanes = sources.first().map_or(0, |&first| self.e.ty(first).lanes() as i32);
-        let mask = |lanes: &mut dyn Iterator<Item = i32>| Operand::Mask(lanes.collect());
+        let mask = |lanes: &mut dyn Iterator<Item = i32>| Operand::mask(lanes.collect());
         let (opcode, last) = match (name, &results[..], &sources[..]) {
             ("vector.interleave2", ..) => {
                 (Opcode::ShuffleVector, mask(&mut (0..lanes).flat_map(|it| [it, it + lanes])))

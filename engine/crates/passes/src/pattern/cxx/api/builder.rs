@@ -121,7 +121,7 @@ pub const SECTION: Section<Native> = Section {
             add(h, c, Operand::Block(block(c.arg(0))?))
         }),
         ("auto MachineInstr::add(MachineOperand)", |h, c| add(h, c, operand_of(h, c.arg(0))?)),
-        ("auto MachineInstr::addInt_(APInt)", |h, c| add(h, c, Operand::Int(c.ap_int(0)?))),
+        ("auto MachineInstr::addInt_(APInt)", |h, c| add(h, c, Operand::int(c.ap_int(0)?))),
         ("auto MachineInstr::addMemOperand(MachineMemOperand *)", |h, c| {
             let access = super::target::access_of(c.arg(0))?.clone();
             h.change(h.inst(c.this()?)?, |inst| inst.memory.push(access))?;

@@ -1,5 +1,7 @@
 //! Instructions, their classes, operands and blocks.
 
+use std::sync::Arc;
+
 use gisel_cxx::{
     Call, Handle, Result, Section, Value, error, flag_bits, flags_of_bits, require, unimplemented,
 };
@@ -239,8 +241,10 @@ fn content(h: &Combine, c: &mut Call) -> Result<Value> {
         format!("this calls {} on an operand of the kind {}", c.name, kind(&operand))
     })?;
     let constant = match operand {
-        Operand::Int(value) => c.machine.record("ConstantInt", vec![value.into()])?,
-        Operand::Float(value) => c.machine.record("ConstantFP", vec![value.into()])?,
+        Operand::Int(value) => {
+            c.machine.record("ConstantInt", vec![Arc::unwrap_or_clone(value).into()])?
+        }
+        Operand::Float(value) => c.machine.record("ConstantFP", vec![(*value).into()])?,
         Operand::Imm(value) => return Ok(value.into()),
         Operand::Pred(predicate) => return Ok(predicate.into()),
         Operand::Block(block) => return Ok(block.into()),
