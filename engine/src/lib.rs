@@ -10,7 +10,7 @@ pub mod wasm;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use api::run_in_parts;
+pub use api::run_and_write;
 pub use api::{
     Attempt, CheckedStep, FunctionSteps, Link, Options, Pass, Report, Request, RuleCase, RuleInfo,
     RuleList, RuleSwitch, StepReport, check, check_rule, check_steps, decode, dumps, explain,

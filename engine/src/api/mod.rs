@@ -30,7 +30,7 @@ pub use pipeline::{FunctionRun, Session};
 pub use proof::fenced;
 pub use proof::{ProofRow, RuleCase, RuleProof, Strength, check_rule, prove_rule};
 #[cfg(feature = "cli")]
-pub use report::run_in_parts;
+pub use report::run_and_write;
 pub use report::{FunctionSteps, Report, Request, StepReport, dumps, run, trace};
 pub use repro::{export, reduce};
 #[cfg(feature = "page")]

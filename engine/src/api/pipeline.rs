@@ -1,5 +1,6 @@
 //! Running the passes of a request, one function at a time.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -13,7 +14,7 @@ use gisel_mir::edit::Editor;
 use gisel_mir::limits;
 use gisel_mir::mir::{Function, Name};
 use gisel_mir::text::llvm::ir_in;
-use gisel_mir::text::{Envelope, MirFile, Tidied, print_function, print_ir};
+use gisel_mir::text::{Envelope, MirFile, Tidied, ir_document, print_function};
 use gisel_mir::trace::Trace;
 use gisel_passes::combine::{Miss, Selection, Watch};
 use gisel_passes::ir::{IrFile, IrFunction, Preparation, Unkept};
@@ -369,8 +370,13 @@ impl<'a> Session<'a> {
 
     /// Prints what a file has before its functions.
     pub fn print_module(&self, out: &mut String) {
+        out.extend(self.module().iter().flat_map(|ir| ir_document(ir)));
+    }
+
+    /// The IR, as the lowerings leave it. That costs least once the functions have run.
+    pub(super) fn module(&self) -> Option<Cow<'a, str>> {
         match &self.input {
-            Input::Mir(file) => file.ir().into_iter().for_each(|ir| print_ir(out, ir)),
+            Input::Mir(file) => file.ir().map(Cow::from),
             Input::Ir(file) => {
                 for (function, index) in
                     (0..).map_while(|index| Some((file.blank_function(index)?, index)))
@@ -378,7 +384,7 @@ impl<'a> Session<'a> {
                     let config = self.config_of(&function);
                     self.ir_function(file, index).lower(&AArch64(config.subtarget), &config);
                 }
-                print_ir(out, &file.printed());
+                Some(file.printed())
             }
         }
     }

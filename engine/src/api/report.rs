@@ -1,9 +1,8 @@
 //! A request, and what running it gives.
 
 use gisel_mir::diag::Diagnostic;
-use gisel_mir::limits;
 use gisel_mir::mir::{Function, InstId};
-use gisel_mir::text::{self, Dump, Tidied, inst_text};
+use gisel_mir::text::{self, Dump, Tidied, inst_text, ir_document};
 use gisel_mir::trace::{Edit, Fact, Replay, StepKind, Trace};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -83,35 +82,34 @@ pub fn dumps(input: &str) -> Vec<Dump> {
     text::dumps(&Tidied::new(input).text)
 }
 
-/// [`run`] for the command, which need not join the module's text and each function's.
+/// [`run`] for the command, which writes the output out and need not hold it in one piece.
 #[cfg(feature = "cli")]
-pub fn run_in_parts(request: &Request) -> (Vec<String>, Vec<Diagnostic>) {
-    let mut parts = Vec::new();
-    let (module, report) = report_to(request, false, &mut |part| parts.push(part));
-    parts.insert(0, module.unwrap_or_default());
-    (parts, report.diagnostics)
+pub fn run_and_write<T>(
+    request: &Request,
+    write: impl FnOnce(&[Diagnostic], &mut dyn Iterator<Item = &str>) -> T,
+) -> T {
+    report_to(request, false, |report, output| match output {
+        Some(pieces) => write(&report.diagnostics, pieces),
+        None => write(&report.diagnostics, &mut std::iter::empty()),
+    })
 }
 
 fn report(request: &Request, tracing: bool) -> Report {
-    let mut output = String::with_capacity(request.input.len().min(limits::INPUT_BYTES));
-    let (module, report) = report_to(request, tracing, &mut |part| output += &part);
-    let with_module = |module: String| {
-        output.insert_str(0, &module);
-        output
-    };
-    Report { output: module.map(with_module), ..report }
+    report_to(request, tracing, |report, output| Report {
+        output: output.map(String::from_iter),
+        ..report
+    })
 }
 
-/// The module's text, unless there is an error, and all of a report but its output. Each
-/// function's text goes to `print`.
-fn report_to(
+/// Gives `finish` all of a report but its output, and that in pieces unless there is an error.
+fn report_to<T>(
     request: &Request,
     tracing: bool,
-    print: &mut (dyn FnMut(String) + Send),
-) -> (Option<String>, Report) {
+    finish: impl FnOnce(Report, Option<&mut dyn Iterator<Item = &str>>) -> T,
+) -> T {
     let (source, mut report) = (Tidied::new(&request.input), Report::default());
     let Some(mut session) = Session::open(request, &source, &mut report.diagnostics) else {
-        return (None, report);
+        return finish(report, None);
     };
     session.carries_failures = true;
     let names = session.names();
@@ -123,8 +121,9 @@ fn report_to(
         let steps = outcome.and_then(step_reports);
         (text, found, steps.map(|steps| FunctionSteps { name: names[index].to_string(), steps }))
     };
+    let mut texts = Vec::new();
     parallel::in_order(names.len(), request.input.len(), run_one, |(text, found, steps)| {
-        print(text);
+        texts.push(text);
         report.diagnostics.extend(found);
         report.functions.extend(steps);
     });
@@ -132,13 +131,12 @@ fn report_to(
     if !has_error(&report) {
         report.diagnostics.extend(session.notes_on_ir());
     }
-    // Coming last, it finds its IR lowered already, and takes the memory that the functions had.
-    let module = || {
-        let mut text = String::new();
-        session.print_module(&mut text);
-        text
-    };
-    ((!has_error(&report)).then(module), report)
+    if has_error(&report) {
+        return finish(report, None);
+    }
+    let module = session.module();
+    let module = module.iter().flat_map(|ir| ir_document(ir));
+    finish(report, Some(&mut module.chain(texts.iter().map(String::as_str))))
 }
 
 fn step_reports(

@@ -32,16 +32,19 @@ pub struct Cursors {
 
 impl Cursors {
     pub fn new(trace: &Trace) -> Self {
-        let count = trace.steps.len();
-        let (mut replay, mut befores) = (Replay::new(trace), Vec::new());
-        // Going to the end makes every instruction once, so that no later move has to.
-        let size = replay.seek(trace, count).inst_capacity();
+        let (count, mut replay) = (trace.steps.len(), Replay::with_all_ids(trace));
+        let size = replay.seek(trace, 0).inst_capacity();
         let stretches = (MOST_COPIED_INSTRUCTIONS / (2 * size + 1)).clamp(1, MOST_STRETCHES);
         let stretch = SHORTEST_STRETCH.max(count / stretches + 1);
-        for start in (0..=count).step_by(stretch) {
+        let in_middle = |start| {
             replay.seek(trace, start + stretch / 2);
-            befores.push(replay.clone());
-        }
+            replay.clone()
+        };
+        // Each keystroke makes a trace, so a short one is replayed only as far as it is looked at.
+        let befores = match count < stretch {
+            true => vec![replay],
+            false => (0..=count).step_by(stretch).map(in_middle).collect(),
+        };
         Self { stretch, afters: befores.clone(), befores, illegal: None }
     }
 

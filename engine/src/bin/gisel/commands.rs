@@ -124,9 +124,10 @@ impl Job {
         if let Some(format) = self.line.flag("trace") {
             return self.trace(format);
         }
-        let (parts, diagnostics) = gisel::run_in_parts(&self.request);
-        self.show(&diagnostics)?;
-        files::write_parts(self.line.flag("o"), &parts)?;
+        gisel::run_and_write(&self.request, |diagnostics, pieces| {
+            self.show(diagnostics)?;
+            files::write_pieces(self.line.flag("o"), pieces)
+        })?;
         if self.line.flag("passes").is_some() {
             messages::as_it_is(&gisel::known_bits(&self.request).output.unwrap_or_default());
         }

@@ -57,13 +57,16 @@ pub fn join<'p>(
 
 /// Writes to standard output unless a file is named.
 pub fn write(path: Option<&str>, text: &str) -> Result<(), Status> {
-    write_parts(path, &[text])
+    write_pieces(path, [text].into_iter())
 }
 
-pub fn write_parts(path: Option<&str>, parts: &[impl AsRef<str>]) -> Result<(), Status> {
-    let fill = |out: &mut dyn Write| {
-        let mut out = BufWriter::new(out);
-        parts.iter().try_for_each(|part| out.write_all(part.as_ref().as_bytes()))?;
+pub fn write_pieces<'t>(
+    path: Option<&str>,
+    mut pieces: impl Iterator<Item = &'t str>,
+) -> Result<(), Status> {
+    let mut fill = |out: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(4 * BUFFER_BYTES, out);
+        pieces.try_for_each(|piece| out.write_all(piece.as_bytes()))?;
         out.flush()
     };
     let path = path.unwrap_or("-");
@@ -81,7 +84,7 @@ pub fn write_parts(path: Option<&str>, parts: &[impl AsRef<str>]) -> Result<(), 
 }
 
 /// A regular file is replaced whole or not at all. A device, pipe or link is written through.
-fn replace(path: &Path, fill: impl Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::symlink_metadata(path).ok();
     if existing.as_ref().is_some_and(|it| !it.is_file()) {
         return fill(&mut File::create(path)?);

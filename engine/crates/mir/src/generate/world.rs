@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::mir::{Function, Operand};
-use crate::text::{Envelope, Style, print_function, print_ir};
+use crate::text::{Envelope, Style, ir_document, print_function};
 
 /// The size and the alignment of each global, stack slot and pointer argument's object.
 pub const OBJECT_BYTES: u32 = 16;
@@ -42,7 +42,7 @@ pub fn file_with(declarations: &str, functions: &[Function]) -> String {
         for function in functions {
             _ = writeln!(module, "define void @{}() {{ ret void }}", function.name);
         }
-        print_ir(&mut text, &module);
+        text.extend(ir_document(&module));
     }
     let style = Style { simplify: true, is_readable_by_llc: true, ..Style::default() };
     for function in functions {

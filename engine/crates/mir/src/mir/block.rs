@@ -1,5 +1,7 @@
 //! Basic blocks, apart from the instructions in them.
 
+use smallvec::SmallVec;
+
 use super::{Name, Reg};
 
 /// Its index is the number that `bb.N` prints.
@@ -16,7 +18,7 @@ impl BlockId {
 pub struct Block {
     /// What follows `bb.N`, as written: `.entry (align 4)`.
     pub label: Name,
-    pub successors: Vec<(BlockId, Probability)>,
+    pub successors: SmallVec<[(BlockId, Probability); 2]>,
     /// Physical registers, each with its lane mask as written, or nothing.
     pub live_ins: Vec<(Reg, Name)>,
 }

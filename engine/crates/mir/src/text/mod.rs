@@ -22,7 +22,7 @@ pub use envelope::Envelope;
 pub use file::{MirFile, parse_function, parse_function_for};
 pub use literal::{float_literal, int_literal, unescaped};
 pub use print::{
-    Style, block_header, body_text, inst_text, print_function, print_ir, readable_body,
+    Style, block_header, body_text, inst_text, ir_document, print_function, readable_body,
 };
 pub use scan::lines_of;
 pub use tidy::Tidied;

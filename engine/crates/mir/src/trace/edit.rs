@@ -81,29 +81,34 @@ impl Edit {
         }
     }
 
-    // Undoing leaves new registers, blocks and instructions in their arenas, out of sight, so
-    // redoing makes each only the first time.
-    pub(super) fn redo(&self, function: &mut Function) {
+    /// Makes the register, block or instruction that it adds, out of sight. Undoing leaves them
+    /// so too, and each is made only once.
+    pub(super) fn allocate(&self, function: &mut Function) {
         match self {
-            Self::Insert { id, at, inst } => {
-                if id.index() == function.inst_capacity() {
-                    function.push_inst((**inst).clone());
-                }
-                function.attach(*id, *at);
+            Self::Insert { id, inst, .. } if id.index() == function.inst_capacity() => {
+                function.push_inst((**inst).clone());
             }
+            Self::Reg { reg, after, .. } if reg.index() == function.regs().len() => {
+                function.push_reg((**after).clone());
+            }
+            Self::Block { id, after, .. } if id.index() == function.block_capacity() => {
+                function.push_block((**after).clone());
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn redo(&self, function: &mut Function) {
+        self.allocate(function);
+        match self {
+            Self::Insert { id, at, .. } => function.attach(*id, *at),
             Self::Erase { id, .. } => function.detach(*id),
             Self::Change { id, after, .. } => function.overwrite(*id, (**after).clone()),
             Self::Move { id, to, .. } => function.relocate(*id, *to),
             Self::Reuse { .. } => {}
             Self::Constant(constant) => function.data.constants.push((**constant).clone()),
             Self::JumpTable { blocks } => function.data.jump_tables.push(blocks.to_vec()),
-            Self::Reg { reg, after, .. } if reg.index() == function.regs().len() => {
-                function.push_reg((**after).clone());
-            }
             Self::Reg { reg, after, .. } => *function.reg_mut(*reg) = (**after).clone(),
-            Self::Block { id, after, .. } if id.index() == function.block_capacity() => {
-                function.push_block((**after).clone());
-            }
             Self::Block { id, after, .. } => *function.block_mut(*id) = (**after).clone(),
             Self::PlaceBlock { id, previous } => function.block_order_mut().insert(*id, *previous),
             Self::Stack { slot, before, after } => {

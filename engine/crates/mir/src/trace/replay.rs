@@ -15,6 +15,14 @@ impl Replay {
         Self { function: trace.input.clone(), steps_done: 0 }
     }
 
+    /// One whose function knows the registers, blocks and instructions of every step from the start.
+    pub fn with_all_ids(trace: &Trace) -> Self {
+        let mut replay = Self::new(trace);
+        let edits = trace.steps.iter().flat_map(|step| &step.edits);
+        edits.for_each(|edit| edit.allocate(&mut replay.function));
+        replay
+    }
+
     /// Starts from the function that the last step left, which spares a copy.
     pub fn at_end(trace: &Trace, function: Function) -> Self {
         Self { function, steps_done: trace.steps.len() }

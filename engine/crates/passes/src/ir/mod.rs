@@ -29,6 +29,7 @@ use gisel_mir::text::llvm::{FunctionItem, Outline};
 use gisel_mir::text::{Cursor, Parsed, Tidied, unescaped};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{Body, Scope};
+use skipped::Exposure;
 use syntax::Signature;
 pub use unkept::Unkept;
 
@@ -57,6 +58,8 @@ struct Definition {
     item: usize,
     /// Known once it has been translated or printed.
     lowered: OnceLock<Lowered>,
+    /// The same, which spares reading it again.
+    exposure: OnceLock<Exposure>,
 }
 
 /// What the lowerings made of a function.
@@ -126,8 +129,9 @@ impl IrFunction<'_> {
             body: (!scope.body.history.changes.is_empty()).then(|| lower::printed(scope)),
             declarations: scope.body.history.declarations.clone(),
         };
-        let lowered = &self.file.definitions[self.index].lowered;
+        let Definition { lowered, exposure, .. } = &self.file.definitions[self.index];
         let result = self.read(|written| {
+            exposure.get_or_init(|| Exposure::of(written));
             verify::verify(written, config.release)?;
             lower::apply(
                 written,
@@ -165,7 +169,11 @@ impl<'a> IrFile<'a> {
             by_name: functions().map(|(index, item)| (item.name, index)).collect(),
             signatures: Vec::new(),
             definitions: defined
-                .map(|(item, _)| Definition { item, lowered: OnceLock::new() })
+                .map(|(item, _)| Definition {
+                    item,
+                    lowered: OnceLock::new(),
+                    exposure: OnceLock::new(),
+                })
                 .collect(),
             taken_addresses: mentions("blockaddress")
                 .filter_map(|at| address_at(text, at))

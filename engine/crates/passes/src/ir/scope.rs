@@ -7,7 +7,8 @@ use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::mir::{BlockId, Name};
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::IrFile;
 use super::lower::History;
@@ -41,8 +42,8 @@ pub struct Scope<'t> {
     pub blocks: &'t [Block],
     /// The parameters, and then the instructions that have a result.
     pub locals: Vec<Local<'t>>,
-    local_indices: FxHashMap<&'t str, usize>,
-    block_indices: FxHashMap<&'t str, usize>,
+    local_names: Names<'t>,
+    block_names: Names<'t>,
     /// For each block, one for each of its terminator's labels.
     pub successors: Vec<Vec<usize>>,
     /// For each block, one for each edge into it.
@@ -50,6 +51,9 @@ pub struct Scope<'t> {
     /// The blocks that can be reached, each before its successors but for loops.
     pub order: Vec<usize>,
 }
+
+/// In the order of their definitions, so that the lookups of a long function stay close together.
+type Names<'t> = IndexSet<&'t str, FxBuildHasher>;
 
 pub struct Local<'t> {
     pub name: &'t Name,
@@ -87,17 +91,19 @@ impl<'t> Scope<'t> {
         signature: &'t Signature,
         body: &'t Body<'t>,
     ) -> Parsed<Self> {
-        let (locals, local_indices, block_indices, successors, order) = Default::default();
+        let (successors, order) = Default::default();
         let blocks = &body.blocks[..];
+        let instructions: usize = blocks.iter().map(|block| block.instructions.len()).sum();
+        let most_locals = signature.parameters.len() + instructions;
         let mut scope = Self {
             file,
             name,
             signature,
             body,
             blocks,
-            locals,
-            local_indices,
-            block_indices,
+            locals: Vec::with_capacity(most_locals),
+            local_names: Names::with_capacity_and_hasher(most_locals, FxBuildHasher),
+            block_names: Names::with_capacity_and_hasher(blocks.len(), FxBuildHasher),
             successors,
             predecessors: vec![Vec::new(); blocks.len()],
             order,
@@ -107,7 +113,12 @@ impl<'t> Scope<'t> {
             scope.resolve(it)?;
         }
         let targets = |block: &Block| {
-            block.terminator().labels.iter().map(|(name, _)| scope.block_indices[&**name]).collect()
+            block
+                .terminator()
+                .labels
+                .iter()
+                .filter_map(|(name, _)| scope.block_named(name))
+                .collect()
         };
         scope.successors = blocks.iter().map(targets).collect();
         for (block, successors) in scope.successors.iter().enumerate() {
@@ -123,10 +134,9 @@ impl<'t> Scope<'t> {
             self.define(&it.name, &it.ty, Origin::Parameter(it), span)?;
         }
         for (index, block) in self.blocks.iter().enumerate() {
-            if self.is_taken(&block.name) {
+            if self.local_names.contains(&*block.name) || !self.block_names.insert(&block.name) {
                 return self.defined_twice(&block.name, block.instructions[0].span);
             }
-            self.block_indices.insert(&block.name, index);
             for it in block.instructions.iter().filter(|it| !it.name.is_empty()) {
                 self.define(&it.name, &it.ty, Origin::Instruction(it, index), it.span)?;
             }
@@ -135,10 +145,9 @@ impl<'t> Scope<'t> {
     }
 
     fn define(&mut self, name: &'t Name, ty: &'t Type, origin: Origin<'t>, at: Span) -> Parsed<()> {
-        if self.is_taken(name) {
+        if self.block_names.contains(&**name) || !self.local_names.insert(name) {
             return self.defined_twice(name, at);
         }
-        self.local_indices.insert(name, self.locals.len());
         self.locals.push(Local { name, ty, origin, uses: 0 });
         Ok(())
     }
@@ -175,15 +184,15 @@ impl<'t> Scope<'t> {
     }
 
     pub fn is_taken(&self, name: &str) -> bool {
-        self.local_indices.contains_key(name) || self.block_indices.contains_key(name)
+        self.local_names.contains(name) || self.block_names.contains(name)
     }
 
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.local_indices.get(name).copied()
+        self.local_names.get_index_of(name)
     }
 
     pub fn block_named(&self, name: &str) -> Option<usize> {
-        self.block_indices.get(name).copied()
+        self.block_names.get_index_of(name)
     }
 
     pub fn origin(&self, value: &Value) -> Option<Origin<'t>> {

@@ -28,6 +28,23 @@ const INSTRUMENTED: [&str; 5] = [
     "instrument-function-exit-inlined",
 ];
 
+/// When a function's instructions may be changed.
+#[derive(Clone, Copy)]
+pub(super) struct Exposure {
+    at_any_level: bool,
+    when_optimizing: bool,
+}
+
+impl Exposure {
+    pub fn of(written: &Scope) -> Self {
+        let instructions = || written.instructions().map(|(_, it)| it);
+        Self {
+            at_any_level: instructions().any(is_too_wide),
+            when_optimizing: !instructions().all(is_left_alone),
+        }
+    }
+}
+
 impl IrFunction<'_> {
     /// It errs towards yes: only code that is known to be left alone gets a no.
     pub fn may_be_changed_by_skipped_passes(&self, config: &Config) -> bool {
@@ -37,13 +54,14 @@ impl IrFunction<'_> {
         // Without the optimiser, few functions need to be read for this.
         let may_divide_or_convert =
             || ["div i", "rem i", "fpto", "itofp"].iter().any(|it| text.contains(it));
-        let is_exposed = |scope: &Scope| {
-            let mut instructions = scope.instructions().map(|(_, it)| it);
-            Ok(instructions.any(|it| is_too_wide(it) || optimizes && !is_left_alone(it)))
+        let is_exposed = || {
+            let known = self.file.definitions[self.index].exposure.get().copied();
+            let exposure = known.or_else(|| self.read(|scope| Ok(Exposure::of(scope))).ok());
+            exposure.is_some_and(|it| it.at_any_level || optimizes && it.when_optimizing)
         };
         INSTRUMENTED.iter().any(|it| attributes.has(it))
             || EXPANDED.iter().any(|it| text.contains(it))
-            || (optimizes || may_divide_or_convert()) && self.read(is_exposed).unwrap_or(false)
+            || (optimizes || may_divide_or_convert()) && is_exposed()
     }
 }
 

@@ -4,42 +4,41 @@ use rustc_hash::FxHashMap;
 
 use super::{Printer, Style};
 use crate::mir::{Constraint, Function, Reg, RegName, StackObject};
-use crate::text::scan::lines_of;
+use crate::text::scan::{is, lines_of, offsets};
 use crate::text::{Envelope, yaml};
 
-/// Prints the document that holds the IR module. Comments go, or a test would find its own checks.
-pub fn print_ir(out: &mut String, ir: &str) {
-    let start = out.len();
-    out.reserve(ir.len() + "--- |\n...\n".len());
-    if !print_ir_lines(out, ir, "") {
-        out.truncate(start);
-        print_ir_lines(out, ir, "  ");
+/// The document that holds the IR module, in pieces. Comments go, or a test would find its own checks.
+pub fn ir_document(ir: &str) -> Vec<&str> {
+    let ir = ir.trim_end();
+    let indent = if is_indented(ir) { "" } else { "  " };
+    let is_comment = |line: &str| line.trim_ascii_start().starts_with(';') || line.starts_with('#');
+    let mut lines = lines_of(ir, 0..ir.len()).filter(|(_, line)| !is_comment(line));
+    let mut pieces = vec!["--- |\n"];
+    if let Some((start, first)) = lines.find(|(_, line)| !line.trim().is_empty()) {
+        // The first line's indentation is the block's.
+        pieces.push("  ");
+        let end = start + first.len();
+        let mut unbroken = end - first.trim_ascii_start().len()..end;
+        for (start, line) in lines {
+            let indent = if line.is_empty() { "" } else { indent };
+            if start != unbroken.end + 1 || !indent.is_empty() {
+                pieces.extend([&ir[unbroken.start..=unbroken.end], indent]);
+                unbroken.start = start;
+            }
+            unbroken.end = start + line.len();
+        }
+        pieces.extend([&ir[unbroken], "\n"]);
     }
+    pieces.push("...\n");
+    pieces
 }
 
-/// Puts `indent` before each line. Without one, it gives up at a line that has none of its own.
-fn print_ir_lines(out: &mut String, ir: &str, indent: &str) -> bool {
-    out.push_str("--- |\n");
-    let mut is_first = true;
-    for (_, line) in lines_of(ir, 0..ir.trim_end().len()) {
-        if indent.is_empty() && !line.is_empty() && !line.starts_with("  ") {
-            return false;
-        }
-        let code = line.trim_ascii_start();
-        if code.starts_with(';') || line.starts_with('#') || is_first && line.trim().is_empty() {
-            continue;
-        }
-        // The first line's indentation is the block's.
-        if std::mem::take(&mut is_first) {
-            out.extend(["  ", code]);
-        } else if !line.is_empty() {
-            out.push_str(indent);
-            out.push_str(line);
-        }
-        out.push('\n');
-    }
-    out.push_str("...\n");
-    true
+/// Whether every line is empty or starts with two spaces.
+fn is_indented(ir: &str) -> bool {
+    let mut outdented = offsets(ir.as_bytes(), |[end, first, second]| {
+        is(end, b'\n') & !is(first, b'\n') & !(is(first, b' ') & is(second, b' '))
+    });
+    (ir.starts_with('\n') || ir.starts_with("  ")) && outdented.next().is_none()
 }
 
 pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope, style: Style) {
@@ -156,6 +155,24 @@ impl Printer<'_> {
                 self.text(", ").text(key).text(": ").text(value);
             }
             self.text(" }\n");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ir_document;
+
+    #[test]
+    fn a_module_is_indented_once_and_loses_its_comments() {
+        for (ir, body) in [
+            ("", ""),
+            ("; only this\n", ""),
+            ("\n    a\n  ; b\n  c\n\n    d\n  ; e\n", "  a\n  c\n\n    d\n"),
+            ("# a\nb\n\n  c\n; d\ne", "  b\n\n    c\n  e\n"),
+            ("  a\n b", "  a\n   b\n"),
+        ] {
+            assert_eq!(ir_document(ir).concat(), format!("--- |\n{body}...\n"), "{ir:?}");
         }
     }
 }

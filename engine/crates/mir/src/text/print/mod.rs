@@ -7,7 +7,7 @@ mod instruction;
 
 use std::fmt::{Display, Write};
 
-pub use document::{print_function, print_ir};
+pub use document::{ir_document, print_function};
 
 use crate::mir::{BlockId, Function, Inst};
 

@@ -233,6 +233,7 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn operands(&mut self, count: usize, it: &mut Instruction) -> Parsed<()> {
+        it.operands.reserve_exact(count);
         for index in 0..count {
             if index > 0 {
                 self.cursor.expect(b',')?;

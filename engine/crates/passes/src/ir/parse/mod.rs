@@ -126,6 +126,8 @@ impl<'a, 'f> Parser<'a, 'f> {
             }
             block.instructions.push(self.instruction()?);
         }
+        // An instruction is large, and most blocks have few.
+        block.instructions.shrink_to_fit();
         Ok(block)
     }
 

@@ -128,7 +128,7 @@ impl Translator<'_> {
             self.layout.edges.entry((self.current, to)).or_default().push(from);
             self.layout.links.push([from, to]);
         }
-        self.e.change_block(from, |block| block.successors = edges);
+        self.e.change_block(from, |block| block.successors = edges.into());
     }
 
     /// Ends the block with a branch to one of two others.
