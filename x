@@ -29,7 +29,7 @@ serve() {
 build() {
   need_site_tools
   need_wasm_split
-  with_wasm trunk build --release --cargo-profile site
+  with_wasm trunk build --release --cargo-profile site --features packed-patterns
 }
 
 cli() {

@@ -53,6 +53,7 @@ async function profileOfFirstScreen(glue, engine, counting) {
   const calls = (await instantiate(glue, engine)).api.calls_to_open(input, flags);
   const { api, exports } = await instantiate(glue, counting);
   for (const call of calls) api.respond(call);
+  api.tidy_up();
 
   const start = exports.memory.grow(PROFILE_PAGES) * PAGE_BYTES;
   const length = exports.__write_profile(start, PROFILE_PAGES * PAGE_BYTES);

@@ -10,7 +10,7 @@ import {
   undo,
 } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import {
   Compartment,
@@ -195,6 +195,8 @@ export class Editor {
   }
 
   showProblems() {
+    // The usual case while typing, and each update costs a millisecond.
+    if (!this.#problems.length && !diagnosticCount(this.#view.state)) return;
     this.#view.dispatch(setDiagnostics(this.#view.state, this.#problems.splice(0)));
   }
 

@@ -13,6 +13,7 @@ self.PLACEHOLDERS = new Proxy({}, { get: (_, index) => callInRest.bind(null, Num
 self.onmessage = ({ data }) => {
   if (data instanceof Uint8Array) {
     postMessage(wasm_bindgen.respond(data) ?? "it did not understand the page");
+    wasm_bindgen.tidy_up();
   } else if (first) {
     link(data);
   } else {

@@ -71,7 +71,6 @@ pub fn of_step(shown: Signal<StepView>, pick: Signal<Option<Pick>>, act: Actions
     };
     let is_two_sided = Memo::new(move |_| shown.read().two_sided);
     let is_assembly = Memo::new(move |_| shown.read().scope == Scope::Assembly);
-    // One string is several times quicker to put on show than a view for each word.
     let html = move || {
         let shown = shown.read();
         html(&shown.rows, if shown.is_ir { "ir" } else { "mir" }, picked.get())
@@ -80,7 +79,7 @@ pub fn of_step(shown: Signal<StepView>, pick: Signal<Option<Pick>>, act: Actions
         <div class="diff live" class:single=move || !is_two_sided.get() class:assembly=is_assembly node_ref=scroller
             tabindex="0" role="group" aria-label="Code" on:click=on_click on:keydown=on_key>
             {move || is_two_sided.get().then(|| headings(["Before", "After"].map(String::from)))}
-            <div inner_html=html />
+            {super::rows::rows(html)}
         </div>
     }
     .into_any()
@@ -91,7 +90,7 @@ pub fn between(rows: &[Row], heads: [String; 2], act: Actions) -> AnyView {
     view! {
         <div class="diff versus" tabindex="0" role="group" aria-label="Code" on:click=move |event| _ = unfolds(&event, act)>
             {headings(heads)}
-            <div inner_html=html(rows, "mir", None) />
+            <div inner_html=html(rows, "mir", None).concat() />
         </div>
     }
     .into_any()
@@ -158,7 +157,7 @@ fn reveal(scroller: &Element, selectors: &[&str]) -> Option<()> {
     Some(())
 }
 
-fn html(rows: &[Row], language: &str, picked: Option<usize>) -> String {
+fn html(rows: &[Row], language: &str, picked: Option<usize>) -> Vec<String> {
     rows.iter().map(|it| row(it, language, picked)).collect()
 }
 

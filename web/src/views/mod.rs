@@ -21,6 +21,7 @@ pub mod parts;
 pub mod presenting;
 pub mod problems;
 mod reasons;
+mod rows;
 pub mod rule_check;
 pub mod rule_list;
 pub mod rules;

@@ -32,6 +32,11 @@ pub fn respond(call: &[u8]) -> Option<Vec<u8>> {
     RESPONDER.with_borrow_mut(|responder| answer(responder, call))
 }
 
+#[wasm_bindgen]
+pub fn tidy_up() {
+    RESPONDER.with_borrow_mut(Responder::tidy_up);
+}
+
 /// For `scripts/split.js`, which plays these calls to learn what the first download must hold.
 #[wasm_bindgen]
 pub fn calls_to_open(input: String, flags: &str) -> Vec<Uint8Array> {

@@ -19,6 +19,8 @@ const MOST_PROBLEMS: usize = 30;
 #[derive(Default)]
 pub struct Responder {
     pub(super) run: Option<TracedRun>,
+    /// The run before it, until [`Self::tidy_up`].
+    replaced: Option<TracedRun>,
     /// What gave that run, if [`Self::run_of`] made it.
     asked_for: Option<Setup>,
     on_progress: Option<fn(&Progress)>,
@@ -43,7 +45,7 @@ impl Responder {
         } else if let Some(run) = trace(&setup, &mut report, &mut found) {
             found.extend(note_on_untyped(&run, setup.args.other_release()));
             report.timeline = Some(run.timeline(&report.own_rules));
-            (self.run, self.asked_for) = (Some(run), None);
+            (self.replaced, self.asked_for) = (self.run.replace(run), None);
         }
         found.sort_by_key(|it| std::cmp::Reverse(it.severity));
         if found.len() > MOST_PROBLEMS {
@@ -52,6 +54,11 @@ impl Responder {
         }
         report.problems = found.into_iter().map(|it| problem(it, &setup)).collect();
         report
+    }
+
+    /// For once an answer is on its way, since freeing a trace takes a tenth as long as making one.
+    pub fn tidy_up(&mut self) {
+        self.replaced = None;
     }
 
     /// The run of `setup`, which is the last one if that is the same.
