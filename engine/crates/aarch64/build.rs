@@ -1,35 +1,43 @@
-//! Indexes the built-in rules, and packs the selection patterns.
+//! Indexes the built-in rules, and packs them and the selection patterns.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+const RULES: [&str; 2] = ["src/combines", "src/lowering"];
+const THEMES: &str = "src/select/patterns";
 
 fn main() {
-    gisel_tablegen::index::write("src/combines");
-    gisel_tablegen::index::write("src/lowering");
-
-    const THEMES: &str = "src/select/patterns";
+    RULES.into_iter().for_each(gisel_tablegen::index::write);
     println!("cargo::rerun-if-changed={THEMES}");
-    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
-    let files = fs::read_dir(THEMES).expect("the folder is in the package").flatten();
-    let paths: Vec<_> = files.map(|file| file.path()).collect();
-    let read = |path| fs::read_to_string(path).expect("the file is in the package");
-    let texts: Vec<_> = paths.iter().map(read).collect();
-    for (path, bytes) in paths.iter().zip(pack(&texts)) {
-        let name = path.file_name().expect("it is a file");
-        fs::write(out.join(name).with_extension("packed"), bytes).expect("the folder is ours");
+
+    let (_, rules): (Vec<_>, Vec<_>) = RULES.into_iter().flat_map(tablegen_files).unzip();
+    let (paths, themes): (Vec<_>, Vec<_>) = tablegen_files(THEMES).unzip();
+    let (rules, themes) = pack(&rules, &themes);
+    write("packed_rules.rs", rules);
+    for (path, bytes) in paths.iter().zip(themes) {
+        write(path.with_extension("packed").file_name().expect("it is a file"), bytes);
     }
 }
 
+fn tablegen_files(folder: &str) -> impl Iterator<Item = (PathBuf, String)> {
+    let files = fs::read_dir(folder).expect("the folder is in the package").flatten();
+    let paths = files.map(|file| file.path()).filter(|it| it.extension() == Some("td".as_ref()));
+    paths.map(|path| (path.clone(), fs::read_to_string(path).expect("the file is in the package")))
+}
+
+fn write(name: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+    fs::write(out.join(name), contents).expect("the folder is ours");
+}
+
 #[cfg(feature = "packed-patterns")]
-fn pack(themes: &[String]) -> Vec<Vec<u8>> {
-    gisel_passes::select::pack(
-        include_str!("src/select/prelude.td"),
-        include_str!("src/select/vector_prelude.td"),
-        themes,
-    )
+fn pack(rules: &[String], themes: &[String]) -> (String, Vec<Vec<u8>>) {
+    let general = include_str!("src/select/prelude.td");
+    let vector = include_str!("src/select/vector_prelude.td");
+    (gisel_passes::combine::pack(rules), gisel_passes::select::pack(general, vector, themes))
 }
 
 #[cfg(not(feature = "packed-patterns"))]
-fn pack(themes: &[String]) -> Vec<Vec<u8>> {
-    vec![Vec::new(); themes.len()]
+fn pack(_: &[String], themes: &[String]) -> (String, Vec<Vec<u8>>) {
+    ("&[]".into(), vec![Vec::new(); themes.len()])
 }

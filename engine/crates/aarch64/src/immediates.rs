@@ -54,23 +54,80 @@ fn is_logical_but_for_a_halfword(value: u64) -> bool {
 /// Whether an `orr`, `and` or `eor` of two logical immediates gives it.
 fn is_two_logicals(value: u64) -> bool {
     let is_union = |value: u64| {
-        let parts: Vec<_> = logicals().filter(|part| part & !value == 0).collect();
+        let parts = longest_within(value);
         parts.iter().any(|a| parts.iter().any(|b| a | b == value))
     };
-    logicals().any(|part| is_logical(value ^ part)) || is_union(value) || is_union(!value)
+    is_union(value) || is_union(!value) || is_difference(value)
 }
 
-fn logicals() -> impl Iterator<Item = u64> {
-    [2, 4, 8, 16, 32, 64].into_iter().flat_map(|period: u32| {
-        let starts = u64::MAX / (u64::MAX >> (64 - period));
-        let runs = (1..period).map(move |length| starts * ((1 << length) - 1));
-        runs.flat_map(move |run| (0..period).map(move |turn| run.rotate_left(turn)))
+const PERIODS: [u32; 6] = [2, 4, 8, 16, 32, 64];
+
+/// The logical immediates that lie within `value`, and that no longer run of their period would.
+fn longest_within(value: u64) -> Vec<u64> {
+    let mut found = Vec::new();
+    for period in PERIODS {
+        let copies = (0..64).step_by(period as usize).map(|turn| value.rotate_left(turn));
+        let common = copies.fold(value, |common, copy| common & copy);
+        for start in ones(common & !common.rotate_left(1)).take_while(|&start| start < period) {
+            let length = common.rotate_right(start).trailing_ones();
+            found.push(repeated_run(period, length).rotate_left(start));
+        }
+    }
+    found
+}
+
+/// Whether an `eor` gives it.
+fn is_difference(value: u64) -> bool {
+    let edges = value ^ value.rotate_left(1);
+    PERIODS.into_iter().any(|period| {
+        // Only a part with this very period makes its halves differ, and each has two edges in it.
+        let unshared = edges ^ edges.rotate_left(period / 2);
+        let per_period = |bits: u64| bits.count_ones() * period / 64;
+        value == value.rotate_left(period)
+            && per_period(unshared) <= 8
+            && logicals_of(period).any(|part| is_logical(value ^ part))
     })
+}
+
+fn ones(bits: u64) -> impl Iterator<Item = u32> {
+    (0..64).filter(move |at| bits >> at & 1 == 1)
+}
+
+fn repeated_run(period: u32, length: u32) -> u64 {
+    u64::MAX / (u64::MAX >> (64 - period)) * ((1 << length) - 1)
+}
+
+fn logicals_of(period: u32) -> impl Iterator<Item = u64> {
+    let runs = (1..period).map(move |length| repeated_run(period, length));
+    runs.flat_map(move |run| (0..period).map(move |turn| run.rotate_left(turn)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn logicals() -> impl Iterator<Item = u64> {
+        PERIODS.into_iter().flat_map(logicals_of)
+    }
+
+    #[test]
+    fn two_logicals_are_found_as_by_trying_all() {
+        let all: Vec<_> = logicals().collect();
+        let is_union = |value: u64| {
+            let parts: Vec<_> = all.iter().filter(|&part| part & !value == 0).collect();
+            parts.iter().any(|&a| parts.iter().any(|&b| a | b == value))
+        };
+        for index in 0..400 {
+            let [a, b, c] = [1009, 2003, 3001].map(|step| all[index * step % all.len()]);
+            let short = all[index * 7 % 310];
+            let values = [a | b, a & short, a ^ b, a ^ short, a ^ b ^ c, a ^ b ^ short, a | b & c];
+            for value in values.into_iter().filter(|&it| it != 0 && it != u64::MAX) {
+                let is_difference = all.iter().any(|part| is_logical(value ^ part));
+                let expected = is_difference || is_union(value) || is_union(!value);
+                assert_eq!(is_two_logicals(value), expected, "{value:#x}");
+            }
+        }
+    }
 
     #[test]
     fn the_logical_immediates_are_those_of_the_architecture() {

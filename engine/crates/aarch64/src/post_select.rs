@@ -47,7 +47,7 @@ fn without_flags(inst: &Inst) -> Option<TargetOpcode> {
         "ADD" | "SUB" => matches!(form.get(1..)?, "rr" | "rs" | "ri"),
         _ => matches!(operation, "ADC" | "SBC"),
     };
-    TargetOpcode::named(&[operation, form].concat()).filter(|_| has_twin)
+    has_twin.then(|| TargetOpcode::named(&[operation, form].concat()))?
 }
 
 fn drop_flags(e: &mut Editor, id: InstId, position: usize) {

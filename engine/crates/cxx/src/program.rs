@@ -73,6 +73,10 @@ impl Function {
         let body = Body::Code(Parser::new(&origin, &mut Program::default()).snippet()?);
         Ok(Arc::new(Self { body, ..Self::new(&origin, Span::new(0, origin.text.len())) }))
     }
+
+    pub fn text(&self) -> &str {
+        &self.origin.text[self.span.range()]
+    }
 }
 
 impl Type {

@@ -70,6 +70,13 @@ pub fn write(folder: &str) {
     }
 }
 
+/// For a build script: each rule that is more than a hook, as its helpers and then its `def`.
+pub fn parts_of_rules(text: &str) -> Vec<Vec<Span>> {
+    let rules = survey(text).expect("it has been indexed").into_iter();
+    let compiled = rules.filter(|rule| rule.plain_hook.is_none());
+    compiled.map(|rule| [rule.helpers, vec![rule.span]].concat()).collect()
+}
+
 fn as_rust(path: &str) -> String {
     let text = std::fs::read_to_string(path).expect("the file is in the package");
     let rules = survey(&text).unwrap_or_else(|error| {

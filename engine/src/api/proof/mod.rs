@@ -174,7 +174,7 @@ fn with_combine<T>(
     }
     let parts = || entry.rule.alternatives.iter().map(|it| (&it.guards, &it.action));
     let is_opaque = parts().any(|(guards, action)| {
-        matches!(action, Action::Rust(_)) || guards.iter().any(|it| matches!(it, Guard::Rust(_)))
+        matches!(action, Action::Rust(..)) || guards.iter().any(|it| matches!(it, Guard::Rust(..)))
     });
     let hides_inputs = parts().any(|it| !it.0.is_empty() || !matches!(it.1, Action::Build(_)));
     let example = known.built_in(rule).map(|it| it.notes().example()).unwrap_or_default();

@@ -134,7 +134,7 @@ impl Specimen {
                     Operand::Mask(mask) => {
                         let mut mask = mask.to_vec();
                         mask[lane] = if pick + 1 == count { -1 } else { pick as i32 };
-                        Operand::mask(mask.into())
+                        Operand::mask(mask)
                     }
                     _ => Operand::Imm(pick as i64),
                 };

@@ -151,7 +151,8 @@ impl<'a> Signs<'a> {
     fn is_intrinsic_in_fpr(&self, inst: &Inst) -> bool {
         let (name, summed) = (own_intrinsic(inst), self.f.ty(inst.reg(2)));
         let is_wide_sum = summed.element_bits() >= 16 && summed.lanes() >= 4;
-        let is_among = |names: &str| names.split_ascii_whitespace().any(|it| it == name);
+        let is_among =
+            |names: &str| !name.is_empty() && names.split_ascii_whitespace().any(|it| it == name);
         name == "neon.saddlv" && is_wide_sum
             || is_among(ALL_IN_FPR)
             || self.f.release.has_more_scalars_in_fpr() && is_among(MORE_IN_FPR)

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 pub use example::Example;
 use gisel_mir::config::Release;
 use gisel_mir::diag::Diagnostic;
-use gisel_passes::combine::{self, Combiner, KnownRules, Library, Stage, rules};
+use gisel_passes::combine::{self, Combiner, KnownRules, Library, PackedRule, Stage, rules};
 use gisel_passes::pass::Job;
 
 pub static PRELEGALIZER: Combiner = Combiner {
@@ -63,7 +63,8 @@ pub fn library() -> &'static Library {
     const OWN: &[combine::RuleSource] =
         &[prelegalizer::SOURCE, reductions::SOURCE, postlegalizer::SOURCE];
     static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-        Library::new(rules::SOURCES.iter().chain(OWN).chain(crate::lowering::SOURCES))
+        let packed: &[PackedRule] = include!(concat!(env!("OUT_DIR"), "/packed_rules.rs"));
+        Library::new(rules::SOURCES.iter().chain(OWN).chain(crate::lowering::SOURCES), packed)
     });
     &LIBRARY
 }
@@ -112,6 +113,19 @@ mod tests {
             for pattern in &whole.alternatives {
                 let has = |opcode| pattern.nodes.iter().any(|node| node.opcode == opcode);
                 assert!(alone.needs().all(has), "{name}");
+            }
+        }
+    }
+
+    #[test]
+    #[cfg(feature = "packed-patterns")]
+    fn every_rule_but_a_plain_hook_unpacks_to_what_it_compiles_to() {
+        use gisel_passes::pattern::pack;
+        for built_in in library().rules() {
+            let (name, compiled) = (built_in.name(), built_in.compiled_alone().unwrap());
+            match built_in.unpacked() {
+                Some(unpacked) => assert!(pack(&unpacked) == pack(&compiled), "{name}"),
+                None => assert!(compiled.alternatives[0].sole_hook().is_some(), "{name}"),
             }
         }
     }

@@ -61,7 +61,7 @@ pub fn exchange_pair(e: &mut Editor, root: &Root) -> Option<()> {
         let [old_pair, expected, new] =
             [(); 3].map(|()| classed(e, S128, reg_class!(xseqpairsclass)));
         for (pair, [low, high]) in [expected, new].into_iter().zip(inputs) {
-            let [even, odd] = ["%subreg.sube64", "%subreg.subo64"].map(|it| Operand::verbatim(it));
+            let [even, odd] = ["%subreg.sube64", "%subreg.subo64"].map(Operand::verbatim);
             e.insert(Inst::target(
                 target_opcode!(REG_SEQUENCE),
                 [Operand::def(pair), low.into(), even, high.into(), odd],

@@ -182,9 +182,9 @@ fn lacks(f: &Function, inst: &Inst) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
-    use std::iter::repeat;
 
     use gisel_mir::config::Release;
+    use gisel_passes::select::BuiltIn;
 
     use super::*;
 
@@ -201,29 +201,31 @@ mod tests {
         assert_eq!(wrong, [""; 0]);
     }
 
-    /// `rules` compiles a theme's text, whether or not the build has packed it.
+    /// What a build without `packed-patterns` has.
+    fn compiling_library() -> &'static Library {
+        let themes = SELECTOR.themes.iter().map(|theme| Theme { packed: &[], ..*theme });
+        let selector = Selector { themes: themes.collect::<Vec<_>>().leak(), ..SELECTOR };
+        Box::leak(Box::new(Library::new(Box::leak(Box::new(selector)))))
+    }
+
     #[test]
-    fn unpacked_patterns_are_those_of_the_text_in_the_order_of_priority() {
-        let rules = library().themes().flat_map(|(theme, _)| library().rules(theme));
-        let mut all: Vec<_> =
-            rules.flat_map(|rule| rule.patterns.iter().zip(repeat(rule))).collect();
-        all.sort_by(|a, b| a.0.priority(b.0));
-        let releases = [Release::Llvm22, Release::Llvm23];
+    fn unpacked_patterns_are_those_of_the_text_in_the_same_order() {
+        let ranked = |library: &'static Library, root, has_vectors| -> Vec<String> {
+            let show = |it: &BuiltIn| {
+                let releases = [Release::Llvm22, Release::Llvm23].map(|release| it.is_in(release));
+                format!("{} at {:?} in {releases:?}: {:?}", it.name, it.span(), it.pattern())
+            };
+            library.ranked_on(root, has_vectors).iter().map(show).collect()
+        };
+        let compiling = compiling_library();
+        assert!(ranked(compiling, Add, true).len() > ranked(compiling, Add, false).len());
         for &root in Opcode::ALL {
-            let rooted = all.iter().filter(|(pattern, _)| pattern.operation().opcode == root);
-            let compiled = rooted.map(|(it, rule)| {
-                (
-                    &*rule.name,
-                    rule.span,
-                    releases.map(|release| it.is_in(release)),
-                    format!("{it:?}"),
-                )
-            });
-            let unpacked = library().ranked_on(root, true).iter().map(|it| {
-                let pattern = format!("{:?}", it.pattern());
-                (it.name, it.span(), releases.map(|release| it.is_in(release)), pattern)
-            });
-            assert_eq!(unpacked.collect::<Vec<_>>(), compiled.collect::<Vec<_>>());
+            for has_vectors in [false, true] {
+                assert_eq!(
+                    ranked(library(), root, has_vectors),
+                    ranked(compiling, root, has_vectors)
+                );
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ macro_rules! flags {
     ($($flag:ident = $bit:literal $mir:literal $tablegen:literal;)*) => {
         bitflags::bitflags! {
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            #[derive(serde::Serialize, serde::Deserialize)]
             pub struct Flags: u32 {
                 $(const $flag = 1 << $bit;)*
             }

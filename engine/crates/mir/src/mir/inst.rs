@@ -73,10 +73,13 @@ impl Clone for Inst {
 impl Inst {
     #[inline]
     pub fn new(opcode: Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
+        // Collecting is slower, since it steps through chained iterators one item at a time.
+        let mut all = SmallVec::new();
+        operands.into_iter().for_each(|operand| all.push(operand));
         Self {
             opcode,
             flags: Flags::NONE,
-            operands: operands.into_iter().collect(),
+            operands: all,
             memory: ThinVec::new(),
             debug_location: None,
             span: None,

@@ -74,6 +74,7 @@ macro_rules! opcodes {
     ($($variant:ident $name:literal [$($result:ident)* = $($operand:ident)*]
        $($trait:ident)* $(($flags:ident))? $summary:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub enum Opcode {
             $(#[doc = $summary] $variant,)*
         }

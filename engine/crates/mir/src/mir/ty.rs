@@ -3,6 +3,8 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use serde::{Deserialize, Serialize};
+
 use crate::config::Release;
 use crate::num::FloatFormat;
 
@@ -13,7 +15,7 @@ use crate::num::FloatFormat;
 ///
 /// A pass names the type that LLVM 23 would, such as [`I32`]. A function of a release without
 /// typed scalars keeps only the size.
-#[derive(Clone, Copy, Default, Eq)]
+#[derive(Clone, Copy, Default, Eq, Serialize, Deserialize)]
 pub struct Ty {
     // Two plain words are passed in registers and compared in two steps, which five fields are not.
     /// The lanes above the element's bits. Zero lanes unless it is a vector.

@@ -1,5 +1,5 @@
 //! The built-in rules of every release. Reading them all takes longer than a small run, so a rule
-//! is parsed and compiled when an instruction turns up that it may be rooted in, in a function that
+//! is unpacked or compiled when an instruction turns up that it may be rooted in, in a function that
 //! has the other opcodes which it names.
 
 use std::sync::{Arc, OnceLock};
@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::known::{Entry, Text};
-use super::{Combiner, Notes, RuleSource, groups};
-use crate::pattern::{self, GuardFn};
+use super::{Combiner, Notes, PackedRule, RuleSource, groups};
+use crate::pattern::{self, GuardFn, Rule};
 
 pub struct Library {
     sources: Vec<&'static RuleSource>,
@@ -24,6 +24,8 @@ pub struct Library {
 pub struct BuiltIn {
     source: &'static RuleSource,
     indexed: &'static index::Entry<Opcode>,
+    /// That of the whole library, which is empty in a build that compiles rules as it runs.
+    table: &'static [PackedRule],
     compiled: OnceLock<Option<Box<Entry>>>,
 }
 
@@ -37,11 +39,15 @@ pub struct Listed {
 }
 
 impl Library {
-    pub fn new(sources: impl IntoIterator<Item = &'static RuleSource>) -> Self {
+    pub fn new(
+        sources: impl IntoIterator<Item = &'static RuleSource>,
+        table: &'static [PackedRule],
+    ) -> Self {
         let sources: Vec<_> = sources.into_iter().collect();
         let mut rules = Vec::with_capacity(sources.iter().map(|it| it.file.rules.len()).sum());
         for &source in &sources {
-            rules.extend(source.file.rules.iter().map(|indexed| BuiltIn::new(source, indexed)));
+            let rule = |indexed| BuiltIn { source, indexed, table, compiled: OnceLock::new() };
+            rules.extend(source.file.rules.iter().map(rule));
         }
         let by_name = FxHashMap::with_capacity_and_hasher(rules.len(), Default::default());
         let mut library = Self { sources, rules, by_name };
@@ -112,10 +118,6 @@ impl Library {
 }
 
 impl BuiltIn {
-    fn new(source: &'static RuleSource, indexed: &'static index::Entry<Opcode>) -> Self {
-        Self { source, indexed, compiled: OnceLock::new() }
-    }
-
     pub fn name(&self) -> &'static str {
         self.indexed.name
     }
@@ -149,12 +151,21 @@ impl BuiltIn {
 
     pub fn entry(&self) -> Option<&Entry> {
         let compile = || {
-            let text = self.source.file.text;
-            let rule =
-                self.source.as_host(|host| pattern::compile_alone(text, self.indexed, host))?;
+            let rule = self.unpacked().or_else(|| self.compiled_alone())?;
             Some(Box::new(Entry { rule: Arc::new(rule), text: Text::BuiltIn(self.notes()) }))
         };
         self.compiled.get_or_init(compile).as_deref()
+    }
+
+    pub fn unpacked(&self) -> Option<Rule> {
+        let key = (self.name(), self.indexed.span.start);
+        let (_, bytes) = self.table[self.table.binary_search_by_key(&key, |row| row.0).ok()?];
+        self.source.as_host(|host| pattern::unpack(bytes, host))
+    }
+
+    pub fn compiled_alone(&self) -> Option<Rule> {
+        let text = self.source.file.text;
+        self.source.as_host(|host| pattern::compile_alone(text, self.indexed, host))
     }
 
     /// What its source compiles to with no help from the index, for a test to compare.

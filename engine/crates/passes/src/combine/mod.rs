@@ -18,7 +18,7 @@ pub use known::KnownRules;
 pub use library::{BuiltIn, Library, Listed};
 pub use probe::{Probe, probe};
 pub use selection::{Selection, rule_numbers};
-pub use source::{Notes, RuleSource};
+pub use source::{Notes, PackedRule, RuleSource, pack};
 
 /// The rules of one of LLVM's combiner passes.
 pub struct Combiner {

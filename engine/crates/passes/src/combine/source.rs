@@ -1,10 +1,12 @@
 //! A file of built-in rules with its Rust hooks, and what the comments around a rule say.
 
+use std::collections::BTreeMap;
+
 use gisel_mir::diag::Span;
 use gisel_mir::mir::Opcode;
-use gisel_tablegen::index::File;
+use gisel_tablegen::index::{self, File};
 
-use crate::pattern::{GuardFn, Host, RewriteFn};
+use crate::pattern::{self, GuardFn, Host, RewriteFn};
 
 pub struct RuleSource {
     pub file: File<Opcode>,
@@ -21,15 +23,7 @@ macro_rules! hooks {
 impl RuleSource {
     /// Calls `read` with what this file's rules may refer to: its own hooks, and nothing else.
     pub fn as_host<T>(&self, read: impl FnOnce(&Host) -> T) -> T {
-        read(&Host {
-            guard: &|name| self.guard(name),
-            rewrite: &|name| self.rewrite(name),
-            built_in: &|_| None,
-            is_group: &|_| false,
-            cxx: Default::default(),
-            locate: &|code, _| Span::new(0, code.len()),
-            wants_notes: false,
-        })
+        read(&host(&|name| self.guard(name), &|name| self.rewrite(name)))
     }
 
     pub fn rewrite(&self, name: &str) -> Option<RewriteFn> {
@@ -39,6 +33,43 @@ impl RuleSource {
     pub fn guard(&self, name: &str) -> Option<GuardFn> {
         self.guards.iter().find(|it| it.0 == name).map(|it| it.1)
     }
+}
+
+fn host<'a>(
+    guard: &'a dyn Fn(&str) -> Option<GuardFn>,
+    rewrite: &'a dyn Fn(&str) -> Option<RewriteFn>,
+) -> Host<'a> {
+    Host {
+        guard,
+        rewrite,
+        built_in: &|_| None,
+        is_group: &|_| false,
+        cxx: Default::default(),
+        locate: &|code, _| Span::new(0, code.len()),
+        wants_notes: false,
+    }
+}
+
+/// A rule's name and the start of its `def`, and what [`pattern::pack`] made of it.
+pub type PackedRule = ((&'static str, u32), &'static [u8]);
+
+/// For a build script: the rules of these files and of the generic ones, as the Rust of a sorted
+/// slice of [`PackedRule`].
+pub fn pack(files: &[String]) -> String {
+    // Hooks are packed by name, so any function will do.
+    let host = host(&|_| Some(|_| None), &|_| Some(|_| None));
+    let generic = super::rules::SOURCES.iter().map(|source| source.file.text);
+    let mut sorted = BTreeMap::new();
+    for text in generic.chain(files.iter().map(String::as_str)) {
+        for parts in index::parts_of_rules(text) {
+            // A test reports a rule that does not compile, with more to go on than a build could.
+            let Some(rule) = pattern::compile_parts(text, &parts, &host) else { continue };
+            sorted.extend(pattern::pack(&rule).map(|bytes| ((rule.name, rule.span.start), bytes)));
+        }
+    }
+    let rows =
+        sorted.iter().map(|(key, bytes)| format!("({key:?}, b\"{}\"),\n", bytes.escape_ascii()));
+    format!("&[\n{}]\n", rows.collect::<String>())
 }
 
 /// What a file says about one of its rules.

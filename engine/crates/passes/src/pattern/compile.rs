@@ -259,9 +259,11 @@ impl<'r> Compiler<'_, 'r> {
             }
             let Some(text) = code(clause) else { continue };
             self.check_names(text, nodes, clause.span)?;
-            if let Some(guard) = rust_name(text).and_then(self.host.guard) {
+            if let Some(name) = rust_name(text)
+                && let Some(guard) = (self.host.guard)(name)
+            {
                 self.reader.beyond_llvm(clause.span, "a guard in Rust");
-                guards.push(Guard::Rust(guard));
+                guards.push(Guard::Rust(name.into(), guard));
             } else {
                 conditions.push(Code { text, span: clause.span });
             }
@@ -281,8 +283,9 @@ impl<'r> Compiler<'_, 'r> {
             self.check_names(text, nodes, clause.span)?;
             applies.push(Code { text, span: clause.span });
         }
-        let action = match rust_name(applies[0].text).and_then(host.rewrite) {
-            Some(rewrite) => Action::Rust(rewrite),
+        let in_rust = |name: &str| Some(Action::Rust(name.into(), (host.rewrite)(name)?));
+        let action = match rust_name(applies[0].text).and_then(in_rust) {
+            Some(action) => action,
             None => {
                 let tests = if self.is_combined { std::mem::take(&mut applies) } else { vec![] };
                 let tests: Vec<_> = conditions.iter().copied().chain(tests).collect();

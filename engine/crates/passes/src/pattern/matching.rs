@@ -48,13 +48,13 @@ impl<'a> Matcher<'a> {
             match guard {
                 Guard::Cxx(script) => script.test(&self)?,
                 &Guard::OneUse(place) => self.one_use(self.reg_at(place))?,
-                Guard::Rust(guard) => guard(&self)?,
+                Guard::Rust(_, guard) => guard(&self)?,
                 Guard::BuiltIn(rule) => self.run_any(rule).map(drop)?,
             }
         }
         match &alternative.action {
             Action::Build(plan) => self.rewrite_by(plan),
-            Action::Rust(rewrite) => rewrite(&self),
+            Action::Rust(_, rewrite) => rewrite(&self),
             Action::Cxx(script) => script.rewrite(&self),
             Action::BuiltIn(rule) => self.run_any(rule),
             Action::Unknown => self.unless(None, || "its C++ cannot run".into()),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::mir::{Flags, Name, Opcode, Ty};
+use serde::{Deserialize, Serialize};
 
 use super::cxx::Script;
 use super::{GuardFn, RewriteFn};
@@ -39,8 +40,11 @@ impl Rule {
     }
 }
 
+/// Not `usize::MAX`, since a 64-bit build script packs rules for wasm.
+pub const UNLIMITED: usize = u32::MAX as usize;
+
 /// One instruction to match.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Node {
     pub opcode: Opcode,
     pub name: Option<Name>,
@@ -52,7 +56,7 @@ pub struct Node {
     pub arity: (usize, usize),
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct OperandTest {
     pub name: Option<Name>,
     /// Where its name first appeared, if not here.
@@ -66,7 +70,7 @@ pub struct OperandTest {
 }
 
 /// An operand of a matched instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub node: usize,
     pub operand: usize,
@@ -76,7 +80,7 @@ pub struct Place {
 pub enum Guard {
     Cxx(Arc<Script>),
     OneUse(Place),
-    Rust(GuardFn),
+    Rust(Name, GuardFn),
     /// C++ that stands for the conditions of this built-in rule.
     BuiltIn(&'static Rule),
 }
@@ -84,7 +88,7 @@ pub enum Guard {
 #[derive(Clone)]
 pub enum Action {
     Build(Plan),
-    Rust(RewriteFn),
+    Rust(Name, RewriteFn),
     /// The code of both the match and the apply, which share the match data.
     Cxx(Arc<Script>),
     /// C++ that stands for what this built-in rule does.
@@ -94,7 +98,7 @@ pub enum Action {
 }
 
 /// An apply pattern. The root is erased after its last step.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Plan {
     /// The types of the new registers.
     pub temporaries: Vec<TypeOf>,
@@ -103,13 +107,13 @@ pub struct Plan {
     pub applied_in_cxx: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum PlanStep {
     Build { opcode: Opcode, results: Vec<Value>, operands: Vec<Value>, flags: FlagRecipe },
     Replace { old: Place, new: Value },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Value {
     Matched(Place),
     /// The operands from this one on.
@@ -122,14 +126,14 @@ pub enum Value {
     Immediate(i64),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TypeOf {
     Fixed(Ty),
     Operand(Place),
 }
 
 /// Copy, then set, then clear.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct FlagRecipe {
     pub copied_from: Vec<usize>,
     pub set: Flags,
@@ -138,13 +142,13 @@ pub struct FlagRecipe {
 
 impl Rule {
     /// What a `wip_match_opcode` with a Rust apply compiles to.
-    pub fn on_opcodes(name: &str, opcodes: &[Opcode], rewrite: RewriteFn) -> Self {
+    pub fn on_opcodes(name: &str, opcodes: &[Opcode], hook: &str, rewrite: RewriteFn) -> Self {
         let alternative = |&opcode| {
             let root = super::tree::any_opcode(opcode, Some("r".into()));
             Alternative {
                 nodes: vec![root],
                 guards: Vec::new(),
-                action: Action::Rust(rewrite),
+                action: Action::Rust(hook.into(), rewrite),
                 matched_in_cxx: true,
             }
         };
@@ -177,8 +181,8 @@ impl Alternative {
 
     /// Its Rust function, if it tests nothing else but the root's opcode.
     pub fn sole_hook(&self) -> Option<RewriteFn> {
-        let ([root], &Action::Rust(hook)) = (&self.nodes[..], &self.action) else { return None };
-        let takes_any_operands = root.operands.is_empty() && root.arity == (0, usize::MAX);
+        let ([root], &Action::Rust(_, hook)) = (&self.nodes[..], &self.action) else { return None };
+        let takes_any_operands = root.operands.is_empty() && root.arity == (0, UNLIMITED);
         let takes_any_flags = (root.required | root.forbidden).is_empty();
         (takes_any_operands && takes_any_flags && self.guards.is_empty()).then_some(hook)
     }

@@ -6,7 +6,7 @@ use gisel_mir::mir::{Name, Opcode};
 
 use super::clause::{Argument, Clause, Kind, Type};
 use super::fragment::written;
-use super::rule::{Node, OperandTest, Place, place_of};
+use super::rule::{Node, OperandTest, Place, UNLIMITED, place_of};
 use super::tablegen::{Result, error};
 
 pub const NOT_VARIADIC: &str = "this instruction has a fixed number of operands";
@@ -38,7 +38,7 @@ pub fn arrange(clauses: &[Expanded], root: usize) -> Result<(Vec<Node>, Vec<usiz
 
 pub fn any_opcode(opcode: Opcode, name: Option<Name>) -> Node {
     let (required, forbidden, operands) = Default::default();
-    Node { opcode, name, required, forbidden, operands, arity: (0, usize::MAX) }
+    Node { opcode, name, required, forbidden, operands, arity: (0, UNLIMITED) }
 }
 
 struct Tree<'t, 'c, 'r> {
@@ -81,7 +81,7 @@ impl Tree<'_, '_, '_> {
         self.nodes.push(Node {
             required: clause.flags.set,
             forbidden: clause.flags.cleared,
-            arity: (count, if opcode.is_variadic() { count } else { usize::MAX }),
+            arity: (count, if opcode.is_variadic() { count } else { UNLIMITED }),
             operands: Vec::with_capacity(count),
             ..any_opcode(opcode, clause.name.clone())
         });
@@ -112,8 +112,8 @@ impl Tree<'_, '_, '_> {
             Some(Type::Of(_)) => return Err(error(span, "GITypeOf can be used only in the apply")),
             Some(Type::Variadic(least, most)) => {
                 check_variadic(clause, at.operand, same_as, span)?;
-                self.nodes[at.node].arity =
-                    (at.operand.saturating_add(least), at.operand.saturating_add(most));
+                let in_all = |count: usize| at.operand.saturating_add(count).min(UNLIMITED);
+                self.nodes[at.node].arity = (in_all(least), in_all(most));
                 test.is_variadic = true;
             }
         }

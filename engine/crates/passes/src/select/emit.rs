@@ -5,7 +5,7 @@ use gisel_mir::mir::{Flags, Inst, InstId, Marks, Opcode, Operand, Reg, RegState,
 use smallvec::SmallVec;
 
 use super::Piece;
-use super::matcher::{Becomes, Match};
+use super::matcher::{Becomes, Bound, Match};
 use super::pattern::{Output, Pattern};
 
 type Operands = SmallVec<[Operand; 4]>;
@@ -14,16 +14,17 @@ const UNUSED: RegState = RegState::marked(Marks::DEF.union(Marks::DEAD));
 
 pub fn build(e: &mut Editor, pattern: &Pattern, found: &Match) {
     let root = found.insts[0];
-    let values = found.values.iter().map(|bound| {
-        let Some(bound) = bound else { return Operands::new() };
-        match &bound.becomes {
-            Becomes::Itself => [plain(&bound.operand)].into_iter().collect(),
-            Becomes::Physical(name) => [e.physical(name).into()].into_iter().collect(),
-            Becomes::Pieces(pieces) => pieces.iter().map(|piece| piece.operand(e)).collect(),
-        }
-    });
-    let (values, inherits_flags) = (values.collect(), pattern.common.inherits_flags);
-    let builder = Builder { values, matched: &found.insts, root, inherits_flags };
+    let mut builder = Builder {
+        values: SmallVec::new(),
+        ends: SmallVec::new(),
+        matched: &found.insts,
+        root,
+        inherits_flags: pattern.common.inherits_flags,
+    };
+    for bound in &found.values {
+        bound.iter().for_each(|bound| builder.bind(e, bound));
+        builder.ends.push(builder.values.len());
+    }
     let result = e[root].results().next();
     let inst = builder.inst(e, &pattern.common.result, result);
     e.insert_selected(inst);
@@ -49,14 +50,28 @@ fn plain(operand: &Operand) -> Operand {
 }
 
 struct Builder<'a> {
-    /// By slot.
-    values: SmallVec<[Operands; 4]>,
+    /// Those of all the slots.
+    values: SmallVec<[Operand; 8]>,
+    /// Where each slot's values end.
+    ends: SmallVec<[usize; 8]>,
     matched: &'a [InstId],
     root: InstId,
     inherits_flags: bool,
 }
 
 impl Builder<'_> {
+    fn bind(&mut self, e: &mut Editor, bound: &Bound) {
+        match &bound.becomes {
+            Becomes::Itself => self.values.push(plain(&bound.operand)),
+            Becomes::Physical(name) => self.values.push(e.physical(name).into()),
+            Becomes::Pieces(pieces) => pieces.iter().for_each(|it| self.values.push(it.operand(e))),
+        }
+    }
+
+    fn slot(&self, slot: usize) -> &[Operand] {
+        &self.values[slot.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[slot]]
+    }
+
     /// Builds what `output` reads, and returns its own instruction, which is not yet inserted.
     fn inst(&self, e: &mut Editor, output: &Output, result: Option<Reg>) -> Inst {
         let result = result.or_else(|| Some(e.new_reg_of(output.class()?)));
@@ -100,11 +115,11 @@ impl Builder<'_> {
         for output in outputs.iter().rev() {
             match output {
                 &Output::Bound(slot, class) => {
-                    let regs = self.values[slot].iter().filter_map(Operand::as_reg);
+                    let regs = self.slot(slot).iter().filter_map(Operand::as_reg);
                     for (reg, class) in regs.zip(class.filter(|_| gives_classes)) {
                         e.constrain(reg, class);
                     }
-                    reversed.extend(self.values[slot].iter().rev().cloned());
+                    self.slot(slot).iter().rev().for_each(|value| reversed.push(value.clone()));
                 }
                 &Output::Imm(value) => reversed.push(value.into()),
                 Output::Physical(name) => reversed.push(e.physical(name).into()),

@@ -96,6 +96,7 @@ pub enum Turn {
 }
 
 /// The Rust functions that patterns may name. Each also gets the number that its record gives.
+#[derive(Clone, Copy)]
 pub struct Hooks {
     pub operands: &'static [(&'static str, OperandHook)],
     pub immediates: &'static [(&'static str, ImmediateHook)],

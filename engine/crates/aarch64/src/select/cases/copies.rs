@@ -85,7 +85,7 @@ pub fn resized(e: &mut Editor, reg: Reg, to: Home) -> Reg {
 fn phi(s: &mut Selecting, root: &Inst) -> Option<()> {
     let id = s.root;
     give_class(s, root.result())?;
-    s.change(id, |inst| *inst = Inst::target(op!(PHI), root.operands.clone()).in_place_of(inst));
+    s.change(id, |inst| inst.set_target(op!(PHI)));
     Some(())
 }
 

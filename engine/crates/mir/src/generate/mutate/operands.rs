@@ -109,7 +109,7 @@ pub fn other_literal(m: &mut Mutator) -> Option<bool> {
             let mut mask = old.to_vec();
             let reach = 2 * function.ty(inst.reg(1)).lanes();
             mask[choose.below(old.len() as u32) as usize] = choose.below(reach + 1) as i32 - 1;
-            Operand::mask(mask.into())
+            Operand::mask(mask)
         }
         Operand::Symbol(_) => Operand::symbol(SymbolKind::Global, choose.pick(&VARIABLES)),
         Operand::Stack(_) => {

@@ -104,7 +104,7 @@ impl BodyParser<'_> {
                 self.cursor.expect(b'@')?;
                 Operand::intrinsic(self.cursor.name()?)
             }
-            "shufflemask" => Operand::mask(self.mask()?.into()),
+            "shufflemask" => Operand::mask(self.mask()?),
             "target-flags" => {
                 let flags = self.cursor.verbatim(b")")?;
                 self.cursor.expect(b')')?;

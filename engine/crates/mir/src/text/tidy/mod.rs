@@ -160,9 +160,9 @@ fn is_plain(text: &str) -> bool {
         is(a, b'`') | is_unusual & !(starts_line & is(b, b' '))
     };
     let is_odd = |at: usize| match text.as_bytes()[at..] {
-        [b'\r' | b'\t' | 0x1b | 0x80.., ..] | [b'\n', b'>' | b'+', ..] => true,
-        [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..] => true,
-        _ => false,
+        [b'\n', next, ..] => matches!(next, b'>' | b'+'),
+        [sign @ (b'`' | b'~'), second, third, ..] => [second, third] == [sign; 2],
+        ref rest => matches!(rest, [b'\r' | b'\t' | 0x1b | 0x80.., ..]),
     };
     !offsets(text.as_bytes(), may_be_odd).any(is_odd)
         && !text.trim_start_matches('\n').starts_with(|c| matches!(c, ' ' | '>' | '+' | '0'..='9'))
