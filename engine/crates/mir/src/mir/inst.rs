@@ -203,6 +203,12 @@ impl Inst {
         self.operands[..self.result_count()].iter().filter_map(Operand::as_reg)
     }
 
+    /// Which of its results `reg` is.
+    pub fn result_position(&self, reg: Reg) -> Option<usize> {
+        let mut results = self.operands.iter().take_while(|it| it.is_def() && !it.is_implicit());
+        results.position(|it| it.as_reg() == Some(reg))
+    }
+
     /// Every register that it reads.
     pub fn sources(&self) -> impl DoubleEndedIterator<Item = Reg> + Clone {
         self.operands.iter().filter_map(Operand::as_use)

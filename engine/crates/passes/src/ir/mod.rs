@@ -7,6 +7,7 @@ mod declarations;
 mod keywords;
 mod lower;
 mod metadata;
+mod names;
 mod odds;
 mod parse;
 mod pointers;

@@ -7,11 +7,10 @@ use gisel_mir::diag::{Diagnostic, Span};
 use gisel_mir::mir::{BlockId, Name};
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 
 use super::IrFile;
 use super::lower::History;
+use super::names::Names;
 use super::syntax::{Block, Instruction, Op, Parameter, Signature, Value};
 
 /// A function's blocks, as written or after some lowerings.
@@ -51,9 +50,6 @@ pub struct Scope<'t> {
     /// The blocks that can be reached, each before its successors but for loops.
     pub order: Vec<usize>,
 }
-
-/// In the order of their definitions, so that the lookups of a long function stay close together.
-type Names<'t> = IndexSet<&'t str, FxBuildHasher>;
 
 pub struct Local<'t> {
     pub name: &'t Name,
@@ -102,8 +98,8 @@ impl<'t> Scope<'t> {
             body,
             blocks,
             locals: Vec::with_capacity(most_locals),
-            local_names: Names::with_capacity_and_hasher(most_locals, FxBuildHasher),
-            block_names: Names::with_capacity_and_hasher(blocks.len(), FxBuildHasher),
+            local_names: Names::with_capacity_and_hasher(most_locals, <_>::default()),
+            block_names: Names::with_capacity_and_hasher(blocks.len(), <_>::default()),
             successors,
             predecessors: vec![Vec::new(); blocks.len()],
             order,

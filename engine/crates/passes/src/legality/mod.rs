@@ -4,6 +4,7 @@
 //! built beforehand, and the same walk can also write down each line that it passes, in words
 //! or as C++. The user's [`Chains`] take the place of the tables of their opcodes.
 
+mod answers;
 mod chains;
 mod code;
 mod query;
@@ -11,15 +12,14 @@ mod rules;
 mod shapes;
 mod terms;
 
-use std::cell::RefCell;
 use std::fmt;
 
+pub use answers::Answers;
 pub use chains::{Chains, WithChains, chain_calls};
 use gisel_mir::config::{Release, Subtarget};
 use gisel_mir::mir::{Opcode, Ty};
 pub use query::Query;
 pub use rules::{Form, Line, Rules};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use terms::{NewType, Size, Test};
 
 /// One target's legality rules.
@@ -30,15 +30,6 @@ pub struct Table<'a> {
     pub rules: fn(&mut Rules),
     pub chains: Option<&'a Chains>,
     pub answers: Option<&'a Answers>,
-}
-
-/// What one table has said so far. A pass asks the same few questions again and again.
-pub struct Answers(RefCell<FxHashMap<Query, Action>>);
-
-impl Default for Answers {
-    fn default() -> Self {
-        Self(FxHashMap::with_capacity_and_hasher(100, FxBuildHasher).into())
-    }
 }
 
 /// What the legalizer is to do. The number is a type index, and the type is what it should become.
@@ -59,16 +50,14 @@ pub enum Action<T = Ty> {
 impl<'a> Table<'a> {
     #[inline]
     pub fn action(&self, query: &Query) -> Action {
-        let known = self.answers.and_then(|it| it.0.borrow().get(query).copied());
+        let known = self.answers.and_then(|it| it.get(query));
         known.unwrap_or_else(|| self.ask(query))
     }
 
     #[inline(never)]
     fn ask(&self, query: &Query) -> Action {
         let (action, _) = self.walk(query, None);
-        if let Some(Answers(answers)) = self.answers {
-            answers.borrow_mut().insert(*query, action);
-        }
+        self.answers.inspect(|it| it.insert(*query, action));
         action
     }
 

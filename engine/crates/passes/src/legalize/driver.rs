@@ -14,8 +14,9 @@ use crate::pass::Job;
 
 /// Rewrites until every instruction is legal, or one cannot be made so.
 pub fn run(Job { editor: e, target, watch, .. }: Job) -> Result<(), Diagnostic> {
-    let answers = Answers::default();
-    let table = Table { answers: Some(&answers), ..target.legality(e.release) };
+    let table = target.legality(e.release);
+    let answers = Answers::of(&table);
+    let table = Table { answers: Some(&answers), ..table };
     let backend = &Backend { target, table };
     let mut driver = Driver {
         backend,
@@ -28,13 +29,15 @@ pub fn run(Job { editor: e, target, watch, .. }: Job) -> Result<(), Diagnostic> 
         generations: Vec::new(),
         narrator: Narrator::default(),
         watched: watch.as_ref().and_then(|it| Opcode::named(&it.rule)),
-        answers: Vec::new(),
+        misses: Vec::new(),
     };
     let outcome = driver.run(e);
     if let Some(watch) = watch {
-        watch.misses.append(&mut driver.answers);
+        watch.misses.append(&mut driver.misses);
     }
-    outcome.map_err(|(id, stop)| driver.narrator.stop(e, backend, id, stop))
+    let outcome = outcome.map_err(|(id, stop)| driver.narrator.stop(e, backend, id, stop));
+    answers.keep();
+    outcome
 }
 
 /// Why the pass ended early.
@@ -77,7 +80,7 @@ struct Driver<'a> {
     narrator: Narrator,
     /// The opcode that `--explain` asks about, and what its table said of each instruction.
     watched: Option<Opcode>,
-    answers: Vec<Miss>,
+    misses: Vec<Miss>,
 }
 
 impl Driver<'_> {
@@ -135,7 +138,7 @@ impl Driver<'_> {
         e.at(id);
         let action = self.backend.action(e, &e[id]);
         if self.watched == Some(e[id].opcode) {
-            self.answers.push(explain::answer_for(e, self.backend, id));
+            self.misses.push(explain::answer_for(e, self.backend, id));
         }
         if action == Action::Legal { Ok(()) } else { self.take_action(e, id, action) }
     }

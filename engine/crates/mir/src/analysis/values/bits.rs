@@ -138,7 +138,7 @@ impl Values<'_> {
             UnmergeValues => {
                 let source = def.sources().next()?;
                 let whole = self.function.ty(source);
-                let index = def.results().position(|result| result == reg)? as u32;
+                let index = def.result_position(reg)? as u32;
                 if !whole.is_vector() {
                     let known = self.bits(source, &Int::one(1), depth);
                     let part = known.map(|mask| mask.extract(index * width, width));

@@ -1,17 +1,21 @@
 //! A short way through the operands that make up most of what llc prints: `%7`, `%7(s32)`,
-//! `%7:_(p0)`, `%bb.7` and `i32 7`. Anything else, and anything wrong, is left untouched for
-//! `operand`.
+//! `%7:_(p0)`, `implicit $x0`, `%bb.7` and `i32 7`. Anything else, and anything wrong, is left
+//! untouched for `operand`.
 
 use super::BodyParser;
 use crate::limits;
-use crate::mir::{Inst, Operand, Predicate, Reg, Ty};
+use crate::mir::{Inst, Operand, Predicate, Reg, RegState, Ty};
 use crate::num::Int;
 use crate::text::cursor::short_number;
 
 impl BodyParser<'_> {
     #[inline]
     pub(super) fn usual_result(&mut self) -> Option<Reg> {
-        let (reg, rest) = self.usual_register(self.cursor.bytes())?;
+        let text = self.cursor.bytes();
+        let (reg, rest) = self.usual_register(text).or_else(|| self.known_physical(text))?;
+        if !matches!(rest, [b',', ..] | [b' ', b'=', ..]) {
+            return None;
+        }
         self.cursor.advance_to(rest);
         Some(reg)
     }
@@ -24,7 +28,7 @@ impl BodyParser<'_> {
             let rest = if let Some((reg, rest)) = self.usual_register(text) {
                 inst.operands.push(reg.into());
                 rest
-            } else if let Some((operand, rest)) = self.usual_constant(text) {
+            } else if let Some((operand, rest)) = self.other_usual_operand(text) {
                 inst.operands.push(operand);
                 rest
             } else {
@@ -58,9 +62,16 @@ impl BodyParser<'_> {
         Some((reg, rest))
     }
 
-    /// A block, a predicate or a small constant.
+    /// One that the function has named before.
+    fn known_physical<'t>(&self, text: &'t [u8]) -> Option<(Reg, &'t [u8])> {
+        let text = text.strip_prefix(b"$")?;
+        let (name, rest) = text.split_at(text.iter().position(|it| !it.is_ascii_alphanumeric())?);
+        Some((self.function.find_physical(str::from_utf8(name).ok()?)?, rest))
+    }
+
+    /// A physical register, a block, a predicate or a small constant.
     #[inline]
-    fn usual_constant<'t>(&self, text: &'t [u8]) -> Option<(Operand, &'t [u8])> {
+    fn other_usual_operand<'t>(&self, text: &'t [u8]) -> Option<(Operand, &'t [u8])> {
         let (operand, rest) = match text {
             [b'%', b'b', b'b', b'.', rest @ ..] => {
                 let (number, rest) = short_number(rest)?;
@@ -69,6 +80,15 @@ impl BodyParser<'_> {
             _ if let Some(rest) = text.strip_prefix(b"intpred(") => {
                 let (name, rest) = rest.split_at(rest.iter().take(4).position(|&it| it == b')')?);
                 (Operand::Pred(Predicate::named(str::from_utf8(name).ok()?, false)?), &rest[1..])
+            }
+            [b'$', ..] => self.known_physical(text).map(|(reg, rest)| (reg.into(), rest))?,
+            _ if let Some(rest) = text.strip_prefix(b"implicit") => {
+                let (state, rest) = match rest.strip_prefix(b"-def") {
+                    Some(rest) => (RegState::IMPLICIT_DEF, rest),
+                    None => (RegState::IMPLICIT_USE, rest),
+                };
+                let (reg, rest) = self.known_physical(rest.strip_prefix(b" ")?)?;
+                (Operand::Reg(reg, state), rest)
             }
             [b'i', rest @ ..] => {
                 let (width @ 1..=64, rest) = short_number(rest)? else { return None };

@@ -29,7 +29,7 @@ impl Combiner<'_> {
     ) -> Option<(InstId, usize)> {
         let found = self.find(reg, best)?;
         let def = self.e.def(found).filter(|&def| self.e[def].opcode == UnmergeValues)?;
-        Some((def, self.e[def].results().position(|it| it == found)?))
+        Some((def, self.e[def].result_position(found)?))
     }
 
     fn find(&mut self, reg: Reg, best: &mut Option<Reg>) -> Option<Reg> {
@@ -52,7 +52,7 @@ impl Combiner<'_> {
         match opcode {
             UnmergeValues => {
                 let own = self.e.ty(reg).bits();
-                let index = self.e[def].results().position(|it| it == reg)? as u32;
+                let index = self.e[def].result_position(reg)? as u32;
                 let whole = self.e[def].reg(self.e[def].operands.len() - 1);
                 let earlier = self.search(search, whole, start + index * own, wanted);
                 earlier.or((start == 0 && bits == own).then_some(reg)).or(search.best)

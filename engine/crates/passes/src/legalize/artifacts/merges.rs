@@ -74,7 +74,7 @@ impl Combiner<'_> {
             | Action::FewerElements(0, _) => true,
             _ => false,
         })?;
-        let skipped = self.e[outer].results().position(|it| it == middle)? * results.len();
+        let skipped = self.e[outer].result_position(middle)? * results.len();
         for (&result, new) in
             results.iter().zip(self.e.unmerge(part, original).into_iter().skip(skipped))
         {
