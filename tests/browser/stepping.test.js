@@ -67,6 +67,7 @@ test("an error is marked in place, dims the last result, and undo mends it", asy
   await shows(tab.page.locator(".stale .diff"), "G_SUB");
   await tab.page.keyboard.press("ControlOrMeta+z");
   await tab.page.locator(".panes:not(.stale)").waitFor();
+  await tab.page.locator(".cm-lintRange-error").waitFor({ state: "detached" });
 });
 
 test("a step has two halves, a graph and hovers", async () => {
@@ -156,4 +157,41 @@ test("a wrong step is reduced and exported", async () => {
   assert.match(await tab.take(), /RUN: llc.*CHECK.*nuw SUBWrr/s);
   await tab.press("Export", /^Markdown/);
   assert.match(await tab.take(), /^(?=.*```diff)(?=.*poison)(?=.*llc )(?=.*#v1\/)/s);
+});
+
+test("an edit redraws only its own rows of the diff, and leaves what a fresh page shows", async () => {
+  const tab = await site.open();
+  const lines = [
+    "%x:_(s64) = COPY $x0",
+    "%k:_(s64) = G_CONSTANT i64 8",
+    "%r:_(s64) = G_MUL %x, %k",
+    "$x0 = COPY %r(s64)",
+  ];
+  await tab.paste(`# RUN: llc -mtriple=aarch64 ${PRELEGALIZER}\n${mir("f", lines)}`);
+  await tab.goTo("mul_to_shl");
+  const firstRow = await tab.diff.locator(".hunk:not(.heads)").first().elementHandle();
+  /** Each with the line that it is typed after, and what the diff then has. */
+  const edits = [
+    ["i64 4", "096", "i64 12"],
+    ["G_MUL", "\n$x1 = COPY %k(s64)", "$x1 = COPY"],
+    ["$x0 = COPY", "\n$x2 = COPY %x(s64)", "$x2 = COPY"],
+  ];
+  await tab.clickLine("i64 8");
+  await tab.page.keyboard.press("End");
+  await tab.page.keyboard.press("Shift+ArrowLeft");
+  await tab.page.keyboard.type("4");
+  await shows(tab.diff, "i64 2");
+  assert.ok(await firstRow?.evaluate((row) => row.isConnected));
+
+  for (const [line, typed, expected] of edits) {
+    await tab.clickLine(line);
+    await tab.page.keyboard.press("End");
+    await tab.page.keyboard.insertText(typed);
+    await shows(tab.diff, expected);
+    await tab.press("Share");
+    const fresh = await site.open(await tab.take());
+    await shows(fresh.diff, expected);
+    assert.equal(await fresh.diff.innerHTML(), await tab.diff.innerHTML());
+    await fresh.page.close();
+  }
 });

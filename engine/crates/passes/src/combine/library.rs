@@ -1,6 +1,6 @@
 //! The built-in rules of every release. Reading them all takes longer than a small run, so a rule
-//! is unpacked or compiled when an instruction turns up that it may be rooted in, in a function that
-//! has the other opcodes which it names.
+//! is unpacked or compiled when an instruction turns up that it may be rooted in, in a function
+//! that has the other opcodes which it names.
 
 use std::sync::{Arc, OnceLock};
 

@@ -1,4 +1,4 @@
-//! A machine's built-in patterns. A file is read when an instruction turns up that it is for.
+//! A machine's built-in patterns. Those on an opcode are read when an instruction has it.
 
 use std::sync::OnceLock;
 

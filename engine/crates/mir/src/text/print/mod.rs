@@ -51,22 +51,6 @@ fn printed(function: &Function, print: impl FnOnce(&mut Printer)) -> String {
     out
 }
 
-/// `000`, `001` and so on, to a little past `999`.
-const DIGITS: &str = {
-    const BYTES: [u8; 3003] = {
-        let (mut bytes, mut at) = ([0; _], 0);
-        while at < bytes.len() {
-            bytes[at] = b'0' + (at / 3 / [100, 10, 1][at % 3] % 10) as u8;
-            at += 1;
-        }
-        bytes
-    };
-    match str::from_utf8(&BYTES) {
-        Ok(digits) => digits,
-        Err(_) => unreachable!(),
-    }
-};
-
 struct Printer<'a> {
     out: &'a mut String,
     function: &'a Function,
@@ -89,20 +73,14 @@ impl Printer<'_> {
     /// The same for a register's or block's number or a width, which nearly always have few digits.
     #[inline]
     fn short(&mut self, number: u32) -> &mut Self {
-        let (count, number) = match number as usize {
-            number @ ..10 => (1, number),
-            number @ ..100 => (2, number),
-            number @ ..1000 => (3, number),
-            number @ ..10_000 => {
-                self.out.push(char::from(b'0' + (number / 1000) as u8));
-                (3, number % 1000)
+        if number >= 10_000 {
+            return self.number(number);
+        }
+        for place in [1000, 100, 10, 1] {
+            if number >= place || place == 1 {
+                self.out.push(char::from(b'0' + (number / place % 10) as u8));
             }
-            _ => return self.number(number),
-        };
-        // A copy of a fixed size needs no call, so three bytes go in and the spare ones come off.
-        let (start, end) = (3 * (number + 1) - count, self.out.len() + count);
-        self.out.push_str(&DIGITS[start..start + 3]);
-        self.out.truncate(end);
+        }
         self
     }
 
