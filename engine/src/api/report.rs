@@ -142,11 +142,15 @@ fn report_to<T>(
 fn step_reports(
     FunctionRun { function, trace, is_refused, .. }: FunctionRun,
 ) -> Option<Vec<StepReport>> {
-    let trace = trace?;
+    let mut trace = trace?;
     let mut replay =
         if is_refused { Replay::new(&trace) } else { Replay::at_end(&trace, function) };
-    let backwards = (0..trace.steps.len()).rev();
-    let mut steps: Vec<_> = backwards.map(|it| step_report(&trace, &mut replay, it)).collect();
+    let mut steps = Vec::with_capacity(trace.steps.len());
+    for index in (0..trace.steps.len()).rev() {
+        steps.push(step_report(&trace, &mut replay, index));
+        // Freed now, its memory is still in the cache, and serves the next report.
+        trace.steps.pop();
+    }
     steps.reverse();
     Some(steps)
 }

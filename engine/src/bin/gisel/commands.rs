@@ -174,6 +174,8 @@ impl Job {
             }
         };
         let shown = self.show(&report.diagnostics);
+        // The process is about to end, and a long trace has millions of lines to free.
+        std::mem::forget(report);
         // The steps up to a failure explain it, but must not replace a file.
         if shown.is_ok() || self.line.flag("o").is_none_or(|path| path == "-") {
             self.write(&text)?;
