@@ -109,12 +109,8 @@ impl<'t> Scope<'t> {
             scope.resolve(it)?;
         }
         let targets = |block: &Block| {
-            block
-                .terminator()
-                .labels
-                .iter()
-                .filter_map(|(name, _)| scope.block_named(name))
-                .collect()
+            let labels = block.terminator().labels.iter();
+            labels.filter_map(|(name, _)| scope.block_named(name)).collect()
         };
         scope.successors = blocks.iter().map(targets).collect();
         for (block, successors) in scope.successors.iter().enumerate() {

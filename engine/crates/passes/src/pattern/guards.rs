@@ -93,7 +93,7 @@ impl<'a> Matcher<'a> {
             _ => None,
         };
         let touches_memory = x.has(Traits::LOADS | Traits::STORES | Traits::CALL | Traits::EFFECT);
-        let position = |inst: &Inst, reg| inst.results().position(|it| it == self.origin(reg));
+        let position = |inst: &Inst, reg| inst.result_position(self.origin(reg));
         let alike = |(p, q): (&Operand, &Operand)| match (p.as_reg(), q.as_reg()) {
             (Some(r), Some(s)) if p.is_def() => q.is_def() && self.ty(r) == self.ty(s),
             (Some(r), Some(s)) => r == s && self.is_virtual(r),

@@ -72,7 +72,7 @@ impl<'a> Change<'a> {
                     && old[user].sources().any(|it| it == reg)
             };
             // A result that has changed places with another is only there to fill that place.
-            let place = |side: &Function| side[def].results().position(|it| it == reg);
+            let place = |side: &Function| side[def].result_position(reg);
             let is_filler = new.def(reg) == Some(def) && place(old) != place(new);
             let is_kept = step.root == Some(def) && new.def(reg).is_some() && !is_filler;
             let is_unread = is_kept && old.use_count(reg) == 0;
