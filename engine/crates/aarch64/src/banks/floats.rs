@@ -70,12 +70,13 @@ impl<'a> Signs<'a> {
     }
 
     /// Whether it reads its scalars from `fpr`.
-    #[inline]
+    #[inline(always)]
     pub fn reads_fpr(&self, id: InstId) -> bool {
         self.reads_fpr_at(id, 0)
     }
 
     /// Whether it leaves its result in `fpr`.
+    #[inline(always)]
     pub fn writes_fpr(&self, id: InstId) -> bool {
         self.writes_fpr_at(id, 0)
     }
@@ -107,7 +108,7 @@ impl<'a> Signs<'a> {
             && self.f.users(self.f[id].result()).take_while(|_| self.spend()).any(onwards)
     }
 
-    #[inline]
+    #[inline(always)]
     fn reads_fpr_at(&self, id: InstId, depth: u32) -> bool {
         match self.f[id].opcode {
             Fptosi | Fptoui | FptosiSat | FptouiSat | Fcmp | Lround | Llround => true,
@@ -124,7 +125,7 @@ impl<'a> Signs<'a> {
             .all(|user| depth < CAST_DEPTH && self.spend() && self.welcomes_fpr_at(user, depth + 1))
     }
 
-    #[inline]
+    #[inline(always)]
     fn writes_fpr_at(&self, id: InstId, depth: u32) -> bool {
         match self.f[id].opcode {
             Sitofp | Uitofp | ExtractVectorElt | InsertVectorElt => true,
@@ -134,7 +135,7 @@ impl<'a> Signs<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_all_in_fpr(&self, id: InstId, depth: u32) -> bool {
         let inst = &self.f[id];
         match inst.opcode {

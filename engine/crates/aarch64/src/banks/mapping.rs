@@ -2,7 +2,7 @@
 
 use gisel_mir::edit::Editor;
 use gisel_mir::mir::Opcode::*;
-use gisel_mir::mir::{Inst, InstId, Operand, Pointee, Reg, Traits, Ty};
+use gisel_mir::mir::{Inst, InstId, Pointee, Reg, Traits, Ty};
 use gisel_mir::reg_class;
 use gisel_passes::target::{Banks, Mapping, Wish};
 
@@ -31,10 +31,9 @@ pub fn fill(e: &Editor, target: &AArch64, id: InstId, mapping: &mut Mapping) -> 
         mapper.mapping.push(Some(mapper.copy()));
         return Some(());
     }
-    mapper.by_type();
+    mapper.by_type()?;
     mapper.by_neighbours();
-    let fits = |reg| e.ty(reg).bits() <= MOST_BITS;
-    inst.operands.iter().filter_map(Operand::as_reg).all(fits).then_some(())
+    Some(())
 }
 
 fn by_type(ty: Ty) -> Wish {
@@ -82,21 +81,24 @@ impl Mapper<'_> {
         }
     }
 
-    fn by_type(&mut self) {
+    /// `None` if a value is too wide for any register.
+    fn by_type(&mut self) -> Option<()> {
         let (signs, id) = (&self.signs, self.id);
         let is_float = is_float_operation(self.inst.opcode);
         let (writes, reads) = (signs.writes_fpr(id), signs.reads_fpr(id));
-        let wish = |operand: &Operand| {
-            let ty = Some(signs.f.ty(operand.as_reg()?)).filter(|ty| ty.is_some())?;
-            Some(match operand.is_def() {
-                _ if ty.is_vector() => VECTOR,
-                _ if is_float => FLOAT,
-                true if writes => RESULT,
-                false if reads => OPERAND,
-                _ => by_type(ty),
-            })
-        };
-        self.inst.operands.iter().for_each(|operand| self.mapping.push(wish(operand)));
+        for operand in &self.inst.operands {
+            let ty = operand.as_reg().map_or(Ty::NONE, |reg| signs.f.ty(reg));
+            self.mapping.push(match operand.is_def() {
+                _ if !ty.is_some() => None,
+                _ if ty.bits() > MOST_BITS => return None,
+                _ if ty.is_vector() => Some(VECTOR),
+                _ if is_float => Some(FLOAT),
+                true if writes => Some(RESULT),
+                false if reads => Some(OPERAND),
+                _ => Some(by_type(ty)),
+            });
+        }
+        Some(())
     }
 
     fn by_neighbours(&mut self) {

@@ -36,7 +36,7 @@ pub fn post_order(function: &Function) -> Vec<BlockId> {
 pub fn post_order_of(graph: &impl Graph) -> Vec<BlockId> {
     let mut order = Vec::with_capacity(graph.block_capacity());
     let mut seen = vec![false; graph.block_capacity()];
-    let mut path = Vec::new();
+    let mut path = Vec::with_capacity(graph.block_capacity());
     let mut next = graph.entry();
     loop {
         if let Some(block) = next.filter(|it| !std::mem::replace(&mut seen[it.index()], true)) {

@@ -26,6 +26,7 @@ pub enum CseScope {
 }
 
 impl CseScope {
+    #[inline(always)]
     pub fn covers(self, opcode: Opcode) -> bool {
         use Opcode::*;
         match opcode {
@@ -87,14 +88,19 @@ impl Table {
         Self { scope: self.scope, flags_matter: self.flags_matter, ..Self::default() }
     }
 
-    /// Takes note of a new or changed instruction.
-    pub fn note(&mut self, inst: InstId, opcode: Opcode) {
-        self.forget(inst);
+    #[inline]
+    pub fn note_new(&mut self, inst: InstId, opcode: Opcode) {
         if self.scope.covers(opcode) {
             self.waiting.push(inst);
         }
     }
 
+    pub fn note_changed(&mut self, inst: InstId, opcode: Opcode) {
+        self.forget(inst);
+        self.note_new(inst, opcode);
+    }
+
+    #[inline]
     pub fn forget(&mut self, inst: InstId) {
         self.waiting.remove(inst);
         if let Some(hash) = self.hashes.get_mut(inst.index()).and_then(Option::take)
@@ -112,6 +118,7 @@ impl Table {
         self.find_entered(function, key)
     }
 
+    #[inline(always)]
     pub fn add(&mut self, id: InstId, hash: Digest) {
         self.waiting.remove(id);
         self.entries.insert_unique(hash.spread(), (id, hash), |entry| entry.1.spread());
@@ -137,7 +144,7 @@ impl Table {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_entered(&self, function: &Function, key: &Key) -> Result<InstId, Digest> {
         let hash = key.digest(function);
         let matches =
@@ -163,12 +170,12 @@ impl Table {
 }
 
 impl Key<'_> {
-    #[inline]
+    #[inline(always)]
     fn digest(&self, function: &Function) -> Digest {
         let mut hasher = FxHasher::default();
         (self.block, self.opcode).hash(&mut hasher);
         for &result in self.results {
-            shape(function, result).0.bits().hash(&mut hasher);
+            shape(function, result).0.hash(&mut hasher);
         }
         for operand in self.operands {
             match operand {

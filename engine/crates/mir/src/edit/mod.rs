@@ -112,13 +112,17 @@ impl Editor {
 
 /// Where new instructions go.
 impl Editor {
-    /// Builds before `inst`, with its debug location.
-    pub fn at(&mut self, inst: InstId) -> &mut Self {
-        self.debug_location = self[inst].debug_location.clone();
-        if !self.inherited.is_empty() || !self[inst].annotations().is_empty() {
-            self.inherit_clauses(inst);
+    /// Builds before `id`, with its debug location.
+    #[inline]
+    pub fn at(&mut self, id: InstId) -> &mut Self {
+        let inst = &self.function[id];
+        if self.debug_location.is_some() || inst.debug_location.is_some() {
+            self.debug_location = inst.debug_location.clone();
         }
-        self.move_to(self.before(inst))
+        if !self.inherited.is_empty() || !inst.annotations().is_empty() {
+            self.inherit_clauses(id);
+        }
+        self.move_to(self.before(id))
     }
 
     #[cold]
@@ -179,11 +183,12 @@ impl Editor {
             inst.annotate(annotation.clone());
         }
         inst.memory.iter_mut().for_each(|it| it.ty = it.ty.in_release(self.release));
+        let opcode = inst.opcode;
         let id = self.function.push_inst(inst);
         self.function.attach(id, self.position);
         self.record(|it| Edit::Insert { id, at: it.position, inst: Box::new(it[id].clone()) });
-        self.cse.note(id, self[id].opcode);
-        self.events.push(Event::Created(id, self[id].opcode));
+        self.cse.note_new(id, opcode);
+        self.events.push(Event::Created(id, opcode));
         id
     }
 
@@ -249,7 +254,7 @@ impl Editor {
     /// Reports an instruction as changed, so that the pass looks at it again.
     pub fn touch(&mut self, id: InstId) {
         if self.contains(id) {
-            self.cse.note(id, self[id].opcode);
+            self.cse.note_changed(id, self[id].opcode);
             self.events.push(Event::Changed(id, self[id].opcode));
         }
     }
@@ -372,6 +377,7 @@ impl Editor {
         })
     }
 
+    #[inline(always)]
     fn add_reg(&mut self, data: RegData) -> Reg {
         let reg = self.function.push_reg(data);
         self.record(|it| Edit::Reg { reg, before: None, after: Box::new(it.reg(reg).clone()) });

@@ -22,7 +22,7 @@ impl Worklist {
         self.len == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, inst: InstId) {
         if self.places.len() <= inst.index() {
             self.make_room_for(inst);
@@ -36,7 +36,7 @@ impl Worklist {
 
     #[cold]
     fn make_room_for(&mut self, inst: InstId) {
-        self.places.resize(inst.index() + 256, 0);
+        self.places.resize(2 * inst.index() + 256, 0);
     }
 
     pub fn remove(&mut self, inst: InstId) {
@@ -47,9 +47,12 @@ impl Worklist {
     }
 
     pub fn pop(&mut self) -> Option<InstId> {
-        let inst = std::iter::from_fn(|| self.stack.pop()).flatten().next()?;
-        self.places[inst.index()] = 0;
-        self.len -= 1;
-        Some(inst)
+        loop {
+            if let Some(inst) = self.stack.pop()? {
+                self.places[inst.index()] = 0;
+                self.len -= 1;
+                return Some(inst);
+            }
+        }
     }
 }

@@ -28,7 +28,7 @@ pub type Probability = Option<u32>;
 
 impl Block {
     /// Each successor's probability.
-    pub fn probabilities(&self) -> Vec<u32> {
+    pub fn probabilities(&self) -> SmallVec<[u32; 4]> {
         let mut given = self.successors.iter().map(|&(_, probability)| probability);
         if given.all(|it| it.is_some()) {
             return self.successors.iter().filter_map(|it| it.1).collect();
@@ -44,7 +44,7 @@ impl Block {
         }
     }
 
-    fn scaled_probabilities(&self) -> Vec<u32> {
+    fn scaled_probabilities(&self) -> SmallVec<[u32; 4]> {
         const WHOLE: u64 = 1 << 31;
         let given = || self.successors.iter().map(|&(_, probability)| probability);
         let count = self.successors.len() as u64;

@@ -149,12 +149,16 @@ impl Inst {
     }
 
     /// Whether it has any of `traits`. Unlike [`Opcode::has`], this knows target instructions.
+    #[inline]
     pub fn has(&self, traits: Traits) -> bool {
+        self.traits().intersects(traits)
+    }
+
+    #[inline]
+    fn traits(&self) -> Traits {
         match self.opcode {
-            Opcode::Target => {
-                self.target.map_or(Traits::EFFECT, TargetOpcode::traits).intersects(traits)
-            }
-            generic => generic.has(traits),
+            Opcode::Target => self.target.map_or(Traits::EFFECT, TargetOpcode::traits),
+            generic => generic.traits(),
         }
     }
 
@@ -185,6 +189,7 @@ impl Inst {
     }
 
     /// The first `N` operands as registers: `let [sum, a, b] = add.regs()`.
+    #[inline(always)]
     pub fn regs<const N: usize>(&self) -> [Reg; N] {
         std::array::from_fn(|position| self.reg(position))
     }
@@ -195,7 +200,7 @@ impl Inst {
     }
 
     pub fn result_count(&self) -> usize {
-        self.operands.iter().take_while(|it| it.is_def() && !it.is_implicit()).count()
+        self.operands.iter().map_while(Operand::as_result).count()
     }
 
     /// The registers before the `=`.
@@ -205,8 +210,7 @@ impl Inst {
 
     /// Which of its results `reg` is.
     pub fn result_position(&self, reg: Reg) -> Option<usize> {
-        let mut results = self.operands.iter().take_while(|it| it.is_def() && !it.is_implicit());
-        results.position(|it| it.as_reg() == Some(reg))
+        self.operands.iter().map_while(Operand::as_result).position(|result| result == reg)
     }
 
     /// Every register that it reads.

@@ -1,9 +1,6 @@
 //! What the opcode table says about an opcode.
 
-use std::sync::LazyLock;
-
 use bitflags::bitflags;
-use rustc_hash::FxHashMap;
 
 use super::{Flags, Opcode};
 use crate::config::Release;
@@ -14,7 +11,6 @@ pub struct OpcodeInfo {
     pub operands: &'static [Slot],
     /// Results then operands.
     pub slots: &'static [Slot],
-    pub traits: Traits,
     /// The flags that mean something on this opcode.
     pub flags: Flags,
     pub summary: &'static str,
@@ -85,6 +81,17 @@ macro_rules! opcodes {
             pub fn info(self) -> &'static OpcodeInfo {
                 &TABLE[self as usize]
             }
+
+            pub fn traits(self) -> Traits {
+                TRAITS[self as usize]
+            }
+
+            pub(super) fn with_own_name(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
         }
 
         static TABLE: [OpcodeInfo; Opcode::ALL.len()] = [$(OpcodeInfo {
@@ -92,10 +99,13 @@ macro_rules! opcodes {
             results: &[$(Slot::$result),*],
             operands: &[$(Slot::$operand),*],
             slots: &[$(Slot::$result,)* $(Slot::$operand),*],
-            traits: Traits::empty()$(.union(Traits::$trait))*,
             flags: Flags::empty()$(.union(Flags::$flags))?,
             summary: $summary,
         }),*];
+
+        /// Apart from the rest, since every pass asks for them all the time.
+        static TRAITS: [Traits; Opcode::ALL.len()] =
+            [$(Traits::empty()$(.union(Traits::$trait))*),*];
     };
 }
 pub(super) use opcodes;
@@ -109,13 +119,8 @@ const ALIASES: [(&str, Opcode); 3] = [
 
 impl Opcode {
     pub fn named(name: &str) -> Option<Self> {
-        static BY_NAME: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
-            let named = Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode));
-            let mut by_name: FxHashMap<_, _> = named.chain(ALIASES).collect();
-            by_name.remove(Opcode::Target.name());
-            by_name
-        });
-        BY_NAME.get(name).copied()
+        let aliased = || ALIASES.iter().find(|alias| alias.0 == name).map(|alias| alias.1);
+        Self::with_own_name(name).filter(|&it| it != Self::Target).or_else(aliased)
     }
 
     pub fn name(self) -> &'static str {
@@ -138,7 +143,7 @@ impl Opcode {
 
     /// Whether it has any of `traits`.
     pub fn has(self, traits: Traits) -> bool {
-        self.info().traits.intersects(traits)
+        self.traits().intersects(traits)
     }
 
     /// Whether it is one of the target-independent opcodes that the legalizer answers for.

@@ -10,6 +10,10 @@ impl OpcodeSet {
         self.0[opcode as usize / 64] |= 1 << (opcode as usize % 64);
     }
 
+    pub fn insert_all(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours |= theirs);
+    }
+
     pub fn contains(&self, opcode: Opcode) -> bool {
         self.0[opcode as usize / 64] & 1 << (opcode as usize % 64) != 0
     }

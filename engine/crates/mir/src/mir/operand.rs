@@ -9,6 +9,8 @@ use crate::num::{Float, Int};
 
 /// Whatever is larger than a word is behind a pointer, since every instruction has room for four.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+// After a tag of one byte, the rest is moved in overlapping pieces, and the processor stalls.
+#[repr(u32)]
 pub enum Operand {
     Reg(Reg, RegState),
     Imm(i64),
@@ -136,8 +138,20 @@ impl Operand {
         }
     }
 
+    /// A register that is written, other than implicitly.
+    pub fn as_result(&self) -> Option<Reg> {
+        self.as_marked(Marks::DEF | Marks::IMPLICIT, Marks::DEF)
+    }
+
+    fn as_marked(&self, among: Marks, marks: Marks) -> Option<Reg> {
+        match *self {
+            Self::Reg(reg, state) if state.marks & among == marks => Some(reg),
+            _ => None,
+        }
+    }
+
     pub fn as_use(&self) -> Option<Reg> {
-        self.as_reg().filter(|_| !self.is_def())
+        self.as_marked(Marks::DEF, Marks::empty())
     }
 
     pub fn is_def(&self) -> bool {

@@ -39,7 +39,9 @@ impl Predicate {
     }
 
     pub fn named(name: &str, float: bool) -> Option<Self> {
-        Self::ALL.into_iter().find(|it| it.is_float() == float && it.name() == name)
+        let (floats, integers) = Self::ALL.split_at(Eq as usize);
+        let family = if float { floats } else { integers };
+        family.iter().copied().find(|it| it.name() == name)
     }
 
     pub fn is_float(self) -> bool {

@@ -6,7 +6,7 @@ use super::{InstId, Reg};
 #[derive(Clone, Debug, Default)]
 pub struct UseLists {
     links: Vec<Link>,
-    lists: Vec<[List; 3]>,
+    lists: Vec<Lists>,
     /// Each register's first definition again, since nothing is asked for more often.
     defs: Vec<Option<InstId>>,
 }
@@ -23,6 +23,13 @@ struct Link {
     inst: InstId,
     previous: u32,
     next: u32,
+}
+
+/// Those of a physical register stay empty.
+#[derive(Clone, Copy, Debug)]
+struct Lists {
+    by_role: [List; 3],
+    is_virtual: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,9 +50,10 @@ impl UseLists {
         self.defs.reserve(count);
     }
 
-    /// Gives the next register its lists.
-    pub fn push_reg(&mut self) {
-        self.lists.push([EMPTY; 3]);
+    /// Takes note of the next register.
+    #[inline(always)]
+    pub fn push_reg(&mut self, is_virtual: bool) {
+        self.lists.push(Lists { by_role: [EMPTY, EMPTY, EMPTY], is_virtual });
         self.defs.push(None);
     }
 
@@ -58,9 +66,10 @@ impl UseLists {
     }
 
     /// A use goes last. A definition goes first, so that a replacement hides the one it replaces.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, reg: Reg, role: Role, link: u32) {
-        let list = &mut self.lists[reg.index()][role as usize];
+        let Lists { by_role, is_virtual: true } = &mut self.lists[reg.index()] else { return };
+        let list = &mut by_role[role as usize];
         let (previous, next) = if role == Role::Def { (END, list.first) } else { (list.last, END) };
         list.len += 1;
         match self.links.get_mut(previous as usize) {
@@ -78,9 +87,11 @@ impl UseLists {
         }
     }
 
+    #[inline(always)]
     pub fn remove(&mut self, reg: Reg, role: Role, link: u32) {
+        let Lists { by_role, is_virtual: true } = &mut self.lists[reg.index()] else { return };
         let Link { previous, next, .. } = self.links[link as usize];
-        let list = &mut self.lists[reg.index()][role as usize];
+        let list = &mut by_role[role as usize];
         list.len -= 1;
         match self.links.get_mut(previous as usize) {
             Some(neighbour) => neighbour.next = next,
@@ -99,13 +110,23 @@ impl UseLists {
         *self.defs.get(reg.index())?
     }
 
+    fn list(&self, reg: Reg, role: Role) -> Option<&List> {
+        Some(&self.lists.get(reg.index())?.by_role[role as usize])
+    }
+
     pub fn len(&self, reg: Reg, role: Role) -> usize {
-        self.lists.get(reg.index()).map_or(0, |lists| lists[role as usize].len as usize)
+        self.list(reg, role).map_or(0, |list| list.len as usize)
+    }
+
+    /// Whether it is virtual, and nothing but debug information reads it.
+    pub fn is_unread(&self, reg: Reg) -> bool {
+        let Lists { by_role, is_virtual } = &self.lists[reg.index()];
+        by_role[Role::Use as usize].len == 0 && *is_virtual
     }
 
     /// Each operand's instruction and link.
     pub fn iter(&self, reg: Reg, role: Role) -> impl Iterator<Item = (InstId, u32)> + Clone {
-        let mut next = self.lists.get(reg.index()).map_or(END, |lists| lists[role as usize].first);
+        let mut next = self.list(reg, role).map_or(END, |list| list.first);
         std::iter::from_fn(move || {
             let link = self.links.get(next as usize)?;
             Some((link.inst, std::mem::replace(&mut next, link.next)))

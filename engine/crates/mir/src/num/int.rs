@@ -201,13 +201,19 @@ impl Int {
     }
 
     /// The signed value, if it fits.
+    #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         match self.0 {
             Repr::Inline { width: width @ 1..=64, low, .. } => {
                 Some((low << (64 - width)) as i64 >> (64 - width))
             }
-            _ => self.fits(64, true).then(|| self.sext(64).low_u128() as i64),
+            _ => self.wide_to_i64(),
         }
+    }
+
+    #[cold]
+    fn wide_to_i64(&self) -> Option<i64> {
+        self.fits(64, true).then(|| self.sext(64).low_u128() as i64)
     }
 
     /// The unsigned value, or `limit` if that is smaller.
@@ -471,11 +477,19 @@ impl Int {
         if self.signed_cmp(other).is_ge() { self } else { other }.clone()
     }
 
+    #[inline]
     fn complement(&self) -> Self {
         match self.0 {
             Repr::Inline { width, .. } => Self::new(width, !self.low_u128()),
-            Repr::Wide { width, .. } => self ^ Self::all_ones(width),
-            Repr::Traced { .. } => self.traced(Operator::Not, Self::complement),
+            _ => self.boxed_complement(),
+        }
+    }
+
+    #[cold]
+    fn boxed_complement(&self) -> Self {
+        match self.is_traced() {
+            true => self.traced(Operator::Not, Self::complement),
+            false => self ^ Self::all_ones(self.width()),
         }
     }
 }

@@ -138,6 +138,7 @@ impl<'a> Cursor<'a> {
         memchr::memchr(b'\n', self.bytes()).map_or(self.text.len(), |n| self.at + n)
     }
 
+    #[inline]
     pub fn next_line(&mut self) {
         let start = self.line_end() + 1;
         // This is how llc indents an instruction.
@@ -154,7 +155,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_str(&mut self, prefix: &str) -> bool {
         let found = self.bytes().starts_with(prefix.as_bytes());
         if found {
@@ -174,10 +175,14 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn peek_while(&self, wanted: impl Fn(u8) -> bool) -> &'a str {
+    fn length_while(&self, wanted: impl Fn(u8) -> bool) -> usize {
         let bytes = self.bytes();
-        let length = bytes.iter().position(|&byte| !wanted(byte)).unwrap_or(bytes.len());
-        &self.text[self.at..self.at + length]
+        bytes.iter().position(|&byte| !wanted(byte)).unwrap_or(bytes.len())
+    }
+
+    #[inline]
+    fn peek_while(&self, wanted: impl Fn(u8) -> bool) -> &'a str {
+        &self.text[self.at..self.at + self.length_while(wanted)]
     }
 
     /// `wanted` must hold for all bytes beyond ASCII, or for none.
@@ -198,9 +203,11 @@ impl<'a> Cursor<'a> {
         self.take_while(is_word_byte)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        !is_word_byte(self.byte(self.at + word.len())) && self.eat_str(word)
+        let rest = self.bytes().strip_prefix(word.as_bytes());
+        let rest = rest.filter(|rest| !rest.first().copied().is_some_and(is_word_byte));
+        rest.inspect(|rest| self.advance_to(rest)).is_some()
     }
 
     pub fn expect_word(&mut self, word: &str) -> Parsed<()> {
@@ -283,7 +290,7 @@ impl<'a> Cursor<'a> {
                 b'\n' => return self.expected("more"),
                 b'"' => _ = self.quoted()?,
                 b'`' => self.advance(self.rest()[1..].find('`').map_or(1, |length| length + 2)),
-                byte if is_word_byte(byte) => _ = self.word(),
+                byte if is_word_byte(byte) => self.advance(self.length_while(is_word_byte)),
                 byte => {
                     match byte {
                         b'(' | b'[' | b'{' | b'<' => depth += 1,
@@ -300,6 +307,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes items up to one of `stops` or the end of the line, and returns them as written.
+    #[inline]
     pub fn verbatim(&mut self, stops: &[u8]) -> Parsed<&'a str> {
         let start = self.at;
         while self.peek() != b'\n' && !stops.contains(&self.peek()) {
@@ -315,10 +323,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// An error at the next token.
+    #[cold]
     pub fn fail<T>(&self, message: impl Into<String>) -> Parsed<T> {
         Err(Diagnostic::error(message).at(self.next_span()).into())
     }
 
+    #[cold]
     pub fn expected<T>(&self, what: &str) -> Parsed<T> {
         match &self.text[self.next_span().range()] {
             "" => self.fail(format!("expected {what}, but the line ends")),

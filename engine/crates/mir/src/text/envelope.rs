@@ -159,6 +159,9 @@ fn read_registers(
     let lines = lines_of(text, field.clone()).map(|(_, line)| line);
     let mut telling = String::new();
     lines.filter(|line| !line.ends_with(BLANK)).for_each(|line| telling.extend([line, "\n"]));
+    if telling.trim_ascii_end() == "registers:" {
+        return Ok(Vec::new());
+    }
     // Reading the field as it stands gives an error its true place.
     let list = Node::read(&telling, 0..telling.len()).or_else(|_| Node::read(text, field))?;
     if let Err(warning) = fields::check_node("registers", &list) {

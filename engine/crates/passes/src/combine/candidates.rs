@@ -30,6 +30,8 @@ struct Candidate {
     alternative: usize,
     /// Kept here, since it rules most candidates out.
     feeding: Feeding,
+    /// What it and the candidates after it ask of the operands.
+    asked: Feeding,
     /// Set if this function is all that there is to the pattern.
     hook: Option<RewriteFn>,
 }
@@ -40,16 +42,19 @@ impl Selection {
         self.all_on(opcode).iter().map(|it| (&it.entry, it.pattern()))
     }
 
+    /// The list, which holds until the function has one of the opcodes that are added to `unfit`.
     #[inline(never)]
-    fn for_root(&self, function: &Function, root: InstId) -> &[Candidate] {
+    fn for_root(&self, function: &Function, root: InstId, unfit: &mut OpcodeSet) -> &[Candidate] {
         let opcode = function[root].opcode;
         let ranked = self.ranked_on(opcode);
         let first = ranked.first.get_or_init(|| self.partial(opcode, function.opcodes()));
         if first.missing.is_disjoint(function.opcodes()) {
+            unfit.insert_all(&first.missing);
             &first.candidates
         } else if function.may_hold_poison() {
             self.all_on(opcode)
         } else {
+            unfit.insert(Opcode::Poison);
             ranked.without_poison.get_or_init(|| self.rank(opcode, |it| !it.is_for_poison()))
         }
     }
@@ -81,27 +86,34 @@ impl Selection {
             }
         }
         found.sort_by(|a, b| a.0.cmp(&b.0));
-        found.into_iter().map(|(_, entry, at)| Candidate::new(entry, at)).collect()
+        let mut ranked =
+            Vec::from_iter(found.into_iter().map(|(_, it, at)| Candidate::new(it, at)));
+        let mut asked = Feeding::default();
+        for candidate in ranked.iter_mut().rev() {
+            asked = asked.union(candidate.feeding);
+            candidate.asked = asked;
+        }
+        ranked
     }
 }
 
 /// A selection's lists for one pass over a function, which asks for the same few again and again.
 pub(super) struct Shortlists<'s> {
     selection: &'s Selection,
-    /// The lists hold while the function has had only these.
-    opcodes: OpcodeSet,
+    /// The lists hold until the function has one of these.
+    unfit: OpcodeSet,
     by_opcode: [Option<&'s [Candidate]>; Opcode::ALL.len()],
 }
 
 impl<'s> Shortlists<'s> {
-    pub fn new(selection: &'s Selection, function: &Function) -> Self {
-        Self { selection, opcodes: *function.opcodes(), by_opcode: [None; _] }
+    pub fn new(selection: &'s Selection) -> Self {
+        Self { selection, unfit: OpcodeSet::default(), by_opcode: [None; _] }
     }
 
     /// To be called after each change.
     pub fn refresh(&mut self, function: &Function) {
-        if self.opcodes != *function.opcodes() {
-            *self = Self::new(self.selection, function);
+        if !self.unfit.is_disjoint(function.opcodes()) {
+            *self = Self::new(self.selection);
         }
     }
 
@@ -114,7 +126,7 @@ impl<'s> Shortlists<'s> {
         root: InstId,
     ) -> Option<(&'s Entry, Rewrite)> {
         let known = &mut self.by_opcode[f[root].opcode as usize];
-        match *known.get_or_insert_with(|| self.selection.for_root(f, root)) {
+        match *known.get_or_insert_with(|| self.selection.for_root(f, root, &mut self.unfit)) {
             [] => None,
             candidates => first_among(candidates, &Matcher::new(f, context, root)),
         }
@@ -124,10 +136,10 @@ impl<'s> Shortlists<'s> {
 fn first_among<'s>(candidates: &'s [Candidate], cx: &Matcher) -> Option<(&'s Entry, Rewrite)> {
     let mut found = None;
     for candidate in candidates {
-        let mut feeding = || *found.get_or_insert_with(|| Feeding::of(cx.f, cx.root));
+        let look = || Feeding::of(cx.f, cx.root, candidate.asked);
         let rewrite = match candidate.hook {
             Some(hook) => hook(cx),
-            None if !candidate.feeding.admits(feeding()) => continue,
+            None if !candidate.feeding.admits(*found.get_or_insert_with(look)) => continue,
             None => candidate.pattern().try_on(cx.f, cx.context, cx.root),
         };
         if let Some(rewrite) = rewrite {
@@ -141,7 +153,7 @@ impl Candidate {
     fn new(entry: &Entry, alternative: usize) -> Self {
         let pattern = &entry.rule.alternatives[alternative];
         let (feeding, hook) = (pattern.feeding(), pattern.sole_hook());
-        Self { entry: entry.clone(), alternative, feeding, hook }
+        Self { entry: entry.clone(), alternative, feeding, asked: feeding, hook }
     }
 
     fn pattern(&self) -> &Alternative {

@@ -47,7 +47,7 @@ pub fn run(job: Job) -> Result<(), Diagnostic> {
     editor.report_lost_uses();
     let budget = BUDGET + BUDGET * size / INSTRUCTIONS_PER_BUDGET;
     let (mut taken, mut recent) = (0, VecDeque::new());
-    let mut shortlists = Shortlists::new(selection, editor);
+    let mut shortlists = Shortlists::new(selection);
     while let Some(root) = observer.worklist.pop() {
         let found = shortlists.first_match(editor, &context, root);
         if let Some(fault) = context.fault() {

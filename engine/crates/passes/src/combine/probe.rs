@@ -23,7 +23,7 @@ pub struct Probe {
 pub fn probe(editor: &mut Editor, target: &dyn Target, rules: &Selection, root: InstId) -> Probe {
     let mut context = context(rules.combiner.stage, editor, editor.config, target);
     context.questions = Some(RefCell::default());
-    let found = Shortlists::new(rules, editor)
+    let found = Shortlists::new(rules)
         .first_match(editor, &context, root)
         .filter(|_| context.fault().is_none());
     let fired = found.map(|(entry, rewrite)| {

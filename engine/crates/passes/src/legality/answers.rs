@@ -34,7 +34,7 @@ impl Answers {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, query: &Query) -> Option<Action> {
         self.actions.borrow().get(query).copied()
     }

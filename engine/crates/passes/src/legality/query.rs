@@ -88,7 +88,7 @@ impl Query {
         (!holds).then_some(rule)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn about(function: &Function, inst: &Inst) -> Self {
         let mut query = Self::new(inst.opcode, &[]);
         if inst.opcode == Opcode::UnmergeValues {

@@ -111,11 +111,12 @@ impl Driver<'_> {
         }
     }
 
+    #[inline(always)]
     fn visit(
         &mut self,
         e: &mut Editor,
         id: InstId,
-        work: fn(&mut Self, &mut Editor, InstId) -> Result<(), Stop>,
+        work: impl FnOnce(&mut Self, &mut Editor, InstId) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         self.fuel = self
             .fuel
@@ -140,7 +141,7 @@ impl Driver<'_> {
         if self.watched == Some(e[id].opcode) {
             self.misses.push(explain::answer_for(e, self.backend, id));
         }
-        if action == Action::Legal { Ok(()) } else { self.take_action(e, id, action) }
+        if matches!(action, Action::Legal) { Ok(()) } else { self.take_action(e, id, action) }
     }
 
     #[inline(never)]
@@ -242,6 +243,7 @@ impl Driver<'_> {
         }
     }
 
+    #[inline(always)]
     fn enqueue(&mut self, id: InstId, opcode: Opcode) {
         if is_artifact(opcode) {
             self.artifacts.push(id);

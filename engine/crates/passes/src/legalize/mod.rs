@@ -54,14 +54,14 @@ impl<'a> Backend<'a> {
     }
 
     /// What the legalizer would do next with `inst`.
-    #[inline]
+    #[inline(always)]
     pub fn action(&self, function: &Function, inst: &Inst) -> Action {
         let action = match inst.intrinsic() {
             _ if !inst.opcode.is_generic() => Action::Legal,
             Some(_) => Action::Custom,
             None => self.table.action(&Query::about(function, inst)),
         };
-        let is_accepted = action == Action::Custom
+        let is_accepted = matches!(action, Action::Custom)
             && !self.lacks(function, inst, action)
             && self.target.accepts(function, inst);
         if is_accepted { Action::Legal } else { action }

@@ -7,31 +7,41 @@ use super::rule::{Alternative, OperandTest};
 
 const OPERANDS: usize = 4;
 
-/// For each of the first operands, marks for what defines it. Several opcodes share a mark, so
+/// For each of the first operands, 32 marks for what defines it. Several opcodes share a mark, so
 /// a pattern that is admitted may yet not match.
 #[derive(Clone, Copy, Default)]
-pub struct Feeding([u32; OPERANDS]);
+pub struct Feeding(u128);
 
 /// Marks for a pattern's number, which may be an extended constant or a splat: 0, 1, -1 and others.
 const LITERALS: u32 = 0b1111 << OPCODE_MARKS;
 const OPCODE_MARKS: u32 = 28;
 
 impl Feeding {
-    pub fn of(function: &Function, root: InstId) -> Self {
-        let mut feeding = Self([LITERALS; OPERANDS]);
-        for (marks, operand) in feeding.0.iter_mut().zip(&function[root].operands) {
-            if let Some(def) = operand.as_use().and_then(|reg| function.origin_def(reg)) {
-                let def = &function[def];
-                *marks = mark(def.opcode) | literals_of(def);
-            }
-        }
-        feeding
+    /// It looks only at the operands that `asked` has marks for.
+    pub fn of(function: &Function, root: InstId, asked: Self) -> Self {
+        let root = &function[root];
+        let marks = |index: usize| {
+            let asked = Some((asked.0 >> (32 * index)) as u32).filter(|&marks| marks != 0)?;
+            let def = &function[function.origin_def(root.operands.get(index)?.as_use()?)?];
+            Some(mark(def.opcode) | if asked & LITERALS == 0 { 0 } else { literals_of(def) })
+        };
+        Self(
+            (0..OPERANDS)
+                .fold(0, |all, index| all | place(index, marks(index).unwrap_or(LITERALS))),
+        )
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     pub fn admits(&self, found: Self) -> bool {
-        let missing = self.0.iter().zip(found.0).map(|(wanted, found)| wanted & !found);
-        missing.fold(0, |all, marks| all | marks) == 0
+        self.0 & !found.0 == 0
     }
+}
+
+fn place(operand: usize, marks: u32) -> u128 {
+    u128::from(marks) << (32 * operand)
 }
 
 /// Poison will do for undef, so they have one mark.
@@ -70,7 +80,7 @@ impl Alternative {
             (None, Some(literal)) => literal_mark(literal),
             (None, None) => 0,
         };
-        let tests = &self.root().operands;
-        Feeding(std::array::from_fn(|index| tests.get(index).map_or(0, marks)))
+        let tests = self.root().operands.iter().take(OPERANDS).enumerate();
+        Feeding(tests.fold(0, |all, (index, test)| all | place(index, marks(test))))
     }
 }

@@ -33,29 +33,29 @@ impl<'a> Matcher<'a> {
         let mut fitting: Vec<_> = fitting.collect();
         fitting.sort_by_cached_key(|alternative| alternative.rank(self.release));
         fitting.into_iter().find_map(|alternative| {
-            let matcher =
+            let mut matcher =
                 Matcher { log: self.log, ..Matcher::new(self.f, self.context, self.root) };
             self.attempt(|| matcher.run(alternative))
         })
     }
 
-    fn run(mut self, alternative: &'a Alternative) -> Option<Rewrite> {
+    fn run(&mut self, alternative: &'a Alternative) -> Option<Rewrite> {
         self.nodes = &alternative.nodes;
         self.match_node(self.root)?;
         self.insts[1..].iter().try_for_each(|&inst| self.safe_to_fold(inst))?;
         self.record_bindings();
         for guard in &alternative.guards {
             match guard {
-                Guard::Cxx(script) => script.test(&self)?,
+                Guard::Cxx(script) => script.test(self)?,
                 &Guard::OneUse(place) => self.one_use(self.reg_at(place))?,
-                Guard::Rust(_, guard) => guard(&self)?,
+                Guard::Rust(_, guard) => guard(self)?,
                 Guard::BuiltIn(rule) => self.run_any(rule).map(drop)?,
             }
         }
         match &alternative.action {
             Action::Build(plan) => self.rewrite_by(plan),
-            Action::Rust(_, rewrite) => rewrite(&self),
-            Action::Cxx(script) => script.rewrite(&self),
+            Action::Rust(_, rewrite) => rewrite(self),
+            Action::Cxx(script) => script.rewrite(self),
             Action::BuiltIn(rule) => self.run_any(rule),
             Action::Unknown => self.unless(None, || "its C++ cannot run".into()),
         }

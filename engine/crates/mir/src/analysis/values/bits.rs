@@ -8,18 +8,20 @@ impl Values<'_> {
     pub(super) fn bits(&self, reg: Reg, lanes: &Lanes, depth: u32) -> KnownBits {
         let width = self.function.ty(reg).element_bits();
         let is_asked = depth < self.max_depth && !lanes.is_zero();
-        if let Some((reg, def)) = is_asked.then(|| self.definition(reg)).flatten() {
-            // Most of what is asked about is one of these, and `bits_of` is slow to enter.
-            let known = match def.opcode {
-                Constant => def.int().cloned().map(KnownBits::exactly),
-                Load if def.memory.first().is_none_or(|it| it.range.is_none()) => None,
-                _ => self.bits_of(reg, def, lanes, depth + 1),
-            };
-            if let Some(known) = known.filter(|known| known.width() == width) {
-                return known;
+        let Some((reg, def)) = is_asked.then(|| self.definition(reg)).flatten() else {
+            return KnownBits::unknown(width);
+        };
+        // Most of what is asked about is one of these, and `bits_of` is slow to enter.
+        match (def.opcode, def.int()) {
+            (Constant, Some(value)) if value.width() == width => KnownBits::exactly(value.clone()),
+            (Load, _) if def.memory.first().is_none_or(|it| it.range.is_none()) => {
+                KnownBits::unknown(width)
             }
+            _ => match self.bits_of(reg, def, lanes, depth + 1) {
+                Some(known) if known.width() == width => known,
+                _ => KnownBits::unknown(width),
+            },
         }
-        KnownBits::unknown(width)
     }
 
     /// `depth` is that of `def`'s operands.

@@ -53,10 +53,11 @@ impl<'a> Values<'a> {
 
     fn all_lanes(&self, reg: Reg) -> Lanes {
         let ty = self.function.ty(reg);
-        Int::all_ones(if ty.is_fixed_vector() { ty.lanes() } else { 1 })
+        if ty.is_fixed_vector() { Int::all_ones(ty.lanes()) } else { Int::one(1) }
     }
 
     /// The register that `reg` is a plain copy of, and its definition.
+    #[inline(always)]
     fn definition(&self, mut reg: Reg) -> Option<(Reg, &'a Inst)> {
         loop {
             self.fuel.set(self.fuel.get().checked_sub(1)?);

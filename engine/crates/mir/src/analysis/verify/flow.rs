@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Checked;
 use crate::analysis::Dominators;
 use crate::diag::Diagnostic;
-use crate::mir::{BlockId, Function, InstId, Opcode, Operand, Reg, Traits};
+use crate::mir::{BlockId, Function, Inst, InstId, Opcode, Operand, Reg, Traits};
 
 pub struct Flow<'a> {
     function: &'a Function,
@@ -94,20 +94,22 @@ impl<'a> Flow<'a> {
     }
 
     pub fn check_inst(&self, id: InstId) -> Checked {
-        self.order(id)?;
-        if self.function[id].opcode == Opcode::Phi {
-            self.incoming(id)?;
+        let (inst, block) = (&self.function[id], self.block_of(id));
+        self.order(id, inst)?;
+        if inst.opcode == Opcode::Phi {
+            self.incoming(inst, block)?;
         }
-        self.definitions(id)?;
-        self.branch(id)
+        if !self.has_plain_definitions(id, inst, block) {
+            self.definitions(id)?;
+        }
+        self.branch(inst, block)
     }
 
     fn block_of(&self, id: InstId) -> BlockId {
         self.function.block_of(id).unwrap_or_default()
     }
 
-    fn order(&self, id: InstId) -> Checked {
-        let inst = &self.function[id];
+    fn order(&self, id: InstId, inst: &Inst) -> Checked {
         let Some(previous) = self.function.previous(id).map(|it| &self.function[it]) else {
             return Ok(());
         };
@@ -125,8 +127,7 @@ impl<'a> Flow<'a> {
         Ok(())
     }
 
-    fn branch(&self, id: InstId) -> Checked {
-        let (inst, block) = (&self.function[id], self.block_of(id));
+    fn branch(&self, inst: &Inst, block: BlockId) -> Checked {
         if matches!(inst.opcode, Opcode::Br | Opcode::Brcond)
             && let Some(to) = inst.blocks().find(|&to| !self.edges.contains(&(block, to)))
         {
@@ -137,8 +138,8 @@ impl<'a> Flow<'a> {
     }
 
     /// A phi names each block that leads to its own, and no other.
-    fn incoming(&self, id: InstId) -> Checked {
-        let (phi, block) = (&self.function[id], self.block_of(id));
+    #[inline(never)]
+    fn incoming(&self, phi: &Inst, block: BlockId) -> Checked {
         if let Some(from) = phi.blocks().find(|&from| !self.edges.contains(&(from, block))) {
             let message = format!("G_PHI: bb.{} does not lead to bb.{}", from.0, block.0);
             return Err(Diagnostic::error(message));
@@ -156,7 +157,23 @@ impl<'a> Flow<'a> {
         Ok(())
     }
 
+    /// The usual case, with nothing to look into: each source is defined above, and each result once.
+    fn has_plain_definitions(&self, id: InstId, inst: &Inst, block: BlockId) -> bool {
+        let function = self.function;
+        let is_above = |def| match self.block_of(def) {
+            own if own == block => function.precedes(def, id),
+            other => self.dominators.block_dominates(other, block),
+        };
+        let is_plain = |operand: &Operand| match *operand {
+            Operand::Reg(reg, state) if state.is_def() => function.def_count(reg) <= 1,
+            Operand::Reg(reg, _) => function.def(reg).map_or(!function.is_virtual(reg), is_above),
+            _ => true,
+        };
+        !inst.has(Traits::PHI) && inst.operands.iter().all(is_plain)
+    }
+
     /// llc minds a use without its definition only where the function tracks liveness.
+    #[inline(never)]
     fn definitions(&self, id: InstId) -> Checked {
         let (function, inst) = (self.function, &self.function[id]);
         let is_generic = |&reg: &Reg| {

@@ -68,9 +68,14 @@ pub fn verify(function: &Function) -> Vec<Diagnostic> {
 
 /// A place among the models, which instructions that are alike share.
 fn model_place(function: &Function, inst: &Inst) -> usize {
-    let [first, _, third] = inst.regs().map(|reg| function.ty(reg).bits() as usize);
+    // A physical register has no type, and is alike only to itself.
+    let mark = |position| match inst.reg(position) {
+        reg if function.is_virtual(reg) => function.ty(reg).bits() as usize,
+        reg => reg.index(),
+    };
     let mix = |hash: usize, part: usize| hash.wrapping_mul(37).wrapping_add(part);
-    [first, third, inst.operands.len(), inst.opcode as usize].into_iter().fold(0, mix) % MODELS
+    let parts = [mark(0), mark(1), mark(2), inst.flags.bits() as usize, inst.opcode as usize];
+    parts.into_iter().fold(inst.operands.len(), mix) % MODELS
 }
 
 /// Whether two instructions differ only in which values and blocks they name, so that both are

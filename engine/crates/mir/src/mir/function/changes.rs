@@ -17,7 +17,7 @@ impl Function {
         self.uses.reserve(count);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_reg(&mut self, mut data: RegData) -> Reg {
         data.ty = data.ty.in_release(self.release);
         let reg = Reg(self.regs.len() as u32);
@@ -31,8 +31,8 @@ impl Function {
             }
             RegName::Named(_) => {}
         }
+        self.uses.push_reg(!matches!(data.name, RegName::Physical(_)));
         self.regs.push(data);
-        self.uses.push_reg();
         reg
     }
 
@@ -88,7 +88,7 @@ impl Function {
     /// Changes an attached instruction. Operands that stay keep their places in the use lists.
     pub fn modify(&mut self, id: InstId, change: impl FnOnce(&mut Inst)) {
         let mut old = SmallVec::<[Listing; 8]>::new();
-        listings(&self.regs, &self[id]).for_each(|listing| old.push(listing));
+        listings(&self[id]).for_each(|listing| old.push(listing));
         change(&mut self.insts[id.index()].inst);
         self.move_links(id, &old);
     }
@@ -97,17 +97,11 @@ impl Function {
     pub fn set_reg(&mut self, id: InstId, position: usize, new: Reg) {
         let Entry { inst, first_link } = &mut self.insts[id.index()];
         let (reads, link) = (role_of_reads(inst), *first_link + position as u32);
-        let Some(operand) = inst.operands.get_mut(position) else { return };
-        let old = listing(&self.regs, operand, reads);
-        if let Operand::Reg(reg, _) = operand
-            && std::mem::replace(reg, new) != new
-        {
-            if let Some((reg, role)) = old {
-                self.uses.remove(reg, role, link);
-            }
-            if let Some((reg, role)) = listing(&self.regs, operand, reads) {
-                self.uses.add(reg, role, link);
-            }
+        let Some(operand) = inst.operands.get(position) else { return };
+        if let Some((old, role)) = listing(operand, reads).filter(|&(old, _)| old != new) {
+            inst.set_reg(position, new);
+            self.uses.remove(old, role, link);
+            self.uses.add(new, role, link);
         }
     }
 
@@ -115,8 +109,7 @@ impl Function {
         let Entry { inst, first_link } = &mut self.insts[id.index()];
         self.opcodes.insert(inst.opcode);
         let (reads, fits) = (role_of_reads(inst), inst.operands.len() <= old.len());
-        let new =
-            |position| inst.operands.get(position).and_then(|it| listing(&self.regs, it, reads));
+        let new = |position| inst.operands.get(position).and_then(|it| listing(it, reads));
         for (position, &listing) in old.iter().enumerate() {
             if let Some((reg, role)) = listing.filter(|_| !fits || new(position) != listing) {
                 self.uses.remove(reg, role, *first_link + position as u32);
@@ -125,16 +118,17 @@ impl Function {
         if !fits {
             *first_link = self.uses.allocate(id, inst.operands.len());
         }
-        for (position, listing) in listings(&self.regs, inst).enumerate() {
+        for (position, listing) in listings(inst).enumerate() {
             if let Some((reg, role)) = listing.filter(|_| !fits || old[position] != listing) {
                 self.uses.add(reg, role, *first_link + position as u32);
             }
         }
     }
 
+    #[inline(always)]
     fn relink(&mut self, id: InstId, change: impl Fn(&mut UseLists, Reg, Role, u32)) {
         let Entry { inst, first_link } = &self.insts[id.index()];
-        for (listing, link) in listings(&self.regs, inst).zip(*first_link..) {
+        for (listing, link) in listings(inst).zip(*first_link..) {
             if let Some((reg, role)) = listing {
                 change(&mut self.uses, reg, role, link);
             }
@@ -142,19 +136,17 @@ impl Function {
     }
 }
 
-/// The list that an operand is on. Only virtual registers have any.
+/// The list that an operand is on, if it is a virtual register.
 type Listing = Option<(Reg, Role)>;
 
-fn listings(regs: &[RegData], inst: &Inst) -> impl Iterator<Item = Listing> {
+fn listings(inst: &Inst) -> impl Iterator<Item = Listing> {
     let reads = role_of_reads(inst);
-    inst.operands.iter().map(move |operand| listing(regs, operand, reads))
+    inst.operands.iter().map(move |operand| listing(operand, reads))
 }
 
-fn listing(regs: &[RegData], operand: &Operand, reads: Role) -> Listing {
+fn listing(operand: &Operand, reads: Role) -> Listing {
     match *operand {
-        Operand::Reg(reg, state) if !matches!(regs[reg.index()].name, RegName::Physical(_)) => {
-            Some((reg, if state.is_def() { Role::Def } else { reads }))
-        }
+        Operand::Reg(reg, state) => Some((reg, if state.is_def() { Role::Def } else { reads })),
         _ => None,
     }
 }

@@ -174,11 +174,10 @@ impl Function {
     }
 
     /// Whether nothing reads its results and it does nothing else.
+    #[inline]
     pub fn is_dead(&self, id: InstId) -> bool {
         let is_kept = |operand: &Operand| match *operand {
-            Operand::Reg(reg, state) if state.is_def() => {
-                self.use_count(reg) > 0 || !self.is_virtual(reg)
-            }
+            Operand::Reg(reg, state) => state.is_def() && !self.uses.is_unread(reg),
             _ => false,
         };
         let inst = &self[id];

@@ -325,6 +325,8 @@ fn scan(
                     .map_or(0, |it| it + 1)
             }
             b';' => at += length_to(at, b'\n').unwrap_or(limit),
+            // This is how llc starts most lines of a body.
+            _ if bytes[at + 1..].starts_with(b"    %") => {}
             _ if depth > 0 && starts_function(&bytes[at + 1..limit.min(at + 16)]) => break,
             _ => {}
         }
@@ -339,5 +341,8 @@ fn scan(
 /// Brackets, line ends, and what starts a string or a comment.
 #[inline(always)]
 fn is_structure(byte: Lanes) -> Lanes {
-    b"()[]{}\";\n".iter().fold(Lanes::splat(0), |found, &sign| found | is(byte, sign))
+    // One bit tells the parentheses apart, and another tells a square bracket from a brace.
+    let (closing, curly) = (byte | Lanes::splat(1), byte | Lanes::splat(0x20));
+    let is_bracket = is(closing, b')') | is(curly, b'{') | is(curly, b'}');
+    is_bracket | is(byte, b'"') | is(byte, b';') | is(byte, b'\n')
 }

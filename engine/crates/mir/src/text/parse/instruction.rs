@@ -22,14 +22,16 @@ const CLAUSES: [&str; 8] = [
     "debug-instr-number",
 ];
 
-impl BodyParser<'_> {
+impl<'a> BodyParser<'a> {
     pub(super) fn instruction(&mut self, block: BlockId) -> Parsed<()> {
         let start = self.cursor.offset();
         let mut inst = Inst::new(Opcode::Target, []);
         if self.is_at_register() {
-            self.result(&mut inst)?;
-            while self.cursor.eat(b',') {
+            loop {
                 self.result(&mut inst)?;
+                if !self.cursor.eat(b',') {
+                    break;
+                }
             }
             self.cursor.expect(b'=')?;
         }
@@ -53,7 +55,8 @@ impl BodyParser<'_> {
 
         let span = self.cursor.span_from(start);
         inst.span = Some(self.source.locate(span));
-        let lacks_type = inst.results().any(|reg| self.lacks_type(reg));
+        let written = inst.operands.iter().take_while(|it| it.is_def());
+        let lacks_type = written.filter_map(Operand::as_reg).any(|reg| self.lacks_type(reg));
         let id = self.function.push_inst(inst);
         self.function.attach(id, Position { block, next: None });
         if lacks_type {
@@ -72,14 +75,23 @@ impl BodyParser<'_> {
     }
 
     fn opcode(&mut self, inst: &mut Inst) -> Parsed<()> {
+        let word = self.cursor.peek_word();
+        match Opcode::named(word).filter(|it| it.is_in(self.function.release)) {
+            Some(opcode) => inst.opcode = opcode,
+            None => self.other_opcode(word, inst)?,
+        }
+        self.cursor.advance(word.len());
+        Ok(())
+    }
+
+    /// One of the target's or of another release, at the cursor.
+    #[inline(never)]
+    fn other_opcode(&mut self, word: &'a str, inst: &mut Inst) -> Parsed<()> {
         let start = self.cursor;
-        let word = self.cursor.word();
         if let Some(opcode) = Opcode::named(word) {
-            let release = self.function.release;
-            let is_too_new = !opcode.is_in(release) && !opcode.has(Traits::PROPOSAL);
-            if is_too_new && self.unknown_mnemonics.insert(word) {
-                let message =
-                    format!("LLVM {} has no {word}, so no pass knows it", release.number());
+            if !opcode.has(Traits::PROPOSAL) && self.unknown_mnemonics.insert(word) {
+                let release = self.function.release.number();
+                let message = format!("LLVM {release} has no {word}, so no pass knows it");
                 self.report(Diagnostic::warning(message).at(start.next_span()));
             }
             inst.opcode = opcode;
@@ -99,6 +111,7 @@ impl BodyParser<'_> {
             inst.set_unknown(word);
             return Ok(());
         }
+        self.cursor.advance(word.len());
         let is_before_opcode = self.cursor.peek_word().starts_with("G_");
         let kind = if is_before_opcode { "flag" } else { "opcode" };
         let opcodes = Opcode::ALL.iter().map(|opcode| opcode.name());

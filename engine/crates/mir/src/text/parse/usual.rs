@@ -28,7 +28,9 @@ impl BodyParser<'_> {
             let rest = if let Some((reg, rest)) = self.usual_register(text) {
                 inst.operands.push(reg.into());
                 rest
-            } else if let Some((operand, rest)) = self.other_usual_operand(text) {
+            } else if let Some((operand, rest @ [b',' | b'\n', ..])) =
+                self.other_usual_operand(text)
+            {
                 inst.operands.push(operand);
                 rest
             } else {
@@ -70,9 +72,9 @@ impl BodyParser<'_> {
     }
 
     /// A physical register, a block, a predicate or a small constant.
-    #[inline]
+    #[inline(always)]
     fn other_usual_operand<'t>(&self, text: &'t [u8]) -> Option<(Operand, &'t [u8])> {
-        let (operand, rest) = match text {
+        Some(match text {
             [b'%', b'b', b'b', b'.', rest @ ..] => {
                 let (number, rest) = short_number(rest)?;
                 (Operand::Block(self.blocks.get(number)?), rest)
@@ -96,8 +98,7 @@ impl BodyParser<'_> {
                 (Operand::int(Int::new(width, value.into())), rest)
             }
             _ => return None,
-        };
-        matches!(rest, [b',' | b'\n', ..]).then_some((operand, rest))
+        })
     }
 
     /// A scalar or a pointer, and what follows the `)` after it.

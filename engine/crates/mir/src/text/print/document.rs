@@ -44,7 +44,7 @@ fn is_indented(ir: &str) -> bool {
 pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope, style: Style) {
     // A line has about this many bytes, with its register's entry.
     out.reserve(48 * function.regs().len());
-    let mut printer = Printer { out, function, style };
+    let mut printer = Printer { out, function, style, is_in_yaml: true };
     printer.text("---\n").key("name").text(&yaml::scalar(&function.name)).text("\n");
     let properties = function.properties;
     for (key, is_set) in [
@@ -66,7 +66,7 @@ pub fn print_function(out: &mut String, function: &Function, envelope: &Envelope
     printer.jump_tables();
     printer.stack_objects("fixedStack:\n", function.frame.fixed.iter().rev());
     printer.stack_objects("stack:\n", function.frame.objects.iter());
-    printer.key("body").text(" |\n").body("  ");
+    printer.key("body").text(" |\n").body();
     printer.text("...\n");
 }
 

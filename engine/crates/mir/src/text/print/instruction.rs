@@ -33,18 +33,19 @@ impl Printer<'_> {
             opcode => opcode.name_in(function.release),
         });
 
-        let mut separator = if operands.is_empty() { " " } else { ", " };
-        let is_in_words = inst.is_assembly() && function.release.names_assembly_operands();
-        let words = if is_in_words { assembly::descriptions(operands) } else { Vec::new() };
-        for (position, operand) in operands.iter().enumerate() {
-            _ = if position == 0 { self.text(" ") } else { self.text(", ") };
-            let shows_type = shows_type(results.len() + position);
-            match (words.get(position), operand) {
-                (Some(Some(words)), _) => _ = self.text(words),
-                (_, &Operand::Reg(reg, state)) => _ = self.register(reg, state, false, shows_type),
-                _ => self.operand(operand, shows_type),
+        if inst.is_assembly() && function.release.names_assembly_operands() {
+            self.assembly_operands(operands);
+        } else {
+            for (position, operand) in operands.iter().enumerate() {
+                _ = if position == 0 { self.text(" ") } else { self.text(", ") };
+                let shows_type = shows_type(results.len() + position);
+                match *operand {
+                    Operand::Reg(reg, state) => _ = self.register(reg, state, false, shows_type),
+                    _ => self.operand(operand, shows_type),
+                }
             }
         }
+        let mut separator = if operands.is_empty() { " " } else { ", " };
         for annotation in inst.annotations() {
             self.text(std::mem::replace(&mut separator, ", ")).text(annotation);
         }
@@ -53,6 +54,19 @@ impl Printer<'_> {
         }
         if !inst.memory.is_empty() {
             self.text(" :: ").list(&inst.memory, Self::memory_operand);
+        }
+    }
+
+    /// With words in place of the numbers that describe the others.
+    #[cold]
+    fn assembly_operands(&mut self, operands: &[Operand]) {
+        let words = assembly::descriptions(operands);
+        for (position, operand) in operands.iter().enumerate() {
+            self.text(if position == 0 { " " } else { ", " });
+            match words.get(position) {
+                Some(Some(words)) => _ = self.text(words),
+                _ => self.operand(operand, true),
+            }
         }
     }
 
@@ -103,6 +117,7 @@ impl Printer<'_> {
         };
     }
 
+    #[inline(always)]
     fn register(
         &mut self,
         reg: Reg,
@@ -144,7 +159,7 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn reg_name(&mut self, reg: Reg) -> &mut Self {
         let function = self.function;
         match &function.reg(reg).name {

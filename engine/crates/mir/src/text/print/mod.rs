@@ -28,26 +28,27 @@ pub fn inst_text(function: &Function, inst: &Inst) -> String {
 
 /// The label's line, then those of any successors and live-in registers.
 pub fn block_header(function: &Function, block: BlockId) -> String {
-    printed(function, |printer| _ = printer.block_header(block, None, "")).trim_end().to_owned()
+    printed(function, |printer| _ = printer.block_header(block, None)).trim_end().to_owned()
 }
 
 /// The blocks, with their labels in the first column.
 pub fn body_text(function: &Function) -> String {
-    printed(function, |printer| printer.body(""))
+    printed(function, |printer| printer.body())
 }
 
 /// The blocks as they stand under `body:` in a file that llc can read.
 pub fn readable_body(function: &Function) -> String {
     printed(function, |printer| {
         printer.style = Style { simplify: true, is_readable_by_llc: true, ..Style::default() };
-        printer.body("  ");
+        printer.is_in_yaml = true;
+        printer.body();
     })
 }
 
 fn printed(function: &Function, print: impl FnOnce(&mut Printer)) -> String {
     // Room for a usual line saves growing it four times.
     let mut out = String::with_capacity(80);
-    print(&mut Printer { out: &mut out, function, style: Style::default() });
+    print(&mut Printer { out: &mut out, function, style: Style::default(), is_in_yaml: false });
     out
 }
 
@@ -55,6 +56,8 @@ struct Printer<'a> {
     out: &'a mut String,
     function: &'a Function,
     style: Style,
+    /// Whether the body is indented under its key.
+    is_in_yaml: bool,
 }
 
 impl Printer<'_> {
@@ -71,17 +74,35 @@ impl Printer<'_> {
     }
 
     /// The same for a register's or block's number or a width, which nearly always have few digits.
-    #[inline]
     fn short(&mut self, number: u32) -> &mut Self {
-        if number >= 10_000 {
-            return self.number(number);
+        match number {
+            0..10 => self.digit(number),
+            10..100 => self.two_digits(number),
+            100..1000 => self.digit(number / 100).two_digits(number % 100),
+            1000..10_000 => self.two_digits(number / 100).two_digits(number % 100),
+            _ => self.number(number),
         }
-        for place in [1000, 100, 10, 1] {
-            if number >= place || place == 1 {
-                self.out.push(char::from(b'0' + (number / place % 10) as u8));
-            }
-        }
+    }
+
+    #[inline(always)]
+    fn digit(&mut self, digit: u32) -> &mut Self {
+        self.out.push(char::from(b'0' | digit as u8 & 15));
         self
+    }
+
+    #[inline(always)]
+    fn two_digits(&mut self, number: u32) -> &mut Self {
+        const PAIRS: &str = "00010203040506070809101112131415161718192021222324\
+            25262728293031323334353637383940414243444546474849\
+            50515253545556575859606162636465666768697071727374\
+            75767778798081828384858687888990919293949596979899";
+        let start = 2 * number as usize;
+        self.text(&PAIRS[start..start + 2])
+    }
+
+    #[inline(always)]
+    fn margin(&mut self) -> &mut Self {
+        if self.is_in_yaml { self.text("  ") } else { self }
     }
 
     /// With all eight digits.
