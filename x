@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 # shellcheck source=scripts/tools.sh
 source scripts/tools.sh
+# shellcheck source=scripts/command.sh
+source scripts/command.sh
 
 usage() {
   cat <<'END'
@@ -34,12 +36,13 @@ build() {
 
 cli() {
   need_cargo
-  local flags=()
-  # Loading shared libraries would be a quarter of a small run.
-  if [[ $OSTYPE == linux-gnu* && -f $(cc -print-file-name=libc.a) ]]; then
-    flags=(-C target-feature=+crt-static -C relocation-model=static)
+  local profdata
+  if profdata=$(find_profdata); then
+    build_trained "$profdata"
+  else
+    say "building without a profile, and so a little slower: see docs/speed.md"
+    build_command
   fi
-  cargo rustc --release --package gisel --bin gisel -- ${flags[@]+"${flags[@]}"}
 }
 
 package() {
@@ -103,7 +106,7 @@ test_lint() {
   cargo clippy --workspace --all-targets --all-features -- -D warnings
   cargo fmt --manifest-path fuzz/Cargo.toml --check
   cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings
-  shellcheck --external-sources x scripts/*.sh .ci/run fuzz/run.sh
+  shellcheck --external-sources x scripts/*.sh scripts/training/*.sh .ci/run fuzz/run.sh
   find tests -name '*.sh' -exec shellcheck {} +
   ruff check --no-cache tests
   ruff format --no-cache --check tests
