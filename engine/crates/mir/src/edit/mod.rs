@@ -92,6 +92,11 @@ impl Editor {
         (self.function, self.trace)
     }
 
+    /// Makes room for this many more instructions, and as many registers.
+    pub fn reserve(&mut self, count: usize) {
+        self.function.reserve(count);
+    }
+
     pub fn events(&self) -> &[Event] {
         &self.events
     }

@@ -2,10 +2,12 @@
 
 use std::hash::{BuildHasherDefault, Hasher};
 
+use gisel_mir::mir::Name;
 use indexmap::IndexSet;
 use rustc_hash::FxHasher;
 
-pub type Names<'t> = IndexSet<&'t str, BuildHasherDefault<Neighbourly>>;
+/// It holds copies, since a short name is then compared where it lies.
+pub type Names = IndexSet<Name, BuildHasherDefault<Neighbourly>>;
 
 /// Puts `%120` to `%129` side by side in the table. Names are mostly numbered in the order of their
 /// use, so a long function would otherwise miss the cache at every lookup.

@@ -41,8 +41,8 @@ pub struct Scope<'t> {
     pub blocks: &'t [Block],
     /// The parameters, and then the instructions that have a result.
     pub locals: Vec<Local<'t>>,
-    local_names: Names<'t>,
-    block_names: Names<'t>,
+    local_names: Names,
+    block_names: Names,
     /// For each block, one for each of its terminator's labels.
     pub successors: Vec<Vec<usize>>,
     /// For each block, one for each edge into it.
@@ -126,7 +126,9 @@ impl<'t> Scope<'t> {
             self.define(&it.name, &it.ty, Origin::Parameter(it), span)?;
         }
         for (index, block) in self.blocks.iter().enumerate() {
-            if self.local_names.contains(&*block.name) || !self.block_names.insert(&block.name) {
+            if self.local_names.contains(&*block.name)
+                || !self.block_names.insert(block.name.clone())
+            {
                 return self.defined_twice(&block.name, block.instructions[0].span);
             }
             for it in block.instructions.iter().filter(|it| !it.name.is_empty()) {
@@ -137,7 +139,7 @@ impl<'t> Scope<'t> {
     }
 
     fn define(&mut self, name: &'t Name, ty: &'t Type, origin: Origin<'t>, at: Span) -> Parsed<()> {
-        if self.block_names.contains(&**name) || !self.local_names.insert(name) {
+        if self.block_names.contains(&**name) || !self.local_names.insert(name.clone()) {
             return self.defined_twice(name, at);
         }
         self.locals.push(Local { name, ty, origin, uses: 0 });

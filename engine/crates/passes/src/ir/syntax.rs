@@ -8,6 +8,7 @@ use gisel_mir::diag::Span;
 use gisel_mir::mir::{AtomicOrdering, Attributes, Flags, Name, Opcode, Predicate};
 use gisel_mir::num::{Float, Int};
 use gisel_mir::text::llvm::Type;
+use smallvec::SmallVec;
 
 pub struct Signature {
     /// The calling convention's word, or empty for C's.
@@ -53,9 +54,9 @@ pub struct Instruction {
     pub ty: Type,
     pub op: Op,
     pub flags: Flags,
-    pub operands: Vec<Value>,
+    pub operands: SmallVec<[Value; 2]>,
     /// The blocks that it names, in the order written.
-    pub labels: Vec<(Name, Span)>,
+    pub labels: SmallVec<[(Name, Span); 2]>,
     /// Each kind without its `!`, and its node as written.
     pub metadata: Vec<(Name, Name)>,
     /// Up to its metadata.

@@ -6,6 +6,7 @@ use gisel_mir::diag::Diagnostic;
 use gisel_mir::mir::{Flags, Name, Opcode, Predicate};
 use gisel_mir::text::Parsed;
 use gisel_mir::text::llvm::Type;
+use smallvec::smallvec;
 
 use super::Parser;
 use crate::ir::refuse;
@@ -179,7 +180,7 @@ impl Parser<'_, '_> {
                 self.cursor.expect(b',')?;
                 let right = self.value(&left.ty)?;
                 (it.op, it.ty, it.operands) =
-                    (Op::Plain(opcode), left.ty.clone(), vec![left, right]);
+                    (Op::Plain(opcode), left.ty.clone(), smallvec![left, right]);
             }
             _ if CASTS.contains(&word) => self.cast(opcode, &mut it)?,
             "fneg" | "freeze" | "select" | "extractelement" | "insertelement" | "shufflevector"
@@ -286,7 +287,7 @@ impl Parser<'_, '_> {
         self.cursor.expect(b',')?;
         let right = self.value(&left.ty)?;
         (it.op, it.ty) = (Op::Compare(predicate), with_element(&left.ty, Type::Int(1)));
-        it.operands = vec![left, right];
+        it.operands = smallvec![left, right];
         Ok(())
     }
 

@@ -108,7 +108,8 @@ impl<'a, 'f> Parser<'a, 'f> {
 
     fn label(&self) -> Option<(&'a str, Cursor<'a>)> {
         let mut ahead = self.cursor;
-        let name = ahead.name().ok()?;
+        // Most lines start with a sigil, and finding no name there would word an error.
+        let name = (ahead.peek() != b'%').then(|| ahead.name().ok())??;
         ahead.eat(b':').then_some((name, ahead))
     }
 

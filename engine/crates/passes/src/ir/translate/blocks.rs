@@ -2,6 +2,7 @@
 
 use gisel_mir::mir::{Block, BlockId, Inst, Name, Opcode, Operand, Reg};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use smol_str::{ToSmolStr, format_smolstr};
 
 use super::Translator;
@@ -21,10 +22,10 @@ pub fn machine_block(index: usize) -> BlockId {
 pub struct Layout<'t> {
     /// For the values and blocks that have no name, where the number written is not LLVM's.
     numbers: FxHashMap<&'t str, usize>,
-    /// Each block's neighbour.
-    following: FxHashMap<BlockId, BlockId>,
+    /// By block, the one after it.
+    following: Vec<Option<BlockId>>,
     /// For an IR block and a successor, the machine blocks that lead from one to the other.
-    pub edges: FxHashMap<(usize, BlockId), Vec<BlockId>>,
+    pub edges: FxHashMap<(usize, BlockId), SmallVec<[BlockId; 1]>>,
     /// Each edge, in the order in which they were made.
     pub links: Vec<[BlockId; 2]>,
 }
@@ -32,10 +33,10 @@ pub struct Layout<'t> {
 impl<'t> Layout<'t> {
     pub fn new(scope: &Scope<'t>) -> Self {
         let unnamed = scope.names().filter(|name| is_unnamed(name)).map(Name::as_str).zip(0..);
-        let neighbours = |next| (machine_block(next - 1), machine_block(next));
+        let later_blocks = (1..scope.blocks.len()).map(|it| Some(machine_block(it)));
         Self {
             numbers: unnamed.filter(|(name, number)| name.parse() != Ok(*number)).collect(),
-            following: (1..scope.blocks.len()).map(neighbours).collect(),
+            following: [None].into_iter().chain(later_blocks).collect(),
             edges: FxHashMap::default(),
             links: Vec::new(),
         }
@@ -54,6 +55,9 @@ pub fn bare(name: &str) -> Option<&str> {
 
 impl Translator<'_> {
     pub(super) fn make_blocks(&mut self) {
+        // The passes make about this many of each instruction.
+        let written: usize = self.scope.blocks.iter().map(|it| it.instructions.len()).sum();
+        self.e.reserve(3 * written);
         self.e.new_block(Block::default());
         let mut is_reached = vec![false; self.scope.blocks.len()];
         self.scope.order.iter().for_each(|&block| is_reached[block] = true);
@@ -84,7 +88,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn block_after(&self, block: BlockId) -> Option<BlockId> {
-        self.layout.following.get(&block).copied()
+        *self.layout.following.get(block.index())?
     }
 
     /// A further machine block for the current IR block, with no place yet.
@@ -95,9 +99,9 @@ impl Translator<'_> {
 
     pub(super) fn place_after(&mut self, previous: BlockId, block: BlockId) {
         self.e.place_block(block, Some(previous));
-        if let Some(next) = self.layout.following.insert(previous, block) {
-            self.layout.following.insert(block, next);
-        }
+        let following = &mut self.layout.following;
+        following.resize(self.e.block_capacity(), None);
+        following[block.index()] = following[previous.index()].replace(block);
     }
 
     /// The block that the current terminator names at this position.
