@@ -16,7 +16,9 @@ await build({
   format: "esm",
   target: ["chrome123", "firefox128", "safari17.5"],
 });
-await writeFile(`${outdir}/content.json`, JSON.stringify(await readContent()));
+const { examples, lessons } = await readContent();
+await writeFile(`${outdir}/examples.json`, JSON.stringify(examples));
+await writeFile(`${outdir}/lessons.json`, JSON.stringify(lessons));
 await writeFile(`${outdir}/hooks.json`, JSON.stringify(await readHooks()));
 
 await copyFile("web/worker/loader.js", `${outdir}/worker_loader.js`);

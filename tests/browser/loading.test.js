@@ -1,4 +1,4 @@
-// The engine comes in two parts: what the first screen runs, and the rest.
+// What is downloaded when. The engine comes in two parts: what the first screen runs, and the rest.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -11,6 +11,7 @@ const NEEDS_REST = "#lesson/cxx-combine/1";
 test("the first screen and its badges take at most 1,500 kB", async () => {
   const { sizes, total } = await firstDownload(site);
   assert(sizes.some(({ file }) => file.endsWith("worker_bg.wasm")));
+  assert(!sizes.some(({ file }) => file.endsWith("lessons.json")));
   assert(total <= MOST_FIRST_BYTES, JSON.stringify(sizes));
 });
 
@@ -41,5 +42,16 @@ test("if the rest cannot be downloaded the page says so, and can run again", asy
   await visitor.unrouteAll();
   await tab.press("Run again");
   await shows(tab.title, "urem_to_mask");
+  site.complaints.length = 0;
+});
+
+test("if the lessons cannot be downloaded the page says so, and their menu asks again", async () => {
+  const visitor = await site.visitor();
+  await visitor.route(/lessons\.json/, (route) => route.abort());
+  const tab = await site.open(NEEDS_REST, visitor);
+  await shows(tab.alert, "the lessons could not be downloaded");
+  await visitor.unrouteAll();
+  await tab.press("Lessons", /Match and apply/);
+  await shows(tab.page.locator(".guide h2"), /Match and apply, 1 of/);
   site.complaints.length = 0;
 });

@@ -86,14 +86,16 @@ test("the legality grid follows the function's features, and its description the
 
 test("a failed download is named where its content would be", async () => {
   const visitor = await site.visitor();
-  await visitor.route(/content\.json/, (route) => route.abort());
+  await visitor.route(/(examples|lessons)\.json/, (route) => route.abort());
   const tab = await site.open("", visitor);
   // The engine's worker has started, and the others cannot.
   await visitor.route(/worker_loader/, (route) => route.abort());
-  await shows(tab.alert, "lessons could not be downloaded");
-  await tab.press("Lessons");
-  await shows(tab.page.locator(".menu:visible"), "could not be downloaded");
-  await tab.page.keyboard.press("Escape");
+  await shows(tab.alert, "examples could not be downloaded");
+  for (const menu of ["Examples", "Lessons"]) {
+    await tab.press(menu);
+    await shows(tab.page.locator(".menu:visible"), "could not be downloaded");
+    await tab.page.keyboard.press("Escape");
+  }
   await tab.paste(NEGATE.replaceAll("s32", "i32"));
   await shows(tab.facts, "could not be downloaded");
   await tab.press("Values");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gisel_messages::{Args, Setup};
-use gisel_state::{Content, Panel, RunResult, Stage, Workspace};
+use gisel_state::{Chapter, Content, Panel, RunResult, Stage, Workspace};
 use leptos::prelude::*;
 use web_sys::FileList;
 
@@ -22,7 +22,8 @@ struct App {
     store: Store,
     workers: Workers,
     act: Actions,
-    content: Option<&'static Content>,
+    content: &'static Content,
+    lacks_examples: bool,
     args: Signal<Args>,
     result: Signal<Option<RunResult>>,
     is_stale: Signal<bool>,
@@ -32,10 +33,10 @@ struct App {
     take_away: Callback<Takeaway>,
 }
 
-/// `content` is `None` if it could not be downloaded.
-pub fn page(content: Option<Content>) -> impl IntoView {
-    let is_downloaded = content.is_some();
-    let content: &'static Content = Box::leak(Box::new(content.unwrap_or_default()));
+/// `examples` is `None` if they could not be downloaded.
+pub fn page(examples: Option<Vec<Chapter>>) -> impl IntoView {
+    let lacks_examples = examples.is_none();
+    let content: &'static Content = Box::leak(Box::new(Content::new(examples.unwrap_or_default())));
     let store = Store::start(content);
     let workers = Workers::start(store);
     let takeaways = Takeaways { store, workers, sheet: RwSignal::default() };
@@ -43,7 +44,8 @@ pub fn page(content: Option<Content>) -> impl IntoView {
         store,
         workers,
         act: store.actions(),
-        content: is_downloaded.then_some(content),
+        content,
+        lacks_examples,
         args: store.select(|it| it.document().setup.args.clone()),
         result: store.select(|it| it.run().result.clone()),
         is_stale: store.select(|it| it.run().is_stale),
@@ -143,7 +145,7 @@ impl App {
         alerts::Alerts {
             alert: store.select(|it| it.alert().map(String::from)),
             engine_fault: workers.engine.fault.into(),
-            is_content_missing: self.content.is_none(),
+            lacks_examples: self.lacks_examples,
             is_refused: store.select(Workspace::is_refused),
             refused_count: store.select(Workspace::refused_count),
             retry: Callback::new(move |()| workers.retry()),
@@ -153,10 +155,10 @@ impl App {
         .view()
     }
 
-    fn guide(self) -> Option<AnyView> {
+    fn guide(self) -> AnyView {
         let Self { store, workers, act, result, .. } = self;
         let guide = guide::Guide {
-            content: self.content?,
+            content: self.content,
             at: store.select(Workspace::guide),
             result,
             is_result_current: store.select(|it| it.is_settled() && !it.run().is_stale),
@@ -166,7 +168,7 @@ impl App {
             take_away: self.take_away,
             act,
         };
-        Some(guide.view())
+        guide.view()
     }
 
     fn strip(self) -> AnyView {

@@ -24,8 +24,8 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 
 fn main() {
     wasm_bindgen_futures::spawn_local(async {
-        let content = browser::fetch_json("content.json").await;
+        let examples = browser::fetch_json("examples.json").await;
         document().get_element_by_id("loading").inspect(|notice| notice.remove());
-        mount_to_body(|| app::page(content));
+        mount_to_body(|| app::page(examples));
     });
 }

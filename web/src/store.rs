@@ -141,6 +141,11 @@ impl Actions {
         self.0.update(change)
     }
 
+    pub async fn fetch_course(self) {
+        let lessons = browser::fetch_json("lessons.json").await;
+        self.change(|workspace| workspace.course_read(lessons));
+    }
+
     /// Makes a change with a worker's answer, unless another document has been opened by then.
     pub fn change_on<T>(
         self,

@@ -89,6 +89,8 @@ impl Workers {
                 store.actions().change(|workspace| workspace.link_read(&fragment, read));
             }
         });
+        let awaits_course = store.select(Workspace::awaits_course);
+        follow(move || awaits_course.get().then_some(()), move |()| store.actions().fetch_course());
         let lesson = store.select(Workspace::awaited_lesson);
         follow(
             move || lesson.get(),

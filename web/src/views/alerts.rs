@@ -8,13 +8,13 @@ use super::sheet::Takeaway;
 use crate::browser;
 use crate::store::Actions;
 
-pub const CONTENT_MISSING: &str = "The examples and lessons could not be downloaded.";
+pub const EXAMPLES_MISSING: &str = "The examples could not be downloaded.";
 
 #[derive(Clone, Copy)]
 pub struct Alerts {
     pub alert: Signal<Option<String>>,
     pub engine_fault: Signal<Option<String>>,
-    pub is_content_missing: bool,
+    pub lacks_examples: bool,
     /// Whether storage has refused the draft on show, and how many it has refused in all.
     pub is_refused: Signal<bool>,
     pub refused_count: Signal<usize>,
@@ -34,10 +34,10 @@ impl Alerts {
             );
             Some(alert(message, small_button("Run again", move || self.retry.run(()))))
         };
-        let content = self
-            .is_content_missing
-            .then(|| alert(CONTENT_MISSING.into(), small_button("Reload", browser::reload)));
-        (content, general, engine, move || self.storage()).into_any()
+        let examples = self
+            .lacks_examples
+            .then(|| alert(EXAMPLES_MISSING.into(), small_button("Reload", browser::reload)));
+        (examples, general, engine, move || self.storage()).into_any()
     }
 
     fn storage(self) -> Option<AnyView> {

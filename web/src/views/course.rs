@@ -2,6 +2,7 @@
 
 use gisel_state::{Chapter, Content, Shelf, Workspace};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::parts::{file_button, paragraph, section, small_button, tag};
 use crate::store::Actions;
@@ -16,22 +17,38 @@ pub struct Course {
 
 impl Course {
     pub fn view(self, content: &'static Content) -> AnyView {
+        let is_fetching = RwSignal::new(content.course().is_none());
+        if is_fetching.get_untracked() {
+            spawn_local(async move {
+                self.act.fetch_course().await;
+                is_fetching.try_set(false);
+            });
+        }
+        let body = move || match (is_fetching.get(), content.course()) {
+            (_, Some(lessons)) => untrack(|| self.list(lessons)),
+            (true, None) => paragraph("empty", "Downloading the lessons…"),
+            (false, None) => paragraph("empty", "The lessons could not be downloaded."),
+        };
+        body.into_any()
+    }
+
+    fn list(self, lessons: &'static [Chapter]) -> AnyView {
         let solved = RwSignal::new(self.solved.run(()));
-        let numbered: Vec<_> = (1..).zip(&content.lessons).collect();
+        let numbered: Vec<_> = (1..).zip(lessons).collect();
         let parts = numbered.chunk_by(|(_, a), (_, b)| a.about.part == b.about.part).map(|part| {
             let items = part.iter().map(|&(number, lesson)| self.item(number, lesson, solved));
             let title = part[0].1.about.part.clone().unwrap_or("More".into());
             section(title, items.collect_view().into_any())
         });
         let progress = move || {
-            let done = content.lessons.iter().filter(|it| solved.read().contains(&it.name));
-            format!("{} of {} exercises done", done.count(), content.lessons.len())
+            let done = lessons.iter().filter(|it| solved.read().contains(&it.name));
+            format!("{} of {} exercises done", done.count(), lessons.len())
         };
         let forget = move || {
             self.act.change(Workspace::forget_progress);
             solved.set(Vec::new());
         };
-        let in_hour = content.lessons.iter().filter(|it| it.is_in_hour()).count();
+        let in_hour = lessons.iter().filter(|it| it.is_in_hour()).count();
         let lead = format!(
             "GlobalISel from IR to machine instructions. Every page runs, and can be changed. \
             With only an hour, take the {in_hour} lessons marked ★."

@@ -4,7 +4,7 @@ use gisel_messages::{Args, ExportKind};
 use gisel_state::{Bookmark, Content, DraftRow, Shelf};
 use leptos::prelude::*;
 
-use super::alerts::CONTENT_MISSING;
+use super::alerts::EXAMPLES_MISSING;
 use super::course::Course;
 use super::parts::{button, menu, menu_item, paragraph, section};
 use super::sheet::Takeaway;
@@ -29,8 +29,7 @@ const EXPORTS: [(Takeaway, &str); 5] = [
 
 #[derive(Clone, Copy)]
 pub struct Masthead {
-    /// `None` if it could not be downloaded.
-    pub content: Option<&'static Content>,
+    pub content: &'static Content,
     pub args: Signal<Args>,
     /// Reads them afresh, since other tabs change them.
     pub drafts: Callback<(), Vec<DraftRow>>,
@@ -44,15 +43,14 @@ pub struct Masthead {
 impl Masthead {
     pub fn view(self) -> AnyView {
         let Self { content, args, drafts, engine, take_away, act, .. } = self;
-        let missing = || paragraph("empty", CONTENT_MISSING);
         let export = move |(what, detail): (Takeaway, &str)| {
             menu_item(what.label(), detail, move || take_away.run(what))
         };
         view! {
             <header class="masthead">
                 <h1><img src=browser::site_file("icon.svg") alt="" width="22" height="22" />"GISel Playground"</h1>
-                {menu("Examples", move || content.map_or_else(missing, |it| self.examples(it)))}
-                {menu("Lessons", move || content.map_or_else(missing, |it| self.course.view(it)))}
+                {menu("Examples", move || self.examples(content))}
+                {menu("Lessons", move || self.course.view(content))}
                 {menu("Drafts", move || drafts::menu(drafts, act))}
                 <div class="presets">{options::presets(args, act)}</div>
                 {menu("Options", move || options::form(args, engine, act))}
@@ -65,6 +63,9 @@ impl Masthead {
     }
 
     fn examples(self, content: &Content) -> AnyView {
+        if content.examples.is_empty() {
+            return paragraph("empty", EXAMPLES_MISSING);
+        }
         let topics = content.examples.iter().map(|topic| {
             let items = topic.pages.iter().enumerate().map(|(page, example)| {
                 self.item(example.title.clone(), topic.bookmark(Shelf::Example, page))

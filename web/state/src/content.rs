@@ -1,18 +1,18 @@
 //! The examples and lessons, which `web/lessons/chapter.js` reads from Markdown.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use gisel_messages::{Args, Pick, Setup};
 use serde::{Deserialize, Serialize};
 
 use crate::view::View;
 
-#[derive(Default, Deserialize)]
+#[derive(Default)]
 pub struct Content {
     pub examples: Vec<Chapter>,
-    pub lessons: Vec<Chapter>,
+    /// The site's lessons, which are downloaded when one is first wanted.
+    course: OnceLock<Vec<Chapter>>,
     /// The authors' lessons that this tab has unpacked.
-    #[serde(skip)]
     own: Mutex<Vec<&'static Chapter>>,
 }
 
@@ -180,10 +180,23 @@ impl Chapter {
 }
 
 impl Content {
+    pub fn new(examples: Vec<Chapter>) -> Self {
+        Self { examples, ..Self::default() }
+    }
+
+    /// `None` until it has been downloaded.
+    pub fn course(&self) -> Option<&[Chapter]> {
+        self.course.get().map(Vec::as_slice)
+    }
+
+    pub(crate) fn keep_course(&self, lessons: Vec<Chapter>) {
+        self.course.get_or_init(|| lessons);
+    }
+
     fn chapters(&self, shelf: Shelf) -> Vec<&Chapter> {
         match shelf {
             Shelf::Example => self.examples.iter().collect(),
-            Shelf::Lesson => self.lessons.iter().collect(),
+            Shelf::Lesson => self.course().unwrap_or_default().iter().collect(),
             Shelf::Own => self.own.lock().unwrap_or_else(PoisonError::into_inner).clone(),
         }
     }
@@ -229,9 +242,13 @@ impl Content {
         chapters.skip_while(|it| it.name != at.chapter).skip(1).collect()
     }
 
-    /// Whether this is in an author's lesson that has yet to be unpacked.
-    pub(crate) fn is_packed(&self, at: &Bookmark) -> bool {
-        at.shelf == Shelf::Own && self.chapter(at).is_none()
+    /// Whether this is in a lesson that has yet to be downloaded or unpacked.
+    pub(crate) fn awaits(&self, at: &Bookmark) -> bool {
+        match at.shelf {
+            Shelf::Example => false,
+            Shelf::Lesson => self.course().is_none(),
+            Shelf::Own => self.chapter(at).is_none(),
+        }
     }
 
     /// Keeps an author's lesson for as long as the tab lives, like the site's own.

@@ -41,10 +41,35 @@ impl Workspace {
         self.browser.set_solved_lessons(&[]);
     }
 
+    /// Whether the address or the document names one of the site's lessons, and they are not here.
+    pub fn awaits_course(&self) -> bool {
+        self.awaited_on(Shelf::Lesson).is_some() && !self.has_missed_course
+    }
+
+    /// `None` if the lessons could not be downloaded.
+    pub fn course_read(&mut self, lessons: Option<Vec<Chapter>>) {
+        let was_awaited = self.awaits_course();
+        let asked_for = self.awaited_page().filter(|at| at.shelf == Shelf::Lesson);
+        self.awaited_link.take_if(|_| asked_for.is_some());
+        self.has_missed_course |= was_awaited && lessons.is_none();
+        match (lessons.map(|lessons| self.content.keep_course(lessons)), asked_for) {
+            (Some(()), Some(at)) => self.open_page(at),
+            (None, Some(_)) => self.cannot_open("the lessons could not be downloaded."),
+            (None, None) if was_awaited => {
+                self.add_alert("The lesson that this draft belongs to could not be downloaded.");
+            }
+            (_, None) => {}
+        }
+    }
+
     /// An author's lesson that the address or the document names, and that has yet to be unpacked.
     pub fn awaited_lesson(&self) -> Option<String> {
+        self.awaited_on(Shelf::Own).map(|at| at.chapter)
+    }
+
+    fn awaited_on(&self, shelf: Shelf) -> Option<Bookmark> {
         let at = self.awaited_page().or(self.document.guide.clone())?;
-        self.content.is_packed(&at).then_some(at.chapter)
+        (at.shelf == shelf && self.content.awaits(&at)).then_some(at)
     }
 
     pub fn lesson_read(&mut self, packed: &str, read: Result<Chapter, String>) {

@@ -31,6 +31,8 @@ pub struct Workspace {
     /// A link that only the engine can read. What was on show stays until it has.
     awaited_link: Option<String>,
     awaited_run_line: Option<String>,
+    /// The lessons could not be downloaded, and are not asked for again until the address changes.
+    has_missed_course: bool,
     has_unsaved_edit: bool,
     alert: Option<String>,
     message: Option<String>,
@@ -50,6 +52,7 @@ impl Workspace {
             run_number: 0,
             awaited_link: None,
             awaited_run_line: None,
+            has_missed_course: false,
             has_unsaved_edit: false,
             alert: None,
             message: None,

@@ -19,13 +19,14 @@ impl Workspace {
         self.filing.entry_left();
         self.save();
         (self.awaited_link, self.alert) = (None, None);
+        self.has_missed_course = false;
         if let Some(snapshot) = self.filing.open_entry() {
             return self.show_snapshot(snapshot);
         }
         let fragment = self.browser.fragment();
         let is_new_visit = self.is_starting() && self.browser.entry().is_none();
         match Bookmark::from_fragment(&fragment) {
-            Some(at) if self.content.is_packed(&at) => self.awaited_link = Some(fragment),
+            Some(at) if self.content.awaits(&at) => self.awaited_link = Some(fragment),
             Some(at) => self.open_page(at),
             None if fragment.len() > 1 => self.awaited_link = Some(fragment),
             None => match is_new_visit.then(|| self.filing.open_latest()).flatten() {

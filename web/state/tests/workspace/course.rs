@@ -3,7 +3,7 @@
 use gisel_state::Chapter;
 use serde_json::json;
 
-use crate::fake::{Profile, Tab};
+use crate::fake::{Profile, Tab, course};
 
 /// Stands in for the reader of Markdown.
 fn unpack(tab: &mut Tab) {
@@ -55,4 +55,35 @@ fn a_lesson_that_comes_late_or_damaged_leaves_the_work_on_show() {
     tab.type_text("!");
     tab.workspace.lesson_read("late", Ok(Chapter { name: "late".into(), ..Chapter::default() }));
     assert_eq!((tab.input(), tab.workspace.guide()), ("mine!", None));
+}
+
+#[test]
+fn the_course_is_asked_for_only_by_a_lesson_which_opens_when_it_comes() {
+    let profile = Profile::default();
+    profile.slow_network_down();
+    let mut tab = profile.open("");
+    assert!(!tab.workspace.awaits_course());
+    tab.go_to_address("#lesson/first/2");
+    assert_eq!((tab.input(), tab.workspace.awaits_course()), ("the welcome", true));
+    tab.workspace.course_read(Some(course()));
+    assert_eq!((tab.input(), tab.workspace.awaits_course()), ("an exercise", false));
+}
+
+#[test]
+fn a_course_that_comes_late_or_never_leaves_the_work_on_show() {
+    let profile = Profile::default();
+    profile.open("#lesson/first/2").type_text(", half done");
+    profile.slow_network_down();
+    let mut tab = profile.open("");
+    let draft = tab.input().to_owned();
+    tab.workspace.course_read(None);
+    assert!(tab.workspace.alert().unwrap().contains("could not be downloaded"));
+    assert!(!tab.workspace.awaits_course());
+
+    tab.go_to_address("#lesson/first/2");
+    assert!(tab.workspace.awaits_course());
+    tab.type_text("!");
+    tab.workspace.course_read(Some(course()));
+    assert_eq!(tab.input(), draft + "!");
+    assert_eq!(tab.workspace.guide().unwrap().fragment(), "#lesson/first/2");
 }

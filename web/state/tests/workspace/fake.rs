@@ -1,23 +1,24 @@
 //! A browser made of plain data: storage that tabs share, and for each tab a history.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 
 use gisel_messages::{Setup, Shared};
-use gisel_state::{Browser, Content, HistoryEntry, Snapshot, Workspace};
+use gisel_state::{Browser, Chapter, Content, HistoryEntry, Snapshot, Workspace};
 use serde_json::json;
 
-pub static CONTENT: LazyLock<Content> = LazyLock::new(|| {
-    let page = |input: &str, rules: &str| {
+fn chapter(name: &str, scenes: [(&str, &str); 2]) -> Vec<Chapter> {
+    let pages = scenes.map(|(input, rules)| {
         let scene = json!({ "input": input, "rules": rules, "flags": "-run-pass=legalizer" });
         let solution = json!({ "input": "the solution" });
         json!({ "title": "", "html": "", "scene": scene, "task": [], "solution": solution })
-    };
-    let chapter = |name: &str, pages| json!([{ "name": name, "title": "", "pages": pages }]);
-    let examples = chapter("rules", [page("the welcome", ""), page("an example", "its rule")]);
-    let lessons = chapter("first", [page("a lesson", ""), page("an exercise", "")]);
-    serde_json::from_value(json!({ "examples": examples, "lessons": lessons })).unwrap()
-});
+    });
+    serde_json::from_value(json!([{ "name": name, "title": "", "pages": pages }])).unwrap()
+}
+
+pub fn course() -> Vec<Chapter> {
+    chapter("first", [("a lesson", ""), ("an exercise", "")])
+}
 
 /// What all the tabs of one user share.
 #[derive(Clone, Default)]
@@ -31,6 +32,7 @@ struct Storage {
     /// The most bytes that storage takes.
     room: Option<usize>,
     clock: u32,
+    is_network_slow: bool,
 }
 
 struct Window {
@@ -67,10 +69,17 @@ impl Profile {
         self.0.lock().unwrap().room = bytes;
     }
 
+    /// From now on, the test says when the lessons come.
+    pub fn slow_network_down(&self) {
+        self.0.lock().unwrap().is_network_slow = true;
+    }
+
     fn restore(&self, history: History) -> Tab {
         let window = Arc::new(Window { profile: self.clone(), history: Mutex::new(history) });
-        let mut tab = Tab { workspace: Workspace::start(window.clone(), &CONTENT), window };
-        tab.read_link();
+        let examples = chapter("rules", [("the welcome", ""), ("an example", "its rule")]);
+        let content = Box::leak(Box::new(Content::new(examples)));
+        let mut tab = Tab { workspace: Workspace::start(window.clone(), content), window };
+        tab.answer();
         tab
     }
 }
@@ -90,7 +99,7 @@ impl Tab {
 
     pub fn go_to_address(&mut self, fragment: &str) {
         self.workspace.open_address(fragment);
-        self.read_link();
+        self.answer();
     }
 
     /// Back is -1 and forward is 1.
@@ -101,7 +110,7 @@ impl Tab {
         history.current = wanted;
         drop(history);
         self.workspace.arrive();
-        self.read_link();
+        self.answer();
     }
 
     pub fn reload(&mut self) {
@@ -119,8 +128,13 @@ impl Tab {
         self.workspace.save();
     }
 
-    /// Stands in for the engine. The link `#v1/text` holds that text, and any other is damaged.
-    fn read_link(&mut self) {
+    /// Stands in for the network and the engine.
+    /// The link `#v1/text` holds that text, and any other is damaged.
+    fn answer(&mut self) {
+        let is_network_slow = self.window.profile.0.lock().unwrap().is_network_slow;
+        if self.workspace.awaits_course() && !is_network_slow {
+            self.workspace.course_read(Some(course()));
+        }
         let Some(fragment) = self.workspace.awaited_link().map(String::from) else { return };
         let read = fragment.strip_prefix("#v1/").map(|input| Shared {
             setup: Setup { input: input.into(), ..Setup::default() },
