@@ -43,6 +43,20 @@ test("a copy of a built-in rule takes its place, and can be checked", async () =
   await shows(tab.page.getByRole("row", { name: /^flags/ }), "every set on G_MUL");
 });
 
+test("a rule's verdict is back once a slip in the text is taken out", async () => {
+  const tab = await site.open();
+  await tab.press("Rules");
+  await tab.paste(rule("bad", "G_ADD $r, $a, $b", "G_SUB $r, $a, $b"), tab.rules);
+  await tab.press("Check this rule");
+  const drawer = tab.page.locator(".drawer:visible");
+  await shows(drawer, "Copy for a review");
+  await tab.rules.press("Control+End");
+  await tab.rules.press("/");
+  await lacks(drawer, "Check this rule");
+  await tab.rules.press("Backspace");
+  await shows(drawer, "Counterexample");
+});
+
 test("a long check shows its table as it fills, and keeps it when it is stopped", async () => {
   const tab = await site.open("");
   await tab.press("Rules");

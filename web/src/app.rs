@@ -197,7 +197,7 @@ impl App {
         let has_switches =
             store.select(|it| matches!(it.view().panel, Panel::Rules | Panel::RuleList));
         let switches = Switches::new(rules_and_options, has_switches, engine, act);
-        let checker = rule_check::RuleChecker { rules_and_options, worker: workers.prover, act };
+        let checker = rule_check::RuleChecker::new(rules_and_options, workers.prover, act);
         let input = input::InputPanel {
             editor: store.input_editor,
             cursor: store.cursor.into(),

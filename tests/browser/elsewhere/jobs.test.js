@@ -81,7 +81,8 @@ for (const { name, skip, start } of BROWSERS) {
       await tab.press("Diff", "Rules");
       await tab.paste(RULES, rule("mul_to_add", "G_MUL $r, $x, $y", "G_ADD $r, $x, $y"));
       await tab.type("// typed");
-      await tab.shows(TITLE, /mul_to_add/);
+      await tab.shows(RULES, /typed/);
+      await tab.shows("main:not([aria-busy=true]) .detail .heading", /mul_to_add/);
       await tab.press("Check this rule");
       await tab.shows(".drawer", /Counterexample/);
     });

@@ -1,5 +1,6 @@
 //! "Check this rule", which needs no input: the checker makes its own cases.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gisel_messages::{Judgement, Progress, RuleCheck, Setup, Verdict};
@@ -13,14 +14,16 @@ use crate::store::Actions;
 
 #[derive(Clone, Copy)]
 pub struct RuleChecker {
-    pub rules_and_options: Signal<Arc<Setup>>,
+    rules_and_options: Signal<Arc<Setup>>,
     /// It checks one rule at a time, and is ended to stop that.
-    pub worker: Client,
-    pub act: Actions,
+    worker: Client,
+    /// The latest of each rule. They outlast its view, which a slip in the text takes away.
+    checks: RwSignal<BTreeMap<String, Check>>,
+    act: Actions,
 }
 
 /// It is shown only for the text that was checked.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Check {
     subject: Arc<Setup>,
     /// `None` while it runs.
@@ -28,14 +31,18 @@ struct Check {
 }
 
 impl RuleChecker {
+    pub fn new(rules_and_options: Signal<Arc<Setup>>, worker: Client, act: Actions) -> Self {
+        Self { rules_and_options, worker, checks: RwSignal::default(), act }
+    }
+
     /// The button, and the place where its verdict appears.
     pub fn of(self, name: StoredValue<String>) -> (AnyView, AnyView) {
-        let latest = RwSignal::new(None::<Check>);
+        let latest = Memo::new(move |_| self.checks.read().get(&*name.read_value()).cloned());
         let shown = move || latest.get().filter(|it| it.subject == self.rules_and_options.get());
         let is_running = move || shown().is_some_and(|it| it.answer.is_none());
         let press = move |_| match untrack(is_running) {
             true => self.worker.stop(),
-            false => spawn_local(self.run(name.get_value(), latest)),
+            false => spawn_local(self.run(name.get_value())),
         };
         let label = move || if is_running() { "Stop the check" } else { "Check this rule" };
         let answer = move || shown()?.answer.map(|answer| self.answer(answer, name));
@@ -47,17 +54,19 @@ impl RuleChecker {
         )
     }
 
-    async fn run(self, name: String, latest: RwSignal<Option<Check>>) {
+    async fn run(self, name: String) {
         let (worker, subject) = (self.worker, self.rules_and_options.get_untracked());
         worker.abandon_after(std::time::Duration::ZERO);
         // What an earlier check had found is read as it ends, and so before this clears it.
         leptos::task::tick().await;
         worker.progress.set(Progress::None);
         worker.fault.set(None);
-        latest.set(Some(Check { subject: subject.clone(), answer: None }));
-        let answer = worker.judge_rule(Setup::clone(&subject), name, browser::base_url()).await;
-        let answer = answer.unwrap_or_else(|| self.stopped());
-        latest.try_set(Some(Check { subject, answer: Some(answer) }));
+        let keep = |answer| {
+            self.checks.write().insert(name.clone(), Check { subject: subject.clone(), answer });
+        };
+        keep(None);
+        let judging = worker.judge_rule(Setup::clone(&subject), name.clone(), browser::base_url());
+        keep(Some(judging.await.unwrap_or_else(|| self.stopped())));
     }
 
     fn so_far(self) -> Option<RuleCheck> {
