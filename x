@@ -13,7 +13,7 @@ usage: ./x COMMAND
 
   serve [TRUNK OPTIONS]  open the playground, and rebuild it as files change
   build                  write the static site to dist/
-  cli                    build target/release/gisel
+  cli                    build target/release/gisel, for speed (cargo build --release is sooner done)
   package                write the engine's npm package to target/npm/
   test [PART...]         run every check, or some of: lint engine package browser
   tables                 rewrite the tables of instructions, processors and intrinsics from LLVM

@@ -20,23 +20,22 @@ find_profdata() {
 
 # Builds it to count what it does, runs that, and builds it again by the counts.
 build_trained() {
-  local profdata=$1 host target
-  host=$(rustc_says host)
+  local profdata=$1 target
   mkdir -p "${CARGO_TARGET_DIR:-target}/training"
   target=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)
-  local built=$target/$host/release/gisel work=$target/training
+  local work=$target/training built
+  built=$target/$(rustc_says host)/release/gisel
 
-  # With a target named, build scripts are left as they are.
-  with_rustflag -Cprofile-generate build_command --target "$host"
+  build_with -Cprofile-generate
   if [[ ! $work/profile -nt $built ]]; then
     say "training gisel"
     rm -rf "$work/counts"
     LLVM_PROFILE_FILE=$work/counts/%m.profraw scripts/training/run.sh "$built"
     "$profdata" merge --output="$work/profile" "$work/counts"
   fi
-  with_rustflag "-Cprofile-use=$work/profile" build_command --target "$host"
+  build_with "-Cprofile-use=$work/profile"
   install "$built" "$target/release/gisel"
 }
 
-# Unlike RUSTFLAGS, this takes a path with spaces.
-with_rustflag() { CARGO_ENCODED_RUSTFLAGS=$1 "${@:2}"; }
+# With a target named, the flag does not reach the build scripts. It may have spaces in it.
+build_with() { CARGO_ENCODED_RUSTFLAGS=$1 build_command --target "$(rustc_says host)"; }
