@@ -9,7 +9,7 @@ use gisel_mir::mir::{BlockId, Function, InstId, Opcode, Operand, Position, Reg, 
 use gisel_mir::target_opcode;
 use gisel_mir::trace::StepKind;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::pass::Job;
 
@@ -144,9 +144,6 @@ fn movable_uses(function: &Function, reg: Reg, entry: BlockId) -> Vec<(Use, Bloc
 
 /// In the order in which the blocks first turn up.
 fn by_block(uses: Vec<(Use, BlockId)>) -> Vec<(BlockId, SmallVec<[Use; 2]>)> {
-    if let [(operand, block)] = uses[..] {
-        return vec![(block, smallvec![operand])];
-    }
     let mut groups = Vec::with_capacity(uses.len());
     let mut places = FxHashMap::with_capacity_and_hasher(uses.len(), FxBuildHasher);
     for (operand, block) in uses {

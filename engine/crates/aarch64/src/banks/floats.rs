@@ -70,13 +70,12 @@ impl<'a> Signs<'a> {
     }
 
     /// Whether it reads its scalars from `fpr`.
-    #[inline(always)]
+    #[inline]
     pub fn reads_fpr(&self, id: InstId) -> bool {
         self.reads_fpr_at(id, 0)
     }
 
     /// Whether it leaves its result in `fpr`.
-    #[inline(always)]
     pub fn writes_fpr(&self, id: InstId) -> bool {
         self.writes_fpr_at(id, 0)
     }
@@ -108,7 +107,7 @@ impl<'a> Signs<'a> {
             && self.f.users(self.f[id].result()).take_while(|_| self.spend()).any(onwards)
     }
 
-    #[inline(always)]
+    #[inline]
     fn reads_fpr_at(&self, id: InstId, depth: u32) -> bool {
         match self.f[id].opcode {
             Fptosi | Fptoui | FptosiSat | FptouiSat | Fcmp | Lround | Llround => true,
@@ -125,7 +124,7 @@ impl<'a> Signs<'a> {
             .all(|user| depth < CAST_DEPTH && self.spend() && self.welcomes_fpr_at(user, depth + 1))
     }
 
-    #[inline(always)]
+    #[inline]
     fn writes_fpr_at(&self, id: InstId, depth: u32) -> bool {
         match self.f[id].opcode {
             Sitofp | Uitofp | ExtractVectorElt | InsertVectorElt => true,
@@ -135,7 +134,7 @@ impl<'a> Signs<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_all_in_fpr(&self, id: InstId, depth: u32) -> bool {
         let inst = &self.f[id];
         match inst.opcode {

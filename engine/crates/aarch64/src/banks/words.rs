@@ -10,7 +10,6 @@ use gisel_passes::target::Banks;
 
 use crate::AArch64;
 
-#[inline]
 pub fn fit(e: &mut Editor, target: &AArch64, id: InstId, copied: &[usize]) {
     let is_thorough = e.release.widens_to_words_in_gpr();
     let position = match e[id].opcode {
@@ -19,11 +18,6 @@ pub fn fit(e: &mut Editor, target: &AArch64, id: InstId, copied: &[usize]) {
         Constant | Fconstant | Load | Store if is_thorough => 0,
         _ => return,
     };
-    fit_operand(e, target, id, position, copied);
-}
-
-#[inline(never)]
-fn fit_operand(e: &mut Editor, target: &AArch64, id: InstId, position: usize, copied: &[usize]) {
     let reg = e[id].reg(position);
     if target.of(e, reg) != Some(GPR)
         || e[id].opcode != InsertVectorElt && copied.contains(&position)

@@ -26,7 +26,6 @@ pub enum CseScope {
 }
 
 impl CseScope {
-    #[inline(always)]
     pub fn covers(self, opcode: Opcode) -> bool {
         use Opcode::*;
         match opcode {
@@ -118,7 +117,6 @@ impl Table {
         self.find_entered(function, key)
     }
 
-    #[inline(always)]
     pub fn add(&mut self, id: InstId, hash: Digest) {
         self.waiting.remove(id);
         self.entries.insert_unique(hash.spread(), (id, hash), |entry| entry.1.spread());
@@ -144,7 +142,7 @@ impl Table {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn find_entered(&self, function: &Function, key: &Key) -> Result<InstId, Digest> {
         let hash = key.digest(function);
         let matches =
@@ -170,7 +168,7 @@ impl Table {
 }
 
 impl Key<'_> {
-    #[inline(always)]
+    #[inline]
     fn digest(&self, function: &Function) -> Digest {
         let mut hasher = FxHasher::default();
         (self.block, self.opcode).hash(&mut hasher);

@@ -382,7 +382,6 @@ impl Editor {
         })
     }
 
-    #[inline(always)]
     fn add_reg(&mut self, data: RegData) -> Reg {
         let reg = self.function.push_reg(data);
         self.record(|it| Edit::Reg { reg, before: None, after: Box::new(it.reg(reg).clone()) });

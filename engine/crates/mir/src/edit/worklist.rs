@@ -22,7 +22,7 @@ impl Worklist {
         self.len == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, inst: InstId) {
         if self.places.len() <= inst.index() {
             self.make_room_for(inst);

@@ -12,9 +12,8 @@ use crate::num::{Float, FloatFormat, Int};
 const LOOK_THROUGH_FUEL: usize = 256;
 const CONCAT_DEPTH: u32 = 6;
 
-#[inline(always)]
 fn is_copy(inst: &Inst) -> bool {
-    inst.opcode == Opcode::Copy || inst.opcode.has(Traits::HINT)
+    inst.opcode == Opcode::Copy || inst.has(Traits::HINT)
 }
 
 impl Function {
@@ -36,7 +35,7 @@ impl Function {
     }
 
     /// (`getDefIgnoringCopies`)
-    #[inline(always)]
+    #[inline]
     pub fn origin_def(&self, reg: Reg) -> Option<InstId> {
         let def = self.def(reg).filter(|_| self.ty(reg).is_some())?;
         if is_copy(&self[def]) { self.def(self.origin(reg)) } else { Some(def) }
@@ -106,7 +105,7 @@ impl Function {
     }
 
     /// The value of `reg`, and the constant instruction that it comes from.
-    #[inline(always)]
+    #[inline]
     fn look_through(&self, reg: Reg, through_anyext: bool) -> Option<(Int, &Inst)> {
         use Opcode::*;
         let def = self.def_inst(reg)?;
@@ -119,7 +118,6 @@ impl Function {
         }
     }
 
-    #[inline(never)]
     fn follow_casts(&self, mut reg: Reg, through_anyext: bool) -> Option<(Int, &Inst)> {
         let mut casts = SmallVec::<[(Opcode, u32); 4]>::new();
         for _ in 0..LOOK_THROUGH_FUEL {
@@ -148,16 +146,8 @@ impl Function {
         None
     }
 
-    #[inline]
     fn splat_source(&self, reg: Reg, allow_undef: bool, depth: u32) -> Option<(Int, &Inst)> {
-        use Opcode::*;
         let vector = &self[self.origin_def(reg)?];
-        let is_built = matches!(vector.opcode, BuildVector | BuildVectorTrunc | ConcatVectors);
-        is_built.then(|| self.common_part(vector, allow_undef, depth))?
-    }
-
-    #[inline(never)]
-    fn common_part(&self, vector: &Inst, allow_undef: bool, depth: u32) -> Option<(Int, &Inst)> {
         let mut splat: Option<(Int, &Inst)> = None;
         for part in vector.sources() {
             let value = match vector.opcode {

@@ -189,7 +189,6 @@ impl Inst {
     }
 
     /// The first `N` operands as registers: `let [sum, a, b] = add.regs()`.
-    #[inline(always)]
     pub fn regs<const N: usize>(&self) -> [Reg; N] {
         std::array::from_fn(|position| self.reg(position))
     }

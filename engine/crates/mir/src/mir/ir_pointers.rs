@@ -58,8 +58,6 @@ impl IrText {
 
     fn objects(&self) -> Objects {
         let mut found = Objects::default();
-        // Real code has about one `getelementptr` in this many bytes.
-        found.bases.reserve(self.body.len() / 300);
         for parameter in self.parameters.split_inclusive('%').collect::<Vec<_>>().windows(2) {
             let kind = if parameter[0].contains("noalias") {
                 ObjectKind::Own
@@ -83,7 +81,7 @@ impl IrText {
     fn pointers_to_floats(&self) -> FxHashSet<Name> {
         let mut found = FxHashSet::default();
         let is_mentioned = |ty: &&str| memmem::find(self.body.as_bytes(), ty.as_bytes()).is_some();
-        if !["half", "float", "double", "fp128"].iter().any(is_mentioned) {
+        if !FLOATS.iter().any(is_mentioned) {
             return found;
         }
         for (name, is_float) in self.instructions().filter_map(|(_, it)| access(it)) {

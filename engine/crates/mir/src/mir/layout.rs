@@ -69,7 +69,7 @@ impl Layout {
     }
 
     /// Puts `inst` before `next`, or at the end of `block`.
-    #[inline(always)]
+    #[inline]
     pub fn insert(&mut self, inst: InstId, block: BlockId, next: Option<InstId>) {
         if self.ends.len() <= block.index() {
             self.ends.resize(block.index() + 1, Ends::default());

@@ -51,9 +51,8 @@ impl UseLists {
     }
 
     /// Takes note of the next register.
-    #[inline(always)]
     pub fn push_reg(&mut self, is_virtual: bool) {
-        self.lists.push(Lists { by_role: [EMPTY, EMPTY, EMPTY], is_virtual });
+        self.lists.push(Lists { by_role: [EMPTY; 3], is_virtual });
         self.defs.push(None);
     }
 
@@ -66,7 +65,7 @@ impl UseLists {
     }
 
     /// A use goes last. A definition goes first, so that a replacement hides the one it replaces.
-    #[inline(always)]
+    #[inline]
     pub fn add(&mut self, reg: Reg, role: Role, link: u32) {
         let Lists { by_role, is_virtual: true } = &mut self.lists[reg.index()] else { return };
         let list = &mut by_role[role as usize];
@@ -87,7 +86,6 @@ impl UseLists {
         }
     }
 
-    #[inline(always)]
     pub fn remove(&mut self, reg: Reg, role: Role, link: u32) {
         let Lists { by_role, is_virtual: true } = &mut self.lists[reg.index()] else { return };
         let Link { previous, next, .. } = self.links[link as usize];

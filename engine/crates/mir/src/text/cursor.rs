@@ -155,7 +155,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn eat_str(&mut self, prefix: &str) -> bool {
         let found = self.bytes().starts_with(prefix.as_bytes());
         if found {
@@ -203,7 +203,7 @@ impl<'a> Cursor<'a> {
         self.take_while(is_word_byte)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
         let rest = self.bytes().strip_prefix(word.as_bytes());
         let rest = rest.filter(|rest| !rest.first().copied().is_some_and(is_word_byte));

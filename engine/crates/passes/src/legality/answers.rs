@@ -34,7 +34,7 @@ impl Answers {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get(&self, query: &Query) -> Option<Action> {
         self.actions.borrow().get(query).copied()
     }

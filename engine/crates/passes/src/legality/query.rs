@@ -88,7 +88,7 @@ impl Query {
         (!holds).then_some(rule)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn about(function: &Function, inst: &Inst) -> Self {
         let mut query = Self::new(inst.opcode, &[]);
         if inst.opcode == Opcode::UnmergeValues {

@@ -111,7 +111,6 @@ impl Driver<'_> {
         }
     }
 
-    #[inline(always)]
     fn visit(
         &mut self,
         e: &mut Editor,
@@ -243,7 +242,6 @@ impl Driver<'_> {
         }
     }
 
-    #[inline(always)]
     fn enqueue(&mut self, id: InstId, opcode: Opcode) {
         if is_artifact(opcode) {
             self.artifacts.push(id);

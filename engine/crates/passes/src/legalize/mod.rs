@@ -54,7 +54,7 @@ impl<'a> Backend<'a> {
     }
 
     /// What the legalizer would do next with `inst`.
-    #[inline(always)]
+    #[inline]
     pub fn action(&self, function: &Function, inst: &Inst) -> Action {
         let action = match inst.intrinsic() {
             _ if !inst.opcode.is_generic() => Action::Legal,

@@ -20,7 +20,6 @@ impl<'a> Matcher<'a> {
     }
 
     /// The operands of the `opcode` that defines `reg` itself, without its result.
-    #[inline(always)]
     pub fn operands_of<const N: usize>(&self, opcode: Opcode, reg: Reg) -> Option<[Reg; N]> {
         let def = self.def_among(&[opcode], reg)?;
         Some(std::array::from_fn(|position| def.reg(position + 1)))

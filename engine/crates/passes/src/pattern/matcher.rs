@@ -133,7 +133,6 @@ impl<'a> Matcher<'a> {
     }
 
     /// The root's first operands: `let [sum, x, y] = cx.regs()`.
-    #[inline(always)]
     pub fn regs<const N: usize>(&self) -> [Reg; N] {
         self.inst().regs()
     }

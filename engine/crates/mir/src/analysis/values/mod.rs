@@ -57,7 +57,6 @@ impl<'a> Values<'a> {
     }
 
     /// The register that `reg` is a plain copy of, and its definition.
-    #[inline(always)]
     fn definition(&self, mut reg: Reg) -> Option<(Reg, &'a Inst)> {
         loop {
             self.fuel.set(self.fuel.get().checked_sub(1)?);

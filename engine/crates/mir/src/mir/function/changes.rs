@@ -17,7 +17,7 @@ impl Function {
         self.uses.reserve(count);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn push_reg(&mut self, mut data: RegData) -> Reg {
         data.ty = data.ty.in_release(self.release);
         let reg = Reg(self.regs.len() as u32);
@@ -125,7 +125,6 @@ impl Function {
         }
     }
 
-    #[inline(always)]
     fn relink(&mut self, id: InstId, change: impl Fn(&mut UseLists, Reg, Role, u32)) {
         let Entry { inst, first_link } = &self.insts[id.index()];
         for (listing, link) in listings(inst).zip(*first_link..) {

@@ -42,7 +42,6 @@ fn mark_named(word: &str) -> Option<Marks> {
 }
 
 impl BodyParser<'_> {
-    #[inline(always)]
     pub(super) fn is_at_register(&self) -> bool {
         match self.cursor.peek() {
             b'%' | b'$' => true,

@@ -72,7 +72,7 @@ impl BodyParser<'_> {
     }
 
     /// A physical register, a block, a predicate or a small constant.
-    #[inline(always)]
+    #[inline]
     fn other_usual_operand<'t>(&self, text: &'t [u8]) -> Option<(Operand, &'t [u8])> {
         Some(match text {
             [b'%', b'b', b'b', b'.', rest @ ..] => {

@@ -117,7 +117,6 @@ impl Printer<'_> {
         };
     }
 
-    #[inline(always)]
     fn register(
         &mut self,
         reg: Reg,
@@ -159,7 +158,7 @@ impl Printer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn reg_name(&mut self, reg: Reg) -> &mut Self {
         let function = self.function;
         match &function.reg(reg).name {

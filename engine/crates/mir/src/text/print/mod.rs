@@ -84,13 +84,13 @@ impl Printer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn digit(&mut self, digit: u32) -> &mut Self {
-        self.out.push(char::from(b'0' | digit as u8 & 15));
+        self.out.push(char::from(b'0' + (digit % 10) as u8));
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn two_digits(&mut self, number: u32) -> &mut Self {
         const PAIRS: &str = "00010203040506070809101112131415161718192021222324\
             25262728293031323334353637383940414243444546474849\
@@ -100,7 +100,7 @@ impl Printer<'_> {
         self.text(&PAIRS[start..start + 2])
     }
 
-    #[inline(always)]
+    #[inline]
     fn margin(&mut self) -> &mut Self {
         if self.is_in_yaml { self.text("  ") } else { self }
     }
