@@ -23,7 +23,6 @@ struct App {
     workers: Workers,
     act: Actions,
     content: &'static Content,
-    lacks_examples: bool,
     args: Signal<Args>,
     result: Signal<Option<RunResult>>,
     is_stale: Signal<bool>,
@@ -35,7 +34,6 @@ struct App {
 
 /// `examples` is `None` if they could not be downloaded.
 pub fn page(examples: Option<Vec<Chapter>>) -> impl IntoView {
-    let lacks_examples = examples.is_none();
     let content: &'static Content = Box::leak(Box::new(Content::new(examples.unwrap_or_default())));
     let store = Store::start(content);
     let workers = Workers::start(store);
@@ -45,7 +43,6 @@ pub fn page(examples: Option<Vec<Chapter>>) -> impl IntoView {
         workers,
         act: store.actions(),
         content,
-        lacks_examples,
         args: store.select(|it| it.document().setup.args.clone()),
         result: store.select(|it| it.run().result.clone()),
         is_stale: store.select(|it| it.run().is_stale),
@@ -145,7 +142,7 @@ impl App {
         alerts::Alerts {
             alert: store.select(|it| it.alert().map(String::from)),
             engine_fault: workers.engine.fault.into(),
-            lacks_examples: self.lacks_examples,
+            lacks_examples: self.content.examples.is_empty(),
             is_refused: store.select(Workspace::is_refused),
             refused_count: store.select(Workspace::refused_count),
             retry: Callback::new(move |()| workers.retry()),

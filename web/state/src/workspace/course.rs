@@ -3,6 +3,8 @@
 use super::Workspace;
 use crate::content::{Bookmark, Chapter, Shelf};
 
+const DRAFT_WITHOUT_LESSON: &str = "The lesson that this draft belongs to could not be downloaded.";
+
 impl Workspace {
     /// The page that stands above the document, once its text is at hand.
     pub fn guide(&self) -> Option<Bookmark> {
@@ -51,14 +53,17 @@ impl Workspace {
         let was_awaited = self.awaits_course();
         let asked_for = self.awaited_page().filter(|at| at.shelf == Shelf::Lesson);
         self.awaited_link.take_if(|_| asked_for.is_some());
-        self.has_missed_course |= was_awaited && lessons.is_none();
-        match (lessons.map(|lessons| self.content.keep_course(lessons)), asked_for) {
-            (Some(()), Some(at)) => self.open_page(at),
-            (None, Some(_)) => self.cannot_open("the lessons could not be downloaded."),
-            (None, None) if was_awaited => {
-                self.add_alert("The lesson that this draft belongs to could not be downloaded.");
+        if let Some(lessons) = lessons {
+            self.content.keep_course(lessons);
+            if let Some(at) = asked_for {
+                self.open_page(at);
             }
-            (_, None) => {}
+        } else if was_awaited {
+            self.has_missed_course = true;
+            match asked_for {
+                Some(_) => self.cannot_open("the lessons could not be downloaded."),
+                None => self.add_alert(DRAFT_WITHOUT_LESSON),
+            }
         }
     }
 

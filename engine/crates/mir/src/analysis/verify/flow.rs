@@ -99,7 +99,7 @@ impl<'a> Flow<'a> {
         if inst.opcode == Opcode::Phi {
             self.incoming(inst, block)?;
         }
-        if !self.has_plain_definitions(id, inst, block) {
+        if !self.has_plain_definitions(id, inst) {
             self.definitions(id)?;
         }
         self.branch(inst, block)
@@ -158,12 +158,9 @@ impl<'a> Flow<'a> {
     }
 
     /// The usual case, with nothing to look into: each source is defined above, and each result once.
-    fn has_plain_definitions(&self, id: InstId, inst: &Inst, block: BlockId) -> bool {
+    fn has_plain_definitions(&self, id: InstId, inst: &Inst) -> bool {
         let function = self.function;
-        let is_above = |def| match self.block_of(def) {
-            own if own == block => function.precedes(def, id),
-            other => self.dominators.block_dominates(other, block),
-        };
+        let is_above = |def| def != id && self.dominators.dominates(function, def, id);
         let is_plain = |operand: &Operand| match *operand {
             Operand::Reg(reg, state) if state.is_def() => function.def_count(reg) <= 1,
             Operand::Reg(reg, _) => function.def(reg).map_or(!function.is_virtual(reg), is_above),

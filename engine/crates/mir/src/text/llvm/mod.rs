@@ -325,8 +325,6 @@ fn scan(
                     .map_or(0, |it| it + 1)
             }
             b';' => at += length_to(at, b'\n').unwrap_or(limit),
-            // This is how llc starts most lines of a body.
-            _ if bytes[at + 1..].starts_with(b"    %") => {}
             _ if depth > 0 && starts_function(&bytes[at + 1..limit.min(at + 16)]) => break,
             _ => {}
         }

@@ -41,12 +41,10 @@ impl<'a> Tidied<'a> {
     }
 
     /// Where a span of the tidied text is in the pasted text.
-    #[inline]
     pub fn locate(&self, span: Span) -> Span {
-        if self.origins.is_empty() { span } else { self.trace_back(span) }
-    }
-
-    fn trace_back(&self, span: Span) -> Span {
+        if self.origins.is_empty() {
+            return span;
+        }
         let origin = |offset: u32| {
             let after = self.origins.partition_point(|&(tidied, _)| tidied <= offset);
             let (tidied, pasted) = self.origins[after.saturating_sub(1)];

@@ -109,7 +109,10 @@ impl<'a, 'f> Parser<'a, 'f> {
     fn label(&self) -> Option<(&'a str, Cursor<'a>)> {
         let mut ahead = self.cursor;
         // Most lines start with a sigil, and finding no name there would word an error.
-        let name = (ahead.peek() != b'%').then(|| ahead.name().ok())??;
+        if ahead.peek() == b'%' {
+            return None;
+        }
+        let name = ahead.name().ok()?;
         ahead.eat(b':').then_some((name, ahead))
     }
 

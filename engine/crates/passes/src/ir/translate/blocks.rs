@@ -56,8 +56,7 @@ pub fn bare(name: &str) -> Option<&str> {
 impl Translator<'_> {
     pub(super) fn make_blocks(&mut self) {
         // The passes make about this many of each instruction.
-        let written: usize = self.scope.blocks.iter().map(|it| it.instructions.len()).sum();
-        self.e.reserve(3 * written);
+        self.e.reserve(3 * self.scope.instructions().count());
         self.e.new_block(Block::default());
         let mut is_reached = vec![false; self.scope.blocks.len()];
         self.scope.order.iter().for_each(|&block| is_reached[block] = true);
